@@ -1,0 +1,1 @@
+"""Describe a problem in a few lines; solve it by search or by constraint solvers."""

@@ -1,0 +1,86 @@
+"""The one family of errors that srch raises, and the source positions that they carry."""
+
+from collections.abc import Iterable
+from typing import NamedTuple
+
+
+class Source(NamedTuple):
+    """A text, and the name under which errors report it."""
+
+    name: str
+    text: str
+
+
+class Span(NamedTuple):
+    """The characters `start:end` of a source."""
+
+    source: Source
+    start: int
+    end: int
+
+    @property
+    def line(self) -> int:
+        return self.source.text.count("\n", 0, self.start) + 1
+
+    @property
+    def column(self) -> int:
+        return self.start - self.source.text.rfind("\n", 0, self.start)
+
+    @property
+    def line_text(self) -> str:
+        return self.source.text[self.start - self.column + 1 :].partition("\n")[0]
+
+    @property
+    def excerpt(self) -> str:
+        """The spanned text on one line, cut short enough to quote in a message."""
+        text = " ".join(self.source.text[self.start : min(self.end, self.start + 400)].split())
+        return text if len(text) <= 60 else text[:57] + "..."
+
+    def __repr__(self) -> str:
+        return f"{self.source.name}:{self.line}:{self.column}"
+
+
+class SrchError(Exception):
+    """Something went wrong: its cause, advice on mending it, and its place if it has one."""
+
+    def __init__(self, cause: str, advice: str = "", span: Span | None = None) -> None:
+        super().__init__(cause, advice, span)
+        self.cause = cause
+        self.advice = advice
+        self.span = span
+
+    @property
+    def message(self) -> str:
+        return f"{self.cause} {self.advice}".rstrip()
+
+    def __str__(self) -> str:
+        return f"{self.span!r}: {self.message}" if self.span else self.message
+
+
+class ModelError(SrchError):
+    """The model, or the data given to it, is wrong."""
+
+
+class UsageError(SrchError):
+    """The request is wrong: a missing file, an unknown solver, options that do not go together."""
+
+
+class InternalError(SrchError):
+    """srch caught itself out, as when an answer fails its replay."""
+
+
+class LimitReached(SrchError):
+    """Time or memory ran out. Solvers turn this into their best answer so far."""
+
+
+class Interrupted(LimitReached):
+    """The user pressed Ctrl-C."""
+
+
+def did_you_mean(name: str, known: Iterable[str]) -> str:
+    """Advice that names the nearest of `known`, or "" if none is near."""
+    from difflib import get_close_matches
+
+    by_folded = {candidate.casefold(): candidate for candidate in known if candidate != name}
+    nearest = get_close_matches(name.casefold(), by_folded, n=1)
+    return f"Did you mean `{by_folded[nearest[0]]}`?" if nearest else ""

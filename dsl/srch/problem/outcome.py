@@ -1,0 +1,51 @@
+"""What a solver is asked, and what it answers, in the Problem's own integers."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from srch.problem.problem import State
+
+
+class Status(StrEnum):
+    OPTIMAL = "optimal"  # proved, without trust in a heuristic or a horizon
+    SOLVED = "solved"  # valid, and no more is claimed
+    UNSOLVABLE = "unsolvable"  # proved
+    UNKNOWN = "unknown"  # no answer, or a count cut short; `reason` says why
+
+
+class Question(StrEnum):
+    ONE = "one"
+    ALL = "all"
+    COUNT = "count"
+
+
+class Options(NamedTuple):
+    question: Question = Question.ONE
+    heuristic: str | None = None  # a declared heuristic or guide, "auto" or "none"; None for the default
+    threads: int | None = None  # None leaves it to the solver
+    seed: int = 0
+
+
+class Plan(NamedTuple):
+    initial: State
+    steps: Sequence[int]  # indexes into the problem's operators
+
+
+Answer = Plan | State
+
+
+@dataclass
+class Outcome:
+    """A solver returns one however it ends, also when the budget runs out; only errors are raised."""
+
+    status: Status
+    solver: str = ""  # set by a solver that chose another to do the work
+    answers: list[Answer] = field(default_factory=list)  # the best one; under Question.ALL, all found
+    cost: int | None = None  # of each answer, in the problem's units
+    count: int | None = None  # under ALL and COUNT; a lower bound if the status is UNKNOWN
+    bound: int | None = None  # no answer is better than this
+    optimal_if: str | None = None
+    reason: str | None = None  # why it stopped short
+    stats: dict[str, int] = field(default_factory=dict)

@@ -1,0 +1,166 @@
+"""A ground Problem: integer variables, total expressions over them, and what decodes them for display.
+
+A state or an assignment is a sequence of integers, one for each variable. Costs, estimates and the
+objective are integers too, counted in units of 10 ** -digits.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
+from decimal import Decimal
+from typing import NamedTuple
+
+from srch.errors import Span
+from srch.problem import build
+from srch.problem.expr import Expr, Var
+from srch.problem.values import Value, written
+
+State = tuple[int, ...]
+Reader = Callable[[Expr], int]  # gives an expression's value in some known state
+
+
+class Condition(NamedTuple):
+    """One instance of a `pre`, `goal`, `initially` or `constraint` line."""
+
+    expr: Expr
+    span: Span
+    name: str = ""
+    loop_values: tuple[tuple[str, Value], ...] = ()
+
+
+class Fault(NamedTuple):
+    """Evaluation meets a fault in exactly the states where `when` holds; it includes all guards before it."""
+
+    when: Expr
+    span: Span
+    cause: Callable[[Reader], str]
+    advice: str
+
+
+class Requirement(NamedTuple):
+    """Conditions that must all hold, and the faults that checking them in order can meet."""
+
+    conditions: tuple[Condition, ...] = ()
+    faults: tuple[Fault, ...] = ()
+
+    @property
+    def holds(self) -> Expr:
+        return build.all_of(condition.expr for condition in self.conditions)
+
+
+def any_fault(faults: Sequence[Fault]) -> Expr:
+    return build.any_of(fault.when for fault in faults)
+
+
+class Effect(NamedTuple):
+    """If `when` holds, `cells[position]` becomes `value`. The bounds of `position` lie within `cells`."""
+
+    cells: tuple[Var, ...]
+    position: Expr
+    value: Expr
+    when: Expr
+    span: Span
+
+
+class Operator(NamedTuple):
+    """One ground step. All its expressions read the state before.
+
+    In a state, it meets a fault if one of `faults` holds. Otherwise it applies if `guard` holds and the
+    next state meets the problem's constraints. Then its effects stay in their domains, those that write
+    one cell agree, and its cost is not negative.
+    """
+
+    name: str
+    arguments: tuple[Value, ...]
+    span: Span
+    preconditions: tuple[Condition, ...]
+    domain_checks: tuple[Condition, ...]  # that each effect stays in its domain; named after the variable
+    effects: tuple[Effect, ...]
+    cost: Expr
+    faults: tuple[Fault, ...]
+
+    @property
+    def label(self) -> str:
+        return f"{self.name}({', '.join(map(written, self.arguments))})" if self.arguments else self.name
+
+    @property
+    def guard(self) -> Expr:
+        return build.all_of(condition.expr for condition in self.preconditions + self.domain_checks)
+
+    def next_values(self) -> dict[Var, Expr]:
+        """For each variable that the step may write, its value afterwards."""
+        after: dict[Var, Expr] = {}
+        for effect in self.effects:
+            for at in build.values_of(effect.position):
+                cell = effect.cells[at]
+                hit = build.all_of((effect.when, build.between(effect.position, at, at)))
+                after[cell] = build.if_else(hit, effect.value, after.get(cell, cell))
+        return after
+
+
+class Estimate(NamedTuple):
+    """A declared heuristic (never negative) or guide."""
+
+    name: str
+    is_guide: bool
+    expr: Expr
+    faults: tuple[Fault, ...]
+    span: Span
+
+
+class Objective(NamedTuple):
+    expr: Expr
+    maximize: bool
+    span: Span
+
+
+class Declaration(NamedTuple):
+    """A variable or an array as the model declared it."""
+
+    name: str
+    span: Span
+    keys: tuple[Value, ...] | None  # None unless it is an array
+    cells: tuple[Var, ...]
+    decode: Callable[[int], Value]
+
+    def value(self, state: Sequence[int]) -> Value:
+        """Its value in a state; an array's is a dict."""
+        values = [self.decode(state[cell.index]) for cell in self.cells]
+        return values[0] if self.keys is None else dict(zip(self.keys, values, strict=True))
+
+
+@dataclass(frozen=True, eq=False)
+class Problem:
+    """What both kinds of problem have. There may be no variables; no domain is empty."""
+
+    variables: tuple[Var, ...]
+    declarations: tuple[Declaration, ...]
+    digits: int
+    show: Callable[[Sequence[int]], list[Value]]  # the value of each `show` line; an array comes as a dict
+
+    def amount(self, units: int) -> int | Decimal:
+        """A cost, estimate or objective as the model would write it."""
+        whole, fraction = divmod(units, 10**self.digits)
+        return Decimal(written(Decimal(f"{units}e-{self.digits}"))) if fraction else int(whole)
+
+    def decode(self, state: Sequence[int]) -> dict[str, Value]:
+        return {declaration.name: declaration.value(state) for declaration in self.declarations}
+
+
+@dataclass(frozen=True, eq=False)
+class PlanningProblem(Problem):
+    first: tuple[int | None, ...]  # each variable's first value; None if any will do
+    initially: Requirement
+    constraints: Requirement  # on every state, the first included
+    operators: Sequence[Operator]  # in the order of successors
+    goal: Requirement
+    estimates: tuple[Estimate, ...]
+
+
+@dataclass(frozen=True, eq=False)
+class ConstraintProblem(Problem):
+    """A solution meets every constraint. That no fault is met is among them, so back ends need no more."""
+
+    constraints: tuple[Condition, ...]
+    objective: Objective | None

@@ -1,0 +1,401 @@
+"""The typed syntax tree. Every node knows its span; names are already in NFC.
+
+Runs of one precedence level (`a + b - c`, `p or q or r`) are flat, so a long sum is a shallow tree.
+"""
+
+from __future__ import annotations
+
+from decimal import Decimal
+from enum import Enum
+from typing import NamedTuple
+
+from srch.errors import Span
+
+
+class Op(Enum):
+    """A binary operator; its value is how it is written."""
+
+    ADD = "+"
+    SUBTRACT = "-"
+    MULTIPLY = "*"
+    DIVIDE = "//"
+    MODULO = "%"
+    POWER = "**"
+    RANGE = ".."
+    UNION = "|"
+    INTERSECT = "&"
+    EQ = "=="
+    NE = "!="
+    LT = "<"
+    LE = "<="
+    GT = ">"
+    GE = ">="
+    IN = "in"
+    NOT_IN = "not in"
+
+
+# Expressions
+
+
+class Literal(NamedTuple):
+    span: Span
+    value: bool | int | Decimal | str
+
+
+class Name(NamedTuple):
+    span: Span
+    name: str
+
+
+class FString(NamedTuple):
+    span: Span
+    parts: tuple[Expr, ...]  # plain text is a Literal
+
+
+class FileText(NamedTuple):
+    """`@"big.txt"`, allowed only as the whole value of an `expect ... with` setting."""
+
+    span: Span
+    path: str
+
+
+class TupleOf(NamedTuple):
+    span: Span
+    items: tuple[Expr, ...]
+
+
+class ListOf(NamedTuple):
+    span: Span
+    items: tuple[Expr, ...]
+
+
+class SetOf(NamedTuple):
+    span: Span
+    items: tuple[Expr, ...]
+
+
+class DictOf(NamedTuple):
+    span: Span
+    pairs: tuple[tuple[Expr, Expr], ...]
+
+
+class TuplePattern(NamedTuple):
+    span: Span
+    items: tuple[Pattern, ...]
+
+
+Pattern = Name | TuplePattern
+
+
+class Loop(NamedTuple):
+    """`for pattern in source`, with the `if`s that follow it."""
+
+    span: Span
+    pattern: Pattern
+    source: Expr
+    filters: tuple[Expr, ...]
+
+
+class Generator(NamedTuple):
+    span: Span
+    element: Expr
+    loops: tuple[Loop, ...]
+
+
+class ListComprehension(NamedTuple):
+    span: Span
+    element: Expr
+    loops: tuple[Loop, ...]
+
+
+class SetComprehension(NamedTuple):
+    span: Span
+    element: Expr
+    loops: tuple[Loop, ...]
+
+
+class DictComprehension(NamedTuple):
+    span: Span
+    key: Expr
+    value: Expr
+    loops: tuple[Loop, ...]
+
+
+class Negate(NamedTuple):
+    span: Span
+    operand: Expr
+
+
+class Not(NamedTuple):
+    span: Span
+    operand: Expr
+
+
+class Link(NamedTuple):
+    """An operator and its right operand; the span is the operator's."""
+
+    span: Span
+    op: Op
+    operand: Expr
+
+
+class Arithmetic(NamedTuple):
+    """Operators of one level, applied left to right. `**` and `..` have exactly one link."""
+
+    span: Span
+    first: Expr
+    links: tuple[Link, ...]
+
+
+class Comparison(NamedTuple):
+    span: Span
+    first: Expr
+    links: tuple[Link, ...]
+
+
+class And(NamedTuple):
+    span: Span
+    operands: tuple[Expr, ...]
+
+
+class Or(NamedTuple):
+    span: Span
+    operands: tuple[Expr, ...]
+
+
+class Implies(NamedTuple):
+    span: Span
+    premise: Expr
+    conclusion: Expr
+
+
+class Conditional(NamedTuple):
+    span: Span
+    condition: Expr
+    then: Expr
+    otherwise: Expr
+
+
+class Setting(NamedTuple):
+    """`name = value`, in a call or after `with`."""
+
+    name: Name
+    value: Expr
+
+
+class Call(NamedTuple):
+    span: Span
+    function: Name
+    arguments: tuple[Expr, ...]
+    keywords: tuple[Setting, ...]
+
+
+class Subscript(NamedTuple):
+    """`x[i]`. In `x[i, j]` the key is a TupleOf; in `row.weight` it is a string Literal."""
+
+    span: Span
+    target: Expr
+    key: Expr
+
+
+Expr = (
+    Literal
+    | Name
+    | FString
+    | FileText
+    | TupleOf
+    | ListOf
+    | SetOf
+    | DictOf
+    | Generator
+    | ListComprehension
+    | SetComprehension
+    | DictComprehension
+    | Negate
+    | Not
+    | Arithmetic
+    | Comparison
+    | And
+    | Or
+    | Implies
+    | Conditional
+    | Call
+    | Subscript
+)
+
+
+# Statements
+
+
+class Param(NamedTuple):
+    span: Span
+    name: Name
+    value: Expr
+
+
+class Const(NamedTuple):
+    span: Span
+    name: Name
+    value: Expr
+
+
+class Assert(NamedTuple):
+    span: Span
+    condition: Expr
+    message: Expr | None
+
+
+class EnumDef(NamedTuple):
+    span: Span
+    name: Name
+    symbols: tuple[Name, ...]
+
+
+class Def(NamedTuple):
+    span: Span
+    name: Name
+    parameters: tuple[Pattern, ...]
+    body: Expr
+
+
+class Binder(NamedTuple):
+    """`p: Cell`, as an operator's parameter or an array's index. Only an index may omit the pattern."""
+
+    pattern: Pattern | None
+    domain: Expr
+
+
+class Declared(NamedTuple):
+    name: Name
+    binders: tuple[Binder, ...]  # empty unless it is an array
+
+
+class Variables(NamedTuple):
+    """A `state` statement, or a `var` one if `decision`."""
+
+    span: Span
+    decision: bool
+    declared: tuple[Declared, ...]
+    domain: Expr
+    first: Expr | None
+
+
+class Let(NamedTuple):
+    span: Span
+    name: Name
+    value: Expr
+
+
+class Pre(NamedTuple):
+    span: Span
+    condition: Expr
+    loops: tuple[Loop, ...]
+
+
+class Assignment(NamedTuple):
+    span: Span
+    target: Name
+    key: Expr | None
+    op: Op | None  # ADD for `+=`, SUBTRACT for `-=`, None for `:=`
+    value: Expr
+
+
+class Effect(NamedTuple):
+    span: Span
+    assignments: tuple[Assignment, ...]
+    loops: tuple[Loop, ...]
+    when: Expr | None
+
+
+class Cost(NamedTuple):
+    span: Span
+    value: Expr
+
+
+Clause = Let | Pre | Effect | Cost
+
+
+class Operator(NamedTuple):
+    span: Span
+    name: Name
+    parameters: tuple[Binder, ...]
+    clauses: tuple[Clause, ...]
+
+
+class Initially(NamedTuple):
+    span: Span
+    condition: Expr
+    loops: tuple[Loop, ...]
+
+
+class Goal(NamedTuple):
+    span: Span
+    condition: Expr
+    loops: tuple[Loop, ...]
+
+
+class Constraint(NamedTuple):
+    span: Span
+    name: Name | None
+    condition: Expr
+    loops: tuple[Loop, ...]
+
+
+class Estimate(NamedTuple):
+    """A `heuristic`, or a `guide` if `guide`."""
+
+    span: Span
+    guide: bool
+    name: Name
+    value: Expr
+
+
+class Objective(NamedTuple):
+    span: Span
+    maximize: bool
+    value: Expr
+
+
+class Show(NamedTuple):
+    span: Span
+    value: Expr
+
+
+class Claim(Enum):
+    """What an `expect` line speaks of."""
+
+    COST = "cost"
+    SOLUTIONS = "solutions"
+    STATES = "states"
+    UNSOLVABLE = "unsolvable"
+    THAT = "that"
+
+
+class Expect(NamedTuple):
+    span: Span
+    claim: Claim
+    value: Expr | None  # None exactly for UNSOLVABLE
+    settings: tuple[Setting, ...]
+
+
+Statement = (
+    Param
+    | Const
+    | Assert
+    | EnumDef
+    | Def
+    | Variables
+    | Operator
+    | Initially
+    | Goal
+    | Constraint
+    | Estimate
+    | Objective
+    | Show
+    | Expect
+)
+
+
+class Module(NamedTuple):
+    span: Span
+    statements: tuple[Statement, ...]

@@ -26,8 +26,9 @@ def initial_states(problem: PlanningProblem, check: Callable[[], None]) -> Itera
     pending = [iter(values[0])]
     while pending:
         depth = len(pending) - 1
-        for state[free[depth].index] in pending[depth]:
+        for value in pending[depth]:
             check()
+            state[free[depth].index] = value
             if 0 in tests[depth](state):
                 continue
             if depth + 1 < len(free):

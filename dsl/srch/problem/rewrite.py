@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Mapping, Sequence
 from itertools import combinations, repeat
+from typing import Any
 
 from srch.problem import build
 from srch.problem import expr as ir
@@ -60,11 +61,11 @@ def rebuild(node: Expr, args: Sequence[Expr]) -> Expr:
     raise TypeError(type(node).__name__)
 
 
-def substitute(roots: Sequence[Expr], replacements: Mapping[Expr, Expr] | Mapping[Var, Expr]) -> list[Expr]:
+def substitute(roots: Sequence[Expr], replacements: Mapping[Any, Expr]) -> list[Expr]:
     """Replace some nodes, usually variables, and simplify what lies above them."""
     new: dict[Expr, Expr] = {}
     for node in postorder(roots, replacements.__contains__):
-        replacement = replacements.get(node)  # type: ignore[arg-type]
+        replacement = replacements.get(node)
         new[node] = replacement or rebuild(node, [new[arg] for arg in node.args])
     return [new[root] for root in roots]
 

@@ -1,0 +1,53 @@
+"""Text to tokens."""
+
+import re
+import unicodedata
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from srch.errors import Source
+from srch.syntax.tables import END, KEYWORDS, tables
+
+STRAY = "STRAY"  # a character that starts no token
+CLOSERS = {"(": ")", "[": "]", "{": "}"}
+
+_JOINERS = "\u200c\u200d"  # Persian and the Indic scripts spell words with these
+
+
+class Token(NamedTuple):
+    kind: str
+    text: str
+    start: int
+    end: int
+
+
+def tokens(source: Source, start: int, end: int) -> Iterator[Token]:
+    """The tokens of `source.text[start:end]`, and then END. It never fails: the parser judges them."""
+    match_at = re.compile(tables().token_pattern).match
+    at = start + 1 if start == 0 and source.text.startswith("\ufeff") else start
+    last_end = start
+    while at < end:
+        match = match_at(source.text, at, end)
+        kind, text = (match.lastgroup or match[0], match[0]) if match else (STRAY, source.text[at])
+        if kind in ("NAME", "FIELD") and not text.isascii():
+            kind, text = _name_prefix(kind, text)
+        if kind != "SPACE":
+            last_end = at + len(text)
+            yield Token(text if text in KEYWORDS else kind, text, at, last_end)
+        at += len(text)
+    yield Token(END, "", last_end, last_end)
+
+
+def normal(name: str) -> str:
+    return unicodedata.normalize("NFC", name)
+
+
+def _name_prefix(kind: str, text: str) -> tuple[str, str]:
+    """As much of `text` as Unicode allows in a name, or else its first character as a stray."""
+    first = 1 if kind == "FIELD" else 0
+    if not text[first].isidentifier():
+        return STRAY, text[0]
+    for at in range(first + 1, len(text)):
+        if not ("_" + text[at]).isidentifier() and text[at] not in _JOINERS:
+            return kind, text[:at]
+    return kind, text

@@ -17,7 +17,7 @@ KEYWORDS = frozenset(re.findall(r'"([a-z]{2,})"', GRAMMAR))
 STARTS = ["module", "expr"]
 END = "$END"
 
-_LAYOUT = "1"  # part of the cache key: change it whenever `_build` changes
+_LAYOUT = "2"  # part of the cache key: change it whenever `_build` changes
 
 
 class Rule(NamedTuple):
@@ -29,7 +29,7 @@ class Rule(NamedTuple):
 
 
 class Tables(NamedTuple):
-    """A keyword or a sign is named by its text; any other token as in the grammar."""
+    """A keyword or a sign is named by its text; any other token as in the grammar, a rule as <rule>."""
 
     token_pattern: str
     rules: list[Rule]
@@ -65,9 +65,10 @@ def _build() -> Tables:
     ]
     patterns += [re.escape(text) for text in texts.values() if text not in KEYWORDS]
 
+    labels = texts | {rule.origin.name: f"<{rule.origin.name}>" for rule in lark.rules}
     rules = [
         Rule(
-            rule.origin.name,
+            labels[rule.origin.name],
             len(rule.expansion),
             [at for at, symbol in enumerate(rule.expansion) if not getattr(symbol, "filter_out", False)],
             rule.alias or ("" if rule.origin.name.startswith("_") else rule.origin.name),
@@ -78,7 +79,7 @@ def _build() -> Tables:
     numbers = {rule: number for number, rule in enumerate(lark.rules)}
     actions = [
         {
-            texts.get(symbol, symbol): target if action is Shift else ~numbers[target]
+            labels.get(symbol, symbol): target if action is Shift else ~numbers[target]
             for symbol, (action, target) in table.states[state].items()
         }
         for state in range(len(table.states))

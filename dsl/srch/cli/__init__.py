@@ -1,0 +1,30 @@
+"""The `srch` command: arguments in, the Python API, a view out."""
+
+import gc
+import io
+import signal
+import sys
+from typing import NoReturn
+
+
+def main() -> NoReturn:
+    """Set up the process, then run the command."""
+    # Loading and grounding make many objects and next to no cycles.
+    gc.set_threshold(200_000, 20, 100)
+    for stream in sys.stdout, sys.stderr:
+        if isinstance(stream, io.TextIOWrapper):
+            stream.reconfigure(errors="backslashreplace")
+
+    # A Ctrl-C during the imports is kept until there is a session to answer it.
+    early: list[int] = []
+    signal.signal(signal.SIGINT, lambda number, _: early.append(number))
+    from srch.cli.app import execute
+    from srch.cli.session import Session
+
+    session = Session(sys.argv[1:])
+    signal.signal(signal.SIGINT, lambda *_: session.interrupt())
+    if early:
+        session.interrupt()
+    code = execute(session)
+    gc.freeze()  # spares the collector a last pass over everything
+    sys.exit(code)

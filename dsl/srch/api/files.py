@@ -1,0 +1,96 @@
+"""All reading of users' files: models, texts for parameters, and JSON data."""
+
+import os
+from collections import Counter
+from decimal import Decimal
+from pathlib import Path
+from typing import Any, NoReturn
+
+from ftfy import guess_bytes
+
+from srch.errors import ModelError, Source, Span, UsageError, did_you_mean
+
+FilePath = str | os.PathLike[str]
+
+LARGEST_FILE_MB = 256
+
+
+def read_text(path: FilePath) -> str:
+    """A file's text, the same whether it was saved as UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    name = os.fspath(path)
+    try:
+        with open(path, "rb") as file:
+            data = file.read((LARGEST_FILE_MB << 20) + 1)
+        if len(data) > LARGEST_FILE_MB << 20:
+            raise UsageError(f"`{name}` is larger than {LARGEST_FILE_MB} MB.", "Check the file's name.")
+        # Its order of trial is fixed; statistical detectors misread short UTF-8 texts such as maps.
+        text, _ = guess_bytes(data)
+    except FileNotFoundError:
+        raise UsageError(f"There is no file `{name}`.", _nearest_file(Path(path))) from None
+    except OSError as error:
+        raise UsageError(
+            f"Cannot read `{name}`: {error.strerror}.", "Name a file that you may read."
+        ) from None
+    except ValueError as error:
+        raise UsageError(f"Cannot read `{name}`: {error}.", "Save it as UTF-8.") from None
+    if "\0" in text:
+        raise UsageError(f"`{name}` is not a text file.", "Save it as UTF-8.")
+    return normalised(text)
+
+
+def normalised(text: str) -> str:
+    """A text with no byte-order mark, whose lines end in a line feed."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_source(path: FilePath) -> Source:
+    return Source(os.fspath(path), read_text(path))
+
+
+def _nearest_file(path: Path) -> str:
+    neighbours = [neighbour.name for neighbour in path.parent.glob("*")]
+    return did_you_mean(path.name, neighbours) or "Check its name and folder."
+
+
+def read_beside(model: FilePath, name: str, span: Span) -> str:
+    """The text of an `@"file"` in an `expect` line, which must lie in or under the model's folder."""
+    folder = Path(model).parent
+    if "\0" in name or not Path(os.path.realpath(folder / name)).is_relative_to(os.path.realpath(folder)):
+        raise ModelError(f"`{name}` is outside the model's folder.", "Move it beside the model.", span)
+    try:
+        return read_text(folder / name)
+    except UsageError as error:
+        raise ModelError(error.cause, error.advice, span) from None
+
+
+def read_data(path: FilePath) -> dict[str, Any]:
+    """Parameters by name, from a JSON object. Decimals stay exact."""
+    import json
+
+    source = read_source(path)
+
+    def refuse(cause: str, advice: str) -> NoReturn:
+        raise ModelError(f"`{source.name}` {cause}", advice)
+
+    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
+        if len(found := dict(pairs)) < len(pairs):
+            key, _ = Counter(key for key, _ in pairs).most_common(1)[0]
+            refuse(f"gives the key `{key}` twice.", "Keep one of them.")
+        return found
+
+    try:
+        data = json.loads(
+            source.text,
+            parse_float=Decimal,
+            parse_constant=lambda word: refuse(f"holds `{word}`, which is no number.", "Use a finite one."),
+            object_pairs_hook=without_repeats,
+        )
+    except json.JSONDecodeError as error:
+        advice = "JSON quotes its keys, and has no comments or trailing commas."
+        span = Span(source, error.pos, error.pos + 1)
+        raise ModelError(f"This is not JSON: {error.msg}.", advice, span) from None
+    except (ValueError, ArithmeticError, RecursionError):
+        refuse("holds a number too long, or brackets nested too deeply, to read.", "Simplify the data.")
+    if not isinstance(data, dict):
+        refuse("does not hold a JSON object.", 'Name each parameter, as in {"n": 8}.')
+    return data

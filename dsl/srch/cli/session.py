@@ -1,0 +1,120 @@
+"""One invocation of the command: its budget, its output, and how it ends."""
+
+import os
+import sys
+from collections.abc import Callable, Iterable, Sequence
+from contextlib import suppress
+from enum import IntEnum
+from typing import TextIO
+
+from srch.budget import Budget
+from srch.errors import InternalError, LimitReached, SrchError, UsageError
+from srch.views.documents import Document, dumps, error_document, limit_document
+from srch.views.errors import error_lines
+from srch.views.progress import ProgressLine
+from srch.views.terminal import Terminal, printable
+
+View = Callable[[Terminal], Iterable[str]]
+
+
+class Exit(IntEnum):
+    OK = 0
+    NO = 1  # unsolvable, or a check failed
+    ERROR = 2
+    UNKNOWN = 3
+    INTERNAL = 70
+    INTERRUPTED = 130
+
+
+def exit_for(error: SrchError) -> Exit:
+    if isinstance(error, LimitReached):
+        return Exit.UNKNOWN
+    return Exit.INTERNAL if isinstance(error, InternalError) else Exit.ERROR
+
+
+def as_srch_error(error: Exception) -> SrchError:
+    """Any failure in the one form that views show."""
+    if isinstance(error, SrchError):
+        return error
+    if isinstance(error, MemoryError):
+        return LimitReached("The machine ran out of memory.", "Try another solver or a smaller problem.")
+    if os.environ.get("SRCH_TRACEBACK"):
+        import traceback
+
+        traceback.print_exception(error)
+    advice = (
+        "This is a fault in srch. Please report it with the model; SRCH_TRACEBACK=1 shows where it arose."
+    )
+    return InternalError(f"{type(error).__name__}: {error}", advice)
+
+
+class Session:
+    def __init__(self, arguments: Sequence[str]) -> None:
+        self.arguments = list(arguments)
+        self.json = "--json" in arguments  # known before parsing, since a usage error obeys it too
+        self.interrupted = False
+        self._answered = False
+        self._budget: Budget | None = None
+        self._progress: ProgressLine | None = None
+
+    def start(self, seconds: float | None, megabytes: float | None) -> Budget:
+        """The budget of the work, tied to Ctrl-C and to the progress line."""
+        budget = self._budget = Budget(seconds, megabytes)
+        budget.interrupted = self.interrupted
+        if sys.stderr.isatty():
+            self._progress = ProgressLine(sys.stderr, budget)
+            budget.on_progress = self._progress.draw
+        return budget
+
+    def interrupt(self) -> None:
+        """Ctrl-C: the first asks for the best answer so far, and the second leaves at once."""
+        if self.interrupted:
+            with suppress(RuntimeError, SrchError):  # the signal may have arrived in the middle of a write
+                if not self._answered:
+                    self.fail(LimitReached("Interrupted by Ctrl-C."))
+            os._exit(Exit.INTERRUPTED)
+        self.interrupted = True
+        if self._budget:
+            self._budget.interrupted = True
+
+    def say(self, view: View) -> None:
+        """Print part of a report for a person; nothing under --json."""
+        if not self.json:
+            self._write(sys.stdout, view(Terminal.behind(sys.stdout)))
+
+    def answer(self, view: View, document: Callable[[], Document]) -> None:
+        """Print the last word, in the form asked for."""
+        self._finish(sys.stdout, view, document)
+
+    def fail(self, error: SrchError) -> Exit:
+        if isinstance(error, LimitReached):
+            reason = error.message
+            self.answer(lambda _: [f"unknown: {printable(reason)}"], lambda: limit_document(reason))
+        else:
+            self._finish(
+                sys.stderr, lambda terminal: error_lines(error, terminal), lambda: error_document(error)
+            )
+        return exit_for(error)
+
+    def _finish(self, stream: TextIO, view: View, document: Callable[[], Document]) -> None:
+        if self._budget:
+            self._budget.lift()  # `show` must still work on the answer that a limit left
+        if self.json and not self._answered:
+            stream, lines = sys.stdout, [dumps(document())]
+        else:
+            lines = list(view(Terminal.behind(stream)))
+        self._answered = True
+        self._write(stream, lines)
+
+    def _write(self, stream: TextIO, lines: Iterable[str]) -> None:
+        if self._progress:
+            self._progress.erase()
+        try:
+            stream.write("".join([f"{line}\n" for line in lines]))
+            stream.flush()
+        except OSError as error:
+            # Python flushes again as it exits, and would complain again.
+            os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            if stream is sys.stdout and not isinstance(error, BrokenPipeError):
+                self._answered = True
+                raise UsageError(f"Cannot write the output: {error.strerror}.") from None

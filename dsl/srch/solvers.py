@@ -1,0 +1,86 @@
+"""The one table of solvers: what each accepts and proves, and where its code is."""
+
+from collections.abc import Callable
+from importlib import import_module
+from typing import Any, NamedTuple
+
+from srch.budget import Budget
+from srch.errors import UsageError, did_you_mean
+from srch.problem.outcome import Options, Outcome
+from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
+
+Entry = Callable[[Any, Options, Budget], Outcome]
+
+KIND_NAMES: dict[type[Problem], str] = {PlanningProblem: "planning", ConstraintProblem: "constraint"}
+
+
+class Solver(NamedTuple):
+    name: str
+    summary: str
+    proves: str
+    entries: dict[type[Problem], Entry]  # for each kind of problem that it accepts
+
+    def accepts(self, problem: Problem) -> bool:
+        return type(problem) in self.entries
+
+    def solve(self, problem: Problem, options: Options, budget: Budget) -> Outcome:
+        if not self.accepts(problem):
+            others = ", ".join(solver.name for solver in SOLVERS.values() if solver.accepts(problem))
+            cause = f"`{self.name}` does not solve {KIND_NAMES[type(problem)]} models."
+            raise UsageError(cause, f"Use one of: {others}.")
+        outcome = self.entries[type(problem)](problem, options, budget)
+        outcome.solver = outcome.solver or self.name
+        return outcome
+
+
+def _entry(module: str, *arguments: str) -> Entry:
+    """A module's `solve`, imported only when it is called: some take a second to import."""
+
+    def solve(problem: Problem, options: Options, budget: Budget) -> Outcome:
+        outcome: Outcome = import_module(module).solve(problem, *arguments, options, budget)
+        return outcome
+
+    return solve
+
+
+def _delegate(name: str) -> Entry:
+    return lambda problem, options, budget: SOLVERS[name].solve(problem, options, budget)
+
+
+def _searcher(name: str, summary: str, proves: str) -> Solver:
+    return Solver(name, summary, proves, {PlanningProblem: _entry("srch.search", name)})
+
+
+_FEWEST = "the optimum, if all steps cost the same"
+_TRUSTING = "the optimum, if the heuristic never overestimates"
+_ANY = "only that a plan exists, or that none does"
+
+SOLVERS = {
+    solver.name: solver
+    for solver in (
+        Solver(
+            "auto",
+            "picks a solver to suit the model",
+            "the optimum, where a proof is within reach",
+            {PlanningProblem: _entry("srch.search", "auto"), ConstraintProblem: _delegate("cpsat")},
+        ),
+        _searcher("bfs", "breadth-first search", _FEWEST),
+        _searcher("dfs", "depth-first search", _ANY),
+        _searcher("ids", "iterative deepening", _FEWEST),
+        _searcher("ucs", "uniform-cost search", "the optimum"),
+        _searcher("astar", "A* with reopening", _TRUSTING),
+        _searcher("idastar", "iterative-deepening A*", _TRUSTING),
+        _searcher("greedy", "greedy best-first search", _ANY),
+        _searcher("bidirectional", "search from the start and from the goals", "the optimum"),
+        Solver(
+            "cpsat", "OR-Tools CP-SAT", "the optimum", {ConstraintProblem: _entry("srch.constraints.cpsat")}
+        ),
+    )
+}
+
+
+def solver_named(name: str) -> Solver:
+    if name not in SOLVERS:
+        advice = did_you_mean(name, SOLVERS) or f"The solvers are: {', '.join(SOLVERS)}."
+        raise UsageError(f"There is no solver `{name}`.", advice)
+    return SOLVERS[name]

@@ -1,0 +1,34 @@
+"""An error for a person: its place, the source line with a caret, the cause and the advice."""
+
+from srch.errors import InternalError, Span, SrchError
+from srch.views.terminal import Terminal, printable, width
+
+_CONTEXT = 80  # characters kept on each side of the caret in a very long line
+
+
+def error_lines(error: SrchError, terminal: Terminal) -> list[str]:
+    kind = "internal error:" if isinstance(error, InternalError) else "error:"
+    place = terminal.paint(printable(f"{error.span!r}: "), "bold") if error.span else ""
+    lines = [f"{place}{terminal.paint(kind, 'bold red')} {printable(error.cause)}"]
+    if error.span:
+        lines += _excerpt(error.span, terminal)
+    if error.advice:
+        lines.append(f"{terminal.paint('advice:', 'bold cyan')} {printable(error.advice)}")
+    return lines
+
+
+def _excerpt(span: Span, terminal: Terminal) -> list[str]:
+    text, start = span.line_text, span.column - 1
+    end = start + min(span.end - span.start, _CONTEXT)
+    before, marked, after = text[:start], text[start:end], text[end:]
+    if len(before) > _CONTEXT:
+        before = "..." + before[-_CONTEXT:]
+    if len(after) > _CONTEXT:
+        after = after[:_CONTEXT] + "..."
+    before, marked, after = (printable(part.replace("\t", "    ")) for part in (before, marked, after))
+    number = f" {span.line} "
+    carets = terminal.paint("^" * max(1, width(marked)), "bold red")
+    return [
+        f"{terminal.paint(number + '|', 'dim')} {before}{marked}{after}".rstrip(),
+        f"{terminal.paint(' ' * len(number) + '|', 'dim')} {' ' * width(before)}{carets}",
+    ]

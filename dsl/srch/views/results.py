@@ -1,0 +1,110 @@
+"""A result or an exploration for a person. The verdict comes last, where a long answer leaves the eye."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from srch.api import Plan, Result, State, Status
+from srch.problem.values import written
+from srch.views.plans import fitted, plan_lines
+from srch.views.states import shown, variables
+from srch.views.terminal import Terminal, counted, printable
+
+if TYPE_CHECKING:
+    from srch.search import Exploration
+
+_MOST_ON_TERMINAL = 20  # answers
+_STYLES = {
+    Status.OPTIMAL: "bold green",
+    Status.SOLVED: "bold green",
+    Status.UNSOLVABLE: "bold red",
+    Status.UNKNOWN: "bold yellow",
+}
+
+
+def result_lines(result: Result, terminal: Terminal) -> list[str]:
+    lines = _answers(result, terminal)
+    lines.append(f"{terminal.paint(result.status + ':', _STYLES[result.status])} {_summary(result)}")
+    if result.optimal_if:
+        lines.append(printable(f"It is optimal if {result.optimal_if.rstrip('.')}."))
+    if result.reason:
+        lines.append(printable(result.reason))
+    lines.append(terminal.paint(f"{result.solver}: {figures(result.stats)}", "dim"))
+    return lines
+
+
+def _answers(result: Result, terminal: Terminal) -> list[str]:
+    listed = result.plans or result.solutions
+    if not listed:
+        best = result.solution if result.plan is None else result.plan
+        return [] if best is None or result.count is not None else [*_answer(best, terminal), ""]
+    noun = "plan" if result.plans else "solution"
+    kept = listed[:_MOST_ON_TERMINAL] if terminal.columns else listed
+    lines = []
+    for number, answer in enumerate(kept, 1):
+        lines += [terminal.paint(f"{noun} {number}", "bold underline"), *_answer(answer, terminal), ""]
+    if len(kept) < len(listed):
+        lines += [
+            f"... {counted(len(listed) - len(kept), 'more ' + noun)}; a pipe or a file gets them all",
+            "",
+        ]
+    return lines
+
+
+def _answer(answer: Plan | State, terminal: Terminal) -> list[str]:
+    if isinstance(answer, Plan):
+        return plan_lines(answer, terminal)
+    return fitted(shown(answer) or variables(answer), terminal)
+
+
+def _summary(result: Result) -> str:
+    if result.status is Status.UNSOLVABLE:
+        return "there is no answer"
+    parts = []
+    if result.count is not None:
+        parts.append(
+            ("at least " if result.status is Status.UNKNOWN else "") + counted(result.count, "solution")
+        )
+    if result.cost is not None:
+        parts.append(f"cost {written(result.cost)}")
+    if result.plan is not None and result.count is None:
+        parts.append(counted(len(result.plan), "step"))
+    if not parts:
+        parts.append("no answer yet" if result.status is Status.UNKNOWN else "every constraint holds")
+    if result.bound is not None and result.status is not Status.OPTIMAL:
+        parts.append(f"none is better than {written(result.bound)}")
+    return ", ".join(parts)
+
+
+def figures(stats: Mapping[str, object]) -> str:
+    """Work counts, time and memory on one line."""
+
+    def figure(name: str, value: object) -> str:
+        if name == "seconds":
+            return f"{value:.2f} s"
+        text = f"{value:,}" if isinstance(value, int | Decimal) else printable(str(value))
+        return f"{text} MB" if name == "peak_mb" else f"{name.replace('_', ' ')} {text}"
+
+    return ", ".join(figure(name, value) for name, value in stats.items() if value is not None)
+
+
+def exploration_lines(found: "Exploration", stats: Mapping[str, float], terminal: Terminal) -> list[str]:
+    rows = {
+        "reachable states": found.states,
+        "initial states": found.initial,
+        "goal states": found.goals,
+        "dead ends": found.dead_ends,
+        "transitions": found.transitions,
+        "most from one state": found.max_branching,
+        "depth": found.depth,
+    }
+    digits = max(len(f"{value:,}") for value in rows.values())
+    lines = [f"{name:<20} {value:{digits},}" for name, value in rows.items()]
+    layers = [f"{size:,}" for size in found.layers]
+    if len(layers) > 12:
+        layers[8:-3] = ["..."]
+    lines.append(f"{'states by depth':<20} {' '.join(layers)}")
+    if not found.complete:
+        unknown = terminal.paint("unknown:", _STYLES[Status.UNKNOWN])
+        lines += ["", f"{unknown} these figures cover only the states visited", printable(found.reason or "")]
+    return [*lines, terminal.paint(figures(stats), "dim")]

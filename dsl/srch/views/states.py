@@ -1,0 +1,86 @@
+"""A state as lines of text: its `show` values or its variables, with boards drawn as boards."""
+
+from collections.abc import Iterable, Sequence
+from itertools import compress
+from operator import ne
+
+from srch.api import State
+from srch.problem.problem import Declaration, Problem
+from srch.problem.values import Value, as_text, written
+from srch.views.terminal import printable, right, width
+
+_SPARSEST_BOARD = 16  # squares for each entry; pairs further apart are more likely the edges of a graph
+_WIDEST_SPACED_BOARD = 40
+
+
+def shown(state: State) -> list[str]:
+    """The model's `show` lines; nothing if it has none."""
+    lines: list[str] = []
+    for value in state.problem.show(state.codes):
+        lines += board(value) or map(printable, as_text(value).expandtabs().split("\n"))
+    return lines
+
+
+def variables(state: State) -> list[str]:
+    lines = []
+    for name, value in state.problem.decode(state.codes).items():
+        rows = board(value)
+        lines += [f"{name} =", *(f"  {row}" for row in rows)] if rows else [_binding(name, value)]
+    return lines
+
+
+def on_one_line(state: State, declarations: Iterable[Declaration]) -> str:
+    return ", ".join(_binding(each.name, each.value(state.codes)) for each in declarations)
+
+
+def _binding(name: str, value: Value) -> str:
+    return printable(f"{name} = {written(value)}")
+
+
+def board(value: Value) -> list[str]:
+    """The rows of a dict keyed by (row, column); nothing for any other value."""
+    if not isinstance(value, dict) or not value or not all(map(_is_square, value)):
+        return []
+    rows, columns = (range(min(axis), max(axis) + 1) for axis in zip(*value, strict=True))
+    if (rows.stop - rows.start) * (columns.stop - columns.start) > _SPARSEST_BOARD * len(value):
+        return []
+    texts = {square: _mark(item) for square, item in value.items()}
+    marks = {text: printable(text) for text in {"", *texts.values()}}
+    size = max(map(width, marks.values()))
+    padded = {text: right(mark, size) for text, mark in marks.items()}
+    gap = "" if size == 1 and len(columns) > _WIDEST_SPACED_BOARD else " "
+    return [gap.join([padded[texts.get((r, c), "")] for c in columns]).rstrip() for r in rows]
+
+
+def _is_square(key: Value) -> bool:
+    return type(key) is tuple and len(key) == 2 and type(key[0]) is int and type(key[1]) is int
+
+
+def _mark(item: Value) -> str:
+    return ("#" if item else ".") if isinstance(item, bool) else as_text(item)
+
+
+class Changes:
+    """Says what a step changed, as `on[1] = C`."""
+
+    def __init__(self, problem: Problem) -> None:
+        self._owners = {
+            cell.index: (declaration, at)
+            for declaration in problem.declarations
+            for at, cell in enumerate(declaration.cells)
+        }
+        self._texts: dict[tuple[int, int], str] = {}
+
+    def between(self, before: Sequence[int], after: Sequence[int]) -> str:
+        changed = compress(enumerate(after), map(ne, before, after))
+        return ", ".join([self._texts.get(change) or self._describe(*change) for change in changed])
+
+    def _describe(self, index: int, code: int) -> str:
+        declaration, at = self._owners[index]
+        name = (
+            declaration.name
+            if declaration.keys is None
+            else f"{declaration.name}[{written(declaration.keys[at])}]"
+        )
+        text = self._texts[index, code] = _binding(name, declaration.decode(code))
+        return text

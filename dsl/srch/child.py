@@ -1,0 +1,185 @@
+"""A supervised child process, for work that cannot be held to a budget from within.
+
+The child runs one function, named as "module:function", which talks to the parent through a `Channel`.
+Messages are pickled over the child's standard input and output. The parent's end of the input closes
+however the parent ends, and the child exits as soon as it does.
+"""
+
+from __future__ import annotations
+
+import os
+import pickle
+import subprocess
+import sys
+import threading
+import time
+from collections import deque
+from contextlib import suppress
+from importlib import import_module
+from queue import Empty, SimpleQueue
+from typing import IO, TYPE_CHECKING, Any, NamedTuple, Self, cast
+
+from srch.errors import SrchError
+
+if TYPE_CHECKING:
+    from srch.budget import Budget
+
+_POLL_SECONDS = 0.05
+_GREETING = b"srch child ready\n"  # whatever Python prints as it starts comes before this
+# The parent's path goes last, so that a `random.py` beside the user's script hides nothing.
+_BOOTSTRAP = "import sys; sys.path += sys.argv[2:]; from srch.child import serve; serve(sys.argv[1])"
+
+
+class ChildFailed(SrchError):
+    """The child could not start, or ended while the parent was waiting for it."""
+
+
+class _Raised(NamedTuple):
+    error: SrchError
+
+
+class _Ended:
+    """Stands in the queue for the end of the child's output."""
+
+
+class Child:
+    """The parent's side. The process starts at once, and leaving the `with` block ends it."""
+
+    def __init__(self, function: str, budget: Budget) -> None:
+        self._budget = budget
+        self._inbox: SimpleQueue[Any] = SimpleQueue()
+        self._last_words: deque[bytes] = deque(maxlen=1)
+        self._measured = time.monotonic()
+        try:
+            # Its own process group keeps the terminal's Ctrl-C for the parent to act on.
+            self._process = subprocess.Popen(
+                [sys.executable, "-P", "-c", _BOOTSTRAP, function, *map(str, sys.path)],
+                stdin=subprocess.PIPE,
+                stdout=subprocess.PIPE,
+                stderr=subprocess.PIPE,
+                start_new_session=True,
+                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            )
+        except OSError as error:
+            raise ChildFailed(f"The solver's process could not start: {error}.") from error
+        self._input = cast(IO[bytes], self._process.stdin)
+        self._readers = [
+            threading.Thread(target=read, args=(stream,), daemon=True)
+            for read, stream in (
+                (self._read_messages, self._process.stdout),
+                (self._read_prints, self._process.stderr),
+            )
+        ]
+        for reader in self._readers:
+            reader.start()
+
+    def __enter__(self) -> Self:
+        return self
+
+    def __exit__(self, *_: object) -> None:
+        self._end()
+
+    def send(self, message: object) -> None:
+        # Pickled twice, so that the thread that watches for the parent's end never waits for an import.
+        with suppress(OSError):  # `receive` reports a child that has died
+            pickle.dump(pickle.dumps(message), self._input)
+            self._input.flush()
+
+    def receive(self) -> Any:
+        """The next message. Raises LimitReached, ChildFailed, or an SrchError that the child raised."""
+        while True:
+            self._measure()
+            self._budget.check()
+            try:
+                message = self._inbox.get(timeout=_POLL_SECONDS)
+            except Empty:
+                continue
+            if isinstance(message, _Raised):
+                raise message.error
+            if isinstance(message, _Ended):
+                raise self._failure()
+            return message
+
+    def _measure(self) -> None:
+        if time.monotonic() - self._measured < _POLL_SECONDS:
+            return
+        import psutil
+
+        with suppress(psutil.Error):  # it may end at any moment
+            process = psutil.Process(self._process.pid)
+            family = [process, *process.children(recursive=True)]
+            self._budget.note_child(sum(member.memory_info().rss for member in family))
+        self._measured = time.monotonic()
+
+    def _read_messages(self, stream: IO[bytes]) -> None:
+        try:
+            with stream, suppress(EOFError, pickle.UnpicklingError):
+                if any(line.endswith(_GREETING) for line in stream):
+                    while True:
+                        self._inbox.put(pickle.load(stream))
+        finally:
+            self._inbox.put(_Ended())
+
+    def _read_prints(self, stream: IO[bytes]) -> None:
+        with stream:
+            self._last_words.extend(filter(bytes.strip, stream))
+
+    def _failure(self) -> ChildFailed:
+        with suppress(subprocess.TimeoutExpired):
+            self._process.wait(0.5)
+        self._end()
+        code = self._process.returncode
+        how = f"signal {-code}" if code < 0 else f"exit code {code}"
+        said = b"".join(self._last_words).decode(errors="replace").strip()[:200]
+        return ChildFailed(f"The solver's process ended unexpectedly ({how}).", said and f"It said: {said}")
+
+    def _end(self) -> None:
+        self._process.kill()
+        with suppress(OSError):
+            self._input.close()
+        self._process.wait()
+        for reader in self._readers:
+            reader.join(0.5)
+        self._budget.note_child(0)
+
+
+class Channel:
+    """The child's side. Any thread may send."""
+
+    def __init__(self) -> None:
+        self._output = os.fdopen(os.dup(1), "wb")
+        os.dup2(2, 1)  # what libraries print stays out of the messages
+        self._output.write(_GREETING)
+        self._sending = threading.Lock()
+        self._inbox: SimpleQueue[Any] = SimpleQueue()
+        threading.Thread(target=self._read_messages, daemon=True).start()
+
+    def send(self, message: object) -> None:
+        data = pickle.dumps(message)
+        with self._sending:
+            self._output.write(data)
+            self._output.flush()
+
+    def receive(self) -> Any:
+        return pickle.loads(self._inbox.get())
+
+    def _read_messages(self) -> None:
+        try:
+            while True:
+                self._inbox.put(pickle.load(sys.stdin.buffer))
+        finally:
+            os._exit(1)  # the parent has gone
+
+
+def serve(function: str) -> None:
+    """The child's main program."""
+    channel = Channel()
+    module, _, name = function.partition(":")
+    try:
+        getattr(import_module(module), name)(channel)
+    except SrchError as error:
+        channel.send(_Raised(error))
+    except BaseException as error:
+        print(f"{type(error).__name__}: {error}", file=sys.stderr, flush=True)
+        os._exit(1)
+    os._exit(0)  # a normal exit would wait for the thread that holds the input

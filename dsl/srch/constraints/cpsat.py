@@ -1,0 +1,138 @@
+"""The adapter for CP-SAT, which runs in a supervised child process."""
+
+import math
+from collections.abc import Iterator
+
+from srch.budget import Budget
+from srch.child import Child, ChildFailed
+from srch.constraints import flat
+from srch.constraints.cpsat_format import TooWide, level_text, model_text, objective_text
+from srch.constraints.cpsat_messages import News, Request
+from srch.constraints.lower import lower
+from srch.errors import InternalError, LimitReached
+from srch.problem.outcome import Options, Outcome, Question, Status
+from srch.problem.problem import ConstraintProblem
+
+FORMS: flat.Forms = frozenset(
+    {flat.AllDifferent, flat.Circuit, flat.NoOverlap, flat.Cumulative, flat.Automaton}
+)
+
+_EXACT_FLOATS = 2**53
+_MOST_WORKERS = 256
+
+
+def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
+    counting = options.question is not Question.ONE
+    outcome = Outcome(Status.UNKNOWN, count=0 if counting else None, stats={"branches": 0, "conflicts": 0})
+    try:
+        # The child imports OR-Tools while this process lowers the model.
+        with Child("srch.constraints.cpsat_child:serve", budget) as child:
+            model = lower(problem, FORMS, budget.check, listing=options.question is Question.ALL)
+            outcome.status = _Run(problem, model, options, budget, child, outcome).run()
+    except (LimitReached, ChildFailed, TooWide) as stop:
+        outcome.reason = stop.message
+        if outcome.answers and not counting:
+            outcome.status = Status.SOLVED
+    return outcome
+
+
+class _Run:
+    """Keeps `outcome` true at every moment, since the budget may end the run at any."""
+
+    def __init__(
+        self,
+        problem: ConstraintProblem,
+        model: flat.Model,
+        options: Options,
+        budget: Budget,
+        child: Child,
+        outcome: Outcome,
+    ) -> None:
+        self.problem = problem
+        self.model = model
+        self.options = options
+        self.budget = budget
+        self.child = child
+        self.outcome = outcome
+        self.sign = -1 if problem.objective and problem.objective.maximize else 1
+
+    def run(self) -> Status:
+        text = model_text(self.model, self.budget.check)
+        objective, outcome = self.model.objective, self.outcome
+        counting = self.options.question is not Question.ONE
+        if objective is not None:
+            self._find_best(text + objective_text(objective))
+            outcome.bound = outcome.cost
+            if counting and outcome.cost is not None:
+                # Under an objective CP-SAT lists only improvements, so the optimum becomes a constraint.
+                self._enumerate(text + level_text(objective, self.sign * outcome.cost))
+        elif counting:
+            self._enumerate(text)
+        else:
+            self._find_best(text)
+        if not outcome.answers:
+            return Status.UNSOLVABLE
+        return Status.SOLVED if objective is None else Status.OPTIMAL
+
+    def _find_best(self, text: str) -> None:
+        objective, outcome = self.model.objective, self.outcome
+        for news in self._search(Request(text, self._parameters(enumerating=False), "latest")):
+            for solution in news.solutions:
+                outcome.answers = [self.model.decode(solution)]
+                outcome.cost = None if objective is None else self.sign * objective.value(solution)
+            if objective is not None and news.bound is not None and abs(news.bound) < _EXACT_FLOATS:
+                outcome.bound = self.sign * (math.floor(news.bound) + objective.offset)
+
+    def _enumerate(self, text: str) -> None:
+        outcome = self.outcome
+        wanted = "all" if self.options.question is Question.ALL else "first"
+        for news in self._search(Request(text, self._parameters(enumerating=True), wanted)):
+            if news.solutions and not outcome.count:
+                outcome.answers = []  # the optimum found before will come again
+            outcome.answers += map(self.model.decode, news.solutions)
+            outcome.count = news.found * self.model.multiplicity
+        if outcome.answers and not outcome.count:
+            raise InternalError("CP-SAT did not find its own optimum again.")
+
+    def _search(self, request: Request) -> Iterator[News]:
+        """The news of one search. If this ends without an error, the search was complete."""
+        stats = self.outcome.stats
+        branches, conflicts = stats["branches"], stats["conflicts"]
+        self.child.send(request)
+        while True:
+            news: News = self.child.receive()
+            stats.update(branches=branches + news.branches, conflicts=conflicts + news.conflicts)
+            yield news
+            self._report()
+            if news.status in ("OPTIMAL", "INFEASIBLE"):
+                return
+            if news.status == "MODEL_INVALID":
+                raise _refusal(news.complaint)
+            if news.status is not None:
+                raise LimitReached("CP-SAT stopped before it had finished.")
+
+    def _report(self) -> None:
+        outcome = self.outcome
+        amounts = {"best": outcome.cost, "bound": outcome.bound}
+        counts = {"solutions": outcome.count, **outcome.stats}
+        self.budget.report(
+            **{name: self.problem.amount(units) for name, units in amounts.items() if units is not None},
+            **{name: count for name, count in counts.items() if count},
+        )
+
+    def _parameters(self, enumerating: bool) -> str:
+        parameters: dict[str, object] = {
+            "catch_sigint_signal": False,
+            "random_seed": self.options.seed % 2**31,
+            "num_workers": min(self.options.threads or 0, _MOST_WORKERS),
+            "absolute_gap_limit": 0,  # the gap is measured in floats, which cannot tell large costs apart
+        }
+        if enumerating:  # several workers lose solutions
+            parameters |= {"enumerate_all_solutions": True, "num_workers": 1}
+        return " ".join(f"{name}:{value}" for name, value in parameters.items())
+
+
+def _refusal(complaint: str) -> Exception:
+    if any(sign in complaint.lower() for sign in ("overflow", "int64", "too large", "out of range")):
+        return TooWide()
+    return InternalError(f"CP-SAT refused the model: {complaint[:300]}")

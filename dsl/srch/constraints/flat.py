@@ -1,0 +1,215 @@
+"""The flat model: plain data that an adapter hands to its solver.
+
+Variables are numbered from 0. A literal is a 0..1 variable `v` or its negation `~v`; variable 0 is always 1.
+The user's variables are read off a solution through `Model.outputs`. All else in a solution follows from
+their values, so the model has exactly as many solutions as the problem.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Sequence
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from srch.problem.domain import Domain
+
+Literal = int
+TRUE: Literal = 0
+FALSE: Literal = ~TRUE
+BOOLEAN = Domain.between(0, 1)
+
+
+class Linear(NamedTuple):
+    """`offset` plus each (variable, weight) term. With at most one term it is called affine."""
+
+    terms: tuple[tuple[int, int], ...] = ()
+    offset: int = 0
+
+    @staticmethod
+    def of(literal: Literal) -> Linear:
+        if literal in (TRUE, FALSE):
+            return Linear((), int(literal == TRUE))
+        return Linear(((literal, 1),)) if literal >= 0 else Linear(((~literal, -1),), 1)
+
+    @staticmethod
+    def sum(parts: Iterable[tuple[int, Linear]], offset: int = 0) -> Linear:
+        """`offset` plus each (weight, part)."""
+        weights: dict[int, int] = {}
+        for scale, part in parts:
+            offset += scale * part.offset
+            for variable, weight in part.terms:
+                weights[variable] = weights.get(variable, 0) + scale * weight
+        return Linear(tuple(term for term in weights.items() if term[1]), offset)
+
+    def minus(self, other: Linear) -> Linear:
+        return Linear.sum(((1, self), (-1, other)))
+
+    def times(self, weight: int) -> Linear:
+        return Linear.sum(((weight, self),))
+
+    def value(self, solution: Sequence[int]) -> int:
+        return self.offset + sum(weight * solution[variable] for variable, weight in self.terms)
+
+
+# The basic forms, which every adapter takes
+
+
+class Clause(NamedTuple):
+    literals: Sequence[Literal]
+
+
+class ExactlyOne(NamedTuple):
+    literals: Sequence[Literal]
+
+
+class LinearIn(NamedTuple):
+    """If all of `when` hold, the sum of the terms lies in `domain`."""
+
+    terms: Sequence[tuple[int, int]]
+    domain: Domain
+    when: Sequence[Literal]
+
+
+class Maximum(NamedTuple):
+    target: Linear
+    items: Sequence[Linear]
+
+
+class Product(NamedTuple):
+    """All three are affine."""
+
+    target: Linear
+    left: Linear
+    right: Linear
+
+
+class Element(NamedTuple):
+    """`target == items[index]`, and the index is in range. All are affine."""
+
+    target: Linear
+    position: Linear
+    items: Sequence[Linear]
+
+
+class Table(NamedTuple):
+    """The affine `items` form one of the rows, or none of them if they are `forbidden`."""
+
+    items: Sequence[Linear]
+    rows: Sequence[tuple[int, ...]]
+    forbidden: bool = False
+
+
+# The global forms, which an adapter gets only if it asks for them
+
+
+class AllDifferent(NamedTuple):
+    items: Sequence[Linear]  # affine
+
+
+class Circuit(NamedTuple):
+    """The chosen (tail, head, literal) arcs form one cycle through all nodes but those with a chosen loop.
+
+    Each node has an arc in and an arc out.
+    """
+
+    arcs: Sequence[tuple[int, int, Literal]]
+
+
+class Task(NamedTuple):
+    """Its parts are affine, and `start + length == end`. A task that is present has a positive length."""
+
+    start: Linear
+    length: Linear
+    end: Linear
+    present: Literal
+
+
+class NoOverlap(NamedTuple):
+    tasks: Sequence[Task]
+
+
+class Cumulative(NamedTuple):
+    tasks: Sequence[Task]
+    demands: Sequence[Linear]
+    capacity: Linear
+
+
+class Automaton(NamedTuple):
+    """From `first`, the (state, value, next state) moves lead through the affine `items` into `last`."""
+
+    items: Sequence[Linear]
+    moves: Sequence[tuple[int, int, int]]
+    first: int
+    last: Sequence[int]
+
+
+Global = AllDifferent | Circuit | NoOverlap | Cumulative | Automaton
+Constraint = Clause | ExactlyOne | LinearIn | Maximum | Product | Element | Table | Global
+Forms = frozenset[type[Global]]
+
+
+@dataclass
+class Model:
+    domains: list[Domain] = field(default_factory=lambda: [Domain.between(1, 1)])
+    constraints: list[Constraint] = field(default_factory=list)
+    objective: Linear | None = None  # to minimize
+    outputs: list[Linear] = field(default_factory=list)  # the value of each of the problem's variables
+    multiplicity: int = 1  # how many of the problem's solutions each solution stands for
+
+    def decode(self, solution: Sequence[int]) -> tuple[int, ...]:
+        return tuple(output.value(solution) for output in self.outputs)
+
+    def variable(self, domain: Domain = BOOLEAN) -> int:
+        self.domains.append(domain)
+        return len(self.domains) - 1
+
+    def span(self, linear: Linear) -> Domain:
+        """An interval that holds every value of `linear`."""
+        lo = hi = linear.offset
+        for variable, weight in linear.terms:
+            domain = self.domains[variable]
+            lo += weight * (domain.lo if weight > 0 else domain.hi)
+            hi += weight * (domain.hi if weight > 0 else domain.lo)
+        return Domain.between(lo, hi)
+
+    def add_clause(self, literals: Iterable[Literal]) -> None:
+        distinct = dict.fromkeys(literals)
+        if TRUE not in distinct:
+            self.constraints.append(Clause([literal for literal in distinct if literal != FALSE]))
+
+    def add_linear(self, linear: Linear, domain: Domain, when: Sequence[Literal] = ()) -> None:
+        """If all of `when` hold, `linear` lies in `domain`."""
+        span = self.span(linear)
+        domain &= span
+        if not domain:
+            self.add_clause(~literal for literal in when)
+        elif domain != span and FALSE not in when:
+            self.constraints.append(LinearIn(linear.terms, shifted(domain, -linear.offset), when))
+
+    def add_equal(self, a: Linear, b: Linear, when: Sequence[Literal] = ()) -> None:
+        self.add_linear(a.minus(b), only(0), when)
+
+    def add_reified(self, literal: Literal, linear: Linear, domain: Domain) -> None:
+        """`literal` holds exactly when `linear` lies in `domain`."""
+        self.add_linear(linear, domain, (literal,))
+        self.add_linear(linear, self.span(linear) - domain, (~literal,))
+
+    def conjunction(self, literals: Iterable[Literal]) -> Literal:
+        """A literal that holds exactly when all of `literals` do."""
+        parts = [literal for literal in dict.fromkeys(literals) if literal != TRUE]
+        if FALSE in parts:
+            return FALSE
+        if len(parts) <= 1:
+            return parts[0] if parts else TRUE
+        whole = self.variable()
+        self.constraints += [Clause((~whole, part)) for part in parts]
+        self.add_clause([whole, *(~part for part in parts)])
+        return whole
+
+
+def only(value: int) -> Domain:
+    return Domain(((value, value),))
+
+
+def shifted(domain: Domain, offset: int) -> Domain:
+    return Domain(tuple((lo + offset, hi + offset) for lo, hi in domain.intervals)) if offset else domain

@@ -1,0 +1,109 @@
+"""The other half of the third pass: conditions that must hold become flat constraints.
+
+Takes conditions with no Quotient, Remainder or Isqrt. Guarantees that only the basic forms and those asked
+for appear. A condition gets a literal of its own only where it cannot be posted as it stands.
+"""
+
+from srch.constraints import flat
+from srch.constraints.flat import Forms, Literal
+from srch.constraints.global_forms import global_form
+from srch.constraints.terms import Terms
+from srch.problem import build
+from srch.problem import expr as ir
+from srch.problem.domain import Domain
+from srch.problem.expr import Expr
+from srch.problem.rewrite import decompose
+
+When = tuple[Literal, ...]
+_LONGEST_WHEN = 4
+
+
+def flatten(conditions: list[Expr], terms: Terms, forms: Forms) -> None:
+    # Globals go first: the literals that they make decide the best form for the rest.
+    ordered = sorted(conditions, key=lambda condition: not isinstance(condition, ir.Global))
+    flattener = _Flattener(terms, forms)
+    for condition in ordered:
+        flattener.require(condition)
+
+
+class _Flattener:
+    def __init__(self, terms: Terms, forms: Forms) -> None:
+        self.terms = terms
+        self.model = terms.model
+        self.forms = forms
+        self.opened: set[Expr] = set()
+
+    def require(self, condition: Expr) -> None:
+        pending: list[tuple[Expr, When]] = [(condition, ())]
+        while pending:
+            self.terms.check()
+            pending += reversed(self._post(*pending.pop()))
+
+    def _post(self, node: Expr, when: When) -> list[tuple[Expr, When]]:
+        """Make `node` hold if all of `when` do. Returns what remains to be posted for that."""
+        if when and (node in self.opened or self.terms.is_lowered(node)):
+            return self._clause(node, when)  # opening a shared node on each path could take exponential time
+        self.opened.add(node)
+        if len(when) > _LONGEST_WHEN:
+            when = (self.model.conjunction(when),)
+        negated = isinstance(node, ir.Not)
+        inner = node.args[0] if negated else node
+        match inner:
+            case ir.And() | ir.Or() | ir.If():
+                return self._connective(inner, negated, when)
+            case ir.Lookup() if not when and len(inner.args) > 1:
+                self._relation(inner, flat.only(0 if negated else 1))
+            case ir.In(args=(ir.Lookup(args=(_, _, *_)) as lookup,)) if not (when or negated):
+                self._relation(lookup, inner.domain)
+            case ir.In() if not isinstance(inner.args[0], ir.Sum):
+                self._clause(node, when)
+            case ir.In() | ir.Equal() | ir.AtMost():
+                linear, domain = self.terms.comparison(inner)
+                self.model.add_linear(linear, self.model.span(linear) - domain if negated else domain, when)
+            case ir.Global() if not negated:
+                when = (self.model.conjunction(when),) if when else ()
+                form = global_form(self.terms, inner, when[0] if when else flat.TRUE, self.forms)
+                if form is None:
+                    return [(decompose(inner), when)]
+                self.model.constraints.append(form)
+            case _:
+                self._clause(node, when)
+        return []
+
+    def _clause(self, node: Expr, when: When) -> list[tuple[Expr, When]]:
+        self.model.add_clause([self.terms.literal(node), *(~literal for literal in when)])
+        return []
+
+    def _connective(self, node: Expr, negated: bool, when: When) -> list[tuple[Expr, When]]:
+        parts = [build.negation(arg) for arg in node.args] if negated else list(node.args)
+        if isinstance(node, ir.If):
+            test = self.terms.literal(node.args[0])
+            return [(parts[1], (*when, test)), (parts[2], (*when, ~test))]
+        if isinstance(node, ir.And) != negated:
+            return [(part, when) for part in parts]
+        # One alternative needs no literal: it must hold if all the others fail.
+        last = max(reversed(parts), key=_cost_of_literal)
+        when += tuple(~self.terms.literal(part) for part in parts if part is not last)
+        return [(last, when)] if _cost_of_literal(last) else self._clause(last, when)
+
+    def _relation(self, lookup: ir.Lookup, results: Domain) -> None:
+        """A test on a table with several keys allows some rows, or forbids some."""
+        forbidden = lookup.table.default in results
+        domains = [build.values_of(key) for key in lookup.args]
+        rows = [
+            key
+            for key, result in lookup.table.rows.items()
+            if (result in results) != forbidden
+            and all(value in domain for value, domain in zip(key, domains, strict=True))
+        ]
+        if rows:
+            keys = [self.terms.affine(key) for key in lookup.args]
+            self.model.constraints.append(flat.Table(keys, rows, forbidden))
+        elif not forbidden:
+            self.model.add_clause(())
+
+
+def _cost_of_literal(condition: Expr) -> int:
+    if isinstance(condition, ir.Global):
+        return 2
+    return 0 if ir.as_fact(condition) else 1

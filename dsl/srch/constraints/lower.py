@@ -1,0 +1,61 @@
+"""Runs the lowering passes in order."""
+
+import math
+from collections.abc import Callable
+
+from srch.constraints import flat
+from srch.constraints.arithmetic import spell_out_arithmetic
+from srch.constraints.flat import Forms, Literal, Model
+from srch.constraints.flatten import flatten
+from srch.constraints.narrow import System, narrow
+from srch.constraints.terms import Terms
+from srch.problem import build
+from srch.problem.expr import In, Var, variables_of
+from srch.problem.problem import ConstraintProblem
+
+
+def lower(problem: ConstraintProblem, forms: Forms, check: Callable[[], None], listing: bool) -> Model:
+    """The flat model of a problem, for a solver that takes the global `forms`.
+
+    Unless the solutions are wanted for `listing`, a variable that nothing reads is fixed, and the model's
+    multiplicity accounts for its other values.
+    """
+    goal = problem.objective
+    objective = build.scale(goal.expr, -1 if goal.maximize else 1) if goal else build.ZERO
+    system = System(list(problem.variables), [condition.expr for condition in problem.constraints], objective)
+    system = spell_out_arithmetic(narrow(system, check), check)
+
+    model = Model()
+    if not listing:
+        system, model.multiplicity = _fix_unread(system)
+    known = {test.args[0]: test.domain for test in system.conditions if isinstance(test, In)}
+    terms = Terms(model, known, check)
+    flatten(system.conditions, terms, forms)
+    if goal:
+        model.objective = terms.summand(system.objective)
+
+    outputs = [terms.integer(output) for output in system.outputs]
+    exclusive = _exclusive(model)
+    values = {}
+    for integer in terms.unchannelled:
+        check()
+        values[integer] = integer.channel(exclusive)
+    model.outputs = [values[output] if output in values else output.number() for output in outputs]
+    return model
+
+
+def _fix_unread(system: System) -> tuple[System, int]:
+    read = set(variables_of([*system.conditions, system.objective]))
+    unread = {var for var in system.outputs if isinstance(var, Var) and var not in read}
+    outputs = [build.const(output.lo) if output in unread else output for output in system.outputs]
+    return system._replace(outputs=outputs), math.prod(var.domain.size for var in unread)
+
+
+def _exclusive(model: Model) -> set[frozenset[Literal]]:
+    """Sets of literals of which the model already makes exactly one true: the arcs out of each node."""
+    leaving: dict[tuple[int, int], list[Literal]] = {}
+    for at, constraint in enumerate(model.constraints):
+        if isinstance(constraint, flat.Circuit):
+            for tail, _, literal in constraint.arcs:
+                leaving.setdefault((at, tail), []).append(literal)
+    return set(map(frozenset, leaving.values()))

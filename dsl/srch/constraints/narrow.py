@@ -1,0 +1,85 @@
+"""The first pass: constraints on one variable become its domain.
+
+Takes any conditions. Guarantees that none is an And, that a variable with one value left is a constant,
+and that the same assignments are solutions. Tighter bounds fold much else away, such as an index's clamp.
+"""
+
+from collections.abc import Callable, Iterator
+from typing import NamedTuple
+
+from srch.problem import build
+from srch.problem.domain import Domain
+from srch.problem.expr import Circuit, Expr, Var, as_fact, conjuncts
+from srch.problem.rewrite import columns, substitute
+
+_LONGEST_LISTED = 1024
+_ROUNDS = 4  # each round reads the whole model, and solvers propagate the rest faster
+
+
+class System(NamedTuple):
+    """What the passes before flattening hand on."""
+
+    outputs: list[Expr]  # for each of the problem's variables, the variable or constant that stands for it
+    conditions: list[Expr]
+    objective: Expr  # to minimize
+
+    def rewritten(self, rewrite: Callable[[list[Expr]], list[Expr]]) -> "System":
+        *roots, objective = rewrite([*self.outputs, *self.conditions, self.objective])
+        return System(roots[: len(self.outputs)], conjuncts(roots[len(self.outputs) :]), objective)
+
+    def replacing(self, replacements: dict[Expr, Expr]) -> "System":
+        return self.rewritten(lambda roots: substitute(roots, replacements)) if replacements else self
+
+
+def narrow(system: System, check: Callable[[], None]) -> System:
+    system = system._replace(conditions=conjuncts(system.conditions))
+    for _ in range(_ROUNDS):
+        domains = {var: var.domain for var in system.outputs if isinstance(var, Var)}
+        kept = []
+        for condition in system.conditions:
+            check()
+            if fact := as_fact(condition) or _values_where(condition, bool):
+                domains[fact[0]] &= fact[1]
+                continue
+            kept.append(condition)
+            if isinstance(condition, Circuit):
+                for var, domain in _other_nodes(condition):
+                    check()
+                    domains[var] &= domain
+        if not all(domains.values()):
+            return system._replace(conditions=[build.FALSE])
+        narrowed: dict[Expr, Expr] = {
+            var: variable(var.name, domain, var.index)
+            for var, domain in domains.items()
+            if domain.size < var.domain.size or domain.size == 1
+        }
+        system = system._replace(conditions=kept).replacing(narrowed)
+        if not narrowed:
+            break
+    return system
+
+
+def variable(name: str, domain: Domain, index: int = -1) -> Expr:
+    """A new variable; a helper has no index."""
+    return build.const(domain.lo) if domain.size == 1 else Var(index, name, domain)
+
+
+def _values_where(expr: Expr, test: Callable[[int], bool]) -> tuple[Var, Domain] | None:
+    """The one small variable that `expr` reads, and its values for which the result passes `test`."""
+    var = expr.sole
+    if var is None or var.domain.size > _LONGEST_LISTED:
+        return None
+    values = list(var.domain)
+    kept = [value for value, result in zip(values, columns([expr], values)[0], strict=True) if test(result)]
+    return var, var.domain if len(kept) == len(values) else Domain.of(kept)
+
+
+def _other_nodes(circuit: Circuit) -> Iterator[tuple[Var, Domain]]:
+    """In a circuit, each node leads to another node."""
+    last = len(circuit.args) - 1
+    for node, successor in enumerate(circuit.args):
+        others = Domain.between(node, node).complement(0, last)
+        if isinstance(successor, Var):
+            yield successor, others
+        elif fact := _values_where(successor, others.__contains__):
+            yield fact

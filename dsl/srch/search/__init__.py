@@ -1,0 +1,40 @@
+"""State-space search. Importing this package is cheap: the searchers load when they are called."""
+
+from __future__ import annotations
+
+from typing import TYPE_CHECKING, NamedTuple
+
+if TYPE_CHECKING:
+    from srch.budget import Budget
+    from srch.problem.outcome import Options, Outcome
+    from srch.problem.problem import PlanningProblem
+
+ALGORITHMS = ("auto", "bfs", "dfs", "ids", "ucs", "astar", "idastar", "greedy", "bidirectional")
+
+
+class Exploration(NamedTuple):
+    """The reachable states. If it is not `complete`, `reason` says why, and the figures are lower bounds."""
+
+    states: int
+    initial: int
+    goals: int
+    transitions: int
+    depth: int  # the most steps that any state needs
+    dead_ends: int  # states that are no goal and have no successor
+    max_branching: int
+    layers: list[int]  # the number of states at each depth
+    complete: bool
+    reason: str | None
+
+
+def solve(problem: PlanningProblem, algorithm: str, options: Options, budget: Budget) -> Outcome:
+    """Answer with one of ALGORITHMS. When the budget runs out, the outcome holds the best found so far."""
+    from srch.search.algorithms import run
+
+    return run(problem, algorithm, options, budget)
+
+
+def explore(problem: PlanningProblem, budget: Budget) -> Exploration:
+    from srch.search.exploration import take_census
+
+    return take_census(problem, budget)

@@ -1,0 +1,56 @@
+"""Machine code for restricted Python. Importing this module loads LLVM, so import it late."""
+
+import ctypes
+from collections.abc import Callable
+from types import MethodType
+
+import llvmlite.binding as llvm
+
+from srch.native.program import Dynamic, Program, address
+from srch.native.translate import translate
+
+llvm.initialize_native_target()
+llvm.initialize_native_asmprinter()
+
+
+class Compiled:
+    """A function or bound method of integers, as machine code. Call it as you would the original.
+
+    Each call copies the records' attributes in and their integers out again, so Python may read them,
+    change them and replace arrays between calls, and may take turns with the native code.
+    """
+
+    def __init__(self, function: Callable[..., int | None]) -> None:
+        arity = function.__code__.co_argcount - isinstance(function, MethodType)
+        self._program = program = Program()
+        symbol = translate(program, function, [Dynamic("")] * arity)
+        parameters = ", ".join(["ptr noalias %frame", *(f"i64 %a{at}" for at in range(arity))])
+        entry = f"define i64 @entry({parameters}) {{\n%r = call i64 {symbol}({parameters})\nret i64 %r\n}}"
+        self._engine = _engine("\n".join([*program.parts, entry]))
+        signature = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, *[ctypes.c_int64] * arity)
+        self._entry = signature(self._engine.get_function_address("entry"))
+        self._frame = (ctypes.c_int64 * len(program.fields))()
+
+    def __call__(self, *arguments: int) -> int:
+        fields, frame = self._program.fields, self._frame
+        before = [getattr(record, name) for record, name in fields]
+        frame[:] = [value if isinstance(value, int) else address(value) for value in before]
+        result: int = self._entry(frame, *arguments)
+        for (record, name), old, new in zip(fields, before, frame, strict=True):
+            if isinstance(old, int) and old != new:
+                setattr(record, name, new)
+        return result
+
+
+def _engine(text: str) -> llvm.ExecutionEngine:
+    target = llvm.Target.from_triple(llvm.get_process_triple())
+    machine = target.create_target_machine(
+        cpu=llvm.get_host_cpu_name(), features=llvm.get_host_cpu_features().flatten(), opt=1, jit=True
+    )
+    module = llvm.parse_assembly(text)
+    module.triple, module.data_layout = machine.triple, str(machine.target_data)
+    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1))
+    builder.getModulePassManager().run(module, builder)
+    engine = llvm.create_mcjit_compiler(module, machine)
+    engine.finalize_object()
+    return engine

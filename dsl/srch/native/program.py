@@ -1,0 +1,102 @@
+"""An LLVM module in the making: its functions, and the frame through which they see records."""
+
+import ast
+import ctypes
+import linecache
+from collections.abc import Callable
+from itertools import islice
+from typing import Any, NamedTuple
+
+from srch.native import BYTES
+
+
+class Dynamic(NamedTuple):
+    """A value known only when running: an integer, or an array if `element` is set."""
+
+    operand: str
+    element: str = ""
+
+    @property
+    def type(self) -> str:
+        return "ptr" if self.element else "i64"
+
+
+class Field(NamedTuple):
+    """An attribute of a record that may change. It has a slot in the frame."""
+
+    record: object
+    name: str
+
+
+class TranslationError(Exception):
+    """The code is outside the subset that `srch.native` describes."""
+
+
+# Alias classes tell LLVM that the frame, and arrays of different widths, never overlap.
+FRAME_ALIAS = "!tbaa !1"
+_ALIAS_CLASSES = ["frame", "1", "2", "4", "8"]
+
+_PRELUDE = """
+declare i64 @llvm.smin.i64(i64, i64)
+declare i64 @llvm.smax.i64(i64, i64)
+declare i64 @llvm.abs.i64(i64, i1)
+declare i64 @llvm.ctpop.i64(i64)
+declare i64 @llvm.cttz.i64(i64, i1)
+declare void @llvm.prefetch.p0(ptr, i32, i32, i32)
+!0 = !{!"memory"}
+""" + "".join(
+    f'!{at} = !{{!{at + 10}, !{at + 10}, i64 0}}\n!{at + 10} = !{{!"{name}", !0, i64 0}}\n'
+    for at, name in enumerate(_ALIAS_CLASSES, 1)
+)
+
+
+def array_alias(element: str) -> str:
+    return f"!tbaa !{_ALIAS_CLASSES.index(str(BYTES[element])) + 1}"
+
+
+def address(array: memoryview) -> int:
+    return ctypes.addressof(ctypes.c_char.from_buffer(array))
+
+
+def definition(function: Callable[..., Any]) -> ast.FunctionDef:
+    """A function's syntax tree. Only its own lines are parsed, which `inspect` is slow to find."""
+    code, scope = function.__code__, function.__globals__
+    lines = scope.get("__lines__") or linecache.getlines(code.co_filename, scope)
+    first = lines[code.co_firstlineno - 1]
+    indent = len(first) - len(first.lstrip())
+    own: list[str] = []
+    begun = False
+    for line in islice(lines, code.co_firstlineno - 1, None):
+        if begun and line[: indent + 1].strip(" )\n"):
+            break
+        begun = begun or line.startswith("def ", indent)
+        own.append(line[indent:] or "\n")
+    tree = ast.parse("".join(own)).body[0]
+    if not isinstance(tree, ast.FunctionDef):
+        raise TranslationError(f"{function.__qualname__} is not defined by `def`.")
+    return tree
+
+
+def is_final(record: object, name: str) -> bool:
+    return any(
+        "Final" in str(getattr(kind, "__annotations__", {}).get(name)) for kind in type(record).__mro__
+    )
+
+
+class Program:
+    def __init__(self) -> None:
+        self.parts = [_PRELUDE]
+        self.symbols: dict[object, str] = {}  # one for each function and choice of static arguments
+        self.fields: list[Field] = []
+        self.pinned: list[memoryview] = []  # arrays whose addresses are in the code
+        self._slots: dict[tuple[int, str], int] = {}
+
+    def slot(self, record: object, name: str) -> int:
+        slot = self._slots.setdefault((id(record), name), len(self.fields))
+        if slot == len(self.fields):
+            self.fields.append(Field(record, name))
+        return slot
+
+    def pin(self, array: memoryview) -> Dynamic:
+        self.pinned.append(array)
+        return Dynamic(f"inttoptr (i64 {address(array)} to ptr)", array.format)

@@ -1,0 +1,77 @@
+"""Each algorithm by name: its kernel, the estimate that it uses, and what its plan proves."""
+
+from srch.budget import Budget
+from srch.errors import LimitReached, UsageError, did_you_mean
+from srch.problem.outcome import Options, Outcome, Question
+from srch.problem.problem import Estimate, PlanningProblem
+from srch.search import ALGORITHMS
+from srch.search.attempt import Attempt
+from srch.search.auto import auto
+from srch.search.driver import Driver
+from srch.search.kernels.best_first import BestFirst, DepthFirst, Greedy
+from srch.search.kernels.breadth_first import BreadthFirst
+from srch.search.kernels.deepening import Deepening
+
+
+def run(problem: PlanningProblem, algorithm: str, options: Options, budget: Budget) -> Outcome:
+    if algorithm not in ALGORITHMS:
+        raise UsageError(f"There is no search called `{algorithm}`.", did_you_mean(algorithm, ALGORITHMS))
+    estimate = _estimate(problem, algorithm, options.heuristic)
+    attempt = Attempt(problem, estimate if options.question is Question.ONE else None, budget)
+    try:
+        if options.question is Question.ONE:
+            _find(attempt, algorithm)
+        else:
+            _count(attempt, algorithm, options.question)
+    except LimitReached as limit:
+        attempt.outcome.reason = limit.message
+    return attempt.outcome
+
+
+def _estimate(problem: PlanningProblem, algorithm: str, name: str | None) -> Estimate | None:
+    declared = {estimate.name: estimate for estimate in problem.estimates}
+    if name is not None and name not in (*declared, "auto", "none"):
+        known = [*declared, "none"]
+        advice = did_you_mean(name, known) or f"Choose from: {', '.join(known)}."
+        raise UsageError(f"The model has no heuristic or guide called `{name}`.", advice)
+    if algorithm in ("bfs", "ids", "ucs", "bidirectional"):
+        return None
+    if name in declared or name == "none":
+        return declared.get(name)
+    heuristics = [estimate for estimate in problem.estimates if not estimate.is_guide]
+    defaults = {"dfs": [], "greedy": problem.estimates, "auto": heuristics or problem.estimates}
+    return next(iter(defaults.get(algorithm, heuristics)), None)
+
+
+def _find(attempt: Attempt, algorithm: str) -> None:
+    model, estimate = attempt.model, attempt.model.estimate
+    match algorithm:
+        case "auto":
+            auto(attempt)
+        case "bfs":
+            attempt.search(Driver(BreadthFirst(model)), attempt.step_cost)
+        case "ids":
+            attempt.search(Driver(Deepening(model, None, weighs_costs=False)), attempt.step_cost)
+        case "dfs":
+            attempt.search(Driver(DepthFirst(model, estimate)))
+        case "greedy":
+            attempt.search(Driver(Greedy(model, estimate)))
+        case "bidirectional":
+            from srch.search.reversal import search_both_ways
+
+            search_both_ways(attempt)
+        case _:
+            deepens = algorithm == "idastar"
+            kernel = Deepening(model, estimate, weighs_costs=True) if deepens else BestFirst(model, estimate)
+            attempt.search(Driver(kernel), None if estimate else 1)
+            attempt.trust_heuristic()
+
+
+def _count(attempt: Attempt, algorithm: str, question: Question) -> None:
+    if algorithm in ("dfs", "greedy") or (algorithm in ("bfs", "ids") and attempt.step_cost is None):
+        attempt.outcome.reason = f"`{algorithm}` may miss cheapest plans, so it cannot count them. Use `ucs`."
+        return
+    from srch.search.counting import count_plans
+
+    attempt.outcome.solver = "ucs"
+    count_plans(attempt, listed=question is Question.ALL)

@@ -1,0 +1,94 @@
+"""One call of `solve`: the searches that it runs, and the outcome as far as they have got."""
+
+from functools import cached_property
+
+from srch.budget import Budget
+from srch.problem.domain import INT_MAX
+from srch.problem.evaluator import Evaluator, cost_overflow
+from srch.problem.outcome import Outcome, Plan, Status
+from srch.problem.problem import Estimate, PlanningProblem
+from srch.search.driver import Driver
+from srch.search.kernels.best_first import BestFirst
+from srch.search.kernels.breadth_first import BreadthFirst
+from srch.search.kernels.kernel import EXHAUSTED, FOUND, PAUSED, Kernel
+from srch.search.model.model import Model
+
+
+class Attempt:
+    """`outcome` is true at every moment, so a limit may end the attempt anywhere."""
+
+    def __init__(self, problem: PlanningProblem, estimate: Estimate | None, budget: Budget) -> None:
+        self.problem = problem
+        self.estimate = estimate
+        self.budget = budget
+        self.outcome = Outcome(Status.UNKNOWN, stats={"expanded": 0, "generated": 0, "reopened": 0})
+
+    @cached_property
+    def model(self) -> Model:
+        return Model(self.problem, self.budget, self.estimate)
+
+    @cached_property
+    def step_cost(self) -> int | None:
+        """The cost of every step, if they all cost the same."""
+        costs = {end for operator in self.problem.operators for end in (operator.cost.lo, operator.cost.hi)}
+        return max(costs, default=0) if len(costs) <= 1 else None
+
+    @property
+    def is_settled(self) -> bool:
+        return self.outcome.status in (Status.OPTIMAL, Status.UNSOLVABLE)
+
+    def search(self, driver: Driver, unit: int | None = None, expansions: int = INT_MAX) -> bool:
+        """Run a search and record what it shows. Return whether it has ended.
+
+        If the search finds cheapest plans first, `unit` is the cost of one unit of its `bound`.
+        """
+        kernel = driver.kernel
+        before = kernel.stats()
+        try:
+            signal = driver.run(expansions)
+        finally:
+            for name, count in kernel.stats().items():
+                self.outcome.stats[name] += count - before[name]
+            if unit is not None:
+                self._raise_bound(unit * kernel.bound())
+        if signal == FOUND:
+            self._found(kernel.plan(), cheapest=unit is not None)
+        elif signal == EXHAUSTED:
+            self._exhausted(kernel)
+        return signal != PAUSED
+
+    def _raise_bound(self, bound: int) -> None:
+        outcome = self.outcome
+        outcome.bound = max(outcome.bound or 0, min(bound, INT_MAX))
+        if outcome.cost is not None and outcome.bound >= outcome.cost:
+            outcome.status, outcome.bound, outcome.optimal_if = Status.OPTIMAL, None, None
+
+    def _found(self, plan: Plan, cheapest: bool) -> None:
+        outcome, cost = self.outcome, self._cost(plan)
+        if cost > INT_MAX:
+            if cheapest:
+                raise cost_overflow(self.problem)
+            self.search(Driver(BestFirst(self.model)), unit=1)  # a cheaper plan may fit
+            return
+        if outcome.cost is None or cost < outcome.cost:
+            outcome.status, outcome.answers, outcome.cost = Status.SOLVED, [plan], cost
+        if cheapest:
+            self._raise_bound(cost)
+
+    def _exhausted(self, kernel: Kernel) -> None:
+        if kernel.overflowed and Driver(BreadthFirst(self.model)).run() == FOUND:
+            raise cost_overflow(self.problem)
+        self.outcome.status, self.outcome.bound = Status.UNSOLVABLE, None
+
+    def _cost(self, plan: Plan) -> int:
+        if self.step_cost is not None:
+            return self.step_cost * len(plan.steps)
+        costs = [self.problem.operators[step].cost for step in plan.steps]
+        if all(cost.lo == cost.hi for cost in costs):
+            return sum(cost.lo for cost in costs)
+        return sum(cost for _, cost in Evaluator(self.problem).walk(plan))
+
+    def trust_heuristic(self) -> None:
+        """Say that the plan is optimal if the estimate, which led A* or IDA* to it, is admissible."""
+        if self.outcome.status is Status.SOLVED and self.estimate and not self.estimate.is_guide:
+            self.outcome.optimal_if = f"the heuristic `{self.estimate.name}` never overestimates"

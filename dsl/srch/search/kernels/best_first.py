@@ -1,0 +1,146 @@
+"""Best-first search: one loop, and a key for each of uniform-cost, A*, greedy and depth-first search."""
+
+from typing import Final
+
+from srch.native import I64, U8, Array, inline, zeros
+from srch.problem.domain import INT_MAX
+from srch.problem.outcome import Plan
+from srch.search.kernels.heap import Heap
+from srch.search.kernels.kernel import EXHAUSTED, FOUND, FULL, PAUSED, Kernel, capped_sum, widened, with_room
+from srch.search.kernels.nodes import NONE, Nodes
+from srch.search.model.model import Model, StateFunction
+
+
+class BestFirst(Kernel):
+    """A*, or with no estimate uniform-cost search. Ties go to the lower estimate, then the older node."""
+
+    weighs_costs: Final[bool]  # if not, `g` counts steps, and a state keeps the first path found to it
+
+    def __init__(
+        self, model: Model, estimate: StateFunction | None = None, weighs_costs: bool = True
+    ) -> None:
+        super().__init__(model)
+        self.estimate = estimate
+        self.weighs_costs = weighs_costs
+        self.nodes = Nodes(model, numbered=weighs_costs)
+        self.frontier = Heap(model.budget)
+        self.successors = with_room(zeros(I64, 0), model.branching * model.stride, model.budget)
+        self.g = zeros(I64, 0)
+        self.closed = zeros(U8, 0)
+        self.goal = NONE
+        self.last_key = 0
+        self.grow()
+
+    def seed(self, state: Array) -> None:
+        self.grow()
+        self.open(self.nodes.seed(state), 0)
+
+    def grow(self) -> None:
+        room, budget = self.model.branching + 1, self.model.budget
+        self.frontier.grow(room)
+        self.nodes.grow(room, extra_bytes=9)
+        self.g = widened(self.g, self.nodes.capacity, budget)
+        self.closed = widened(self.closed, self.nodes.capacity, budget)
+
+    def plan(self) -> Plan:
+        return self.nodes.path(self.goal)
+
+    def bound(self) -> int:
+        return self.last_key
+
+    def step(self, quota: int) -> int:
+        if self.nodes.reindex():
+            return PAUSED
+        for _ in range(quota):
+            if not self.has_room():
+                return FULL
+            if not self.frontier.size:
+                return EXHAUSTED
+            node = self.close_least()
+            if node == NONE:
+                continue
+            if self.model.is_goal(self.nodes.states, node * self.model.width):
+                self.goal = node
+                return FOUND
+            self.expand(node)
+        return PAUSED
+
+    @inline
+    def has_room(self) -> int:
+        return self.nodes.has_room(self.model.branching) and self.frontier.has_room(self.model.branching)
+
+    @inline
+    def close_least(self) -> int:
+        """Take the frontier's first entry. Return its node, or NONE if a cheaper entry came before it."""
+        node = self.frontier.least_node()
+        self.last_key = self.frontier.least_key()
+        self.frontier.pop()
+        if self.closed[node]:
+            return NONE
+        self.closed[node] = 1
+        return node
+
+    @inline
+    def expand(self, node: int) -> None:
+        model = self.model
+        successors = self.successors
+        end = model.expand(self.nodes.states, node * model.width, successors, 0)
+        self.expanded += 1
+        for at in range(0, end, model.stride):
+            self.nodes.expect(successors, at)
+        for at in range(0, end, model.stride):
+            self.generated += 1
+            cost = successors[at + model.width + 1] if self.weighs_costs else 1
+            if cost > INT_MAX - self.g[node]:
+                self.overflowed = 1
+            else:
+                self.relax(at, node, successors[at + model.width], self.g[node] + cost)
+
+    @inline
+    def relax(self, at: int, parent: int, operator: int, g: int) -> None:
+        nodes = self.nodes
+        new = nodes.count
+        child = nodes.add(self.successors, at, parent, operator)
+        if child != new:
+            if not self.weighs_costs or g > self.g[child]:
+                return
+            if g == self.g[child]:
+                self.note_step(parent, operator, child, 1)
+                return
+            nodes.parent[child] = parent
+            nodes.operator[child] = operator
+            self.reopened += self.closed[child]
+            self.closed[child] = 0
+        self.note_step(parent, operator, child, 0)
+        self.open(child, g)
+
+    @inline
+    def open(self, node: int, g: int) -> None:
+        h = self.estimate(self.nodes.states, node * self.model.width) if self.estimate else 0
+        self.g[node] = g
+        self.frontier.push(self.key(g, h), h, node)
+
+    @inline
+    def key(self, g: int, h: int) -> int:
+        return capped_sum(g, h)
+
+    @inline
+    def note_step(self, parent: int, operator: int, child: int, ties: int) -> None:
+        """Called for each step that ties with the cheapest path known to `child`, or beats it."""
+
+
+class Greedy(BestFirst):
+    def __init__(self, model: Model, estimate: StateFunction | None) -> None:
+        super().__init__(model, estimate, weighs_costs=False)
+
+    @inline
+    def key(self, g: int, h: int) -> int:
+        return h
+
+
+class DepthFirst(Greedy):
+    """The deepest node first; an estimate only orders siblings."""
+
+    @inline
+    def key(self, g: int, h: int) -> int:
+        return -g

@@ -1,0 +1,78 @@
+"""What the driver asks of every searcher."""
+
+from abc import ABC, abstractmethod
+
+from srch.budget import Budget
+from srch.native import Array, inline, zeros
+from srch.problem.domain import INT_MAX
+from srch.problem.outcome import Plan
+from srch.search.model.model import Model
+
+# Why `step` returned.
+PAUSED = 0
+FULL = 1  # call `grow`, then carry on
+FOUND = 2
+EXHAUSTED = 3
+
+_COPIED_AT_ONCE = 1 << 22
+
+
+class Kernel(ABC):
+    """A search that can stop and resume anywhere. Where it stops has no effect on what it finds or counts."""
+
+    def __init__(self, model: Model) -> None:
+        self.model = model
+        self.expanded = 0
+        self.generated = 0
+        self.reopened = 0
+        self.overflowed = 0  # whether a path was dropped because its cost passed 64 bits
+
+    @abstractmethod
+    def seed(self, state: Array) -> None:
+        """Add an initial state. It runs as Python."""
+
+    @abstractmethod
+    def step(self, quota: int) -> int:
+        """Expand at most `quota` states. It runs at either speed, and allocates nothing."""
+
+    @abstractmethod
+    def grow(self) -> None:
+        """Make room for the next step. It runs as Python."""
+
+    @abstractmethod
+    def plan(self) -> Plan:
+        """The plan, once `step` has returned FOUND."""
+
+    @abstractmethod
+    def bound(self) -> int:
+        """No plan is yet to be found below this, in the measure by which the search is ordered."""
+
+    def stats(self) -> dict[str, int]:
+        return {"expanded": self.expanded, "generated": self.generated, "reopened": self.reopened}
+
+
+@inline
+def capped_sum(cost: int, estimate: int) -> int:
+    """`cost`, which is not negative, plus `estimate`; the greatest integer if that is less."""
+    return cost + min(estimate, INT_MAX - cost)
+
+
+def widened(old: Array, length: int, budget: Budget) -> Array:
+    """An array of at least `length` elements that starts like `old`. The caller reserves the memory."""
+    if len(old) >= length:
+        return old
+    new = zeros(old.format, length)  # type: ignore[arg-type]
+    for at in range(0, len(old), _COPIED_AT_ONCE):
+        budget.check()
+        part = old[at : at + _COPIED_AT_ONCE]
+        new[at : at + len(part)] = part
+    return new
+
+
+def with_room(old: Array, length: int, budget: Budget) -> Array:
+    """`old` if it has `length` elements, or else a copy at least twice as long."""
+    if len(old) >= length:
+        return old
+    length = max(length, 2 * len(old))
+    budget.reserve(length * old.itemsize)
+    return widened(old, length, budget)

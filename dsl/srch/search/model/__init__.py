@@ -1,0 +1,1 @@
+"""A planning problem as functions on packed states, generated in the subset that `srch.native` runs."""

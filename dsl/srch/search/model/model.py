@@ -1,0 +1,114 @@
+"""The generated functions of one problem, and the way back from packed states to the problem's own."""
+
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, Final
+
+from srch.budget import Budget
+from srch.errors import InternalError
+from srch.native import I64, Array, inline, load, zeros
+from srch.problem import build
+from srch.problem.evaluator import Evaluator
+from srch.problem.expr import Expr
+from srch.problem.initial import initial_states
+from srch.problem.problem import Estimate, Fault, PlanningProblem, State, any_fault
+from srch.search.model import runtime
+from srch.search.model.layout import Layout
+from srch.search.model.successors import Successors, simplified, split
+from srch.search.model.tables import Tables
+from srch.search.model.writer import Writer
+
+StateFunction = Callable[[Array, int], int]  # of the packed state at an offset in an array
+
+# What was being evaluated when a fault was met, if not an operator.
+_GOAL = -1
+_ESTIMATE = -2
+_LONGEST_INLINED = 120  # lines
+
+
+class Model:
+    """What a searcher knows of a problem.
+
+    A function that meets a fault notes it and answers as if the step or goal were ruled out, so searchers
+    need not test for faults: the driver calls `raise_fault` before it believes them.
+    """
+
+    width: Final[int]  # the words of a state
+    stride: Final[int]  # the words of a successor: its state, operator and cost
+    branching: Final[int]  # no state has more successors
+
+    def __init__(self, problem: PlanningProblem, budget: Budget, estimate: Estimate | None = None) -> None:
+        self.problem = problem
+        self.budget = budget
+        self.layout = Layout(problem)
+        self.width = self.layout.width
+        self.stride = self.width + 2
+        self._declared = estimate
+        self._tables = Tables()
+        self._fault = zeros(I64, self.width + 2)
+        successors = Successors(problem, self.layout, self._tables, budget.check)
+        self.branching = successors.most
+        lines = [*successors.lines, *self._state_functions()]
+        self.size = len(lines)
+        budget.check()
+        scope = load("\n".join(lines), self._names())
+        self.expand: Callable[[Array, int, Array, int], int] = scope["expand"]
+        self.is_goal: StateFunction = scope["is_goal"]
+        self.estimate: StateFunction | None = scope["estimate"] if estimate else None
+
+    def _names(self) -> dict[str, Any]:
+        operators = len(self.problem.operators)
+        marks, summary = zeros(I64, (operators >> 6) + 1), zeros(I64, (operators >> 12) + 1)
+        arrays = {"table": self._tables.finished(), "fault": self._fault, "marks": marks, "summary": summary}
+        return {**vars(runtime), **arrays, "inline": inline}
+
+    def _state_functions(self) -> list[str]:
+        goal, constraints, estimate = self.problem.goal, self.problem.constraints, self._declared
+
+        def noting(code: int) -> str:
+            return f"note_fault(fault, {code}, states, at, {self.width}); return 0"
+
+        lines = self._function("is_goal", goal.holds, goal.faults, noting(_GOAL))
+        lines += self._function("allows", constraints.holds, constraints.faults, "return -1", shared=True)
+        if estimate:
+            lines += self._function("estimate", estimate.expr, estimate.faults, noting(_ESTIMATE))
+        return lines
+
+    def _function(
+        self, name: str, result: Expr, faults: Sequence[Fault], on_fault: str, shared: bool = False
+    ) -> list[str]:
+        self.budget.check()
+        code = Writer(self.layout, self._tables)
+        code.load_words()
+        result, fault = simplified([result, any_fault(faults)])
+        if fault is not build.FALSE:
+            code.line(f"if {code.value(fault)}: {on_fault}")
+        if result.is_condition:
+            for test in split(result):
+                code.line(f"if not {code.value(test)}: return 0")
+            result = build.TRUE
+        code.line(f"return {code.value(result)}")
+        hint = [] if shared or len(code.lines) > _LONGEST_INLINED else ["@inline"]
+        return [*hint, f"def {name}(states, at):", *code.lines]
+
+    def starts(self) -> Iterator[Array]:
+        return map(self.pack, initial_states(self.problem, self.budget.check))
+
+    def pack(self, state: State) -> Array:
+        return memoryview(array("q", self.layout.pack(state)))
+
+    def unpack(self, states: Array, at: int) -> State:
+        return self.layout.unpack(states[at : at + self.width])
+
+    def raise_fault(self) -> None:
+        """If a fault was met, have the reference evaluator explain it."""
+        if not self._fault[0]:
+            return
+        code, state, evaluator = self._fault[1], self.unpack(self._fault, 2), Evaluator(self.problem)
+        if code == _GOAL:
+            evaluator.is_goal(state)
+        elif code == _ESTIMATE and self._declared:
+            evaluator.estimate(self._declared, state)
+        else:
+            evaluator.step(state, code)
+        raise InternalError("The search met a fault that the reference evaluator does not.")

@@ -1,0 +1,47 @@
+"""The constants of one model, end to end in the one array that generated code calls `table`."""
+
+from array import array
+from collections.abc import Callable, Hashable, Iterable, Sequence
+from itertools import product
+
+from srch.native import Array, wrap
+from srch.problem.domain import INT_MAX, INT_MIN
+from srch.problem.expr import Lookup
+
+
+class Tables:
+    def __init__(self) -> None:
+        self._values = array("q", [0])
+        self._starts: dict[Hashable, int] = {}
+        self._sorted: dict[Hashable, tuple[int, int]] = {}
+
+    def add(self, values: Iterable[int]) -> int:
+        """Append values; return where they start."""
+        start, listed = len(self._values), list(values)
+        fit = not listed or (min(listed) >= INT_MIN and max(listed) <= INT_MAX)
+        self._values.extend(listed if fit else map(wrap, listed))
+        return start
+
+    def shared(self, key: Hashable, values: Callable[[], Iterable[int]]) -> int:
+        if key not in self._starts:
+            self._starts[key] = self.add(values())
+        return self._starts[key]
+
+    def dense(self, node: Lookup, ranges: Sequence[range]) -> int:
+        """A lookup's value for every key in the ranges, with the last changing fastest."""
+        rows, default = node.table.rows, node.table.default
+        keys = ranges[0] if len(ranges) == 1 else product(*ranges)
+        return self.shared((node.table, *ranges), lambda: [rows.get(key, default) for key in keys])
+
+    def columns(self, node: Lookup) -> tuple[int, int]:
+        """A lookup's sorted rows, as a column for each key and one of values: their start and length."""
+        if node.table not in self._sorted:
+            single = len(node.args) == 1
+            rows = [(key, value) if single else (*key, value) for key, value in node.table.rows.items()]
+            rows = sorted(row for row in rows if all(INT_MIN <= key <= INT_MAX for key in row[:-1]))
+            start = self.add(value for column in zip(*rows, strict=True) for value in column)
+            self._sorted[node.table] = start, len(rows)
+        return self._sorted[node.table]
+
+    def finished(self) -> Array:
+        return memoryview(self._values)

@@ -1,0 +1,132 @@
+"""Compiled code gives what Python gives."""
+
+import random
+from concurrent.futures import ThreadPoolExecutor
+from typing import Final
+
+import pytest
+
+from srch import native
+from srch.native import inline, load, popcount, prefetch, shift_right, trailing_zeros, wrap, zeros
+from srch.native.jit import Compiled
+from srch.native.program import TranslationError
+
+EDGES = [0, 1, -1, 2, -2, 7, -7, 63, 2**31, -(2**31), 2**62, 2**63 - 1, -(2**63)]
+NAMES = {function.__name__: function for function in (wrap, shift_right, popcount, trailing_zeros)}
+
+
+def generated(body):
+    return load(f"def f(a, b):\n    {body}\n", NAMES)["f"]
+
+
+@pytest.mark.parametrize(
+    "expression",
+    [
+        "wrap(a * b - a + -b)",
+        "wrap(a // b) if b else 0",
+        "a % b if b else 0",
+        "wrap(a << (b & 63)) ^ a >> (b & 63) | ~a & b",
+        "shift_right(a * b, (b & 31) + 1)",
+        "popcount(a) + 100 * trailing_zeros(b)",
+        "min(a, b) ^ max(a, b) ^ wrap(abs(a))",
+        "(a < b) + 2 * (a <= b) + 4 * (a == b) + 8 * (a != b) + 16 * (a > b) + 32 * (not a >= b)",
+        "a and b or 5",
+        "3 if -7 <= a < b and not (a == 0 or b == 7) else 4",
+    ],
+)
+def test_integer_operations(expression):
+    function = generated(f"return {expression}")
+    compiled = Compiled(function)
+    rng = random.Random(1)
+    values = EDGES + [wrap(rng.getrandbits(64)) >> rng.randrange(64) for _ in range(20)]
+    assert [compiled(a, b) for a in values for b in values] == [
+        function(a, b) for a in values for b in values
+    ]
+
+
+def loops(n):
+    """A docstring is allowed."""
+    total = 0
+    for i in range(n, -3, -2):
+        if i == 4:
+            continue
+        for j in range(i):
+            if j > 5:
+                break
+            total += i * j
+    while True:
+        total += 1
+        if total % 7 == 0:
+            return total + fibonacci(n)
+
+
+def fibonacci(n):
+    return n if n < 2 else fibonacci(n - 1) + fibonacci(n - 2)
+
+
+def test_control_flow():
+    assert list(map(Compiled(loops), range(15))) == list(map(loops, range(15)))
+
+
+class Cell:
+    def __init__(self, element):
+        self.values = zeros(element, 3)
+
+    def swap(self, value):
+        prefetch(self.values, 1)
+        old = self.values[1]
+        self.values[1] = value
+        return old
+
+
+@pytest.mark.parametrize("element", native.BYTES)
+def test_narrow_elements_keep_their_range_and_their_neighbours(element):
+    bits = 8 * native.BYTES[element]
+    lo, hi = (0, 2**bits - 1) if element.isupper() else (-(2 ** (bits - 1)), 2 ** (bits - 1) - 1)
+    cell = Cell(element)
+    swap = Compiled(cell.swap)
+    assert [swap(hi), swap(lo), swap(hi)] == [0, hi, lo]
+    assert list(cell.values) == [0, hi, 0]
+
+
+class Stack:
+    scale: Final[int]
+
+    def __init__(self, convert):
+        self.convert = convert
+        self.scale = 10
+        self.items = zeros(native.I64, 2)
+        self.size = 0
+
+    def push(self, value):
+        self.items[self.size] = self.convert(value) * self.scale if self.convert else value
+        self.size += 1
+
+
+@inline
+def successor(value):
+    return value + 1
+
+
+@pytest.mark.parametrize(("convert", "expected"), [(successor, [20, 30, 40]), (None, [1, 2, 3])])
+def test_python_and_native_code_take_turns_on_a_record(convert, expected):
+    stack = Stack(convert)
+    push = Compiled(stack.push)
+    push(1)
+    stack.push(2)
+    longer = zeros(native.I64, 1 << 20)
+    longer[:2], stack.items = stack.items, longer
+    push(3)
+    assert list(stack.items[: stack.size]) == expected
+
+
+def test_threads_compile_at_once():
+    with ThreadPoolExecutor(4) as pool:
+        results = pool.map(lambda k: Compiled(generated(f"return a + {k}"))(1, 0), range(8))
+    assert list(results) == list(range(1, 9))
+
+
+@pytest.mark.parametrize("body", ["return a / b", "return [a]", "return len(a)", "return 1.5", "a, b = b, a"])
+def test_code_outside_the_subset_is_refused(body):
+    with pytest.raises(TranslationError):
+        Compiled(generated(body))

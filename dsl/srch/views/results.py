@@ -34,7 +34,7 @@ def result_lines(result: Result, terminal: Terminal) -> list[str]:
 
 
 def _answers(result: Result, terminal: Terminal) -> list[str]:
-    listed = result.plans or result.solutions
+    listed: list[Plan | State] = [*(result.plans or ()), *(result.solutions or ())]
     if not listed:
         best = result.solution if result.plan is None else result.plan
         return [] if best is None or result.count is not None else [*_answer(best, terminal), ""]

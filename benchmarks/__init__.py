@@ -1,0 +1,1 @@
+"""Whole-process benchmarks against peers; docs/benchmarks.md gives the method."""

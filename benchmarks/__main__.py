@@ -1,0 +1,32 @@
+"""Run benchmarks, and print their figures as a Markdown table."""
+
+import argparse
+import pkgutil
+import tempfile
+from importlib import import_module
+from pathlib import Path
+
+from benchmarks import cases
+from benchmarks.harness import HEADER, Bench, machine
+
+
+def main() -> None:
+    known = [module.name for module in pkgutil.iter_modules(cases.__path__)]
+    parser = argparse.ArgumentParser("python -m benchmarks", description=__doc__)
+    parser.add_argument("names", nargs="*", help=f"any of: {', '.join(known)}; by default all")
+    parser.add_argument("--data", type=Path, metavar="FOLDER", help="the folder of public data sets")
+    parser.add_argument("--runs", type=int, default=5, metavar="N", help="runs or seeds for each median")
+    arguments = parser.parse_args()
+    if unknown := set(arguments.names) - set(known):
+        parser.error(f"no such benchmark: {', '.join(sorted(unknown))}")
+
+    print(machine(), HEADER, sep="\n\n", flush=True)
+    for name in arguments.names or known:
+        with tempfile.TemporaryDirectory() as scratch:
+            bench = Bench(Path(scratch), arguments.data, arguments.runs)
+            for row in import_module(f"benchmarks.cases.{name}").rows(bench):
+                print(row, flush=True)
+
+
+if __name__ == "__main__":
+    main()

@@ -1,0 +1,1 @@
+"""One module for each benchmark. Its `rows(bench)` yields the comparisons."""

@@ -1,0 +1,80 @@
+"""Fixtures for every test: a private cache, model files, and the command."""
+
+import json
+import os
+import subprocess
+import sys
+from decimal import Decimal
+from pathlib import Path
+from typing import NamedTuple
+
+import pytest
+
+ROOT = Path(__file__).resolve().parent.parent
+
+
+class Ran(NamedTuple):
+    code: int
+    out: str
+    err: str
+
+    @property
+    def json(self):
+        """Standard output, which must be exactly one JSON object."""
+        return json.loads(self.out, parse_float=Decimal)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def private_cache(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("SRCH_CACHE_DIR", str(tmp_path_factory.mktemp("cache")))
+        yield
+
+
+@pytest.fixture
+def gallery():
+    return ROOT / "models"
+
+
+@pytest.fixture
+def write(tmp_path):
+    """Save a text or bytes in the test's folder, and give the path."""
+
+    def save(content, name="model.srch"):
+        path = tmp_path / name
+        path.parent.mkdir(parents=True, exist_ok=True)
+        path.write_bytes(content if isinstance(content, bytes) else content.encode())
+        return path
+
+    return save
+
+
+@pytest.fixture
+def command(capsys):
+    """Run `srch` in this process."""
+    from srch.cli.app import execute
+    from srch.cli.session import Session
+
+    def run(*arguments):
+        capsys.readouterr()
+        code = execute(Session(list(map(str, arguments))))
+        return Ran(code, *capsys.readouterr())
+
+    return run
+
+
+@pytest.fixture
+def spawn():
+    """Start `srch` as a process of its own, which does not outlive the test."""
+    started = []
+
+    def start(*arguments, env=(), **streams):
+        streams = {"stdout": subprocess.PIPE, "stderr": subprocess.PIPE, **streams}
+        line = [sys.executable, "-m", "srch", *map(str, arguments)]
+        started.append(subprocess.Popen(line, env={**os.environ, **dict(env)}, text=True, **streams))
+        return started[-1]
+
+    yield start
+    for process in started:
+        with process:
+            process.kill()

@@ -127,9 +127,17 @@ class _Run:
             "num_workers": min(self.options.threads or 0, _MOST_WORKERS),
             "absolute_gap_limit": 0,  # the gap is measured in floats, which cannot tell large costs apart
         }
+        if _is_mostly_arcs(self.model):
+            # Each probe of an arc propagates along the whole graph, and seldom learns anything.
+            parameters |= {"cp_model_probing_level": 0, "symmetry_level": 0}
         if enumerating:  # several workers lose solutions
             parameters |= {"enumerate_all_solutions": True, "num_workers": 1}
         return " ".join(f"{name}:{value}" for name, value in parameters.items())
+
+
+def _is_mostly_arcs(model: flat.Model) -> bool:
+    arcs = sum(len(each.arcs) for each in model.constraints if isinstance(each, flat.Circuit))
+    return 2 * arcs > len(model.domains)
 
 
 def _refusal(complaint: str) -> Exception:

@@ -32,7 +32,7 @@ class _Listener(sat.SolutionCallback):
             if self.wanted == "latest":
                 self.solutions.clear()
             if self.wanted != "first" or self.found == 1:
-                self.solutions.append(list(self.Response().solution))
+                self.solutions.append(list(self.Response().solution))  # type: ignore[no-untyped-call]
 
     def on_bound(self, bound: float) -> None:
         self.bound = bound
@@ -65,7 +65,7 @@ def _solve(request: Request, channel: Channel) -> News:
 
     reporter = threading.Thread(target=keep_posted, daemon=True)
     reporter.start()
-    response = solver.solve(model)
+    response = solver.solve(model)  # type: ignore[no-untyped-call]
     done.set()
     reporter.join()
     news = listener.news()._replace(branches=response.num_branches, conflicts=response.num_conflicts)

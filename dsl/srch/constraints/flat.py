@@ -129,6 +129,8 @@ class NoOverlap(NamedTuple):
 
 
 class Cumulative(NamedTuple):
+    """Even an absent task's demand is within the capacity: CP-SAT's presolve loses solutions otherwise."""
+
     tasks: Sequence[Task]
     demands: Sequence[Linear]
     capacity: Linear

@@ -44,8 +44,6 @@ class _Flattener:
         if when and (node in self.opened or self.terms.is_lowered(node)):
             return self._clause(node, when)  # opening a shared node on each path could take exponential time
         self.opened.add(node)
-        if len(when) > _LONGEST_WHEN:
-            when = (self.model.conjunction(when),)
         negated = isinstance(node, ir.Not)
         inner = node.args[0] if negated else node
         match inner:
@@ -75,6 +73,8 @@ class _Flattener:
         return []
 
     def _connective(self, node: Expr, negated: bool, when: When) -> list[tuple[Expr, When]]:
+        if len(when) > _LONGEST_WHEN:  # each part would repeat it
+            when = (self.model.conjunction(when),)
         parts = [build.negation(arg) for arg in node.args] if negated else list(node.args)
         if isinstance(node, ir.If):
             test = self.terms.literal(node.args[0])

@@ -32,9 +32,7 @@ def global_form(terms: Terms, node: ir.Global, when: Literal, forms: Forms) -> f
             ]
             return flat.NoOverlap(busy)
         case ir.Cumulative() if flat.Cumulative in forms:
-            tasks = [_task(terms, start, length, [when]) for start, length, _ in node.tasks]
-            demands = [terms.affine(demand) for _, _, demand in node.tasks]
-            return flat.Cumulative(tasks, demands, terms.affine(node.args[0]))
+            return _cumulative(terms, node, when)
     return None
 
 
@@ -72,6 +70,22 @@ def _circuit(terms: Terms, arcs: list[Arc], size: int, when: Literal) -> flat.Co
         arcs = [(tail, head, terms.model.conjunction((when, on))) for tail, head, on in arcs]
         arcs += [(node, node, ~when) for node in range(size)]
     return flat.Circuit(arcs)
+
+
+def _cumulative(terms: Terms, node: ir.Cumulative, when: Literal) -> flat.Constraint:
+    capacity = node.args[0]
+    tasks, demands = [], []
+    for start, length, demand in node.tasks:
+        tasks.append(task := _task(terms, start, length, [when]))
+        if task.present == TRUE or demand.lo == demand.hi <= capacity.lo:
+            demands.append(terms.affine(demand))
+        elif demand.lo == demand.hi:
+            demands.append(Linear.of(task.present).times(demand.lo))
+        else:
+            demands.append(
+                terms.choice(task.present, demand, build.ZERO, Domain.between(0, demand.hi)).number()
+            )
+    return flat.Cumulative(tasks, demands, terms.affine(capacity))
 
 
 def _is_one_machine(node: ir.Cumulative) -> bool:

@@ -104,12 +104,15 @@ class Integer:
 class View(Integer):
     """A function of another integer, whose literals it shares. It needs no channelling."""
 
+    source: Integer
+    results: dict[int, int]
+
     def __init__(self, source: Integer, results: dict[int, int]) -> None:
         """`results` has an entry for each of the source's values."""
         if isinstance(source, View):
             source, results = source.source, {at: results[via] for at, via in source.results.items()}
-        self.source: Integer = source
-        self.results: dict[int, int] = results
+        self.source = source
+        self.results = results
         self._arguments: dict[int, list[int]] = {}
         for argument, result in results.items():
             self._arguments.setdefault(result, []).append(argument)

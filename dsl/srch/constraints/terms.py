@@ -84,6 +84,12 @@ class Terms:
         gap = self.linear(node.args[0]).minus(self.linear(node.args[1]))
         return gap, Domain.between(0 if isinstance(node, ir.Equal) else self.model.span(gap).lo, 0)
 
+    def choice(self, literal: Literal, then: Expr, otherwise: Expr, domain: Domain) -> Integer:
+        target = self._new(domain)
+        self.model.add_equal(target.number(), self.linear(then), (literal,))
+        self.model.add_equal(target.number(), self.linear(otherwise), (~literal,))
+        return target
+
     def _lower(self, expr: Expr) -> Literal | Integer | None:
         if expr not in self._lowered:
             for node in postorder([expr], self.is_lowered):
@@ -117,7 +123,7 @@ class Terms:
             case ir.Or():
                 return ~self.model.conjunction(~self.literal(arg) for arg in args)
             case ir.If():
-                return self._choice(node, *args)
+                return self.choice(self.literal(args[0]), args[1], args[2], self._range(node))
             case ir.Product():
                 return self._product(node)
             case ir.Abs():
@@ -144,16 +150,10 @@ class Terms:
         self.model.add_equal(integer.number(), linear)
         return integer
 
-    def _choice(self, node: Expr, condition: Expr, then: Expr, otherwise: Expr) -> Integer:
-        target, literal = self._new(self._range(node)), self.literal(condition)
-        self.model.add_equal(target.number(), self.linear(then), (literal,))
-        self.model.add_equal(target.number(), self.linear(otherwise), (~literal,))
-        return target
-
     def _product(self, node: ir.Product) -> Integer:
         for switch, other in (node.args, node.args[::-1]):
             if switch.is_condition:
-                return self._choice(node, switch, other, build.ZERO)
+                return self.choice(self.literal(switch), other, build.ZERO, self._range(node))
         target = self._new(self._range(node))
         self.model.constraints.append(flat.Product(target.number(), *map(self.affine, node.args)))
         return target

@@ -1,0 +1,187 @@
+"""CP-SAT against brute force, and at the edges of what it can do."""
+
+import subprocess
+import sys
+from contextlib import nullcontext
+from itertools import combinations
+from pathlib import Path
+
+import psutil
+import pytest
+
+from constraints.random_problems import Generator, brute_force, problem_of, variables_in
+from srch.budget import Budget
+from srch.child import Child
+from srch.constraints import cpsat
+from srch.problem import build
+from srch.problem.domain import Domain
+from srch.problem.evaluator import AssignmentJudge
+from srch.problem.outcome import Options, Question, Status
+
+span = Domain.between
+const = build.const
+
+
+@pytest.fixture
+def one_child(monkeypatch):
+    """Serve a whole test from one process; starting one for each problem would take most of the time."""
+    with Child("srch.constraints.cpsat_child:serve", Budget()) as child:
+        monkeypatch.setattr(cpsat, "Child", lambda *_: nullcontext(child))
+        yield
+
+
+def solve(problem, question=Question.ONE, budget=None, **options):
+    return cpsat.solve(problem, Options(question, **options), budget or Budget())
+
+
+def assert_agrees(problem, note=None):
+    cost, solutions = brute_force(problem)
+    status = Status.UNSOLVABLE if not solutions else Status.OPTIMAL if problem.objective else Status.SOLVED
+    one, listed, counted = (solve(problem, question, threads=1) for question in Question)
+    assert [(each.status, each.cost) for each in (one, listed, counted)] == [(status, cost)] * 3, note
+    assert sorted(listed.answers) == solutions, note
+    assert listed.count == counted.count == len(solutions), note
+    for outcome in (one, counted):
+        assert len(outcome.answers) == min(1, len(solutions)), note
+        assert set(outcome.answers) <= set(solutions), note
+
+
+def golomb_ruler(marks):
+    """Easy to satisfy, and far too hard to prove optimal."""
+    xs = variables_in(*[span(0, marks**3)] * marks)
+    gaps = [build.subtract(b, a) for a, b in combinations(xs, 2)]
+    return problem_of(xs, [*map(build.less, xs, xs[1:]), build.all_different(gaps)], xs[-1])
+
+
+def permutations_of(size):
+    xs = variables_in(*[span(0, size - 1)] * size)
+    return problem_of(xs, [build.all_different(xs)])
+
+
+def until(key, action):
+    """A budget on which `action` is taken once progress mentions `key`."""
+    budget = Budget(seconds=60, on_progress=lambda progress: key in progress and action(budget))
+    return budget
+
+
+def interrupt(budget):
+    budget.interrupted = True
+
+
+def test_random_problems_agree_with_brute_force(one_child):
+    for seed in range(500):
+        assert_agrees(Generator(seed).problem(), seed)
+
+
+def test_random_globals_agree_with_brute_force(one_child):
+    for seed in range(300):
+        assert_agrees(Generator(seed).problem_of_globals(), seed)
+
+
+def test_globals_are_decomposed_for_a_solver_that_takes_none(one_child, monkeypatch):
+    monkeypatch.setattr(cpsat, "FORMS", frozenset())
+    for seed in range(100):
+        assert_agrees(Generator(seed).problem_of_globals(), seed)
+
+
+def test_an_absent_task_may_demand_more_than_the_capacity(one_child):
+    a, b, demand = xs = variables_in(span(0, 3), span(0, 3), span(0, 2))
+    fits = build.cumulative(const(0), [(a, const(3), demand), (b, const(1), const(3))])
+    assert solve(problem_of(xs, [build.implies(build.equal(a, b), fits)]), Question.COUNT).count == 36
+
+
+def test_a_task_of_length_zero_may_lie_inside_another():
+    start, length = xs = variables_in(span(1, 2), span(0, 1))
+    tasks = [(const(0), const(5), build.ONE), (start, length, build.ONE)]
+    outcome = solve(problem_of(xs, [build.cumulative(build.ONE, tasks)]), Question.ALL)
+    assert sorted(outcome.answers) == [(1, 0), (2, 0)]
+
+
+def test_no_variables(one_child):
+    assert_agrees(problem_of([], []))
+    assert_agrees(problem_of([], [build.FALSE]))
+    assert_agrees(problem_of([], [], const(7)))
+
+
+def test_counting_takes_one_worker_whatever_is_asked():
+    assert solve(permutations_of(5), Question.COUNT, threads=4).count == 120
+
+
+def test_unread_variables_multiply_the_count_without_being_listed():
+    xs = variables_in(span(-(2**63), 2**63 - 1), span(0, 10**12), span(0, 2), span(0, 2))
+    problem = problem_of(xs, [build.less(xs[1], const(10**9)), build.less(xs[2], xs[3])])
+    assert solve(problem, Question.COUNT).count == 2**64 * 10**9 * 3
+
+
+@pytest.mark.parametrize("origin", [2**62, 2**63 - 10, -(2**63)])
+def test_narrow_domains_far_from_zero(one_child, origin):
+    *far, at = xs = variables_in(*[span(origin, origin + 3)] * 3, span(0, 2))
+    conditions = [build.all_different(far), build.less(build.minimum(far), build.element(at, far))]
+    assert_agrees(problem_of(xs, conditions, build.maximum(far[:2])))
+
+
+def test_costs_that_floats_cannot_tell_apart(one_child):
+    x, y = xs = variables_in(span(0, 1), span(0, 9))
+    objective = build.linear([(2**58, x), (1, y)])
+    assert_agrees(problem_of(xs, [build.unequal(x, y)], objective, maximize=True))
+
+
+@pytest.mark.parametrize("largest", [2**62 - 1, 2**63 - 1])
+def test_too_wide_is_unknown(largest):
+    xs = variables_in(*[span(0, largest)] * 4)
+    outcome = solve(problem_of(xs, list(map(build.less, xs, xs[1:]))))
+    assert outcome.status is Status.UNKNOWN
+    assert "too large for CP-SAT" in outcome.reason
+
+
+def test_wide_domains_are_never_listed():
+    x, y = xs = variables_in(span(0, 10**15), span(-(10**15), 0))
+    conditions = [
+        build.equal(build.lookup(build.table({10**14: 3, 5: 4}, 0), [x]), const(3)),
+        build.equal(build.quotient(y, const(-7)), x),
+        build.equal(build.remainder(y, const(-7)), const(-2)),
+    ]
+    assert solve(problem_of(xs, conditions), Question.ALL).answers == [(10**14, -7 * 10**14 - 2)]
+
+
+def test_ctrl_c_gives_the_best_so_far_and_a_bound():
+    problem = golomb_ruler(13)
+    outcome = solve(problem, budget=until("best", interrupt))
+    assert (outcome.status, outcome.reason) == (Status.SOLVED, "Interrupted by Ctrl-C.")
+    assert AssignmentJudge(problem).replay(outcome.answers[0]) == outcome.cost
+    assert outcome.bound <= 106 <= outcome.cost
+
+
+def test_a_count_cut_short_is_unknown():
+    outcome = solve(permutations_of(14), Question.ALL, until("solutions", interrupt))
+    assert outcome.status is Status.UNKNOWN
+    assert 0 < outcome.count == len(set(outcome.answers))
+
+
+def test_no_time_at_all():
+    outcome = solve(permutations_of(5), budget=Budget(seconds=0))
+    assert (outcome.status, outcome.answers) == (Status.UNKNOWN, [])
+    assert "time limit" in outcome.reason
+
+
+def test_a_crash_keeps_the_best_so_far():
+    others = set(psutil.Process().children())
+
+    def crash(budget):
+        for process in set(psutil.Process().children()) - others:
+            process.kill()
+
+    outcome = solve(golomb_ruler(13), budget=until("best", crash))
+    assert outcome.status is Status.SOLVED
+    assert "ended unexpectedly" in outcome.reason
+
+
+def test_the_parent_never_imports_ortools():
+    script = (
+        "import sys; from constraints.test_cpsat import *;"
+        "print(solve(permutations_of(3)).status, 'ortools' in sys.modules)"
+    )
+    result = subprocess.run(
+        [sys.executable, "-c", script], cwd=Path(__file__).parents[1], capture_output=True
+    )
+    assert result.stdout.split() == [b"solved", b"False"]

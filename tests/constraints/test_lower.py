@@ -1,0 +1,74 @@
+"""The flat model is the one that a person would write, and its size follows the problem's."""
+
+from collections import Counter
+from itertools import pairwise
+
+from constraints.random_problems import problem_of, variables_in
+from srch.constraints import flat
+from srch.constraints.cpsat import FORMS
+from srch.constraints.lower import lower
+from srch.problem import build
+from srch.problem.domain import Domain
+
+span = Domain.between
+
+
+def lowered(*parts):
+    return lower(problem_of(*parts), FORMS, lambda: None, listing=False)
+
+
+def kinds(model):
+    return Counter(type(constraint) for constraint in model.constraints)
+
+
+def test_a_tour_is_arc_literals_and_a_weighted_sum_of_them():
+    nexts = variables_in(*[span(0, 19)] * 20)
+    km = build.table({(a, b): (a * b + a + b) % 17 + 1 for a in range(20) for b in range(20)}, 0)
+    length = build.total(build.lookup(km, [build.const(at), to]) for at, to in enumerate(nexts))
+    model = lowered(nexts, [build.circuit(nexts)], length)
+    assert kinds(model) == {flat.Circuit: 1}
+    assert model.domains[1:] == [flat.BOOLEAN] * (20 * 19)
+
+
+def test_a_job_shop_is_precedences_machines_and_a_maximum():
+    starts = variables_in(*[span(0, 99)] * 9)
+    ends = [build.shift(start, at + 2) for at, start in enumerate(starts)]
+    order = [build.at_most(ends[at], starts[at + 1]) for at in range(9) if at % 3 < 2]
+    tasks = [(start, build.const(at + 2), build.ONE) for at, start in enumerate(starts)]
+    machines = [build.cumulative(build.ONE, tasks[machine::3]) for machine in range(3)]
+    model = lowered(starts, order + machines, build.maximum(ends[2::3]))
+    assert kinds(model) == {flat.LinearIn: 6, flat.NoOverlap: 3, flat.Maximum: 1}
+    assert len(model.domains) == 1 + 9 + 1
+
+
+def test_counts_of_values_share_one_literal_for_each_value():
+    xs = variables_in(*[span(0, 3)] * 10)
+    counts = [build.total(build.between(x, value, value) for x in xs) for value in range(4)]
+    model = lowered(xs, [build.between(count, 2, 3) for count in counts])
+    assert kinds(model) == {flat.LinearIn: 4, flat.ExactlyOne: 10}
+
+
+def test_a_checked_index_needs_no_clamp():
+    a, b, *items = xs = variables_in(*[span(0, 9)] * 6)
+    index = build.subtract(a, b)
+    model = lowered(xs, [build.between(index, 0, 3), build.less(build.element(index, items), a)])
+    assert kinds(model).keys() == {flat.LinearIn, flat.Element}
+
+
+def test_a_long_sum_is_one_constraint():
+    xs = variables_in(*[span(0, 9)] * 5000)
+    assert kinds(lowered(xs, [build.between(build.total(xs), 7, 7)])) == {flat.LinearIn: 1}
+
+
+def test_an_or_of_ands_is_not_multiplied_out():
+    xs = variables_in(*[span(0, 1)] * 90)
+    model = lowered(xs, [build.any_of(build.all_of(xs[at : at + 3]) for at in range(0, 90, 3))])
+    assert len(model.constraints) <= 5 * 30
+
+
+def test_deep_shared_expressions_take_linear_room():
+    xs = variables_in(*[span(0, 1)] * 3000)
+    shared = xs[0]
+    for a, b in pairwise(xs[1:]):
+        shared = build.if_else(a, build.any_of((b, shared)), build.negation(shared))
+    assert len(lowered(xs, [shared]).constraints) < 40 * len(xs)

@@ -1,0 +1,84 @@
+"""Random constraint models, solved by trying every assignment."""
+
+from dataclasses import dataclass
+from decimal import Decimal
+from itertools import product
+from random import Random
+
+from random_models.scope import Scope
+from random_models.terms import Fault, arithmetic, logic, negation, written
+from random_models.variables import ENUM, environment, random_variables
+
+
+@dataclass(frozen=True)
+class ConstraintModel:
+    text: str
+    cost: int | Decimal | None  # the optimum, if there is an objective and a solution
+    solutions: frozenset[tuple[str, ...]]  # the optimal ones: each cell as written, in the order declared
+
+    @property
+    def count(self):
+        return len(self.solutions)
+
+    @property
+    def solvable(self):
+        return bool(self.solutions)
+
+
+def constraint_model(seed):
+    rng = Random(f"constraint {seed}")
+    variables = random_variables(rng, rng.choice([100, 400, 1300]))
+    scope = Scope(rng, variables, risk=rng.choice([0, 0.3, 0.7]))
+    for _ in range(rng.choice([0, 0, 1, 2])):
+        scope.define()
+    domains = [variable.domain for variable in variables for _ in variable.keys]
+    left = {state: environment(variables, state) for state in product(*domains)}
+    lines = [variable.declaration("var") for variable in variables]
+
+    for number in range(rng.randint(1, 4)):
+        careless = scope.chance(0.08)
+        for _ in range(8):  # look for a condition that rules out some assignments but not all
+            condition = _condition(scope)
+            kept = {state: env for state, env in left.items() if _value(condition, env)}
+            if careless or 0 < len(kept) < len(left):
+                lines.append(f"constraint {f'c{number}: ' if scope.chance(0.2) else ''}{condition}")
+                left = kept
+                break
+
+    cost = None
+    if scope.chance(0.4):
+        objective = scope.live("int", 2)
+        if scope.chance(0.3):
+            objective = arithmetic(scope.decimal(objective), "-", scope.decimal(scope.leaf("int")))
+        word, best = rng.choice([("minimize", min), ("maximize", max)])
+        lines.append(f"{word} {objective}")
+        values = {
+            state: value for state, env in left.items() if (value := _value(objective, env)) is not None
+        }
+        cost = best(values.values(), default=None)
+        left = [state for state, value in values.items() if value == cost]
+
+    text = "\n".join([ENUM, *scope.lines, *lines, ""])
+    return ConstraintModel(text, cost, frozenset(tuple(map(written, state)) for state in left))
+
+
+def _condition(scope):
+    if scope.chance(0.65):
+        return scope.statement_condition(scope.rng.randint(1, 3))
+    condition = scope.global_condition(scope.rng.choice([0, 0, 1]))
+    match scope.rng.randrange(7):
+        case 0:
+            return negation(condition)
+        case 1:
+            return logic(condition, scope.rng.choice(["or", "implies"]), scope.live("bool", 1))
+        case 2:
+            return logic(scope.live("bool", 1), scope.rng.choice(["or", "implies"]), condition)
+    return condition
+
+
+def _value(term, env):
+    """None at a fault, which makes the assignment no solution."""
+    try:
+        return term.run(env)
+    except Fault:
+        return None

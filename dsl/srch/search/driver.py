@@ -20,9 +20,8 @@ class Speed(Enum):
 speed = ContextVar("speed", default=Speed.ADAPTIVE)
 
 _SLICE = 0.02  # seconds between looks at the budget
-# Python runs for a part of the time that compiling would take, which grows with the model's code.
-_PATIENCE = 0.04
-_PATIENCE_A_LINE = 0.00002
+_PATIENCE = 0.04  # the least seconds spent in Python
+_COMPILING_A_LINE = 0.0002  # seconds, roughly
 
 
 class Driver:
@@ -32,7 +31,8 @@ class Driver:
         self._step: Callable[[int], int] = kernel.step
         self._quota = 1
         self._seeded = False
-        adaptive = _PATIENCE + _PATIENCE_A_LINE * kernel.model.size
+        self._compiling = _COMPILING_A_LINE * kernel.model.size
+        adaptive = max(_PATIENCE, self._compiling / 4)
         self._patience = {Speed.ADAPTIVE: adaptive, Speed.PYTHON: float("inf"), Speed.NATIVE: 0}[speed.get()]
 
     def run(self, expansions: int = INT_MAX) -> int:
@@ -52,14 +52,20 @@ class Driver:
                 self.kernel.seed(state)
             self.kernel.model.raise_fault()
 
+    def _compile(self) -> None:
+        """Compiling cannot be interrupted, so it is not begun if it would overrun the time limit."""
+        budget, self._patience = self.kernel.model.budget, float("inf")
+        if (left := budget.seconds_left) is None or left > self._compiling:
+            from srch.native.jit import Compiled
+
+            self._step = Compiled(self.kernel.step)
+            budget.check()
+
     def _slice(self, quota: int) -> None:
         kernel, budget = self.kernel, self.kernel.model.budget
         budget.check()
         if self._patience <= 0:
-            from srch.native.jit import Compiled
-
-            self._step, self._patience = Compiled(kernel.step), float("inf")
-            budget.check()
+            self._compile()
         before, started = kernel.expanded, time.perf_counter()
         signal = self._step(quota)
         took = time.perf_counter() - started

@@ -14,7 +14,7 @@ NONE = -1
 _GOLDEN = wrap(0x9E3779B97F4A7C15)
 _FIRST_CAPACITY = 256
 _MOST_NODES = 1 << 31
-_REINDEXED_AT_ONCE = 1 << 18
+_REINDEXED_AT_ONCE = 1 << 16
 _LOOKAHEAD = 16
 _BITMAP_BITS_A_NODE = 512  # a bitmap takes over once it is no sparser than this
 

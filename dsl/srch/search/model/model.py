@@ -44,9 +44,9 @@ class Model:
         self.width = self.layout.width
         self.stride = self.width + 2
         self._declared = estimate
-        self._tables = Tables()
+        self._tables = Tables(budget.check)
         self._fault = zeros(I64, self.width + 2)
-        successors = Successors(problem, self.layout, self._tables, budget.check)
+        successors = Successors(problem, self.layout, self._tables)
         self.branching = successors.most
         lines = [*successors.lines, *self._state_functions()]
         self.size = len(lines)

@@ -5,7 +5,7 @@ written out one by one; many share one function for each shape, and are indexed 
 """
 
 from collections import Counter
-from collections.abc import Callable, Sequence
+from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -17,7 +17,7 @@ from srch.search.model.layout import Layout
 from srch.search.model.tables import Tables
 from srch.search.model.writer import TemplateWriter, Writer
 
-MOST_WRITTEN_OUT = 64  # operators
+MOST_WRITTEN_OUT = 96  # operators
 _LARGEST_TABULATED = 256
 _DEEPEST_SHARED_TEST = 6
 _MOST_EARLY_EXITS = 48
@@ -55,8 +55,10 @@ def _prepare(index: int, operator: Operator, thorough: bool) -> Step:
     roots += [part for effect in operator.effects for part in (effect.position, effect.value, effect.when)]
     guard, fault, cost, *parts = simplified(roots, thorough)
     effects = [
-        Effect(effect.cells, parts[3 * at], parts[3 * at + 1], parts[3 * at + 2], effect.span)
-        for at, effect in enumerate(operator.effects)
+        Effect(
+            cells, build.clamp(parts[3 * at], 0, len(cells) - 1), parts[3 * at + 1], parts[3 * at + 2], span
+        )
+        for at, (cells, _, _, _, span) in enumerate(operator.effects)
     ]
     gates, tests = split(guard), []
     if fault is not build.FALSE:
@@ -71,15 +73,15 @@ def _implied(test: Expr, conditions: list[Expr]) -> bool:
 
 
 class Successors:
-    def __init__(self, problem: PlanningProblem, layout: Layout, tables: Tables, check: Callable[[], None]):
+    def __init__(self, problem: PlanningProblem, layout: Layout, tables: Tables) -> None:
         self.layout = layout
         self.tables = tables
-        self.check = check
+        self.check = tables.check
         self.constrained = bool(problem.constraints.conditions or problem.constraints.faults)
         few = len(problem.operators) <= MOST_WRITTEN_OUT
         steps = []
         for index, operator in enumerate(problem.operators):
-            check()
+            self.check()
             step = _prepare(index, operator, few)
             if build.FALSE not in step.gates:
                 steps.append(step)
@@ -97,8 +99,7 @@ class Successors:
         for test in step.tests:
             code.line(f"if not {code.value(test)}: {leave}")
         code.copy_state()
-        for effect in step.effects:
-            code.effect(effect)
+        code.effects(step.effects)
         if self.constrained:
             allowed = code.let("allows(out, end)")
             code.line(f"if {allowed} < 0: {fault}")
@@ -142,15 +143,15 @@ class Successors:
             self._step(shape, step, step.gates, "operator", "return end")
             families.setdefault("\n".join(shape.lines), []).append((step.operator, shape.numbers))
         lines: list[str] = []
+        code = Writer(self.layout, self.tables)
         directory = [0] * (2 * operators)  # each operator's family, and where its row starts
         for family, (template, members) in enumerate(families.items()):
             self.check()
-            body, start, length = self._family(template, [numbers for _, numbers in members])
+            body, start, length = code.fill(template, [numbers for _, numbers in members], "row")
             lines += [f"def family{family}({_SIGNATURE}, operator, row):", body, "    return end"]
             for at, (operator, _) in enumerate(members):
                 directory[2 * operator : 2 * operator + 2] = family, start + at * length
         start = self.tables.add(directory)
-        code = Writer(self.layout, self.tables)
         self._mark_candidates(code, steps)
         with code.block(f"for block in range({(operators >> 12) + 1}):"), code.block("while summary[block]:"):
             code.line("operator = take_first(marks, summary, block)")
@@ -158,18 +159,6 @@ class Successors:
             code.line(f"row = table[{start + 1} + 2 * operator]")
             _dispatch(code, 0, len(families))
         return [*lines, f"def expand({_SIGNATURE}):", *code.lines, "    return end"]
-
-    def _family(self, template: str, rows: list[list[int]]) -> tuple[str, int, int]:
-        """A template with its numbers read from a row of the table; the first row, and its length."""
-        varying: dict[tuple[int, ...], int] = {}
-        texts = [
-            str(column[0])
-            if min(column) == max(column)
-            else f"table[row + {varying.setdefault(column, len(varying))}]"
-            for column in zip(*rows, strict=True)
-        ]
-        start = self.tables.add(value for row in zip(*varying, strict=True) for value in row)
-        return template.format(*texts), start, len(varying)
 
     def _mark_candidates(self, code: Writer, steps: list[Step]) -> None:
         """File each operator under one gate `variable == value`; write the look-up of a state's values."""

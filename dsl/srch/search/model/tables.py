@@ -10,13 +10,15 @@ from srch.problem.expr import Lookup
 
 
 class Tables:
-    def __init__(self) -> None:
+    def __init__(self, check: Callable[[], None]) -> None:
+        self.check = check  # for whoever spends long on filling them
         self._values = array("q", [0])
         self._starts: dict[Hashable, int] = {}
         self._sorted: dict[Hashable, tuple[int, int]] = {}
 
     def add(self, values: Iterable[int]) -> int:
         """Append values; return where they start."""
+        self.check()
         start, listed = len(self._values), list(values)
         fit = not listed or (min(listed) >= INT_MIN and max(listed) <= INT_MAX)
         self._values.extend(listed if fit else map(wrap, listed))

@@ -4,8 +4,10 @@ The code reads the state at `states[at]`. Every node gets a statement of its own
 """
 
 import math
-from collections.abc import Iterator, Sequence
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
+from typing import TypeVar
 
 from srch.native import wrap
 from srch.problem import expr as ir
@@ -15,18 +17,22 @@ from srch.problem.problem import Effect
 from srch.search.model.layout import Field, Layout
 from srch.search.model.tables import Tables
 
+T = TypeVar("T")
+
+MOST_UNROLLED = 80  # terms or effects; more are grouped by shape into loops over the table
 _TERMS_A_LINE = 16
 _WORDS_IN_LOCALS = 4
 _DENSE = 4096  # a table may be this long, or a few times its rows, before it is searched instead
 
 
 class Writer:
-    def __init__(self, layout: Layout, tables: Tables) -> None:
+    def __init__(self, layout: Layout, tables: Tables, prefix: str = "t") -> None:
         self.layout = layout
         self.tables = tables
         self.lines: list[str] = []
         self._depth = 1
         self._known: dict[Expr, str] = {}  # the nodes computed on every path to here
+        self._prefix = prefix  # of its local names
         self._names = 0
         self._in_locals = False
 
@@ -47,8 +53,9 @@ class Writer:
 
     def let(self, text: str) -> str:
         self._names += 1
-        self.line(f"t{self._names} = {text}")
-        return f"t{self._names}"
+        name = f"{self._prefix}{self._names}"
+        self.line(f"{name} = {text}")
+        return name
 
     def load_words(self) -> None:
         """Read a narrow state once, since LLVM cannot know that writing a successor leaves it alone."""
@@ -63,7 +70,46 @@ class Writer:
         for word in range(self.layout.width if self._in_locals else 0):
             self.line(f"out[end + {word}] = w{word}")
 
-    def effect(self, effect: Effect) -> None:
+    def effects(self, effects: Sequence[Effect]) -> None:
+        if len(effects) > MOST_UNROLLED:
+            parts = [part for effect in effects for part in (effect.when, effect.position, effect.value)]
+            self._loop(effects, parts, Writer._effect)
+        else:
+            for effect in effects:
+                self._effect(effect)
+
+    def _loop(self, items: Sequence[T], roots: Sequence[Expr], write: Callable[["Writer", T], None]) -> None:
+        """Write items in any order, with one loop for each shape. What many of them read is computed first."""
+        uses = Counter([*roots, *(arg for node in postorder(roots) for arg in node.args)])
+        common = {node: self.value(node) for node, n in uses.items() if node.args and 4 * n > len(items) + 4}
+        shapes: dict[str, list[list[int]]] = {}
+        for item in items:
+            self.tables.check()
+            shape = TemplateWriter(self.layout, self.tables, self._prefix + "t")
+            shape._known.update(common)
+            write(shape, item)
+            shapes.setdefault("\n".join(shape.lines), []).append(shape.numbers)
+        row = self._prefix + "row"
+        for template, rows in shapes.items():
+            body, start, length = self.fill(template, rows, row)
+            self.line(f"for {row}s in range({self.number(len(rows))}):")
+            self.line(f"    {row} = {self.number(start)} + {length} * {row}s")
+            for line in body.splitlines():
+                self.line(line)
+
+    def fill(self, template: str, rows: Sequence[Sequence[int]], row: str) -> tuple[str, int, int]:
+        """A template that reads the numbers that vary from `table[row:]`; the first row, and its length."""
+        varying: dict[tuple[int, ...], int] = {}
+        texts = [
+            self.number(column[0])
+            if min(column) == max(column)
+            else f"table[{row} + {varying.setdefault(column, len(varying))}]"
+            for column in zip(*rows, strict=True)
+        ]
+        start = self.tables.add(value for values in zip(*varying, strict=True) for value in values)
+        return template.format(*texts), start, len(varying)
+
+    def _effect(self, effect: Effect) -> None:
         if effect.when.lo:
             self._assign(effect)
         elif effect.when.hi:
@@ -83,13 +129,20 @@ class Writer:
         """Write what computes an expression; return the name or number that holds it."""
         if type(root) is ir.Const:
             return self.number(root.value)
-        if root not in self._known:
-            for node in postorder([root], lambda node: node in self._known or _is_array_read(node)):
+        if type(root) is Var and root not in self._known:
+            self._known[root] = self.let(self._formula(root))
+        elif root not in self._known:
+            for node in postorder([root], self._is_leaf):
                 if node not in self._known and type(node) is not ir.Const:
                     self._known[node] = self.let(self._formula(node))
         return self._known[root]
 
+    def _is_leaf(self, node: Expr) -> bool:
+        return node in self._known or _is_array_read(node) or _is_long(node)
+
     def _formula(self, node: Expr) -> str:
+        if _is_long(node):
+            return self._reduction(node)
         match node:
             case Var():
                 return self._variable(self.layout.fields[node.index])
@@ -110,6 +163,23 @@ class Writer:
                 best = self.let(f"{'min' if isinstance(node, ir.Min) else 'max'}({best}, {arg})")
             return best
         return _FORMULAS[type(node)].format(*args)
+
+    def _reduction(self, node: Expr) -> str:
+        first, weights = node.hi if isinstance(node, ir.And | ir.Min) else node.lo, (1,) * len(node.args)
+        if isinstance(node, ir.Sum):
+            first, weights = node.offset, node.weights
+        result = self.let(self.number(first))
+
+        def include(code: Writer, term: tuple[int, Expr]) -> None:
+            value = (
+                f"{code.number(term[0])} * {code.value(term[1])}"
+                if type(node) is ir.Sum
+                else code.value(term[1])
+            )
+            code.line(f"{result} = {_REDUCTIONS[type(node)].format(result, value)}")
+
+        self._loop(list(zip(weights, node.args, strict=True)), node.args, include)
+        return f"wrap({result})"
 
     def _joined(self, sign: str, terms: Sequence[str]) -> str:
         text = sign.join(terms[:_TERMS_A_LINE])
@@ -188,12 +258,15 @@ class Writer:
 
     def _locate(self, index: Expr, items: Sequence[Expr]) -> list[str]:
         """The first bit, the mask and the base of the item that an index picks."""
+        if index.lo == index.hi:
+            word, shift, mask, base = self._field(items[index.lo])
+            return [self.number(64 * word + shift), self.number(mask), self.number(base)]
         fields = [self._field(item) for item in items[index.lo : index.hi + 1]]
         columns = zip(*((64 * word + shift, mask, base) for word, shift, mask, base in fields), strict=True)
         return [self._pick(index, column) for column in columns]
 
     def _pick(self, index: Expr, column: tuple[int, ...]) -> str:
-        slope = column[1] - column[0] if len(column) > 1 else 0
+        slope = column[1] - column[0]
         if abs(slope) > 64 or any(value != column[0] + slope * at for at, value in enumerate(column)):
             start = self.tables.shared(column, lambda: column)
             return self.let(f"table[{self.number(start - index.lo)} + {self.value(index)}]")
@@ -206,12 +279,12 @@ class Writer:
 class TemplateWriter(Writer):
     """Writes `{0}`, `{1}`, ... for its numbers, so that operators of one shape get the same text."""
 
-    def __init__(self, layout: Layout, tables: Tables) -> None:
-        super().__init__(layout, tables)
+    def __init__(self, layout: Layout, tables: Tables, prefix: str = "t") -> None:
+        super().__init__(layout, tables, prefix)
         self.numbers: list[int] = []
 
     def number(self, value: int) -> str:
-        self.numbers.append(wrap(value))
+        self.numbers.append(value if INT_MIN <= value <= INT_MAX else wrap(value))
         return f"{{{len(self.numbers) - 1}}}"
 
 
@@ -226,6 +299,19 @@ _FORMULAS: dict[type[Expr], str] = {
     ir.Not: "{0} ^ 1",
     ir.If: "{1} if {0} else {2}",
 }
+
+
+_REDUCTIONS: dict[type[Expr], str] = {
+    ir.Sum: "{} + {}",
+    ir.And: "{} & {}",
+    ir.Or: "{} | {}",
+    ir.Min: "min({}, {})",
+    ir.Max: "max({}, {})",
+}
+
+
+def _is_long(node: Expr) -> bool:
+    return len(node.args) > MOST_UNROLLED and type(node) in _REDUCTIONS
 
 
 def _is_array_read(node: Expr) -> bool:

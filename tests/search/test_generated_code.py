@@ -1,0 +1,114 @@
+"""The generated functions give what the reference evaluator gives, also at the edges of 64 bits."""
+
+from random import Random
+
+import pytest
+
+from srch.budget import Budget
+from srch.errors import Source, Span
+from srch.native import I64, zeros
+from srch.native.jit import Compiled
+from srch.problem import build
+from srch.problem.domain import INT_MAX, INT_MIN, Domain
+from srch.problem.evaluator import Evaluator
+from srch.problem.expr import Var, postorder
+from srch.problem.problem import Condition, Effect, Estimate, Operator, PlanningProblem, Requirement
+from srch.search.model import successors, writer
+from srch.search.model.model import Model
+
+SPAN = Span(Source("test", ""), 0, 0)
+BOUNDS = [(0, 1), (0, 3), (-3, 4), (5, 5), (-300, 300), (0, 10**5), (-(2**40), 2**40), (INT_MIN, INT_MAX)]
+
+
+class Sample:
+    def __init__(self, seed):
+        self.rng = rng = Random(seed)
+        bounds = [rng.choice(BOUNDS)] * rng.choice([2, 5, 40]) + rng.choices(BOUNDS, k=6)
+        self.variables = [Var(at, f"x{at}", Domain.between(*ends)) for at, ends in enumerate(bounds)]
+
+    def value(self, of):
+        near = min(of.hi, max(of.lo, self.rng.randint(-4, 4)))
+        return self.rng.choice([of.lo, of.hi, near, near, self.rng.randint(of.lo, of.hi)])
+
+    def lookup(self, keys):
+        rows = [tuple(map(self.value, keys)) for _ in range(12)]
+        table = {row if len(keys) > 1 else row[0]: self.rng.randint(-9, 2**40) for row in rows}
+        return build.lookup(build.table(table, 7), keys)
+
+    def expr(self, depth):
+        rng = self.rng
+        if not depth:
+            return rng.choice(self.variables[-8:])
+        a, b, c = (self.expr(rng.randrange(depth)) for _ in range(3))
+        forms = [
+            lambda: build.linear([(rng.randint(-3, 3), a), (1, b), (-1, c)], rng.randint(-5, 5)),
+            lambda: rng.choice([build.multiply, build.quotient, build.remainder, build.less])(a, b),
+            lambda: rng.choice([build.absolute, build.isqrt])(a),
+            lambda: rng.choice([build.minimum, build.maximum, build.all_different])([a, b, c]),
+            lambda: rng.choice([build.all_of, build.any_of])([build.at_most(a, b), build.unequal(b, c)]),
+            lambda: build.if_else(build.equal(a, b), b, c),
+            lambda: build.member(a, Domain.of(self.value(a) for _ in range(5))),
+            lambda: build.element(
+                a, rng.choice([[b, c, a], self.variables, self.variables[:2], [b, build.ONE]])
+            ),
+            lambda: self.lookup([a, b, c][: rng.randint(1, 3)]),
+        ]
+        result = rng.choice(forms)()
+        return result if all(node.lo >= INT_MIN and node.hi <= INT_MAX for node in postorder([result])) else a
+
+    def operator(self):
+        cells = tuple(self.variables[: self.rng.randint(1, len(self.variables) - 6)])
+        position = build.clamp(self.expr(1), 0, len(cells) - 1)
+        value = build.clamp(self.expr(2), cells[0].lo, cells[0].hi)
+        effect = Effect(cells, position, value, build.at_most(self.expr(1), self.expr(1)), SPAN)
+        guard = Condition(build.unequal(self.expr(2), self.expr(1)), SPAN)
+        return Operator("step", (), SPAN, (guard,), (), (effect,), self.expr(3), ())
+
+    def problem(self):
+        nothing = Requirement()
+        return PlanningProblem(
+            variables=tuple(self.variables),
+            declarations=(),
+            digits=0,
+            show=lambda state: [],
+            first=(),
+            initially=nothing,
+            constraints=nothing,
+            operators=[self.operator() for _ in range(8)],
+            goal=nothing,
+            estimates=(Estimate("g", True, self.expr(3), (), SPAN),),
+        )
+
+
+class Probe:
+    def __init__(self, model):
+        self.model = model
+        self.state = zeros(I64, model.width)
+        self.out = zeros(I64, model.branching * model.stride)
+        self.estimate = 0
+
+    def run(self):
+        self.estimate = self.model.estimate(self.state, 0)
+        return self.model.expand(self.state, 0, self.out, 0)
+
+
+@pytest.mark.parametrize("seed", range(40))
+def test_successors_and_estimates(seed, monkeypatch):
+    if seed % 2:
+        monkeypatch.setattr(successors, "MOST_WRITTEN_OUT", 0)
+    if seed % 4 > 1:
+        monkeypatch.setattr(writer, "MOST_UNROLLED", 0)
+    sample = Sample(seed)
+    problem = sample.problem()
+    model, evaluator = Model(problem, Budget(), problem.estimates[0]), Evaluator(problem)
+    probe = Probe(model)
+    for run in (probe.run, Compiled(probe.run)):
+        for _ in range(30):
+            state = tuple(map(sample.value, problem.variables))
+            probe.state = model.pack(state)
+            found = [
+                (probe.out[at + model.width], model.unpack(probe.out, at), probe.out[at + model.width + 1])
+                for at in range(0, run(), model.stride)
+            ]
+            assert found == list(evaluator.successors(state))
+            assert probe.estimate == evaluator.estimate(problem.estimates[0], state)

@@ -134,6 +134,18 @@ def test_too_wide_is_unknown(largest):
     assert "too large for CP-SAT" in outcome.reason
 
 
+def test_no_proof_is_claimed_where_cpsat_overflows():
+    x, y = xs = variables_in(span(-150, 150), span(0, 3))
+    conditions = [build.unequal(x, build.scale(y, 10**17))]
+    assert solve(problem_of(xs, conditions)).status is Status.SOLVED
+    counted = solve(problem_of(xs, conditions), Question.COUNT)
+    assert counted.status is Status.UNKNOWN
+    assert counted.count <= 1203
+    best = solve(problem_of(xs, conditions, x))
+    assert (best.status, best.bound) == (Status.SOLVED, None)
+    assert "too large for CP-SAT" in best.reason
+
+
 def test_wide_domains_are_never_listed():
     x, y = xs = variables_in(span(0, 10**15), span(-(10**15), 0))
     conditions = [

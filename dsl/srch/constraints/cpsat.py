@@ -6,8 +6,10 @@ from collections.abc import Iterator
 from srch.budget import Budget
 from srch.child import Child, ChildFailed
 from srch.constraints import flat
-from srch.constraints.cpsat_format import TooWide, level_text, model_text, objective_text
+from srch.constraints.cpsat_format import level_text, model_text, objective_text
+from srch.constraints.cpsat_limits import TooWide, proofs_hold
 from srch.constraints.cpsat_messages import News, Request
+from srch.constraints.cpsat_tuning import parameters_text
 from srch.constraints.lower import lower
 from srch.errors import InternalError, LimitReached
 from srch.problem.outcome import Options, Outcome, Question, Status
@@ -18,7 +20,6 @@ FORMS: flat.Forms = frozenset(
 )
 
 _EXACT_FLOATS = 2**53
-_MOST_WORKERS = 256
 
 
 def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
@@ -54,6 +55,7 @@ class _Run:
         self.budget = budget
         self.child = child
         self.outcome = outcome
+        self.trusted = proofs_hold(model)
         self.sign = -1 if problem.objective and problem.objective.maximize else 1
 
     def run(self) -> Status:
@@ -62,6 +64,7 @@ class _Run:
         counting = self.options.question is not Question.ONE
         if objective is not None:
             self._find_best(text + objective_text(objective))
+            self._accept_proof()
             outcome.bound = outcome.cost
             if counting and outcome.cost is not None:
                 # Under an objective CP-SAT lists only improvements, so the optimum becomes a constraint.
@@ -70,23 +73,30 @@ class _Run:
             self._enumerate(text)
         else:
             self._find_best(text)
+        if counting or not outcome.answers:
+            self._accept_proof()
         if not outcome.answers:
             return Status.UNSOLVABLE
         return Status.SOLVED if objective is None else Status.OPTIMAL
 
+    def _accept_proof(self) -> None:
+        if not self.trusted:
+            raise TooWide("prove that it has missed no solution")
+
     def _find_best(self, text: str) -> None:
         objective, outcome = self.model.objective, self.outcome
-        for news in self._search(Request(text, self._parameters(enumerating=False), "latest")):
+        for news in self._search(text, "latest"):
             for solution in news.solutions:
                 outcome.answers = [self.model.decode(solution)]
                 outcome.cost = None if objective is None else self.sign * objective.value(solution)
-            if objective is not None and news.bound is not None and abs(news.bound) < _EXACT_FLOATS:
-                outcome.bound = self.sign * (math.floor(news.bound) + objective.offset)
+            bound = news.bound if self.trusted else None
+            if objective is not None and bound is not None and abs(bound) < _EXACT_FLOATS:
+                outcome.bound = self.sign * (math.floor(bound) + objective.offset)
 
     def _enumerate(self, text: str) -> None:
         outcome = self.outcome
         wanted = "all" if self.options.question is Question.ALL else "first"
-        for news in self._search(Request(text, self._parameters(enumerating=True), wanted)):
+        for news in self._search(text, wanted):
             if news.solutions and not outcome.count:
                 outcome.answers = []  # the optimum found before will come again
             outcome.answers += map(self.model.decode, news.solutions)
@@ -94,11 +104,12 @@ class _Run:
         if outcome.answers and not outcome.count:
             raise InternalError("CP-SAT did not find its own optimum again.")
 
-    def _search(self, request: Request) -> Iterator[News]:
+    def _search(self, text: str, wanted: str) -> Iterator[News]:
         """The news of one search. If this ends without an error, the search was complete."""
         stats = self.outcome.stats
         branches, conflicts = stats["branches"], stats["conflicts"]
-        self.child.send(request)
+        parameters = parameters_text(self.model, self.options, enumerating=wanted != "latest")
+        self.child.send(Request(text, parameters, wanted))
         while True:
             news: News = self.child.receive()
             stats.update(branches=branches + news.branches, conflicts=conflicts + news.conflicts)
@@ -119,25 +130,6 @@ class _Run:
             **{name: self.problem.amount(units) for name, units in amounts.items() if units is not None},
             **{name: count for name, count in counts.items() if count},
         )
-
-    def _parameters(self, enumerating: bool) -> str:
-        parameters: dict[str, object] = {
-            "catch_sigint_signal": False,
-            "random_seed": self.options.seed % 2**31,
-            "num_workers": min(self.options.threads or 0, _MOST_WORKERS),
-            "absolute_gap_limit": 0,  # the gap is measured in floats, which cannot tell large costs apart
-        }
-        if _is_mostly_arcs(self.model):
-            # Each probe of an arc propagates along the whole graph, and seldom learns anything.
-            parameters |= {"cp_model_probing_level": 0, "symmetry_level": 0}
-        if enumerating:  # several workers lose solutions
-            parameters |= {"enumerate_all_solutions": True, "num_workers": 1}
-        return " ".join(f"{name}:{value}" for name, value in parameters.items())
-
-
-def _is_mostly_arcs(model: flat.Model) -> bool:
-    arcs = sum(len(each.arcs) for each in model.constraints if isinstance(each, flat.Circuit))
-    return 2 * arcs > len(model.domains)
 
 
 def _refusal(complaint: str) -> Exception:

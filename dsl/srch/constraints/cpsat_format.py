@@ -4,19 +4,9 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 
 from srch.constraints import flat
+from srch.constraints.cpsat_limits import LARGEST, TooWide
 from srch.constraints.flat import Linear
-from srch.errors import SrchError
 from srch.problem.domain import Domain
-
-_LARGEST = 2**62 - 1
-
-
-class TooWide(SrchError):
-    def __init__(self) -> None:
-        super().__init__(
-            "The model's numbers are too large for CP-SAT, whose values and sums must stay within 2**62.",
-            "Narrow the widest domains, or use smaller constants.",
-        )
 
 
 def model_text(model: flat.Model, check: Callable[[], None]) -> str:
@@ -103,7 +93,7 @@ class _Writer:
 
 def _numbers(values: Iterable[int]) -> str:
     listed = list(values)
-    if listed and (max(listed) > _LARGEST or min(listed) < -_LARGEST):
+    if listed and (max(listed) > LARGEST or min(listed) < -LARGEST):
         raise TooWide
     return str(listed)
 

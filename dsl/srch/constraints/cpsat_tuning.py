@@ -1,0 +1,52 @@
+"""CP-SAT's parameters, chosen from the question and from the shape of the flat model."""
+
+from srch.constraints import flat
+from srch.problem.outcome import Options
+
+_MOST_WORKERS = 256
+_LONGEST_SHORT_SUM = 3
+# CP-SAT's name for the search that uses each level of linear relaxation.
+_SEARCHES = {0: "no_lp", 2: "max_lp"}
+
+
+def parameters_text(model: flat.Model, options: Options, enumerating: bool) -> str:
+    # Several workers lose solutions when they enumerate. With 0, there is one for each core.
+    workers = 1 if enumerating else min(options.threads or 0, _MOST_WORKERS)
+    parameters: dict[str, object] = {
+        "num_workers": workers,
+        "enumerate_all_solutions": enumerating,
+        "random_seed": options.seed % 2**31,
+        "catch_sigint_signal": False,
+        "absolute_gap_limit": 0,  # the gap is measured in floats, which cannot tell large costs apart
+    }
+    level = None
+    if _is_mostly_arcs(model):
+        # Each probe of an arc propagates along the whole graph, and seldom learns anything.
+        parameters |= {"cp_model_probing_level": 0, "symmetry_level": 0}
+        if model.objective is not None:
+            level = 2  # only this level has the subtour cuts that bound a tour's length
+    elif _has_tasks(model) and not _has_long_sums(model):
+        level = 0  # a relaxation of precedences alone is too weak to repay its cost
+    if level is not None and workers == 1:
+        parameters["linearization_level"] = level
+    elif level is not None:
+        parameters["extra_subsolvers"] = f'"{_SEARCHES[level]}"'  # it runs first, beside the usual ones
+    return " ".join(f"{name}:{value}" for name, value in parameters.items())
+
+
+def _is_mostly_arcs(model: flat.Model) -> bool:
+    arcs = sum(len(each.arcs) for each in model.constraints if isinstance(each, flat.Circuit))
+    return 2 * arcs > len(model.domains)
+
+
+def _has_tasks(model: flat.Model) -> bool:
+    return any(isinstance(each, flat.NoOverlap | flat.Cumulative) for each in model.constraints)
+
+
+def _has_long_sums(model: flat.Model) -> bool:
+    sums = [
+        each
+        for each in (model.objective, *model.constraints)
+        if isinstance(each, flat.Linear | flat.LinearIn)
+    ]
+    return any(len(each.terms) > _LONGEST_SHORT_SUM for each in sums)

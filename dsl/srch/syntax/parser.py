@@ -1,6 +1,7 @@
 """The shift-reduce loop: tokens to a tree, in linear time and without recursion."""
 
 from collections.abc import Callable
+from itertools import takewhile
 from typing import Any, cast
 
 from srch.errors import ModelError, Source, Span
@@ -51,7 +52,7 @@ def _parse(goal: str, span: Span) -> object:
         if kind == END and states[-1] == last[goal]:
             break
         if action is None:
-            raise _unexpected(span, token, goal)
+            raise _unexpected(goal, span, token)
         brackets += (kind in CLOSERS) - (kind in (")", "]", "}"))
         if brackets > MAX_NESTING:
             raise _too_deep(Span(span.source, token.start, token.end))
@@ -101,5 +102,25 @@ def _too_deep(span: Span) -> ModelError:
     )
 
 
-def _unexpected(span: Span, token: Token, goal: str) -> ModelError:
-    return ModelError(f"Unexpected `{token.text}`.", "", Span(span.source, token.start, token.end))
+def _unexpected(goal: str, span: Span, token: Token) -> ModelError:
+    from srch.syntax.diagnosis import diagnose
+    from srch.syntax.scene import Scene
+
+    # LALR may reduce before it sees that a token is wrong, so return to the point just before this one.
+    states = [tables().first[goal]]
+    for each in takewhile(token.__ne__, tokens(*span)):
+        _advance(states, each.kind)
+    expected = {kind for kind in tables().actions[states[-1]] if _advance(states.copy(), kind)}
+    return diagnose(Scene(span, token, expected))
+
+
+def _advance(states: list[int], kind: str) -> bool:
+    """Take one token without building anything; False if it cannot come next."""
+    _, rules, actions, _, _ = tables()
+    while (action := actions[states[-1]].get(kind)) is not None and action < 0:
+        rule = rules[~action]
+        del states[len(states) - rule.length :]
+        states.append(actions[states[-1]][rule.name])
+    if action is not None:
+        states.append(action)
+    return action is not None

@@ -329,19 +329,25 @@ def table(rows: Mapping[Any, int], default: int) -> Table:
 
 
 def lookup(function: Table, keys: Sequence[Expr]) -> Expr:
-    if all(key.lo == key.hi for key in keys):
-        return const(
-            function.rows.get(keys[0].lo if len(keys) == 1 else tuple(k.lo for k in keys), function.default)
-        )
-    if len(keys) == 1 and (possible := values_of(keys[0])).size <= _SMALL_TABLE:
-        return tabulated(keys[0], {key: function.rows.get(key, function.default) for key in possible})
+    known: Expr | None = _nodes.get((Lookup, tuple(keys), function))
+    if known is not None:
+        return known
+    rows, default = function.rows, function.default
+    varying = {key for key in keys if key.lo != key.hi}
+
+    def row(value: int) -> int:
+        key = tuple(value if part in varying else part.lo for part in keys)
+        return rows.get(key if len(key) > 1 else key[0], default)
+
+    if not varying:
+        return const(row(0))
+    subject = next(iter(varying))
+    possible = values_of(subject)
+    if len(varying) == 1 and possible.size <= _SMALL_TABLE:
+        return tabulated(subject, {value: row(value) for value in possible})
     lo, hi = function.lo, function.hi
-    if (
-        len(keys) > 1
-        or possible.size > len(function.rows)
-        or not all(map(function.rows.__contains__, possible))
-    ):
-        lo, hi = min(lo, function.default), max(hi, function.default)
+    if len(keys) > 1 or possible.size > len(rows) or not all(map(rows.__contains__, possible)):
+        lo, hi = min(lo, default), max(hi, default)
     return _node(Lookup, tuple(keys), lo, hi, table=function)
 
 

@@ -20,15 +20,6 @@ State = tuple[int, ...]
 Reader = Callable[[Expr], int]  # gives an expression's value in some known state
 
 
-class Condition(NamedTuple):
-    """One instance of a `pre`, `goal`, `initially` or `constraint` line."""
-
-    expr: Expr
-    span: Span
-    name: str = ""
-    loop_values: tuple[tuple[str, Value], ...] = ()
-
-
 class Fault(NamedTuple):
     """Evaluation meets a fault in exactly the states where `when` holds; it includes all guards before it."""
 
@@ -36,6 +27,16 @@ class Fault(NamedTuple):
     span: Span
     cause: Callable[[Reader], str]
     advice: str
+
+
+class Condition(NamedTuple):
+    """One instance of a `pre`, `goal`, `initially` or `constraint` line."""
+
+    expr: Expr
+    span: Span
+    name: str = ""
+    loop_values: tuple[tuple[str, Value], ...] = ()
+    fault: Fault | None = None  # set if all it says is that this fault is not met
 
 
 class Requirement(NamedTuple):

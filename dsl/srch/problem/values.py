@@ -6,6 +6,8 @@ from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
 from typing import Any
 
+from srch.problem.domain import Domain
+
 # bool, int, Decimal, Symbol, str, tuple, list, dict or ValueSet. The language is dynamically typed.
 Value = Any
 
@@ -25,27 +27,23 @@ class Symbol:
 
 
 class ValueSet:
-    """An immutable set that keeps first-seen order. A range is held as one, and never listed."""
+    """An immutable set that keeps first-seen order. A range is held as a Domain, and never listed."""
 
-    __slots__ = ("members",)
+    __slots__ = ("members", "size")
 
-    def __init__(self, members: Mapping[Value, object] | range) -> None:
+    def __init__(self, members: Mapping[Value, object] | Domain) -> None:
         self.members = members
+        self.size = members.size if isinstance(members, Domain) else len(members)
 
     @staticmethod
     def of(values: Iterable[Value]) -> ValueSet:
         return ValueSet(dict.fromkeys(values))
 
-    @property
-    def size(self) -> int:
-        members = self.members
-        return max(0, members.stop - members.start) if isinstance(members, range) else len(members)
-
     def __iter__(self) -> Iterator[Value]:
         return iter(self.members)
 
     def __contains__(self, value: Value) -> bool:
-        if isinstance(self.members, range):
+        if isinstance(self.members, Domain):
             return isinstance(value, int | Decimal) and value == int(value) and int(value) in self.members
         return value in self.members
 
@@ -81,8 +79,8 @@ def written(value: Value) -> str:
             return f"[{', '.join(map(written, value))}]"
         case dict():
             return "{" + ", ".join(f"{written(key)}: {written(item)}" for key, item in value.items()) + "}"
-        case ValueSet(members=range() as members) if value.size > 2:
-            return f"{members.start}..{members.stop - 1}"
+        case ValueSet(members=Domain() as domain) if domain.size > 4:
+            return " | ".join(f"{lo}..{hi}" for lo, hi in domain.intervals)
         case ValueSet():
             return "{" + ", ".join(map(written, value)) + "}"
     return str(value)

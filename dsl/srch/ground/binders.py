@@ -1,0 +1,63 @@
+"""The combinations of values that an operator's parameters, or an array's indexes, run through."""
+
+import math
+from collections.abc import Iterator, Sequence
+
+from srch.errors import ModelError
+from srch.ground import limits
+from srch.ground.context import Frame
+from srch.ground.expressions import Compiler
+from srch.ground.scope import Scope
+from srch.ground.sequences import as_set
+from srch.problem.values import Value, ValueSet
+from srch.syntax import tree
+
+
+class Binders:
+    def __init__(
+        self, compiler: Compiler, owner: tree.Name, binders: Sequence[tree.Binder], scope: Scope
+    ) -> None:
+        """Declares the binders' names in `scope`, which must be new."""
+        self.context = compiler.context
+        self.owner = owner
+        self._domains = []
+        self._binds = []
+        for binder in binders:
+            self._domains.append((compiler.site(binder.domain), compiler.compile(binder.domain, scope)))
+            self._binds.append(scope.pattern(self.context, binder.pattern) if binder.pattern else None)
+        self._independent = scope.layout.slots_read.isdisjoint(scope.own.values())
+
+    def domain(self, at: int, frame: Frame) -> ValueSet:
+        site, code = self._domains[at]
+        with self.context.constant(f"A domain of `{self.owner.name}`"):
+            return as_set(site, code(frame), "A domain")
+
+    def combinations(self, frame: Frame, most: int = limits.COMBINATIONS) -> Iterator[tuple[Value, ...]]:
+        """Each combination in order, with its names bound in the frame."""
+        count = len(self._domains)
+        fixed = [self.domain(at, frame) for at in range(count)] if self._independent else []
+        size = math.prod(domain.size for domain in fixed)
+        tried = 0
+
+        def require(size: int) -> None:
+            if size > most:
+                cause = f"`{self.owner.name}` has {size:,} or more combinations; the limit is {most:,}."
+                raise ModelError(cause, "Use smaller domains.", self.owner.span)
+
+        def extend(prefix: tuple[Value, ...]) -> Iterator[tuple[Value, ...]]:
+            nonlocal tried
+            at = len(prefix)
+            domain, bind = fixed[at] if fixed else self.domain(at, frame), self._binds[at]
+            require(tried + domain.size if at + 1 == count else domain.size)
+            tried += domain.size if at + 1 == count else 0
+            for value in domain:
+                self.context.spend(4, self.owner.span)
+                if bind:
+                    bind(frame, value)
+                if at + 1 == count:
+                    yield (*prefix, value)
+                else:
+                    yield from extend((*prefix, value))
+
+        require(size)
+        return extend(()) if count and size else iter([()] * size)

@@ -1,0 +1,221 @@
+"""Equality, order and membership. Each gives a bool for constants, and a Term otherwise."""
+
+from collections.abc import Callable, Iterable, Sequence
+
+from srch.ground import numbers
+from srch.ground.context import Site
+from srch.ground.lookup import components, is_codable, locate, mismatch, possible, require_kind, select
+from srch.ground.sequences import elements, items_of, unhashable
+from srch.ground.symbolic import (
+    ARRAY,
+    DICT,
+    LIST,
+    NUMBER,
+    STRING,
+    SYMBOL,
+    Codebook,
+    Coded,
+    Item,
+    Membership,
+    Picked,
+    Store,
+    Term,
+    describe,
+    is_constant,
+    kind_of,
+    kinds_in,
+)
+from srch.problem import build
+from srch.problem.domain import Domain
+from srch.problem.expr import Expr
+from srch.problem.values import Symbol, Value, ValueSet
+
+
+def negate(condition: Value) -> Value:
+    return Term(build.negation(condition.expr), bool) if isinstance(condition, Term) else not condition
+
+
+def every(conditions: Iterable[Value]) -> Value:
+    conditions = list(conditions)
+    if Term in map(type, conditions):
+        return Term(build.all_of(map(numbers.condition_expr, conditions)), bool)
+    return all(conditions)
+
+
+def some(conditions: Iterable[Value]) -> Value:
+    conditions = list(conditions)
+    if Term in map(type, conditions):
+        return Term(build.any_of(map(numbers.condition_expr, conditions)), bool)
+    return any(conditions)
+
+
+def _refuse_array(site: Site, *values: Value) -> None:
+    for value in values:
+        if isinstance(value, Store):
+            advice = (
+                f"Compare its cells, as in `all({value.name}[i] == wanted[i] for i in keys({value.name}))`."
+            )
+            raise site.error(f"The array `{value.name}` cannot be compared as a whole.", advice)
+
+
+def equal(site: Site, a: Value, b: Value) -> Value:
+    kind = kind_of(a)
+    if kind != kind_of(b) or kind == ARRAY:
+        _refuse_array(site, a, b)
+        raise mismatch(site, a, describe(b), kind_of(b))
+    if kind == NUMBER and Term in (type(a), type(b)):
+        return Term(build.equal(*numbers.aligned(site, (a, b))[0]), bool)
+    if isinstance(b, Coded) and (not isinstance(a, Coded) or len(b.book.values) > len(a.book.values)):
+        a, b = b, a
+    if isinstance(a, Coded) and (isinstance(b, Coded) or is_constant(b)):
+        return Term(build.equal(a.expr, locate(site, a.book, b).code), bool)
+    if isinstance(kind, tuple) and not is_constant((a, b)):
+        return _equal_in_order(site, components(site, a), components(site, b))
+    if kind == LIST:
+        return _equal_in_order(site, elements(site, a), elements(site, b))
+    if kind == DICT and isinstance(a, dict) and isinstance(b, dict):
+        return a.keys() == b.keys() and _equal_in_order(site, list(a.values()), [b[key] for key in a])
+    if not is_constant((a, b)):
+        advice = "Compare their elements, with `all(...)` and `in`."
+        raise site.error("Sets and dicts that depend on variables cannot be compared.", advice)
+    if isinstance(a, ValueSet):
+        require_shared_kind(site, a, b)
+    return bool(a == b)
+
+
+def _equal_in_order(site: Site, a: Sequence[Value], b: Sequence[Value]) -> Value:
+    return len(a) == len(b) and every(equal(site, x, y) for x, y in zip(a, b, strict=True))
+
+
+def ranks(site: Site, values: Sequence[Value]) -> tuple[list[Expr], Callable[[Expr], Value]]:
+    """Integers that order as the values do, and the way back from such an integer to a value."""
+    kind = _ordered_kind(site, values)
+    if kind == NUMBER:
+        exprs, digits = numbers.aligned(site, values)
+        return exprs, lambda rank: Term(rank, numbers.common_type(values), digits)
+    candidates = [
+        each for value in values for each in (possible(value) if isinstance(value, Coded) else [value])
+    ]
+    book = Codebook(sorted(candidates, key=sort_key(site, candidates)))
+    return [locate(site, book, value).code for value in values], lambda rank: select(site, rank, book.values)
+
+
+def _ordered_kind(site: Site, values: Sequence[Value]) -> str:
+    _refuse_array(site, *values)
+    kind = kind_of(values[0])
+    for value in values:
+        if kind_of(value) != kind:
+            raise mismatch(site, values[0], describe(value), kind_of(value))
+    if isinstance(kind, tuple):
+        advice = "Compare element by element, as in `p[0] <= q[0] and p[1] <= q[1]`."
+        raise site.error(f"`{site.span.excerpt}` orders tuples, and points have no order.", advice)
+    if kind not in (NUMBER, SYMBOL, STRING):
+        advice = "To test for a subset, write `all(x in B for x in A)`."
+        raise site.error(f"`{site.span.excerpt}` orders {describe(values[0])}, which has no order.", advice)
+    return kind
+
+
+def sort_key(site: Site, values: Sequence[Value]) -> Callable[[Value], Value]:
+    """The key that orders some constants; tuples order like words."""
+    kinds = kinds_in(values)
+    if len(kinds) > 1 or (kinds and not is_codable(kinds[0])):
+        _ordered_kind(site, values)
+    if kinds == [SYMBOL]:
+        if len(enums := sorted({symbol.enum for symbol in values})) > 1:
+            cause = f"`{site.span.excerpt}` orders symbols of `{enums[0]}` and of `{enums[1]}`."
+            raise site.error(cause, "Only the symbols of one enum have an order.")
+        return lambda symbol: symbol.code
+    if kinds and isinstance(kinds[0], tuple):
+        keys = [sort_key(site, [value[at] for value in values]) for at in range(len(kinds[0]))]
+        return lambda value: [key(part) for key, part in zip(keys, value, strict=True)]
+    return lambda value: value
+
+
+def at_most(site: Site, a: Value, b: Value) -> Value:
+    if isinstance(a, Term | Coded) or isinstance(b, Term | Coded):
+        return Term(build.at_most(*ranks(site, (a, b))[0]), bool)
+    if _ordered_kind(site, (a, b)) == SYMBOL:
+        key = sort_key(site, (a, b))
+        a, b = key(a), key(b)
+    return bool(a <= b)
+
+
+def contains(site: Site, collection: Value, value: Value) -> Value:
+    _refuse_array(site, value)
+    match collection:
+        case ValueSet(members=Domain() as domain):
+            return _in_range(site, domain, value)
+        case ValueSet() | dict():
+            return _in_constants(site, collection, value)
+        case Membership():
+            return collection.test(value)
+        case Picked():
+            return _in_picked(site, collection, value)
+        case str() | Coded() if kind_of(collection) == STRING:
+            require_kind(site, value, [STRING])
+            if isinstance(collection, str) and isinstance(value, str):
+                return value in collection
+            raise site.error(
+                "Only constant strings can be searched with `in`.", 'Use a set: `x in {"a", "b"}`.'
+            )
+        case list() | tuple() if site.context.derived(collection, _is_set_like):
+            return _in_constants(site, collection, value)
+    return among(site, items_of(site, collection), value)
+
+
+def among(site: Site, items: Sequence[Item], value: Value) -> Value:
+    tests = [(guard, equal(site, value, item)) for guard, item in items]
+    return some(every((Term(guard, bool), test)) if guard else test for guard, test in tests)
+
+
+def _is_set_like(values: Sequence[Value]) -> bool:
+    return is_constant(values) and all(map(is_codable, kinds_in(values)))
+
+
+def _in_range(site: Site, domain: Domain, value: Value) -> Value:
+    if type(value) is not int:
+        require_kind(site, value, [NUMBER] if domain else [])
+        if domain:
+            numbers.require_integer(site, value, "What is looked for in a range")
+    if isinstance(value, Term):
+        return Term(build.member(value.expr, domain), bool)
+    return bool(domain) and value in domain
+
+
+def _in_constants(site: Site, collection: Value, value: Value) -> Value:
+    if not is_constant(value):
+        return Term(locate(site, site.context.codebook(collection), value).found, bool)
+    members = site.context.codebook(collection).code if isinstance(collection, list | tuple) else collection
+    try:
+        if value in members:
+            return True
+    except TypeError:
+        raise unhashable(site, "What is looked for in a set") from None
+    for first in collection:
+        if type(first) is type(value) is Symbol or kind_of(first) == kind_of(value):
+            break
+        require_kind(site, value, site.context.codebook(collection).kinds)
+        break
+    return False
+
+
+def _in_picked(site: Site, picked: Picked, value: Value) -> Value:
+    pairs = site.context.derived(picked.options, _numbered_members)
+    if pairs is None:
+        return select(site, picked.index, [contains(site, option, value) for option in picked.options])
+    return _in_constants(site, pairs, (Term(picked.index), value))
+
+
+def _numbered_members(options: Sequence[Value]) -> ValueSet | None:
+    """Listed constant sets as one set of (which, member) pairs, so that a test is one lookup."""
+    if all(isinstance(option, ValueSet) and not isinstance(option.members, Domain) for option in options):
+        return ValueSet.of((at, member) for at, option in enumerate(options) for member in option)
+    return None
+
+
+def require_shared_kind(site: Site, a: ValueSet, b: ValueSet) -> None:
+    """Refuse to match up two sets that could have nothing in common, such as points and integers."""
+    if a.size and b.size and kind_of(first := next(iter(b))) != kind_of(next(iter(a))):
+        kinds_a, kinds_b = ([NUMBER] if isinstance(s.members, Domain) else kinds_in(list(s)) for s in (a, b))
+        if not set(kinds_a) & set(kinds_b):
+            require_kind(site, first, kinds_a)

@@ -1,0 +1,62 @@
+"""`pre`, `goal`, `initially` and `constraint` lines: one Condition for each round of their loops."""
+
+from collections.abc import Iterator
+
+from srch.ground.context import Frame
+from srch.ground.expressions import Compiler
+from srch.ground.loops import tests_in_turn
+from srch.ground.scope import Scope
+from srch.problem import build
+from srch.problem.expr import Expr
+from srch.problem.problem import Condition
+from srch.problem.values import Value
+from srch.syntax import tree
+
+
+class ConditionLine:
+    def __init__(
+        self, compiler: Compiler, line: tree.Pre | tree.Goal | tree.Initially | tree.Constraint, scope: Scope
+    ) -> None:
+        self.context = compiler.context
+        self.layout = scope.layout
+        self.span = line.condition.span
+        self.name = line.name.name if isinstance(line, tree.Constraint) and line.name else ""
+        self._rounds, inner = compiler.loops(line.loops, scope)
+        self._test = compiler.test(line.condition, inner)
+        self._loop_slots = [
+            (name, slot)
+            for name, slot in inner.names.items()
+            if isinstance(slot, int) and scope.names.get(name) != slot
+        ]
+        self.ended = False  # whether the last run met a constant `false`
+
+    def instances(self, frame: Frame) -> Iterator[Condition]:
+        """Those not simply true. Each becomes a guard of what follows it, until the context's are reset."""
+        self.ended = False
+        tests = ((guard, self._test) for guard in self._rounds(frame))
+        for result in tests_in_turn(self.context, tests, frame, goes_on=True):
+            self.ended = result is False
+            expr = build.FALSE if isinstance(result, bool) else result
+            if expr is not build.TRUE:
+                yield self.condition(expr, frame)
+
+    def condition(self, expr: Expr, frame: Frame) -> Condition:
+        loop_values: tuple[tuple[str, Value], ...] = tuple(
+            [(name, frame[slot]) for name, slot in self._loop_slots]
+        )
+        return Condition(expr, self.span, self.name, loop_values)
+
+    def constraints(self, frame: Frame) -> Iterator[Condition]:
+        """The instances in a constraint model, where a fault only rules an assignment out."""
+        context = self.context
+        for guard in self._rounds(frame):
+            results = list(tests_in_turn(context, [(guard, self._test)], frame, goes_on=True))
+            for fault in context.take_faults():
+                yield self.condition(build.negation(fault.when), frame)._replace(fault=fault)
+            for result in results:
+                if result is not build.TRUE:
+                    yield self.condition(build.FALSE if isinstance(result, bool) else result, frame)
+                if result is False:
+                    return
+        for fault in context.take_faults():  # met in a filter after the last round
+            yield Condition(build.negation(fault.when), self.span, self.name, fault=fault)

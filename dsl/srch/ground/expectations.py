@@ -1,0 +1,70 @@
+"""`expect` lines: what each claims, and of which problem."""
+
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from decimal import Decimal
+from typing import NamedTuple
+
+from srch.budget import Budget
+from srch.errors import ModelError, Span
+from srch.ground import numbers
+from srch.ground.grounder import Grounder
+from srch.ground.parameters import Written
+from srch.problem.problem import ConstraintProblem, PlanningProblem
+from srch.syntax import tree
+from srch.syntax.tree import Claim
+
+AnyProblem = PlanningProblem | ConstraintProblem
+
+
+class Expectation(NamedTuple):
+    span: Span
+    claim: Claim
+    problem: AnyProblem
+    value: int | Decimal | None
+    holds: Callable[[Sequence[int]], bool] | None  # for `expect that`
+
+
+def expectations(
+    module: tree.Module,
+    parameters: Mapping[str, object],
+    budget: Budget,
+    read_file: Callable[[str, Span], str],
+) -> Iterator[Expectation]:
+    """One for each line, in order. Lines with the same settings share one problem."""
+    grounded: dict[tuple[tuple[str, str], ...], tuple[Grounder, AnyProblem]] = {}
+    lines = [statement for statement in module.statements if isinstance(statement, tree.Expect)]
+    for line in lines:
+        text = module.span.source.text
+        key = tuple(
+            sorted((name.name, text[value.span.start : value.span.end]) for name, value in line.settings)
+        )
+        if key not in grounded:
+            settings = {
+                name.name: read_file(value.path, value.span)
+                if isinstance(value, tree.FileText)
+                else Written(value)
+                for name, value in line.settings
+            }
+            grounder = Grounder(module, {**parameters, **settings}, budget)
+            grounded[key] = grounder, grounder.problem()
+        yield _expectation(line, *grounded[key])
+
+
+def _expectation(line: tree.Expect, grounder: Grounder, problem: AnyProblem) -> Expectation:
+    if line.claim is Claim.STATES and isinstance(problem, ConstraintProblem):
+        raise ModelError("A constraint model has no states.", "Use `expect solutions`.", line.span)
+    if line.claim is Claim.COST and isinstance(problem, ConstraintProblem) and not problem.objective:
+        raise ModelError(
+            "The model has no objective, so it has no cost.", "Add `minimize` or `maximize`.", line.span
+        )
+    if line.value is None:
+        return Expectation(line.span, line.claim, problem, None, None)
+    site = grounder.compiler.site(line.value)
+    if line.claim is Claim.THAT:
+        read = grounder.in_known_state(line.value)
+        return Expectation(
+            line.span, line.claim, problem, None, lambda state: numbers.truth(site, read(state)) is True
+        )
+    require = numbers.require_number if line.claim is Claim.COST else numbers.require_integer
+    value = require(site, grounder.constant(line.value, "What is expected"), "What is expected")
+    return Expectation(line.span, line.claim, problem, value, None)

@@ -1,0 +1,83 @@
+"""all, any, count, sum, min and max."""
+
+from functools import reduce
+
+from srch.ground import arithmetic, comparison, numbers
+from srch.ground.context import Site
+from srch.ground.lookup import choose
+from srch.ground.sequences import items_of
+from srch.ground.symbolic import DICT, NUMERIC, Item, Term, describe, is_constant, kind_of, number_type
+from srch.problem import build
+from srch.problem.values import Value
+
+
+def members(site: Site, xs: Value) -> list[Item]:
+    """The elements that a function works on. Of a dict, users could mean the keys or the values."""
+    if kind_of(xs) == DICT:
+        raise site.error(f"`{site.span.excerpt}` is given a dict.", "Say `values(...)` or `keys(...)` of it.")
+    return items_of(site, xs)
+
+
+def _conditions(site: Site, xs: Value, absent: bool) -> list[Value]:
+    found = []
+    for guard, value in members(site, xs):
+        if number_type(value) is not bool:
+            advice = "Give it conditions, as in `count(x > 0 for x in xs)`; `len` counts elements."
+            raise site.error(f"`{site.span.excerpt}` is given {describe(value)}, not a condition.", advice)
+        found.append(choose(site, guard, value, absent) if guard else value)
+    return found
+
+
+def all_hold(site: Site, conditions: Value) -> Value:
+    return comparison.every(_conditions(site, conditions, absent=True))
+
+
+def any_holds(site: Site, conditions: Value) -> Value:
+    return comparison.some(_conditions(site, conditions, absent=False))
+
+
+def count(site: Site, conditions: Value) -> Value:
+    return total(site, _conditions(site, conditions, absent=False))
+
+
+def total(site: Site, xs: Value) -> Value:
+    items = members(site, xs)
+    if items and isinstance(kind_of(items[0][1]), tuple):
+        points = [arithmetic.multiply(site, point, Term(guard)) if guard else point for guard, point in items]
+        return reduce(lambda a, b: arithmetic.add(site, a, b), points)
+    for _, value in items:
+        if type(value) not in NUMERIC:
+            numbers.require_number(site, value, "Each element of a sum")
+    terms = [choose(site, guard, value, 0) if guard else value for guard, value in items]
+    return numbers.weighted_sum(site, [1] * len(terms), terms)
+
+
+def least(site: Site, first: Value, *rest: Value, default: Value = None) -> Value:
+    return _extreme(site, [first, *rest] if rest else first, default, greatest=False)
+
+
+def greatest(site: Site, first: Value, *rest: Value, default: Value = None) -> Value:
+    return _extreme(site, [first, *rest] if rest else first, default, greatest=True)
+
+
+def _extreme(site: Site, xs: Value, default: Value, greatest: bool) -> Value:
+    items = members(site, xs)
+    guards, values = [guard for guard, _ in items], [value for _, value in items]
+    if default is None and all(guards):
+        cause = "could be of nothing, depending on variables" if items else "is of nothing"
+        advice = "Give it a default, as in `max((x for x in xs if ...), default = 0)`."
+        raise site.error(f"`{site.span.excerpt}` {cause}.", advice)
+    if not items:
+        return default
+    if not any(guards) and is_constant(values):
+        return (max if greatest else min)(values, key=comparison.sort_key(site, values))
+
+    may_be_empty = all(guards)
+    ranks, value_of = comparison.ranks(site, [*values, default] if may_be_empty else values)
+    # What is filtered out stands in as the worst rank there is, so that it never wins.
+    worst = build.const(min(rank.lo for rank in ranks) if greatest else max(rank.hi for rank in ranks))
+    present = [build.if_else(g, rank, worst) if g else rank for g, rank in zip(guards, ranks, strict=False)]
+    best = build.maximum(present) if greatest else build.minimum(present)
+    if may_be_empty and ranks[-1] is not worst:
+        best = build.if_else(build.any_of(filter(None, guards)), best, ranks[-1])
+    return value_of(best)

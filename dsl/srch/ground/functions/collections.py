@@ -1,0 +1,173 @@
+"""Functions that measure, make and take apart collections."""
+
+import itertools
+import math
+from collections.abc import Iterator, Sequence
+
+from srch.ground import comparison, numbers
+from srch.ground.context import Site
+from srch.ground.lookup import select
+from srch.ground.sequences import as_set, constants, elements, items_of
+from srch.ground.symbolic import (
+    STRING,
+    Coded,
+    Filtered,
+    Membership,
+    Picked,
+    Store,
+    Term,
+    brief,
+    describe,
+    is_constant,
+    kind_of,
+)
+from srch.problem import build
+from srch.problem.domain import Domain
+from srch.problem.values import Value, ValueSet
+
+
+def length(site: Site, xs: Value) -> Value:
+    match xs:
+        case list() | tuple() | str() | dict():
+            return len(xs)
+        case ValueSet():
+            return numbers.checked(site, xs.size)
+        case Store():
+            return len(xs.cells)
+        case Filtered():
+            return Term(build.total(guard or build.TRUE for guard, _ in xs.items))
+        case Picked():
+            return select(site, xs.index, [length(site, option) for option in xs.options])
+        case Coded() if kind_of(xs) == STRING:
+            return select(site, xs.expr, [len(text) for text in xs.book.values])
+    return len(elements(site, xs))
+
+
+def make_set(site: Site, xs: Value) -> Value:
+    if isinstance(xs, list):
+        try:
+            return ValueSet.of(xs)
+        except TypeError:
+            pass
+    if isinstance(xs, dict) or is_constant(xs):
+        return as_set(site, xs, "`set`")
+    items = items_of(site, xs)
+    if all(guard is None and is_constant(value) for guard, value in items):
+        return as_set(site, [value for _, value in items], "`set`")
+    return Membership(lambda value: comparison.among(site, items, value))
+
+
+def numbered(site: Site, xs: Value, start: Value = 0) -> Value:
+    first = numbers.constant_integer(site, start, "The start of `enumerate`")
+    found = elements(site, xs)
+    numbers.checked(site, first + len(found))
+    return list(enumerate(found, first))
+
+
+def zipped(site: Site, first: Value, *rest: Value) -> Value:
+    rows = [elements(site, xs) for xs in (first, *rest)]
+    if len(set(map(len, rows))) > 1:
+        lengths = " and ".join(str(len(row)) for row in rows)
+        raise site.error(
+            f"`zip` is given unequal lengths: {lengths}.", "To pair neighbours, index: `xs[i + 1]`."
+        )
+    return list(zip(*rows, strict=True))
+
+
+def indices(site: Site, xs: Value) -> Value:
+    size = numbers.constant_integer(site, length(site, xs), "The length that `indices` counts to")
+    return ValueSet(Domain.between(0, size - 1))
+
+
+def product(site: Site, first: Value, *rest: Value) -> Value:
+    if not rest:
+        raise site.error(
+            "`product` pairs up two or more collections; it does not multiply.", "Multiply with `*`."
+        )
+    factors = [as_set(site, xs, "`product`") for xs in (first, *rest)]
+    size = math.prod(factor.size for factor in factors)
+    site.check_size(size)
+    return ValueSet.of(itertools.product(*factors) if size else ())
+
+
+def subsets(site: Site, xs: Value, k: Value) -> Value:
+    pool = elements(site, as_set(site, xs, "`subsets`"))
+    size = numbers.constant_integer(site, k, "The size of the subsets")
+    if not 0 <= size <= len(pool):
+        return ValueSet.of(())
+    # Past 40 either way the count is far over any limit, and slow to work out.
+    site.check_size(math.comb(len(pool), min(size, len(pool) - size, 40)) * max(1, size // 4))
+    return ValueSet.of(map(ValueSet.of, itertools.combinations(pool, size)))
+
+
+def entries(site: Site, mapping: Value) -> tuple[Sequence[Value], Sequence[Value]]:
+    """The keys and the values of a dict, an array or a list."""
+    if isinstance(mapping, dict):
+        site.check_size(len(mapping))
+        return list(mapping), list(mapping.values())
+    if isinstance(mapping, Store) and mapping.keys:
+        return mapping.keys.values, elements(site, mapping)
+    if isinstance(mapping, list):
+        return range(len(mapping)), mapping
+    raise site.error(f"`{site.span.excerpt}` needs a dict, an array or a list, not {describe(mapping)}.")
+
+
+def keys(site: Site, mapping: Value) -> Value:
+    if isinstance(mapping, Store) and mapping.keys:
+        return as_set(site, mapping.keys.code, "`keys`")
+    return as_set(site, mapping if isinstance(mapping, dict) else list(entries(site, mapping)[0]), "`keys`")
+
+
+def values(site: Site, mapping: Value) -> Value:
+    return list(entries(site, mapping)[1])
+
+
+def items(site: Site, mapping: Value) -> Value:
+    return list(zip(*entries(site, mapping), strict=True))
+
+
+def in_order(site: Site, xs: Value) -> Value:
+    found = constants(site, xs, "`sorted`")
+    return sorted(found, key=comparison.sort_key(site, found))
+
+
+def the(site: Site, xs: Value) -> Value:
+    found = constants(site, xs, "`the`")
+    if len(found) != 1:
+        shown = f": {brief(list(found[:5]))}" if found else ""
+        raise site.error(f"`{site.span.excerpt}` needs exactly one element, but finds {len(found)}{shown}.")
+    return found[0]
+
+
+def sample(site: Site, xs: Value, k: Value, seed: Value) -> Value:
+    """A partial Fisher-Yates shuffle. Stored models depend on these exact draws: never change them."""
+    pool = list(elements(site, as_set(site, xs, "`sample`")))
+    size = numbers.constant_integer(site, k, "The size of a sample")
+    draws = _splitmix64(numbers.constant_integer(site, seed, "The seed"))
+    if not 0 <= size <= len(pool):
+        raise site.error(f"Cannot draw {size} distinct elements from {len(pool)}.")
+    for at in range(size):
+        other = at + next(draws) % (len(pool) - at)
+        pool[at], pool[other] = pool[other], pool[at]
+    return pool[:size]
+
+
+def _splitmix64(state: int) -> Iterator[int]:
+    mask = 2**64 - 1
+    while True:
+        state = (state + 0x9E3779B97F4A7C15) & mask
+        mixed = (state ^ state >> 30) * 0xBF58476D1CE4E5B9 & mask
+        mixed = (mixed ^ mixed >> 27) * 0x94D049BB133111EB & mask
+        yield mixed ^ mixed >> 31
+
+
+def visits(site: Site, next: Value, first: Value) -> Value:
+    """The indexes met by following `next` from `first`, until one comes again or is no index."""
+    nodes, successors = entries(site, next)
+    *successors, node = constants(site, [*successors, first], "`visits`")
+    successor = dict(zip(nodes, successors, strict=True))
+    visited: dict[Value, None] = {}
+    while comparison.contains(site, successor, node) and node not in visited:
+        visited[node] = None
+        node = successor[node]
+    return list(visited)

@@ -1,0 +1,90 @@
+"""Functions that read and write text."""
+
+import re
+import unicodedata
+
+from srch.errors import did_you_mean
+from srch.ground import numbers
+from srch.ground.context import Site
+from srch.ground.sequences import elements
+from srch.ground.symbolic import NUMBER, Store, Term, brief, describe, is_constant, kind_of, number_type
+from srch.problem.values import Value, as_text
+
+
+def require_text(site: Site, value: Value) -> str:
+    if not isinstance(value, str):
+        raise site.error(f"`{site.span.excerpt}` needs a constant text, not {describe(value)}.")
+    site.context.spend(len(value) // 8, site.span)
+    return value
+
+
+def _rows(text: str) -> list[str]:
+    """A text's lines, less the blank ones at either end and their common indentation."""
+    rows = re.split(r"\r\n|\r|\n", text)
+    filled = [at for at, row in enumerate(rows) if row.strip()]
+    if not filled:
+        return []
+    indent = min(len(rows[at]) - len(rows[at].lstrip()) for at in filled)
+    return [row[indent:] for row in rows[filled[0] : filled[-1] + 1]]
+
+
+def grid(site: Site, rows: Value) -> Value:
+    if isinstance(rows, Store) or kind_of(rows) == NUMBER:
+        raise site.error(f"`grid` needs a text or a list of rows, not {describe(rows)}.")
+    found = [elements(site, row) for row in (_rows(rows) if isinstance(rows, str) else elements(site, rows))]
+    site.check_size(sum(map(len, found)))
+    return {(r, c): cell for r, row in enumerate(found) for c, cell in enumerate(row)}
+
+
+def lines(site: Site, text: Value) -> Value:
+    return [row for row in _rows(require_text(site, text)) if row.strip()]
+
+
+def words(site: Site, text: Value) -> Value:
+    return require_text(site, text).split()
+
+
+def integer(site: Site, text: Value) -> Value:
+    if number_type(text) in (bool, int):
+        return Term(text.expr) if isinstance(text, Term) else int(text)
+    if kind_of(text) == NUMBER:
+        raise site.error("`int` does not cut decimals short.", "`round(x)` gives the nearest integer.")
+    if not re.fullmatch(r"\s*[-+]?\d{1,100}\s*", require_text(site, text)):
+        raise site.error(f"`{site.span.excerpt}` cannot read {brief(text)} as an integer.")
+    return numbers.checked(site, int(text))
+
+
+def text_of(site: Site, *parts: Value) -> str:
+    """The parts of an f-string, joined."""
+    if site.context.state is not None:
+        parts = tuple(shown(site, part) for part in parts)
+    if not is_constant(parts):
+        raise site.error("Text can be made from variables only in `show` and `expect that`.")
+    texts = [as_text(part) for part in parts]
+    site.check_size(sum(map(len, texts)))
+    return "".join(texts)
+
+
+def string(site: Site, value: Value) -> Value:
+    return text_of(site, value)
+
+
+def shown(site: Site, value: Value) -> Value:
+    """A value in a known state, with each array in it read into a dict."""
+    match value:
+        case Store(keys=keys) if keys:
+            return dict(zip(keys.values, elements(site, value), strict=True))
+        case _ if is_constant(value):
+            return value
+        case dict():
+            return {key: shown(site, item) for key, item in value.items()}
+    return type(value)(shown(site, item) for item in value)
+
+
+def symbol(site: Site, name: Value) -> Value:
+    symbols = site.context.symbols
+    name = unicodedata.normalize("NFC", require_text(site, name))
+    if name not in symbols:
+        advice = did_you_mean(name, symbols) or "Declare it in an `enum`."
+        raise site.error(f"There is no symbol {brief(name)}.", advice)
+    return symbols[name]

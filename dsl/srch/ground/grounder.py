@@ -1,0 +1,244 @@
+"""A whole model: its statements in, a Problem out."""
+
+import threading
+from collections.abc import Callable, Iterator, Mapping, Sequence
+from contextlib import contextmanager
+from functools import partial
+from typing import TypeVar
+
+from srch.budget import Budget
+from srch.errors import ModelError, Span
+from srch.ground import limits, numbers
+from srch.ground.conditions import ConditionLine
+from srch.ground.context import Context, Site
+from srch.ground.functions.text import shown, text_of
+from srch.ground.names import Global, Names
+from srch.ground.operators import Schema
+from srch.ground.parameters import Fitter
+from srch.ground.scope import Scope
+from srch.ground.structure import check_parameters, check_structure
+from srch.ground.symbolic import Store
+from srch.ground.variables import VariableTable
+from srch.problem import build
+from srch.problem.problem import (
+    Condition,
+    ConstraintProblem,
+    Estimate,
+    Fault,
+    Objective,
+    Operator,
+    PlanningProblem,
+    Requirement,
+)
+from srch.problem.values import Symbol, Value, ValueSet
+from srch.syntax import tree
+
+S = TypeVar("S")
+StateReader = Callable[[Sequence[int]], Value]
+
+
+def ground(
+    module: tree.Module, parameters: Mapping[str, object], budget: Budget
+) -> PlanningProblem | ConstraintProblem:
+    """`parameters` holds plain Python values, or `Typed` text."""
+    return Grounder(module, parameters, budget).problem()
+
+
+@contextmanager
+def _at(span: Span) -> Iterator[None]:
+    """Brackets are limited by the parser, but definitions that use definitions can still nest too deep."""
+    try:
+        yield
+    except RecursionError:
+        raise ModelError("This is nested too deeply.", "Use fewer levels of definitions.", span) from None
+
+
+class Grounder:
+    def __init__(self, module: tree.Module, parameters: Mapping[str, object], budget: Budget) -> None:
+        self.module = module
+        self.context = Context(budget)
+        self.names = Names(self.context, self._all(tree.Def))
+        self.compiler = self.names.compiler
+        self.table = VariableTable(self.compiler)
+        self._lock = threading.Lock()
+        for statement in module.statements:
+            self._declare(statement, parameters)
+        self.is_planning = check_structure(module)
+        check_parameters(module, parameters)
+
+    def _all(self, kind: type[S]) -> list[S]:
+        return [statement for statement in self.module.statements if isinstance(statement, kind)]
+
+    def _declare(self, statement: tree.Statement, parameters: Mapping[str, object]) -> None:
+        declare = self.names.declare
+        match statement:
+            case tree.Param(name=name) if name.name in parameters:
+                fitter = Fitter(Site(self.context, name.span), name.name, self.constant)
+                declare(Global(name, partial(fitter.value, parameters[name.name], statement.value)))
+            case tree.Param() | tree.Const():
+                declare(
+                    Global(
+                        statement.name, partial(self.constant, statement.value, f"`{statement.name.name}`")
+                    )
+                )
+            case tree.EnumDef():
+                symbols = self.context.symbols
+                for name in statement.symbols:
+                    declare(Global(name, partial(symbols.__getitem__, name.name)))
+                    symbols[name.name] = Symbol(name.name, statement.name.name, len(symbols))
+                members = [symbols[name.name] for name in statement.symbols]
+                declare(Global(statement.name, partial(ValueSet.of, members)))
+            case tree.Variables():
+                for declared in statement.declared:
+                    declare(
+                        Global(
+                            declared.name, partial(self.table.declare, statement, declared), is_variable=True
+                        )
+                    )
+
+    def _evaluate(self, expr: tree.Expr) -> Value:
+        scope = Scope()
+        with _at(expr.span):
+            code = self.compiler.compile(expr, scope)
+            return code(scope.layout.frame())
+
+    def constant(self, expr: tree.Expr, what: str = "This value") -> Value:
+        with self.context.constant(what):
+            value = self._evaluate(expr)
+            if isinstance(value, Store):
+                self.compiler.site(expr).read(value, 0)
+            return value
+
+    def in_known_state(self, expr: tree.Expr) -> StateReader:
+        """An expression that is evaluated only when asked for, in a state that is known by then."""
+        scope, site = Scope(), self.compiler.site(expr)
+        with _at(expr.span):
+            code = self.compiler.compile(expr, scope)
+
+        def read(state: Sequence[int]) -> Value:
+            with self._lock, self.context.knowing(state), _at(expr.span):
+                return shown(site, code(scope.layout.frame()))
+
+        return read
+
+    def problem(self) -> PlanningProblem | ConstraintProblem:
+        for definition in self._all(tree.Def):
+            with _at(definition.name.span):
+                self.names.function(definition.name)
+        # Assertions come first, since they explain what would otherwise fail obscurely.
+        for assertion in self._all(tree.Assert):
+            self._check(assertion)
+        for entry in self.names.values.values():
+            with _at(entry.name.span):
+                self.names.force(entry)
+        for expect in self._all(tree.Expect):
+            if expect.value:
+                self.in_known_state(expect.value)  # compiling it finds unknown names
+        readers = [self.in_known_state(show.value) for show in self._all(tree.Show)]
+
+        def show(state: Sequence[int]) -> list[Value]:
+            return [read(state) for read in readers]
+
+        return self._planning_problem(show) if self.is_planning else self._constraint_problem(show)
+
+    def _check(self, assertion: tree.Assert) -> None:
+        site = self.compiler.site(assertion.condition)
+        if assertion.message:
+            self.compiler.compile(assertion.message, Scope())
+        if not numbers.truth(site, self.constant(assertion.condition, "An assertion")):
+            message = (
+                text_of(site, self.constant(assertion.message)) if assertion.message else site.span.excerpt
+            )
+            raise site.error(f"Assertion failed: {message}")
+
+    def _lines(self, kind: type[tree.Goal | tree.Initially | tree.Constraint]) -> Iterator[ConditionLine]:
+        for statement in self._all(kind):
+            with _at(statement.span):
+                line = ConditionLine(self.compiler, statement, Scope())
+            # A variable with an empty domain has no kind to check its uses against, and settles the problem.
+            if not self.table.impossible:
+                yield line
+
+    def _requirement(self, kind: type[tree.Goal | tree.Initially | tree.Constraint]) -> Requirement:
+        conditions: list[Condition] = []
+        for line in self._lines(kind):
+            with _at(line.span):
+                conditions += line.instances(line.layout.frame())
+        return Requirement(tuple(conditions), self.context.take_faults())
+
+    def _number(self, expr: tree.Expr, what: str) -> tuple[Value, tuple[Fault, ...]]:
+        if self.table.impossible:
+            self.compiler.compile(expr, Scope())
+            return 0, ()
+        return numbers.require_number(
+            self.compiler.site(expr), self._evaluate(expr), what
+        ), self.context.take_faults()
+
+    def _constraint_problem(self, show: Callable[[Sequence[int]], list[Value]]) -> ConstraintProblem:
+        constraints = list(self.table.impossible)
+        for line in self._lines(tree.Constraint):
+            with _at(line.span):
+                constraints += line.constraints(line.layout.frame())
+        objective, digits = None, 0
+        for statement in self._all(tree.Objective):
+            value, faults = self._number(statement.value, "An objective")
+            constraints += [
+                Condition(build.negation(fault.when), fault.span, fault=fault) for fault in faults
+            ]
+            digits = numbers.digits_of(value)
+            expr = numbers.as_expr(self.compiler.site(statement.value), value, digits)
+            objective = Objective(expr, statement.maximize, statement.span)
+        table = self.table
+        return ConstraintProblem(
+            tuple(table.variables), tuple(table.declarations), digits, show, tuple(constraints), objective
+        )
+
+    def _planning_problem(self, show: Callable[[Sequence[int]], list[Value]]) -> PlanningProblem:
+        table = self.table
+        constraints = self._requirement(tree.Constraint)
+        initially = (
+            Requirement(tuple(table.impossible)) if table.impossible else self._requirement(tree.Initially)
+        )
+        steps = self._steps(constraints)
+        goal = self._requirement(tree.Goal)
+        scores = [(each, *self._number(each.value, "An estimate")) for each in self._all(tree.Estimate)]
+        amounts = [*(cost for _, _, cost in steps), *(value for _, value, _ in scores)]
+        digits = max(map(numbers.digits_of, amounts), default=0)
+
+        estimates = []
+        for statement, value, faults in scores:
+            expr = numbers.as_expr(self.compiler.site(statement.value), value, digits)
+            expr = expr if statement.guide else build.maximum((expr, build.ZERO))
+            estimates.append(Estimate(statement.name.name, statement.guide, expr, faults, statement.span))
+        operators = [
+            operator._replace(cost=build.maximum((numbers.as_expr(site, cost, digits), build.ZERO)))
+            for site, operator, cost in steps
+        ]
+        return PlanningProblem(
+            variables=tuple(table.variables),
+            declarations=tuple(table.declarations),
+            digits=digits,
+            show=show,
+            first=tuple(table.first),
+            initially=initially,
+            constraints=constraints,
+            operators=operators,
+            goal=goal,
+            estimates=tuple(estimates),
+        )
+
+    def _steps(self, constraints: Requirement) -> list[tuple[Site, Operator, Value]]:
+        steps: list[tuple[Site, Operator, Value]] = []
+        for statement in self._all(tree.Operator):
+            with _at(statement.name.span):
+                schema = Schema(self.names, statement)
+                for operator, cost in () if self.table.impossible else schema.ground(constraints):
+                    steps.append((schema.cost_site, operator, cost))
+                    if len(steps) > limits.OPERATORS:
+                        cause = (
+                            f"With `{operator.name}` the model has more than {limits.OPERATORS:,} operators."
+                        )
+                        raise ModelError(
+                            cause, "Use smaller domains, or split the step in two.", operator.span
+                        )
+        return steps

@@ -1,0 +1,177 @@
+"""`x[key]`. A constant key that is missing is an error now; a variable one is a fault in some states."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+from itertools import islice
+
+from srch.errors import ModelError, did_you_mean
+from srch.ground import numbers
+from srch.ground.context import Site, known
+from srch.ground.lookup import components, locate, select
+from srch.ground.sequences import elements
+from srch.ground.symbolic import (
+    SET,
+    Codebook,
+    Coded,
+    Picked,
+    Store,
+    Term,
+    a_kind,
+    brief,
+    describe,
+    is_constant,
+    kind_of,
+    number_type,
+)
+from srch.problem import build
+from srch.problem.domain import Domain
+from srch.problem.expr import Expr
+from srch.problem.values import Value
+
+
+class MissingKey(ModelError):
+    """A constant index or key is out of range."""
+
+
+def subscript(site: Site, target: Value, key: Value) -> Value:
+    match target:
+        case Store() if target.keys:
+            at = place(site, target, key)
+            return Term(build.ZERO) if at is None else site.read(target, at)
+        case dict():
+            return _in_dict(site, target, key)
+        case list() | tuple() | str() if isinstance(kind_of(key), tuple):
+            for part in components(site, key):
+                target = subscript(site, target, part)
+            return target
+        case list() | tuple() | str():
+            return _in_sequence(site, target, key)
+        case Coded() if isinstance(kind_of(target), tuple):
+            return subscript(site, components(site, target), key)
+        case Coded() if isinstance(target.book.values[0], str):
+            return _in_picked(site, Picked(target.expr, target.book.values), key)
+        case Picked():
+            return _in_picked(site, target, key)
+    advice = "A set has no positions; `sorted(S)` makes a list of it." if kind_of(target) == SET else ""
+    raise site.error(f"`{site.span.excerpt}` indexes {describe(target)}, which has no indexes.", advice)
+
+
+def place(site: Site, array: Store, key: Value) -> int | Expr | None:
+    """Where a key stands among an array's cells: an int if the key is constant, None if it has none."""
+    assert array.keys
+    if not is_constant(key):
+        code = _find(site, array.keys, key)
+        return code if array.cells else None
+    at = array.keys.code.get(key) if _could_be_key(key) else None
+    if at is None:
+        raise _missing(site, array.keys, key)
+    return at
+
+
+def _could_be_key(key: Value) -> bool:
+    return (
+        all(map(_could_be_key, key)) if isinstance(key, tuple) else not isinstance(key, Decimal | list | dict)
+    )
+
+
+def _in_dict(site: Site, target: dict[Value, Value], key: Value) -> Value:
+    if is_constant(key):
+        if not _could_be_key(key) or key not in target:
+            raise _missing(site, site.context.codebook(target), key)
+        return target[key]
+    code = _find(site, site.context.codebook(target), key)
+    return select(site, code, site.context.derived(target, _values)) if target else Term(build.ZERO)
+
+
+def _values(mapping: dict[Value, Value]) -> list[Value]:
+    return list(mapping.values())
+
+
+def _in_sequence(site: Site, target: Sequence[Value], key: Value) -> Value:
+    numbers.require_integer(site, key, "The index of a list or tuple")
+    if not isinstance(key, Term):
+        if 0 <= key < len(target):
+            return target[key]
+        advice = f"Its indexes are 0..{len(target) - 1}." if target else "It is empty."
+        if key < 0:
+            advice += " A negative index does not count from the end."
+        raise MissingKey(f"`{site.span.excerpt}` is out of range: the index is {key}.", advice, site.span)
+    _fault_unless(site, build.between(key.expr, 0, len(target) - 1), key)
+    return select(site, key.expr, target) if target else Term(build.ZERO)
+
+
+def _in_picked(site: Site, target: Picked, key: Value) -> Value:
+    if isinstance(kind_of(key), tuple) and isinstance(target.options[0], list):
+        first, *rest = components(site, key)
+        inner = _in_picked(site, target, first)
+        return subscript(site, inner, tuple(rest)) if rest else inner
+    if is_constant(key):
+        return _same_key_in_each(site, target, key)
+    if not all(isinstance(option, dict | list | str) for option in target.options):
+        outer, results = site.context.guards, []
+        for at, option in enumerate(target.options):
+            site.context.assume(build.between(target.index, at, at))
+            results.append(subscript(site, option, key))
+            site.context.guards = outer
+        return select(site, target.index, results)
+    flat = site.context.derived(target.options, _flattened)
+    found, code = locate(site, site.context.codebook(flat), (Term(target.index), key))
+    _fault_unless(site, found, key)
+    return select(site, code, site.context.derived(flat, _values)) if flat else Term(build.ZERO)
+
+
+def _flattened(options: Sequence[Value]) -> dict[tuple[int, Value], Value]:
+    return {
+        (at, key): value
+        for at, option in enumerate(options)
+        for key, value in (option.items() if isinstance(option, dict) else enumerate(option))
+    }
+
+
+def _same_key_in_each(site: Site, target: Picked, key: Value) -> Value:
+    """Only some of the options need have the key."""
+    results, errors = {}, []
+    for at, option in enumerate(elements(site, target.options)):
+        try:
+            results[at] = subscript(site, option, key)
+        except MissingKey as error:
+            errors.append(error)
+    if not results:
+        raise errors[0]
+    _fault_unless(site, build.member(target.index, Domain.of(results)), key)
+    filler = next(iter(results.values()))
+    return select(site, target.index, [results.get(at, filler) for at in range(len(target.options))])
+
+
+def _find(site: Site, keys: Codebook, key: Value) -> Expr:
+    if number_type(key) is Decimal or (keys.kinds and kind_of(key) not in keys.kinds):
+        raise _missing(site, keys, key)
+    found, code = locate(site, keys, key)
+    _fault_unless(site, found, key)
+    return code
+
+
+def _fault_unless(site: Site, found: Expr, key: Value) -> None:
+    site.fault(
+        build.negation(found),
+        lambda read: f"`{site.span.excerpt}` is out of range: the index is {brief(known(key, read))}.",
+        "Guard it: test that the index is in range, with `in`, in an earlier `pre`, `and` or `if`.",
+    )
+
+
+def _missing(site: Site, keys: Codebook, key: Value) -> ModelError:
+    text = site.span.excerpt
+    if number_type(key) is Decimal:
+        return site.error(f"`{text}` has a decimal as its index.", "`round(x)` gives the nearest integer.")
+    if keys.kinds and kind_of(key) not in keys.kinds:
+        advice = "Give all its indexes in one pair of brackets, as in `x[r, c]`."
+        cause = f"`{text}` is indexed by {describe(key)}, but each of its keys is {a_kind(keys.kinds[0])}."
+        return site.error(cause, advice if isinstance(keys.kinds[0], tuple) else "")
+    shown = ", ".join(map(brief, islice(keys.values, 4 if len(keys.values) > 6 else 6)))
+    if len(keys.values) > 6:
+        shown += f", ..., {brief(keys.values[-1])}"
+    nearest = (
+        did_you_mean(key, (k for k in keys.values if isinstance(k, str))) if isinstance(key, str) else ""
+    )
+    advice = nearest or f"Its keys are {shown or 'none'}. Narrow the loop, or guard the index with `if`."
+    return MissingKey(f"`{text}` is out of range: there is no key {brief(key)}.", advice, site.span)

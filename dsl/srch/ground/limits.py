@@ -1,0 +1,9 @@
+"""How large a model may be. Each limit lies well above real use; docs/language.md lists them."""
+
+COLLECTION = 10_000_000  # elements listed in one collection, or characters in one string
+VARIABLES = 1_000_000
+OPERATORS = 2_000_000  # ground operators kept
+COMBINATIONS = 50_000_000  # values of one operator's parameters, or of one array's indexes, tried
+STEPS = 100_000_000  # loop rounds, calls and elements made, in grounding one model
+EXPANSION = 1_000_000  # calls that one `def` or `let` unfolds into, not counting loops
+DECIMALS = 18  # digits after the point

@@ -1,0 +1,96 @@
+"""`for ... if ...` clauses, and the early stop of `and`, `or`, `all` and `any`."""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from typing import NamedTuple
+
+from srch.ground.context import Code, Context, Frame, Site
+from srch.ground.scope import Bind
+from srch.ground.sequences import elements
+from srch.ground.symbolic import Filtered, Term
+from srch.problem import build
+from srch.problem.expr import Expr
+from srch.problem.values import Value
+
+Test = Callable[[Frame], bool | Expr]
+
+# Binds each round's names in the frame, and yields the filters on variables that the round must pass.
+Rounds = Callable[[Frame], Iterator[Expr | None]]
+
+_CHUNK = 1024
+
+
+class Loop(NamedTuple):
+    site: Site
+    source: Code
+    bind: Bind
+    filters: Sequence[Test]
+
+
+def both(a: Expr | None, b: Expr | None) -> Expr | None:
+    return build.all_of((a, b)) if a and b else a or b
+
+
+def rounds_of(loops: Sequence[Loop]) -> Rounds:
+    """With no loops there is one round."""
+
+    def run(frame: Frame, depth: int = 0, outer: Expr | None = None) -> Iterator[Expr | None]:
+        site, source, bind, filters = loops[depth]
+        context, innermost = site.context, depth + 1 == len(loops)
+        collection = context.under(outer, source, frame)
+        if isinstance(collection, Filtered):
+            batches = [(both(outer, guard), [value]) for guard, value in collection.items]
+        else:
+            values = list(elements(site, collection))
+            batches = [(outer, values[at : at + _CHUNK]) for at in range(0, len(values), _CHUNK)]
+        for present, batch in batches:
+            if len(batches) > 1:
+                context.budget.check()
+            for value in batch:
+                bind(frame, value)
+                guard = present
+                for test in filters:
+                    passed = test(frame) if guard is None else context.under(guard, test, frame)
+                    if passed is False:
+                        break
+                    if passed is not True:
+                        guard = both(guard, passed)
+                else:
+                    if innermost:
+                        yield guard
+                    else:
+                        yield from run(frame, depth + 1, guard)
+
+    return run if loops else lambda frame: iter((None,))
+
+
+def tests_in_turn(
+    context: Context, tests: Iterable[tuple[Expr | None, Test]], frame: Frame, goes_on: bool
+) -> Iterator[bool | Expr]:
+    """Evaluate filtered tests, each only where those before it came out as `goes_on`.
+
+    Yields those that read variables, and last a constant that ends the run, if one does.
+    The guards stay in force afterwards.
+    """
+    for guard, test in tests:
+        result = test(frame) if guard is None else context.under(guard, test, frame)
+        if result is goes_on:
+            continue
+        if guard is not None:
+            expr = build.const(result) if isinstance(result, bool) else result
+            result = build.implies(guard, expr) if goes_on else build.all_of((guard, expr))
+        yield result
+        if isinstance(result, bool):
+            return
+        context.assume(result if goes_on else build.negation(result))
+
+
+def junction(
+    context: Context, tests: Iterable[tuple[Expr | None, Test]], frame: Frame, is_and: bool
+) -> Value:
+    outer = context.guards
+    results = list(tests_in_turn(context, tests, frame, is_and))
+    context.guards = outer
+    if not results or isinstance(results[0], bool):
+        return results[0] if results else is_and
+    exprs = (build.const(result) if isinstance(result, bool) else result for result in results)
+    return Term(build.all_of(exprs) if is_and else build.any_of(exprs), bool)

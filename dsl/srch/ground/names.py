@@ -1,0 +1,215 @@
+"""The model's global names. Declarations may come in any order, so each is worked out when first needed."""
+
+import inspect
+from collections.abc import Callable, Iterable
+from functools import cache
+from typing import NamedTuple
+
+from srch.errors import ModelError, did_you_mean
+from srch.ground.context import Code, Context, Frame, Site
+from srch.ground.expressions import Compiler
+from srch.ground.functions import FUNCTIONS
+from srch.ground.loops import junction
+from srch.ground.scope import Bind, Layout, Scope
+from srch.ground.symbolic import Store
+from srch.problem.values import Value, ValueSet
+from srch.syntax import tree
+
+_PENDING, _IN_PROGRESS = object(), object()
+
+_HABITS = {
+    "True": "Write `true`.",
+    "False": "Write `false`.",
+    "None": "There is no `None`; declare a symbol for it, as in `enum Nothing = {None}`.",
+    "int": "A domain is finite: give a range, as in `0..100`.",
+    "range": "Write a range as `0..n - 1`; both ends are included.",
+    "list": "Write `[x for x in xs]`.",
+    "forall": "Write `all(... for i in S)`, or end the line with `for i in S`.",
+    "exists": "Write `any(... for i in S)`.",
+    "card": "Write `len(S)`.",
+    "sqrt": "`isqrt(n)` is the square root, rounded down.",
+    "pow": "Write `a ** b`.",
+    "bool2int": "A condition already counts as 1 or 0.",
+}
+
+
+class Global:
+    """A constant, symbol or variable, and how to work out its value."""
+
+    def __init__(self, name: tree.Name, compute: Callable[[], Value], is_variable: bool = False) -> None:
+        self.name = name
+        self.compute = compute
+        self.is_variable = is_variable
+        self.value: Value = _PENDING
+
+
+class Function(NamedTuple):
+    binds: list[Bind]
+    body: Code
+    layout: Layout
+
+
+def declared_twice(name: tree.Name, earlier: tree.Name) -> ModelError:
+    cause = f"`{name.name}` is declared twice; the first is at line {earlier.span.line}."
+    return ModelError(cause, "Give each its own name.", name.span)
+
+
+def require_distinct(names: Iterable[tree.Name]) -> None:
+    seen: dict[str, tree.Name] = {}
+    for name in names:
+        if seen.setdefault(name.name, name) is not name:
+            raise declared_twice(name, seen[name.name])
+
+
+class Names:
+    def __init__(self, context: Context, definitions: list[tree.Def]) -> None:
+        require_distinct(definition.name for definition in definitions)
+        self.context = context
+        self.compiler = Compiler(context, self)
+        self.values: dict[str, Global] = {}
+        self._definitions = {definition.name.name: definition for definition in definitions}
+        self._functions: dict[str, Function | None] = {}  # None while its body is being compiled
+        self._chain: list[str] = []
+
+    def declare(self, entry: Global) -> None:
+        if earlier := self.values.get(entry.name.name):
+            raise declared_twice(entry.name, earlier.name)
+        self.values[entry.name.name] = entry
+
+    def force(self, entry: Global) -> Value:
+        name = entry.name.name
+        if entry.value is _IN_PROGRESS:
+            cycle = " -> ".join([*self._chain[self._chain.index(name) :], name])
+            raise ModelError(
+                f"`{name}` depends on itself: {cycle}.", "Give one of them a value.", entry.name.span
+            )
+        if entry.value is _PENDING:
+            entry.value = _IN_PROGRESS
+            self._chain.append(name)
+            try:
+                entry.value = entry.compute()
+            except BaseException:
+                entry.value = _PENDING
+                raise
+            finally:
+                self._chain.pop()
+        return entry.value
+
+    def value(self, name: tree.Name, scope: Scope) -> Code:
+        entry = self.values.get(name.name)
+        if entry is None:
+            if name.name == "bool":
+                booleans = ValueSet.of((False, True))
+                return lambda frame: booleans
+            raise self.unknown(name, scope)
+        site = Site(self.context, name.span)
+
+        def constant(frame: Frame) -> Value:
+            value = entry.value
+            return self.force(entry) if value is _PENDING or value is _IN_PROGRESS else value
+
+        def variable(frame: Frame) -> Value:
+            store: Store = constant(frame)
+            return store if store.keys else site.read(store, 0)
+
+        return variable if entry.is_variable else constant
+
+    def unknown(self, name: tree.Name, scope: Scope) -> ModelError:
+        advice = _HABITS.get(name.name, "")
+        if name.name in self._definitions or (name.name in FUNCTIONS and not advice):
+            advice = f"It is a function: call it, as in `{name.name}(...)`."
+        advice = advice or did_you_mean(name.name, [*scope.names, *self.values, "bool"])
+        advice = advice or "Declare it, or put it in quotes if it is a string."
+        return ModelError(f"Unknown name `{name.name}`.", advice, name.span)
+
+    def function(self, name: tree.Name) -> Function:
+        if name.name not in self._functions:
+            self._functions[name.name] = None
+            definition, scope = self._definitions[name.name], Scope()
+            binds = [scope.pattern(self.context, pattern) for pattern in definition.parameters]
+            self._functions[name.name] = Function(
+                binds, self.compiler.compile(definition.body, scope), scope.layout
+            )
+        function = self._functions[name.name]
+        if function is None:
+            advice = "A `def` cannot recurse; use `sum`, `all` or a comprehension over a range."
+            raise ModelError(f"`{name.name}` calls itself.", advice, name.span)
+        return function
+
+    def call(self, call: tree.Call, scope: Scope) -> Code:
+        name = call.function.name
+        if name in self._definitions:
+            return self._call_definition(call, scope)
+        if name in FUNCTIONS:
+            return self._call_built_in(call, scope)
+        advice = _HABITS.get(name) or did_you_mean(name, [*self._definitions, *FUNCTIONS])
+        if name in self.values or name in scope.names:
+            advice = f"`{name}` is a value; index it with square brackets, as in `{name}[i]`."
+        raise ModelError(f"Unknown function `{name}`.", advice or "Define it with `def`.", call.function.span)
+
+    def _call_definition(self, call: tree.Call, scope: Scope) -> Code:
+        binds, body, layout = self.function(call.function)
+        if call.keywords or len(call.arguments) != len(binds):
+            given = "a named one" if call.keywords else str(len(call.arguments))
+            wanted = f"{len(binds)} argument{'s' * (len(binds) != 1)}"
+            cause = f"`{call.function.name}` takes {wanted}, but is given {given}."
+            raise ModelError(cause, span=call.span)
+        self.compiler.count_calls(scope, layout.calls, call)
+        pairs = [
+            (bind, self.compiler.compile(each, scope))
+            for bind, each in zip(binds, call.arguments, strict=True)
+        ]
+        context, span = self.context, call.span
+
+        def run(frame: Frame) -> Value:
+            context.spend(1, span)
+            inner = layout.frame()
+            for bind, argument in pairs:
+                bind(inner, argument(frame))
+            return body(inner)
+
+        return run
+
+    def _call_built_in(self, call: tree.Call, scope: Scope) -> Code:
+        name, compiler, site = call.function.name, self.compiler, Site(self.context, call.span)
+        _check_arguments(call)
+        if (
+            name in ("all", "any")
+            and call.arguments
+            and isinstance(generator := call.arguments[0], tree.Generator)
+        ):
+            rounds, inner = compiler.loops(generator.loops, scope)
+            test = compiler.test(generator.element, inner)
+            return lambda frame: junction(
+                site.context, ((g, test) for g in rounds(frame)), frame, name == "all"
+            )
+        function = FUNCTIONS[name]
+        arguments = [compiler.compile(argument, scope) for argument in call.arguments]
+        keywords = {keyword.name.name: compiler.compile(keyword.value, scope) for keyword in call.keywords}
+        if len(arguments) == 1 and not keywords:
+            argument = arguments[0]
+            return lambda frame: function(site, argument(frame))
+        return lambda frame: function(
+            site,
+            *[argument(frame) for argument in arguments],
+            **{k: code(frame) for k, code in keywords.items()},
+        )
+
+
+@cache
+def signature(name: str) -> inspect.Signature:
+    """A built-in function's parameters, as a model sees them."""
+    parameters = list(inspect.signature(FUNCTIONS[name]).parameters.values())[1:]
+    return inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
+
+
+def _check_arguments(call: tree.Call) -> None:
+    name = call.function.name
+    require_distinct(keyword.name for keyword in call.keywords)
+    try:
+        signature(name).bind(*call.arguments, **{keyword.name.name: None for keyword in call.keywords})
+    except TypeError as error:
+        advice = f"Call it as `{name}{str(signature(name)).replace('=None', ' = ...')}`."
+        if len(call.arguments) > 1 and list(signature(name).parameters) in (["xs"], ["conditions"]):
+            advice = f"It takes one collection, as in `{name}([a, b, c])`."
+        raise ModelError(f"Wrong arguments for `{name}`: {error}.", advice, call.span) from None

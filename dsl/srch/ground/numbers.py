@@ -1,0 +1,198 @@
+"""Arithmetic on booleans, integers and exact decimals, constant or not."""
+
+import decimal
+import math
+from collections.abc import Sequence
+from decimal import Decimal
+
+from srch.errors import ModelError
+from srch.ground import limits
+from srch.ground.context import Site
+from srch.ground.symbolic import NUMERIC, Term, describe, number_type
+from srch.problem import build
+from srch.problem.domain import INT_MAX, INT_MIN, Domain
+from srch.problem.expr import Expr
+from srch.problem.values import Value
+
+# Wide enough that no sum or product of two permitted decimals is ever rounded.
+EXACT = decimal.Context(prec=200)
+
+
+def too_big(site: Site, certain: bool) -> ModelError:
+    verb = "does not fit" if certain else "could pass"
+    advice = (
+        "Use smaller numbers." if certain else "Narrow the domains, or use smaller numbers or fewer decimals."
+    )
+    return site.error(f"`{site.span.excerpt}` {verb} 64 bits.", advice)
+
+
+def checked(site: Site, value: Value) -> Value:
+    """A number, if it fits."""
+    if isinstance(value, Term):
+        if value.expr.lo < INT_MIN or value.expr.hi > INT_MAX:
+            raise too_big(site, False)
+    elif not INT_MIN <= value <= INT_MAX:
+        raise too_big(site, True)
+    if type(value) is not int and digits_of(value) > limits.DECIMALS:
+        raise site.error(f"`{site.span.excerpt}` has more than {limits.DECIMALS} decimals.", "Use fewer.")
+    return value
+
+
+def digits_of(number: Value) -> int:
+    if isinstance(number, Decimal):
+        return max(0, -int(number.normalize(EXACT).as_tuple().exponent))
+    return number.digits if isinstance(number, Term) else 0
+
+
+def units(site: Site, constant: Value, digits: int) -> int:
+    """A constant, counted in units of 10 ** -digits."""
+    scaled = int(constant.scaleb(digits, EXACT)) if isinstance(constant, Decimal) else constant * 10**digits
+    if not INT_MIN <= scaled <= INT_MAX:
+        raise too_big(site, False)
+    return int(scaled)
+
+
+def as_expr(site: Site, number: Value, digits: int = 0) -> Expr:
+    """Any number, counted in units of 10 ** -digits."""
+    if not isinstance(number, Term):
+        return build.const(units(site, number, digits))
+    if digits == number.digits:
+        return number.expr
+    scaled: Term = checked(site, Term(build.scale(number.expr, 10 ** (digits - number.digits))))
+    return scaled.expr
+
+
+def aligned(site: Site, numbers: Sequence[Value]) -> tuple[list[Expr], int]:
+    """Numbers in one common unit, and the digits of that unit."""
+    digits = max(map(digits_of, numbers), default=0)
+    return [as_expr(site, number, digits) for number in numbers], digits
+
+
+def common_type(numbers: Sequence[Value]) -> type:
+    types = set(map(number_type, numbers))
+    return Decimal if Decimal in types else bool if types == {bool} else int
+
+
+def _result(site: Site, expr: Expr, operands: Sequence[Value], digits: int = 0) -> Value:
+    return checked(site, Term(expr, Decimal if common_type(operands) is Decimal else int, digits))
+
+
+def require_number(site: Site, value: Value, what: str) -> Value:
+    if type(value) not in NUMERIC:
+        raise site.error(f"{what} must be a number, not {describe(value)}.")
+    return value
+
+
+def require_integer(site: Site, value: Value, what: str) -> Value:
+    if number_type(value) not in (bool, int):
+        advice = "`round(x)` gives the nearest integer." if number_type(value) is Decimal else ""
+        raise site.error(f"{what} must be an integer, not {describe(value)}.", advice)
+    return value
+
+
+def constant_integer(site: Site, value: Value, what: str) -> int:
+    if isinstance(require_integer(site, value, what), Term):
+        raise site.error(f"{what} must be constant, but it depends on variables.")
+    return int(value)
+
+
+def truth(site: Site, value: Value) -> bool | Expr:
+    """A value used as a condition."""
+    if value is True or value is False:
+        return value
+    if isinstance(value, Term) and value.type is bool:
+        return value.expr
+    text = site.span.excerpt
+    if type(value) in NUMERIC:
+        advice = f"Compare it, as in `{text} != 0`."
+    else:
+        advice = "Compare it with something; for a collection, use `all(...)`, `any(...)` or `len(...) > 0`."
+    raise site.error(f"`{text}` is {describe(value)}, not a condition.", advice)
+
+
+def condition_expr(condition: Value) -> Expr:
+    return condition.expr if isinstance(condition, Term) else build.const(condition)
+
+
+def weighted_sum(site: Site, signs: Sequence[int], numbers: Sequence[Value]) -> Value:
+    types = set(map(type, numbers))
+    if Term in types:
+        exprs, digits = aligned(site, numbers)
+        return _result(site, build.linear(zip(signs, exprs, strict=True)), numbers, digits)
+    with decimal.localcontext(EXACT):
+        return checked(site, sum(sign * number for sign, number in zip(signs, numbers, strict=True)))
+
+
+def multiply(site: Site, a: Value, b: Value) -> Value:
+    if isinstance(a, Term) or isinstance(b, Term):
+        product = build.multiply(as_expr(site, a, digits_of(a)), as_expr(site, b, digits_of(b)))
+        return _result(site, product, (a, b), digits_of(a) + digits_of(b))
+    return checked(site, EXACT.multiply(a, b) if Decimal in (type(a), type(b)) else a * b)
+
+
+def divide(site: Site, a: Value, b: Value, modulo: bool) -> Value:
+    for operand in (a, b):
+        require_integer(site, operand, f"Each side of `{'%' if modulo else '//'}`")
+    cause = f"`{site.span.excerpt}` divides by zero."
+    advice = "Guard it with a test that the divisor is not 0, in an earlier `pre`, `and` or `if`."
+    if isinstance(b, Term):
+        site.fault(build.equal(b.expr, build.ZERO), lambda read: cause, advice)
+    elif b == 0:
+        raise site.error(cause, advice)
+    elif not isinstance(a, Term):
+        return checked(site, a % b if modulo else a // b)
+    operation = build.remainder if modulo else build.quotient
+    return checked(site, Term(operation(as_expr(site, a), as_expr(site, b))))
+
+
+def forbid_negative(site: Site, number: Value, what: str) -> None:
+    """Record the fault of a negative exponent, root, length, demand or cost."""
+    negative = build.less(number.expr, build.ZERO) if isinstance(number, Term) else build.const(number < 0)
+    cause = f"{what} is negative in `{site.span.excerpt}`."
+    site.fault(negative, lambda read: cause, "Guard it with a test that it is `>= 0`, or use `max(..., 0)`.")
+
+
+def power(site: Site, base: Value, exponent: Value) -> Value:
+    require_integer(site, base, "The base of `**`")
+    require_integer(site, exponent, "The exponent of `**`")
+    forbid_negative(site, exponent, "The exponent")
+    a, n = as_expr(site, base), build.maximum((as_expr(site, exponent), build.ZERO))
+    constant = not isinstance(base, Term) and not isinstance(exponent, Term) and exponent >= 0
+    if a.lo >= -1 and a.hi <= 1:
+        odd = build.remainder(n, build.const(2))
+        result = build.if_else(
+            build.equal(n, build.ZERO), build.ONE, build.if_else(odd, a, build.absolute(a))
+        )
+    elif n.hi >= 64:
+        raise too_big(site, constant)
+    else:
+        powers: list[Expr] = [build.ONE]
+        for k in range(1, n.hi + 1):
+            half = powers[k // 2]
+            powers.append(build.multiply(powers[-1], a) if k % 2 else build.multiply(half, half))
+        result = build.element(n, powers)
+    return checked(site, result.lo if constant else Term(result))
+
+
+def absolute(site: Site, x: Value) -> Value:
+    if isinstance(require_number(site, x, "The argument of `abs`"), Term):
+        return _result(site, build.absolute(x.expr), (x,), x.digits)
+    return checked(site, x.copy_abs() if isinstance(x, Decimal) else abs(x))
+
+
+def isqrt(site: Site, x: Value) -> Value:
+    forbid_negative(site, require_integer(site, x, "The argument of `isqrt`"), "The root's argument")
+    return Term(build.isqrt(as_expr(site, x))) if isinstance(x, Term) or x < 0 else math.isqrt(x)
+
+
+def nearest(site: Site, x: Value) -> Value:
+    if not isinstance(require_number(site, x, "The argument of `round`"), Term):
+        return checked(site, math.floor(EXACT.add(x, Decimal("0.5"))))
+    unit = 10**x.digits
+    raised = checked(site, Term(build.shift(x.expr, unit // 2)))
+    return Term(build.quotient(raised.expr, build.const(unit)))
+
+
+def integers_in(values: Sequence[Value]) -> Domain | None:
+    """The values as a Domain, if all are integers."""
+    return Domain.of(values) if set(map(type, values)) <= {bool, int} else None

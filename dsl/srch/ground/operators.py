@@ -1,0 +1,94 @@
+"""An `operator` statement: one ground operator for each combination that its constant preconditions allow."""
+
+from collections.abc import Iterator
+
+from srch.errors import ModelError
+from srch.ground import numbers
+from srch.ground.binders import Binders
+from srch.ground.conditions import ConditionLine
+from srch.ground.context import Code, Frame, Site
+from srch.ground.effects import EffectLine, settle
+from srch.ground.names import Names, require_distinct
+from srch.ground.scope import Let, Scope
+from srch.problem import build
+from srch.problem.problem import Condition, Operator, Requirement
+from srch.problem.rewrite import substitute
+from srch.problem.values import Value
+from srch.syntax import tree
+
+
+class Schema:
+    def __init__(self, names: Names, statement: tree.Operator) -> None:
+        compiler, scope = names.compiler, Scope()
+        self.context = names.context
+        self.name = statement.name
+        self.layout = scope.layout
+        self.binders = Binders(compiler, statement.name, statement.parameters, scope)
+        self.preconditions: list[ConditionLine] = []
+        self.effects: list[EffectLine] = []
+        self.cost: Code | None = None
+        self.cost_site = Site(self.context, statement.name.span)
+        require_distinct(clause.name for clause in statement.clauses if isinstance(clause, tree.Let))
+        for clause in statement.clauses:
+            match clause:
+                case tree.Let():
+                    calls_before = scope.layout.calls
+                    code = compiler.compile(clause.value, scope)
+                    scope = Scope(scope)
+                    scope.names[clause.name.name] = Let(code, scope.layout.calls - calls_before)
+                case tree.Pre():
+                    self.preconditions.append(ConditionLine(compiler, clause, scope))
+                case tree.Effect():
+                    self.effects.append(EffectLine(names, clause, scope))
+                case tree.Cost() if self.cost:
+                    raise ModelError(
+                        "An operator has one `cost` clause.", "Add the two up in one.", clause.span
+                    )
+                case tree.Cost():
+                    self.cost = compiler.compile(clause.value, scope)
+                    self.cost_site = Site(self.context, clause.span)
+
+    def ground(self, constraints: Requirement) -> Iterator[tuple[Operator, Value]]:
+        """Each operator, and its cost. The cost goes in once the unit of all costs is known."""
+        frame = self.layout.frame()
+        for arguments in self.binders.combinations(frame):
+            operator = Operator(self.name.name, arguments, self.name.span, (), (), (), build.ONE, ())
+            try:
+                operator, cost = self._instance(operator, frame, constraints)
+            except ModelError as error:
+                if not arguments:
+                    raise
+                raise ModelError(
+                    f"{error.cause} This is in {operator.label}.", error.advice, error.span
+                ) from None
+            conditions = operator.preconditions + operator.domain_checks
+            if operator.faults or all(condition.expr is not build.FALSE for condition in conditions):
+                yield operator, cost
+
+    def _instance(self, operator: Operator, frame: Frame, constraints: Requirement) -> tuple[Operator, Value]:
+        context = self.context
+        preconditions: list[Condition] = []
+        for line in self.preconditions:
+            preconditions += line.instances(frame)
+            if line.ended:
+                return operator._replace(preconditions=tuple(preconditions), faults=context.take_faults()), 1
+        context.spend(20, self.name.span)
+        effects, checks = settle([write for line in self.effects for write in line.writes(frame)])
+        operator = operator._replace(
+            preconditions=tuple(preconditions), domain_checks=tuple(checks), effects=tuple(effects)
+        )
+        cost: Value = 1
+        if self.cost:
+            for check in checks:
+                context.assume(check.expr)
+            earlier = len(context.faults)
+            cost = numbers.require_number(self.cost_site, self.cost(frame), "A cost")
+            numbers.forbid_negative(self.cost_site, cost, "The cost")
+            if len(context.faults) > earlier and constraints.conditions:
+                # Only a step that applies has a cost.
+                (allowed,) = substitute([constraints.holds], operator.next_values())
+                context.faults[earlier:] = [
+                    fault._replace(when=build.all_of((fault.when, allowed)))
+                    for fault in context.faults[earlier:]
+                ]
+        return operator._replace(faults=context.take_faults()), cost

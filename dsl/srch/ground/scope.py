@@ -1,0 +1,74 @@
+"""Local names. Each has a slot of its own in the frame, so an inner name never captures an outer one."""
+
+from __future__ import annotations
+
+from collections.abc import Callable
+from dataclasses import dataclass, field
+
+from srch.errors import ModelError
+from srch.ground.context import Code, Context, Frame, Site
+from srch.ground.sequences import elements
+from srch.ground.symbolic import NUMBER, SYMBOL, describe, kind_of
+from srch.problem.values import Value
+from srch.syntax import tree
+
+Bind = Callable[[Frame, Value], None]
+
+
+@dataclass
+class Layout:
+    """What the scopes of one frame share."""
+
+    size: int = 0
+    slots_read: set[int] = field(default_factory=set)
+    calls: int = 0  # of defs and lets, unfolded
+
+    def frame(self) -> Frame:
+        return [None] * self.size
+
+
+@dataclass(frozen=True)
+class Let:
+    code: Code
+    calls: int
+
+
+class Scope:
+    def __init__(self, outer: Scope | None = None) -> None:
+        self.layout: Layout = outer.layout if outer else Layout()
+        self.names: dict[str, int | Let] = dict(outer.names) if outer else {}
+        self.own: dict[str, int] = {}
+
+    def declare(self, name: tree.Name) -> int:
+        if name.name in self.own and name.name != "_":
+            raise ModelError(f"`{name.name}` is declared twice.", "Give each its own name.", name.span)
+        slot = self.names[name.name] = self.own[name.name] = self.layout.size
+        self.layout.size += 1
+        return slot
+
+    def pattern(self, context: Context, pattern: tree.Pattern) -> Bind:
+        """Declare a pattern's names; the result puts a value in them."""
+        start = self.layout.size
+        if isinstance(pattern, tree.Name):
+            self.declare(pattern)
+            return lambda frame, value: frame.__setitem__(start, value)
+
+        site = Site(context, pattern.span)
+        binds = [self.pattern(context, item) for item in pattern.items]
+        count, end = len(binds), self.layout.size
+        flat = all(isinstance(item, tree.Name) for item in pattern.items)
+
+        def bind(frame: Frame, value: Value) -> None:
+            if flat and type(value) is tuple and len(value) == count:
+                frame[start:end] = value
+                return
+            parts = () if kind_of(value) in (NUMBER, SYMBOL) else elements(site, value)
+            if len(parts) != count:
+                advice = "A dict gives its keys; `items(d)` gives (key, value) pairs."
+                raise site.error(
+                    f"`{site.span.excerpt}` needs {count} elements, but gets {describe(value)}.", advice
+                )
+            for bind_part, part in zip(binds, parts, strict=True):
+                bind_part(frame, part)
+
+        return bind

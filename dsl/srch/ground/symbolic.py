@@ -1,0 +1,186 @@
+"""Values that depend on variables, and the kinds of all values.
+
+A tuple, list or dict may hold these among its elements. They are unhashable, so putting one in a set
+or using it as a key fails at once, and constant code pays nothing to look for them.
+"""
+
+from __future__ import annotations
+
+from collections.abc import Callable, Iterable, Sequence
+from decimal import Decimal
+from functools import cached_property
+from typing import Any
+
+from srch.problem.expr import Expr, Var
+from srch.problem.values import Symbol, Value, ValueSet, written
+
+NUMBER, SYMBOL, STRING, LIST, SET, DICT, ARRAY = "number", "symbol", "string", "list", "set", "dict", "array"
+
+Kind = str | tuple[Any, ...]  # a tuple's kind is the tuple of its elements' kinds
+Item = tuple[Expr | None, Value]  # an element, and the filter on variables that it must pass, if any
+
+
+class Codebook:
+    """Distinct constants, numbered from 0 in order."""
+
+    def __init__(self, values: Iterable[Value]) -> None:
+        self.values = list(dict.fromkeys(values))
+        self.derived: dict[object, Any] = {}  # tables that `lookup` has made from it
+
+    @cached_property
+    def code(self) -> dict[Value, int]:
+        return dict(zip(self.values, range(len(self.values)), strict=True))
+
+    @cached_property
+    def kinds(self) -> list[Kind]:
+        return kinds_in(self.values)
+
+    @cached_property
+    def columns(self) -> list[list[Value]]:
+        """The elements of tuples of one kind, place by place."""
+        return columns_of(self.values)
+
+
+class Symbolic:
+    __slots__ = ()
+    __hash__ = None  # type: ignore[assignment]
+
+
+class Term(Symbolic):
+    """A boolean, an integer, or a decimal counted in units of 10 ** -digits."""
+
+    __slots__ = ("digits", "expr", "type")
+
+    def __init__(self, expr: Expr, type: type = int, digits: int = 0) -> None:
+        self.expr = expr
+        self.type = type
+        self.digits = digits
+
+
+class Coded(Symbolic):
+    """A symbol, string or tuple: the one that has the code `expr`. The book is of one kind."""
+
+    __slots__ = ("book", "expr")
+
+    def __init__(self, expr: Expr, book: Codebook) -> None:
+        self.expr = expr
+        self.book = book
+
+
+class Picked(Symbolic):
+    """One of several collections: `options[index]`."""
+
+    __slots__ = ("index", "options")
+
+    def __init__(self, index: Expr, options: Sequence[Value]) -> None:
+        self.index = index
+        self.options = options
+
+
+class Filtered(Symbolic):
+    """A list whose elements are present only if their filters hold."""
+
+    __slots__ = ("items",)
+
+    def __init__(self, items: list[Item]) -> None:
+        self.items = items
+
+
+class Membership(Symbolic):
+    """A set that holds variables. All that it can do is say what is `in` it."""
+
+    __slots__ = ("test",)
+
+    def __init__(self, test: Callable[[Value], Value]) -> None:
+        self.test = test
+
+
+class Store(Symbolic):
+    """The cells of one declared name: an array, or a single variable if `keys` is None."""
+
+    __slots__ = ("book", "cells", "keys", "name", "type")
+
+    def __init__(
+        self, name: str, keys: Codebook | None, cells: tuple[Var, ...], type: type, book: Codebook | None
+    ) -> None:
+        self.name = name
+        self.keys = keys
+        self.cells = cells
+        self.type = type
+        self.book = book  # None for booleans and integers, which stand for themselves
+
+    def wrap(self, expr: Expr) -> Term | Coded:
+        return Coded(expr, self.book) if self.book else Term(expr, self.type)
+
+    def decode(self, code: int) -> Value:
+        return self.book.values[code] if self.book else self.type(code)
+
+
+_KINDS: dict[type, str] = {
+    **dict.fromkeys((bool, int, Decimal, Term), NUMBER),
+    **dict.fromkeys((list, Filtered), LIST),
+    **dict.fromkeys((ValueSet, Membership), SET),
+    Symbol: SYMBOL,
+    str: STRING,
+    dict: DICT,
+    Store: ARRAY,
+}
+NUMERIC = frozenset((bool, int, Decimal, Term))
+
+
+def kind_of(value: Value) -> Kind:
+    if kind := _KINDS.get(type(value)):
+        return kind
+    if isinstance(value, tuple):
+        return tuple(map(kind_of, value))
+    return value.book.kinds[0] if isinstance(value, Coded) else kind_of(value.options[0])
+
+
+def kinds_in(values: Sequence[Value]) -> list[Kind]:
+    """The distinct kinds of many values, found column by column where that is quicker."""
+    types = set(map(type, values))
+    if types == {tuple} and len(set(map(len, values))) == 1:
+        by_column = [kinds_in(column) for column in columns_of(values)]
+        if all(len(kinds) == 1 for kinds in by_column):
+            return [tuple(kinds[0] for kinds in by_column)]
+    elif len({_KINDS.get(each) for each in types}) == 1 and types <= _KINDS.keys():
+        return [kind_of(values[0])]
+    return list(dict.fromkeys(map(kind_of, values)))
+
+
+def columns_of(rows: Sequence[Sequence[Value]]) -> list[list[Value]]:
+    return [[row[at] for row in rows] for at in range(len(rows[0]))]
+
+
+def is_constant(value: Value) -> bool:
+    if isinstance(value, tuple | list | dict):
+        elements = value.values() if isinstance(value, dict) else value
+        return set(map(type, elements)) <= {int, str, Symbol} or all(map(is_constant, elements))
+    return not isinstance(value, Symbolic)
+
+
+def number_type(value: Value) -> type:
+    return value.type if isinstance(value, Term) else type(value)
+
+
+def a_kind(kind: Kind) -> str:
+    """A kind in a sentence: "a symbol", "a tuple (number, number)"."""
+    if isinstance(kind, tuple):
+        return f"a tuple ({', '.join(a_kind(part).partition(' ')[2] for part in kind)})"
+    return "an array" if kind == ARRAY else f"a {kind}"
+
+
+def brief(value: Value) -> str:
+    text = written(value)
+    return text if len(text) <= 50 else text[:47] + "..."
+
+
+def describe(value: Value) -> str:
+    """A value in a sentence: its kind, and the value too if it is a constant scalar or tuple."""
+    if isinstance(value, Store):
+        return f"the array `{value.name}`"
+    names = {bool: "a condition", int: "an integer", Decimal: "a decimal"}
+    noun = names.get(number_type(value)) or a_kind(kind_of(value))
+    if isinstance(value, bool | int | Decimal | str | Symbol | tuple) and is_constant(value):
+        return f"the {'boolean' if isinstance(value, bool) else noun.split()[1]} {brief(value)}"
+    return noun

@@ -213,10 +213,10 @@ def _assignment(scene: Scene) -> ModelError | None:
         return scene.error("An effect cannot be a condition.", "Write `flag := false`.")
     if kind in (":=", "==", ":") and "=" in expected and not scene.after_value:
         return scene.error(f"`{kind}` does not define a name.", f"Write `=`, as in `{_form(scene)}`.")
+    if kind in ("=", "==", ":") and scene.back(2).kind == "expect":
+        return scene.error(f"`expect` takes no `{kind}`.", f"Write it as in `{FORMS['expect']}`.")
     if kind not in ("=", ":=", "+=", "-="):
         return None
-    if scene.keyword == "expect" and scene.back(2).kind == "expect":
-        return scene.error(f"`expect` takes no `{kind}`.", f"Write it as in `{FORMS['expect']}`.")
     if len(scene.statement) == 1 and scene.wants_value:
         advice = f"Write it as in `{_form(scene)}`. If it was meant as a name, choose another."
         return scene.error(f"The reserved word `{scene.previous.text}` takes no `{kind}`.", advice)

@@ -2,7 +2,6 @@
 
 import subprocess
 import sys
-from contextlib import nullcontext
 from itertools import combinations
 from pathlib import Path
 
@@ -11,7 +10,6 @@ import pytest
 
 from constraints.random_problems import Generator, brute_force, problem_of, variables_in
 from srch.budget import Budget
-from srch.child import Child
 from srch.constraints import cpsat
 from srch.problem import build
 from srch.problem.domain import Domain
@@ -20,14 +18,6 @@ from srch.problem.outcome import Options, Question, Status
 
 span = Domain.between
 const = build.const
-
-
-@pytest.fixture
-def one_child(monkeypatch):
-    """Serve a whole test from one process; starting one for each problem would take most of the time."""
-    with Child("srch.constraints.cpsat_child:serve", Budget()) as child:
-        monkeypatch.setattr(cpsat, "Child", lambda *_: nullcontext(child))
-        yield
 
 
 def solve(problem, question=Question.ONE, budget=None, **options):
@@ -144,6 +134,17 @@ def test_no_proof_is_claimed_where_cpsat_overflows():
     best = solve(problem_of(xs, conditions, x))
     assert (best.status, best.bound) == (Status.SOLVED, None)
     assert "too large for CP-SAT" in best.reason
+
+
+def test_comparisons_bound_domains_that_would_be_too_wide():
+    x, y, z = xs = variables_in(span(0, 2**62), span(0, 2**61), span(-(2**62), 2**62))
+    conditions = [
+        build.equal(build.linear([(1, x), (2, y)]), const(10)),
+        build.less(z, x),
+        build.at_most(y, z),
+    ]
+    expected = [(10 - 2 * b, b, c) for b in range(6) for c in range(b, 10 - 2 * b)]
+    assert sorted(solve(problem_of(xs, conditions), Question.ALL).answers) == sorted(expected)
 
 
 def test_wide_domains_are_never_listed():

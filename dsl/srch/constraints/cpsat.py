@@ -59,6 +59,8 @@ class _Run:
         self.sign = -1 if problem.objective and problem.objective.maximize else 1
 
     def run(self) -> Status:
+        if any(isinstance(each, flat.Clause) and not each.literals for each in self.model.constraints):
+            return Status.UNSOLVABLE
         text = model_text(self.model, self.budget.check)
         objective, outcome = self.model.objective, self.outcome
         counting = self.options.question is not Question.ONE

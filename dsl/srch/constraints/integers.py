@@ -110,7 +110,8 @@ class View(Integer):
     def __init__(self, source: Integer, results: dict[int, int]) -> None:
         """`results` has an entry for each of the source's values."""
         if isinstance(source, View):
-            source, results = source.source, {at: results[via] for at, via in source.results.items()}
+            results = {at: results[via] for at, via in source.results.items()}
+            source = source.source
         self.source = source
         self.results = results
         self._arguments: dict[int, list[int]] = {}

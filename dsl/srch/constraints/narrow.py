@@ -9,10 +9,11 @@ from typing import NamedTuple
 
 from srch.problem import build
 from srch.problem.domain import Domain
-from srch.problem.expr import Circuit, Expr, Var, as_fact, conjuncts
+from srch.problem.expr import AtMost, Circuit, Equal, Expr, In, Not, Sum, Var, as_fact, conjuncts
 from srch.problem.rewrite import columns, substitute
 
 _LONGEST_LISTED = 1024
+_WIDE = 2**20  # such a domain is worth bounding here, lest a solver refuse it or overflow on it
 _ROUNDS = 4  # each round reads the whole model, and solvers propagate the rest faster
 
 
@@ -42,10 +43,10 @@ def narrow(system: System, check: Callable[[], None]) -> System:
                 domains[fact[0]] &= fact[1]
                 continue
             kept.append(condition)
-            if isinstance(condition, Circuit):
-                for var, domain in _other_nodes(condition):
-                    check()
-                    domains[var] &= domain
+            implied = _other_nodes(condition) if isinstance(condition, Circuit) else _wide_bounds(condition)
+            for var, domain in implied:
+                check()
+                domains[var] &= domain
         if not all(domains.values()):
             return system._replace(conditions=[build.FALSE])
         narrowed: dict[Expr, Expr] = {
@@ -83,3 +84,24 @@ def _other_nodes(circuit: Circuit) -> Iterator[tuple[Var, Domain]]:
             yield successor, others
         elif fact := _values_where(successor, others.__contains__):
             yield fact
+
+
+def _wide_bounds(condition: Expr) -> Iterator[tuple[Var, Domain]]:
+    """The bounds that a linear comparison puts on its wide variables."""
+    match condition:
+        case In(args=(total,)):
+            lo, hi = condition.domain.lo, condition.domain.hi
+        case Equal(args=(a, b)) | AtMost(args=(a, b)) | Not(args=(AtMost(args=(b, a)),)):
+            if max(a.hi - a.lo, b.hi - b.lo) < _WIDE:
+                return
+            total = build.subtract(a, b)
+            lo, hi = 0 if isinstance(condition, Equal) else total.lo, -isinstance(condition, Not)
+        case _:
+            return
+    if isinstance(total, Sum):
+        for weight, var in zip(total.weights, total.args, strict=True):
+            if isinstance(var, Var) and var.domain.size > _WIDE:
+                # How far the variable can move from each end before the sum leaves lo..hi.
+                room = (hi - total.lo) // abs(weight), (total.hi - lo) // abs(weight)
+                up, down = room if weight > 0 else room[::-1]
+                yield var, Domain.between(var.hi - down, var.lo + up)

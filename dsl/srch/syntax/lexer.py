@@ -34,7 +34,8 @@ def tokens(source: Source, start: int, end: int) -> Iterator[Token]:
         if kind != "SPACE":
             last_end = at + len(text)
             yield Token(text if text in KEYWORDS else kind, text, at, last_end)
-        at += len(text)
+        # A stray ends the parse anyway; skipping the rest of its run keeps a long run linear.
+        at = match.end() if match and kind == STRAY else at + len(text)
     yield Token(END, "", last_end, last_end)
 
 

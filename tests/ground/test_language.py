@@ -1,0 +1,148 @@
+"""The meaning of constant expressions, and of the same expressions over variables."""
+
+import pytest
+
+import srch
+from srch.budget import Budget
+from srch.errors import Source
+from srch.ground import Typed, ground
+from srch.problem.values import written
+from srch.syntax import parse
+
+PRELUDE = "enum Size = {Small, Medium, Large} enum Pet = {Cat, Dog}\n"
+
+
+def shown(text, params=None):
+    problem = ground(parse(Source("model", PRELUDE + text)), params or {}, Budget())
+    return written(problem.show([var.lo for var in problem.variables])[0])
+
+
+@pytest.mark.parametrize(
+    ("expression", "value"),
+    [
+        ("(-7 // 2, -7 % 2, 7 % -2, -2 ** 2, 2 ** 3 ** 2)", "(-4, 1, -1, -4, 512)"),
+        ("-9223372036854775808", "-9223372036854775808"),
+        ("(0 ** 0, (-1) ** 1000001, isqrt(24), abs(-1.5))", "(1, -1, 4, 1.5)"),
+        ("(0.1 + 0.2 == 0.3, 1.5 * 1.5, round(2.5), round(-2.5), round(-2.51))", "(true, 2.25, 3, -2, -3)"),
+        ("true + true", "2"),
+        ("1 < 2 <= 2 != 3", "true"),
+        ("(false and 1 // 0 == 0, true or [][0], false implies [][0])", "(false, true, true)"),
+        ("any(6 // x == 3 for x in [2, 0])", "true"),
+        ("(1, 2) + 2 * (3, 4) - (1, 1)", "(6, 9)"),
+        ("-(1, 2)", "(-1, -2)"),
+        ("sum([(1, 2), (3, 4)])", "(4, 6)"),
+        ("[1] + [2, 3]", "[1, 2, 3]"),
+        ("{3, 1} | {2, 1}", "{3, 1, 2}"),
+        ("(1..5) - {3} & {5, 1, 9}", "{1, 5}"),
+        ("len((1..10**12) - {3})", "999999999999"),
+        ("{1: 2} | {3: 4, 1: 2}", "{1: 2, 3: 4}"),
+        ("({1, 2} == {2, 1}, 1..2 == {2, 1}, [1, 2] == [2, 1])", "(true, true, false)"),
+        ('("b" in "abc", "B" < "a", "ab" + "c")', '(true, true, "abc")'),
+        ('f"{Small} {(1, 2)} {true} {1.50}"', '"Small (1, 2) true 1.5"'),
+        ("(Small < Large, max(Size), sorted({Large, Small}))", "(true, Large, [Small, Large])"),
+        ("sorted([(2, Small), (1, Large), (1, Small)])", "[(1, Small), (1, Large), (2, Small)]"),
+        ("(min([], default = 7), max(1, 2.5), count(x > 1 for x in 1..4))", "(7, 2.5, 3)"),
+        ("[[1, 2], [3, 4]][1, 0]", "3"),
+        ('{"weight": 3}.weight', "3"),
+        ("{a: b for (a, (b, _)) in [(1, (2, 3))]}", "{1: 2}"),
+        ('(enumerate("ab"), zip([1], [2]), indices([7, 7]))', '([(0, "a"), (1, "b")], [(1, 2)], {0, 1})'),
+        ("product(Pet, 1..1)", "{(Cat, 1), (Dog, 1)}"),
+        ("[a + b for (a, b) in subsets(1..3, 2)]", "[3, 4, 5]"),
+        ("(keys({1: 2}), values({1: 2}), items({1: 2}), the({5}))", "({1}, [2], [(1, 2)], 5)"),
+        ("sample(1..100, 3, 1)", "[66, 54, 67]"),
+        ("visits({1: 3, 2: 1, 3: 2}, 2)", "[2, 1, 3]"),
+        ('grid("\\n  ab\\n   c\\n ")', '{(0, 0): "a", (0, 1): "b", (1, 0): " ", (1, 1): "c"}'),
+        ('[[int(w) for w in words(l)] for l in lines("1 -2\\n\\n 3")]', "[[1, -2], [3]]"),
+        ('(symbol("Cat"), str(Cat))', '(Cat, "Cat")'),
+        ('csv("a, b\\n x ,1.5\\ny,2")', '[{"a": "x", "b": 1.5}, {"a": "y", "b": 2}]'),
+        ('csv("a,b\\nx,1", "a")["x"].b', "1"),
+        ("(alldifferent([1, 2, 1]), increasing([1, 1, 2]))", "(false, true)"),
+        ("(circuit([1, 0]), circuit([0, 1]), path([1, 1], 0))", "(true, false, true)"),
+        ("(no_overlap([(0, 3), (1, 0), (3, 1)]), cumulative([(0, 2, 2), (1, 2, 2)], 3))", "(true, false)"),
+        ("(regular([1], {(0, 1): 5}, 0, {5}), regular([2], {(0, 1): 5}, 0, {5}))", "(true, false)"),
+    ],
+)
+def test_constant(expression, value):
+    assert shown(f"var x: 0..0 const c = {expression} show c") == value
+
+
+@pytest.mark.parametrize(
+    ("text", "count"),
+    [
+        ("var x, y: 0..3 constraint x in y..y + 1", 7),
+        ("var x, y: 0..3 constraint x in {y, 2} - {0}", 6),
+        (
+            "var p, q: product(0..2, 0..2) def near(a) = {a + d for d in [(0, 1), (1, 0)]} constraint q in near(p)",
+            12,
+        ),
+        ("const next = {Cat: {1, 2}, Dog: {3}} var p: Pet var n: 0..5 constraint n in next[p]", 3),
+        ("const next = {Cat: {1, 2}, Dog: {3}} var p: Pet constraint len(next[p]) == 2", 1),
+        ("const m = [[1, 2], [3]] var i, j: 0..2 constraint m[i][j] > 1", 2),
+        ("const m = [[1, 2], [3]] var i: 0..2 constraint m[i, 1] > 0", 1),
+        ("const m = [[1, 2], [3, 9]] var i: 0..1 constraint sum(m[i]) == 12", 1),
+        ('const r = csv("n,w\\na,1.5\\nb,2") var i: 0..1 constraint r[i].w * 2 == 3 and r[i].n == "a"', 1),
+        ("var a, b: Size constraint max(a, b) == Medium", 3),
+        ('var w: ["b", "a", "ccc"] constraint w > "a" and len(w) == 1 and w[0] != "c"', 1),
+        ("var a, b: 0..1 constraint [a, b] == [b, 1]", 1),
+        ("var a, b: 0..2 constraint alldifferent([(a, b), (b, a), (0, 1)])", 4),
+        ("var s: Size | Pet var i: 0..1 constraint s == [Cat, Large][i]", 2),
+        ("var x: (-2**40..2**40) - {0} constraint abs(x) <= 2", 4),
+        ("var x: -2..2 var n: -1..3 constraint x ** n == 1", 9),
+        ("var x: 0..9 constraint round(x * 0.25) == 1", 4),
+        ("var x[1..3]: 0..2 constraint len([v for v in x if v > 0]) == 1", 6),
+        ("var x[1..3]: 0..2 constraint increasing(v for v in x if v > 0)", 20),
+        ("var x[Pet, 1..2]: bool var p: Pet constraint x[p, 1] and count(x) == 1", 2),
+        ("var x[i: 1..2]: 1..i - 1 constraint x[1] == Cat", 0),
+        ("var x: 0..9 constraint " + " + ".join(["x"] * 5000) + " == 10000", 1),
+    ],
+    ids=lambda value: str(value)[:60],
+)
+def test_over_variables(text, count):
+    assert srch.loads(PRELUDE + text).solve(find="count").count == count
+
+
+@pytest.mark.parametrize(
+    ("default", "given", "value"),
+    [
+        ("(0, 0)", [1, 2], "(1, 2)"),
+        ("{}", [[1, 2]], "{(1, 2)}"),
+        ("[[(0, 3)]]", [[[1, 2], [3, 4]]], "[[(1, 2), (3, 4)]]"),
+        ("{Cat: 1.5}", {"Dog": 0.1}, "{Dog: 0.1}"),
+        ("{(0, 0): Small}", {"(1, 2)": "Large"}, "{(1, 2): Large}"),
+        ("1..3", range(2, 4), "{2, 3}"),
+        ("{1}", {10, 9}, "{9, 10}"),
+        ("3", 4.0, "4"),
+        ("3", Typed("2 * 4"), "8"),
+        ("Cat", Typed("Dog"), "Dog"),
+        ('"Arad"', Typed("Old Town"), '"Old Town"'),
+        ('"Arad"', Typed('"Old Town"'), '"Old Town"'),
+        ('"4.1"', Typed("0030"), '"0030"'),
+        ("1 // 0", 5, "5"),
+    ],
+)
+def test_parameters_take_the_shape_of_the_default(default, given, value):
+    assert shown(f"param p = {default} var x: 0..0 show p", {"p": given}) == value
+
+
+def test_declarations_come_in_any_order():
+    assert shown("show f(b) def f(i) = i + a const b = a * 2 var x: 0..a param a = 3") == "9"
+
+
+def test_effects_that_add_to_one_cell_add_up_whatever_the_index():
+    model = srch.loads(
+        """state i: 0..1  state n[0..1]: 0..5 = 0
+        operator add effect n[i] += 1, n[0] += 2
+        goal n[0] == 3"""
+    )
+    assert model.solve(find="count").count == 1
+
+
+def test_a_step_that_a_constraint_forbids_has_no_cost_to_fault():
+    model = srch.loads(
+        """state x: -1..2 = 0
+        operator down effect x -= 1 cost x - 1
+        operator up effect x += 1
+        constraint x >= 0
+        goal x == 2"""
+    )
+    assert model.solve().cost == 2

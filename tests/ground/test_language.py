@@ -72,7 +72,8 @@ def test_constant(expression, value):
         ("var x, y: 0..3 constraint x in y..y + 1", 7),
         ("var x, y: 0..3 constraint x in {y, 2} - {0}", 6),
         (
-            "var p, q: product(0..2, 0..2) def near(a) = {a + d for d in [(0, 1), (1, 0)]} constraint q in near(p)",
+            "var p, q: product(0..2, 0..2) def near(a) = {a + d for d in [(0, 1), (1, 0)]} "
+            "constraint q in near(p)",
             12,
         ),
         ("const next = {Cat: {1, 2}, Dog: {3}} var p: Pet var n: 0..5 constraint n in next[p]", 3),

@@ -44,12 +44,16 @@ def search_both_ways(attempt: Attempt) -> None:
 
 
 def _goal_states(reverse: PlanningProblem, check: Callable[[], None]) -> list[State]:
+    too_many = _Irreversible("its goal states are too many to list")
+    bound = set(variables_of((reverse.initially.holds, reverse.constraints.holds)))
+    if math.prod(var.domain.size for var in reverse.variables if var not in bound) > _MOST_GOAL_TRIALS:
+        raise too_many
     trials = count()
 
     def limited() -> None:
         check()
         if next(trials) > _MOST_GOAL_TRIALS + 100 * len(reverse.variables):
-            raise _Irreversible("its goal states are too many to list")
+            raise too_many
 
     return list(initial_states(reverse, limited))
 

@@ -12,9 +12,10 @@ from srch.problem.evaluator import Evaluator
 from srch.problem.expr import Expr
 from srch.problem.initial import initial_states
 from srch.problem.problem import Estimate, Fault, PlanningProblem, State, any_fault
+from srch.problem.rewrite import tabulate
 from srch.search.model import runtime
 from srch.search.model.layout import Layout
-from srch.search.model.successors import Successors, simplified, split
+from srch.search.model.successors import LARGEST_TABULATED, Successors, split
 from srch.search.model.tables import Tables
 from srch.search.model.writer import Writer
 
@@ -80,7 +81,7 @@ class Model:
         self.budget.check()
         code = Writer(self.layout, self._tables)
         code.load_words()
-        result, fault = simplified([result, any_fault(faults)])
+        result, fault = tabulate([result, any_fault(faults)], LARGEST_TABULATED)
         if fault is not build.FALSE:
             code.line(f"if {code.value(fault)}: {on_fault}")
         if result.is_condition:

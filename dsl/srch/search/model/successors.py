@@ -10,30 +10,25 @@ from itertools import groupby
 from typing import NamedTuple
 
 from srch.problem import build
-from srch.problem.expr import Expr, Global, Var, as_fact, conjuncts, postorder
+from srch.problem.expr import And, Expr, Var, as_fact, conjuncts
 from srch.problem.problem import Effect, Operator, PlanningProblem, any_fault
-from srch.problem.rewrite import tabulate, without_globals
+from srch.problem.rewrite import tabulate
 from srch.search.model.layout import Layout
 from srch.search.model.tables import Tables
 from srch.search.model.writer import TemplateWriter, Writer
 
 MOST_WRITTEN_OUT = 96  # operators
-_LARGEST_TABULATED = 256
+LARGEST_TABULATED = 256  # values of a variable
 _DEEPEST_SHARED_TEST = 6
 _MOST_EARLY_EXITS = 48
 _SIGNATURE = "states, at, out, end"
 
 
-def simplified(roots: Sequence[Expr], thorough: bool = True) -> Sequence[Expr]:
-    """The same values in the plain nodes that a Writer takes; tabulated too, if `thorough`."""
-    if any(isinstance(node, Global) for node in postorder(roots)):
-        roots = without_globals(roots)
-    return tabulate(roots, _LARGEST_TABULATED) if thorough else roots
-
-
 def split(condition: Expr) -> list[Expr]:
     """A condition as tests to make in turn. Each costs a branch to compile, so a long tail stays whole."""
-    tests = [test for test in conjuncts([condition]) if test is not build.TRUE]
+    if type(condition) is not And:
+        return [] if condition is build.TRUE else [condition]
+    tests = conjuncts([condition])
     if len(tests) <= _MOST_EARLY_EXITS:
         return tests
     return [*tests[:_MOST_EARLY_EXITS], build.all_of(tests[_MOST_EARLY_EXITS:])]
@@ -51,9 +46,9 @@ class Step(NamedTuple):
 
 
 def _prepare(index: int, operator: Operator, thorough: bool) -> Step:
-    roots = [operator.guard, any_fault(operator.faults), operator.cost]
+    roots = [operator.guard, any_fault(operator.faults) if operator.faults else build.FALSE, operator.cost]
     roots += [part for effect in operator.effects for part in (effect.position, effect.value, effect.when)]
-    guard, fault, cost, *parts = simplified(roots, thorough)
+    guard, fault, cost, *parts = tabulate(roots, LARGEST_TABULATED) if thorough else roots
     effects = [
         Effect(
             cells, build.clamp(parts[3 * at], 0, len(cells) - 1), parts[3 * at + 1], parts[3 * at + 2], span

@@ -14,6 +14,7 @@ from srch.problem import expr as ir
 from srch.problem.domain import INT_MAX, INT_MIN, Domain
 from srch.problem.expr import Expr, Var, postorder
 from srch.problem.problem import Effect
+from srch.problem.rewrite import decompose
 from srch.search.model.layout import Field, Layout
 from srch.search.model.tables import Tables
 
@@ -79,7 +80,7 @@ class Writer:
                 self._effect(effect)
 
     def _loop(self, items: Sequence[T], roots: Sequence[Expr], write: Callable[["Writer", T], None]) -> None:
-        """Write items in any order, with one loop for each shape. What many of them read is computed first."""
+        """Write items in any order, with one loop for each shape. What many read is computed first."""
         uses = Counter([*roots, *(arg for node in postorder(roots) for arg in node.args)])
         common = {node: self.value(node) for node, n in uses.items() if node.args and 4 * n > len(items) + 4}
         shapes: dict[str, list[list[int]]] = {}
@@ -129,16 +130,15 @@ class Writer:
         """Write what computes an expression; return the name or number that holds it."""
         if type(root) is ir.Const:
             return self.number(root.value)
-        if type(root) is Var and root not in self._known:
-            self._known[root] = self.let(self._formula(root))
-        elif root not in self._known:
-            for node in postorder([root], self._is_leaf):
+        if root not in self._known:
+            shallow = not root.args or (len(root.args) == 1 and not root.args[0].args)
+            for node in [root] if shallow else postorder([root], self._is_leaf):
                 if node not in self._known and type(node) is not ir.Const:
                     self._known[node] = self.let(self._formula(node))
         return self._known[root]
 
     def _is_leaf(self, node: Expr) -> bool:
-        return node in self._known or _is_array_read(node) or _is_long(node)
+        return node in self._known or _is_array_read(node) or _is_long(node) or isinstance(node, ir.Global)
 
     def _formula(self, node: Expr) -> str:
         if _is_long(node):
@@ -154,6 +154,8 @@ class Writer:
                 return self._lookup(node)
             case ir.Element():
                 return self._element(node)
+            case ir.Global():
+                return self.value(decompose(node))
         args = [self.value(arg) for arg in node.args]
         if isinstance(node, ir.And | ir.Or):
             return self._joined(" & " if isinstance(node, ir.And) else " | ", args)

@@ -3,12 +3,18 @@
 from collections import Counter
 from itertools import pairwise
 
+import pytest
+
 from constraints.random_problems import problem_of, variables_in
+from srch.budget import Budget
 from srch.constraints import flat
 from srch.constraints.cpsat import FORMS
 from srch.constraints.lower import lower
+from srch.errors import Source
+from srch.ground import ground
 from srch.problem import build
 from srch.problem.domain import Domain
+from srch.syntax import parse
 
 span = Domain.between
 
@@ -28,6 +34,23 @@ def test_a_tour_is_arc_literals_and_a_weighted_sum_of_them():
     model = lowered(nexts, [build.circuit(nexts)], length)
     assert kinds(model) == {flat.Circuit: 1}
     assert model.domains[1:] == [flat.BOOLEAN] * (20 * 19)
+
+
+@pytest.mark.parametrize(
+    "distances", ["{(a, b): f(a, b) for a in C for b in C}", "[[f(a, b) for b in C] for a in C]"]
+)
+def test_a_tour_written_as_text_is_as_lean(distances):
+    text = f"""
+        const C = 0..19
+        def f(a, b) = (a * b + a + b) % 23 + 1
+        const km = {distances}
+        var next[C]: C
+        constraint circuit(next)
+        minimize sum(km[c, next[c]] for c in C)
+    """
+    model = lower(ground(parse(Source("tour", text)), {}, Budget()), FORMS, lambda: None, listing=False)
+    assert kinds(model) == {flat.Circuit: 1}
+    assert len(model.domains) == 1 + 20 * 19
 
 
 def test_a_job_shop_is_precedences_machines_and_a_maximum():

@@ -1,7 +1,7 @@
 """The second pass: arithmetic that solvers lack, or define in their own way, is spelt out.
 
 Takes any system. Guarantees that no Quotient, Remainder or Isqrt is left. A function of one small variable
-becomes a table with one key; the rest get helper variables, and conditions that leave each just one value.
+becomes a table keyed by it; the rest get helper variables, and conditions that leave each just one value.
 """
 
 from collections.abc import Callable
@@ -70,7 +70,7 @@ class _Speller:
 
 def _worth_tabulating(node: Expr) -> int:
     """The most values that the one variable under `node` may have for a table to be the better form."""
-    if isinstance(node, ir.Lookup) and len(node.args) > 1:
+    if isinstance(node, ir.Lookup) and node.args != (node.sole,):
         return max(_LONGEST_TABULATED, len(node.table.rows))
     return _LONGEST_TABULATED if isinstance(node, ir.Quotient | ir.Remainder | ir.Isqrt | ir.Product) else 0
 

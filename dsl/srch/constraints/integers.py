@@ -67,7 +67,8 @@ class Integer:
 
     def summand(self) -> Linear:
         """Its value in the form that suits a long sum."""
-        return self.number()
+        only_literals = self._number is None and len(self._values) == self.domain.size
+        return self._spelt() if only_literals else self.number()
 
     def _new_number(self) -> Linear:
         origin = self.domain.lo if self.domain.lo > _FAR else self.domain.hi if self.domain.hi < -_FAR else 0

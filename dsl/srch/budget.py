@@ -12,6 +12,8 @@ from srch.errors import Interrupted, LimitReached, UsageError
 
 Progress = Mapping[str, object]
 
+CTRL_C = "Interrupted by Ctrl-C."
+
 _MB = 1 << 20
 _SAFE_SHARE = 0.75  # of the free memory; the rest is left to other programs, and to growth between readings
 _READING_INTERVAL = 0.02
@@ -91,7 +93,7 @@ class Budget:
     def check(self) -> None:
         """Raise LimitReached if the run must stop. Most calls only read the clock."""
         if self.interrupted:
-            raise Interrupted("Interrupted by Ctrl-C.")
+            raise Interrupted(CTRL_C)
         now = time.monotonic()
         if self.seconds is not None and now - self.started >= self.seconds:
             raise LimitReached(

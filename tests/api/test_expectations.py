@@ -70,6 +70,14 @@ def test_a_limit_skips_every_line(write):
     assert verdicts(path, budget=srch.Budget(seconds=0)) == ["skipped", "skipped"]
 
 
+def test_an_interruption_skips_the_lines_that_remain(write):
+    budget = srch.Budget()
+    checks = srch.check_expectations(write(ROAD + "expect cost 3 " * 3), budget=budget)
+    assert next(checks).verdict == "passed"
+    budget.interrupted = True
+    assert [check.verdict for check in checks] == ["skipped", "skipped"]
+
+
 def test_files_come_only_from_the_models_folder(write):
     model = (
         'param text = "" state x: 0..9 = 0 operator up effect x += 1 goal x == len(text) expect cost 3 with'

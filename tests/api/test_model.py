@@ -99,8 +99,8 @@ def test_a_wrong_answer_never_reaches_the_user(monkeypatch, text, find, outcome)
 
 
 def test_a_small_model_imports_nothing_heavy(gallery):
-    script = "import srch.cli.app, sys; srch.load(sys.argv[1]).solve(); print(*sys.modules)"
+    script = "import atexit, srch.cli, sys; atexit.register(lambda: print(*sys.modules)); srch.cli.main()"
     modules = subprocess.check_output(
-        [sys.executable, "-c", script, gallery / "hanoi.srch"], text=True
+        [sys.executable, "-c", script, "run", gallery / "hanoi.srch"], text=True
     ).split()
-    assert not {"llvmlite", "ortools", "numpy", "pandas", "rich"} & set(modules)
+    assert not {"llvmlite", "ortools", "numpy", "pandas", "pydantic", "rich"} & set(modules)

@@ -12,7 +12,7 @@ from srch.api.files import FilePath, read_beside, read_source
 from srch.api.model import Model, Parameters
 from srch.api.result import Result
 from srch.budget import Budget
-from srch.errors import Interrupted, LimitReached, Span
+from srch.errors import LimitReached, Span
 from srch.ground import Expectation, expectations, ground
 from srch.problem.outcome import Question, Status
 from srch.problem.problem import ConstraintProblem, Problem
@@ -75,11 +75,9 @@ def check_expectations(
         for expectation in expectations(module, params, budget, partial(read_beside, path)):
             finding = _finding(expectation, solve, budget)
             yield Check(waiting.pop(0), *finding)
-            if budget.interrupted:
-                return
             budget.restart()
-    except Interrupted:
-        return
+            if budget.interrupted:
+                budget.check()
     except LimitReached as limit:
         yield from (Check(span, Verdict.SKIPPED, limit.message) for span in waiting)
 

@@ -11,8 +11,10 @@ def main() -> NoReturn:
     """Set up the process, then run the command."""
     # Loading and grounding make many objects and next to no cycles.
     gc.set_threshold(200_000, 20, 100)
-    for stream in sys.stdout, sys.stderr:
-        if isinstance(stream, io.TextIOWrapper):
+    for name in "stdout", "stderr":
+        if (stream := getattr(sys, name)) is None:  # closed by whoever started the command
+            setattr(sys, name, io.StringIO())
+        elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
 
     # A Ctrl-C during the imports is kept until there is a session to answer it.

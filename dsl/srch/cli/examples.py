@@ -7,6 +7,7 @@ from typer import Argument, Context, Option
 
 from srch.cli import options
 from srch.cli.session import Exit, Session
+from srch.views.gallery import gallery_lines
 from srch.views.terminal import printable
 
 
@@ -27,13 +28,9 @@ def examples(
         copies = [str(path) for path in gallery.copy_examples(chosen, Path(to or "."))]
         session.answer(lambda _: map(printable, copies), lambda: {"files": copies})
     else:
-        longest = max(len(example.name) for example in chosen)
+        summaries = {example.name: example.summary for example in chosen}
         session.answer(
-            lambda terminal: [
-                *(f"{terminal.paint(each.name.ljust(longest), 'bold')}  {each.summary}" for each in chosen),
-                "",
-                "`srch examples NAME` copies one to this folder.",
-            ],
-            lambda: {"examples": [{"name": each.name, "summary": each.summary} for each in chosen]},
+            lambda terminal: gallery_lines(summaries, terminal),
+            lambda: {"examples": [{"name": name, "summary": text} for name, text in summaries.items()]},
         )
     return Exit.OK

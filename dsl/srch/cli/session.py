@@ -7,7 +7,7 @@ from contextlib import suppress
 from enum import IntEnum
 from typing import TextIO
 
-from srch.budget import Budget
+from srch.budget import CTRL_C, Budget
 from srch.errors import InternalError, LimitReached, SrchError, UsageError
 from srch.views.documents import Document, dumps, error_document, limit_document
 from srch.views.errors import error_lines
@@ -71,7 +71,7 @@ class Session:
         if self.interrupted:
             with suppress(RuntimeError, SrchError):  # the signal may have arrived in the middle of a write
                 if not self._answered:
-                    self.fail(LimitReached("Interrupted by Ctrl-C."))
+                    self.fail(LimitReached(CTRL_C))
             os._exit(Exit.INTERRUPTED)
         self.interrupted = True
         if self._budget:

@@ -42,7 +42,10 @@ def test(
         )
         reports.append(_report(file, checks))
         session.say(partial(file_lines, reports[-1]))
-    session.answer(lambda terminal: ["", total_line(reports, terminal)], lambda: checks_document(reports))
+    session.answer(
+        lambda terminal: ["", total_line(reports, terminal)],
+        lambda: checks_document(reports, session.interrupted),
+    )
     verdict = Exit.NO if tally(reports)[Verdict.FAILED] else Exit.OK
     return max([verdict, *(exit_for(report.error) for report in reports if report.error)])
 

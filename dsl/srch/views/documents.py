@@ -6,6 +6,7 @@ from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from srch.api import Check, Result, SrchError, State, Status, Verdict
+from srch.budget import CTRL_C
 from srch.problem.values import Symbol, as_text, written
 from srch.views.checks import FileReport, tally
 
@@ -90,7 +91,7 @@ def exploration_document(found: "Exploration", stats: Mapping[str, float]) -> Do
     )
 
 
-def checks_document(reports: Sequence[FileReport]) -> Document:
+def checks_document(reports: Sequence[FileReport], interrupted: bool) -> Document:
     def line(check: Check) -> Document:
         span, verdict, detail = check
         return _applying(line=span.line, text=span.excerpt, verdict=verdict, detail=detail or None)
@@ -101,8 +102,10 @@ def checks_document(reports: Sequence[FileReport]) -> Document:
         _applying(file=file, checks=list(map(line, checks)), error=_error(error) if error else None)
         for file, checks, error in reports
     ]
+    unbroken = Status.UNKNOWN if interrupted else "ok"
     return _applying(
-        status="error" if errors else "failed" if counts[Verdict.FAILED] else "ok",
+        status="error" if errors else "failed" if counts[Verdict.FAILED] else unbroken,
+        reason=CTRL_C if interrupted else None,
         error=errors[0] if errors else None,
         **{verdict.value: counts[verdict] for verdict in Verdict},
         errors=len(errors),

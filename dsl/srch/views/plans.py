@@ -50,7 +50,7 @@ def _rows(plan: Plan, terminal: Terminal) -> Iterator[_Row]:
         elif number == hidden.start:
             yield _Row("...", [f"{counted(len(hidden), 'more step')}; a pipe or a file gets them all"])
         before = step.state
-    if first and not draws_steps:
+    if first and not draws_steps and fitted(first, terminal) is first:
         yield _Row("end", shown(plan.final))
 
 

@@ -70,9 +70,9 @@ def _summary(result: Result) -> str:
     if result.plan is not None and result.count is None:
         parts.append(counted(len(result.plan), "step"))
     if not parts:
-        parts.append("no answer yet" if result.status is Status.UNKNOWN else "every constraint holds")
+        parts.append("no answer found" if result.status is Status.UNKNOWN else "every constraint holds")
     if result.bound is not None and result.status is not Status.OPTIMAL:
-        parts.append(f"none is better than {written(result.bound)}")
+        parts.append(f"none can be better than {written(result.bound)}")
     return ", ".join(parts)
 
 

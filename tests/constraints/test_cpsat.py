@@ -80,6 +80,13 @@ def test_an_absent_task_may_demand_more_than_the_capacity(one_child):
     assert solve(problem_of(xs, [build.implies(build.equal(a, b), fits)]), Question.COUNT).count == 36
 
 
+def test_optimal_solutions_under_a_guarded_path_are_counted_once():
+    xs = variables_in(span(0, 3), span(0, 2), span(0, 3), span(0, 3))
+    walk = build.path(build.maximum((xs[1], xs[0])), xs)
+    problem = problem_of(xs, [build.any_of((build.between(xs[2], 2, 3), walk))], const(-1))
+    assert solve(problem, Question.COUNT).count == 96
+
+
 def test_a_task_of_length_zero_may_lie_inside_another():
     start, length = xs = variables_in(span(1, 2), span(0, 1))
     tasks = [(const(0), const(5), build.ONE), (start, length, build.ONE)]

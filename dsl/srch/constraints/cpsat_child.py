@@ -4,6 +4,8 @@ It uses the bindings under `cp_model`, which import in a tenth of the time becau
 """
 
 import threading
+from array import array
+from hashlib import blake2b
 
 from ortools.sat.python import cp_model_helper as sat
 
@@ -22,17 +24,22 @@ class _Listener(sat.SolutionCallback):
         self.wanted = wanted
         self.lock = threading.Lock()
         self.solutions: list[list[int]] = []
-        self.found = self.branches = self.conflicts = 0
+        self.seen: set[bytes] = set()
+        self.branches = self.conflicts = 0
         self.bound: float | None = None
 
     def OnSolutionCallback(self) -> None:
+        solution = list(self.Response().solution)  # type: ignore[no-untyped-call]
+        digest = blake2b(array("q", solution), digest_size=16).digest()
         with self.lock:
-            self.found += 1
             self.branches, self.conflicts = self.NumBranches(), self.NumConflicts()
+            if digest in self.seen:  # CP-SAT can list one solution twice
+                return
+            self.seen.add(digest)
             if self.wanted == "latest":
                 self.solutions.clear()
-            if self.wanted != "first" or self.found == 1:
-                self.solutions.append(list(self.Response().solution))  # type: ignore[no-untyped-call]
+            if self.wanted != "first" or len(self.seen) == 1:
+                self.solutions.append(solution)
 
     def on_bound(self, bound: float) -> None:
         self.bound = bound
@@ -40,7 +47,7 @@ class _Listener(sat.SolutionCallback):
     def news(self) -> News:
         with self.lock:
             solutions, self.solutions = self.solutions, []
-            return News(solutions, self.found, self.bound, self.branches, self.conflicts)
+            return News(solutions, len(self.seen), self.bound, self.branches, self.conflicts)
 
 
 def serve(channel: Channel) -> None:

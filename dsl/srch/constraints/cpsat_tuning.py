@@ -23,8 +23,9 @@ def parameters_text(model: flat.Model, options: Options, enumerating: bool) -> s
     if _is_mostly_arcs(model):
         # Each probe of an arc propagates along the whole graph, and seldom learns anything.
         parameters |= {"cp_model_probing_level": 0, "symmetry_level": 0}
-        if model.objective is not None:
-            level = 2  # only this level has the subtour cuts that bound a tour's length
+        # Only level 2 has the subtour cuts that bound a tour's length, but it enumerates unreliably.
+        if model.objective is not None and not enumerating:
+            level = 2
     elif _has_tasks(model) and not _has_long_sums(model):
         level = 0  # a relaxation of precedences alone is too weak to repay its cost
     if level is not None and workers == 1:

@@ -147,3 +147,37 @@ def test_a_step_that_a_constraint_forbids_has_no_cost_to_fault():
         goal x == 2"""
     )
     assert model.solve().cost == 2
+
+
+@pytest.mark.parametrize(
+    "comprehension",
+    [
+        "[(i, i * 3 - 1 + i // 7 % 5) for i in N if i % 2 == 0 and 12 // (i + 1) > 0 or not i < 290]",
+        '{p: "x" if cell[p] != "#" else p for p in cell if p not in Some if cell[p] in {"#", "."}}',
+        "{t for (a, (b, c)) in Nested if a in Few for t in (a, b, c) if t != 3}",
+        "[s for i in N for s in Pets if s == Cat]",
+        "[i + x for i in N][299] == 299 + x",
+        "[1 // (i - 299) for i in N]",
+        "[i * 2**55 for i in N]",
+        "[i * Huge for i in N]",
+        "[Pets[i - 1] for i in N]",
+        "[i for i in N if i]",
+        "[i for i in N if i == Cat]",
+        "[p for p in cell if p in Few]",
+        "[a for (a, b, c) in Nested]",
+    ],
+)
+def test_columns_give_what_single_elements_do(comprehension, monkeypatch):
+    text = f"""var x: 0..0 const N = 0..299 const Few = {{1, 5}} const Pets = [Cat, Dog] const Huge = 2**55
+        const cell = grid([".#" for i in N]) const Some = {{(0, 0), (5, 1)}}
+        const Nested = [(i, (i + 1, 3)) for i in N] show {comprehension}"""
+
+    def outcome():
+        try:
+            return shown(text)
+        except srch.ModelError as error:
+            return str(error)
+
+    by_columns = outcome()
+    monkeypatch.setattr("srch.ground.columnar.WORTHWHILE", 10**9)
+    assert by_columns == outcome()

@@ -5,25 +5,27 @@ Each closure first tries the commonest constant case, since a model's data may b
 
 import operator
 from collections.abc import Callable, Sequence
+from functools import partial
 from typing import Protocol
 
 from srch.errors import ModelError
-from srch.ground import arithmetic, comparison, limits, numbers
+from srch.ground import arithmetic, columnar, comparison, limits, numbers
 from srch.ground.context import Code, Context, Frame, Site
 from srch.ground.functions import make_set, text_of
 from srch.ground.indexing import subscript
 from srch.ground.lookup import choose
-from srch.ground.loops import Loop, Rounds, Test, junction, rounds_of
+from srch.ground.loops import Loop, Rounds, Test, junction
 from srch.ground.scope import Let, Scope
-from srch.ground.sequences import make_dict
+from srch.ground.sequences import elements, make_dict
 from srch.ground.symbolic import NUMERIC, Filtered, Term
 from srch.problem import build
 from srch.problem.domain import INT_MAX, INT_MIN
 from srch.problem.expr import Expr
-from srch.problem.values import Symbol, Value
+from srch.problem.values import Symbol, Value, ValueSet
 from srch.syntax import tree
 from srch.syntax.tree import Op
 
+Comprehension = tree.Generator | tree.ListComprehension | tree.SetComprehension | tree.DictComprehension
 Binary = Callable[[Value, Value], Value]
 
 _ON_INTEGERS: dict[Op, Binary] = {
@@ -127,7 +129,7 @@ class Compiler:
             bind = scope.pattern(self.context, loop.pattern)
             filters = [self.test(each, scope) for each in loop.filters]
             compiled.append(Loop(self.site(loop.source), source, bind, filters))
-        return rounds_of(compiled), scope
+        return Rounds(compiled), scope
 
     def count_calls(self, scope: Scope, calls: int, node: tree.Expr) -> None:
         """Refuse definitions that double at each level before any time goes into them."""
@@ -300,44 +302,58 @@ class Compiler:
             else code
         )
 
-    def _comprehension(
-        self,
-        node: tree.Generator | tree.ListComprehension | tree.SetComprehension | tree.DictComprehension,
-        scope: Scope,
-    ) -> Code:
-        site, under = self.site(node), self.context.under
-        rounds, inner = self.loops(node.loops, scope)
-        is_dict = isinstance(node, tree.DictComprehension)
-        element = self.compile(
-            tree.TupleOf(node.span, (node.key, node.value))
-            if isinstance(node, tree.DictComprehension)
-            else node.element,
-            inner,
-        )
+    def _comprehension(self, node: Comprehension, scope: Scope) -> Code:
+        site = self.site(node)
+        if not isinstance(node, tree.DictComprehension):
+            listed = self._listed(site, node.element, node.loops, scope)
+            return (
+                (lambda frame: make_set(site, listed(frame)))
+                if isinstance(node, tree.SetComprehension)
+                else listed
+            )
+        pairs = self._listed(site, tree.TupleOf(node.span, (node.key, node.value)), node.loops, scope)
 
-        def as_list(frame: Frame) -> Value:
+        def run(frame: Frame) -> Value:
+            if isinstance(found := pairs(frame), Filtered):
+                raise site.error("A dict's keys cannot depend on variables.", "Filter where it is used.")
+            return make_dict(site, found)
+
+        return run
+
+    def _listed(self, site: Site, node: tree.Expr, loops: Sequence[tree.Loop], scope: Scope) -> Code:
+        """A list, or a Filtered one."""
+        rounds, inner = self.loops(loops, scope)
+        first, element, context = rounds.loops[0], self.compile(node, inner), self.context
+
+        def outer_value(frame: Frame, name: tree.Name) -> Value:
+            if isinstance(scope.names.get(name.name), Let):
+                raise LookupError(name)  # it may meet a fault, under guards that only the usual way knows
+            return self._name(name, scope)(frame)
+
+        def run(frame: Frame) -> Value:
+            collection = first.source(frame)
+            if type(collection) in (list, dict, ValueSet, str):
+                collection = elements(first.site, collection)
+                if len(collection) >= columnar.WORTHWHILE:
+                    column = columnar.evaluate(
+                        site, node, loops, list(collection), partial(outer_value, frame)
+                    )
+                    if column is not None:
+                        return column
             values, guards = [], {}
-            for guard in rounds(frame):
+            for guard in rounds.over(collection, frame):
                 if guard is None:
                     values.append(element(frame))
                 else:
                     guards[len(values)] = guard
-                    values.append(under(guard, element, frame))
+                    values.append(context.under(guard, element, frame))
             if len(values) > limits.COLLECTION:
                 site.check_size(len(values))
-            if guards and is_dict:
-                raise site.error(
-                    "A dict's keys cannot depend on variables.", "Filter where the dict is used."
-                )
             return (
                 Filtered([(guards.get(at), value) for at, value in enumerate(values)]) if guards else values
             )
 
-        if is_dict:
-            return lambda frame: make_dict(site, as_list(frame))
-        if isinstance(node, tree.SetComprehension):
-            return lambda frame: make_set(site, as_list(frame))
-        return as_list
+        return run
 
 
 def _as_value(condition: bool | Expr) -> Value:

@@ -13,9 +13,6 @@ from srch.problem.values import Value
 
 Test = Callable[[Frame], bool | Expr]
 
-# Binds each round's names in the frame, and yields the filters on variables that the round must pass.
-Rounds = Callable[[Frame], Iterator[Expr | None]]
-
 _CHUNK = 1024
 
 
@@ -30,13 +27,22 @@ def both(a: Expr | None, b: Expr | None) -> Expr | None:
     return build.all_of((a, b)) if a and b else a or b
 
 
-def rounds_of(loops: Sequence[Loop]) -> Rounds:
-    """With no loops there is one round."""
+class Rounds:
+    """Calling it binds each round's names in the frame, and yields that round's filters on variables."""
 
-    def run(frame: Frame, depth: int = 0, outer: Expr | None = None) -> Iterator[Expr | None]:
-        site, source, bind, filters = loops[depth]
-        context, innermost = site.context, depth + 1 == len(loops)
-        collection = context.under(outer, source, frame)
+    def __init__(self, loops: Sequence[Loop]) -> None:
+        self.loops = loops
+
+    def __call__(self, frame: Frame) -> Iterator[Expr | None]:
+        """With no loops there is one round."""
+        return self.over(self.loops[0].source(frame), frame) if self.loops else iter((None,))
+
+    def over(
+        self, collection: Value, frame: Frame, depth: int = 0, outer: Expr | None = None
+    ) -> Iterator[Expr | None]:
+        site, _, bind, filters = self.loops[depth]
+        context = site.context
+        inner = self.loops[depth + 1].source if depth + 1 < len(self.loops) else None
         if isinstance(collection, Filtered):
             batches = [(both(outer, guard), [value]) for guard, value in collection.items]
         else:
@@ -55,12 +61,10 @@ def rounds_of(loops: Sequence[Loop]) -> Rounds:
                     if passed is not True:
                         guard = both(guard, passed)
                 else:
-                    if innermost:
-                        yield guard
+                    if inner:
+                        yield from self.over(context.under(guard, inner, frame), frame, depth + 1, guard)
                     else:
-                        yield from run(frame, depth + 1, guard)
-
-    return run if loops else lambda frame: iter((None,))
+                        yield guard
 
 
 def tests_in_turn(

@@ -21,11 +21,26 @@ class Question(StrEnum):
     COUNT = "count"
 
 
+class VariableOrder(StrEnum):
+    DECLARED = "declared"
+    MOST_CONSTRAINED = "most-constrained"
+    DEGREE = "degree"
+
+
+class ValueOrder(StrEnum):
+    DECLARED = "declared"
+    LEAST_CONSTRAINING = "least-constraining"
+
+
 class Options(NamedTuple):
     question: Question = Question.ONE
     heuristic: str | None = None  # a declared heuristic or guide, "auto" or "none"; None for the default
     threads: int | None = None  # None leaves it to the solver
     seed: int = 0
+    horizon: int | None = None  # the most steps that a plan is unrolled to; None leaves it to the solver
+    forward_checking: bool = False
+    variable_order: VariableOrder | None = None  # None leaves it to the solver
+    value_order: ValueOrder | None = None
 
 
 class Plan(NamedTuple):

@@ -9,7 +9,7 @@ from srch.budget import Budget
 from srch.errors import ModelError, UsageError
 from srch.problem.outcome import Status
 from srch.search import ALGORITHMS, Exploration, auto, explore
-from srch.search.kernels import deepening
+from srch.search.kernels import deepening, nodes
 
 GRAPH = """
 param road = {(0, 1): 1}
@@ -82,6 +82,13 @@ def test_idastar_goes_on_when_the_states_are_too_many_to_remember(monkeypatch):
     assert claim(solve(problem_of(SLIDING, start=FIFTEEN), "idastar")) == (Status.SOLVED, 41, True)
     ring = "state x: 0..299 = 0 operator turn(d: {1, -1}) effect x := (x + d) % 300 cost 0 goal x < 0"
     assert solve(problem_of(ring), "idastar").status is Status.UNSOLVABLE
+
+
+def test_auto_deepens_when_astar_runs_out_of_room(monkeypatch):
+    monkeypatch.setattr(deepening, "MOST_REMEMBERED", 200)
+    monkeypatch.setattr(nodes, "_MOST_NODES", 4096)
+    outcome = solve(problem_of(SLIDING, start=FIFTEEN), "auto")
+    assert claim(outcome) == (Status.SOLVED, 41, True) and outcome.solver == "idastar"
 
 
 def test_a_guide_claims_nothing():

@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import product
+from itertools import product, repeat
 
 from srch.native import Array, wrap
 from srch.problem.domain import INT_MAX, INT_MIN
@@ -20,8 +20,10 @@ class Tables:
         """Append values; return where they start."""
         self.check()
         start, listed = len(self._values), list(values)
-        fit = not listed or (min(listed) >= INT_MIN and max(listed) <= INT_MAX)
-        self._values.extend(listed if fit else map(wrap, listed))
+        try:
+            self._values.fromlist(listed)  # all or nothing
+        except OverflowError:  # terms of a sum may pass 64 bits
+            self._values.extend(map(wrap, listed))
         return start
 
     def shared(self, key: Hashable, values: Callable[[], Iterable[int]]) -> int:
@@ -33,7 +35,7 @@ class Tables:
         """A lookup's value for every key in the ranges, with the last changing fastest."""
         rows, default = node.table.rows, node.table.default
         keys = ranges[0] if len(ranges) == 1 else product(*ranges)
-        return self.shared((node.table, *ranges), lambda: [rows.get(key, default) for key in keys])
+        return self.shared((node.table, *ranges), lambda: map(rows.get, keys, repeat(default)))
 
     def columns(self, node: Lookup) -> tuple[int, int]:
         """A lookup's sorted rows, as a column for each key and one of values: their start and length."""

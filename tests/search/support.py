@@ -4,9 +4,9 @@ from srch import search
 from srch.budget import Budget
 from srch.errors import Source
 from srch.ground import ground
+from srch.native import pace
 from srch.problem.evaluator import Evaluator
 from srch.problem.outcome import Options, Question
-from srch.search import driver
 from srch.syntax import parse
 
 HANOI = """
@@ -26,11 +26,11 @@ def problem_of(text, **params):
 
 @contextmanager
 def running(speed):
-    token = driver.speed.set(driver.Speed(speed))
+    token = pace.speed.set(pace.Speed(speed))
     try:
         yield
     finally:
-        driver.speed.reset(token)
+        pace.speed.reset(token)
 
 
 def solve(problem, algorithm, question="one", heuristic=None, speed="adaptive", budget=None):

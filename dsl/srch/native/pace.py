@@ -1,0 +1,64 @@
+"""Runs restricted Python in short slices: as it is at first, and as machine code once that pays."""
+
+import sys
+import time
+from collections.abc import Callable
+from contextvars import ContextVar
+from enum import Enum
+
+from srch.budget import Budget
+
+
+class Speed(Enum):
+    ADAPTIVE = "adaptive"
+    PYTHON = "python"
+    NATIVE = "native"
+
+
+# Both speeds give the same results; tests set this to show it.
+speed = ContextVar("speed", default=Speed.ADAPTIVE)
+
+PAUSED = 0  # what a step returns when it has used up its quota
+
+_SLICE = 0.02  # seconds between looks at the budget
+_PATIENCE = 0.04  # the least seconds spent in Python
+
+
+class Pacer:
+    """Calls `step(quota)`, which does at most that much work, with quotas that each take a moment.
+
+    Where a slice ends depends on the clock, so it must have no effect on what the steps find or count.
+    """
+
+    def __init__(self, step: Callable[[int], int], budget: Budget, compiling: float) -> None:
+        """`compiling` is roughly the seconds that it would take to compile `step`."""
+        self._step = step
+        self._budget = budget
+        self._compiling = compiling
+        self._quota = 1
+        adaptive = max(_PATIENCE, compiling / 4)
+        self._patience = {Speed.ADAPTIVE: adaptive, Speed.PYTHON: float("inf"), Speed.NATIVE: 0}[speed.get()]
+
+    def slice(self, most: int = sys.maxsize) -> int:
+        """Check the budget, then take one step with a quota of at most `most`, and return its signal."""
+        self._budget.check()
+        if self._patience <= 0:
+            self._compile()
+        quota, started = min(self._quota, most), time.perf_counter()
+        signal = self._step(quota)
+        took = time.perf_counter() - started
+        self._patience -= took
+        if took > _SLICE:
+            self._quota = max(1, quota // 2)
+        elif took < _SLICE / 2 and signal == PAUSED:
+            self._quota = min(max(self._quota, 2 * quota), 1 << 40)
+        return signal
+
+    def _compile(self) -> None:
+        """Compiling cannot be interrupted, so it is not begun if it would overrun the time limit."""
+        self._patience = float("inf")
+        if (left := self._budget.seconds_left) is None or left > self._compiling:
+            from srch.native.jit import Compiled
+
+            self._step = Compiled(self._step)
+            self._budget.check()

@@ -10,6 +10,6 @@ from srch.constraints import cpsat
 @pytest.fixture
 def one_child(monkeypatch):
     """Serve a whole test from one process; starting one for each problem would take most of the time."""
-    with Child("srch.constraints.cpsat_child:serve", Budget()) as child:
+    with Child("srch.constraints.cpsat.child:serve", Budget()) as child:
         monkeypatch.setattr(cpsat, "Child", lambda *_: nullcontext(child))
         yield

@@ -9,7 +9,7 @@ from constraints.random_problems import problem_of, variables_in
 from srch.budget import Budget
 from srch.constraints import flat
 from srch.constraints.cpsat import FORMS
-from srch.constraints.lower import lower
+from srch.constraints.lowering import lower
 from srch.errors import Source
 from srch.ground import ground
 from srch.problem import build

@@ -6,8 +6,8 @@ for appear. A condition gets a literal of its own only where it cannot be posted
 
 from srch.constraints import flat
 from srch.constraints.flat import Forms, Literal
-from srch.constraints.global_forms import global_form
-from srch.constraints.terms import Terms
+from srch.constraints.lowering.global_forms import global_form
+from srch.constraints.lowering.terms import Terms
 from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.domain import Domain

@@ -4,7 +4,7 @@ import math
 from collections.abc import Callable, Iterable, Sequence
 
 from srch.constraints import flat
-from srch.constraints.cpsat_limits import LARGEST, TooWide
+from srch.constraints.cpsat.limits import LARGEST, TooWide
 from srch.constraints.flat import Linear
 from srch.problem.domain import Domain
 

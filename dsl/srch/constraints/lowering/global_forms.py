@@ -4,7 +4,7 @@ from collections.abc import Sequence
 
 from srch.constraints import flat
 from srch.constraints.flat import FALSE, TRUE, Forms, Linear, Literal
-from srch.constraints.terms import Terms
+from srch.constraints.lowering.terms import Terms
 from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.domain import Domain

@@ -10,7 +10,7 @@ from hashlib import blake2b
 from ortools.sat.python import cp_model_helper as sat
 
 from srch.child import Channel
-from srch.constraints.cpsat_messages import News, Request
+from srch.constraints.cpsat.messages import News, Request
 from srch.errors import InternalError
 
 _NEWS_SECONDS = 0.02

@@ -6,7 +6,7 @@ becomes a table keyed by it; the rest get helper variables, and conditions that 
 
 from collections.abc import Callable
 
-from srch.constraints.narrow import System, variable
+from srch.constraints.lowering.narrow import System, variable
 from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.domain import Domain

@@ -6,11 +6,11 @@ from collections.abc import Iterator
 from srch.budget import Budget
 from srch.child import Child, ChildFailed
 from srch.constraints import flat
-from srch.constraints.cpsat_format import level_text, model_text, objective_text
-from srch.constraints.cpsat_limits import TooWide, proofs_hold
-from srch.constraints.cpsat_messages import News, Request
-from srch.constraints.cpsat_tuning import parameters_text
-from srch.constraints.lower import lower
+from srch.constraints.cpsat.format import level_text, model_text, objective_text
+from srch.constraints.cpsat.limits import TooWide, proofs_hold
+from srch.constraints.cpsat.messages import News, Request
+from srch.constraints.cpsat.tuning import parameters_text
+from srch.constraints.lowering import lower
 from srch.errors import InternalError, LimitReached
 from srch.problem.outcome import Options, Outcome, Question, Status
 from srch.problem.problem import ConstraintProblem
@@ -27,7 +27,7 @@ def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outco
     outcome = Outcome(Status.UNKNOWN, count=0 if counting else None, stats={"branches": 0, "conflicts": 0})
     try:
         # The child imports OR-Tools while this process lowers the model.
-        with Child("srch.constraints.cpsat_child:serve", budget) as child:
+        with Child("srch.constraints.cpsat.child:serve", budget) as child:
             model = lower(problem, FORMS, budget.check, listing=options.question is Question.ALL)
             outcome.status = _Run(problem, model, options, budget, child, outcome).run()
     except (LimitReached, ChildFailed, TooWide) as stop:

@@ -10,7 +10,7 @@ from itertools import product
 
 from srch.constraints import flat
 from srch.constraints.flat import Linear, Literal, Model, only
-from srch.constraints.integers import Integer, View
+from srch.constraints.lowering.integers import Integer, View
 from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.domain import Domain

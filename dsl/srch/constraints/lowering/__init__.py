@@ -4,11 +4,11 @@ import math
 from collections.abc import Callable
 
 from srch.constraints import flat
-from srch.constraints.arithmetic import spell_out_arithmetic
 from srch.constraints.flat import Forms, Literal, Model
-from srch.constraints.flatten import flatten
-from srch.constraints.narrow import System, narrow
-from srch.constraints.terms import Terms
+from srch.constraints.lowering.arithmetic import spell_out_arithmetic
+from srch.constraints.lowering.flatten import flatten
+from srch.constraints.lowering.narrow import System, narrow
+from srch.constraints.lowering.terms import Terms
 from srch.problem import build
 from srch.problem.expr import In, Var, variables_of
 from srch.problem.problem import ConstraintProblem

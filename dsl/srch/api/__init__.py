@@ -5,6 +5,7 @@ from srch.api.expectations import Check, Verdict, check_expectations
 from srch.api.files import read_data, read_text
 from srch.api.model import Model, load, loads
 from srch.api.result import Result
+from srch.api.settings import Settings
 from srch.budget import Budget
 from srch.errors import InternalError, LimitReached, ModelError, SrchError, UsageError
 from srch.problem.outcome import Status
@@ -18,6 +19,7 @@ __all__ = [
     "ModelError",
     "Plan",
     "Result",
+    "Settings",
     "SrchError",
     "State",
     "Status",

@@ -5,19 +5,19 @@ from __future__ import annotations
 from collections.abc import Callable, Iterator
 from enum import StrEnum
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from srch.api.answers import Amount
 from srch.api.files import FilePath, read_beside, read_source
 from srch.api.model import Model, Parameters
 from srch.api.result import Result
+from srch.api.settings import Settings, request
 from srch.budget import Budget
 from srch.errors import LimitReached, Span
 from srch.ground import Expectation, expectations, ground
 from srch.problem.outcome import Question, Status
 from srch.problem.problem import ConstraintProblem, Problem
 from srch.problem.values import written
-from srch.solvers import solver_named
 from srch.syntax import parse
 from srch.syntax.tree import Claim, Expect
 
@@ -48,23 +48,18 @@ def check_expectations(
     params: Parameters | None = None,
     *,
     solver: str = "auto",
-    heuristic: str | None = None,
-    threads: int | None = None,
-    seed: int = 0,
     budget: Budget | None = None,
+    **settings: Unpack[Settings],
 ) -> Iterator[Check]:
     """Check each `expect` line of a file in turn. The budget's clock starts again for each."""
     params, budget = params or {}, budget or Budget()
-    chosen = solver_named(solver)
+    chosen, _ = request(solver, Question.ONE, settings)
 
     @lru_cache(maxsize=16)
     def solve(problem: Problem, question: Question) -> Result:
         if not chosen.accepts(problem):
             return Result(Status.UNKNOWN, solver, reason=f"`{solver}` does not solve this kind of model.")
-        model = Model(problem)
-        return model.solve(
-            solver, find=question, heuristic=heuristic, threads=threads, seed=seed, budget=budget
-        )
+        return Model(problem).solve(solver, find=question, budget=budget, **settings)
 
     module = parse(read_source(path))
     waiting = [statement.span for statement in module.statements if isinstance(statement, Expect)]

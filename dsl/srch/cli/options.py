@@ -1,13 +1,18 @@
 """The options that several commands share."""
 
 import unicodedata
-from typing import Annotated
+from collections.abc import Callable
+from inspect import Parameter, signature
+from typing import Annotated, TypeVar
 
 from typer import Argument, Option
 
 from srch.api import UsageError, read_data, read_text
+from srch.api.settings import SETTINGS, Setting
 from srch.ground import Typed
 from srch.solvers import SOLVERS
+
+Command = TypeVar("Command", bound=Callable[..., object])
 
 ModelFile = Annotated[str, Argument(metavar="MODEL", help="A .srch file.")]
 Params = Annotated[
@@ -19,20 +24,35 @@ Params = Annotated[
 Data = Annotated[
     list[str] | None, Option("--data", metavar="FILE", help="Set parameters from a JSON object.")
 ]
-SolverName = Annotated[str, Option("--solver", "-s", metavar="NAME", help=f"One of: {', '.join(SOLVERS)}.")]
-Heuristic = Annotated[
-    str | None, Option("--heuristic", metavar="NAME", help="A declared heuristic or guide, auto or none.")
-]
+SOLVER_HELP = f"{', '.join(SOLVERS)}; or a variant, as in astar:manhattan or backtrack:most-constrained."
+SolverName = Annotated[str, Option("--solver", "-s", metavar="NAME", help=f"One of: {SOLVER_HELP}")]
+Count = Annotated[bool, Option("--count", help="Count the best answers.")]
 TimeLimit = Annotated[float | None, Option("--time-limit", metavar="S", help="Stop after so many seconds.")]
 MemoryLimit = Annotated[
     float | None,
     Option("--memory-limit", metavar="MB", help="Stop at this size; by default, most of what is free."),
 ]
-Threads = Annotated[
-    int | None, Option("--threads", metavar="N", help="The most threads that a solver may use.")
-]
-Seed = Annotated[int, Option("--seed", metavar="N", help="The seed of a solver's random choices.")]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
+
+
+def with_settings(command: Command) -> Command:
+    """Show typer a command's `**settings` as one option for each row of SETTINGS."""
+    *own, _ = signature(command).parameters.values()
+    added = [
+        Parameter(setting.field, Parameter.KEYWORD_ONLY, default=None, annotation=_annotation(setting))
+        for setting in SETTINGS
+    ]
+    vars(command)["__signature__"] = signature(command).replace(parameters=[*own, *added])
+    command.__annotations__ = {each.name: each.annotation for each in (*own, *added)}
+    return command
+
+
+def _annotation(setting: Setting) -> object:
+    kind = int if isinstance(setting.values, range) else bool if setting.values is bool else str
+    choices = f" One of: {', '.join(setting.choices)}." if setting.choices else ""
+    text = f"{setting.help}{choices} For {', '.join(setting.readers)}."
+    metavar = {int: "N", str: "NAME"}.get(kind)
+    return Annotated[kind | None, Option(f"--{setting.name}", metavar=metavar, help=text)]
 
 
 def parameters(settings: list[str] | None, data_files: list[str] | None) -> dict[str, object]:

@@ -1,15 +1,15 @@
 """`srch run`."""
 
-from typing import Annotated
+from typing import Annotated, Unpack
 
 from typer import Context, Option
 
 from srch.api import LimitReached, Status, UsageError, load
 from srch.api.result import cut_short
+from srch.api.settings import Settings, request
 from srch.cli import options
 from srch.cli.session import Exit, Session
 from srch.problem.outcome import Question
-from srch.solvers import solver_named
 from srch.views.documents import result_document
 from srch.views.results import result_lines
 
@@ -21,34 +21,31 @@ _EXITS = {
 }
 
 
+@options.with_settings
 def run(
     context: Context,
     path: options.ModelFile,
     params: options.Params = None,
     data: options.Data = None,
     solver: options.SolverName = "auto",
-    heuristic: options.Heuristic = None,
     list_all: Annotated[bool, Option("--all", help="List every best answer.")] = False,
-    count: Annotated[bool, Option("--count", help="Count the best answers.")] = False,
+    count: options.Count = False,
     time_limit: options.TimeLimit = None,
     memory_limit: options.MemoryLimit = None,
-    threads: options.Threads = None,
-    seed: options.Seed = 0,
     json: options.Json = False,
+    **settings: Unpack[Settings],
 ) -> Exit:
     """Solve a model."""
     session: Session = context.obj
     if list_all and count:
         raise UsageError("`--all` and `--count` do not go together.", "`--all` gives the count too.")
     find = Question.ALL if list_all else Question.COUNT if count else Question.ONE
-    solver_named(solver)  # a misspelt name should not wait for a large model to load
+    chosen, _ = request(solver, find, settings)  # a misspelt name should not wait for a large model to load
     budget = session.start(time_limit, memory_limit)
     try:
         model = load(path, options.parameters(params, data), budget=budget)
-        result = model.solve(
-            solver, find=find, heuristic=heuristic, threads=threads, seed=seed, budget=budget
-        )
+        result = model.solve(solver, find=find, budget=budget, **settings)
     except LimitReached as limit:
-        result = cut_short(solver, limit, budget)
+        result = cut_short(chosen.name, limit, budget)
     session.answer(lambda terminal: result_lines(result, terminal), lambda: result_document(result))
     return _EXITS[result.status]

@@ -3,43 +3,40 @@
 from collections.abc import Iterator
 from functools import partial
 from pathlib import Path
-from typing import Annotated
+from typing import Annotated, Unpack
 
 from typer import Argument, Context
 
 from srch.api import Check, UsageError, Verdict, check_expectations
+from srch.api.settings import Settings, request
 from srch.cli import options
 from srch.cli.session import Exit, Session, as_srch_error, exit_for
-from srch.solvers import solver_named
 from srch.views.checks import FileReport, file_lines, tally, total_line
 from srch.views.documents import checks_document
 
 
+@options.with_settings
 def test(
     context: Context,
     paths: Annotated[list[str], Argument(metavar="PATH...", help="Models, or folders to search for them.")],
     params: options.Params = None,
     data: options.Data = None,
     solver: options.SolverName = "auto",
-    heuristic: options.Heuristic = None,
     time_limit: options.TimeLimit = None,
     memory_limit: options.MemoryLimit = None,
-    threads: options.Threads = None,
-    seed: options.Seed = 0,
     json: options.Json = False,
+    **settings: Unpack[Settings],
 ) -> Exit:
     """Check the `expect` lines of models. The time limit applies to each line."""
     session: Session = context.obj
-    solver_named(solver)  # one error, not one a file
+    request(solver, "one", settings)  # one error, not one a file
     values = options.parameters(params, data)
     budget = session.start(time_limit, memory_limit)
     reports: list[FileReport] = []
     for file in [file for path in paths for file in _models(path)]:
         if session.interrupted:
             break
-        checks = check_expectations(
-            file, values, solver=solver, heuristic=heuristic, threads=threads, seed=seed, budget=budget
-        )
+        checks = check_expectations(file, values, solver=solver, budget=budget, **settings)
         reports.append(_report(file, checks))
         session.say(partial(file_lines, reports[-1]))
     session.answer(

@@ -2,12 +2,13 @@
 
 import argparse
 import pkgutil
+import sys
 import tempfile
 from importlib import import_module
 from pathlib import Path
 
 from benchmarks import cases
-from benchmarks.harness import HEADER, Bench, machine
+from benchmarks.harness import HEADER, Bench, NoData, machine
 
 
 def main() -> None:
@@ -24,8 +25,11 @@ def main() -> None:
     for name in arguments.names or known:
         with tempfile.TemporaryDirectory() as scratch:
             bench = Bench(Path(scratch), arguments.data, arguments.runs)
-            for row in import_module(f"benchmarks.cases.{name}").rows(bench):
-                print(row, flush=True)
+            try:
+                for row in import_module(f"benchmarks.cases.{name}").rows(bench):
+                    print(row, flush=True)
+            except NoData as missing:
+                print(f"`{name}` was skipped: it {missing}.", file=sys.stderr)
 
 
 if __name__ == "__main__":

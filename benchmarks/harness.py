@@ -1,5 +1,6 @@
 """Measure whole processes, and set srch beside a peer. It needs `wait4`, so Linux or macOS."""
 
+import csv
 import os
 import platform
 import re
@@ -32,6 +33,13 @@ class Command(NamedTuple):
     answer: str
 
 
+Job = Command | list[Command]  # the times of several add up
+
+
+class NoData(Exception):
+    pass
+
+
 class Usage(NamedTuple):
     cpu: float
     wall: float
@@ -42,7 +50,7 @@ def srch(*arguments: str | Path, answer: str) -> Command:
     return Command([sys.executable, "-m", "srch", *arguments], answer)
 
 
-def python(script: str, *arguments: str, answer: str) -> Command:
+def python(script: str, *arguments: str | Path, answer: str) -> Command:
     return Command([sys.executable, PEERS / script, *arguments], answer)
 
 
@@ -56,14 +64,38 @@ class Bench(NamedTuple):
         subprocess.run(["cc", "-O2", PEERS / source, "-o", program], check=True)
         return program
 
-    def compare(self, title: str, ours: Command, peer_name: str, peer: Command, target: str = "") -> str:
+    def folder(self, name: str) -> Path:
+        """One set of the public data."""
+        if self.data is None or not (self.data / name).is_dir():
+            raise NoData(f"needs --data FOLDER, with `{name}` in it")
+        return (self.data / name).resolve()
+
+    def optima(self, name: str) -> list[list[str]]:
+        """The rows of a set's table of published answers."""
+        with (self.folder(name) / "optimal.csv").open(newline="") as table:
+            return list(csv.reader(table))[1:]
+
+    def compare(
+        self, title: str, ours: Job, peer_name: str = "", peer: Job | None = None, target: str = ""
+    ) -> str:
         """A row of medians, as `srch / peer`. The two take turns, so that a busy spell slows both."""
-        pairs = [(self.measure(ours, seed), self.measure(peer, seed)) for seed in range(self.runs)]
+        jobs = [ours] if peer is None else [ours, peer]
+        turns = [[self.total(job, seed) for job in jobs] for seed in range(self.runs)]
         cells = [title, peer_name]
         for field, digits in enumerate((2, 2, 0)):
-            mine, theirs = (median(pair[side][field] for pair in pairs) for side in (0, 1))
-            cells += [f"{mine:.{digits}f} / {theirs:.{digits}f}", f"{mine / theirs:.2f}"]
+            figures = [median(turn[side][field] for turn in turns) for side in range(len(jobs))]
+            ratio = "" if peer is None else f"{figures[0] / figures[1]:.2f}"
+            cells += [" / ".join(f"{figure:.{digits}f}" for figure in figures), ratio]
         return f"| {' | '.join([*cells, target])} |"
+
+    def once(self) -> "Bench":
+        """For a job that is long, or made of many runs already."""
+        return self._replace(runs=1)
+
+    def total(self, job: Job, seed: int) -> Usage:
+        used = [self.measure(command, seed) for command in ([job] if isinstance(job, Command) else job)]
+        cpu, wall, megabytes = zip(*used, strict=True)
+        return Usage(sum(cpu), sum(wall), max(megabytes))
 
     def measure(self, command: Command, seed: int = 0) -> Usage:
         arguments = [str(argument).replace("{seed}", str(seed)) for argument in command.arguments]

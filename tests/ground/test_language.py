@@ -53,6 +53,7 @@ def shown(text, params=None):
         ("visits({1: 3, 2: 1, 3: 2}, 2)", "[2, 1, 3]"),
         ('grid("\\n  ab\\n   c\\n ")', '{(0, 0): "a", (0, 1): "b", (1, 0): " ", (1, 1): "c"}'),
         ('[[int(w) for w in words(l)] for l in lines("1 -2\\n\\n 3")]', "[[1, -2], [3]]"),
+        ('(number("565.0"), number(" -3"), number("1.25e+01"))', "(565, -3, 12.5)"),
         ('(symbol("Cat"), str(Cat))', '(Cat, "Cat")'),
         ('csv("a, b\\n x ,1.5\\ny,2")', '[{"a": "x", "b": 1.5}, {"a": "y", "b": 2}]'),
         ('csv("a,b\\nx,1", "a")["x"].b', "1"),

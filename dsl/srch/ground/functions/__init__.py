@@ -45,6 +45,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "lines": text.lines,
     "words": text.words,
     "int": text.integer,
+    "number": text.number,
     "str": text.string,
     "symbol": text.symbol,
     "csv": tables.read_csv,

@@ -2,6 +2,7 @@
 
 import re
 import unicodedata
+from decimal import Decimal
 
 from srch.errors import did_you_mean
 from srch.ground import numbers
@@ -9,6 +10,8 @@ from srch.ground.context import Site
 from srch.ground.sequences import elements
 from srch.ground.symbolic import NUMBER, Store, Term, brief, describe, is_constant, kind_of, number_type
 from srch.problem.values import Value, as_text
+
+NUMERAL = re.compile(r"[-+]?(?:[0-9]{1,100}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
 
 
 def require_text(site: Site, value: Value) -> str:
@@ -52,6 +55,12 @@ def integer(site: Site, text: Value) -> Value:
     if not re.fullmatch(r"\s*[-+]?\d{1,100}\s*", require_text(site, text)):
         raise site.error(f"`{site.span.excerpt}` cannot read {brief(text)} as an integer.")
     return numbers.checked(site, int(text))
+
+
+def number(site: Site, text: Value) -> Value:
+    if not NUMERAL.fullmatch(numeral := require_text(site, text).strip()):
+        raise site.error(f"`{site.span.excerpt}` cannot read {brief(text)} as a number.")
+    return numbers.checked(site, int(numeral) if numeral.lstrip("+-").isdigit() else Decimal(numeral))
 
 
 def text_of(site: Site, *parts: Value) -> str:

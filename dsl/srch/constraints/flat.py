@@ -7,7 +7,7 @@ their values, so the model has exactly as many solutions as the problem.
 
 from __future__ import annotations
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -59,6 +59,8 @@ class Clause(NamedTuple):
 
 
 class ExactlyOne(NamedTuple):
+    """A numeric lowering has none."""
+
     literals: Sequence[Literal]
 
 
@@ -115,6 +117,23 @@ class Circuit(NamedTuple):
     arcs: Sequence[tuple[int, int, Literal]]
 
 
+class Successor(NamedTuple):
+    """The affine `item` takes one of the values in `heads`. Each leads to a different node, not its own."""
+
+    item: Linear
+    heads: Mapping[int, int]
+
+
+class Tour(NamedTuple):
+    """Going from each node to its successor makes one cycle through all nodes. Each has a way in and out.
+
+    A path is a tour with one more node, which follows the path's last node and leads to its first.
+    """
+
+    successors: Sequence[Successor]
+    is_path: bool
+
+
 class Task(NamedTuple):
     """Its parts are affine, and `start + length == end`. A task that is present has a positive length."""
 
@@ -145,7 +164,7 @@ class Automaton(NamedTuple):
     last: Sequence[int]
 
 
-Global = AllDifferent | Circuit | NoOverlap | Cumulative | Automaton
+Global = AllDifferent | Circuit | Tour | NoOverlap | Cumulative | Automaton
 Constraint = Clause | ExactlyOne | LinearIn | Maximum | Product | Element | Table | Global
 Forms = frozenset[type[Global]]
 

@@ -1,6 +1,6 @@
 """Rewrites that keep an expression's value: substitution, tabulation and decomposition."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import combinations, repeat
 from typing import Any
 
@@ -72,15 +72,22 @@ def substitute(roots: Sequence[Expr], replacements: Mapping[Any, Expr]) -> list[
 
 def columns(roots: Iterable[Expr], values: Sequence[int]) -> list[Sequence[int]]:
     """The values of expressions that read one and the same variable, for each of that variable's `values`."""
+    return columns_over(roots, lambda _: values, len(values))
+
+
+def columns_over(
+    roots: Iterable[Expr], values: Callable[[Var], Sequence[int]], length: int
+) -> list[Sequence[int]]:
+    """The values of expressions in each of `length` states, given each variable's `values` in them."""
     roots = list(roots)
     column: dict[Expr, Sequence[int]] = {}
     for node in postorder(roots):
         if isinstance(node, Var):
-            column[node] = values
+            column[node] = values(node)
         elif node.args:
             column[node] = list(map(node.apply, *(column[arg] for arg in node.args)))
         else:
-            column[node] = list(repeat(node.lo, len(values)))
+            column[node] = list(repeat(node.lo, length))
     return [column[root] for root in roots]
 
 

@@ -1,4 +1,14 @@
-"""Runs the lowering passes in order."""
+"""Runs the lowering passes in order: narrow, relations (if numeric), arithmetic, flatten, channel.
+
+An adapter names the global forms that it takes, and one of two styles:
+
+- By default the model suits a solver that reasons on literals. A quantity that is only tested for its values
+  may be those literals and no more, and a table's entries weigh its key's literals.
+- A `numeric` model suits a solver that reasons on domains. Each output is a constant, or affine in one
+  variable of its own. A function of one quantity is a `flat.Table` of two columns, and so is a condition
+  on two small variables that is not linear. A literal exists only where a connective needs one. Such a
+  solver asks for `flat.Tour`, over successor variables, rather than `flat.Circuit`, over arcs.
+"""
 
 import math
 from collections.abc import Callable
@@ -8,13 +18,16 @@ from srch.constraints.flat import Forms, Literal, Model
 from srch.constraints.lowering.arithmetic import spell_out_arithmetic
 from srch.constraints.lowering.flatten import flatten
 from srch.constraints.lowering.narrow import System, narrow
+from srch.constraints.lowering.relations import tabulate_pairs
 from srch.constraints.lowering.terms import Terms
 from srch.problem import build
 from srch.problem.expr import In, Var, variables_of
 from srch.problem.problem import ConstraintProblem
 
 
-def lower(problem: ConstraintProblem, forms: Forms, check: Callable[[], None], listing: bool) -> Model:
+def lower(
+    problem: ConstraintProblem, forms: Forms, check: Callable[[], None], listing: bool, numeric: bool = False
+) -> Model:
     """The flat model of a problem, for a solver that takes the global `forms`.
 
     Unless the solutions are wanted for `listing`, a variable that nothing reads is fixed, and the model's
@@ -23,13 +36,14 @@ def lower(problem: ConstraintProblem, forms: Forms, check: Callable[[], None], l
     goal = problem.objective
     objective = build.scale(goal.expr, -1 if goal.maximize else 1) if goal else build.ZERO
     system = System(list(problem.variables), [condition.expr for condition in problem.constraints], objective)
-    system = spell_out_arithmetic(narrow(system, check), check)
+    system = narrow(system, check)
+    system = spell_out_arithmetic(tabulate_pairs(system, check) if numeric else system, check)
 
     model = Model()
     if not listing:
         system, model.multiplicity = _fix_unread(system)
     known = {test.args[0]: test.domain for test in system.conditions if isinstance(test, In)}
-    terms = Terms(model, known, check)
+    terms = Terms(model, known, check, numeric)
     flatten(system.conditions, terms, forms)
     if goal:
         model.objective = terms.summand(system.objective)

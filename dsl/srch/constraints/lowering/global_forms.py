@@ -20,6 +20,8 @@ def global_form(terms: Terms, node: ir.Global, when: Literal, forms: Forms) -> f
             return flat.AllDifferent([terms.affine(arg) for arg in node.args])
         case ir.Regular() if flat.Automaton in forms and when == TRUE:
             return _automaton(terms, node)
+        case ir.Circuit() | ir.Path() if flat.Tour in forms and when == TRUE:
+            return _tour(terms, node)
         case ir.Circuit() if flat.Circuit in forms:
             arcs = [arc for arc in _arcs(terms, node.args) if arc[0] != arc[1]]
             return _circuit(terms, arcs, len(node.args), when)
@@ -42,6 +44,24 @@ def _automaton(terms: Terms, node: ir.Regular) -> flat.Constraint:
     if not last:
         return flat.Clause(())
     return flat.Automaton([terms.affine(arg) for arg in node.args], moves, node.first, last)
+
+
+def _tour(terms: Terms, node: ir.Circuit | ir.Path) -> flat.Constraint:
+    is_path = isinstance(node, ir.Path)
+    given = (*node.args[1:], node.args[0]) if is_path else node.args
+    extra = len(given) - is_path
+    successors = []
+    for tail, successor in enumerate(given):
+        terms.check()
+        item, heads = terms.coding(successor, Domain.between(0, extra - 1))
+        heads = {
+            code: extra if head == tail else head for code, head in heads.items() if is_path or head != tail
+        }
+        successors.append(flat.Successor(item, heads))
+    entered = {head for each in successors for head in each.heads.values()}
+    if len(entered) < len(given) or not all(each.heads for each in successors):
+        return flat.Clause(())
+    return flat.Tour(successors, is_path)
 
 
 def _arcs(terms: Terms, successors: Sequence[Expr]) -> list[Arc]:

@@ -1,12 +1,13 @@
 """Integer quantities, each of which gets only the representations that something asks for.
 
 One may be read as a number or through literals such as "it equals 3". The last pass, `channel`, ties
-together whichever exist. So a tour's successors are arc literals and nothing else.
+together whichever exist. So a tour's successors can be arc literals and nothing else.
+A `numeric` integer always has a number, and its literals only test that.
 """
 
 from collections.abc import Iterator, Set
 
-from srch.constraints.flat import FALSE, TRUE, ExactlyOne, Linear, Literal, Model, only, shifted
+from srch.constraints.flat import BOOLEAN, FALSE, TRUE, ExactlyOne, Linear, Literal, Model, Table, only, shifted
 from srch.problem.domain import Domain
 
 _FAR = 2**31  # a domain that starts this far from 0 is counted from its own start
@@ -14,10 +15,11 @@ _FEW = 256  # values that may each get a literal without a second thought
 
 
 class Integer:
-    def __init__(self, model: Model, domain: Domain, literal: Literal | None = None) -> None:
+    def __init__(self, model: Model, domain: Domain, numeric: bool, literal: Literal | None = None) -> None:
         """With two values, `literal` may say when it has the higher one."""
         self.model = model
         self.domain = domain
+        self.numeric = numeric
         self._number: Linear | None = None
         self._values: dict[int, Literal] = {}
         self._tests: dict[Domain, Literal] = {}
@@ -28,6 +30,11 @@ class Integer:
     def is_listed(self) -> bool:
         """Whether a literal for each value costs little more than has been spent already."""
         return self.domain.size <= max(_FEW, 2 * len(self._values))
+
+    @property
+    def _is_literal(self) -> bool:
+        """Whether at most one literal says all that there is to say."""
+        return self.domain.size == 1 or (self.domain == BOOLEAN if self.numeric else self.domain.size == 2)
 
     def equals(self, value: int) -> Literal:
         """The literal for one of the domain's values."""
@@ -62,13 +69,13 @@ class Integer:
     def number(self) -> Linear:
         """Its value as an affine expression."""
         if self._number is None:
-            self._number = self._spelt() if self.domain.size <= 2 else self._new_number()
+            self._number = self._spelt() if self._is_literal else self._new_number()
         return self._number
 
     def summand(self) -> Linear:
         """Its value in the form that suits a long sum."""
         only_literals = self._number is None and len(self._values) == self.domain.size
-        return self._spelt() if only_literals else self.number()
+        return self._spelt() if only_literals and not self.numeric else self.number()
 
     def _new_number(self) -> Linear:
         origin = self.domain.lo if self.domain.lo > _FAR else self.domain.hi if self.domain.hi < -_FAR else 0
@@ -85,9 +92,9 @@ class Integer:
         Takes an integer that nothing will read again. Guarantees that its value fixes all its literals.
         Other constraints already make exactly one literal true in each set of `exclusive`.
         """
-        if self.domain.size <= 2:
+        if self._is_literal:
             return self.number()
-        if self._number is not None or 2 * len(self._values) < self.domain.size:
+        if self.numeric or self._number is not None or 2 * len(self._values) < self.domain.size:
             number = self.number()
             for value, literal in self._values.items():
                 self.model.add_reified(literal, number, only(value))
@@ -118,7 +125,7 @@ class View(Integer):
         self._arguments: dict[int, list[int]] = {}
         for argument, result in results.items():
             self._arguments.setdefault(result, []).append(argument)
-        super().__init__(source.model, Domain.of(self._arguments))
+        super().__init__(source.model, Domain.of(self._arguments), source.numeric)
 
     def equals(self, value: int) -> Literal:
         arguments = self._arguments[value]
@@ -130,13 +137,16 @@ class View(Integer):
         return self.source.member(Domain.of(at for value in domain for at in self._arguments[value]))
 
     def summand(self) -> Linear:
-        if self.domain.size <= 2 or not self.source.is_listed:
+        if self.numeric or self._is_literal or not self.source.is_listed:
             return self.number()
         lo, equals = self.domain.lo, self.source.equals
         return Linear.sum(((result - lo, Linear.of(equals(at))) for at, result in self.results.items()), lo)
 
     def _new_number(self) -> Linear:
         number = super()._new_number()
-        for value in self.domain:
-            self.model.add_reified(self.equals(value), number, only(value))
+        if self.numeric:
+            self.model.constraints.append(Table([self.source.number(), number], list(self.results.items())))
+        else:
+            for value in self.domain:
+                self.model.add_reified(self.equals(value), number, only(value))
         return number

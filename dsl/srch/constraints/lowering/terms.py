@@ -22,10 +22,13 @@ _SMALL_TABLE = 256
 
 
 class Terms:
-    def __init__(self, model: Model, known: dict[Expr, Domain], check: Callable[[], None]) -> None:
+    def __init__(
+        self, model: Model, known: dict[Expr, Domain], check: Callable[[], None], numeric: bool
+    ) -> None:
         """In every solution, each expression of `known` lies in its set."""
         self.model = model
         self.check = check
+        self.numeric = numeric
         self.unchannelled: list[Integer] = []
         self._known = known
         self._lowered: dict[Expr, Literal | Integer | None] = {}  # None for a sum, whose form is left open
@@ -47,7 +50,7 @@ class Terms:
             if value is None:
                 self._integers[expr] = self._named(self.linear(expr), self._range(expr))
             else:
-                self._integers[expr] = Integer(self.model, flat.BOOLEAN, value)
+                self._integers[expr] = Integer(self.model, flat.BOOLEAN, self.numeric, value)
         return self._integers[expr]
 
     def linear(self, expr: Expr) -> Linear:
@@ -77,6 +80,15 @@ class Terms:
             return self._view(expr.args[0], expr.apply).cases(within)
         return self.integer(expr).cases(within)
 
+    def coding(self, expr: Expr, within: Domain) -> tuple[Linear, dict[int, int]]:
+        """An affine item, and which of its values stands for each value in `within` that `expr` may take."""
+        integer = None if isinstance(expr, ir.Sum) and len(expr.args) == 1 else self.integer(expr)
+        if isinstance(integer, View) and integer.domain.size == len(integer.results):
+            results = integer.results.items()
+            return integer.source.number(), {code: value for code, value in results if value in within}
+        possible = integer.domain if integer else self._range(expr)
+        return self.affine(expr), {value: value for value in possible & within}
+
     def comparison(self, node: ir.In | ir.Equal | ir.AtMost) -> tuple[Linear, Domain]:
         """The node as "this sum lies in this set"."""
         if isinstance(node, ir.In):
@@ -105,7 +117,7 @@ class Terms:
             case ir.Var():
                 return self._new(node.domain)
             case ir.Const():
-                return Integer(self.model, only(node.value))
+                return Integer(self.model, only(node.value), self.numeric)
             case ir.Sum():
                 return None
             case ir.Lookup():
@@ -137,7 +149,7 @@ class Terms:
         raise TypeError(type(node).__name__)
 
     def _new(self, domain: Domain) -> Integer:
-        self.unchannelled.append(Integer(self.model, domain))
+        self.unchannelled.append(Integer(self.model, domain, self.numeric))
         return self.unchannelled[-1]
 
     def _range(self, expr: Expr) -> Domain:

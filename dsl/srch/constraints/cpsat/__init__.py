@@ -4,13 +4,14 @@ import math
 from collections.abc import Iterator
 
 from srch.budget import Budget
-from srch.child import Child, ChildFailed
+from srch.child import Child, ChildFailed, borrowed
 from srch.constraints import flat
 from srch.constraints.cpsat.format import level_text, model_text, objective_text
 from srch.constraints.cpsat.limits import TooWide, proofs_hold
 from srch.constraints.cpsat.messages import News, Request
 from srch.constraints.cpsat.tuning import parameters_text
 from srch.constraints.lowering import lower
+from srch.constraints.symmetry import break_value_symmetry
 from srch.errors import InternalError, LimitReached
 from srch.problem.outcome import Options, Outcome, Question, Status
 from srch.problem.problem import ConstraintProblem
@@ -27,7 +28,8 @@ def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outco
     outcome = Outcome(Status.UNKNOWN, count=0 if counting else None, stats={"branches": 0, "conflicts": 0})
     try:
         # The child imports OR-Tools while this process lowers the model.
-        with Child("srch.constraints.cpsat.child:serve", budget) as child:
+        with borrowed("srch.constraints.cpsat.child:serve", budget) as child:
+            problem = problem if counting else break_value_symmetry(problem)
             model = lower(problem, FORMS, budget.check, listing=options.question is Question.ALL)
             outcome.status = _Run(problem, model, options, budget, child, outcome).run()
     except (LimitReached, ChildFailed, TooWide) as stop:

@@ -14,7 +14,9 @@ import sys
 import threading
 import time
 from collections import deque
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from importlib import import_module
 from queue import Empty, SimpleQueue
 from typing import IO, TYPE_CHECKING, Any, NamedTuple, Self, cast
@@ -141,6 +143,43 @@ class Child:
         for reader in self._readers:
             reader.join(0.5)
         self._budget.note_child(0)
+
+
+_idle: ContextVar[dict[str, Child] | None] = ContextVar("idle", default=None)  # by function
+
+
+@contextmanager
+def keeping_children() -> Iterator[None]:
+    """Within this block, `borrowed` children outlive their jobs, so many jobs pay for one start."""
+    if _idle.get() is not None:
+        yield
+        return
+    idle: dict[str, Child] = {}
+    token = _idle.set(idle)
+    try:
+        yield
+    finally:
+        _idle.reset(token)
+        for child in idle.values():
+            child._end()
+
+
+@contextmanager
+def borrowed(function: str, budget: Budget) -> Iterator[Child]:
+    """A child for one job. Its function must serve jobs in a loop, and be idle unless the job raises."""
+    idle = _idle.get()
+    child = idle.pop(function) if idle and function in idle else Child(function, budget)
+    child._budget = budget
+    if idle is None:
+        with child:
+            yield child
+        return
+    try:
+        yield child
+    except BaseException:
+        child._end()
+        raise
+    idle[function] = child
 
 
 class Channel:

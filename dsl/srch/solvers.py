@@ -19,6 +19,8 @@ class Solver(NamedTuple):
     summary: str
     proves: str
     entries: dict[type[Problem], Entry]  # for each kind of problem that it accepts
+    complete: bool = True  # False for local search, which proves nothing
+    learns: bool = False  # it learns from dead ends, so a longer horizon costs it little
 
     def accepts(self, problem: Problem) -> bool:
         return type(problem) in self.entries
@@ -47,6 +49,24 @@ def _delegate(name: str) -> Entry:
     return lambda problem, options, budget: SOLVERS[name].solve(problem, options, budget)
 
 
+def _bridged(solver: Solver) -> Solver:
+    """The solver, also taking the kind of problem that it has no code for, in translation."""
+
+    def unroll(problem: PlanningProblem, options: Options, budget: Budget) -> Outcome:
+        from srch.bridges import unrolling
+
+        own = solver.entries[ConstraintProblem]
+        return unrolling.solve(problem, own, options, budget, complete=solver.complete, learns=solver.learns)
+
+    def assign(problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
+        from srch.bridges import assigning
+
+        own = solver.entries[PlanningProblem]
+        return assigning.solve(problem, own, options, budget, counter=_delegate("ucs"))
+
+    return solver._replace(entries={PlanningProblem: unroll, ConstraintProblem: assign, **solver.entries})
+
+
 def _searcher(name: str, summary: str, proves: str) -> Solver:
     return Solver(name, summary, proves, {PlanningProblem: _entry("srch.search", name)})
 
@@ -56,7 +76,7 @@ _TRUSTING = "the optimum, if the heuristic never overestimates"
 _ANY = "only that a plan exists, or that none does"
 
 SOLVERS = {
-    solver.name: solver
+    solver.name: _bridged(solver)
     for solver in (
         Solver(
             "auto",
@@ -73,7 +93,11 @@ SOLVERS = {
         _searcher("greedy", "greedy best-first search", _ANY),
         _searcher("bidirectional", "search from the start and from the goals", "the optimum"),
         Solver(
-            "cpsat", "OR-Tools CP-SAT", "the optimum", {ConstraintProblem: _entry("srch.constraints.cpsat")}
+            "cpsat",
+            "OR-Tools CP-SAT",
+            "the optimum",
+            {ConstraintProblem: _entry("srch.constraints.cpsat")},
+            learns=True,
         ),
     )
 }

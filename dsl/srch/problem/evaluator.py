@@ -12,6 +12,7 @@ from srch.problem.problem import (
     ConstraintProblem,
     Estimate,
     Fault,
+    Operator,
     PlanningProblem,
     Problem,
     Requirement,
@@ -173,6 +174,14 @@ def cost_overflow(problem: PlanningProblem) -> ModelError:
     dearest = max(problem.operators, key=lambda operator: operator.cost.hi)
     return ModelError(
         "A plan's total cost passes 64 bits.", "Use smaller costs or fewer decimals.", dearest.span
+    )
+
+
+def endless_plans(operator: Operator) -> ModelError:
+    return ModelError(
+        f"The cheapest plans are endless: `{operator.label}` lies on a cycle of steps that cost nothing.",
+        "Give these steps a cost, or ask for one plan.",
+        operator.span,
     )
 
 

@@ -79,6 +79,10 @@ class Var(Expr):
         self.hi = domain.hi
         self.sole = self
 
+    def in_order(self, values: Domain) -> Iterable[int]:
+        """Some of its values, as declared."""
+        return values if self.order is self.domain else [value for value in self.order if value in values]
+
     def __repr__(self) -> str:
         return self.name
 

@@ -61,8 +61,4 @@ def _narrow(free: list[Var], conditions: list[Expr]) -> tuple[list[Iterable[int]
             domains[fact[0]] &= fact[1]
         else:
             due[max((depth[var] for var in variables_of([condition])), default=0)].append(condition)
-    values: list[Iterable[int]] = [
-        domains[var] if var.order is var.domain else [value for value in var.order if value in domains[var]]
-        for var in free
-    ]
-    return values, [Program(tests) for tests in due]
+    return [var.in_order(domains[var]) for var in free], [Program(tests) for tests in due]

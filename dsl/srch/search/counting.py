@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator
 
-from srch.errors import ModelError
+from srch.problem.evaluator import endless_plans
 from srch.problem.outcome import Plan, Status
 from srch.search.attempt import Attempt
 from srch.search.driver import Driver
@@ -47,22 +47,13 @@ def _count(search: AllCheapest) -> int:
                 budget.reserve(len(ways) * _BYTES_A_NODE // 4)
             for parent, operator in search.steps_into(node):
                 if ways.get(parent) == _ON_PATH:
-                    raise _endless(search, operator)
+                    raise endless_plans(search.model.problem.operators[operator])
                 if parent not in ways:
                     stack.append(parent)
         elif ways[stack.pop()] == _ON_PATH:
             starts = search.nodes.parent[node] == NONE
             ways[node] = starts + sum(ways[parent] for parent, _ in search.steps_into(node))
     return sum(ways[goal] for goal in goals)
-
-
-def _endless(search: AllCheapest, index: int) -> ModelError:
-    operator = search.model.problem.operators[index]
-    return ModelError(
-        f"The cheapest plans are endless: `{operator.label}` lies on a cycle of steps that cost nothing.",
-        "Give these steps a cost, or ask for one plan.",
-        operator.span,
-    )
 
 
 def _plans(search: AllCheapest) -> Iterator[Plan]:

@@ -1,0 +1,36 @@
+"""Constraint solving as a search over partial assignments."""
+
+from collections.abc import Callable
+
+from srch.bridges.assigning.translation import Translation
+from srch.budget import Budget
+from srch.errors import LimitReached
+from srch.problem.outcome import Options, Outcome, Plan, Question, Status
+from srch.problem.problem import ConstraintProblem, PlanningProblem
+
+Search = Callable[[PlanningProblem, Options, Budget], Outcome]
+
+
+def solve(
+    problem: ConstraintProblem, search: Search, options: Options, budget: Budget, *, counter: Search
+) -> Outcome:
+    """With no objective, any search would count by visiting every state; `counter` does it for them all."""
+    counting = options.question is not Question.ONE
+    try:
+        translation = Translation(problem, budget.check)
+    except LimitReached as limit:
+        return Outcome(Status.UNKNOWN, count=0 if counting else None, reason=limit.message)
+    if counting and problem.objective is None:
+        search = counter
+    outcome = search(translation.planning, options, budget)
+    outcome.answers = [translation.assignment(plan) for plan in outcome.answers if isinstance(plan, Plan)]
+    if problem.objective is None:
+        outcome.cost = outcome.bound = None
+        if outcome.status is Status.OPTIMAL:
+            outcome.status = Status.SOLVED
+    else:
+        outcome.cost, outcome.bound = (
+            None if units is None else translation.sign * (translation.base + units)
+            for units in (outcome.cost, outcome.bound)
+        )
+    return outcome

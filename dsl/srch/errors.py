@@ -1,5 +1,6 @@
 """The one family of errors that srch raises, and the source positions that they carry."""
 
+import os
 from collections.abc import Iterable
 from typing import NamedTuple
 
@@ -75,6 +76,22 @@ class LimitReached(SrchError):
 
 class Interrupted(LimitReached):
     """The user pressed Ctrl-C."""
+
+
+def as_srch_error(error: Exception) -> SrchError:
+    """Any failure in the one form that views show."""
+    if isinstance(error, SrchError):
+        return error
+    if isinstance(error, MemoryError):
+        return LimitReached("The machine ran out of memory.", "Try another solver or a smaller problem.")
+    if os.environ.get("SRCH_TRACEBACK"):
+        import traceback
+
+        traceback.print_exception(error)
+    advice = (
+        "This is a fault in srch. Please report it with the model; SRCH_TRACEBACK=1 shows where it arose."
+    )
+    return InternalError(f"{type(error).__name__}: {error}", advice)
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

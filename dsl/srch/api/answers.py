@@ -8,7 +8,7 @@ from typing import Any, NamedTuple, overload
 from srch.problem import outcome
 from srch.problem.evaluator import Evaluator
 from srch.problem.problem import Declaration, Problem
-from srch.problem.values import Symbol, Value, ValueSet
+from srch.problem.values import Symbol, Value, ValueSet, as_text
 
 Amount = int | Decimal
 
@@ -54,6 +54,15 @@ class State(Mapping[str, Any]):
 
     def __repr__(self) -> str:
         return repr(dict(self))
+
+    def as_json(self) -> dict[str, Any]:
+        """The variables, with each array keyed by its indexes as written."""
+        return {
+            name: {as_text(key): plain(item) for key, item in value.items()}
+            if isinstance(value, dict)
+            else plain(value)
+            for name, value in self.problem.decode(self.codes).items()
+        }
 
     def show(self) -> list[Any]:
         """The value of each `show` line."""

@@ -16,7 +16,7 @@ from srch.budget import Budget
 from srch.errors import LimitReached, Span
 from srch.ground import Expectation, expectations, ground
 from srch.problem.outcome import Question, Status
-from srch.problem.problem import ConstraintProblem, Problem
+from srch.problem.problem import Problem
 from srch.problem.values import written
 from srch.syntax import parse
 from srch.syntax.tree import Claim, Expect
@@ -87,7 +87,7 @@ def _finding(line: Expectation, solve: Callable[[Problem, Question], Result], bu
         return _PASSED if line.claim is Claim.UNSOLVABLE else (Verdict.FAILED, "The problem is unsolvable.")
     if line.claim is Claim.COST:
         assert line.value is not None
-        return _cost(result, line.value, _maximizes(line.problem))
+        return _cost(result, line.value, Model(line.problem).maximizes)
     if result.final is None:
         return _cannot_tell(result)
     if line.claim is Claim.UNSOLVABLE:
@@ -98,10 +98,6 @@ def _finding(line: Expectation, solve: Callable[[Problem, Question], Result], bu
     if _is_proved(result):
         return Verdict.FAILED, "It is false in the answer."
     return Verdict.SKIPPED, f"It is false in an answer that `{result.solver}` has not proved optimal."
-
-
-def _maximizes(problem: Problem) -> bool:
-    return isinstance(problem, ConstraintProblem) and bool(problem.objective and problem.objective.maximize)
 
 
 def _is_proved(result: Result) -> bool:

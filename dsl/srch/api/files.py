@@ -1,10 +1,11 @@
-"""All reading of users' files: models, texts for parameters, and JSON data."""
+"""All reading and writing of users' files: models, texts for parameters, JSON data and reports."""
 
 import os
 from collections import Counter
+from collections.abc import Iterable
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, NoReturn, Self
 
 from ftfy import guess_bytes
 
@@ -36,6 +37,18 @@ def read_text(path: FilePath) -> str:
     if "\0" in text:
         raise UsageError(f"`{name}` is not a text file.", "Save it as UTF-8.")
     return normalised(text)
+
+
+class FileText(str):
+    """A file's text, which a report can show by its name."""
+
+    path: str
+
+    @classmethod
+    def read(cls, path: str) -> Self:
+        text = cls(read_text(path))
+        text.path = path
+        return text
 
 
 def normalised(text: str) -> str:
@@ -94,3 +107,44 @@ def read_data(path: FilePath) -> dict[str, Any]:
     if not isinstance(data, dict):
         refuse("does not hold a JSON object.", 'Name each parameter, as in {"n": 8}.')
     return data
+
+
+def check_target(name: str, in_use: Iterable[str]) -> None:
+    """Refuse a report's file if it cannot be written, or if writing it would lose someone's work."""
+    target = os.path.realpath(name)
+    exists = os.path.exists(target)
+    same = (
+        os.path.samefile(target, other)
+        if exists and os.path.exists(other)
+        else target == os.path.realpath(other)
+        for other in in_use
+    )
+    # The last two are what an option takes for its file when the file was left out.
+    if any(same) or name.startswith("-") or any(each.lower().endswith(".srch") for each in (name, target)):
+        cause = "it is an input, a model, an option or another report"
+    elif exists and not os.path.isfile(target):
+        cause = "it is not an ordinary file"
+    elif not os.path.isdir(folder := os.path.dirname(target)):
+        cause = "its folder does not exist"
+    elif not os.access(folder, os.W_OK) or (exists and not os.access(target, os.W_OK)):
+        cause = "you may not write there"
+    else:
+        return
+    raise UsageError(f"Cannot write `{name}`: {cause}.", "Name another file, or - for standard output.")
+
+
+def write_whole(name: str, text: str) -> None:
+    """Replace a file in one step, so that a failure leaves it as it was."""
+    import shutil
+    import tempfile
+
+    target = Path(os.path.realpath(name))
+    try:
+        with tempfile.TemporaryDirectory(prefix=".srch-", dir=target.parent) as folder:
+            draft = Path(folder, "draft")
+            draft.write_text(text, encoding="utf-8", errors="backslashreplace")
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    except OSError as error:
+        raise UsageError(f"Cannot write `{name}`: {error.strerror}.", "Name another file.") from None

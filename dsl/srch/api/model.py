@@ -1,7 +1,7 @@
 """Load a model, then solve or explore it."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Literal, Unpack
+from typing import TYPE_CHECKING, Unpack
 
 from srch.api.files import FilePath, normalised, read_source
 from srch.api.result import Result, cut_short, replayed
@@ -9,8 +9,7 @@ from srch.api.settings import Settings, request
 from srch.budget import Budget
 from srch.errors import LimitReached, Source, UsageError
 from srch.ground import ground
-from srch.problem.outcome import Question
-from srch.problem.problem import PlanningProblem, Problem
+from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
 from srch.solvers import KIND_NAMES
 from srch.syntax import parse
 
@@ -31,11 +30,19 @@ class Model:
         """Either "planning" or "constraint"."""
         return KIND_NAMES[type(self.problem)]
 
+    @property
+    def maximizes(self) -> bool:
+        """Whether a higher cost is better."""
+        problem = self.problem
+        return isinstance(problem, ConstraintProblem) and bool(
+            problem.objective and problem.objective.maximize
+        )
+
     def solve(
         self,
         solver: str = "auto",
         *,
-        find: Literal["one", "all", "count"] | Question = "one",
+        find: str = "one",
         budget: Budget | None = None,
         **settings: Unpack[Settings],
     ) -> Result:

@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from typing import Any
 
 from srch.api.answers import Amount, Plan, State
 from srch.budget import Budget
@@ -40,6 +41,31 @@ class Result:
     def final(self) -> State | None:
         """The solution, or the plan's last state."""
         return self.solution if self.plan is None else self.plan.final
+
+    def as_dict(self) -> dict[str, Any]:
+        """Plain data that needs no model: the object that `srch run --json` prints."""
+        plan, plans, solutions = self.plan, self.plans, self.solutions
+        several_starts = plan is not None and bool(plan.chosen)
+        return applying(
+            status=self.status,
+            solver=self.solver,
+            cost=self.cost,
+            initial=plan.initial.as_json() if plan is not None and several_starts else None,
+            plan=None if plan is None else plan.labels,
+            solution=None if self.solution is None else self.solution.as_json(),
+            count=self.count,
+            initials=[each.initial.as_json() for each in plans] if plans and several_starts else None,
+            plans=None if plans is None else [each.labels for each in plans],
+            solutions=None if solutions is None else [each.as_json() for each in solutions],
+            bound=self.bound,
+            optimal_if=self.optimal_if,
+            reason=self.reason,
+            stats=dict(self.stats),
+        )
+
+
+def applying(**fields: object) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value is not None}
 
 
 def usage(budget: Budget) -> dict[str, float]:

@@ -7,7 +7,8 @@ from typing import Annotated, TypeVar
 
 from typer import Argument, Option
 
-from srch.api import UsageError, read_data, read_text
+from srch.api import UsageError, read_data
+from srch.api.files import FileText
 from srch.api.settings import SETTINGS, Setting
 from srch.ground import Typed
 from srch.solvers import SOLVERS
@@ -59,14 +60,24 @@ def parameters(settings: list[str] | None, data_files: list[str] | None) -> dict
     """The values of `--data`, then of `-p`; a later one replaces an earlier."""
     values: dict[str, object] = {}
     for path in data_files or ():
-        values.update((_name(name), value) for name, value in read_data(path).items())
+        values.update((parameter_name(name), value) for name, value in read_data(path).items())
     for setting in settings or ():
         name, equals, text = setting.partition("=")
         if not equals or not name.strip():
             raise UsageError(f"`-p {setting}` does not set a parameter.", "Write NAME=VALUE, as in `-p n=8`.")
-        values[_name(name)] = read_text(text[1:]) if text.startswith("@") else Typed(text)
+        values[parameter_name(name)] = parameter_value(text)
     return values
 
 
-def _name(text: str) -> str:
+def files_named(settings: list[str] | None) -> list[str]:
+    """The files that `-p` reads."""
+    texts = [setting.partition("=")[2] for setting in settings or ()]
+    return [text[1:] for text in texts if text.startswith("@")]
+
+
+def parameter_value(text: str) -> object:
+    return FileText.read(text[1:]) if text.startswith("@") else Typed(text)
+
+
+def parameter_name(text: str) -> str:
     return unicodedata.normalize("NFC", text.strip())

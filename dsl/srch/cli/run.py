@@ -10,7 +10,6 @@ from srch.api.settings import Settings, request
 from srch.cli import options
 from srch.cli.session import Exit, Session
 from srch.problem.outcome import Question
-from srch.views.documents import result_document
 from srch.views.results import result_lines
 
 _EXITS = {
@@ -47,5 +46,5 @@ def run(
         result = model.solve(solver, find=find, budget=budget, **settings)
     except LimitReached as limit:
         result = cut_short(chosen.name, limit, budget)
-    session.answer(lambda terminal: result_lines(result, terminal), lambda: result_document(result))
+    session.answer(lambda terminal: result_lines(result, terminal), result.as_dict)
     return _EXITS[result.status]

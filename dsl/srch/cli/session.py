@@ -32,22 +32,6 @@ def exit_for(error: SrchError) -> Exit:
     return Exit.INTERNAL if isinstance(error, InternalError) else Exit.ERROR
 
 
-def as_srch_error(error: Exception) -> SrchError:
-    """Any failure in the one form that views show."""
-    if isinstance(error, SrchError):
-        return error
-    if isinstance(error, MemoryError):
-        return LimitReached("The machine ran out of memory.", "Try another solver or a smaller problem.")
-    if os.environ.get("SRCH_TRACEBACK"):
-        import traceback
-
-        traceback.print_exception(error)
-    advice = (
-        "This is a fault in srch. Please report it with the model; SRCH_TRACEBACK=1 shows where it arose."
-    )
-    return InternalError(f"{type(error).__name__}: {error}", advice)
-
-
 class Session:
     def __init__(self, arguments: Sequence[str]) -> None:
         self.arguments = list(arguments)
@@ -81,6 +65,16 @@ class Session:
         """Print part of a report for a person; nothing under --json."""
         if not self.json:
             self._write(sys.stdout, view(Terminal.behind(sys.stdout)))
+
+    def preview(self, view: View) -> None:
+        """Show the work so far on a terminal, until the answer takes its place."""
+        if self._progress:
+            self._progress.draw_rows(list(view(self._progress.terminal)))
+
+    def warn(self, error: SrchError) -> None:
+        """Print an error that did not end the command; under --json the answer holds it."""
+        if not self.json:
+            self._write(sys.stderr, error_lines(error, Terminal.behind(sys.stderr)))
 
     def answer(self, view: View, document: Callable[[], Document]) -> None:
         """Print the last word, in the form asked for."""

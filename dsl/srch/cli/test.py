@@ -10,7 +10,8 @@ from typer import Argument, Context
 from srch.api import Check, UsageError, Verdict, check_expectations
 from srch.api.settings import Settings, request
 from srch.cli import options
-from srch.cli.session import Exit, Session, as_srch_error, exit_for
+from srch.cli.session import Exit, Session, exit_for
+from srch.errors import as_srch_error
 from srch.views.checks import FileReport, file_lines, tally, total_line
 from srch.views.documents import checks_document
 

@@ -5,9 +5,10 @@ from collections.abc import Mapping, Sequence
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
-from srch.api import Check, Result, SrchError, State, Status, Verdict
+from srch.api import Check, Comparison, Run, SrchError, Standing, Status, Verdict
+from srch.api.result import applying
 from srch.budget import CTRL_C
-from srch.problem.values import Symbol, as_text, written
+from srch.problem.values import written
 from srch.views.checks import FileReport, tally
 
 if TYPE_CHECKING:
@@ -23,41 +24,12 @@ def dumps(value: Any) -> str:
             return json.dumps(value)
         case bool() | int() | Decimal():
             return written(value)
-        case Symbol():
-            return json.dumps(value.name)
         case list() | tuple():
             return f"[{', '.join(map(dumps, value))}]"
         case dict():
-            pairs = (f"{json.dumps(as_text(key))}: {dumps(item)}" for key, item in value.items())
+            pairs = (f"{json.dumps(key)}: {dumps(item)}" for key, item in value.items())
             return f"{{{', '.join(pairs)}}}"
-        case State():
-            return dumps(value.problem.decode(value.codes))
     return json.dumps(value)
-
-
-def _applying(**fields: object) -> Document:
-    return {key: value for key, value in fields.items() if value is not None}
-
-
-def result_document(result: Result) -> Document:
-    plan, plans = result.plan, result.plans
-    several_starts = plan is not None and bool(plan.chosen)
-    return _applying(
-        status=result.status,
-        solver=result.solver,
-        cost=result.cost,
-        initial=result.initial if several_starts else None,
-        plan=None if plan is None else plan.labels,
-        solution=result.solution,
-        count=result.count,
-        initials=[each.initial for each in plans] if plans and several_starts else None,
-        plans=None if plans is None else [each.labels for each in plans],
-        solutions=result.solutions,
-        bound=result.bound,
-        optimal_if=result.optimal_if,
-        reason=result.reason,
-        stats=result.stats,
-    )
 
 
 def error_document(error: SrchError) -> Document:
@@ -75,7 +47,7 @@ def limit_document(reason: str) -> Document:
 
 
 def exploration_document(found: "Exploration", stats: Mapping[str, float]) -> Document:
-    return _applying(
+    return applying(
         status=Status.SOLVED if found.complete else Status.UNKNOWN,
         states=found.states,
         initial=found.initial,
@@ -91,19 +63,40 @@ def exploration_document(found: "Exploration", stats: Mapping[str, float]) -> Do
     )
 
 
+def comparison_document(comparison: Comparison) -> Document:
+    def entry(run: Run) -> Document:
+        job = {"model": run.model, "parameters": run.parameters, "variant": run.variant}
+        return applying(**job, **run.report, error=run.error and _error(run.error), standing=run.standing)
+
+    contradictions = [
+        {"runs": [finding.run, finding.rival], "message": finding.text}
+        for finding in comparison.findings
+        if finding.standing is Standing.CONTRADICTS
+    ]
+    errors = comparison.errors
+    return applying(
+        agree=comparison.agree,
+        runs=list(map(entry, comparison.runs)),
+        contradictions=contradictions or None,
+        status="error" if errors else Status.UNKNOWN if comparison.reason else None,
+        error=_error(errors[0]) if errors else None,
+        reason=comparison.reason,
+    )
+
+
 def checks_document(reports: Sequence[FileReport], interrupted: bool) -> Document:
     def line(check: Check) -> Document:
         span, verdict, detail = check
-        return _applying(line=span.line, text=span.excerpt, verdict=verdict, detail=detail or None)
+        return applying(line=span.line, text=span.excerpt, verdict=verdict, detail=detail or None)
 
     counts = tally(reports)
     errors = [_error(report.error) for report in reports if report.error]
     files = [
-        _applying(file=file, checks=list(map(line, checks)), error=_error(error) if error else None)
+        applying(file=file, checks=list(map(line, checks)), error=_error(error) if error else None)
         for file, checks, error in reports
     ]
     unbroken = Status.UNKNOWN if interrupted else "ok"
-    return _applying(
+    return applying(
         status="error" if errors else "failed" if counts[Verdict.FAILED] else unbroken,
         reason=CTRL_C if interrupted else None,
         error=errors[0] if errors else None,

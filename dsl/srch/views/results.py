@@ -14,7 +14,7 @@ if TYPE_CHECKING:
     from srch.search import Exploration
 
 _MOST_ON_TERMINAL = 20  # answers
-_STYLES = {
+STATUS_STYLES = {
     Status.OPTIMAL: "bold green",
     Status.SOLVED: "bold green",
     Status.UNSOLVABLE: "bold red",
@@ -24,7 +24,7 @@ _STYLES = {
 
 def result_lines(result: Result, terminal: Terminal) -> list[str]:
     lines = _answers(result, terminal)
-    lines.append(f"{terminal.paint(result.status + ':', _STYLES[result.status])} {_summary(result)}")
+    lines.append(f"{terminal.paint(result.status + ':', STATUS_STYLES[result.status])} {_summary(result)}")
     if result.optimal_if:
         lines.append(printable(f"It is optimal if {result.optimal_if.rstrip('.')}."))
     if result.reason:
@@ -105,6 +105,6 @@ def exploration_lines(found: "Exploration", stats: Mapping[str, float], terminal
         layers[8:-3] = ["..."]
     lines.append(f"{'states by depth':<20} {' '.join(layers)}")
     if not found.complete:
-        unknown = terminal.paint("unknown:", _STYLES[Status.UNKNOWN])
+        unknown = terminal.paint("unknown:", STATUS_STYLES[Status.UNKNOWN])
         lines += ["", f"{unknown} these figures cover only the states visited", printable(found.reason or "")]
     return [*lines, terminal.paint(figures(stats), "dim")]

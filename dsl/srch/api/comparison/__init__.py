@@ -1,0 +1,109 @@
+"""Several solvers on the same models, side by side.
+
+`jobs` lists the work as plain data, `isolation` runs one job in a process of its own, and `agreement`
+judges the runs of one problem against each other.
+"""
+
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from itertools import groupby
+from os import PathLike
+from typing import NamedTuple, Unpack
+
+from srch.api.comparison.agreement import Finding, Standing, judge
+from srch.api.comparison.jobs import Job, Run, Sweep, plan_jobs
+from srch.api.files import FilePath, read_source
+from srch.api.model import Parameters
+from srch.api.settings import Settings
+from srch.budget import Budget
+from srch.errors import LimitReached, Source, SrchError, UsageError
+
+DEFAULT_SECONDS = 10.0
+
+
+class Comparison(NamedTuple):
+    runs: list[Run]
+    findings: list[Finding]  # each names the runs that it is about, as indexes into `runs`
+    reason: str | None = None  # why some runs were never made
+
+    @property
+    def agree(self) -> bool:
+        """Whether no run contradicts another."""
+        return all(run.standing is not Standing.CONTRADICTS for run in self.runs)
+
+    @property
+    def errors(self) -> list[SrchError]:
+        """The errors that runs met, each once."""
+        return list({str(run.error): run.error for run in self.runs if run.error}.values())
+
+
+def compare(
+    models: FilePath | Source | Iterable[FilePath | Source],
+    solvers: str | Sequence[str] | None = None,
+    params: Parameters | None = None,
+    *,
+    sweep: Sweep | None = None,
+    find: str = "one",
+    time_limit: float | None = DEFAULT_SECONDS,
+    memory_limit: float | None = None,
+    give_up: bool = False,
+    on_run: Callable[[Run], None] | None = None,
+    budget: Budget | None = None,
+    **settings: Unpack[Settings],
+) -> Comparison:
+    """Run each solver on each model at each point of the sweep. By default, every solver that fits.
+
+    The two limits apply to each run. `budget` covers the whole; when it ends, the runs so far are returned.
+    """
+    if find == "all":
+        raise UsageError("A comparison does not list answers.", "Count them instead.")
+    Budget(time_limit, memory_limit)  # refuses bad limits before any process starts
+    listed = [models] if isinstance(models, str | PathLike | Source) else models
+    sources = [model if isinstance(model, Source) else read_source(model) for model in listed]
+    variants = solvers.split(",") if isinstance(solvers, str) else solvers
+    template = Job(find, settings, time_limit, memory_limit)
+    jobs = plan_jobs(template, sources, variants, params or {}, sweep or {})
+    runs: list[Run] = []
+    try:
+        for run in _in_turn(jobs, give_up, budget or Budget()):
+            if run.error and not run.loaded and not runs:
+                raise run.error
+            runs.append(run)
+            if on_run:
+                on_run(run)
+    except LimitReached as limit:
+        return judged(runs, limit.cause)
+    return judged(runs)
+
+
+def _in_turn(jobs: Sequence[Job], give_up: bool, budget: Budget) -> Iterator[Run]:
+    """One at a time, so that no run's time depends on another's."""
+    from srch.api.comparison.isolation import run_isolated
+
+    beaten: set[tuple[Source, str]] = set()
+    broken = None
+    for job in jobs:
+        if job.problem == broken:
+            continue
+        if (job.source, job.variant) in beaten:
+            job = job._replace(skip="It met a limit earlier in the sweep.")
+        run = Run.unknown(job, job.skip) if job.skip else run_isolated(job, budget)
+        if give_up and run.met_limit:
+            beaten.add((job.source, job.variant))
+        if run.error and not run.loaded:
+            broken = job.problem
+        yield run
+
+
+def judged(runs: Iterable[Run], reason: str | None = None) -> Comparison:
+    """Give each run its standing among the runs of the same problem, which must lie together."""
+    comparison = Comparison([], [], reason)
+    for _, group in groupby(runs, lambda run: run.job.problem):
+        rivals, first = list(group), len(comparison.runs)
+        standings, findings = judge([run.claim for run in rivals], any(run.maximize for run in rivals))
+        comparison.runs.extend(
+            run._replace(standing=standing) for run, standing in zip(rivals, standings, strict=True)
+        )
+        comparison.findings.extend(
+            finding._replace(run=first + finding.run, rival=first + finding.rival) for finding in findings
+        )
+    return comparison

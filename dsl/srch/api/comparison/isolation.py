@@ -1,0 +1,110 @@
+"""One job in a process of its own, so that its time, its memory and its crashes are its alone."""
+
+import pickle
+import re
+import sys
+from collections.abc import Callable
+from pathlib import Path
+
+import psutil
+
+from srch.api.comparison.jobs import Job, Run
+from srch.api.model import loads
+from srch.api.result import usage
+from srch.budget import Budget, Progress
+from srch.child import Channel, Child, ChildFailed
+from srch.errors import LimitReached, UsageError, as_srch_error
+
+_MB = 1 << 20
+# A run keeps to its own limits, so that it can give its best answer. These margins end one that does not.
+_GRACE_SECONDS = 5.0
+_MEMORY_MARGIN = 1.5
+
+
+def run_isolated(job: Job, whole: Budget) -> Run:
+    """Raises LimitReached only if `whole`, the budget of the comparison, ends."""
+    whole.check()
+    guard = _Guard(job, whole)
+    try:
+        with Child(f"{__name__}:serve", guard) as child:
+            _send(child, job)
+            while not isinstance(message := child.receive(), Run):
+                guard.progress = message
+    except (LimitReached, ChildFailed) as stop:
+        whole.check()
+        return Run.unknown(job, guard.explain(stop), guard.usage())
+    return message
+
+
+def _send(child: Child, job: Job) -> None:
+    try:
+        child.send(job)
+    except (pickle.PicklingError, TypeError, AttributeError) as error:
+        advice = "Give numbers, strings, and lists, tuples, sets or dicts of them."
+        raise UsageError(f"A parameter cannot be sent to a solver's process: {error}.", advice) from None
+
+
+class _Guard(Budget):
+    """The parent's watch on one job. It passes the job's progress on to the whole."""
+
+    def __init__(self, job: Job, whole: Budget) -> None:
+        self._own_mb = psutil.Process().memory_info().rss / _MB
+        super().__init__(
+            None if job.seconds is None else job.seconds + _GRACE_SECONDS,
+            None if job.megabytes is None else self._own_mb + job.megabytes * _MEMORY_MARGIN,
+        )
+        self._job, self._whole = job, whole
+        self.progress: Progress = {}
+
+    def check(self) -> None:
+        self._whole.check()
+        if self._whole.on_progress:
+            self._whole.report(solver=self._job.variant, **{**self.usage(), **self.progress})
+        super().check()
+
+    def usage(self) -> dict[str, float]:
+        return {**usage(self), "peak_mb": max(0, round(self.peak_mb - self._own_mb))}
+
+    def explain(self, stop: LimitReached | ChildFailed) -> str:
+        if isinstance(stop, ChildFailed):
+            return stop.message
+        return f"The {'time' if self.seconds_left == 0 else 'memory'} limit was overrun, so it was stopped."
+
+
+def serve(channel: Channel) -> None:
+    """The child's main program."""
+    run = perform(channel.receive(), lambda progress: channel.send(dict(progress)))
+    if run.stats:
+        run.report["stats"]["peak_mb"] = max(run.stats["peak_mb"], round(_peak_bytes() / _MB))
+    channel.send(run)
+
+
+def perform(job: Job, on_progress: Callable[[Progress], None] | None = None) -> Run:
+    """Do a job in this process. Whatever goes wrong is part of the run."""
+    budget = Budget(job.seconds, job.megabytes, on_progress)
+    model = None
+    try:
+        model = loads(job.source.text, {**job.fixed, **job.point}, name=job.source.name, budget=budget)
+        result = model.solve(job.variant, find=job.find, budget=budget, **job.settings)
+        return Run(job, result.as_dict(), model.maximizes)
+    except Exception as failure:
+        error = as_srch_error(failure)
+        if isinstance(error, LimitReached):
+            return Run.unknown(job, error.message, usage(budget))
+        return Run.failed(job, error, loaded=model is not None)
+
+
+def _peak_bytes() -> int:
+    """The kernel's high-water mark of this process, plus that of its largest child, which has ended."""
+    if sys.platform == "win32":
+        return int(psutil.Process().memory_info().peak_wset)
+    from resource import RUSAGE_CHILDREN, RUSAGE_SELF, getrusage
+
+    own, child = getrusage(RUSAGE_SELF).ru_maxrss, getrusage(RUSAGE_CHILDREN).ru_maxrss
+    if sys.platform == "darwin":
+        return own + child
+    # Linux starts a process's ru_maxrss at its parent's. So this process reads its own mark elsewhere, and
+    # a child's counts only where it is higher; a smaller child is covered by the budget's samples.
+    mark = re.search(rb"VmHWM:\s*(\d+)", Path("/proc/self/status").read_bytes())
+    own = int(mark[1]) if mark else own
+    return 1024 * (own + child if child > own else own)

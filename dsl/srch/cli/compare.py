@@ -1,0 +1,103 @@
+"""`srch compare`."""
+
+from functools import partial
+from typing import Annotated, Unpack
+
+from typer import Argument, Context, Option
+
+from srch import api
+from srch.api import Comparison, Run, Settings, UsageError
+from srch.api.comparison import DEFAULT_SECONDS, judged
+from srch.api.files import check_target, write_whole
+from srch.cli import options
+from srch.cli.session import Exit, Session, exit_for
+from srch.cli.sweeps import sweeps
+from srch.views.comparison import comparison_lines, table_lines
+from srch.views.documents import comparison_document
+from srch.views.exports import csv_lines, markdown_lines
+
+_STANDARD_OUTPUT = "-"
+_LIVE_RUNS = 50  # more than a screen holds
+
+Solvers = Annotated[
+    list[str] | None,
+    Option("--solver", "-s", metavar="A,B,C", help=f"By default, all that fit: {options.SOLVER_HELP}"),
+]
+Sweeps = Annotated[
+    list[str] | None,
+    Option("--sweep", metavar="NAME=VALUES", help="Vary parameters: n=3..12, n=4,8,16 or rows,columns=5..8."),
+]
+GiveUp = Annotated[bool, Option("--give-up", help="In a sweep, drop a solver once it has met a limit.")]
+Seconds = Annotated[float, Option("--time-limit", metavar="S", help="Stop each run after so many seconds.")]
+Csv = Annotated[str | None, Option("--csv", metavar="FILE", help="Write CSV; - is standard output.")]
+Markdown = Annotated[
+    str | None, Option("--markdown", metavar="FILE", help="Write Markdown; - is standard output.")
+]
+
+
+@options.with_settings
+def compare(
+    context: Context,
+    paths: Annotated[list[str], Argument(metavar="MODEL...", help=".srch files.")],
+    params: options.Params = None,
+    data: options.Data = None,
+    solvers: Solvers = None,
+    sweep: Sweeps = None,
+    give_up: GiveUp = False,
+    count: options.Count = False,
+    time_limit: Seconds = DEFAULT_SECONDS,
+    memory_limit: options.MemoryLimit = None,
+    csv: Csv = None,
+    markdown: Markdown = None,
+    json: options.Json = False,
+    **settings: Unpack[Settings],
+) -> Exit:
+    """Run several solvers side by side, and check that they agree."""
+    session: Session = context.obj
+    swept, swept_files = sweeps(sweep or ())
+    exports = {csv_lines: csv, markdown_lines: markdown}
+    targets = [target for target in exports.values() if target is not None]
+    _check_targets(targets, json, [*paths, *(data or ()), *options.files_named(params), *swept_files])
+    finished: list[Run] = []
+
+    def show(run: Run) -> None:
+        finished.append(run)
+        session.preview(lambda terminal: table_lines(judged(finished[-_LIVE_RUNS:]), terminal))
+
+    comparison = api.compare(
+        paths,
+        ",".join(solvers) if solvers else None,
+        options.parameters(params, data),
+        sweep=swept,
+        find="count" if count else "one",
+        time_limit=time_limit,
+        memory_limit=memory_limit,
+        give_up=give_up,
+        on_run=show,
+        budget=session.start(None, None),
+        **settings,
+    )
+    view = partial(comparison_lines, comparison)
+    printed = next((export for export, target in exports.items() if target == _STANDARD_OUTPUT), None)
+    session.answer(
+        (lambda _: printed(comparison)) if printed else view, lambda: comparison_document(comparison)
+    )
+    for export, target in exports.items():
+        if target not in (None, _STANDARD_OUTPUT) and not comparison.reason:
+            write_whole(str(target), "".join(f"{line}\n" for line in export(comparison)))
+    return _conclude(session, comparison)
+
+
+def _check_targets(targets: list[str], json: bool, inputs: list[str]) -> None:
+    """Refuse before the runs, not after them."""
+    if targets.count(_STANDARD_OUTPUT) + json > 1:
+        raise UsageError("Only one format can go to standard output.", "Name a file for the others.")
+    files = [target for target in targets if target != _STANDARD_OUTPUT]
+    for at, file in enumerate(files):
+        check_target(file, [*inputs, *files[:at]])
+
+
+def _conclude(session: Session, comparison: Comparison) -> Exit:
+    for error in comparison.errors:
+        session.warn(error)
+    return max([Exit.OK if comparison.agree else Exit.NO, *map(exit_for, comparison.errors)])

@@ -1,0 +1,181 @@
+"""A comparison for a person: one row a run, then what the rows cannot say, then the verdict."""
+
+from collections.abc import Iterator, Sequence
+from textwrap import wrap
+from typing import NamedTuple
+
+from srch.api import Comparison, Run, Standing, Status
+from srch.problem.values import written
+from srch.views.results import STATUS_STYLES
+from srch.views.terminal import Terminal, counted, left, printable, right, width
+
+_NARROWEST_WORK = 20  # columns; with less room, the work counts go under the row
+_NUMBERS = ("cost", "steps", "count", "time", "memory")
+_ALARM = "bold red"
+_MARKS = {Standing.DEARER: "*", Standing.OVERESTIMATES: "*", Standing.CONTRADICTS: "!"}
+
+
+class Column(NamedTuple):
+    title: str
+    cells: list[str]
+    numeric: bool = False
+
+
+def work(run: Run) -> dict[str, float]:
+    """The solver's own counts."""
+    return {name: value for name, value in run.stats.items() if name not in ("seconds", "peak_mb")}
+
+
+def work_texts(run: Run) -> list[str]:
+    return [f"{name.replace('_', ' ')} {value:,}" for name, value in work(run).items() if value]
+
+
+def swept_names(runs: Sequence[Run]) -> list[str]:
+    return list(dict.fromkeys(name for run in runs for name in run.job.point))
+
+
+def swept_value(run: Run, name: str) -> str:
+    return str(run.parameters[name]) if name in run.job.point else ""
+
+
+def columns(runs: Sequence[Run]) -> list[Column]:
+    """Every column but the work counts, leaving out those that no run fills."""
+    found = [Column("model", [run.model for run in runs])] if _several_models(runs) else []
+    for name in swept_names(runs):
+        cells = [swept_value(run, name) for run in runs]
+        found.append(Column(name, cells, all(cell.lstrip("-").isdigit() for cell in cells if cell)))
+    rows = [_cells(run) for run in runs]
+    for title in rows[0] if rows else ():
+        if any(row[title] for row in rows):
+            found.append(Column(title, [row[title] for row in rows], title in _NUMBERS))
+    return found
+
+
+def _several_models(runs: Sequence[Run]) -> bool:
+    return len({run.model for run in runs}) > 1
+
+
+def _cells(run: Run) -> dict[str, str]:
+    count, solver = run.report.get("count"), run.report["solver"]
+    partial = "+" if run.status == Status.UNKNOWN else ""
+    return {
+        "solver": run.variant if solver == run.job.solver else f"{run.variant} ({solver})",
+        "status": ("skipped" if run.job.skip else run.status) + _MARKS.get(run.standing, ""),
+        "cost": "" if run.cost is None else written(run.cost),
+        "steps": "" if run.steps is None else f"{run.steps:,}",
+        "count": "" if count is None or (partial and not count) else f"{count:,}{partial}",
+        "time": f"{run.stats['seconds']:.2f} s" if run.stats else "",
+        "memory": f"{run.stats['peak_mb']:,} MB" if run.stats else "",
+    }
+
+
+def table_lines(comparison: Comparison, terminal: Terminal) -> list[str]:
+    runs = comparison.runs
+    if not runs:
+        return []
+    shown = columns(runs)
+    status_at = max(at for at, column in enumerate(shown) if column.title == "status")
+    head, *rows = zip(*map(_padded, shown), strict=True)
+    indent = width("  ".join(head)) + 2
+    beside = terminal.columns is None or terminal.columns - indent >= _NARROWEST_WORK
+    indent = indent if beside else 4
+    lines = [terminal.paint("  ".join([*head, "work"] if beside else head), "bold")]
+    spaced = len({run.job.problem for run in runs}) < len(runs)
+    for at, (run, row) in enumerate(zip(runs, map(list, rows), strict=True)):
+        if spaced and at and run.job.problem != runs[at - 1].job.problem:
+            lines.append("")
+        row[status_at] = terminal.paint(row[status_at], _style(run))
+        room = terminal.columns and terminal.columns - indent
+        counts = [terminal.paint(line, "dim") for line in _filled(work_texts(run), room)]
+        lines.append("  ".join([*row, *counts[:beside]]).rstrip())
+        lines += [" " * indent + line for line in counts[beside:]]
+    return lines
+
+
+def _padded(column: Column) -> list[str]:
+    texts = [printable(text) for text in (column.title, *column.cells)]
+    size = max(map(width, texts))
+    return [(right if column.numeric else left)(text, size) for text in texts]
+
+
+def _style(run: Run) -> str:
+    if run.error or run.standing is Standing.CONTRADICTS:
+        return _ALARM
+    if run.job.skip:
+        return "dim"
+    return "green" if run.standing in _MARKS else STATUS_STYLES[Status(run.status)]
+
+
+def _filled(texts: Sequence[str], room: int | None) -> list[str]:
+    """Texts joined by commas, on as few lines as hold them."""
+    lines: list[str] = []
+    for text in texts:
+        if lines and (room is None or len(lines[-1]) + len(text) + 2 <= room):
+            lines[-1] += f", {text}"
+        else:
+            lines.append(text)
+    return lines
+
+
+def notes(comparison: Comparison) -> Iterator[tuple[str, str]]:
+    """A mark and a sentence for each thing that the table cannot say. Contradictions come last."""
+    runs = comparison.runs
+    several = _several_models(runs)
+
+    def place(run: Run) -> str:
+        values = [f"{name}={swept_value(run, name)}" for name in run.job.point]
+        return " ".join([run.model, *values] if several else values)
+
+    reasons: dict[str, dict[str, list[str]]] = {}
+    for run in runs:
+        if reason := _caveat(run):
+            reasons.setdefault(reason, {}).setdefault(run.variant, []).append(place(run))
+    for reason, places in reasons.items():
+        names = [f"{name} ({'; '.join(where)})" if any(where) else name for name, where in places.items()]
+        yield "-", f"{', '.join(names)}: {reason}"
+    for finding in sorted(comparison.findings, key=lambda each: each.standing is Standing.CONTRADICTS):
+        where = place(runs[finding.run])
+        yield _MARKS[finding.standing], f"{where}: {finding.text}" if where else finding.text
+
+
+def _caveat(run: Run) -> str | None:
+    if run.error:
+        return run.error.cause
+    if run.claim.optimal_if and run.standing is Standing.AGREES:
+        return f"Optimal if {run.claim.optimal_if.rstrip('.')}."
+    return run.reason
+
+
+def verdict(comparison: Comparison) -> tuple[str, str]:
+    """One word, and the tally behind it. A run that cannot tell is never counted as agreeing."""
+    runs = comparison.runs
+    failed = sum(run.error is not None for run in runs)
+    silent = sum(run.standing is Standing.SKIPPED for run in runs) - failed
+    told = [run for run in runs if run.standing is not Standing.SKIPPED]
+    if not comparison.agree:
+        names = dict.fromkeys(run.variant for run in runs if run.standing is Standing.CONTRADICTS)
+        word, parts = "disagree", [f"{', '.join(names)} cannot all be right"]
+    elif len({run.job.problem for run in told}) < len(told):
+        word, parts = "agree", [f"no contradiction among {counted(len(told), 'run')}"]
+    else:
+        word, parts = "unchecked", ["no problem has two verdicts to compare"]
+    parts += [f"{silent} could not tell"] if silent else []
+    parts += [f"{failed} failed"] if failed else []
+    return word, "; ".join(parts)
+
+
+def comparison_lines(comparison: Comparison, terminal: Terminal) -> list[str]:
+    def paragraph(lead: str, text: str, style: str) -> list[str]:
+        whole = f"{lead} {printable(text)}"
+        room = terminal.columns
+        first, *rest = wrap(whole, room, subsequent_indent="  ", break_on_hyphens=False) if room else [whole]
+        return [terminal.paint(first[: len(lead)], style) + first[len(lead) :], *rest]
+
+    lines = [*table_lines(comparison, terminal), ""] if comparison.runs else []
+    for mark, text in notes(comparison):
+        lines += paragraph(mark, text, _ALARM if mark == "!" else "dim")
+    if comparison.reason:
+        lines += paragraph("incomplete:", comparison.reason, "bold yellow")
+    word, tally = verdict(comparison)
+    style = {"agree": "bold green", "disagree": _ALARM}.get(word, "bold yellow")
+    return lines + paragraph(f"{word}:", tally, style)

@@ -53,12 +53,10 @@ def check_expectations(
 ) -> Iterator[Check]:
     """Check each `expect` line of a file in turn. The budget's clock starts again for each."""
     params, budget = params or {}, budget or Budget()
-    chosen, _ = request(solver, Question.ONE, settings)
+    request(solver, Question.ONE, settings)  # a wrong request is an error even if no line needs a solver
 
     @lru_cache(maxsize=16)
     def solve(problem: Problem, question: Question) -> Result:
-        if not chosen.accepts(problem):
-            return Result(Status.UNKNOWN, solver, reason=f"`{solver}` does not solve this kind of model.")
         return Model(problem).solve(solver, find=question, budget=budget, **settings)
 
     module = parse(read_source(path))

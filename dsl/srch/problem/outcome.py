@@ -41,6 +41,7 @@ class Options(NamedTuple):
     forward_checking: bool = False
     variable_order: VariableOrder | None = None  # None leaves it to the solver
     value_order: ValueOrder | None = None
+    shares_time: bool = False  # other problems wait their turn, so local search must not use up a time limit
 
 
 class Plan(NamedTuple):

@@ -42,11 +42,12 @@ class Translation:
         self.problem = problem
         self.check = check
         conditions = conjuncts(condition.expr for condition in problem.constraints)
-        # Nothing is known of a path until its first node is.
-        leading = variables_of(each.args[0] for each in conditions if isinstance(each, Path))
-        self.order = list(dict.fromkeys([*leading, *problem.variables]))
-        self._depth = {var: depth for depth, var in enumerate(self.order, 1)}  # the steps that set it
         self._values = _listed(problem.variables, conditions)
+        # What is given comes first. Nothing is known of a path until its first node is.
+        given = [var for var, values in self._values.items() if len(values) <= 1]
+        leading = variables_of(each.args[0] for each in conditions if isinstance(each, Path))
+        self.order = list(dict.fromkeys([*given, *leading, *problem.variables]))
+        self._depth = {var: depth for depth, var in enumerate(self.order, 1)}  # the steps that set it
 
         self._variables = list(problem.variables)
         self._first = [var.lo for var in problem.variables]

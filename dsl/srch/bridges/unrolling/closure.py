@@ -12,7 +12,10 @@ from srch.problem.initial import initial_states
 from srch.problem.outcome import Question
 from srch.problem.problem import State
 
-_MOST_STATES = 1000
+# The states worth listing grow with the horizon, so that this proof takes a bounded share of the work.
+_FEWEST_STATES = 128
+_STATES_A_STEP = 12
+_MOST_STARTS = 2000
 
 
 class Closure:
@@ -22,19 +25,18 @@ class Closure:
         self.oracle = oracle
         self.seeks_faults = seeks_faults
         self.evaluator = Evaluator(problem)
-        self.layer = list(islice(initial_states(problem, oracle.budget.check), _MOST_STATES + 1))
+        self.layer = list(islice(initial_states(problem, oracle.budget.check), _MOST_STARTS + 1))
+        self._cut_short = len(self.layer) > _MOST_STARTS
         self.seen = set(self.layer)
         self.depth = 0
-        self.met_goal = False
 
-    @property
-    def is_too_large(self) -> bool:
-        return len(self.seen) > _MOST_STATES
+    def is_too_large(self, horizon: int) -> bool:
+        return self._cut_short or len(self.seen) > max(_FEWEST_STATES, _STATES_A_STEP * horizon)
 
-    def closes_within(self, steps: int) -> bool:
-        while self.layer and self.depth < steps and not self.is_too_large:
-            self.met_goal = any(map(self.evaluator.is_goal, self.layer))
-            if self.met_goal:
+    def closes(self, horizon: int, steps: int) -> bool:
+        """Whether the layers, listed for up to `steps` steps, run out."""
+        while self.layer and self.depth < steps and not self.is_too_large(horizon):
+            if any(map(self.evaluator.is_goal, self.layer)):
                 break
             self.layer = [state for state in self._successors() if state not in self.seen]
             self.seen.update(self.layer)

@@ -37,7 +37,7 @@ class Oracle:
         problem = path and _problem(path, cheapest)
         if problem is None:
             return Reply([])
-        outcome = self.solve(problem, self.options._replace(question=question), self.budget)
+        outcome = self.solve(problem, self.options._replace(question=question, shares_time=True), self.budget)
         for name, count in outcome.stats.items():
             self.stats[name] = self.stats.get(name, 0) + count
         unproved = outcome.status is Status.SOLVED and problem.objective is not None

@@ -157,9 +157,9 @@ class Planner:
         if self.to_goal is None and self.to_fault is None:
             return True
         # The closure runs ahead, since a layer costs far less than a horizon.
-        if self.closure.closes_within(min(self.cap + 1, 2 * horizon + 2)):
+        if self.closure.closes(horizon, min(self.cap + 1, 2 * horizon + 2)):
             return True
-        return self.closure.is_too_large and not self._goes_on(horizon, None)
+        return self.closure.is_too_large(horizon) and not self._goes_on(horizon, None)
 
     def _goes_on(self, horizon: int, cost: int | None) -> bool:
         """Whether a longer plan, of at most this cost and with no loop, could begin with `horizon` steps."""

@@ -1,4 +1,4 @@
-"""The one table of solvers: what each accepts and proves, and where its code is."""
+"""The one table of solvers: what each proves, and where its code is."""
 
 from collections.abc import Callable
 from importlib import import_module
@@ -18,18 +18,11 @@ class Solver(NamedTuple):
     name: str
     summary: str
     proves: str
-    entries: dict[type[Problem], Entry]  # for each kind of problem that it accepts
+    entries: dict[type[Problem], Entry]  # for each kind of problem
     complete: bool = True  # False for local search, which proves nothing
     learns: bool = False  # it learns from dead ends, so a longer horizon costs it little
 
-    def accepts(self, problem: Problem) -> bool:
-        return type(problem) in self.entries
-
     def solve(self, problem: Problem, options: Options, budget: Budget) -> Outcome:
-        if not self.accepts(problem):
-            others = ", ".join(solver.name for solver in SOLVERS.values() if solver.accepts(problem))
-            cause = f"`{self.name}` does not solve {KIND_NAMES[type(problem)]} models."
-            raise UsageError(cause, f"Use one of: {others}.")
         outcome = self.entries[type(problem)](problem, options, budget)
         outcome.solver = outcome.solver or self.name
         return outcome
@@ -71,6 +64,16 @@ def _searcher(name: str, summary: str, proves: str) -> Solver:
     return Solver(name, summary, proves, {PlanningProblem: _entry("srch.search", name)})
 
 
+def _backtracker(name: str, summary: str) -> Solver:
+    entries: dict[type[Problem], Entry] = {ConstraintProblem: _entry("srch.constraints.backtracking", name)}
+    return Solver(name, summary, "the optimum", entries)
+
+
+def _local(name: str, summary: str) -> Solver:
+    entries: dict[type[Problem], Entry] = {ConstraintProblem: _entry("srch.constraints.local", name)}
+    return Solver(name, summary, "only that its answer is valid", entries, complete=False)
+
+
 _FEWEST = "the optimum, if all steps cost the same"
 _TRUSTING = "the optimum, if the heuristic never overestimates"
 _ANY = "only that a plan exists, or that none does"
@@ -92,6 +95,8 @@ SOLVERS = {
         _searcher("idastar", "iterative-deepening A*", _TRUSTING),
         _searcher("greedy", "greedy best-first search", _ANY),
         _searcher("bidirectional", "search from the start and from the goals", "the optimum"),
+        _backtracker("backtrack", "chronological backtracking"),
+        _backtracker("ac3", "backtracking that maintains arc consistency"),
         Solver(
             "cpsat",
             "OR-Tools CP-SAT",
@@ -99,6 +104,15 @@ SOLVERS = {
             {ConstraintProblem: _entry("srch.constraints.cpsat")},
             learns=True,
         ),
+        Solver(
+            "python-constraint",
+            "python-constraint's backtracking with forward checking",
+            "the optimum",
+            {ConstraintProblem: _entry("srch.constraints.python_constraint")},
+        ),
+        _local("min-conflicts", "local search that repairs violated constraints"),
+        _local("anneal", "simulated annealing"),
+        _local("genetic", "a genetic algorithm with local improvement"),
     )
 }
 

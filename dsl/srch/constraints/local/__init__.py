@@ -18,7 +18,11 @@ from srch.problem.domain import INT_MAX
 from srch.problem.outcome import Options, Outcome, Question, Status
 from srch.problem.problem import ConstraintProblem
 
-SEARCHERS: dict[str, type[Searcher]] = {"min-conflicts": MinConflicts, "anneal": Annealing, "genetic": Genetic}
+SEARCHERS: dict[str, type[Searcher]] = {
+    "min-conflicts": MinConflicts,
+    "anneal": Annealing,
+    "genetic": Genetic,
+}
 
 _COMPILING = 0.3  # seconds, roughly; the code is the same for every model
 

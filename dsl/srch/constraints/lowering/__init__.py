@@ -33,19 +33,16 @@ def lower(
     Unless the solutions are wanted for `listing`, a variable that nothing reads is fixed, and the model's
     multiplicity accounts for its other values.
     """
-    goal = problem.objective
-    objective = build.scale(goal.expr, -1 if goal.maximize else 1) if goal else build.ZERO
-    system = System(list(problem.variables), [condition.expr for condition in problem.constraints], objective)
-    system = narrow(system, check)
+    system = narrowed(problem, check)
     system = spell_out_arithmetic(tabulate_pairs(system, check) if numeric else system, check)
 
     model = Model()
     if not listing:
-        system, model.multiplicity = _fix_unread(system)
+        system, model.multiplicity = fix_unread(system)
     known = {test.args[0]: test.domain for test in system.conditions if isinstance(test, In)}
     terms = Terms(model, known, check, numeric)
     flatten(system.conditions, terms, forms)
-    if goal:
+    if problem.objective:
         model.objective = terms.summand(system.objective)
 
     outputs = [terms.integer(output) for output in system.outputs]
@@ -58,7 +55,16 @@ def lower(
     return model
 
 
-def _fix_unread(system: System) -> tuple[System, int]:
+def narrowed(problem: ConstraintProblem, check: Callable[[], None]) -> System:
+    """A problem after the first pass. A solver that evaluates expressions itself may stop here."""
+    goal = problem.objective
+    objective = build.scale(goal.expr, -1 if goal.maximize else 1) if goal else build.ZERO
+    system = System(list(problem.variables), [condition.expr for condition in problem.constraints], objective)
+    return narrow(system, check)
+
+
+def fix_unread(system: System) -> tuple[System, int]:
+    """Fix each variable that nothing reads; also return how many solutions each one left stands for."""
     read = set(variables_of([*system.conditions, system.objective]))
     unread = {var for var in system.outputs if isinstance(var, Var) and var not in read}
     outputs = [build.const(output.lo) if output in unread else output for output in system.outputs]

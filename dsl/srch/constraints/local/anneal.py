@@ -1,0 +1,82 @@
+"""Simulated annealing: keep a random move that is worse by `d` with probability `exp(-d / temperature)`.
+
+Violation and cost have a temperature each, scaled by the changes that moves are seen to make. A run cools
+through a fixed number of stages; the next run is twice as long.
+"""
+
+import math
+
+from srch.constraints.local.numbers import excess, packed
+from srch.constraints.local.searcher import Searcher
+
+_STAGES = 48
+_LONGEST_RUN = 4  # of the patience, as a divisor
+_UNIT = 1 << 12  # temperatures and thresholds are in fixed point
+_LARGEST = 1 << 36  # change that is told from a larger
+_THRESHOLDS = packed(round(-math.log((at + 0.5) / 4096) * _UNIT) for at in range(4096))
+
+
+class _Thermostat:
+    """The temperature of one quantity."""
+
+    def __init__(self) -> None:
+        self.temperature = _LARGEST * _UNIT  # the first phase only measures
+        self.rises = self.risen = 0
+        self.smallest = _LARGEST
+        self.hottest = 1.0
+
+    def pressure(self, old: int, new: int) -> int:
+        """The change, over the temperature."""
+        rise = min(excess(new, old), _LARGEST)
+        if rise:
+            self.smallest = min(self.smallest, rise)
+            if self.rises < _UNIT:
+                self.rises += 1
+                self.risen += rise
+        return (rise - min(excess(old, new), _LARGEST)) * _UNIT * _UNIT // self.temperature
+
+    def cool(self, stage: int, scale: float = 1.0) -> None:
+        mean = self.risen / self.rises if self.rises else 1.0
+        if stage == 0:
+            self.hottest = mean / 3
+        coldest = min(self.smallest, max(1.0, mean / 20)) / 7
+        temperature = self.hottest * (coldest / self.hottest) ** (stage / (_STAGES - 1))
+        self.temperature = max(1, round(temperature * scale * _UNIT))
+
+
+class Annealing(Searcher):
+    def prepare(self) -> None:
+        self.of_violation, self.of_cost = _Thermostat(), _Thermostat()
+        self.stage = -1
+        self.length = self.left = 4 * self.size
+        self.feasible = 0  # the turns of this stage that ended with nothing violated
+        self.leniency = 1.0
+
+    def next_phase(self) -> None:
+        self.stage += 1
+        if self.stage == _STAGES:
+            self.stage = 0
+            self.restarts += 1
+            self.leniency = 1.0
+            self.length = max(self.length, min(2 * self.length, self.patience // (_LONGEST_RUN * _STAGES)))
+        elif self.stage and self.of_cost.rises:
+            # The objective must not hold the search where there are no solutions.
+            too_lenient = 4 * self.feasible < self.length
+            self.leniency = max(1e-6, self.leniency * 0.6) if too_lenient else min(1.0, self.leniency * 1.3)
+        self.of_violation.cool(self.stage, self.leniency)
+        self.of_cost.cool(self.stage)
+        self.left, self.feasible = self.length, 0
+
+    def turn(self) -> int:
+        network = self.network
+        violation = network.violation
+        cost = network.cost()
+        self.attempt(self.suspect())
+        pressure = self.of_violation.pressure(violation, network.violation)
+        if pressure + self.of_cost.pressure(cost, network.cost()) <= _THRESHOLDS[self.chance.bits(12)]:
+            self.keep()
+        else:
+            network.undo()
+        self.feasible += not network.violation
+        self.left -= 1
+        return self.left == 0

@@ -1,0 +1,209 @@
+"""A move for start times: change the order of two tasks, then start every task as early as it can.
+
+Changing one start alone seldom helps, since the tasks around it must make way. This is the serial schedule
+generation scheme. It only proposes: the network judges the result, with whatever else the model says.
+"""
+
+from collections.abc import Iterator
+
+from srch.constraints.local.graph import Graph
+from srch.constraints.local.network import Network
+from srch.constraints.local.numbers import Chance, Rows, excess, packed
+from srch.constraints.local.structure import Structure
+from srch.native import I64, Array, inline, wrap, zeros
+from srch.problem import build
+from srch.problem.domain import INT_MAX, INT_MIN
+from srch.problem.expr import AtMost, Cumulative, Expr, In, Not, Sum, Var
+
+_UNSEEN = 0
+_OPEN = 1  # waiting for its predecessors
+_PLACED = 2
+
+
+class Tasks:
+    """The start times among the free variables, with what binds them, as nodes of a graph."""
+
+    def __init__(self, structure: Structure, graph: Graph) -> None:
+        free, conditions = set(structure.free), structure.system.conditions
+        self.uses: list[list[int]] = [[] for _ in structure.variables]  # resource, length, demand
+        self.after: list[list[int]] = [[] for _ in structure.variables]  # predecessor, lag
+        self.users: list[list[int]] = []  # for each resource: start, length, demand
+        self.capacities: list[int] = []
+        starts: dict[Expr, None] = {}
+        for resource in conditions:
+            if isinstance(resource, Cumulative):
+                tasks = [[graph.value(part) for part in task] for task in resource.tasks]
+                for start, (var, *needs) in zip(resource.args[1::3], tasks, strict=True):
+                    if start in free:
+                        starts[start] = None
+                        self.uses[var] += len(self.users), *needs
+                self.users.append([node for task in tasks for node in task])
+                self.capacities.append(graph.value(resource.args[0]))
+        followers: dict[Expr, None] = {}  # such as a makespan
+        for condition in conditions if starts else ():
+            for earlier, lag, later in _precedences(condition):
+                if earlier in starts and later in free:
+                    followers[later] = None
+                    self.after[graph.value(later)] += graph.value(earlier), graph.value(lag)
+        self.variables = [graph.value(var) for var in starts | followers]
+
+
+def _precedences(condition: Expr) -> Iterator[tuple[Expr, Expr, Expr]]:
+    """The readings of a condition as `earlier + lag <= later`, with a lag that is never negative."""
+    match condition:
+        case AtMost(args=(a, b)):
+            gap = build.subtract(a, b)
+        case Not(args=(AtMost(args=(b, a)),)):
+            gap = build.shift(build.subtract(a, b), 1)
+        case In(args=(a,)) if condition.domain.lo == a.lo:
+            gap = build.shift(a, -condition.domain.hi)
+        case In(args=(a,)):
+            gap = build.linear([(-1, a)], condition.domain.lo)
+        case _:
+            return
+    if isinstance(gap, Sum) and gap.weights.count(-1) == 1 and len(gap.args) <= 4:
+        later = gap.args[gap.weights.index(-1)]
+        for weight, earlier in zip(gap.weights, gap.args, strict=True):
+            lag = build.linear(((1, gap), (-1, earlier), (1, later)))
+            if weight == 1 and isinstance(earlier, Var) and lag.lo >= 0 and lag.hi <= INT_MAX:
+                yield earlier, lag, later
+
+
+class Schedule:
+    def __init__(self, tasks: Tasks, network: Network, chance: Chance, lowest: Array) -> None:
+        self.network = network
+        self.chance = chance
+        self.lowest = lowest
+        self.uses = Rows(tasks.uses)
+        self.after = Rows(tasks.after)
+        self.users = Rows(tasks.users)
+        self.capacity = packed(tasks.capacities)
+        self.size = len(tasks.variables)
+        self.order = packed(tasks.variables)
+        self.stack = zeros(I64, self.size)
+        # For each node. Whatever is not one of the tasks stays where it is.
+        self.start = zeros(I64, network.nodes)
+        self.stage = packed([_PLACED] * network.nodes)
+        self.is_task = zeros(I64, network.nodes)
+        for var in tasks.variables:
+            self.is_task[var] = 1
+
+    def reorder(self, task: int) -> None:
+        """Fill `start` with the schedule in which a task and one of its rivals change their order."""
+        value = self.network.value
+        rival = self._rival(task)
+        early = task if value[task] < value[rival] else rival
+        self._sort()
+        for at in range(self.size):
+            if self.order[at] == early:
+                self._place(task + rival - early)
+            self._place(self.order[at])
+
+    def _rival(self, task: int) -> int:
+        """A task on the same resource: mostly the one just before."""
+        uses = (self.uses.start[task + 1] - self.uses.start[task]) // 3
+        if not uses:
+            return task
+        resource = self.uses.items[self.uses.start[task] + 3 * self.chance.below(uses)]
+        first = self.users.start[resource]
+        stop = self.users.start[resource + 1]
+        rival = self.users.items[first + 3 * self.chance.below((stop - first) // 3)]
+        value = self.network.value
+        if self.chance.below(4):
+            latest = INT_MIN
+            for at in range(first, stop, 3):
+                other = self.users.items[at]
+                if latest < value[other] and value[other] < value[task]:
+                    rival = other
+                    latest = value[other]
+        return rival if self.is_task[rival] else task
+
+    def _sort(self) -> None:
+        value = self.network.value
+        for done in range(self.size):
+            task = self.order[done]
+            self.stage[task] = _UNSEEN
+            at = done
+            while at > 0 and value[self.order[at - 1]] > value[task]:
+                self.order[at] = self.order[at - 1]
+                at -= 1
+            self.order[at] = task
+
+    def _place(self, task: int) -> None:
+        """Place a task, after those that must precede it."""
+        depth = self.stage[task] == _UNSEEN
+        self.stack[0] = task
+        while depth:
+            task = self.stack[depth - 1]
+            self.stage[task] = _OPEN
+            time = self.lowest[task]
+            missing = -1
+            for at in range(self.after.start[task], self.after.start[task + 1], 2):
+                earlier = self.after.items[at]
+                if self.stage[earlier] == _UNSEEN:
+                    missing = earlier
+                elif self.stage[earlier] == _PLACED:
+                    time = max(
+                        time, _later(self.start[earlier], self.network.value[self.after.items[at + 1]])
+                    )
+            if missing >= 0:
+                self.stack[depth] = missing
+                depth += 1
+            else:
+                self.start[task] = self._earliest(task, time)
+                self.stage[task] = _PLACED
+                depth -= 1
+
+    def _earliest(self, task: int, time: int) -> int:
+        value = self.network.value
+        at = self.uses.start[task]
+        while at < self.uses.start[task + 1]:
+            resource = self.uses.items[at]
+            room = value[self.capacity[resource]] - value[self.uses.items[at + 2]]
+            free = self._past_conflict(resource, time, _later(time, value[self.uses.items[at + 1]]), room)
+            at = at + 3 if free == time else self.uses.start[task]
+            time = free
+        return time
+
+    def _past_conflict(self, resource: int, time: int, end: int, room: int) -> int:
+        """`time` if the load is within `room` until `end`; or else a later time, before which it is not."""
+        first = self.users.start[resource]
+        stop = self.users.start[resource + 1]
+        for user in range(first, stop, 3):
+            moment = max(time, self._begins(user))
+            if moment < end and self._runs(user, moment):
+                if self._demand(user) > room:
+                    return self._ends(user)
+                load = 0
+                relief = INT_MAX
+                for other in range(first, stop, 3):
+                    if self._runs(other, moment):
+                        load += self._demand(other)
+                        relief = min(relief, self._ends(other))
+                if load > room:
+                    return relief
+        return time
+
+    @inline
+    def _begins(self, user: int) -> int:
+        node = self.users.items[user]
+        return self.start[node] if self.is_task[node] else self.network.value[node]
+
+    @inline
+    def _ends(self, user: int) -> int:
+        return _later(self._begins(user), self.network.value[self.users.items[user + 1]])
+
+    @inline
+    def _demand(self, user: int) -> int:
+        return self.network.value[self.users.items[user + 2]]
+
+    @inline
+    def _runs(self, user: int, moment: int) -> int:
+        if self.stage[self.users.items[user]] != _PLACED:
+            return 0
+        return self._begins(user) <= moment and moment < self._ends(user)
+
+
+@inline
+def _later(time: int, lag: int) -> int:
+    return wrap(time + min(lag, excess(INT_MAX, time)))

@@ -1,0 +1,166 @@
+"""The child process's side of the python-constraint adapter: it poses a request to the library."""
+
+import time
+from collections.abc import Iterator
+from typing import Any
+
+import constraint as library
+
+from srch.child import Channel
+from srch.constraints.lowering.successors import as_cycle
+from srch.constraints.python_constraint.constraints import (
+    Assignments,
+    Cycle,
+    Distinct,
+    Domains,
+    Pruning,
+    Values,
+    Within,
+)
+from srch.constraints.python_constraint.messages import News, Request, Wanted
+from srch.constraints.python_constraint.scopes import shifted_variable
+from srch.problem.expr import AllDifferent, Expr, Global, Sum, Var
+from srch.problem.rewrite import columns
+
+_NEWS_SECONDS = 0.02
+_LONGEST_BUILT_IN = 16  # the library's all-different compares every pair at each call
+
+
+def serve(channel: Channel) -> None:
+    while True:
+        _solve(channel.receive(), channel)
+
+
+def _solve(request: Request, channel: Channel) -> None:
+    watch = _Watch(channel)
+    objective = Within(request.objective, request.objective.lo, request.most)
+    for solution in _solutions(request, watch, objective):
+        watch.found += 1
+        if request.wanted is not Wanted.COUNT or watch.found == 1:
+            watch.solutions.append(tuple(solution[var.index] for var in request.variables))
+        if request.wanted is Wanted.BEST:
+            watch.send()
+            objective.most = objective.value(*(solution[index] for index in objective.scope)) - 1
+            if objective.most < objective.least:
+                break
+    watch.send(finished=True)
+
+
+def _solutions(request: Request, watch: "_Watch", objective: Within) -> Iterator[Assignments]:
+    """The library would refuse an empty domain, and find no solution to a problem with no variables."""
+    domains = {var.index: list(var.domain) for var in request.variables}
+    for condition in request.conditions:
+        if var := condition.sole:
+            held = columns([condition], domains[var.index])[0]
+            domains[var.index] = [value for value, ok in zip(domains[var.index], held, strict=True) if ok]
+    if not all(domains.values()):
+        return
+    if not domains:
+        yield {}
+        return
+    problem = library.Problem(_Solver(request, watch))
+    for index, values in domains.items():
+        problem.addVariable(index, Values(values))
+    problem.addConstraint(watch)
+    for condition in request.conditions:
+        if not condition.sole:
+            problem.addConstraint(*_constraint(condition))
+    if objective.scope:
+        problem.addConstraint(objective)  # on every variable, since its limit falls as the search goes on
+    yield from problem.getSolutionIter()
+
+
+def _constraint(condition: Expr) -> tuple[Any, list[int]]:
+    if isinstance(condition, AllDifferent):
+        offsets = {var.index: arg.lo - var.lo for arg in condition.args if (var := shifted_variable(arg))}
+        if len(offsets) == len(condition.args):
+            is_plain = len(offsets) <= _LONGEST_BUILT_IN and len(set(offsets.values())) == 1
+            return library.AllDifferentConstraint() if is_plain else Distinct(offsets), list(offsets)
+    if cycle := as_cycle(condition, lambda: None):
+        return Cycle(cycle), [var.index for var, _ in cycle if var]
+    holds = Within(condition, 1, 1)
+    return holds, holds.scope
+
+
+class _Watch(Pruning):
+    """A constraint that always holds: the library's only way to let anyone see the search as it goes."""
+
+    def __init__(self, channel: Channel) -> None:
+        self.channel = channel
+        self.assignments: Assignments = {}
+        self.solutions: list[tuple[int, ...]] = []
+        self.found = self.tried = 0
+        self.due = time.monotonic() + _NEWS_SECONDS
+
+    def __call__(self, _: object, domains: Domains, assignments: Assignments, forwardcheck: object) -> bool:
+        self.assignments = assignments
+        self.tried += 1
+        if time.monotonic() >= self.due:
+            self.send()
+        return True
+
+    def send(self, finished: bool = False) -> None:
+        self.channel.send(News(self.solutions, self.found, self.tried, finished))
+        self.solutions = []
+        self.due = time.monotonic() + _NEWS_SECONDS
+
+
+class _Solver(library.OptimizedBacktrackingSolver):  # type: ignore[misc]
+    """The library's backtracking, which does not recurse, with an order that follows the pruning."""
+
+    def __init__(self, request: Request, watch: _Watch) -> None:
+        super().__init__(forwardcheck=True)
+        self.request = request
+        self.watch = watch
+
+    def getSortedVariables(self, domains: Domains, _: object) -> "_Order":
+        return _Order(self.request, self.watch, domains)
+
+
+class _Order:
+    """The library reads this afresh for each choice, and takes the first variable that is not assigned.
+
+    That is the one with the fewest values left. Without global constraints, which prune far and wide, one
+    that is neither forced nor pruned waits its turn as declared, so that a chain is followed from its start.
+    """
+
+    def __init__(self, request: Request, watch: _Watch, domains: Domains) -> None:
+        self.watch = watch
+        self.domains = domains
+        self.costs = _costs(request.objective)
+        has_globals = any(isinstance(condition, Global) for condition in request.conditions)
+        self.waits_at = {
+            x: 0 if has_globals or len(values) == 1 else len(values) for x, values in domains.items()
+        }
+
+    def __iter__(self) -> Iterator[int]:
+        assigned, waits_at = self.watch.assignments, self.waits_at
+        chosen, fewest = None, 0
+        for index, values in self.domains.items():
+            if index not in assigned:
+                size = len(values) if len(values) != waits_at[index] else 1 << 62
+                if chosen is None or size < fewest:
+                    chosen, fewest = index, size
+                    if size == 1:
+                        break
+        if chosen is None:
+            return iter(())
+        if fewest > 1:
+            self.domains[chosen].sort(key=self.costs.get(chosen), reverse=True)  # the last is tried first
+        return iter((chosen,))
+
+
+def _costs(objective: Expr) -> dict[int, Any]:
+    """For each variable with terms of its own in the objective, what they come to for each value."""
+    terms = (
+        zip(objective.weights, objective.args, strict=True)
+        if isinstance(objective, Sum)
+        else [(1, objective)]
+    )
+    costs: dict[Var, dict[int, int]] = {}
+    for weight, term in terms:
+        if term.sole:
+            own = costs.setdefault(term.sole, dict.fromkeys(term.sole.domain, 0))
+            for value, result in zip(list(own), columns([term], list(own))[0], strict=True):
+                own[value] += weight * result
+    return {var.index: own.get for var, own in costs.items()}

@@ -1,0 +1,179 @@
+"""Local search: its evaluator against the reference one, and its answers against brute force."""
+
+import random
+from importlib.resources import files
+
+import pytest
+
+from constraints.random_problems import Generator, brute_force, problem_of, variables_in
+from random_models import constraint_model
+from srch.budget import Budget
+from srch.constraints import local
+from srch.constraints.local.moves import Moves
+from srch.constraints.local.numbers import Chance
+from srch.constraints.local.structure import structure_of
+from srch.constraints.lowering import narrowed
+from srch.errors import Source
+from srch.ground import ground
+from srch.native.pace import Speed, speed
+from srch.problem import build
+from srch.problem.domain import INT_MAX, INT_MIN, Domain
+from srch.problem.evaluator import AssignmentJudge, Program
+from srch.problem.outcome import Options, Question, Status
+from srch.problem.rewrite import substitute
+from srch.syntax import parse
+
+every_algorithm = pytest.mark.parametrize("algorithm", local.SEARCHERS)
+
+# Every kind of move and of operation.
+MEDLEY = """
+const km = {(a, b): (a * b * 7 + a + b) % 23 for a in 0..6 for b in 0..6}
+var next[0..6], rank[0..6]: 0..6
+var start[0..3]: 0..30
+var big: -10**15..10**15
+var hop[0..2]: 0..2
+constraint circuit(next) and alldifferent(rank)
+constraint no_overlap((start[t], t + 1) for t in 0..3) and start[0] + 2 <= start[2]
+constraint big % 7 == 3 or circuit(hop)
+constraint alldifferent([big, start[0], start[1]])
+minimize sum(km[c, next[c]] + km[c, rank[c]] for c in 0..6) + max(start) + km[rank[0], rank[1]]
+    + isqrt(abs(big)) // (1 + hop[0]) + start[hop[1]] * hop[2]
+"""
+
+
+def grounded(text):
+    return ground(parse(Source("test.srch", text)), {}, Budget())
+
+
+def gallery(name):
+    return grounded((files("srch.models") / f"{name}.srch").read_text(encoding="utf-8"))
+
+
+def solved(problem, algorithm, seed=0):
+    """The outcome, once the judge has accepted it."""
+    outcome = local.solve(problem, algorithm, Options(seed=seed), Budget())
+    assert outcome.status is (Status.SOLVED if outcome.answers else Status.UNKNOWN)
+    assert outcome.answers or outcome.reason
+    for answer in outcome.answers:
+        assert AssignmentJudge(problem).replay(answer) == outcome.cost
+    return outcome
+
+
+def random_problems(count):
+    for seed in range(count):
+        yield Generator(seed).problem()
+        yield Generator(seed).problem_of_globals()
+
+
+@pytest.fixture
+def in_python():
+    token = speed.set(Speed.PYTHON)
+    yield
+    speed.reset(token)
+
+
+def test_the_network_agrees_with_the_evaluator_after_any_moves():
+    pick = random.Random(1)
+    for problem in [grounded(MEDLEY), *random_problems(400)]:
+        structure = structure_of(narrowed(problem, lambda: None), lambda: None)
+        if not structure.variables or build.FALSE in structure.system.conditions:
+            continue
+        moves = Moves(structure, Chance(0), lambda: None)
+        network = moves.network
+        numbered = variables_in(*(var.domain for var in structure.variables))
+        decode = Program(
+            substitute(structure.system.outputs, dict(zip(structure.variables, numbered, strict=True)))
+        )
+        goal = problem.objective
+        cost = build.scale(goal.expr, -1 if goal.maximize else 1) if goal else build.ZERO
+        judge = Program([build.all_of(each.expr for each in problem.constraints), cost])
+        for _ in range(10 * len(structure.variables)):
+            moves.random(pick.randrange(len(structure.variables)))
+            network.propagate()
+            pick.choice([network.commit, network.undo])()
+            state = decode(network.value)
+            holds, objective = judge(state)
+            assert (network.violation == 0) == (network.broken_count == 0)
+            if network.violation == 0:
+                assert holds and network.cost() == objective
+            elif structure.variables == structure.free and set(structure.free) == set(
+                structure.system.outputs
+            ):
+                assert not holds
+
+
+@every_algorithm
+def test_small_problems_are_solved_to_the_optimum(algorithm, in_python):
+    for problem in random_problems(60):
+        best, solutions = brute_force(problem)
+        if solutions and all(var.domain.size < 100 for var in problem.variables):
+            outcome = solved(problem, algorithm)
+            assert outcome.answers[0] in solutions and outcome.cost == best
+
+
+@every_algorithm
+def test_random_models_get_no_wrong_answer(algorithm, in_python, monkeypatch):
+    monkeypatch.setattr(local, "_PATIENCE", 1000)
+    monkeypatch.setattr(local, "_PATIENCE_A_VARIABLE", 0)
+    solvable = found = 0
+    for seed in range(60):
+        model = constraint_model(seed)
+        outcome = solved(grounded(model.text), algorithm)
+        assert model.solvable or not outcome.answers, model.text
+        solvable += model.solvable
+        found += len(outcome.answers)
+    assert found >= 0.95 * solvable
+
+
+@every_algorithm
+def test_both_speeds_give_the_same_outcome(algorithm, monkeypatch):
+    monkeypatch.setattr(local, "_PATIENCE", 3000)
+    monkeypatch.setattr(local, "_PATIENCE_A_VARIABLE", 0)
+    outcomes = []
+    for each in Speed.PYTHON, Speed.NATIVE:
+        token = speed.set(each)
+        outcomes.append(solved(grounded(MEDLEY), algorithm, seed=5))
+        speed.reset(token)
+    assert outcomes[0] == outcomes[1]
+    assert outcomes[0].answers
+
+
+@every_algorithm
+@pytest.mark.parametrize("name", ["queens", "map_colouring", "knights_tour", "send_more"])
+def test_puzzles_are_solved(algorithm, name):
+    assert solved(gallery(name), algorithm).answers
+
+
+@every_algorithm
+@pytest.mark.parametrize(("name", "optimum"), [("salesman", 32), ("job_shop", 11)])
+def test_small_optima_are_reached(algorithm, name, optimum):
+    assert solved(gallery(name), algorithm).cost == optimum
+
+
+@every_algorithm
+def test_the_widest_domains_are_searched(algorithm):
+    x, y = variables_in(*[Domain.between(INT_MIN, INT_MAX)] * 2)
+    problem = problem_of(
+        [x, y], [build.less(x, y), build.between(build.quotient(y, build.const(3)), -99, -99)]
+    )
+    assert solved(problem, algorithm).answers
+
+
+@every_algorithm
+def test_it_proves_nothing_and_does_not_count(algorithm):
+    pigeons = grounded("var hole[1..3]: 1..2 constraint alldifferent(hole)")
+    assert "cannot prove" in solved(pigeons, algorithm).reason
+    outcome = local.solve(gallery("queens"), algorithm, Options(Question.COUNT), Budget())
+    assert outcome.status is Status.UNKNOWN and "cannot count" in outcome.reason
+
+
+def test_seeds_differ():
+    assert len({solved(gallery("queens"), "min-conflicts", seed).answers[0] for seed in range(5)}) > 1
+
+
+def test_a_limit_keeps_the_best_so_far():
+    problem, budget = grounded(MEDLEY), Budget()
+    budget.on_progress = lambda progress: setattr(budget, "interrupted", "best" in progress)
+    outcome = local.solve(problem, "anneal", Options(), budget)
+    assert outcome.status is Status.SOLVED and "Ctrl-C" in outcome.reason
+    assert AssignmentJudge(problem).replay(outcome.answers[0]) == outcome.cost

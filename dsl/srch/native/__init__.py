@@ -17,8 +17,8 @@ Records
 
 Syntax
     Assignment to names, elements and attributes; `if`, `while`, `for` over `range` with a constant step,
-    `break`, `continue`, `return`; arithmetic without `/` and `**`, comparisons, `and`, `or`, `not`, `x if c
-    else y`; positional calls of functions, methods, `min`, `max`, `abs` and the intrinsics below.
+    `break`, `continue`, `return`; arithmetic without `/` and `**`, comparisons, `and`, `or`, `not`, `:=`,
+    `x if c else y`; positional calls of functions, methods, `min`, `max`, `abs` and the intrinsics below.
     Functions return an integer or nothing. Native calls release the GIL.
 """
 
@@ -91,6 +91,10 @@ def popcount(value: int) -> int:
 def trailing_zeros(value: int) -> int:
     """64 for 0."""
     return popcount(~value & (value - 1))
+
+
+def leading_zeros(value: int) -> int:
+    return 64 - (value & _WORD).bit_length()
 
 
 def prefetch(array: Array, index: int) -> None:

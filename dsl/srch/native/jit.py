@@ -4,10 +4,14 @@ import ctypes
 from collections.abc import Callable
 from types import MethodType
 
+import llvmlite
 import llvmlite.binding as llvm
 
+from srch import cache
 from srch.native.program import Dynamic, Program, address
 from srch.native.translate import translate
+
+_LEVEL = 1  # of optimization
 
 llvm.initialize_native_target()
 llvm.initialize_native_asmprinter()
@@ -18,15 +22,16 @@ class Compiled:
 
     Each call copies the records' attributes in and their integers out again, so Python may read them,
     change them and replace arrays between calls, and may take turns with the native code.
+    With `keep`, the machine code is cached. Code that has an array's address in it never is.
     """
 
-    def __init__(self, function: Callable[..., int | None]) -> None:
+    def __init__(self, function: Callable[..., int | None], keep: bool = False) -> None:
         arity = function.__code__.co_argcount - isinstance(function, MethodType)
         self._program = program = Program()
         symbol = translate(program, function, [Dynamic("")] * arity)
         parameters = ", ".join(["ptr noalias %frame", *(f"i64 %a{at}" for at in range(arity))])
         entry = f"define i64 @entry({parameters}) {{\n%r = call i64 {symbol}({parameters})\nret i64 %r\n}}"
-        self._engine = _engine("\n".join([*program.parts, entry]))
+        self._engine = _engine("\n".join([*program.parts, entry]), keep and not program.pinned)
         signature = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, *[ctypes.c_int64] * arity)
         self._entry = signature(self._engine.get_function_address("entry"))
         self._frame = (ctypes.c_int64 * len(program.fields))()
@@ -42,15 +47,20 @@ class Compiled:
         return result
 
 
-def _engine(text: str) -> llvm.ExecutionEngine:
-    target = llvm.Target.from_triple(llvm.get_process_triple())
-    machine = target.create_target_machine(
-        cpu=llvm.get_host_cpu_name(), features=llvm.get_host_cpu_features().flatten(), opt=1, jit=True
-    )
+def _engine(text: str, keep: bool) -> llvm.ExecutionEngine:
+    triple, cpu = llvm.get_process_triple(), llvm.get_host_cpu_name()
+    features = llvm.get_host_cpu_features().flatten()
+    target = llvm.Target.from_triple(triple)
+    machine = target.create_target_machine(cpu=cpu, features=features, opt=_LEVEL, jit=True)
     module = llvm.parse_assembly(text)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=1))
-    builder.getModulePassManager().run(module, builder)
+    key = repr((llvmlite.__version__, llvm.llvm_version_info, triple, cpu, features, _LEVEL, text)).encode()
+    kept = cache.load("native", key) if keep else None
+    if kept is None:
+        builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=_LEVEL))
+        builder.getModulePassManager().run(module, builder)
     engine = llvm.create_mcjit_compiler(module, machine)
+    if keep:
+        engine.set_object_cache(lambda _, code: cache.store("native", key, code), lambda _: kept)
     engine.finalize_object()
     return engine

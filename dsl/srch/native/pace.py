@@ -30,11 +30,17 @@ class Pacer:
     Where a slice ends depends on the clock, so it must have no effect on what the steps find or count.
     """
 
-    def __init__(self, step: Callable[[int], int], budget: Budget, compiling: float) -> None:
-        """`compiling` is roughly the seconds that it would take to compile `step`."""
+    def __init__(
+        self, step: Callable[[int], int], budget: Budget, compiling: float, keep: bool = False
+    ) -> None:
+        """`compiling` is roughly the seconds that it would take to compile `step`; infinity forbids it.
+
+        `keep` caches the machine code, which suits code that is the same for many models.
+        """
         self._step = step
         self._budget = budget
         self._compiling = compiling
+        self._keep = keep
         self._quota = 1
         adaptive = max(_PATIENCE, compiling / 4)
         self._patience = {Speed.ADAPTIVE: adaptive, Speed.PYTHON: float("inf"), Speed.NATIVE: 0}[speed.get()]
@@ -57,8 +63,9 @@ class Pacer:
     def _compile(self) -> None:
         """Compiling cannot be interrupted, so it is not begun if it would overrun the time limit."""
         self._patience = float("inf")
-        if (left := self._budget.seconds_left) is None or left > self._compiling:
+        left = self._budget.seconds_left
+        if self._compiling < (float("inf") if left is None else left):
             from srch.native.jit import Compiled
 
-            self._step = Compiled(self._step)
+            self._step = Compiled(self._step, self._keep)
             self._budget.check()

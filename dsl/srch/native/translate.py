@@ -36,6 +36,7 @@ _INTRINSICS: dict[object, str] = {
     abs: "call i64 @llvm.abs.i64(i64 {}, i1 false)",
     native.popcount: "call i64 @llvm.ctpop.i64(i64 {})",
     native.trailing_zeros: "call i64 @llvm.cttz.i64(i64 {}, i1 false)",
+    native.leading_zeros: "call i64 @llvm.ctlz.i64(i64 {}, i1 false)",
     native.shift_right: "lshr i64 {}, {}",
     native.wrap: "add i64 {}, 0",
 }
@@ -269,6 +270,9 @@ class _Function:
                 return getattr(builtins, name)
             case ast.Constant(constant):
                 return constant
+            case ast.NamedExpr(target, source):
+                self.assign(target, self.value(source))
+                return self.value(target)
             case ast.BinOp(left, _, right):
                 return Dynamic(self.arithmetic(node, self.integer(left), self.integer(right)))
             case ast.Attribute(record, name):

@@ -11,6 +11,7 @@ from srch.constraints.cpsat.limits import TooWide, proofs_hold
 from srch.constraints.cpsat.messages import News, Request
 from srch.constraints.cpsat.tuning import parameters_text
 from srch.constraints.lowering import lower
+from srch.constraints.progress import report
 from srch.constraints.symmetry import break_value_symmetry
 from srch.errors import InternalError, LimitReached
 from srch.problem.outcome import Options, Outcome, Question, Status
@@ -118,22 +119,13 @@ class _Run:
             news: News = self.child.receive()
             stats.update(branches=branches + news.branches, conflicts=conflicts + news.conflicts)
             yield news
-            self._report()
+            report(self.problem, self.outcome, self.budget)
             if news.status in ("OPTIMAL", "INFEASIBLE"):
                 return
             if news.status == "MODEL_INVALID":
                 raise _refusal(news.complaint)
             if news.status is not None:
                 raise LimitReached("CP-SAT stopped before it had finished.")
-
-    def _report(self) -> None:
-        outcome = self.outcome
-        amounts = {"best": outcome.cost, "bound": outcome.bound}
-        counts = {"solutions": outcome.count, **outcome.stats}
-        self.budget.report(
-            **{name: self.problem.amount(units) for name, units in amounts.items() if units is not None},
-            **{name: count for name, count in counts.items() if count},
-        )
 
 
 def _refusal(complaint: str) -> Exception:

@@ -7,7 +7,18 @@ A `numeric` integer always has a number, and its literals only test that.
 
 from collections.abc import Iterator, Set
 
-from srch.constraints.flat import BOOLEAN, FALSE, TRUE, ExactlyOne, Linear, Literal, Model, Table, only, shifted
+from srch.constraints.flat import (
+    BOOLEAN,
+    FALSE,
+    TRUE,
+    ExactlyOne,
+    Linear,
+    Literal,
+    Model,
+    Table,
+    only,
+    shifted,
+)
 from srch.problem.domain import Domain
 
 _FAR = 2**31  # a domain that starts this far from 0 is counted from its own start

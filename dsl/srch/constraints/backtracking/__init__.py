@@ -1,0 +1,19 @@
+"""The built-in constraint solver: backtracking, alone or with forward checking or arc consistency.
+
+    flat.Model ─ propagators ─▶ Network ─▶ Store ◀─ Search ◀─ Engine ◀─ Run
+
+The model becomes tables, and one engine in restricted Python reads them, so the time to compile does not
+grow with the model. `store` has the domains, `search` the choices, `ordering` and `warnsdorff` their order.
+"""
+
+from srch.budget import Budget
+from srch.constraints.backtracking.run import Run
+from srch.problem.outcome import Options, Outcome
+from srch.problem.problem import ConstraintProblem
+
+
+def solve(problem: ConstraintProblem, algorithm: str, options: Options, budget: Budget) -> Outcome:
+    """`algorithm` is "backtrack" or "ac3"."""
+    run = Run(problem, algorithm == "ac3", options, budget)
+    run.advance()
+    return run.outcome

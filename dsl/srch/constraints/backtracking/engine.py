@@ -1,0 +1,107 @@
+"""Builds the search for a problem and the options given, and runs it within the budget."""
+
+import math
+
+from srch.budget import Budget
+from srch.constraints.backtracking.network import Network, blank
+from srch.constraints.backtracking.ordering import Branches, ordering_for
+from srch.constraints.backtracking.propagators import FORMS, linear, post_model
+from srch.constraints.backtracking.propagators.tour import Layout
+from srch.constraints.backtracking.search import FULL, Search, Strategy
+from srch.constraints.backtracking.store import AWAKE, FROZEN, LO, QUIET, ZERO
+from srch.constraints.backtracking.warnsdorff import Warnsdorff
+from srch.constraints.lowering import lower
+from srch.native.pace import PAUSED, Pacer
+from srch.problem.outcome import Options, Question, ValueOrder, VariableOrder
+from srch.problem.problem import ConstraintProblem, State
+
+_COMPILING = 0.15  # seconds, roughly
+
+
+class Engine:
+    def __init__(
+        self, problem: ConstraintProblem, arc_consistent: bool, options: Options, budget: Budget
+    ) -> None:
+        self.budget = budget
+        self.model = model = lower(
+            problem, FORMS, budget.check, options.question is Question.ALL, numeric=True
+        )
+        network = Network(model, budget, arc_consistent)
+        tours = post_model(network)
+        cost = ZERO
+        if model.objective is not None:
+            cost = network.write((linear.variable_for(network, model.objective), model.objective.offset))
+        own_choice = arc_consistent and options.variable_order is None and options.value_order is None
+        branches = Branches(network, problem, _mode(arc_consistent, options), halving=own_choice)
+        strategy = _strategy(problem, options, branches, tours)
+        linear.post_holes(network)
+        self.store, kinds, self._native = network.freeze()
+        self.search = Search(self.store, kinds, branches, strategy, self._native)
+        self.search.cost = cost
+        self.highest_cost = self.store.hi(cost)
+        self._variables = network.variables
+        self._propagators = list(network.propagators)
+        self._pacer = Pacer(self.search.step, budget, _COMPILING if self._native else math.inf, keep=True)
+        self._make_room()
+
+    def start(self, ceiling: int) -> None:
+        """Search from the beginning for solutions that cost at most `ceiling`."""
+        self.search.ceiling = ceiling
+        self.search.start(self._propagators)
+
+    def advance(self, most: int) -> int:
+        """Search for a moment, doing at most about `most` work. Returns PAUSED, FOUND or EXHAUSTED."""
+        signal = self._pacer.slice(most)
+        if signal != FULL:
+            return signal
+        self._make_room()
+        return PAUSED
+
+    def solution(self) -> State:
+        cells = self.store.cells
+        return self.model.decode([cells[variable + LO] for variable in self._variables])
+
+    def stats(self) -> dict[str, int]:
+        search = self.search
+        counts = search.assignments, search.backtracks, search.revisions, self.store.pruned
+        return dict(zip(("assignments", "backtracks", "revisions", "pruned"), counts, strict=True))
+
+    def _make_room(self) -> None:
+        store = self.store
+        epoch = 2 * len(store.cells)
+        self.search.trail_limit = 2 * store.saved + epoch
+        self.budget.reserve(8 * (self.search.trail_limit + epoch))
+        trail = blank(self.search.trail_limit + epoch, self._native)
+        trail[: store.saved] = store.trail[: store.saved]
+        store.trail = trail
+
+
+def _mode(arc_consistent: bool, options: Options) -> int:
+    """Orders that count the values left need them pruned, and so bring forward checking with them."""
+    if arc_consistent:
+        return AWAKE
+    counts_values = (
+        options.variable_order is VariableOrder.MOST_CONSTRAINED
+        or options.value_order is ValueOrder.LEAST_CONSTRAINING
+    )
+    return QUIET if options.forward_checking or counts_values else FROZEN
+
+
+def _strategy(
+    problem: ConstraintProblem, options: Options, branches: Branches, tours: list[Layout]
+) -> Strategy:
+    network = branches.network
+    own_variables = network.arc_consistent and options.variable_order is None
+    order = options.variable_order or (
+        VariableOrder.MOST_CONSTRAINED if own_variables else VariableOrder.DECLARED
+    )
+    by_cost = network.arc_consistent and options.value_order is None and problem.objective is not None
+    guided = tours and order is VariableOrder.MOST_CONSTRAINED
+    return Strategy(
+        ordering_for(order, problem, branches, tours),
+        guide=Warnsdorff(network, branches, max(tours, key=lambda tour: len(tour.nodes))) if guided else None,
+        guide_orders_values=options.value_order is not ValueOrder.DECLARED and not by_cost,
+        blaming=own_variables,
+        probing=by_cost or options.value_order is ValueOrder.LEAST_CONSTRAINING,
+        probing_cost=by_cost,
+    )

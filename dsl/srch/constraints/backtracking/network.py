@@ -1,0 +1,159 @@
+"""The tables that the engine runs on: variables, propagators, and which of them watch which."""
+
+from array import array
+from collections.abc import Callable, Iterable, Sequence
+from typing import NamedTuple, cast
+
+from srch.budget import Budget
+from srch.constraints.backtracking import store
+from srch.constraints.backtracking.store import NOTHING, ONE, QUICK, SLOW, WORD, Store
+from srch.constraints.flat import Linear, Literal, Model
+from srch.native import I64, Array, zeros
+from srch.problem.domain import Domain
+
+Propagate = Callable[[Store, int], None]  # takes the address of the bounds of its sections
+
+_LONGEST_LISTED = 8192
+_ALWAYS_LISTED = 64
+_QUICKEST = 48  # a propagator that costs more waits until the others are done
+_NATIVE_LIMIT = 2**60  # propagators add a few such numbers together
+
+
+class View(NamedTuple):
+    variable: int
+    offset: int = 0
+
+
+class Network:
+    """Grows as lists, and is then frozen into a Store. A variable is the address of its cells."""
+
+    def __init__(self, model: Model, budget: Budget, arc_consistent: bool) -> None:
+        self.budget = budget
+        self.arc_consistent = arc_consistent
+        self.code = [0, 0, NOTHING, QUICK, NOTHING, SLOW, ONE, -1]
+        self.cells = [0]
+        self.domains: dict[int, Domain] = {}
+        self.propagators: dict[int, Propagate] = {}
+        self.by_value: set[int] = set()  # the variables whose inner values matter to something
+        self._watchers: dict[int, list[tuple[int, int]]] = {}
+        self._largest = 0
+        self.model = model
+        self.variables = [self.variable(domain) for domain in model.domains]
+
+    def variable(self, domain: Domain) -> int:
+        self.budget.check()
+        variable = self.reserve([domain.lo, domain.hi, *[0] * (store.VARIABLE_CELLS - 2)])
+        self.cells[variable + store.BLAME] = 1
+        self.domains[variable] = domain
+        self._watchers[variable] = []
+        return variable
+
+    def reserve(self, values: Sequence[int]) -> int:
+        """The address of new cells."""
+        self.cells += values
+        return len(self.cells) - len(values)
+
+    def write(self, values: Iterable[int]) -> int:
+        """The address of a new table."""
+        start = len(self.code)
+        self.code += values
+        return start
+
+    def terms(self, linear: Linear) -> list[tuple[int, int]]:
+        return [(self.variables[variable], weight) for variable, weight in linear.terms]
+
+    def literal(self, literal: Literal) -> View:
+        """A view that is 0 exactly when the literal holds."""
+        return View(self.variables[literal], -1) if literal >= 0 else View(self.variables[~literal])
+
+    def bounds(self, view: View) -> tuple[int, int]:
+        domain = self.domains[view.variable]
+        return domain.lo + view.offset, domain.hi + view.offset
+
+    def magnitude(self, view: View) -> int:
+        return max(map(abs, self.bounds(view)))
+
+    def expect(self, magnitude: int) -> None:
+        """Say that a propagator computes numbers this large."""
+        self._largest = max(self._largest, magnitude)
+
+    def can_list(self, variable: int) -> bool:
+        return self.domains[variable].hi - self.domains[variable].lo < _LONGEST_LISTED
+
+    def is_listed(self, variable: int) -> bool:
+        domain = self.domains[variable]
+        return (
+            self.can_list(variable) if variable in self.by_value else domain.hi - domain.lo < _ALWAYS_LISTED
+        )
+
+    def post(self, propagate: Propagate, *sections: Iterable[int], cost: int = 0) -> int:
+        """Add a propagator. Section k of its arguments runs from `code[at + k]` up to `code[at + k + 1]`.
+
+        Its cost is about the number of steps that it takes; by default, the length of its arguments.
+        """
+        self.budget.check()
+        code = self.code
+        propagator = self.write([0] * (store.SECTIONS + len(sections) + 1))
+        for at, section in enumerate((*sections, ()), propagator + store.SECTIONS):
+            code[at] = self.write(section)
+        cost = code[propagator + store.COST] = cost or len(code) - propagator
+        code[propagator + store.QUEUE] = QUICK if cost <= _QUICKEST else SLOW
+        self.propagators[propagator] = propagate
+        return propagator
+
+    def watch(self, propagator: int, views: Iterable[View], events: int) -> None:
+        for variable, _ in views:
+            if self.domains[variable].size > 1:
+                self._watchers[variable].append((propagator, events))
+            if events & (store.CHANGED | store.FIXED):
+                self.by_value.add(variable)
+
+    def freeze(self) -> tuple[Store, list[Propagate], bool]:
+        """The store, the function for each KIND, and whether all numbers fit machine code."""
+        kinds = sorted(set(self.propagators.values()), key=lambda function: function.__name__)
+        for propagator, propagate in self.propagators.items():
+            self.code[propagator + store.KIND] = kinds.index(propagate)
+        bitmaps: dict[Domain, list[int]] = {}
+        for variable, domain in self.domains.items():
+            self.budget.check()
+            self._file_watchers(variable)
+            self.cells[variable + store.SIZE] = domain.hi - domain.lo + 1
+            if self.is_listed(variable):
+                if domain not in bitmaps:
+                    bitmaps[domain] = windows(domain, (domain.lo & -32) - 32, domain.hi + 32)
+                self.cells[variable + store.BITS] = self.reserve(bitmaps[domain]) + 1 - (domain.lo >> 5)
+                self.cells[variable + store.LISTED] = 1
+                self.cells[variable + store.SIZE] = domain.size
+        largest = max(self._largest, *(max(max(each), -min(each)) for each in (self.code, self.cells)))
+        native = largest <= _NATIVE_LIMIT
+        size = len(self.cells)
+        self.budget.reserve(8 * (len(self.code) + 2 * size))
+        code, cells = (_packed(each) if native else cast(Array, each) for each in (self.code, self.cells))
+        return Store(code, cells, blank(size, native), blank(0, native)), kinds, native
+
+    def _file_watchers(self, variable: int) -> None:
+        watchers = self._watchers[variable]
+        early = joined(watcher for watcher in watchers if watcher[1] != store.FIXED)
+        late = joined(watcher for watcher in watchers if watcher[1] == store.FIXED)
+        self.cells[variable + store.WATCHERS] = self.write(early)
+        self.cells[variable + store.FIXERS] = self.write(late)
+        self.cells[variable + store.END] = len(self.code)
+
+
+def joined(parts: Iterable[Iterable[int]]) -> list[int]:
+    return [number for part in parts for number in part]
+
+
+def windows(values: Domain, first: int, last: int) -> list[int]:
+    """The values as one word for each 32 integers from `first`, until `last` is covered."""
+    bits = sum((2 << hi - first) - (1 << lo - first) for lo, hi in values.intervals)
+    return [bits >> shift & WORD for shift in range(0, last - first + 1, 32)]
+
+
+def blank(length: int, native: bool) -> Array:
+    """Zeros. A model whose numbers could pass 64 bits runs on lists, and only as Python."""
+    return zeros(I64, length) if native else cast(Array, [0] * length)
+
+
+def _packed(values: list[int]) -> Array:
+    return memoryview(array(I64, values))

@@ -1,0 +1,176 @@
+"""Which variable to branch on next."""
+
+from collections.abc import Sequence
+
+from srch.constraints import flat
+from srch.constraints.backtracking import store as fields
+from srch.constraints.backtracking.network import Network, joined
+from srch.constraints.backtracking.propagators.tour import Layout
+from srch.constraints.backtracking.store import AWAKE, BLAME, MODE, SIZE, Store
+from srch.native import inline
+from srch.problem import expr as ir
+from srch.problem.outcome import VariableOrder
+from srch.problem.problem import ConstraintProblem
+
+# A branch is a view of its variable, then the bounds of the list of its values. With none, it is halved.
+VALUES = 2
+VALUES_END = 3
+SCORE = 4  # scratch
+BRANCH = 5
+
+_MOST_TRIED = 4096  # values of one variable that are tried one by one
+_MOST_TRIED_FOR_BOUNDS = 16  # the same, if only its bounds matter and the order is left to the solver
+_HUGE = 1 << 24
+
+
+class Branches:
+    """The table of what there is to branch on: the user's variables as declared, then all the helpers.
+
+    Helpers follow from the user's variables, and propagation nearly always fixes them.
+    """
+
+    def __init__(self, network: Network, problem: ConstraintProblem, mode: int, halving: bool) -> None:
+        self.network = network
+        self._lists: dict[object, tuple[int, int]] = {}
+        self.users: dict[ir.Var, int] = {}
+        rows: dict[int, tuple[int, int]] = {}
+        for var, output in zip(problem.variables, network.model.outputs, strict=True):
+            network.budget.check()
+            for variable, weight in network.terms(output):
+                self.users[var] = variable
+                rows[variable] = self._values(var, variable, weight, output, halving)
+                network.cells[variable + fields.IS_USERS] = 1
+                if rows[variable] != (0, 0):
+                    network.cells[variable + MODE] = mode
+                    network.by_value.add(variable)
+        rows |= {
+            each: (0, 0) for each, domain in network.domains.items() if domain.size > 1 and each not in rows
+        }
+        self.first = network.write(joined((variable, 0, *values, 0) for variable, values in rows.items()))
+        self.helpers = self.first + BRANCH * len(self.users)
+        self.stop = self.first + BRANCH * len(rows)
+        self.of = dict(zip(rows, range(self.first, self.stop, BRANCH), strict=True))
+        halvings = [
+            (network.domains[variable].hi - network.domains[variable].lo).bit_length()
+            for variable, (_, end) in rows.items()
+            if not end
+        ]
+        self.most_levels = len(rows) + sum(halvings)
+        self.most_choices = sum(end - start for start, end in rows.values()) + 2 * sum(halvings)
+
+    def _values(
+        self, var: ir.Var, variable: int, weight: int, output: flat.Linear, halving: bool
+    ) -> tuple[int, int]:
+        domain = self.network.domains[variable]
+        ascending = var.order is var.domain
+        bounds_only = halving and ascending and variable not in self.network.by_value
+        if domain.size > (_MOST_TRIED_FOR_BOUNDS if bounds_only else _MOST_TRIED):
+            return 0, 0
+        key = None if ascending else id(var.order), domain, weight, output.offset
+        if key not in self._lists:
+            values = {weight * value + output.offset: value for value in domain}
+            order = sorted(values) if ascending else var.order
+            start = self.network.write(values[value] for value in order if value in values)
+            self._lists[key] = start, start + domain.size
+        return self._lists[key]
+
+
+@inline
+def is_open(store: Store, branch: int) -> int:
+    variable = store.code[branch]
+    return store.cells[variable + SIZE] > 1 or store.cells[variable + MODE] != AWAKE
+
+
+class Ordering:
+    """The declared order. Its subclasses pick among the user's open variables by their own rule."""
+
+    def __init__(self, network: Network, branches: Branches) -> None:
+        self.cursor = network.reserve([branches.first])  # no branch before this one is open
+        self.helpers = branches.helpers
+        self.stop = branches.stop
+
+    @inline
+    def next_branch(self, store: Store) -> int:
+        """0 if nothing is open."""
+        branch = store.cells[self.cursor]
+        while branch < self.stop and not is_open(store, branch):
+            branch += BRANCH
+        store.set(self.cursor, branch)
+        if branch < self.helpers:
+            return self.best(store, branch)
+        return branch if branch < self.stop else 0
+
+    @inline
+    def best(self, store: Store, first: int) -> int:
+        return first
+
+
+class MostConstrained(Ordering):
+    """The fewest values left, for each failure that the variable is blamed for."""
+
+    @inline
+    def best(self, store: Store, first: int) -> int:
+        store.work += (self.helpers - first) >> 2
+        best = first
+        fewest = _HUGE + 1
+        blame = 1
+        for branch in range(first, self.helpers, BRANCH):
+            size = min(store.size(branch), _HUGE)
+            if is_open(store, branch) and size * blame < fewest * store.cells[store.code[branch] + BLAME]:
+                best = branch
+                fewest = size
+                blame = store.cells[store.code[branch] + BLAME]
+        return best
+
+
+class Degree(Ordering):
+    """The most constraints with other open variables; one on k variables counts as k - 1 for each."""
+
+    def __init__(self, network: Network, branches: Branches, scopes: Sequence[Sequence[int]]) -> None:
+        super().__init__(network, branches)
+        self.scopes = network.write(joined([len(scope), *scope] for scope in scopes))
+        self.scopes_end = len(network.code)
+
+    def best(self, store: Store, first: int) -> int:
+        code = store.code
+        store.work += self.scopes_end - self.scopes + self.helpers - first
+        for branch in range(first, self.helpers, BRANCH):
+            code[branch + SCORE] = 0
+        scope = self.scopes
+        while scope < self.scopes_end:
+            stop = scope + 1 + code[scope]
+            others = -1
+            for member in range(scope + 1, stop):
+                others += is_open(store, code[member])
+            for member in range(scope + 1, stop):
+                if code[member] >= first:
+                    code[code[member] + SCORE] += others
+            scope = stop
+        best = first
+        for branch in range(first, self.helpers, BRANCH):
+            if is_open(store, branch) and code[branch + SCORE] > code[best + SCORE]:
+                best = branch
+        return best
+
+
+def ordering_for(
+    order: VariableOrder, problem: ConstraintProblem, branches: Branches, tours: Sequence[Layout]
+) -> Ordering:
+    network = branches.network
+    if order is not VariableOrder.DEGREE:
+        return (Ordering if order is VariableOrder.DECLARED else MostConstrained)(network, branches)
+    groups = []
+    for condition in ir.conjuncts(constraint.expr for constraint in problem.constraints):
+        network.budget.check()
+        if not (tours and isinstance(condition, ir.Circuit | ir.Path)):
+            groups.append([branches.users.get(var, 0) for var in ir.variables_of([condition])])
+    for tour in tours:  # the nodes that could enter the same node constrain each other
+        rivals: dict[int, list[int]] = {}
+        for variable, heads in zip(tour.successors, tour.heads, strict=True):
+            for head in heads:
+                rivals.setdefault(head, []).append(variable)
+        groups += rivals.values()
+    users = set(branches.users.values())
+    return Degree(
+        network, branches, [[branches.of[each] for each in group if each in users] for group in groups]
+    )

@@ -1,0 +1,64 @@
+"""All-different."""
+
+from srch.constraints import flat
+from srch.constraints.backtracking.network import Network, joined, windows
+from srch.constraints.backtracking.propagators.linear import post_clause, view_of
+from srch.constraints.backtracking.store import CHANGED, FIXED, Store
+from srch.native import trailing_zeros
+from srch.problem.domain import Domain
+
+
+def post_all_different(network: Network, constraint: flat.AllDifferent) -> None:
+    views = [view_of(network, item) for item in constraint.items]
+    first = network.write(joined(views))
+    stop = first + 2 * len(views)
+    for at, view in enumerate(views):
+        # These go before all slow propagators, however many items there are.
+        network.watch(network.post(_taken, (first + 2 * at, first, stop)), [view], FIXED)
+    if not network.arc_consistent:
+        return
+    kinds = {(network.domains[variable], offset) for variable, offset in views}
+    values = Domain.joining(part for kind in kinds for part in flat.shifted(*kind).intervals)
+    if values.size < len(views):
+        post_clause(network, ())
+    elif values.size == len(views) and all(network.can_list(view.variable) for view in views):
+        starts = sorted({value & -32 for value in values})
+        wanted = [
+            (start, *windows(values & Domain.between(start, start + 31), start, start)) for start in starts
+        ]
+        cost = max(64, 4 * len(views) * len(starts))
+        network.watch(network.post(_hidden_singles, (first, stop), joined(wanted), cost=cost), views, CHANGED)
+
+
+def _taken(store: Store, at: int) -> None:
+    """No other item may have the value of a fixed one."""
+    code = store.code
+    own = code[code[at]]
+    if store.size(own) == 1:
+        value = store.lo(own)
+        first = code[code[at] + 1]
+        stop = code[code[at] + 2]
+        store.work += stop - first
+        for item in range(first, stop, 2):
+            if store.contains(item, value) and item != own:
+                store.remove(item, value)
+
+
+def _hidden_singles(store: Store, at: int) -> None:
+    """With as many values as items, each is taken; so one that a single item has left is that item's."""
+    code = store.code
+    first = code[code[at]]
+    stop = code[code[at] + 1]
+    for window in range(code[at + 1], code[at + 2], 2):
+        once = settled = 0
+        for item in range(first, stop, 2):
+            bits = store.window(item, code[window])
+            settled |= bits if store.size(item) == 1 else bits & once
+            once |= bits
+        if once != code[window + 1]:
+            store.fail()
+        elif once != settled:
+            for item in range(first, stop, 2):
+                if bits := store.window(item, code[window]) & ~settled:
+                    value = code[window] + trailing_zeros(bits)
+                    store.restrict(item, value, value)

@@ -1,0 +1,144 @@
+"""Tasks on one machine, and tasks that share a capacity."""
+
+from collections.abc import Sequence
+
+from srch.constraints import flat
+from srch.constraints.backtracking.network import Network, View, joined
+from srch.constraints.backtracking.propagators.linear import view_of
+from srch.constraints.backtracking.store import BOUNDS, Store
+from srch.native import inline
+
+# The views of a task
+_START = 0
+_LENGTH = 2
+_END = 4
+_PRESENT = 6
+_DEMAND = 8
+_TASK = 10
+
+# The notes that edge finding keeps on a task
+_EARLIEST = 0  # start
+_LATEST = 1  # end
+_SHORTEST = 2
+_OWNER = 3
+_DONE = 4  # the earliest end of the chosen tasks that start no earlier than this one
+_NOTE = 5
+_BACK = -_NOTE
+
+
+def post_no_overlap(network: Network, constraint: flat.NoOverlap) -> None:
+    count = len(constraint.tasks)
+    views = _views(network, constraint.tasks, [flat.Linear((), 1)] * count)
+    propagator = network.post(_no_overlap, joined(views), [0] * _NOTE * count, cost=64 + 8 * count**2)
+    network.watch(propagator, views, BOUNDS)
+
+
+def post_cumulative(network: Network, constraint: flat.Cumulative) -> None:
+    views = _views(network, constraint.tasks, constraint.demands)
+    capacity = view_of(network, constraint.capacity)
+    propagator = network.post(_cumulative, joined(views), capacity, cost=64 + 4 * len(constraint.tasks) ** 2)
+    network.watch(propagator, [*views, capacity], BOUNDS)
+
+
+def _views(network: Network, tasks: Sequence[flat.Task], demands: Sequence[flat.Linear]) -> list[View]:
+    views = []
+    for (start, length, end, present), demand in zip(tasks, demands, strict=True):
+        views += [view_of(network, part) for part in (start, length, end)]
+        views += [network.literal(present), view_of(network, demand)]
+    network.expect(sum(map(network.magnitude, views)))
+    return views
+
+
+@inline
+def _takes_room(store: Store, task: int) -> int:
+    return store.size(task + _PRESENT) == 1 and not store.lo(task + _PRESENT) and store.lo(task + _LENGTH) > 0
+
+
+def _no_overlap(store: Store, at: int) -> None:
+    """Edge finding, and the order of each pair; forwards in time, and then backwards."""
+    for backwards in range(2):
+        first = store.code[at + 1]
+        stop = _take_notes(store, at, backwards)
+        for last in range(first, stop, _NOTE):
+            if not store.failed:
+                _find_edges(store, first, stop, last, backwards)
+
+
+@inline
+def _take_notes(store: Store, at: int, backwards: int) -> int:
+    """Note the tasks by their earliest start. Returns where the notes end."""
+    code = store.code
+    stop = code[at + 1]
+    for task in range(code[at], code[at + 1], _TASK):
+        if _takes_room(store, task):
+            earliest = -store.hi(task + _END) if backwards else store.lo(task + _START)
+            note = stop
+            while note > code[at + 1] and code[note - _NOTE + _EARLIEST] > earliest:
+                for field in range(_DONE):
+                    code[note + field] = code[note - _NOTE + field]
+                note -= _NOTE
+            code[note + _EARLIEST] = earliest
+            code[note + _LATEST] = -store.lo(task + _START) if backwards else store.hi(task + _END)
+            code[note + _SHORTEST] = store.lo(task + _LENGTH)
+            code[note + _OWNER] = task
+            stop += _NOTE
+    return stop
+
+
+@inline
+def _find_edges(store: Store, first: int, stop: int, last: int, backwards: int) -> None:
+    """Choose the tasks that are due no later than `last`. Any other that cannot join them follows them."""
+    code = store.code
+    deadline = code[last + _LATEST]
+    load = 0
+    done = reach = code[first + _EARLIEST]
+    for note in range(stop - _NOTE, first - _NOTE, _BACK):
+        if code[note + _LATEST] <= deadline:
+            load += code[note + _SHORTEST]
+            done = max(done, code[note + _EARLIEST] + load)
+        code[note + _DONE] = done
+    if done > deadline:
+        store.fail()
+    for note in range(first, stop, _NOTE):
+        start = earliest = code[note + _EARLIEST]
+        length = code[note + _SHORTEST]
+        if code[note + _LATEST] <= deadline:
+            reach = max(reach, earliest + load)
+            load -= length
+        elif reach + length > deadline:
+            start = done
+        elif earliest + load + length > deadline:
+            start = code[note + _DONE]
+        if note != last and earliest + length + code[last + _SHORTEST] > deadline:
+            start = max(start, code[last + _EARLIEST] + code[last + _SHORTEST])
+        if start > earliest and backwards:
+            store.cut(code[note + _OWNER] + _END, 1 - start, -earliest)
+        elif start > earliest:
+            store.cut(code[note + _OWNER] + _START, earliest, start - 1)
+
+
+def _cumulative(store: Store, at: int) -> None:
+    """Time-tabling: wherever a task is sure to begin running, see which others still fit."""
+    code = store.code
+    capacity = code[at + 1]
+    for task in range(code[at], capacity, _TASK):
+        time = store.hi(task + _START)
+        if not _is_running(store, task, time):
+            continue
+        load = 0
+        until = time + store.lo(task + _LENGTH)
+        for other in range(code[at], capacity, _TASK):
+            if _is_running(store, other, time):
+                load += store.lo(other + _DEMAND)
+                until = min(until, store.lo(other + _START) + store.lo(other + _LENGTH))
+        store.cut(capacity, store.lo(capacity), load - 1)
+        # A cut may make a task sure to run now. It is then passed over, so `load` never includes `other`.
+        for other in range(code[at], capacity, _TASK):
+            too_much = load + store.lo(other + _DEMAND) > store.hi(capacity)
+            if too_much and _takes_room(store, other) and not _is_running(store, other, time):
+                store.cut(other + _START, time - store.lo(other + _LENGTH) + 1, until - 1)
+
+
+def _is_running(store: Store, task: int, time: int) -> int:
+    start = task + _START
+    return store.hi(start) <= time < store.lo(start) + store.lo(task + _LENGTH) and _takes_room(store, task)

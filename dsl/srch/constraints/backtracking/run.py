@@ -1,0 +1,101 @@
+"""Turns the engine's solutions into an answer to the question: branch and bound, counting and listing."""
+
+import sys
+from collections.abc import Generator, Iterator
+
+from srch.budget import Budget
+from srch.constraints.backtracking.engine import Engine
+from srch.constraints.backtracking.search import EXHAUSTED, FOUND
+from srch.constraints.progress import report
+from srch.errors import LimitReached
+from srch.problem.outcome import Options, Outcome, Question, Status
+from srch.problem.problem import ConstraintProblem
+
+_SMALL_STEPS = 24  # improvements, each on the heels of the last, before larger ones are demanded
+_ON_THE_HEELS = 4  # at most this many times the assignments that the first solution took
+
+
+class Run:
+    """Keeps `outcome` true at every moment, since the budget or the caller may end the run at any."""
+
+    def __init__(
+        self, problem: ConstraintProblem, arc_consistent: bool, options: Options, budget: Budget
+    ) -> None:
+        self.problem = problem
+        self.question = options.question
+        self.budget = budget
+        self.outcome = Outcome(Status.UNKNOWN, count=None if self.question is Question.ONE else 0)
+        self._sign = -1 if problem.objective and problem.objective.maximize else 1
+        self._effort = 0
+        self._turns = self._solve(arc_consistent, options)
+
+    def advance(self, effort: int = sys.maxsize) -> bool:
+        """Work until `effort` is spent in all, at the same point on every run. Says whether it is over."""
+        self._effort = effort
+        try:
+            return next(self._turns, True)
+        except LimitReached as stop:
+            self.outcome.reason = stop.message
+        except (MemoryError, OSError):  # the system refused what the budget allowed
+            self.outcome.reason = "The machine ran out of memory."
+        return True
+
+    def _solve(self, arc_consistent: bool, options: Options) -> Iterator[bool]:
+        engine = Engine(self.problem, arc_consistent, options, self.budget)
+        outcome, ceiling = self.outcome, engine.highest_cost
+        if self.problem.objective:
+            yield from self._optimize(engine)
+        if outcome.cost is not None:
+            ceiling = self._sign * outcome.cost
+        if not self.problem.objective or (outcome.answers and self.question is not Question.ONE):
+            yield from self._enumerate(engine, ceiling)
+        found = Status.OPTIMAL if self.problem.objective else Status.SOLVED
+        outcome.status = found if outcome.answers else Status.UNSOLVABLE
+
+    def _optimize(self, engine: Engine) -> Iterator[bool]:
+        """Branch and bound. Where that creeps, it asks for ever more, then goes back for what it skipped."""
+        search, outcome = engine.search, self.outcome
+        floor = search.floor = engine.store.lo(search.cost)
+        best = engine.highest_cost + 1
+        descent = 0
+        while floor < best:
+            engine.start(best - 1)
+            streak, before = 0, search.assignments
+            while floor < best and (yield from self._next_solution(engine)):
+                best, floor = engine.store.lo(search.cost), max(floor, search.floor)
+                outcome.answers, outcome.cost = [engine.solution()], self._sign * best
+                outcome.bound = self._sign * floor
+                if self.question is Question.ONE:
+                    outcome.status = Status.SOLVED
+                descent = descent or search.assignments + len(self.problem.variables)
+                streak = streak + 1 if search.assignments - before <= _ON_THE_HEELS * descent else 0
+                before = search.assignments
+                search.ceiling = max(floor, best - (1 << max(0, streak - _SMALL_STEPS)))
+            floor = min(best, search.ceiling + 1)
+            outcome.bound = self._sign * floor if outcome.answers else None
+
+    def _enumerate(self, engine: Engine, ceiling: int) -> Iterator[bool]:
+        search, outcome = engine.search, self.outcome
+        engine.start(ceiling)
+        search.solutions = 0
+        while (yield from self._next_solution(engine, counting=self.question is not Question.ONE)):
+            if search.solutions == 1:
+                outcome.answers = []  # an optimum found before comes again
+            outcome.answers.append(engine.solution())
+            if self.question is Question.ONE:
+                return
+            search.reporting = int(self.question is Question.ALL)
+
+    def _next_solution(self, engine: Engine, counting: bool = False) -> Generator[bool, None, bool]:
+        """Search on, and return whether a solution was found. Yields whenever the effort is spent."""
+        outcome = self.outcome
+        while True:
+            while engine.store.work >= self._effort:
+                yield False
+            signal = engine.advance(self._effort - engine.store.work)
+            outcome.stats = engine.stats()
+            if counting:
+                outcome.count = engine.search.solutions * engine.model.multiplicity
+            if signal in (FOUND, EXHAUSTED):
+                return signal == FOUND
+            report(self.problem, outcome, self.budget)

@@ -1,6 +1,7 @@
 """What a partial assignment says of an expression: bounds that read only the variables that are set."""
 
 from collections.abc import Callable, Sequence
+from itertools import compress
 
 from srch.problem import build
 from srch.problem import expr as ir
@@ -54,23 +55,30 @@ def _partial(node: Expr, args: Sequence[Bounds]) -> Bounds:
             return build.negation(_overlap(args[0], _hull(outside))), _overlap(args[0], _hull(node.domain))
         case ir.If():
             surely, maybe = args[0]
-            least, most = build.minimum(lows[1:]), build.maximum(highs[1:])
+            lower, higher = build.minimum(lows[1:]), build.maximum(highs[1:])
             return (
-                build.if_else(surely, lows[1], build.if_else(maybe, least, lows[2])),
-                build.if_else(surely, highs[1], build.if_else(maybe, most, highs[2])),
+                build.if_else(surely, lows[1], build.if_else(maybe, lower, lows[2])),
+                build.if_else(surely, highs[1], build.if_else(maybe, higher, highs[2])),
             )
+        case ir.Global():
+            return build.FALSE, _so_far(node, lows, highs)
+    return _loosest(node)
+
+
+def _so_far(node: ir.Global, lows: Sequence[Expr], highs: Sequence[Expr]) -> Expr:
+    """A global condition on those of its arguments that are known."""
+    known = [low is high is arg for low, high, arg in zip(lows, highs, node.args, strict=True)]
+    match node:
         case ir.AllDifferent():
-            return build.FALSE, build.all_different([low for low, high in args if low is high])
+            return build.all_different(list(compress(node.args, known)))
         case ir.Cumulative():
             # A task whose start is known takes at least its least length and demand.
-            tasks = zip(args[1::3], lows[2::3], lows[3::3], strict=True)
-            placed = [(early, length, demand) for (early, late), length, demand in tasks if early is late]
-            return build.FALSE, build.cumulative(highs[0], placed)
+            tasks = zip(lows[1::3], lows[2::3], lows[3::3], strict=True)
+            return build.cumulative(highs[0], compress(tasks, known[1::3]))
         case ir.Regular():
-            known = next((at for at, (low, high) in enumerate(args) if low is not high), len(args))
             alive = Domain.between(0, max(node.first, node.moves.hi))
-            return build.FALSE, build.regular(lows[:known], node.moves, node.first, alive)
-    return _loosest(node)
+            return build.regular(node.args[: known.index(False)], node.moves, node.first, alive)
+    return build.TRUE
 
 
 def _hull(domain: Domain) -> Bounds:

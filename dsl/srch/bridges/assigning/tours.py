@@ -57,4 +57,4 @@ class Chains:
         first, last = self.first[node], build.element(to, self.last)
         tests = [build.negation(build.element(to, self.entered)), build.unequal(first, to)]
         writes = (self.last, first, last), (self.first, last, first), (self.entered, to, build.TRUE)
-        return tests, [Effect(*write, build.TRUE, NOWHERE) for write in writes]
+        return tests, [Effect(cells, at, value, build.TRUE, NOWHERE) for cells, at, value in writes]

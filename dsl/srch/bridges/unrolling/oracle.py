@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import dataclass, field
-from typing import NamedTuple
+from typing import cast
 
 from srch.bridges import NOWHERE, derived
 from srch.bridges.unrolling.frames import Path
@@ -15,7 +15,8 @@ from srch.problem.outcome import Options, Outcome, Question, Status
 from srch.problem.problem import ConstraintProblem, Objective, State
 
 
-class Reply(NamedTuple):
+@dataclass
+class Reply:
     solutions: list[State]
     count: int = 0
     doubt: str | None = None  # why there may be other or cheaper solutions
@@ -34,7 +35,7 @@ class Oracle:
     stats: dict[str, int] = field(default_factory=dict)  # the solver's counts, added up
 
     def ask(self, path: Path | None, question: Question = Question.ONE, cheapest: bool = False) -> Reply:
-        problem = path and _problem(path, cheapest)
+        problem = _problem(path, cheapest) if path else None
         if problem is None:
             return Reply([])
         outcome = self.solve(problem, self.options._replace(question=question, shares_time=True), self.budget)
@@ -44,7 +45,7 @@ class Oracle:
         doubt = None
         if unproved or outcome.status is Status.UNKNOWN:
             doubt = outcome.reason or "The solver cannot tell."
-        return Reply([tuple(answer) for answer in outcome.answers], outcome.count or 0, doubt)  # type: ignore[arg-type]
+        return Reply(cast(list[State], outcome.answers), outcome.count or 0, doubt)
 
 
 def _problem(path: Path, cheapest: bool) -> ConstraintProblem | None:

@@ -12,7 +12,7 @@ from srch.errors import InternalError, LimitReached
 from srch.problem import build
 from srch.problem.evaluator import Evaluator, endless_plans
 from srch.problem.outcome import Outcome, Plan, Question, Status
-from srch.problem.problem import PlanningProblem
+from srch.problem.problem import PlanningProblem, State
 
 DEFAULT_HORIZON = 200
 # The longest loop that is ruled out where that only saves work. A solver that learns gains little by it.
@@ -51,6 +51,8 @@ class Planner:
 
     def run(self) -> None:
         self._seek_fault(self._unroller(system.to_faulty_starts(self.system)), 0, 0)
+        if self.complete and self.to_goal is not None:
+            self.outcome.bound = self.least * self.to_goal
         horizon = min(self.cap, self.to_goal if self.to_goal is not None else self.to_fault or 0)
         while True:
             self.outcome.stats["horizon"] = horizon
@@ -118,7 +120,6 @@ class Planner:
             outcome.status = Status.UNKNOWN if self.counting else Status.SOLVED
             outcome.count = 1 if self.counting else None
         if self.complete:
-            outcome.bound = outcome.bound or self.least * fewest
             reply.settled()
             self.to_goal = most + 1
             beyond = self.least * self.to_goal
@@ -199,5 +200,5 @@ class Planner:
             closing = next(at for at in range(len(plan.steps)) if states[at + 1] in states[: at + 1])
             raise endless_plans(self.system.problem.operators[plan.steps[closing]])
 
-    def _states(self, plan: Plan) -> list[tuple[int, ...]]:
+    def _states(self, plan: Plan) -> list[State]:
         return [plan.initial, *(state for state, _ in self.evaluator.walk(plan))]

@@ -18,6 +18,7 @@ _MB = 1 << 20
 _SAFE_SHARE = 0.75  # of the free memory; the rest is left to other programs, and to growth between readings
 _READING_INTERVAL = 0.02
 _PROGRESS_INTERVAL = 0.1
+_DRAWING_SECONDS = 1.0
 
 
 class Budget:
@@ -39,7 +40,7 @@ class Budget:
         self.seconds = seconds
         self.megabytes = megabytes
         self.on_progress = on_progress
-        self.interrupted = False
+        self.interrupted = self.lifted = False
         self._process = psutil.Process()
         self._child = self._peak = 0
         self.restart()
@@ -51,8 +52,10 @@ class Budget:
         self._progress: Progress = {}
 
     def lift(self) -> None:
-        """Remove the limits once the work is over, so that its answer can still be shown."""
-        self.seconds = self.on_progress = None
+        """Make way, once the work is over, for showing its answer. A time limit gains a last second."""
+        if self.seconds is not None:
+            self.seconds = max(self.seconds, self.elapsed) + _DRAWING_SECONDS
+        self.on_progress, self.lifted = None, True
         self.interrupted = False
         self._byte_limit = sys.maxsize
 

@@ -32,7 +32,7 @@ def verdicts(path, **options):
         ("cost 6", "bfs", "failed"),
         ("cost 3", "astar", "skipped"),
         ("cost 5", "astar", "skipped"),
-        ("cost 3", "cpsat", "skipped"),
+        ("cost 3", "cpsat", "passed"),
         ("cost 3 with end = 4", "bfs", "failed"),
         ("unsolvable with end = 4", "dfs", "passed"),
         ("unsolvable", "dfs", "failed"),

@@ -66,7 +66,7 @@ def test_a_limit_gives_a_result():
 
 
 @pytest.mark.parametrize(
-    "arguments", [{"solver": "bsf"}, {"solver": "cpsat"}, {"find": "some"}, {"threads": 0}, {"seed": -1}]
+    "arguments", [{"solver": "bsf"}, {"solver": "bfs:h"}, {"find": "some"}, {"threads": 0}, {"seed": -1}]
 )
 def test_a_bad_request_is_refused(arguments):
     with pytest.raises(srch.UsageError):

@@ -93,7 +93,7 @@ def test_test_goes_on_past_a_broken_file(command, write, tmp_path):
     assert (ran.code, ran.json["passed"], ran.json["failed"], ran.json["errors"]) == (2, 1, 1, 1)
     assert [command("test", path).code for path in (broken, wrong, right)] == [2, 1, 0]
     assert "The optimum is 2, not 3." in command("test", wrong).out
-    skipped = command("test", right, "-s", "cpsat")
+    skipped = command("test", right, "-s", "dfs")
     assert (skipped.code, skipped.out.splitlines()[-1]) == (0, "1 skipped in 1 file")
 
 

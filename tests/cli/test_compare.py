@@ -20,10 +20,10 @@ posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals"
 DETOUR = """
 param note = "plain"
 state x: 0..3 = 0
-operator jump precondition x == 0 effect x = 3 cost 5
-operator walk precondition x < 3 effect x += 1
+operator jump pre x == 0 effect x := 3 cost 5
+operator walk pre x < 3 effect x += 1
 goal x == 3
-heuristic wild = if x in {1, 2} then 50 else 0
+heuristic wild = 50 if x in {1, 2} else 0
 """
 SUM = "param a = 1  param b = 1  var x: 0..a + b  maximize x"
 
@@ -66,7 +66,7 @@ def test_a_limit_spoils_one_run_and_the_sweep_goes_on(command, gallery):
     assert "memory limit" in starved.out and "unchecked" in starved.out and "2 could not tell" in starved.out
 
 
-def test_every_solver_that_fits_by_default(command, write, in_process):
+def test_every_solver_by_default(command, write, in_process):
     from srch.solvers import SOLVERS
 
     ran = command("compare", write(SUM), "--json", "--time-limit", 1)
@@ -212,3 +212,16 @@ def test_no_process_outlives_a_killed_command(spawn, gallery):
     process.kill()
     _, alive = psutil.wait_procs(family, timeout=3)
     assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []
+
+
+@pytest.mark.parametrize("size", [60, 80, 120])
+def test_the_table_fits_a_terminal_and_loses_nothing(write, in_process, size):
+    from srch.views.comparison import comparison_lines
+    from srch.views.terminal import Terminal
+
+    models = [srch.Source("a/long/way/down/sum.srch", SUM), srch.Source("detour.srch", DETOUR)]
+    comparison = srch.compare(models, "bidirectional,astar:none", sweep={("a", "b"): [5, (6, 7)]})
+    lines = comparison_lines(comparison, Terminal(size))
+    assert max(map(len, lines)) <= size
+    assert " ".join(lines).count("generated") == len(comparison.runs) == 6
+    assert "sum.srch" in " ".join(lines)

@@ -98,3 +98,21 @@ def test_a_very_long_line_is_cut_around_the_caret():
     _, line, caret = error_lines(ModelError("Odd.", span=span), Terminal())
     assert len(line) < 200
     assert line.index("?") == caret.index("^")
+
+
+def test_a_slow_show_keeps_to_the_time_limit(command, write):
+    model = write("""
+        state x: 0..3 = 0  operator up effect x += 1  goal x == 3
+        show sum((a * b + c + x) % 7 for a in 1..300 for b in 1..300 for c in 1..100)
+    """)
+    ran = command("run", model, "--time-limit", 0.5)
+    assert ran.code == 0 and "`show` was stopped" in ran.out and "3. up | x = 3" in ran.out
+
+
+def test_a_huge_picture_is_drawn_once(command, write):
+    model = write("""
+        state x: 0..3 = 0  operator up effect x += 1  goal x == 3
+        const wall = {(r, c): "#" for r in 1..320 for c in 1..320}
+        show wall
+    """)
+    assert command("run", model).out.count("#") == 320 * 320

@@ -7,8 +7,6 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NoReturn, Self
 
-from ftfy import guess_bytes
-
 from srch.errors import ModelError, Source, Span, UsageError, did_you_mean
 
 FilePath = str | os.PathLike[str]
@@ -18,6 +16,8 @@ LARGEST_FILE_MB = 256
 
 def read_text(path: FilePath) -> str:
     """A file's text, the same whether it was saved as UTF-8, UTF-16 or Windows-1252, with any line ends."""
+    from ftfy import guess_bytes  # slow to import, and a run that is sent its text needs none
+
     name = os.fspath(path)
     try:
         with open(path, "rb") as file:

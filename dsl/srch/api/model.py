@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Unpack
 
 from srch.api.files import FilePath, normalised, read_source
 from srch.api.result import Result, cut_short, replayed
-from srch.api.settings import Settings, request
+from srch.api.settings import Settings, check_heuristic, request
 from srch.budget import Budget
 from srch.errors import LimitReached, Source, UsageError
 from srch.ground import ground
@@ -48,6 +48,8 @@ class Model:
     ) -> Result:
         """Find a best answer, list them all, or count them. A limit gives a result, not an error."""
         chosen, options = request(solver, find, settings)
+        if isinstance(self.problem, ConstraintProblem):  # its solvers would not notice
+            check_heuristic(options.heuristic, ())
         budget = budget or Budget()
         try:
             outcome = chosen.solve(self.problem, options, budget)

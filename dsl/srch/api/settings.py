@@ -4,7 +4,7 @@ A new option is a field of `Options`, a key of `Settings` and a row of `SETTINGS
 and the variants then take it.
 """
 
-from collections.abc import Mapping
+from collections.abc import Iterable, Mapping
 from enum import StrEnum
 from typing import Any, NamedTuple, TypedDict
 
@@ -59,8 +59,8 @@ class Setting(NamedTuple):
 
 _INFORMED = ("dfs", "astar", "idastar", "greedy")
 _BACKTRACKING = ("backtrack", "ac3")
-_UNROLLING = (*_BACKTRACKING, "cpsat", "python-constraint")
 _RANDOM = ("cpsat", "min-conflicts", "anneal", "genetic")
+_UNROLLING = (*_BACKTRACKING, "python-constraint", *_RANDOM)
 
 SETTINGS = (
     Setting("heuristic", str, "A declared heuristic or guide, auto or none.", _INFORMED),
@@ -94,6 +94,13 @@ def request(variant: str, find: str, settings: Mapping[str, object]) -> tuple[So
             raise UsageError(f"`{variant}` sets `{setting.name}` twice.", "Keep one of them.")
         own[setting.field] = setting.checked(value)
     return solver, Options(Question(find), **(values | own))
+
+
+def check_heuristic(name: str | None, declared: Iterable[str]) -> None:
+    known = [*sorted(declared), "auto", "none"]
+    if name is not None and name not in known:
+        advice = did_you_mean(name, known) or f"Choose from: {', '.join(known)}."
+        raise UsageError(f"The model has no heuristic or guide called `{name}`.", advice)
 
 
 def _meaning(solver: str, word: str) -> tuple[Setting, object]:

@@ -21,7 +21,7 @@ _LIVE_RUNS = 50  # more than a screen holds
 
 Solvers = Annotated[
     list[str] | None,
-    Option("--solver", "-s", metavar="A,B,C", help=f"By default, all that fit: {options.SOLVER_HELP}"),
+    Option("--solver", "-s", metavar="A,B,C", help=f"By default all but auto, of: {options.SOLVER_HELP}"),
 ]
 Sweeps = Annotated[
     list[str] | None,

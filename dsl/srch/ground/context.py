@@ -86,22 +86,28 @@ class Context:
 
     @contextmanager
     def knowing(self, state: Sequence[int]) -> Iterator[None]:
-        """Evaluate in a known state. The run's budget may be long spent by then."""
-        self.state, self.budget, self.steps = state, Budget(), 0
+        """Evaluate in a known state. The run's budget may be long spent, unless it was lifted for this."""
+        own = self.budget
+        self.state, self.budget = state, own if own.lifted else Budget()
+        self.steps = self._next_check = 0
         kept = dict(self._derived)
         try:
             yield
         finally:
-            self.state, self._derived = None, kept
+            self.state, self.budget, self._derived = None, own, kept
 
     def spend(self, steps: int, span: Span) -> None:
         self.steps += steps
         if self.steps >= self._next_check:
             self._next_check = self.steps + _STEPS_BETWEEN_CHECKS
             self.budget.check()
-            if self.steps > limits.STEPS:
-                cause = f"Working out this model takes more than {limits.STEPS:,} steps."
-                raise ModelError(cause, "Use smaller ranges, or filter earlier in nested loops.", span)
+            self.foresee(0, span)
+
+    def foresee(self, steps: int, span: Span) -> None:
+        """Refuse now if steps that are sure to come will pass the limit."""
+        if self.steps + steps > limits.STEPS:
+            cause = f"Working out this model takes more than {limits.STEPS:,} steps."
+            raise ModelError(cause, "Use smaller ranges, or filter earlier in nested loops.", span)
 
     def derived(self, collection: Value, make: Callable[[Value], T]) -> T:
         """`make(collection)`, worked out once. Values never change, so identity is a sound key."""

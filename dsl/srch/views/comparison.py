@@ -9,7 +9,7 @@ from srch.problem.values import written
 from srch.views.results import STATUS_STYLES
 from srch.views.terminal import Terminal, counted, left, printable, right, width
 
-_NARROWEST_WORK = 20  # columns; with less room, the work counts go under the row
+_LEAST_WORK = 16  # columns worth keeping for the work counts
 _NUMBERS = ("cost", "steps", "count", "time", "memory")
 _ALARM = "bold red"
 _MARKS = {Standing.DEARER: "*", Standing.OVERESTIMATES: "*", Standing.CONTRADICTS: "!"}
@@ -26,8 +26,19 @@ def work(run: Run) -> dict[str, float]:
     return {name: value for name, value in run.stats.items() if name not in ("seconds", "peak_mb")}
 
 
-def work_texts(run: Run) -> list[str]:
-    return [f"{name.replace('_', ' ')} {value:,}" for name, value in work(run).items() if value]
+def work_texts(run: Run, brief: bool = False) -> list[str]:
+    return [
+        f"{name.replace('_', ' ')} {_rounded(value) if brief else format(value, ',')}"
+        for name, value in work(run).items()
+        if value
+    ]
+
+
+def _rounded(count: float) -> str:
+    for unit, letter in (1e9, "G"), (1e6, "M"):
+        if count >= unit * 0.9995:
+            return f"{count / unit:.1f}{letter}"
+    return f"{count / 1000:.0f}k" if count >= 10_000 else f"{count:,}"
 
 
 def swept_names(runs: Sequence[Run]) -> list[str]:
@@ -40,10 +51,19 @@ def swept_value(run: Run, name: str) -> str:
 
 def columns(runs: Sequence[Run]) -> list[Column]:
     """Every column but the work counts, leaving out those that no run fills."""
+    return _problem_columns(runs) + _result_columns(runs)
+
+
+def _problem_columns(runs: Sequence[Run]) -> list[Column]:
     found = [Column("model", [run.model for run in runs])] if _several_models(runs) else []
     for name in swept_names(runs):
         cells = [swept_value(run, name) for run in runs]
         found.append(Column(name, cells, all(cell.lstrip("-").isdigit() for cell in cells if cell)))
+    return found
+
+
+def _result_columns(runs: Sequence[Run]) -> list[Column]:
+    found = []
     rows = [_cells(run) for run in runs]
     for title in rows[0] if rows else ():
         if any(row[title] for row in rows):
@@ -53,6 +73,11 @@ def columns(runs: Sequence[Run]) -> list[Column]:
 
 def _several_models(runs: Sequence[Run]) -> bool:
     return len({run.model for run in runs}) > 1
+
+
+def _place(run: Run, with_model: bool) -> str:
+    values = [f"{name}={swept_value(run, name)}" for name in run.job.point]
+    return " ".join([run.model, *values] if with_model else values)
 
 
 def _cells(run: Run) -> dict[str, str]:
@@ -69,26 +94,48 @@ def _cells(run: Run) -> dict[str, str]:
     }
 
 
+class _Layout(NamedTuple):
+    """How a table gives way to a narrow terminal."""
+
+    columns: list[Column]
+    headed: bool  # each problem is a heading, and has no columns
+    tight: bool  # gaps are narrow, and work counts rounded
+
+
+def _layout(runs: Sequence[Run], terminal: Terminal) -> _Layout:
+    def taken(shown: list[Column]) -> int:
+        return sum(width(_padded(column)[0]) + 2 for column in shown)
+
+    problems, results = _problem_columns(runs), _result_columns(runs)
+    headed = taken(problems) > _LEAST_WORK // 2 and not _fits(
+        " " * _LEAST_WORK, taken(problems + results), terminal
+    )
+    shown = results if headed else problems + results
+    indent = taken(shown)
+    return _Layout(
+        shown, headed, not all(_fits(", ".join(work_texts(run)), indent, terminal) for run in runs)
+    )
+
+
 def table_lines(comparison: Comparison, terminal: Terminal) -> list[str]:
     runs = comparison.runs
     if not runs:
         return []
-    shown = columns(runs)
+    shown, headed, tight = _layout(runs, terminal)
+    gap, several = " " if tight else "  ", _several_models(runs)
     status_at = max(at for at, column in enumerate(shown) if column.title == "status")
-    head, *rows = zip(*map(_padded, shown), strict=True)
-    indent = width("  ".join(head)) + 2
-    beside = terminal.columns is None or terminal.columns - indent >= _NARROWEST_WORK
-    indent = indent if beside else 4
-    lines = [terminal.paint("  ".join([*head, "work"] if beside else head), "bold")]
+    head, *rows = map(list, zip(*map(_padded, shown), strict=True))
+    indent = width(gap.join(head)) + 2
+    lines = [terminal.paint(gap.join(head) + ("  work" if _fits("work", indent, terminal) else ""), "bold")]
     spaced = len({run.job.problem for run in runs}) < len(runs)
-    for at, (run, row) in enumerate(zip(runs, map(list, rows), strict=True)):
-        if spaced and at and run.job.problem != runs[at - 1].job.problem:
-            lines.append("")
+    for at, (run, row) in enumerate(zip(runs, rows, strict=True)):
+        if not at or run.job.problem != runs[at - 1].job.problem:
+            lines += [""] if at and spaced else []
+            lines += [terminal.paint(printable(_place(run, several)), "cyan")] if headed else []
         row[status_at] = terminal.paint(row[status_at], _style(run))
-        room = terminal.columns and terminal.columns - indent
-        counts = [terminal.paint(line, "dim") for line in _filled(work_texts(run), room)]
-        lines.append("  ".join([*row, *counts[:beside]]).rstrip())
-        lines += [" " * indent + line for line in counts[beside:]]
+        beside, *below = _work_lines(work_texts(run, tight), indent, terminal)
+        lines.append(f"{gap.join(row)}  {terminal.paint(beside, 'dim')}".rstrip())
+        lines += [terminal.paint(line, "dim") for line in below]
     return lines
 
 
@@ -106,35 +153,31 @@ def _style(run: Run) -> str:
     return "green" if run.standing in _MARKS else STATUS_STYLES[Status(run.status)]
 
 
-def _filled(texts: Sequence[str], room: int | None) -> list[str]:
-    """Texts joined by commas, on as few lines as hold them."""
-    lines: list[str] = []
-    for text in texts:
-        if lines and (room is None or len(lines[-1]) + len(text) + 2 <= room):
-            lines[-1] += f", {text}"
-        else:
-            lines.append(text)
-    return lines
+def _fits(text: str, indent: int, terminal: Terminal) -> bool:
+    return terminal.columns is None or indent + len(text) <= terminal.columns
+
+
+def _work_lines(texts: list[str], indent: int, terminal: Terminal) -> list[str]:
+    """The counts that fit beside a row, then the rest under them, reaching as far left as they need."""
+    fitting = sum(_fits(", ".join(texts[: at + 1]), indent, terminal) for at in range(len(texts)))
+    room = terminal.columns or 0
+    rest = wrap(", ".join(texts[fitting:]), max(room - 2, 1))
+    return [", ".join(texts[:fitting]), *(" " * min(indent, room - len(line)) + line for line in rest)]
 
 
 def notes(comparison: Comparison) -> Iterator[tuple[str, str]]:
     """A mark and a sentence for each thing that the table cannot say. Contradictions come last."""
     runs = comparison.runs
     several = _several_models(runs)
-
-    def place(run: Run) -> str:
-        values = [f"{name}={swept_value(run, name)}" for name in run.job.point]
-        return " ".join([run.model, *values] if several else values)
-
     reasons: dict[str, dict[str, list[str]]] = {}
     for run in runs:
         if reason := _caveat(run):
-            reasons.setdefault(reason, {}).setdefault(run.variant, []).append(place(run))
+            reasons.setdefault(reason, {}).setdefault(run.variant, []).append(_place(run, several))
     for reason, places in reasons.items():
         names = [f"{name} ({'; '.join(where)})" if any(where) else name for name, where in places.items()]
         yield "-", f"{', '.join(names)}: {reason}"
     for finding in sorted(comparison.findings, key=lambda each: each.standing is Standing.CONTRADICTS):
-        where = place(runs[finding.run])
+        where = _place(runs[finding.run], several)
         yield _MARKS[finding.standing], f"{where}: {finding.text}" if where else finding.text
 
 

@@ -30,7 +30,7 @@ def csv_lines(comparison: Comparison) -> list[str]:
         [run.model, *(swept_value(run, name) for name in swept), *map(_fields(run).get, fields)]
         for run in runs
     ]
-    return [_csv_line(row) for row in (["model", *titles, *fields], *rows)]
+    return [_csv_line(["model", *titles, *fields]), *map(_csv_line, rows)]
 
 
 def _fields(run: Run) -> dict[str, object]:

@@ -8,12 +8,13 @@ from typing import NamedTuple
 
 from srch.api import Plan, Step
 from srch.problem.values import written
-from srch.views.states import Changes, on_one_line, shown, variables
+from srch.views.states import STOPPED, Changes, on_one_line, shown, variables
 from srch.views.terminal import Terminal, counted, left, printable, width
 
 _LONGEST_ON_TERMINAL = 60  # steps
 _KEPT_AT_EACH_END = 15
-# The most characters that the pictures of all steps may take; past it, only the first and last are drawn.
+# The most characters that the pictures of all steps may take; past it, only the first and last are drawn,
+# and only the first if one alone takes more.
 _PICTURES_ON_TERMINAL = 10_000
 _PICTURES_IN_PIPE = 100_000
 _WIDEST_ALIGNED = 48
@@ -36,12 +37,16 @@ def _rows(plan: Plan, terminal: Terminal) -> Iterator[_Row]:
     hidden = range(_KEPT_AT_EACH_END + 1, len(plan) - _KEPT_AT_EACH_END + 1) if abridged else range(0)
     first = shown(plan.initial)
     room = _PICTURES_ON_TERMINAL if terminal.columns else _PICTURES_IN_PIPE
-    draws_steps = bool(first) and sum(len(line) + 1 for line in first) * (len(plan) - len(hidden)) <= room
+    size = sum(len(line) + 1 for line in first)
+    draws_steps = bool(first) and first is not STOPPED and size * (len(plan) - len(hidden)) <= room
     changes, before = Changes(plan.initial.problem), plan.initial
     digits = len(str(len(plan)))
 
     def picture(step: Step) -> list[str]:
-        return shown(step.state) if draws_steps else [changes.between(before.codes, step.state.codes)]
+        nonlocal draws_steps
+        drawn = shown(step.state) if draws_steps else None
+        draws_steps = draws_steps and drawn is not STOPPED
+        return [changes.between(before.codes, step.state.codes)] if drawn is None else drawn
 
     yield _Row("start", first or _start(plan))
     for number, step in enumerate(plan, 1):
@@ -50,7 +55,13 @@ def _rows(plan: Plan, terminal: Terminal) -> Iterator[_Row]:
         elif number == hidden.start:
             yield _Row("...", [f"{counted(len(hidden), 'more step')}; a pipe or a file gets them all"])
         before = step.state
-    if first and not draws_steps and fitted(first, terminal) is first:
+    if (
+        first
+        and first is not STOPPED
+        and not draws_steps
+        and size <= room
+        and fitted(first, terminal) is first
+    ):
         yield _Row("end", shown(plan.final))
 
 

@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from srch.api import Plan, Result, State, Status
 from srch.problem.values import written
 from srch.views.plans import fitted, plan_lines
-from srch.views.states import shown, variables
+from srch.views.states import STOPPED, shown, variables
 from srch.views.terminal import Terminal, counted, printable
 
 if TYPE_CHECKING:
@@ -54,7 +54,10 @@ def _answers(result: Result, terminal: Terminal) -> list[str]:
 def _answer(answer: Plan | State, terminal: Terminal) -> list[str]:
     if isinstance(answer, Plan):
         return plan_lines(answer, terminal)
-    return fitted(shown(answer) or variables(answer), terminal)
+    picture = shown(answer)
+    return fitted(
+        picture + variables(answer) if picture is STOPPED else picture or variables(answer), terminal
+    )
 
 
 def _summary(result: Result) -> str:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Sequence
 from itertools import compress
 from operator import ne
 
-from srch.api import State
+from srch.api import LimitReached, State
 from srch.problem.problem import Declaration, Problem
 from srch.problem.values import Value, as_text, written
 from srch.views.terminal import printable, right, width
@@ -12,11 +12,17 @@ from srch.views.terminal import printable, right, width
 _SPARSEST_BOARD = 16  # squares for each entry; pairs further apart are more likely the edges of a graph
 _WIDEST_SPACED_BOARD = 40
 
+STOPPED = ["(`show` was stopped before it had finished)"]
+
 
 def shown(state: State) -> list[str]:
     """The model's `show` lines; nothing if it has none."""
+    try:
+        values = state.problem.show(state.codes)
+    except LimitReached:
+        return STOPPED
     lines: list[str] = []
-    for value in state.problem.show(state.codes):
+    for value in values:
         lines += board(value) or map(printable, as_text(value).expandtabs().split("\n"))
     return lines
 

@@ -50,7 +50,7 @@ def compare(
     budget: Budget | None = None,
     **settings: Unpack[Settings],
 ) -> Comparison:
-    """Run each solver on each model at each point of the sweep. By default, every solver that fits.
+    """Run each solver on each model at each point of the sweep. By default, every solver.
 
     The two limits apply to each run. `budget` covers the whole; when it ends, the runs so far are returned.
     """

@@ -10,13 +10,12 @@ from srch.api.answers import Amount
 from srch.api.comparison.agreement import Claim, Standing
 from srch.api.files import FileText, normalised
 from srch.api.model import Parameters
-from srch.api.settings import Settings, request
-from srch.errors import Source, SrchError, UsageError, did_you_mean
+from srch.api.settings import Settings, check_heuristic, request
+from srch.errors import Source, SrchError, UsageError
 from srch.ground import Typed
 from srch.ground.structure import check_parameters, check_structure
 from srch.problem.outcome import Status
-from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
-from srch.solvers import KIND_NAMES, SOLVERS
+from srch.solvers import SOLVERS
 from srch.syntax import parse, tree
 
 # Several names move together: each value is a tuple with an item for each, or one value for them all.
@@ -117,7 +116,6 @@ class _Outline(NamedTuple):
 
     source: Source
     module: tree.Module
-    kind: type[Problem]
     parameters: set[str]
     estimates: set[str]
 
@@ -125,10 +123,10 @@ class _Outline(NamedTuple):
     def of(source: Source) -> "_Outline":
         source = Source(source.name, normalised(source.text))
         module = parse(source)
-        kind = PlanningProblem if check_structure(module) else ConstraintProblem
+        check_structure(module)
         parameters = {each.name.name for each in module.statements if isinstance(each, tree.Param)}
         estimates = {each.name.name for each in module.statements if isinstance(each, tree.Estimate)}
-        return _Outline(source, module, kind, parameters, estimates)
+        return _Outline(source, module, parameters, estimates)
 
     def own(self, values: Parameters) -> dict[str, object]:
         return {name: value for name, value in values.items() if name in self.parameters}
@@ -140,38 +138,28 @@ def plan_jobs(
     """Every job, model by model and point by point. A model takes only the parameters that it declares."""
     if not sources or (variants is not None and not variants):
         raise UsageError("There is nothing to compare.", "Name at least one model and one solver.")
-    named = list(dict.fromkeys(variant.strip() for variant in variants or ()))
+    every = [name for name in SOLVERS if name != "auto"]  # which only picks one of the others
+    named = list(dict.fromkeys(variant.strip() for variant in variants or every))
     outlines = [_Outline.of(source) for source in dict.fromkeys(sources)]
-    _check_heuristics(template, named or ["auto"], outlines)
+    estimates = {name for outline in outlines for name in outline.estimates}
+    for variant in named:  # a misspelt name should not wait for the solvers before it
+        check_heuristic(request(variant, template.find, template.settings)[1].heuristic, estimates)
     points = _points(sweep)
     declared = {name for outline in outlines for name in outline.parameters}
     check_parameters(outlines[0].module, dict.fromkeys(sorted({*params, *points[0]} - declared)))
     jobs: list[Job] = []
     for outline in outlines:
-        fitting = [name for name, each in SOLVERS.items() if outline.kind in each.entries and name != "auto"]
         own_points = {repr(own): own for own in map(outline.own, points)}
         for point in own_points.values():
             job = template._replace(
                 source=outline.source, fixed=outline.own(params), point=point, problem=len(jobs)
             )
-            jobs += [_fitted(job._replace(variant=variant), outline) for variant in named or fitting]
+            jobs += [_fitted(job._replace(variant=variant), outline) for variant in named]
     return jobs
 
 
-def _check_heuristics(template: Job, variants: Sequence[str], outlines: Sequence[_Outline]) -> None:
-    """A misspelt name should not wait for the solvers before it."""
-    known = [*sorted({name for outline in outlines for name in outline.estimates}), "auto", "none"]
-    for variant in variants:
-        name = request(variant, template.find, template.settings)[1].heuristic
-        if name is not None and name not in known:
-            advice = did_you_mean(name, known) or f"Choose from: {', '.join(known)}."
-            raise UsageError(f"There is no heuristic or guide called `{name}`.", advice)
-
-
 def _fitted(job: Job, outline: _Outline) -> Job:
-    solver, options = request(job.variant, job.find, job.settings)
-    if outline.kind not in solver.entries:
-        return job._replace(skip=f"It does not solve {KIND_NAMES[outline.kind]} models.")
+    _, options = request(job.variant, job.find, job.settings)
     if options.heuristic in (None, "auto", "none", *outline.estimates):
         return job
     if request(job.variant, job.find, {})[1].heuristic is None:  # meant for the other models

@@ -1,5 +1,7 @@
 """The meaning of constant expressions, and of the same expressions over variables."""
 
+from decimal import Decimal
+
 import pytest
 
 import srch
@@ -25,6 +27,10 @@ def shown(text, params=None):
         ("(0 ** 0, (-1) ** 1000001, isqrt(24), abs(-1.5))", "(1, -1, 4, 1.5)"),
         ("(0.1 + 0.2 == 0.3, 1.5 * 1.5, round(2.5), round(-2.5), round(-2.51))", "(true, 2.25, 3, -2, -3)"),
         ("true + true", "2"),
+        ("({} | {1: 2}, {1: 2} | {}, values({}), {} | {1})", "({1: 2}, {1: 2}, [], {1})"),
+        ("sample([[1], [1]], 1, 0)", "[[1]]"),
+        ("any(i == j for i in 1..10**5 for j in 1..10**5)", "true"),
+        ("[(9  // n, 9\n// n, 9\n//\nn) for n in [2]]", "[(4, 4, 4)]"),
         ("1 < 2 <= 2 != 3", "true"),
         ("(false and 1 // 0 == 0, true or [][0], false implies [][0])", "(false, true, true)"),
         ("any(6 // x == 3 for x in [2, 0])", "true"),
@@ -90,6 +96,16 @@ def test_constant(expression, value):
         ("var s: Size | Pet var i: 0..1 constraint s == [Cat, Large][i]", 2),
         ("var x: (-2**40..2**40) - {0} constraint abs(x) <= 2", 4),
         ("var x: -2..2 var n: -1..3 constraint x ** n == 1", 9),
+        ('var x: 1..2 constraint ["none", Cat, Dog][x] == Dog', 1),
+        ("var p, q: Pet constraint {Cat: {Dog: 1}, Dog: {}}[p][q] == 1", 1),
+        ("var p: Pet constraint sum({Cat: [1, 2], Dog: [4]}[p]) == max({Cat: [3], Dog: [1, 5]}[p])", 1),
+        ("var p: Pet constraint sum(values({Cat: {1: 2}, Dog: {1: 3}}[p])) == 3", 1),
+        ("var x[1..3]: 0..1 constraint x[1] == 1 and i < 3 implies x[i + 1] == 1 for i in 1..3", 5),
+        ("var x[1..3]: 0..1 constraint x[i + 1] == 1 for i in 1..3 if not (x[1] == 0 or i == 3)", 5),
+        ("var x: 0..2 constraint 1 // x > 0 and false or true", 2),
+        ("var box[{}]: bool var i: 0..1 constraint i == 0 or box[i]", 1),
+        ("const d = {k: Cat for k in {}} var i: 0..1 constraint i in d implies d[i] == Cat", 2),
+        ("var x: 0..1 constraint x == 0 or 2 ** -1 == 0", 1),
         ("var x: 0..9 constraint round(x * 0.25) == 1", 4),
         ("var x[1..3]: 0..2 constraint len([v for v in x if v > 0]) == 1", 6),
         ("var x[1..3]: 0..2 constraint increasing(v for v in x if v > 0)", 20),
@@ -137,6 +153,51 @@ def test_effects_that_add_to_one_cell_add_up_whatever_the_index():
         goal n[0] == 3"""
     )
     assert model.solve(find="count").count == 1
+
+
+@pytest.mark.parametrize(
+    "clauses",
+    [
+        "pre on[i] and i < 3  effect on[i + 1] := true",
+        "pre 0 < on[i] <= 1 <= 3 - i  effect on[i + 1] := true",
+        "effect on[i + 1] := true when on[i] and i < 3",
+    ],
+)
+def test_a_constant_condition_guards_even_after_one_on_variables(clauses):
+    model = srch.loads(f"state on[i: 1..3]: bool = i == 1  operator spread(i: 1..3) {clauses}  goal on[3]")
+    assert model.solve().cost == 2
+
+
+@pytest.mark.parametrize(("given", "words"), [("1e400", "64 bits"), ("1e-999999999", "18 decimals")])
+def test_a_given_decimal_must_fit(given, words):
+    with pytest.raises(srch.ModelError, match=words):
+        shown("param p = 0.5 var x: 0..0 show p", {"p": Decimal(given)})
+
+
+def test_variables_may_pick_the_row_and_column_of_a_table():
+    model = srch.loads(
+        """const wage = csv("cook, name, wash\\n 3, Ann, 5\\n 4, Bo, 9", "name")
+        var who: wage  var job: {"cook", "wash"}
+        maximize wage[who][job] - wage["Ann"][job]"""
+    )
+    assert model.solve().solution == {"who": "Bo", "job": "wash"}
+
+
+def test_an_operator_may_run_over_rows():
+    model = srch.loads(
+        """state at: 0..2 = 0
+        operator drive(road: csv("a, b, km\\n 0, 1, 2\\n 1, 2, 3\\n 0, 2, 9"))
+            pre at == road.a  effect at := road.b  cost road.km
+        operator fly((a, b): [[0, 1], [0, 1]])  pre at == a  effect at := b
+        goal at == 2"""
+    )
+    assert model.solve().plan.labels == ["fly([0, 1])", 'drive({"a": 1, "b": 2, "km": 3})']
+    assert model.solve(find="count").count == 1
+
+
+def test_an_array_is_no_element_of_a_set():
+    with pytest.raises(srch.ModelError, match="an array"):
+        shown("var a[1..2]: bool show {a}")
 
 
 def test_a_step_that_a_constraint_forbids_has_no_cost_to_fault():

@@ -9,6 +9,8 @@ from srch.ground.context import Site
 from srch.ground.lookup import components
 from srch.ground.sequences import as_set, elements, items_of, make_dict
 from srch.ground.symbolic import (
+    ARRAY,
+    BRACES,
     DICT,
     LIST,
     NUMBER,
@@ -35,6 +37,10 @@ def _refused(site: Site, op: Op, a: Value, b: Value) -> ModelError:
     advice = ""
     if op in (Op.UNION, Op.INTERSECT) and NUMBER in kinds:
         advice = f"`{op.value}` is for sets; join conditions with `{'or' if op is Op.UNION else 'and'}`."
+    elif ARRAY in kinds:
+        advice = (
+            "Work cell by cell, as in `[x[i] + 1 for i in keys(x)]`; `values(x)` lists an array's values."
+        )
     elif SET in kinds:
         advice = "Sets combine with `|`, `&` and `-`; put a single element in braces, as in `S - {x}`."
     elif STRING in kinds:
@@ -58,10 +64,9 @@ def _add_or_subtract(site: Site, op: Op, a: Value, b: Value) -> Value:
             return tuple([_add_or_subtract(site, op, x, y) for x, y in pairs])
     elif op is Op.SUBTRACT and left in _COLLECTIONS and right in _COLLECTIONS:
         return _combine_sets(site, op, a, b)
-    elif op is Op.ADD and left == right == LIST:
-        if Filtered in (type(a), type(b)):
-            return Filtered(items_of(site, a) + items_of(site, b))
-        a, b = list(elements(site, a)), list(elements(site, b))
+    elif op is Op.ADD and left == right == LIST and {type(a), type(b)} != {list}:
+        items = items_of(site, a) + items_of(site, b)
+        return Filtered(items) if any(guard for guard, _ in items) else [value for _, value in items]
     if op is Op.ADD and type(a) is type(b) and isinstance(a, list | str):
         site.check_size(len(a) + len(b))
         return a + b
@@ -107,6 +112,8 @@ def make_range(site: Site, lo: Value, hi: Value) -> Value:
 def _combine_sets(site: Site, op: Op, a: Value, b: Value) -> Value:
     if kind_of(a) not in _COLLECTIONS or kind_of(b) not in _COLLECTIONS:
         raise _refused(site, op, a, b)
+    if op is Op.UNION and dict in (type(a), type(b)) and (a is BRACES or b is BRACES):
+        return b if a is BRACES else a
     if op is Op.UNION and isinstance(a, dict) and isinstance(b, dict):
         site.check_size(len(a) + len(b))
         return make_dict(site, [*a.items(), *b.items()])

@@ -1,23 +1,34 @@
 """The combinations of values that an operator's parameters, or an array's indexes, run through."""
 
 import math
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 
 from srch.errors import ModelError
 from srch.ground import limits
-from srch.ground.context import Frame
+from srch.ground.context import Frame, Site
 from srch.ground.expressions import Compiler
 from srch.ground.scope import Scope
-from srch.ground.sequences import as_set
 from srch.problem.values import Value, ValueSet
 from srch.syntax import tree
+
+Values = ValueSet | list[Value]
+
+
+def _size(values: Values) -> int:
+    return values.size if isinstance(values, ValueSet) else len(values)
 
 
 class Binders:
     def __init__(
-        self, compiler: Compiler, owner: tree.Name, binders: Sequence[tree.Binder], scope: Scope
+        self,
+        compiler: Compiler,
+        owner: tree.Name,
+        binders: Sequence[tree.Binder],
+        scope: Scope,
+        as_domain: Callable[[Site, Value, str], Values],
     ) -> None:
         """Declares the binders' names in `scope`, which must be new."""
+        self._as_domain = as_domain
         self.context = compiler.context
         self.owner = owner
         self._domains = []
@@ -27,16 +38,16 @@ class Binders:
             self._binds.append(scope.pattern(self.context, binder.pattern) if binder.pattern else None)
         self._independent = scope.layout.slots_read.isdisjoint(scope.own.values())
 
-    def domain(self, at: int, frame: Frame) -> ValueSet:
+    def domain(self, at: int, frame: Frame) -> Values:
         site, code = self._domains[at]
         with self.context.constant(f"A domain of `{self.owner.name}`"):
-            return as_set(site, code(frame), "A domain")
+            return self._as_domain(site, code(frame), "A domain")
 
     def combinations(self, frame: Frame, most: int = limits.COMBINATIONS) -> Iterator[tuple[Value, ...]]:
         """Each combination in order, with its names bound in the frame."""
         count = len(self._domains)
         fixed = [self.domain(at, frame) for at in range(count)] if self._independent else []
-        size = math.prod(domain.size for domain in fixed)
+        size = math.prod(map(_size, fixed))
         tried = 0
 
         def require(size: int) -> None:
@@ -48,8 +59,8 @@ class Binders:
             nonlocal tried
             at = len(prefix)
             domain, bind = fixed[at] if fixed else self.domain(at, frame), self._binds[at]
-            require(tried + domain.size if at + 1 == count else domain.size)
-            tried += domain.size if at + 1 == count else 0
+            tried += _size(domain) if at + 1 == count else 0
+            require(max(tried, _size(domain)))
             for value in domain:
                 self.context.spend(4, self.owner.span)
                 if bind:

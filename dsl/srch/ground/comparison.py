@@ -49,7 +49,7 @@ def some(conditions: Iterable[Value]) -> Value:
     return any(conditions)
 
 
-def _refuse_array(site: Site, *values: Value) -> None:
+def refuse_array(site: Site, *values: Value) -> None:
     for value in values:
         if isinstance(value, Store):
             advice = (
@@ -61,7 +61,7 @@ def _refuse_array(site: Site, *values: Value) -> None:
 def equal(site: Site, a: Value, b: Value) -> Value:
     kind = kind_of(a)
     if kind != kind_of(b) or kind == ARRAY:
-        _refuse_array(site, a, b)
+        refuse_array(site, a, b)
         raise mismatch(site, a, describe(b), kind_of(b))
     if kind == NUMBER and Term in (type(a), type(b)):
         return Term(build.equal(*numbers.aligned(site, (a, b))[0]), bool)
@@ -101,7 +101,7 @@ def ranks(site: Site, values: Sequence[Value]) -> tuple[list[Expr], Callable[[Ex
 
 
 def _ordered_kind(site: Site, values: Sequence[Value]) -> str:
-    _refuse_array(site, *values)
+    refuse_array(site, *values)
     kind = kind_of(values[0])
     for value in values:
         if kind_of(value) != kind:
@@ -141,8 +141,10 @@ def at_most(site: Site, a: Value, b: Value) -> Value:
 
 
 def contains(site: Site, collection: Value, value: Value) -> Value:
-    _refuse_array(site, value)
+    refuse_array(site, value)
     match collection:
+        case ValueSet(size=0):
+            return False
         case ValueSet(members=Domain() as domain):
             return _in_range(site, domain, value)
         case ValueSet() | dict():
@@ -174,15 +176,16 @@ def _is_set_like(values: Sequence[Value]) -> bool:
 
 def _in_range(site: Site, domain: Domain, value: Value) -> Value:
     if type(value) is not int:
-        require_kind(site, value, [NUMBER] if domain else [])
-        if domain:
-            numbers.require_integer(site, value, "What is looked for in a range")
+        require_kind(site, value, [NUMBER])
+        numbers.require_integer(site, value, "What is looked for in a range")
     if isinstance(value, Term):
         return Term(build.member(value.expr, domain), bool)
-    return bool(domain) and value in domain
+    return value in domain
 
 
 def _in_constants(site: Site, collection: Value, value: Value) -> Value:
+    if not collection:
+        return False
     if not is_constant(value):
         return Term(locate(site, site.context.codebook(collection), value).found, bool)
     members = site.context.codebook(collection).code if isinstance(collection, list | tuple) else collection

@@ -1,22 +1,35 @@
 """Effects: from assignments as written to plain simultaneous ones, with their domain checks and conflicts."""
 
-from collections.abc import Iterator, Sequence
-from itertools import combinations
+from collections.abc import Iterable, Iterator, Sequence
+from itertools import chain, combinations, product
 from typing import NamedTuple
 
 from srch.errors import ModelError
 from srch.ground import arithmetic, comparison, numbers
 from srch.ground.context import Code, Frame, Site, known
 from srch.ground.indexing import place
-from srch.ground.lookup import locate
+from srch.ground.lookup import common_codes, components, locate
 from srch.ground.names import Names
 from srch.ground.scope import Scope
-from srch.ground.symbolic import NUMBER, Store, Term, a_kind, brief, describe, kind_of, number_type
+from srch.ground.symbolic import (
+    NUMBER,
+    Store,
+    Term,
+    a_kind,
+    brief,
+    columns_of,
+    describe,
+    kind_of,
+    number_type,
+)
 from srch.problem import build
 from srch.problem.expr import Expr
 from srch.problem.problem import Condition, Effect, Reader
+from srch.problem.rewrite import columns
 from srch.problem.values import Value
 from srch.syntax import tree
+
+_PAIR_STEPS = 10  # what setting one write against another costs, in steps of evaluation
 
 
 class Write(NamedTuple):
@@ -108,9 +121,8 @@ def settle(writes: Sequence[Write]) -> tuple[list[Effect], list[Condition]]:
             effects.append(effect)
             if fits is not build.TRUE:
                 checks.append(Condition(fits, write.site.span, write.store.name))
-        for a, b in _overlapping(plain):
-            if not (a.adds and b.adds):
-                _forbid_conflict(a, b)
+        for rivals in _rivals(plain):
+            _forbid_conflict(rivals)
     return effects, checks
 
 
@@ -118,30 +130,57 @@ def _is_fixed(write: Write) -> bool:
     return write.position.lo == write.position.hi
 
 
-def _overlapping(writes: Sequence[Write]) -> Iterator[tuple[Write, Write]]:
-    """The pairs that could write one cell."""
-    by_cell: dict[int, list[Write]] = {}
-    for write in filter(_is_fixed, writes):
-        by_cell.setdefault(write.position.lo, []).append(write)
-    moving = [write for write in writes if not _is_fixed(write)]
-    for group in (*by_cell.values(), moving):
-        yield from combinations(group, 2)
-    yield from ((a, b) for a in moving for group in by_cell.values() for b in group)
+def _by_position(writes: Iterable[Write]) -> dict[Expr, list[Write]]:
+    groups: dict[Expr, list[Write]] = {}
+    for write in writes:
+        groups.setdefault(write.position, []).append(write)
+    return groups
+
+
+def _meetings(positions: Sequence[Expr]) -> Iterable[tuple[Expr, Expr]]:
+    """The pairs of different positions that could be one cell."""
+    moving = [position for position in positions if position.lo < position.hi]
+    if not moving:
+        return ()
+    var = moving[0].sole
+    if var and var.domain.size <= 4 * len(moving) and all(position.sole is var for position in moving):
+        # A shift or rotation by one variable: trying its values is quicker than comparing every pair.
+        crowds: dict[tuple[Expr, ...], None] = {}
+        for cells in zip(*columns(positions, list(var.domain)), strict=True):
+            if len(set(cells)) < len(cells):
+                at: dict[int, list[Expr]] = {}
+                for cell, position in zip(cells, positions, strict=True):
+                    at.setdefault(cell, []).append(position)
+                crowds |= dict.fromkeys(map(tuple, at.values()))
+        return dict.fromkeys(pair for crowd in crowds for pair in combinations(crowd, 2))
+    fixed = [position for position in positions if position.lo == position.hi]
+    return chain(combinations(moving, 2), product(moving, fixed))
+
+
+def _rivals(writes: Sequence[Write]) -> Iterator[Sequence[Write]]:
+    """Groups of writes that must agree if they fall on one cell. Only a pair may differ in position."""
+    groups = _by_position(writes)
+    yield from (group for group in groups.values() if len(group) > 1)
+    if not all(write.adds for write in writes):
+        for here, there in _meetings(list(groups)):
+            yield from ((a, b) for a, b in product(groups[here], groups[there]) if not (a.adds and b.adds))
 
 
 def _add_up(writes: Sequence[Write]) -> list[Write]:
     """Give each position that is added to one write: its old value plus all that lands on that cell."""
-    additions: dict[Expr, list[Write]] = {}
-    for write in writes:
-        if write.adds:
-            additions.setdefault(write.position, []).append(write)
-    moving = [position for position in additions if position.lo < position.hi]
+    additions = _by_position(write for write in writes if write.adds)
+    meets = {position: [position] for position in additions}
+    for here, there in _meetings(list(additions)):
+        writes[0].site.context.spend(_PAIR_STEPS, writes[0].site.span)
+        meets[here].append(there)
+        meets[there].append(here)
     summed = [write for write in writes if not write.adds]
     for position, own in additions.items():
         site, store = own[0].site, own[0].store
         when = build.any_of(write.when for write in own)
         amounts = []
-        for other in additions if position.lo < position.hi else [position, *moving]:
+        site.context.spend(_PAIR_STEPS * (len(meets[position]) - 1), site.span)
+        for other in meets[position]:
             for write in additions[other]:
                 lands = build.all_of(
                     (build.equal(position, other), build.TRUE if write.when is when else write.when)
@@ -191,16 +230,39 @@ def _encode(write: Write) -> tuple[Effect, Expr]:
     )
 
 
-def _forbid_conflict(a: Write, b: Write) -> None:
-    a, b = sorted((a, b), key=lambda write: write.site.span.start)
-    differ = numbers.condition_expr(comparison.negate(comparison.equal(b.site, a.value, b.value)))
+def _forbid_conflict(rivals: Sequence[Write]) -> None:
+    rivals = sorted(rivals, key=lambda write: write.site.span.start)
+    site = rivals[-1].site
+    site.context.spend(_PAIR_STEPS * len(rivals), site.span)
+    if len(rivals) == 2:
+        a, b = rivals
+        differ = numbers.condition_expr(comparison.negate(comparison.equal(site, a.value, b.value)))
+        conflict = build.all_of((a.when, b.when, build.equal(a.position, b.position), differ))
+    else:
+        conflict = _vary(site, [write.value for write in rivals], [write.when for write in rivals])
 
     def cause(read: Reader) -> str:
-        first, second = (
-            f"{brief(known(write.value, read))} by `{write.site.span.excerpt}` at line {write.site.span.line}"
-            for write in (a, b)
+        (first, a), *others = [(known(write.value, read), write) for write in rivals if read(write.when)]
+        second, b = next(other for other in others if other[0] != first)
+        one, two = (
+            f"{brief(value)} by `{write.site.span.excerpt}` at line {write.site.span.line}"
+            for value, write in ((first, a), (second, b))
         )
-        return f"One step gives `{a.store.cells[read(a.position)].name}` two values: {first}, and {second}."
+        return f"One step gives `{a.store.cells[read(a.position)].name}` two values: {one}, and {two}."
 
-    advice = "Effects are simultaneous. Keep the two apart with `when` or a `pre`."
-    b.site.fault(build.all_of((a.when, b.when, build.equal(a.position, b.position), differ)), cause, advice)
+    site.fault(conflict, cause, "Effects are simultaneous. Keep the two apart with `when` or a `pre`.")
+
+
+def _vary(site: Site, values: Sequence[Value], whens: Sequence[Expr]) -> Expr:
+    """That the values whose conditions hold are not all equal: the least is below the greatest."""
+    if kind_of(values[0]) == NUMBER:
+        codes = numbers.aligned(site, values)[0]
+    elif shared := common_codes(site, values):
+        codes = shared[0]
+    else:
+        places = columns_of([components(site, value) for value in values])
+        return build.any_of(_vary(site, place, whens) for place in places)
+    lo, hi = build.const(min(code.lo for code in codes)), build.const(max(code.hi for code in codes))
+    least = build.minimum(build.if_else(when, code, hi) for when, code in zip(whens, codes, strict=True))
+    greatest = build.maximum(build.if_else(when, code, lo) for when, code in zip(whens, codes, strict=True))
+    return build.less(least, greatest)

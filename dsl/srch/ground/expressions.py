@@ -17,7 +17,7 @@ from srch.ground.lookup import choose
 from srch.ground.loops import Loop, Rounds, Test, junction
 from srch.ground.scope import Let, Scope
 from srch.ground.sequences import elements, make_dict
-from srch.ground.symbolic import NUMERIC, Filtered, Term
+from srch.ground.symbolic import BRACES, NUMERIC, Filtered, Term
 from srch.problem import build
 from srch.problem.domain import INT_MAX, INT_MIN
 from srch.problem.expr import Expr
@@ -101,6 +101,8 @@ class Compiler:
             case tree.FString():
                 site, parts = self.site(node), [self.compile(part, scope) for part in node.parts]
                 return lambda frame: text_of(site, *(part(frame) for part in parts))
+            case tree.SetOf(items=()):
+                return self._constant(node, BRACES)
             case tree.TupleOf() | tree.ListOf() | tree.SetOf() | tree.DictOf():
                 return self._display(node, scope)
             case tree.FileText():
@@ -121,14 +123,20 @@ class Compiler:
 
         return test
 
-    def loops(self, loops: Sequence[tree.Loop], scope: Scope) -> tuple[Rounds, Scope]:
-        compiled = []
+    def loops(
+        self, loops: Sequence[tree.Loop], scope: Scope, stops_early: bool = False
+    ) -> tuple[Rounds, Scope]:
+        compiled: list[Loop] = []
+        bound: list[int] = []
         for loop in loops:
             source = self.compile(loop.source, scope)
+            skipped = stops_early or bool(compiled and compiled[-1].filters)
+            repeats = not skipped and scope.layout.slots_read.isdisjoint(bound)
             scope = Scope(scope)
             bind = scope.pattern(self.context, loop.pattern)
+            bound += scope.own.values()
             filters = [self.test(each, scope) for each in loop.filters]
-            compiled.append(Loop(self.site(loop.source), source, bind, filters))
+            compiled.append(Loop(self.site(loop.source), source, bind, filters, repeats))
         return Rounds(compiled), scope
 
     def count_calls(self, scope: Scope, calls: int, node: tree.Expr) -> None:
@@ -203,7 +211,7 @@ class Compiler:
         def run(frame: Frame) -> Value:
             values = [first(frame), *(operand(frame) for _, operand in links)]
             types = set(map(type, values))
-            if is_sum and Term in types and types <= NUMERIC:
+            if is_sum and Term in types and types <= NUMERIC and numbers.sum_surely_fits(values):
                 return numbers.weighted_sum(site, signs, values)  # pair by pair would take quadratic time
             result = values[0]
             for (apply, _), value in zip(links, values[1:], strict=True):

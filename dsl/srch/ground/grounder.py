@@ -17,7 +17,7 @@ from srch.ground.operators import Schema
 from srch.ground.parameters import Fitter
 from srch.ground.scope import Scope
 from srch.ground.structure import check_parameters, check_structure
-from srch.ground.symbolic import Store
+from srch.ground.symbolic import Store, unfolded_size
 from srch.ground.variables import VariableTable
 from srch.problem import build
 from srch.problem.problem import (
@@ -107,6 +107,9 @@ class Grounder:
             value = self._evaluate(expr)
             if isinstance(value, Store):
                 self.compiler.site(expr).read(value, 0)
+            # Constants that double at each level are quick to make, but endless to compare or show.
+            if isinstance(expr, tree.TupleOf | tree.ListOf | tree.DictOf):
+                self.compiler.site(expr).check_size(unfolded_size(value, {}))
             return value
 
     def in_known_state(self, expr: tree.Expr) -> StateReader:

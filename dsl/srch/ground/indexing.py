@@ -10,9 +10,12 @@ from srch.ground.context import Site, known
 from srch.ground.lookup import components, locate, select
 from srch.ground.sequences import elements
 from srch.ground.symbolic import (
+    BRACES,
+    DICT,
     SET,
     Codebook,
     Coded,
+    Filtered,
     Picked,
     Store,
     Term,
@@ -21,6 +24,7 @@ from srch.ground.symbolic import (
     describe,
     is_constant,
     kind_of,
+    kinds_in,
     number_type,
 )
 from srch.problem import build
@@ -34,12 +38,16 @@ class MissingKey(ModelError):
 
 
 def subscript(site: Site, target: Value, key: Value) -> Value:
-    match target:
+    if kind_of(key) == SET and isinstance(target, list | tuple | str):
+        raise site.error("There are no slices.", "Use a comprehension, as in `[xs[i] for i in 1..3]`.")
+    if kind_of(key) == () and kind_of(target) != DICT and not isinstance(target, Store):
+        raise site.error(f"`{site.span.excerpt}` has `()` as its index.", "Give it an integer.")
+    match {} if target is BRACES else target:
         case Store() if target.keys:
             at = place(site, target, key)
-            return Term(build.ZERO) if at is None else site.read(target, at)
-        case dict():
-            return _in_dict(site, target, key)
+            return target.wrap(build.ZERO) if at is None else site.read(target, at)
+        case dict() as mapping:
+            return _in_dict(site, mapping, key)
         case list() | tuple() | str() if isinstance(kind_of(key), tuple):
             for part in components(site, key):
                 target = subscript(site, target, part)
@@ -52,6 +60,9 @@ def subscript(site: Site, target: Value, key: Value) -> Value:
             return _in_picked(site, Picked(target.expr, target.book.values), key)
         case Picked():
             return _in_picked(site, target, key)
+        case Filtered():
+            cause = f"`{site.span.excerpt}` indexes a list whose length depends on variables."
+            raise site.error(cause, "Index the whole list, or use `min` or `max` of the filtered one.")
     advice = "A set has no positions; `sorted(S)` makes a list of it." if kind_of(target) == SET else ""
     raise site.error(f"`{site.span.excerpt}` indexes {describe(target)}, which has no indexes.", advice)
 
@@ -107,25 +118,29 @@ def _in_picked(site: Site, target: Picked, key: Value) -> Value:
         return subscript(site, inner, tuple(rest)) if rest else inner
     if is_constant(key):
         return _same_key_in_each(site, target, key)
-    if not all(isinstance(option, dict | list | str) for option in target.options):
+    flat = site.context.derived(target.options, _flattened)
+    if flat is None:
         outer, results = site.context.guards, []
         for at, option in enumerate(target.options):
             site.context.assume(build.between(target.index, at, at))
             results.append(subscript(site, option, key))
             site.context.guards = outer
         return select(site, target.index, results)
-    flat = site.context.derived(target.options, _flattened)
     found, code = locate(site, site.context.codebook(flat), (Term(target.index), key))
     _fault_unless(site, found, key)
     return select(site, code, site.context.derived(flat, _values)) if flat else Term(build.ZERO)
 
 
-def _flattened(options: Sequence[Value]) -> dict[tuple[int, Value], Value]:
-    return {
+def _flattened(options: Sequence[Value]) -> dict[tuple[int, Value], Value] | None:
+    """All the options as one table, if they can be and their elements are of one kind."""
+    if not all(isinstance(option, dict | list | str) for option in options):
+        return None
+    flat = {
         (at, key): value
         for at, option in enumerate(options)
         for key, value in (option.items() if isinstance(option, dict) else enumerate(option))
     }
+    return flat if len(kinds_in(list(flat.values()))) <= 1 else None
 
 
 def _same_key_in_each(site: Site, target: Picked, key: Value) -> Value:

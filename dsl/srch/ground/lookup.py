@@ -9,6 +9,8 @@ from srch.errors import ModelError
 from srch.ground import numbers
 from srch.ground.context import Site
 from srch.ground.symbolic import (
+    BRACES,
+    DICT,
     NUMBER,
     STRING,
     SYMBOL,
@@ -27,8 +29,10 @@ from srch.ground.symbolic import (
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr, Table
-from srch.problem.rewrite import tabulate
+from srch.problem.rewrite import columns, tabulate
 from srch.problem.values import Value
+
+_LARGEST_LISTED = 10_000
 
 
 class Location(NamedTuple):
@@ -109,11 +113,11 @@ def _locate_tuple(site: Site, book: Codebook, value: tuple[Value, ...]) -> Expr:
     kind = kind_of(value)
     if kind not in book.derived:
         rows = _of_kind(book, kind)
-        columns = book.columns if rows is book.code else columns_of(list(rows))
-        books = [None if set(map(type, column)) <= {int, bool} else Codebook(column) for column in columns]
-        if any(books) or len(columns) == 1:
-            coded = [map(b.code.__getitem__, c) if b else c for b, c in zip(books, columns, strict=True)]
-            keys = zip(*coded, strict=True) if len(columns) > 1 else coded[0]
+        places = book.columns if rows is book.code else columns_of(list(rows))
+        books = [None if set(map(type, column)) <= {int, bool} else Codebook(column) for column in places]
+        if any(books) or len(places) == 1:
+            coded = [map(b.code.__getitem__, c) if b else c for b, c in zip(books, places, strict=True)]
+            keys = zip(*coded, strict=True) if len(places) > 1 else coded[0]
             rows = dict(zip(keys, rows.values(), strict=True))
         book.derived[kind] = books, build.table(rows, -1)
     books, table = book.derived[kind]
@@ -172,6 +176,9 @@ def is_codable(kind: Kind) -> bool:
 def select(site: Site, index: Expr, values: Sequence[Value]) -> Value:
     """`values[index]`. Out of range it gives some element: the caller records the fault."""
     choices = site.context.derived(values, _Choices) if len(values) > 8 else _Choices(values)
+    if len(choices.kinds) > 1:
+        values = _within_reach(index, values)
+        choices = _Choices(values)
     kind = choices.kinds[0]
     if len(choices.kinds) > 1:
         raise site.error(
@@ -189,6 +196,24 @@ def select(site: Site, index: Expr, values: Sequence[Value]) -> Value:
     if isinstance(kind, tuple):
         return tuple(select(site, index, part) for part in columns_of([components(site, v) for v in values]))
     return Picked(build.clamp(index, 0, len(values) - 1), values)
+
+
+def _reach(index: Expr) -> Domain:
+    """The values of an index, without the gaps that trying one small variable or argument shows."""
+    if index.sole and index.sole.domain.size <= _LARGEST_LISTED:
+        return Domain.of(columns([index], list(index.sole.domain))[0])
+    if len(index.args) == 1 and (inner := build.values_of(index.args[0])).size <= _LARGEST_LISTED:
+        return Domain.of(map(index.apply, inner))
+    return build.values_of(index)
+
+
+def _within_reach(index: Expr, values: Sequence[Value]) -> list[Value]:
+    """Values of several kinds, as in a table's row, with those that the index never picks replaced."""
+    picked = {at: values[at] for at in _reach(index) & Domain.between(0, len(values) - 1)}
+    if DICT in map(kind_of, picked.values()):
+        picked = {at: {} if value is BRACES else value for at, value in picked.items()}
+    filler = next(iter(picked.values()), values[0])
+    return [picked.get(at, filler) for at in range(len(values))]
 
 
 def common_codes(site: Site, values: Sequence[Value]) -> tuple[list[Expr], Codebook] | None:

@@ -21,6 +21,7 @@ class Loop(NamedTuple):
     source: Code
     bind: Bind
     filters: Sequence[Test]
+    repeats: bool  # whether it is sure to run over the same collection in every round of the loop around it
 
 
 def both(a: Expr | None, b: Expr | None) -> Expr | None:
@@ -38,9 +39,10 @@ class Rounds:
         return self.over(self.loops[0].source(frame), frame) if self.loops else iter((None,))
 
     def over(
-        self, collection: Value, frame: Frame, depth: int = 0, outer: Expr | None = None
+        self, collection: Value, frame: Frame, depth: int = 0, outer: Expr | None = None, to_come: int = 0
     ) -> Iterator[Expr | None]:
-        site, _, bind, filters = self.loops[depth]
+        """`to_come` counts the later rounds of the loops around this one."""
+        site, _, bind, filters, repeats = self.loops[depth]
         context = site.context
         inner = self.loops[depth + 1].source if depth + 1 < len(self.loops) else None
         if isinstance(collection, Filtered):
@@ -48,12 +50,17 @@ class Rounds:
         else:
             values = list(elements(site, collection))
             batches = [(outer, values[at : at + _CHUNK]) for at in range(0, len(values), _CHUNK)]
+        size = sum(len(batch) for _, batch in batches)
+        to_come = to_come * size if repeats else 0
+        context.foresee(to_come, site.span)
+        to_come += size
         for present, batch in batches:
             if len(batches) > 1:
                 context.budget.check()
             for value in batch:
                 bind(frame, value)
                 guard = present
+                to_come -= 1
                 for test in filters:
                     passed = test(frame) if guard is None else context.under(guard, test, frame)
                     if passed is False:
@@ -62,7 +69,8 @@ class Rounds:
                         guard = both(guard, passed)
                 else:
                     if inner:
-                        yield from self.over(context.under(guard, inner, frame), frame, depth + 1, guard)
+                        source = context.under(guard, inner, frame)
+                        yield from self.over(source, frame, depth + 1, guard, to_come)
                     else:
                         yield guard
 
@@ -94,7 +102,9 @@ def junction(
     outer = context.guards
     results = list(tests_in_turn(context, tests, frame, is_and))
     context.guards = outer
-    if not results or isinstance(results[0], bool):
-        return results[0] if results else is_and
-    exprs = (build.const(result) if isinstance(result, bool) else result for result in results)
+    exprs = [result for result in results if not isinstance(result, bool)]
+    if len(exprs) < len(results):
+        return not is_and  # a constant settles it, so `x > 0 and i < n` guards what follows as `i < n` does
+    if not exprs:
+        return is_and
     return Term(build.all_of(exprs) if is_and else build.any_of(exprs), bool)

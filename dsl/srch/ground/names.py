@@ -1,6 +1,7 @@
 """The model's global names. Declarations may come in any order, so each is worked out when first needed."""
 
 import inspect
+import re
 from collections.abc import Callable, Iterable
 from functools import cache
 from typing import NamedTuple
@@ -119,6 +120,11 @@ class Names:
         if name.name in self._definitions or (name.name in FUNCTIONS and not advice):
             advice = f"It is a function: call it, as in `{name.name}(...)`."
         advice = advice or did_you_mean(name.name, [*scope.names, *self.values, "bool"])
+        line = name.span.line_text
+        if re.search(rf"(\w\(|\|)\s*{re.escape(name.name)}\s+in\s", line):
+            advice = f"{advice} A loop needs `for`, as in `[x[i] for i in 1..n]`.".lstrip()
+        elif line[: name.span.column - 1].rstrip().endswith(("//", "%")):
+            advice = f"{advice} If this is meant as a comment, start it with `#`.".lstrip()
         advice = advice or "Declare it, or put it in quotes if it is a string."
         return ModelError(f"Unknown name `{name.name}`.", advice, name.span)
 
@@ -178,7 +184,7 @@ class Names:
             and call.arguments
             and isinstance(generator := call.arguments[0], tree.Generator)
         ):
-            rounds, inner = compiler.loops(generator.loops, scope)
+            rounds, inner = compiler.loops(generator.loops, scope, stops_early=True)
             test = compiler.test(generator.element, inner)
             return lambda frame: junction(
                 site.context, ((g, test) for g in rounds(frame)), frame, name == "all"

@@ -8,14 +8,14 @@ from decimal import Decimal
 from srch.errors import ModelError
 from srch.ground import limits
 from srch.ground.context import Site
-from srch.ground.symbolic import NUMERIC, Term, describe, number_type
+from srch.ground.symbolic import ARRAY, DICT, LIST, NUMERIC, SET, Term, describe, kind_of, number_type
 from srch.problem import build
 from srch.problem.domain import INT_MAX, INT_MIN, Domain
 from srch.problem.expr import Expr
 from srch.problem.values import Value
 
 # Wide enough that no sum or product of two permitted decimals is ever rounded.
-EXACT = decimal.Context(prec=200)
+EXACT = decimal.Context(prec=200, Emin=decimal.MIN_EMIN)
 
 
 def too_big(site: Site, certain: bool) -> ModelError:
@@ -103,15 +103,23 @@ def truth(site: Site, value: Value) -> bool | Expr:
     if isinstance(value, Term) and value.type is bool:
         return value.expr
     text = site.span.excerpt
-    if type(value) in NUMERIC:
-        advice = f"Compare it, as in `{text} != 0`."
+    if kind_of(value) in (LIST, SET, DICT, ARRAY):
+        advice = "For a collection, use `all(...)`, `any(...)` or `len(...) > 0`."
+    elif type(value) in NUMERIC and not text.isdigit():
+        advice = f"Compare it, as in `{f'({text})' if ' if ' in text else text} != 0`."
     else:
-        advice = "Compare it with something; for a collection, use `all(...)`, `any(...)` or `len(...) > 0`."
+        advice = f"Compare something with it: `x == {text}`, or for one of several, `x in {{{text}, ...}}`."
     raise site.error(f"`{text}` is {describe(value)}, not a condition.", advice)
 
 
 def condition_expr(condition: Value) -> Expr:
     return condition.expr if isinstance(condition, Term) else build.const(condition)
+
+
+def sum_surely_fits(numbers: Sequence[Value]) -> bool:
+    """Whether every partial sum fits, whatever the signs."""
+    sizes = (max(-each.expr.lo, each.expr.hi) if isinstance(each, Term) else abs(each) for each in numbers)
+    return sum(map(int, sizes)) <= INT_MAX
 
 
 def weighted_sum(site: Site, signs: Sequence[int], numbers: Sequence[Value]) -> Value:
@@ -155,6 +163,11 @@ def forbid_negative(site: Site, number: Value, what: str) -> None:
 def power(site: Site, base: Value, exponent: Value) -> Value:
     require_integer(site, base, "The base of `**`")
     require_integer(site, exponent, "The exponent of `**`")
+    if not isinstance(exponent, Term) and exponent < 0 and site.context.guards.conjunction() is build.TRUE:
+        # As a fault it would rule out every assignment, and `10 ** -2` would pass for a proof of that.
+        raise site.error(
+            f"The exponent is negative in `{site.span.excerpt}`.", "Write a decimal, such as `0.01`."
+        )
     forbid_negative(site, exponent, "The exponent")
     a, n = as_expr(site, base), build.maximum((as_expr(site, exponent), build.ZERO))
     constant = not isinstance(base, Term) and not isinstance(exponent, Term) and exponent >= 0

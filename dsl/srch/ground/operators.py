@@ -10,6 +10,7 @@ from srch.ground.context import Code, Frame, Site
 from srch.ground.effects import EffectLine, settle
 from srch.ground.names import Names, require_distinct
 from srch.ground.scope import Let, Scope
+from srch.ground.sequences import distinct
 from srch.problem import build
 from srch.problem.problem import Condition, Operator, Requirement
 from srch.problem.rewrite import substitute
@@ -23,7 +24,7 @@ class Schema:
         self.context = names.context
         self.name = statement.name
         self.layout = scope.layout
-        self.binders = Binders(compiler, statement.name, statement.parameters, scope)
+        self.binders = Binders(compiler, statement.name, statement.parameters, scope, distinct)
         self.preconditions: list[ConditionLine] = []
         self.effects: list[EffectLine] = []
         self.cost: Code | None = None

@@ -1,6 +1,5 @@
 """Values given for a model's parameters, fitted to the shape of each parameter's default."""
 
-import math
 import operator
 from collections.abc import Callable, Iterable, Mapping, Set
 from decimal import Decimal
@@ -11,6 +10,7 @@ from srch.ground import numbers
 from srch.ground.context import Site
 from srch.ground.functions.text import symbol
 from srch.ground.sequences import as_set, make_dict
+from srch.ground.symbolic import BRACES
 from srch.problem.domain import Domain
 from srch.problem.values import Symbol, Value, ValueSet
 from srch.syntax import parse_expression, tree
@@ -63,7 +63,7 @@ class Fitter:
                 return symbol(site, given.name)
             case str():
                 return symbol(site, given) if isinstance(like, Symbol) else str(given)
-            case float() | Decimal() if math.isfinite(given):
+            case float() | Decimal() if Decimal(given).is_finite():
                 number = numbers.checked(site, Decimal(str(given)))
                 return int(number) if type(like) is int and number == int(number) else number
             case range() if given.step == 1 and not isinstance(like, list | tuple):
@@ -81,7 +81,7 @@ class Fitter:
 
     def _fit_dict(self, given: Mapping[object, object], like: Value) -> Value:
         if not given and isinstance(like, ValueSet):
-            return ValueSet.of(())
+            return BRACES
         known = like if isinstance(like, dict) else {}
         like_key, like_value = next(iter(known.items()), (None, None))
         pairs = []

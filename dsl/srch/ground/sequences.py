@@ -6,6 +6,8 @@ from srch.errors import ModelError
 from srch.ground.context import Site
 from srch.ground.lookup import components, select
 from srch.ground.symbolic import (
+    STRING,
+    SYMBOL,
     Coded,
     Filtered,
     Item,
@@ -13,12 +15,13 @@ from srch.ground.symbolic import (
     Picked,
     Store,
     brief,
-    columns_of,
     describe,
     is_constant,
     kind_of,
 )
-from srch.problem.values import Value, ValueSet
+from srch.problem import build
+from srch.problem.domain import Domain
+from srch.problem.values import Value, ValueSet, written
 
 _FILTER_INSTEAD = "Run over a constant collection, and test the variables in an `if` after it."
 
@@ -37,16 +40,16 @@ def elements(site: Site, collection: Value) -> Sequence[Value]:
             return [site.read(collection, at) for at in range(len(collection.cells))]
         case Coded() if isinstance(kind_of(collection), tuple):
             return components(site, collection)
-        case Picked():
-            rows = [elements(site, option) for option in collection.options]
-            if len(set(map(len, rows))) == 1:
-                return [select(site, collection.index, column) for column in columns_of(rows)]
+        case Coded() | Picked() if kind_of(collection) != SYMBOL:
+            items = items_of(site, collection)
+            if not any(guard for guard, _ in items):
+                return [value for _, value in items]
         case Membership():
             advice = (
                 "Write a list `[...]` or a generator. To run over a range, give it constant ends and an `if`."
             )
             raise site.error("A set or range may hold variables only after `in`.", advice)
-    if isinstance(collection, Picked | Filtered):
+    if isinstance(collection, Picked | Filtered) or kind_of(collection) == STRING:
         raise site.error(f"The length of `{site.span.excerpt}` depends on variables.", _FILTER_INSTEAD)
     advice = "For a range, write `1..n`." if isinstance(collection, int) else ""
     raise site.error(f"A collection is needed here, not {describe(collection)}.", advice)
@@ -55,7 +58,26 @@ def elements(site: Site, collection: Value) -> Sequence[Value]:
 def items_of(site: Site, collection: Value) -> list[Item]:
     if isinstance(collection, Filtered):
         return collection.items
+    if isinstance(collection, Coded) and kind_of(collection) == STRING:
+        collection = Picked(collection.expr, collection.book.values)
+    if isinstance(collection, Picked):
+        return _picked_items(site, collection)
     return [(None, element) for element in elements(site, collection)]
+
+
+def _picked_items(site: Site, picked: Picked) -> list[Item]:
+    """Place by place. An element that only the longer options have is present if one of those is picked."""
+    rows = [elements(site, option) for option in picked.options]
+    longest = max(rows, key=len)
+    site.check_size(len(rows) * len(longest))
+    items: list[Item] = []
+    for at, filler in enumerate(longest):
+        having = [which for which, row in enumerate(rows) if at < len(row)]
+        present = build.member(picked.index, Domain.of(having)) if len(having) < len(rows) else None
+        items.append(
+            (present, select(site, picked.index, [row[at] if at < len(row) else filler for row in rows]))
+        )
+    return items
 
 
 def constants(site: Site, collection: Value, what: str) -> Sequence[Value]:
@@ -78,9 +100,21 @@ def as_set(site: Site, collection: Value, what: str) -> ValueSet:
         raise unhashable(site, "An element of a set") from None
 
 
+def distinct(site: Site, collection: Value, what: str) -> ValueSet | list[Value]:
+    """As `as_set`, but a list of lists or of dicts, which no set can hold, stays a list."""
+    if isinstance(collection, list | tuple):
+        found = constants(site, collection, what)
+        try:
+            return ValueSet.of(found)
+        except TypeError:
+            return list({written(value): value for value in found}.values())
+    return as_set(site, collection, what)
+
+
 def unhashable(site: Site, what: str) -> ModelError:
     return site.error(
-        f"{what} cannot be a list or a dict, nor depend on variables.", "Use a constant tuple `(a, b)`."
+        f"{what} cannot be a list, a dict or an array, nor depend on variables.",
+        "Use a constant tuple `(a, b)`, or number the rows with `indices(...)`.",
     )
 
 
@@ -92,7 +126,9 @@ def make_dict(site: Site, pairs: Sequence[tuple[Value, Value]]) -> dict[Value, V
     if len(made) < len(pairs):
         for key, value in pairs:
             if made[key] is not value and made[key] != value:
-                both = f"{brief(value)} and {brief(made[key])}" if is_constant([value, made[key]]) else "two"
-                advice = "Keep one, as with `min(...)`, or make the keys distinct."
+                advice = "Give each key one value, as in `{k: 0 if k == at else d[k] for k in d}`."
+                if not is_constant([value, made[key]]):
+                    raise site.error(f"The key {brief(key)} is given two values that could differ.", advice)
+                both = f"{brief(value)} and {brief(made[key])}"
                 raise site.error(f"The key {brief(key)} is given different values: {both}.", advice)
     return made

@@ -19,6 +19,8 @@ NUMBER, SYMBOL, STRING, LIST, SET, DICT, ARRAY = "number", "symbol", "string", "
 Kind = str | tuple[Any, ...]  # a tuple's kind is the tuple of its elements' kinds
 Item = tuple[Expr | None, Value]  # an element, and the filter on variables that it must pass, if any
 
+BRACES = ValueSet.of(())  # what `{}` gives: the empty set, which also serves where an empty dict is needed
+
 
 class Codebook:
     """Distinct constants, numbered from 0 in order."""
@@ -157,6 +159,19 @@ def is_constant(value: Value) -> bool:
         elements = value.values() if isinstance(value, dict) else value
         return set(map(type, elements)) <= {int, str, Symbol} or all(map(is_constant, elements))
     return not isinstance(value, Symbolic)
+
+
+def unfolded_size(value: Value, sizes: dict[int, int]) -> int:
+    """The elements at every depth, a shared part counted each time. `sizes` keeps the walk linear."""
+    if not isinstance(value, tuple | list | dict):
+        return 1
+    if id(value) not in sizes:
+        parts = value.values() if isinstance(value, dict) else value
+        is_flat = set(map(type, parts)).isdisjoint((tuple, list, dict))
+        if is_flat and len(parts) < 16:
+            return len(parts)
+        sizes[id(value)] = len(parts) if is_flat else sum(unfolded_size(part, sizes) for part in parts)
+    return sizes[id(value)]
 
 
 def number_type(value: Value) -> type:

@@ -52,6 +52,8 @@ class VariableTable:
         name, site = declared.name.name, self.compiler.site(statement.domain)
         cells, keys = self._cells(statement, declared)
         domains = list({id(cell.domain): cell.domain for cell in cells}.values())
+        if not cells:
+            domains = self._domain_unless_indexed(statement)
         value_type, book = _encoding(site, name, domains, keys)
         codes = {id(domain): _codes(domain, book) for domain in domains}
         start = len(self.variables)
@@ -70,12 +72,22 @@ class VariableTable:
         self.declarations.append(Declaration(name, declared.name.span, key_values, store.cells, store.decode))
         return store
 
+    def _domain_unless_indexed(self, statement: tree.Variables) -> list[ValueSet]:
+        """An array with no cells still has a kind of value, which guarded reads of it are checked against."""
+        scope = Scope()
+        try:
+            with self.compiler.context.constant("A domain"):
+                domain = self.compiler.compile(statement.domain, scope)(scope.layout.frame())
+                return [as_set(self.compiler.site(statement.domain), domain, "A domain")]
+        except ModelError:
+            return []
+
     def _cells(
         self, statement: tree.Variables, declared: tree.Declared
     ) -> tuple[list[Cell], Codebook | None]:
         compiler, scope, name = self.compiler, Scope(), declared.name.name
         context, site = compiler.context, compiler.site(statement.domain)
-        binders = Binders(compiler, declared.name, declared.binders, scope)
+        binders = Binders(compiler, declared.name, declared.binders, scope, as_set)
         scope.layout.slots_read.clear()
         domain_code = compiler.compile(statement.domain, scope)
         varies = not scope.layout.slots_read.isdisjoint(scope.own.values())

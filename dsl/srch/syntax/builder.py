@@ -3,15 +3,18 @@
 Slips that the grammar lets through, but that would quietly mean something else, are refused here.
 """
 
+import re
 from collections.abc import Callable
 from typing import Any
 
 from srch.errors import ModelError, Source, Span, did_you_mean
 from srch.syntax import literals, tree
 from srch.syntax.lexer import Token, normal
+from srch.syntax.tables import KEYWORDS
 from srch.syntax.tree import Expr, Loop, Op, Pattern, Setting
 
 _ASSIGNMENTS = {":=": None, "+=": Op.ADD, "-=": Op.SUBTRACT}
+_OPENERS = {*KEYWORDS} - {"and", "or", "not", "implies", "in", "if", "else", "for", "when", "with"}
 
 
 class Builder:
@@ -179,7 +182,10 @@ class Builder:
         return tree.Comparison(span, first, links)
 
     def arithmetic(self, span: Span, first: Expr, *rest: Any) -> tree.Arithmetic:
-        return tree.Arithmetic(span, first, self._links(rest))
+        links = self._links(rest)
+        if links[-1].op in (Op.DIVIDE, Op.MODULO):
+            _refuse_comment(links[-2].operand if len(links) > 1 else first, links[-1])
+        return tree.Arithmetic(span, first, links)
 
     def _links(self, rest: tuple[Any, ...]) -> tuple[tree.Link, ...]:
         pairs = zip(rest[::2], rest[1::2], strict=True)
@@ -286,6 +292,24 @@ def _distinct(settings: tuple[Setting, ...]) -> tuple[Setting, ...]:
             raise ModelError(f"`{name}` is given twice.", "Keep one of the two.", span)
         seen.add(name)
     return settings
+
+
+def _refuse_comment(left: Expr, link: tree.Link) -> None:
+    """A one-word comment in the manner of C or MiniZinc reads as a division. Only its layout tells."""
+    source, start, end = link.span
+    text, word = source.text, link.operand
+    if not isinstance(word, tree.Name) or text[end : word.span.start] not in ("", " "):
+        return
+    gap = text[left.span.end : start]
+    set_apart = gap.endswith("\n") or (isinstance(left, tree.Literal) and re.fullmatch(r" {2,}|\t+", gap))
+    following = re.compile(r"[ \t\r]*+(?:\n\s*+(\w*+)|\Z)").match(text, word.span.end)
+    if set_apart and following and (following[1] in _OPENERS or following.end() == len(text)):
+        sign, before = link.op.value, left.span.excerpt
+        raise ModelError(
+            f"`{sign}` does not start a comment; this would be read as `{before} {sign} {word.name}`.",
+            "A comment starts with `#`. To divide, write it on one line, with single spaces.",
+            link.span,
+        )
 
 
 def _refuse_spread_range(span: Span, items: tuple[Expr, ...]) -> None:

@@ -7,8 +7,12 @@ from collections.abc import Iterator, Sequence
 from srch.ground import comparison, numbers
 from srch.ground.context import Site
 from srch.ground.lookup import select
-from srch.ground.sequences import as_set, constants, elements, items_of
+from srch.ground.sequences import as_set, constants, distinct, elements, items_of, unhashable
 from srch.ground.symbolic import (
+    ARRAY,
+    BRACES,
+    DICT,
+    LIST,
     STRING,
     Coded,
     Filtered,
@@ -17,6 +21,7 @@ from srch.ground.symbolic import (
     Store,
     Term,
     brief,
+    columns_of,
     describe,
     is_constant,
     kind_of,
@@ -54,6 +59,8 @@ def make_set(site: Site, xs: Value) -> Value:
     items = items_of(site, xs)
     if all(guard is None and is_constant(value) for guard, value in items):
         return as_set(site, [value for _, value in items], "`set`")
+    if site.context.state is not None:  # all that is not constant in a known state is an array
+        raise unhashable(site, "An element of a set")
     return Membership(lambda value: comparison.among(site, items, value))
 
 
@@ -107,8 +114,16 @@ def entries(site: Site, mapping: Value) -> tuple[Sequence[Value], Sequence[Value
         return list(mapping), list(mapping.values())
     if isinstance(mapping, Store) and mapping.keys:
         return mapping.keys.values, elements(site, mapping)
-    if isinstance(mapping, list):
-        return range(len(mapping)), mapping
+    if mapping is BRACES or kind_of(mapping) == LIST:
+        found = elements(site, mapping)
+        return range(len(found)), found
+    if isinstance(mapping, Picked) and kind_of(mapping) in (DICT, ARRAY):
+        options = [entries(site, option) for option in mapping.options]
+        if any(list(keys) != list(options[0][0]) for keys, _ in options):
+            cause = f"The keys in `{site.span.excerpt}` depend on variables."
+            raise site.error(cause, "Run over all the keys, and test each with `in` in an `if` after it.")
+        by_key = columns_of([found for _, found in options])
+        return options[0][0], [select(site, mapping.index, column) for column in by_key]
     raise site.error(f"`{site.span.excerpt}` needs a dict, an array or a list, not {describe(mapping)}.")
 
 
@@ -141,7 +156,7 @@ def the(site: Site, xs: Value) -> Value:
 
 def sample(site: Site, xs: Value, k: Value, seed: Value) -> Value:
     """A partial Fisher-Yates shuffle. Stored models depend on these exact draws: never change them."""
-    pool = list(elements(site, as_set(site, xs, "`sample`")))
+    pool = list(elements(site, distinct(site, xs, "`sample`")))
     size = numbers.constant_integer(site, k, "The size of a sample")
     draws = _splitmix64(numbers.constant_integer(site, seed, "The seed"))
     if not 0 <= size <= len(pool):

@@ -9,7 +9,19 @@ from srch.ground.functions.aggregates import members
 from srch.ground.functions.collections import entries
 from srch.ground.lookup import common_codes, components, is_codable, locate, require_kind
 from srch.ground.sequences import as_set
-from srch.ground.symbolic import NUMBER, Codebook, Item, Store, Term, describe, is_constant, kind_of
+from srch.ground.symbolic import (
+    BRACES,
+    NUMBER,
+    STRING,
+    SYMBOL,
+    Codebook,
+    Item,
+    Store,
+    Term,
+    describe,
+    is_constant,
+    kind_of,
+)
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr
@@ -32,6 +44,7 @@ def _when_present(a: Item, b: Item, condition: Value) -> Value:
 def all_different(site: Site, xs: Value) -> Value:
     items = members(site, xs)
     values = [value for _, value in items]
+    comparison.refuse_array(site, *values)
     kinds = [kind_of(value) for value in values[:1]]
     for value in values:
         require_kind(site, value, kinds)
@@ -49,6 +62,7 @@ def all_different(site: Site, xs: Value) -> Value:
 
 def increasing(site: Site, xs: Value) -> Value:
     items = members(site, xs)
+    comparison.refuse_array(site, *(value for _, value in items))
     if not _is_plain(items):
         site.check_size(len(items) ** 2 // 2)
     pairs = pairwise(items) if _is_plain(items) else combinations(items, 2)
@@ -108,10 +122,15 @@ def _schedule(site: Site, tasks: Value, capacity: Value, fields: tuple[str, ...]
 
 def regular(site: Site, xs: Value, moves: Value, first: Value, last: Value) -> Value:
     items = members(site, xs)
+    moves = {} if moves is BRACES else moves
     if not (isinstance(moves, dict) and all(isinstance(key, tuple) and len(key) == 2 for key in moves)):
         raise site.error("The moves of `regular` must be a dict from (state, value) to a state.")
     if not is_constant([moves, first]):
         raise site.error("The moves and the first state of `regular` must be constant.")
+    if kind_of(last) in (NUMBER, SYMBOL, STRING):
+        raise site.error(
+            f"The last states of `regular` are a set, not {describe(last)}.", "Put the state in braces."
+        )
     finals = as_set(site, last, "The last states of `regular`")
     states = Codebook(as_set(site, [*(state for state, _ in moves), *moves.values()], "`regular`"))
     require_kind(site, first, states.kinds)

@@ -15,6 +15,7 @@ from srch.problem.expr import (
     AllDifferent,
     And,
     AtMost,
+    Block,
     Circuit,
     Const,
     Cumulative,
@@ -32,6 +33,7 @@ from srch.problem.expr import (
     Path,
     Product,
     Quotient,
+    Read,
     Regular,
     Remainder,
     Sum,
@@ -375,6 +377,11 @@ def element(index: Expr, items: Sequence[Expr]) -> Expr:
         return tabulated(index, {at: items[at].lo for at in values_of(index)})
     lo, hi = min(item.lo for item in reachable), max(item.hi for item in reachable)
     return _node(Element, (index, *items), lo, hi)
+
+
+def read(block: Block, index: Expr) -> Expr:
+    """`block.cells[index]`, or the nearest cell if the index is out of range."""
+    return _node(Read, (clamp(index, 0, len(block.cells) - 1),), block.lo, block.hi, block=block)
 
 
 # Global conditions

@@ -229,6 +229,27 @@ class Element(Expr):
         return values[1 + values[0]]
 
 
+class Block:
+    """A large constant array, such as a pattern database, and the bounds of its elements."""
+
+    __slots__ = ("cells", "hi", "lo")
+
+    def __init__(self, cells: memoryview[int], lo: int, hi: int) -> None:
+        self.cells = cells
+        self.lo = lo
+        self.hi = hi
+
+
+class Read(Expr):
+    """An element of a block, in whose range the argument's bounds lie. Only derived heuristics have these."""
+
+    __slots__ = ("block",)
+    block: Block
+
+    def apply(self, *values: int) -> int:
+        return self.block.cells[values[0]]
+
+
 class Global(Expr):
     """A condition that solvers know by name. `rewrite.decompose` spells it out in plain nodes."""
 

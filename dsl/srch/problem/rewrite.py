@@ -22,6 +22,8 @@ def rebuild(node: Expr, args: Sequence[Expr]) -> Expr:
             return build.lookup(node.table, args)
         case ir.Element():
             return build.element(args[0], args[1:])
+        case ir.Read():
+            return build.read(node.block, args[0])
         case ir.Path():
             return build.path(args[0], args[1:])
         case ir.Cumulative():

@@ -1,0 +1,1 @@
+"""What can be known of a planning problem without searching it: invariants, proofs and heuristics."""

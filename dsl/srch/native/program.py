@@ -35,6 +35,7 @@ class TranslationError(Exception):
 # Alias classes tell LLVM that the frame, and arrays of different widths, never overlap.
 FRAME_ALIAS = "!tbaa !1"
 _ALIAS_CLASSES = ["frame", "1", "2", "4", "8"]
+_BUFFER_WORDS = 12  # room for a Py_buffer, whose first word is the address
 
 _PRELUDE = """
 declare i64 @llvm.smin.i64(i64, i64)
@@ -56,7 +57,12 @@ def array_alias(element: str) -> str:
 
 
 def address(array: memoryview) -> int:
-    return ctypes.addressof(ctypes.c_char.from_buffer(array))
+    """Where an array starts. `ctypes.from_buffer` would refuse a read-only one, such as a mapped file."""
+    view = (ctypes.c_size_t * _BUFFER_WORDS)()
+    ctypes.pythonapi.PyObject_GetBuffer(ctypes.py_object(array), view, 0)
+    start: int = view[0]
+    ctypes.pythonapi.PyBuffer_Release(view)
+    return start
 
 
 def definition(function: Callable[..., Any]) -> ast.FunctionDef:

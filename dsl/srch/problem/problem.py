@@ -19,6 +19,8 @@ from srch.problem.values import Value, written
 State = tuple[int, ...]
 Reader = Callable[[Expr], int]  # gives an expression's value in some known state
 
+DEAD_END = 2**62  # a derived estimate of this or more says that no goal can be reached
+
 
 class Fault(NamedTuple):
     """Evaluation meets a fault in exactly the states where `when` holds; it includes all guards before it."""
@@ -101,13 +103,14 @@ class Operator(NamedTuple):
 
 
 class Estimate(NamedTuple):
-    """A declared heuristic (never negative) or guide."""
+    """A heuristic (never negative) or guide."""
 
     name: str
     is_guide: bool
     expr: Expr
     faults: tuple[Fault, ...]
     span: Span
+    is_derived: bool = False  # by srch, so that DEAD_END can be believed
 
 
 class Objective(NamedTuple):

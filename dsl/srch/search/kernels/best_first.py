@@ -5,6 +5,7 @@ from typing import Final
 from srch.native import I64, U8, Array, inline, zeros
 from srch.problem.domain import INT_MAX
 from srch.problem.outcome import Plan
+from srch.problem.problem import DEAD_END
 from srch.search.kernels.heap import Heap
 from srch.search.kernels.kernel import EXHAUSTED, FOUND, FULL, PAUSED, Kernel, capped_sum, widened, with_room
 from srch.search.kernels.nodes import NONE, Nodes
@@ -15,12 +16,14 @@ class BestFirst(Kernel):
     """A*, or with no estimate uniform-cost search. Ties go to the lower estimate, then the older node."""
 
     weighs_costs: Final[bool]  # if not, `g` counts steps, and a state keeps the first path found to it
+    prunes: Final[bool]
 
     def __init__(
         self, model: Model, estimate: StateFunction | None = None, weighs_costs: bool = True
     ) -> None:
         super().__init__(model)
         self.estimate = estimate
+        self.prunes = model.finds_dead_ends(estimate)
         self.weighs_costs = weighs_costs
         self.nodes = Nodes(model, numbered=weighs_costs)
         self.frontier = Heap(model.budget)
@@ -118,7 +121,8 @@ class BestFirst(Kernel):
     def open(self, node: int, g: int) -> None:
         h = self.estimate(self.nodes.states, node * self.model.width) if self.estimate else 0
         self.g[node] = g
-        self.frontier.push(self.key(g, h), h, node)
+        if not self.prunes or h < DEAD_END:
+            self.frontier.push(self.key(g, h), h, node)
 
     @inline
     def key(self, g: int, h: int) -> int:

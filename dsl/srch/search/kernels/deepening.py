@@ -5,6 +5,7 @@ from typing import Final
 from srch.native import I64, Array, inline, shift_right, zeros
 from srch.problem.domain import INT_MAX, INT_MIN
 from srch.problem.outcome import Plan
+from srch.problem.problem import DEAD_END
 from srch.search.kernels.kernel import EXHAUSTED, FOUND, FULL, PAUSED, Kernel, capped_sum, widened, with_room
 from srch.search.kernels.nodes import NONE, Nodes, hash_of, same
 from srch.search.model.model import Model, StateFunction
@@ -29,10 +30,12 @@ class Deepening(Kernel):
     """
 
     weighs_costs: Final[bool]
+    prunes: Final[bool]
 
     def __init__(self, model: Model, estimate: StateFunction | None, weighs_costs: bool) -> None:
         super().__init__(model)
         self.estimate = estimate
+        self.prunes = model.finds_dead_ends(estimate)
         self.weighs_costs = weighs_costs
         self.stack = zeros(I64, 256)  # successors
         self.frames = zeros(I64, 64 * _FRAME)
@@ -125,7 +128,10 @@ class Deepening(Kernel):
         """Whether to enter a candidate that is reached at cost `g`."""
         if self.remembers and self.is_dominated(at, g):
             return 0
-        f = capped_sum(g, self.estimate(self.stack, at)) if self.estimate else g
+        h = self.estimate(self.stack, at) if self.estimate else 0
+        if self.prunes and h >= DEAD_END:
+            return 0
+        f = capped_sum(g, h)
         if f > self.limit:
             self.cut_off = 1
             self.next_limit = min(self.next_limit, f)

@@ -23,7 +23,7 @@ StateFunction = Callable[[Array, int], int]  # of the packed state at an offset 
 
 # What was being evaluated when a fault was met, if not an operator.
 _GOAL = -1
-_ESTIMATE = -2
+_FIRST_ESTIMATE = -2  # and downwards
 _LONGEST_INLINED = 120  # lines
 
 
@@ -44,42 +44,68 @@ class Model:
         self.layout = Layout(problem)
         self.width = self.layout.width
         self.stride = self.width + 2
-        self._declared = estimate
-        self._tables = Tables(budget.check)
         self._fault = zeros(I64, self.width + 2)
-        successors = Successors(problem, self.layout, self._tables)
+        self._sources: dict[StateFunction, Estimate] = {}
+        self.size = 0  # the lines of generated code
+        tables = Tables(budget.check)
+        successors = Successors(problem, self.layout, tables)
         self.branching = successors.most
-        lines = [*successors.lines, *self._state_functions()]
-        self.size = len(lines)
-        budget.check()
-        scope = load("\n".join(lines), self._names())
+        goal, constraints = problem.goal, problem.constraints
+        lines = [
+            *successors.lines,
+            *self.function(tables, "is_goal", goal.holds, goal.faults, self._noting(_GOAL)),
+            *self.function(tables, "allows", constraints.holds, constraints.faults, "return -1", shared=True),
+        ]
+        scope = self.load(lines, tables)
         self.expand: Callable[[Array, int, Array, int], int] = scope["expand"]
         self.is_goal: StateFunction = scope["is_goal"]
-        self.estimate: StateFunction | None = scope["estimate"] if estimate else None
+        self.estimate = self.estimator(estimate) if estimate else None
 
-    def _names(self) -> dict[str, Any]:
+    def estimator(self, estimate: Estimate) -> StateFunction:
+        """An estimate as a function for kernels. A model may have any number of them.
+
+        Kernels also take any other function or bound method of a packed state, in the subset of
+        `srch.native`. They treat it as derived: a value of DEAD_END or more prunes the state.
+        """
+        tables, code = Tables(self.budget.check), _FIRST_ESTIMATE - len(self._sources)
+        lines = self.function(tables, "estimate", estimate.expr, estimate.faults, self._noting(code))
+        function: StateFunction = self.load(lines, tables)["estimate"]
+        self._sources[function] = estimate
+        return function
+
+    def source(self, estimate: StateFunction | None) -> Estimate | None:
+        """What a function was made from, if `estimator` made it."""
+        return self._sources.get(estimate) if estimate else None
+
+    def finds_dead_ends(self, estimate: StateFunction | None) -> bool:
+        """Whether a value of DEAD_END may be believed. An author's estimate never prunes."""
+        source = self.source(estimate)
+        return source.is_derived if source else estimate is not None
+
+    def load(self, lines: Sequence[str], tables: Tables) -> dict[str, Any]:
+        """Run generated source, and return what it defines."""
+        self.budget.check()
+        self.size += len(lines)
         operators = len(self.problem.operators)
         marks, summary = zeros(I64, (operators >> 6) + 1), zeros(I64, (operators >> 12) + 1)
-        arrays = {"table": self._tables.finished(), "fault": self._fault, "marks": marks, "summary": summary}
-        return {**vars(runtime), **arrays, "inline": inline}
+        arrays = {**tables.finished(), "fault": self._fault, "marks": marks, "summary": summary}
+        return load("\n".join(lines), {**vars(runtime), **arrays, "inline": inline})
 
-    def _state_functions(self) -> list[str]:
-        goal, constraints, estimate = self.problem.goal, self.problem.constraints, self._declared
+    def _noting(self, code: int) -> str:
+        return f"note_fault(fault, {code}, states, at, {self.width}); return 0"
 
-        def noting(code: int) -> str:
-            return f"note_fault(fault, {code}, states, at, {self.width}); return 0"
-
-        lines = self._function("is_goal", goal.holds, goal.faults, noting(_GOAL))
-        lines += self._function("allows", constraints.holds, constraints.faults, "return -1", shared=True)
-        if estimate:
-            lines += self._function("estimate", estimate.expr, estimate.faults, noting(_ESTIMATE))
-        return lines
-
-    def _function(
-        self, name: str, result: Expr, faults: Sequence[Fault], on_fault: str, shared: bool = False
+    def function(
+        self,
+        tables: Tables,
+        name: str,
+        result: Expr,
+        faults: Sequence[Fault],
+        on_fault: str,
+        shared: bool = False,
     ) -> list[str]:
+        """The source of a function of a packed state."""
         self.budget.check()
-        code = Writer(self.layout, self._tables)
+        code = Writer(self.layout, tables)
         code.load_words()
         result, fault = tabulate([result, any_fault(faults)], LARGEST_TABULATED)
         if fault is not build.FALSE:
@@ -108,8 +134,8 @@ class Model:
         code, state, evaluator = self._fault[1], self.unpack(self._fault, 2), Evaluator(self.problem)
         if code == _GOAL:
             evaluator.is_goal(state)
-        elif code == _ESTIMATE and self._declared:
-            evaluator.estimate(self._declared, state)
+        elif code <= _FIRST_ESTIMATE:
+            evaluator.estimate([*self._sources.values()][_FIRST_ESTIMATE - code], state)
         else:
             evaluator.step(state, code)
         raise InternalError("The search met a fault that the reference evaluator does not.")

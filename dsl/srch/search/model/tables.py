@@ -6,7 +6,7 @@ from itertools import product, repeat
 
 from srch.native import Array, wrap
 from srch.problem.domain import INT_MAX, INT_MIN
-from srch.problem.expr import Lookup
+from srch.problem.expr import Block, Lookup
 
 
 class Tables:
@@ -15,6 +15,7 @@ class Tables:
         self._values = array("q", [0])
         self._starts: dict[Hashable, int] = {}
         self._sorted: dict[Hashable, tuple[int, int]] = {}
+        self._blocks: dict[Block, str] = {}
 
     def add(self, values: Iterable[int]) -> int:
         """Append values; return where they start."""
@@ -47,5 +48,10 @@ class Tables:
             self._sorted[node.table] = start, len(rows)
         return self._sorted[node.table]
 
-    def finished(self) -> Array:
-        return memoryview(self._values)
+    def block(self, block: Block) -> str:
+        """The name of a block, which is too large to copy into the table."""
+        return self._blocks.setdefault(block, f"block{len(self._blocks)}")
+
+    def finished(self) -> dict[str, Array]:
+        """The arrays that the code reads, by name. Nothing can be added afterwards."""
+        return {"table": memoryview(self._values)} | {name: of.cells for of, name in self._blocks.items()}

@@ -154,6 +154,8 @@ class Writer:
                 return self._lookup(node)
             case ir.Element():
                 return self._element(node)
+            case ir.Read():
+                return f"{self.tables.block(node.block)}[{self.value(node.args[0])}]"
             case ir.Global():
                 return self.value(decompose(node))
         args = [self.value(arg) for arg in node.args]

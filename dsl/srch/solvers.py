@@ -85,7 +85,10 @@ SOLVERS = {
             "auto",
             "picks a solver to suit the model",
             "the optimum, where a proof is within reach",
-            {PlanningProblem: _entry("srch.search", "auto"), ConstraintProblem: _delegate("cpsat")},
+            {
+                PlanningProblem: _entry("srch.search", "auto"),
+                ConstraintProblem: _entry("srch.constraints.auto"),
+            },
         ),
         _searcher("bfs", "breadth-first search", _FEWEST),
         _searcher("dfs", "depth-first search", _ANY),

@@ -16,11 +16,11 @@ def cells(problem, state):
     )
 
 
-def assert_agrees(model):
+def assert_agrees(model, solve):
     problem = ground(parse(Source("random.srch", model.text)), {}, Budget())
     found = Status.SOLVED if model.cost is None else Status.OPTIMAL
     for question in Question:
-        outcome = cpsat.solve(problem, Options(question, threads=1), Budget())
+        outcome = solve(problem, Options(question, threads=1), Budget())
         assert outcome.status is (found if model.solvable else Status.UNSOLVABLE), model.text
         assert (outcome.cost and problem.amount(outcome.cost)) == model.cost, model.text
         assert outcome.count == (None if question is Question.ONE else model.count), model.text
@@ -31,4 +31,4 @@ def assert_agrees(model):
 
 def test_verdict_cost_and_solutions(one_child):
     for seed in range(150):
-        assert_agrees(constraint_model(seed))
+        assert_agrees(constraint_model(seed), cpsat.solve)

@@ -1,10 +1,14 @@
+from importlib.resources import files
 from itertools import product
 
 from constraints.random_problems import brute_force
 from srch.budget import Budget
 from srch.constraints import backtracking
+from srch.errors import Source
+from srch.ground import ground
 from srch.native import pace
 from srch.problem.outcome import Options, Question, Status, ValueOrder, VariableOrder
+from srch.syntax import parse
 
 VARIANTS = [
     (algorithm, Options(forward_checking=checking, variable_order=variables, value_order=values))
@@ -40,3 +44,11 @@ def assert_agrees(problem, variant, note=None, speed="python"):
         assert len(outcome.answers) == min(1, len(solutions)), note
         assert set(outcome.answers) <= set(solutions), note
         assert outcome.bound == cost, note
+
+
+def grounded(text, **parameters):
+    return ground(parse(Source("test.srch", text)), parameters, Budget())
+
+
+def gallery(name, **parameters):
+    return grounded((files("srch.models") / f"{name}.srch").read_text("utf-8"), **parameters)

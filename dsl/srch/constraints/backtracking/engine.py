@@ -7,7 +7,7 @@ from srch.constraints.backtracking.network import Network, blank
 from srch.constraints.backtracking.ordering import Branches, ordering_for
 from srch.constraints.backtracking.propagators import FORMS, linear, post_model
 from srch.constraints.backtracking.propagators.tour import Layout
-from srch.constraints.backtracking.search import FULL, Search, Strategy
+from srch.constraints.backtracking.search import FULL, STUCK, Search, Strategy
 from srch.constraints.backtracking.store import AWAKE, FROZEN, LO, QUIET, ZERO
 from srch.constraints.backtracking.warnsdorff import Warnsdorff
 from srch.constraints.lowering import lower
@@ -16,6 +16,9 @@ from srch.problem.outcome import Options, Question, ValueOrder, VariableOrder
 from srch.problem.problem import ConstraintProblem, State
 
 _COMPILING = 0.15  # seconds, roughly
+
+_GROWTH = 1.5
+_FIRST_BACKTRACKS = 100  # before a search that can learn something from starting again does so
 
 
 class Engine:
@@ -39,6 +42,13 @@ class Engine:
         self.search = Search(self.store, kinds, branches, strategy, self._native)
         self.search.cost = cost
         self.highest_cost = self.store.hi(cost)
+        self._restarts = 0
+        if (
+            options.question is Question.ONE
+            and not problem.objective
+            and (strategy.guide or strategy.blaming)
+        ):
+            self.search.most_backtracks = _FIRST_BACKTRACKS
         self._variables = network.variables
         self._propagators = list(network.propagators)
         self._pacer = Pacer(self.search.step, budget, _COMPILING if self._native else math.inf, keep=True)
@@ -52,9 +62,12 @@ class Engine:
     def advance(self, most: int) -> int:
         """Search for a moment, doing at most about `most` work. Returns PAUSED, FOUND or EXHAUSTED."""
         signal = self._pacer.slice(most)
-        if signal != FULL:
+        if signal == FULL:
+            self._make_room()
+        elif signal == STUCK:
+            self._restart()
+        else:
             return signal
-        self._make_room()
         return PAUSED
 
     def solution(self) -> State:
@@ -65,6 +78,15 @@ class Engine:
         search = self.search
         counts = search.assignments, search.backtracks, search.revisions, self.store.pruned
         return dict(zip(("assignments", "backtracks", "revisions", "pruned"), counts, strict=True))
+
+    def _restart(self) -> None:
+        """An early mistake can take ages to undo. Each try goes on longer, so the search is complete."""
+        search = self.search
+        self._restarts += 1
+        search.most_backtracks = search.backtracks + int(_FIRST_BACKTRACKS * _GROWTH**self._restarts)
+        if search.guide:
+            search.guide.break_ties_anew(self.store, self._restarts)
+        self.start(search.ceiling)
 
     def _make_room(self) -> None:
         store = self.store

@@ -16,6 +16,8 @@ Propagate = Callable[[Store, int], None]  # takes the address of the bounds of i
 _LONGEST_LISTED = 8192
 _ALWAYS_LISTED = 64
 _QUICKEST = 48  # a propagator that costs more waits until the others are done
+_PART = 1 << 16  # of cost
+_FEWEST_IN_A_PART = 8
 _NATIVE_LIMIT = 2**60  # propagators add a few such numbers together
 
 
@@ -101,6 +103,19 @@ class Network:
         self.propagators[propagator] = propagate
         return propagator
 
+    def post_in_parts(self, propagate: Propagate, arguments: Sequence[int], items: range, each: int) -> int:
+        """Add a slow propagator whose work on one item costs `each`, such that no revision takes long.
+
+        Its one section holds the bounds of a part of `items`, then the arguments.
+        """
+        length = max(_FEWEST_IN_A_PART, _PART // each)
+        pieces = [items[at : at + length] for at in range(0, len(items), length)]
+        parts = [
+            self.post(propagate, (piece.start, piece.stop, *arguments), cost=_QUICKEST + each * len(piece))
+            for piece in pieces
+        ]
+        return parts[0] if len(parts) == 1 else self.post(_fan_out, parts, cost=_QUICKEST + len(parts))
+
     def watch(self, propagator: int, views: Iterable[View], events: int) -> None:
         for variable, _ in views:
             if self.domains[variable].size > 1:
@@ -138,6 +153,11 @@ class Network:
         self.cells[variable + store.WATCHERS] = self.write(early)
         self.cells[variable + store.FIXERS] = self.write(late)
         self.cells[variable + store.END] = len(self.code)
+
+
+def _fan_out(store: Store, at: int) -> None:
+    for part in range(store.code[at], store.code[at + 1]):
+        store.enqueue(store.code[part])
 
 
 def joined(parts: Iterable[Iterable[int]]) -> list[int]:

@@ -25,6 +25,7 @@ class Run:
         self.question = options.question
         self.budget = budget
         self.outcome = Outcome(Status.UNKNOWN, count=None if self.question is Question.ONE else 0)
+        self.found = 0  # solutions enumerated; each may stand for several
         self._sign = -1 if problem.objective and problem.objective.maximize else 1
         self._effort = 0
         self._turns = self._solve(arc_consistent, options)
@@ -95,7 +96,8 @@ class Run:
             signal = engine.advance(self._effort - engine.store.work)
             outcome.stats = engine.stats()
             if counting:
-                outcome.count = engine.search.solutions * engine.model.multiplicity
+                self.found = engine.search.solutions
+                outcome.count = self.found * engine.model.multiplicity
             if signal in (FOUND, EXHAUSTED):
                 return signal == FOUND
             report(self.problem, outcome, self.budget)

@@ -31,6 +31,7 @@ from srch.problem.domain import INT_MAX
 FULL = 1  # the trail needs more room
 FOUND = 2  # the domains hold a solution
 EXHAUSTED = 3
+STUCK = 4  # it has backtracked as often as it may, and must start again
 
 # A level of the search
 _BRANCH = 0
@@ -95,6 +96,7 @@ class Search:
         self.cost = ZERO  # a view of what to minimize
         self.ceiling = 0  # the highest cost that is still wanted
         self.reporting = 1  # whether to return at each solution, or just count it
+        self.most_backtracks = INT_MAX
         self.trail_limit = -1  # past this, another epoch might not fit
         # Where it stands
         self.level = 0
@@ -150,6 +152,8 @@ class Search:
                 return EXHAUSTED
             self.level -= _LEVEL
             self.backtracks += 1
+        if self.backtracks > self.most_backtracks:
+            return STUCK
         self._choose()
         return PAUSED
 

@@ -1,10 +1,11 @@
 """The most-constrained order on a tour: extend the chain from its end, to the node with fewest ways on.
 
 That is Warnsdorff's rule. A tie goes to the node that lies furthest out in the graph, so that the nodes
-still to be visited stay in one piece in the middle.
+still to be visited stay in one piece in the middle. Each restart breaks ties in another way.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
+from random import Random
 
 from srch.constraints.backtracking.network import Network
 from srch.constraints.backtracking.ordering import Branches, is_open
@@ -36,7 +37,18 @@ class Warnsdorff:
         self.count = count
         users = set(branches.users.values())
         self.branches = network.write(branches.of[each] if each in users else 0 for each in layout.successors)
-        self.ranks = network.write(_ranks(network, layout, anchor))
+        real = count - layout.is_path  # a path's extra node would make all others neighbours
+        self._neighbours = [[head for head in heads if head < real] for heads in layout.heads[:real]]
+        self._origin = layout.heads[anchor][0] if layout.is_path else anchor
+        self.ranks = network.write(_ranks(_remoteness(self._neighbours, network.budget.check)))
+
+    def break_ties_anew(self, store: Store, attempt: int) -> None:
+        """Prefer the nodes far from the start, then those near it, then the same for other nodes."""
+        source = self._origin if attempt <= 2 else Random(attempt).randrange(len(self._neighbours))
+        sign = 1 if attempt % 2 else -1
+        ranks = _ranks([sign * distance for distance in _distances(self._neighbours, source)])
+        for at, rank in enumerate(ranks, self.ranks):
+            store.code[at] = rank
 
     @inline
     def next_branch(self, store: Store) -> int:
@@ -62,20 +74,22 @@ class Warnsdorff:
         return 0
 
 
-def _ranks(network: Network, layout: Layout, anchor: int) -> list[int]:
-    """Each node's place in the order from the rim of the graph to its middle."""
-    count = len(layout.nodes) - layout.is_path
-    neighbours = [[head for head in heads if head < count] for heads in layout.heads[:count]]
+def _remoteness(neighbours: Sequence[Sequence[int]], check: Callable[[], None]) -> list[int]:
+    """Each node's squared distances to some landmarks that lie far apart, added up. The rim scores most."""
     nearest = _distances(neighbours, 0)
-    remoteness = [0] * len(layout.nodes)
+    remoteness = [0] * len(neighbours)
     for turn in range(_LANDMARKS):
-        network.budget.check()
-        distances = _distances(neighbours, max(range(count), key=nearest.__getitem__))
+        check()
+        distances = _distances(neighbours, nearest.index(max(nearest)))
         nearest = list(map(min, nearest, distances)) if turn else distances
-        for node, distance in enumerate(distances):
-            remoteness[node] += distance**2
-    ranks = [0] * len(layout.nodes)
-    for rank, node in enumerate(sorted(range(len(ranks)), key=remoteness.__getitem__, reverse=True)):
+        remoteness = [total + distance**2 for total, distance in zip(remoteness, distances, strict=True)]
+    return remoteness
+
+
+def _ranks(scores: Sequence[int]) -> list[int]:
+    """Each node's place, from the highest score down, and a last place for a path's extra node."""
+    ranks = [len(scores)] * (len(scores) + 1)
+    for rank, node in enumerate(sorted(range(len(scores)), key=scores.__getitem__, reverse=True)):
         ranks[node] = rank
     return ranks
 

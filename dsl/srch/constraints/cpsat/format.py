@@ -79,6 +79,7 @@ class _Writer:
                     f"automaton{{{_field('exprs', items)} starting_state:{first} final_states:{list(last)} "
                     f"transition_tail:{tails_} transition_label:{labels} transition_head:{heads_}}}"
                 )
+        raise TypeError(type(constraint).__name__)
 
     def _tasks(self, tasks: Sequence[flat.Task]) -> list[int]:
         """Write each task's interval, and give the numbers by which CP-SAT knows them."""

@@ -3,13 +3,13 @@
 from abc import ABC, abstractmethod
 
 from srch.budget import Budget
-from srch.native import Array, inline, zeros
+from srch.native import Array, inline, pace, zeros
 from srch.problem.domain import INT_MAX
 from srch.problem.outcome import Plan
 from srch.search.model.model import Model
 
 # Why `step` returned.
-PAUSED = 0
+PAUSED = pace.PAUSED
 FULL = 1  # call `grow`, then carry on
 FOUND = 2
 EXHAUSTED = 3

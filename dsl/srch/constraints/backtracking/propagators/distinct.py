@@ -26,8 +26,10 @@ def post_all_different(network: Network, constraint: flat.AllDifferent) -> None:
         wanted = [
             (start, *windows(values & Domain.between(start, start + 31), start, start)) for start in starts
         ]
-        cost = max(64, 4 * len(views) * len(starts))
-        network.watch(network.post(_hidden_singles, (first, stop), joined(wanted), cost=cost), views, CHANGED)
+        table = network.write(joined(wanted))
+        items = range(table, table + 2 * len(wanted), 2)
+        propagator = network.post_in_parts(_hidden_singles, (first, stop), items, 4 * len(views))
+        network.watch(propagator, views, CHANGED)
 
 
 def _taken(store: Store, at: int) -> None:
@@ -47,9 +49,10 @@ def _taken(store: Store, at: int) -> None:
 def _hidden_singles(store: Store, at: int) -> None:
     """With as many values as items, each is taken; so one that a single item has left is that item's."""
     code = store.code
-    first = code[code[at]]
-    stop = code[code[at] + 1]
-    for window in range(code[at + 1], code[at + 2], 2):
+    part = code[at]
+    first = code[part + 2]
+    stop = code[part + 3]
+    for window in range(code[part], code[part + 1], 2):
         once = settled = 0
         for item in range(first, stop, 2):
             bits = store.window(item, code[window])

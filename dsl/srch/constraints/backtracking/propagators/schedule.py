@@ -29,14 +29,18 @@ _BACK = -_NOTE
 def post_no_overlap(network: Network, constraint: flat.NoOverlap) -> None:
     count = len(constraint.tasks)
     views = _views(network, constraint.tasks, [flat.Linear((), 1)] * count)
-    propagator = network.post(_no_overlap, joined(views), [0] * _NOTE * count, cost=64 + 8 * count**2)
-    network.watch(propagator, views, BOUNDS)
+    first = network.write(joined(views))
+    notes = network.write([0] * _NOTE * count)
+    items = range(notes, notes + _NOTE * count, _NOTE)
+    network.watch(network.post_in_parts(_no_overlap, (first, notes), items, 8 * count), views, BOUNDS)
 
 
 def post_cumulative(network: Network, constraint: flat.Cumulative) -> None:
     views = _views(network, constraint.tasks, constraint.demands)
     capacity = view_of(network, constraint.capacity)
-    propagator = network.post(_cumulative, joined(views), capacity, cost=64 + 4 * len(constraint.tasks) ** 2)
+    first = network.write(joined([*views, capacity]))
+    items = range(first, first + 2 * len(views), _TASK)
+    propagator = network.post_in_parts(_cumulative, (first, items.stop), items, 4 * len(items))
     network.watch(propagator, [*views, capacity], BOUNDS)
 
 
@@ -56,33 +60,50 @@ def _takes_room(store: Store, task: int) -> int:
 
 def _no_overlap(store: Store, at: int) -> None:
     """Edge finding, and the order of each pair; forwards in time, and then backwards."""
+    code = store.code
+    part = code[at]
+    first = code[part + 3]
     for backwards in range(2):
-        first = store.code[at + 1]
-        stop = _take_notes(store, at, backwards)
-        for last in range(first, stop, _NOTE):
+        stop = _take_notes(store, code[part + 2], first, backwards)
+        _sort_notes(store, first, stop)
+        for last in range(code[part], min(stop, code[part + 1]), _NOTE):
             if not store.failed:
                 _find_edges(store, first, stop, last, backwards)
 
 
 @inline
-def _take_notes(store: Store, at: int, backwards: int) -> int:
-    """Note the tasks by their earliest start. Returns where the notes end."""
+def _take_notes(store: Store, tasks: int, notes: int, backwards: int) -> int:
+    """The notes follow the tasks. Returns where they end."""
     code = store.code
-    stop = code[at + 1]
-    for task in range(code[at], code[at + 1], _TASK):
+    note = notes
+    for task in range(tasks, notes, _TASK):
         if _takes_room(store, task):
-            earliest = -store.hi(task + _END) if backwards else store.lo(task + _START)
-            note = stop
-            while note > code[at + 1] and code[note - _NOTE + _EARLIEST] > earliest:
-                for field in range(_DONE):
-                    code[note + field] = code[note - _NOTE + field]
-                note -= _NOTE
-            code[note + _EARLIEST] = earliest
+            code[note + _EARLIEST] = -store.hi(task + _END) if backwards else store.lo(task + _START)
             code[note + _LATEST] = -store.lo(task + _START) if backwards else store.hi(task + _END)
             code[note + _SHORTEST] = store.lo(task + _LENGTH)
             code[note + _OWNER] = task
-            stop += _NOTE
-    return stop
+            note += _NOTE
+    return note
+
+
+@inline
+def _sort_notes(store: Store, first: int, stop: int) -> None:
+    """Shellsort, by earliest start."""
+    code = store.code
+    gap = 1
+    while 9 * gap * _NOTE < stop - first:
+        gap = 3 * gap + 1
+    while gap:
+        stride = gap * _NOTE
+        for newest in range(first + stride, stop, _NOTE):
+            note = newest
+            while note - stride >= first and code[note - stride + _EARLIEST] > code[note + _EARLIEST]:
+                for field in range(note, note + _DONE):
+                    moved = code[field]
+                    code[field] = code[field - stride]
+                    code[field - stride] = moved
+                note -= stride
+        gap //= 3
 
 
 @inline
@@ -120,20 +141,22 @@ def _find_edges(store: Store, first: int, stop: int, last: int, backwards: int) 
 def _cumulative(store: Store, at: int) -> None:
     """Time-tabling: wherever a task is sure to begin running, see which others still fit."""
     code = store.code
-    capacity = code[at + 1]
-    for task in range(code[at], capacity, _TASK):
+    part = code[at]
+    tasks = code[part + 2]
+    capacity = code[part + 3]  # it follows them
+    for task in range(code[part], code[part + 1], _TASK):
         time = store.hi(task + _START)
         if not _is_running(store, task, time):
             continue
         load = 0
         until = time + store.lo(task + _LENGTH)
-        for other in range(code[at], capacity, _TASK):
+        for other in range(tasks, capacity, _TASK):
             if _is_running(store, other, time):
                 load += store.lo(other + _DEMAND)
                 until = min(until, store.lo(other + _START) + store.lo(other + _LENGTH))
         store.cut(capacity, store.lo(capacity), load - 1)
         # A cut may make a task sure to run now. It is then passed over, so `load` never includes `other`.
-        for other in range(code[at], capacity, _TASK):
+        for other in range(tasks, capacity, _TASK):
             too_much = load + store.lo(other + _DEMAND) > store.hi(capacity)
             if too_much and _takes_room(store, other) and not _is_running(store, other, time):
                 store.cut(other + _START, time - store.lo(other + _LENGTH) + 1, until - 1)

@@ -1,0 +1,71 @@
+"""`auto` for constraint models: the built-in solver for as long as that promises to pay, then CP-SAT.
+
+The built-in solver starts at once and enumerates far faster. CP-SAT learns from dead ends and bounds costs
+far better. Effort is counted in the built-in solver's work, so the choice is the same on every run.
+"""
+
+import math
+from dataclasses import replace
+
+from srch.budget import Budget
+from srch.constraints.backtracking.run import Run
+from srch.problem import build
+from srch.problem.outcome import Options, Outcome, Question, Status
+from srch.problem.problem import Condition, ConstraintProblem, Objective
+
+_EFFORT = 30_000_000  # about what it costs to start CP-SAT
+_EFFORT_FOR_A_VARIABLE = 200_000  # so that a large model can be assigned once through
+_EFFORT_FOR_A_SOLUTION = 1_000_000  # while solutions come this often, CP-SAT would count no faster
+_MOST_BITS = 60  # of choice, for branch and bound to stand a chance
+_BITS_OF_A_RANGE = 5  # bounds narrow a wide variable about as fast as a small one
+
+
+def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
+    if problem.objective and options.question is not Question.ONE:
+        return _count_optima(problem, problem.objective, options, budget)
+    run = Run(problem, True, options, budget)
+    run.outcome.solver = "ac3"
+    if (not problem.objective or _is_small(problem)) and _settles(run):
+        return run.outcome
+
+    from srch.constraints import cpsat
+
+    outcome = cpsat.solve(problem, options, budget)
+    outcome.solver = "cpsat"
+    if outcome.reason is None:
+        return outcome
+    # If CP-SAT gave up for a reason of its own, such as wide numbers, the built-in solver may still tell.
+    run.advance()
+    return max(outcome, run.outcome, key=lambda each: _merit(problem, each))
+
+
+def _is_small(problem: ConstraintProblem) -> bool:
+    return sum(min(math.log2(var.domain.size), _BITS_OF_A_RANGE) for var in problem.variables) <= _MOST_BITS
+
+
+def _settles(run: Run) -> bool:
+    effort = _EFFORT + _EFFORT_FOR_A_VARIABLE * len(run.problem.variables)
+    while not run.advance(effort):
+        if run.found * _EFFORT_FOR_A_SOLUTION < effort:
+            return False
+        effort *= 2
+    return True
+
+
+def _count_optima(problem: ConstraintProblem, goal: Objective, options: Options, budget: Budget) -> Outcome:
+    """Finding the optimum and counting its solutions may each suit another solver."""
+    best = solve(problem, options._replace(question=Question.ONE), budget)
+    if best.status is not Status.OPTIMAL or best.cost is None:
+        status = Status.UNSOLVABLE if best.status is Status.UNSOLVABLE else Status.UNKNOWN
+        return replace(best, status=status, count=0)
+    optimal = Condition(build.between(goal.expr, best.cost, best.cost), goal.span)
+    tied = solve(
+        replace(problem, constraints=(*problem.constraints, optimal), objective=None), options, budget
+    )
+    status = Status.OPTIMAL if tied.status is Status.SOLVED else Status.UNKNOWN
+    return replace(tied, status=status, answers=tied.answers or best.answers, cost=best.cost, bound=best.cost)
+
+
+def _merit(problem: ConstraintProblem, outcome: Outcome) -> tuple[bool, bool, int, int]:
+    sign = 1 if problem.objective and problem.objective.maximize else -1
+    return outcome.reason is None, bool(outcome.answers), sign * (outcome.cost or 0), outcome.count or 0

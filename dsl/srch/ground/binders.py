@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Callable, Iterator, Sequence
+from itertools import islice, product
 
 from srch.errors import ModelError
 from srch.ground import limits
@@ -42,6 +43,19 @@ class Binders:
         site, code = self._domains[at]
         with self.context.constant(f"A domain of `{self.owner.name}`"):
             return self._as_domain(site, code(frame), "A domain")
+
+    def bind(self, frame: Frame, combination: Sequence[Value]) -> None:
+        for bind, value in zip(self._binds, combination, strict=True):
+            if bind:
+                bind(frame, value)
+
+    def listed(self, frame: Frame, least: int, most: int) -> list[tuple[Value, ...]]:
+        """All the combinations, if their number lies between the two; otherwise none."""
+        if self._independent:
+            domains = [self.domain(at, frame) for at in range(len(self._domains))]
+            return list(product(*domains)) if least <= math.prod(map(_size, domains)) <= most else []
+        found = list(islice(self.combinations(frame), most + 1))
+        return found if least <= len(found) <= most else []
 
     def combinations(self, frame: Frame, most: int = limits.COMBINATIONS) -> Iterator[tuple[Value, ...]]:
         """Each combination in order, with its names bound in the frame."""

@@ -140,7 +140,10 @@ class _Batch:
             case tree.Comparison(links=(link,)):
                 left, right = self.column(node.first), self.column(link.operand)
                 types = _types(left, right)
-                _require(types in ({int}, {str}) or (types == {Symbol} and link.op in _EQUALITY))
+                if types == {tuple}:
+                    hash((*left, *right))  # fails unless all are constant
+                    _require(len(kinds_in(left + right)) == 1)
+                _require(types in ({int}, {str}) or (types in ({Symbol}, {tuple}) and link.op in _EQUALITY))
                 return list(map((_ORDER | _EQUALITY)[link.op], left, right))
             case tree.Arithmetic():
                 return self._arithmetic(node)

@@ -20,6 +20,8 @@ from srch.ground.structure import check_parameters, check_structure
 from srch.ground.symbolic import Store, unfolded_size
 from srch.ground.variables import VariableTable
 from srch.problem import build
+from srch.problem.expr import Expr
+from srch.problem.families import Family, Operators
 from srch.problem.problem import (
     Condition,
     ConstraintProblem,
@@ -213,10 +215,8 @@ class Grounder:
             expr = numbers.as_expr(self.compiler.site(statement.value), value, digits)
             expr = expr if statement.guide else build.maximum((expr, build.ZERO))
             estimates.append(Estimate(statement.name.name, statement.guide, expr, faults, statement.span))
-        operators = [
-            operator._replace(cost=build.maximum((numbers.as_expr(site, cost, digits), build.ZERO)))
-            for site, operator, cost in steps
-        ]
+        groups = [_costing(group, numbers.as_expr(site, cost, digits)) for site, group, cost in steps]
+        singles = [group for group in groups if isinstance(group, Operator)]
         return PlanningProblem(
             variables=tuple(table.variables),
             declarations=tuple(table.declarations),
@@ -225,23 +225,28 @@ class Grounder:
             first=tuple(table.first),
             initially=initially,
             constraints=constraints,
-            operators=operators,
+            operators=singles if len(singles) == len(groups) else Operators(groups),
             goal=goal,
             estimates=tuple(estimates),
         )
 
-    def _steps(self, constraints: Requirement) -> list[tuple[Site, Operator, Value]]:
-        steps: list[tuple[Site, Operator, Value]] = []
+    def _steps(self, constraints: Requirement) -> list[tuple[Site, Operator | Family, Value]]:
+        steps: list[tuple[Site, Operator | Family, Value]] = []
         for statement in self._all(tree.Operator):
-            with _at(statement.name.span):
+            name = statement.name
+            with _at(name.span):
                 schema = Schema(self.names, statement)
-                for operator, cost in () if self.table.impossible else schema.ground(constraints):
-                    steps.append((schema.cost_site, operator, cost))
+                for group, cost in () if self.table.impossible else schema.ground(constraints):
+                    steps.append((schema.cost_site, group, cost))
                     if len(steps) > limits.OPERATORS:
-                        cause = (
-                            f"With `{operator.name}` the model has more than {limits.OPERATORS:,} operators."
-                        )
-                        raise ModelError(
-                            cause, "Use smaller domains, or split the step in two.", operator.span
-                        )
+                        cause = f"With `{name.name}` the model has more than {limits.OPERATORS:,} operators."
+                        raise ModelError(cause, "Use smaller domains, or split the step in two.", name.span)
         return steps
+
+
+def _costing(group: Operator | Family, cost: Expr) -> Operator | Family:
+    """A negative cost is a fault, so it need not be kept."""
+    cost = build.maximum((cost, build.ZERO))
+    if isinstance(group, Family):
+        return group._replace(template=group.template._replace(cost=cost))
+    return group._replace(cost=cost)

@@ -1,9 +1,9 @@
 """An `operator` statement: one ground operator for each combination that its constant preconditions allow."""
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
 from srch.errors import ModelError
-from srch.ground import numbers
+from srch.ground import lifting, limits, numbers
 from srch.ground.binders import Binders
 from srch.ground.conditions import ConditionLine
 from srch.ground.context import Code, Frame, Site
@@ -12,6 +12,7 @@ from srch.ground.names import Names, require_distinct
 from srch.ground.scope import Let, Scope
 from srch.ground.sequences import distinct
 from srch.problem import build
+from srch.problem.families import Family
 from srch.problem.problem import Condition, Operator, Requirement
 from srch.problem.rewrite import substitute
 from srch.problem.values import Value
@@ -49,11 +50,21 @@ class Schema:
                     self.cost = compiler.compile(clause.value, scope)
                     self.cost_site = Site(self.context, clause.span)
 
-    def ground(self, constraints: Requirement) -> Iterator[tuple[Operator, Value]]:
-        """Each operator, and its cost. The cost goes in once the unit of all costs is known."""
+    def ground(self, constraints: Requirement) -> Iterator[tuple[Operator | Family, Value]]:
+        """Each operator or family, and its cost. The cost goes in once the unit of all costs is known."""
         frame = self.layout.frame()
+        blank = Operator(self.name.name, (), self.name.span, (), (), (), build.ONE, ())
+
+        def instantiate(arguments: Sequence[Value]) -> tuple[Operator, Value]:
+            self.binders.bind(frame, arguments)
+            return self._instance(blank, frame, constraints)
+
+        listed = self.binders.listed(frame, least=lifting.WORTHWHILE, most=limits.OPERATORS)
+        if lifted := lifting.lift(Site(self.context, self.name.span), listed, instantiate):
+            yield lifted
+            return
         for arguments in self.binders.combinations(frame):
-            operator = Operator(self.name.name, arguments, self.name.span, (), (), (), build.ONE, ())
+            operator = blank._replace(arguments=arguments)
             try:
                 operator, cost = self._instance(operator, frame, constraints)
             except ModelError as error:

@@ -86,6 +86,13 @@ def columns_over(
     for node in postorder(roots):
         if isinstance(node, Var):
             column[node] = values(node)
+        elif isinstance(node, ir.Lookup):  # the commonest node, at the speed of a dict
+            keys = [column[arg] for arg in node.args]
+            rows = keys[0] if len(keys) == 1 else zip(*keys, strict=True)
+            column[node] = list(map(node.table.rows.get, rows, repeat(node.table.default)))
+        elif isinstance(node, ir.In) and len(node.domain.intervals) == 1:
+            lo, hi = node.domain.intervals[0]
+            column[node] = [1 if lo <= value <= hi else 0 for value in column[node.args[0]]]
         elif node.args:
             column[node] = list(map(node.apply, *(column[arg] for arg in node.args)))
         else:

@@ -5,6 +5,7 @@ from functools import cached_property
 from srch.budget import Budget
 from srch.problem.domain import INT_MAX
 from srch.problem.evaluator import Evaluator, cost_overflow
+from srch.problem.families import templates
 from srch.problem.outcome import Outcome, Plan, Status
 from srch.problem.problem import Estimate, PlanningProblem
 from srch.search.driver import Driver
@@ -30,7 +31,7 @@ class Attempt:
     @cached_property
     def step_cost(self) -> int | None:
         """The cost of every step, if they all cost the same."""
-        costs = {end for operator in self.problem.operators for end in (operator.cost.lo, operator.cost.hi)}
+        costs = {end for each in templates(self.problem.operators) for end in (each.cost.lo, each.cost.hi)}
         return max(costs, default=0) if len(costs) <= 1 else None
 
     @property

@@ -11,6 +11,7 @@ from typing import NamedTuple
 
 from srch.problem import build
 from srch.problem.expr import And, Expr, Var, as_fact, conjuncts
+from srch.problem.families import Family, grouped
 from srch.problem.problem import Effect, Operator, PlanningProblem, any_fault
 from srch.problem.rewrite import tabulate
 from srch.search.model.layout import Layout
@@ -74,14 +75,17 @@ class Successors:
         self.check = tables.check
         self.constrained = bool(problem.constraints.conditions or problem.constraints.faults)
         few = len(problem.operators) <= MOST_WRITTEN_OUT
-        steps = []
-        for index, operator in enumerate(problem.operators):
+        steps, lifted = [], {}
+        for index, operator in enumerate(problem.operators) if few else grouped(problem.operators):
             self.check()
+            if isinstance(operator, Family):
+                lifted[index] = operator
+                continue
             step = _prepare(index, operator, few)
             if build.FALSE not in step.gates:
                 steps.append(step)
         self.most = len(steps)  # no state has more successors
-        self.lines = self._written_out(steps) if few else self._indexed(steps, len(problem.operators))
+        self.lines = self._written_out(steps) if few else self._indexed(steps, lifted, len(problem.operators))
 
     def _step(self, code: Writer, step: Step, gates: Sequence[Expr], operator: str, leave: str) -> None:
         """Write the code that appends one successor, or runs the statement `leave`."""
@@ -130,7 +134,8 @@ class Successors:
 
     # Many operators
 
-    def _indexed(self, steps: list[Step], operators: int) -> list[str]:
+    def _indexed(self, steps: list[Step], lifted: dict[int, Family], operators: int) -> list[str]:
+        """`lifted` has the families that came ready made, each under its first operator."""
         families: dict[str, list[tuple[int, list[int]]]] = {}
         for step in steps:
             self.check()
@@ -146,16 +151,24 @@ class Successors:
             lines += [f"def family{family}({_SIGNATURE}, operator, row):", body, "    return end"]
             for at, (operator, _) in enumerate(members):
                 directory[2 * operator : 2 * operator + 2] = family, start + at * length
+        for family, (first, ready) in enumerate(lifted.items(), len(families)):
+            own, size = Writer(self.layout, self.tables), len(ready.arguments)
+            own.given(ready.row, "row")
+            step = _prepare(first, ready.template, thorough=False)
+            self._step(own, step, step.gates, "operator", "return end")
+            lines += [f"def family{family}({_SIGNATURE}, operator, row):", *own.lines, "    return end"]
+            directory[2 * first : 2 * (first + size) : 2] = [family] * size
+            directory[2 * first + 1 : 2 * (first + size) : 2] = range(size)
         start = self.tables.add(directory)
-        self._mark_candidates(code, steps)
+        self._mark_candidates(code, steps, lifted)
         with code.block(f"for block in range({(operators >> 12) + 1}):"), code.block("while summary[block]:"):
             code.line("operator = take_first(marks, summary, block)")
             code.line(f"family = table[{start} + 2 * operator]")
             code.line(f"row = table[{start + 1} + 2 * operator]")
-            _dispatch(code, 0, len(families))
+            _dispatch(code, 0, len(families) + len(lifted))
         return [*lines, f"def expand({_SIGNATURE}):", *code.lines, "    return end"]
 
-    def _mark_candidates(self, code: Writer, steps: list[Step]) -> None:
+    def _mark_candidates(self, code: Writer, steps: list[Step], lifted: dict[int, Family]) -> None:
         """File each operator under one gate `variable == value`; write the look-up of a state's values."""
         facts = [[fact for gate in step.gates if (fact := _equality(gate))] for step in steps]
         uses = Counter(fact for own in facts for fact in own)
@@ -165,10 +178,16 @@ class Successors:
             # A value of a wide domain seldom holds, nor, in most models, does `true`.
             key = max(own, key=lambda fact: (fact[0].domain.size, fact[1] != 0, -uses[fact]), default=None)
             filed.append((key[0].index, key[1], step.operator) if key else (-1, 0, step.operator))
+        indexes = [
+            (family.key.index, family.values, [first + row for row in family.rows])
+            for first, family in lifted.items()
+        ]
+        for variable, group in groupby(sorted(filed), lambda entry: entry[0]):
+            _, wanted, members = zip(*group, strict=True)
+            indexes.append((variable, wanted, list(members)))
         directory = []
         self.most = 0
-        for variable, group in groupby(sorted(filed), lambda entry: entry[0]):
-            _, values, operators = zip(*group, strict=True)
+        for variable, values, operators in indexes:
             word, shift, mask, base = self.layout.fields[variable] if variable >= 0 else (0, 0, 0, 0)
             keys = [value - base for value in values]
             directory += [64 * word + shift, mask, self.tables.add([*keys, *operators]), len(keys)]

@@ -58,6 +58,10 @@ class Writer:
         self.line(f"{name} = {text}")
         return name
 
+    def given(self, node: Expr, name: str) -> None:
+        """Say that a name of the function already holds a node's value."""
+        self._known[node] = name
+
     def load_words(self) -> None:
         """Read a narrow state once, since LLVM cannot know that writing a successor leaves it alone."""
         self._in_locals = self.layout.width <= _WORDS_IN_LOCALS

@@ -1,0 +1,111 @@
+"""Grounding an operator with very many combinations just once, with a row number for its parameters.
+
+This only saves time. Wherever it cannot vouch for the result it gives None, and the operator is grounded
+combination by combination, which also reports any error.
+"""
+
+from collections.abc import Callable, Sequence
+from itertools import compress
+
+from srch.errors import ModelError
+from srch.ground.context import Site
+from srch.ground.lookup import select
+from srch.ground.symbolic import Term, columns_of
+from srch.problem import build
+from srch.problem.domain import Domain
+from srch.problem.expr import Equal, Expr, In, Lookup, Var, conjuncts, postorder
+from srch.problem.families import Family, expressions, with_expressions
+from srch.problem.problem import Operator
+from srch.problem.rewrite import columns, substitute
+from srch.problem.values import Value
+
+WORTHWHILE = 4096  # combinations
+_LARGEST_KEY = 1 << 21  # values of a variable
+
+Arguments = Sequence[tuple[Value, ...]]
+Instantiate = Callable[[Sequence[Value]], tuple[Operator, Value]]
+
+
+def lift(site: Site, arguments: Arguments, instantiate: Instantiate) -> tuple[Family, Value] | None:
+    """A family and its cost. `instantiate` grounds the operator on values of its parameters."""
+    while len(arguments) > 1:
+        row = Var(-1, "row", Domain.between(0, len(arguments) - 1))
+        try:
+            template, cost = instantiate([select(site, row, column) for column in columns_of(arguments)])
+        except ModelError:
+            site.context.take_faults()
+            return None
+        # Of a fault's guards, only those on the row can be tried here.
+        if any(any(_static([fault.when], row)) for fault in template.faults):
+            return None
+        allowed = _static([template.guard], row)
+        site.context.budget.check()
+        if all(allowed):
+            return _family(template._replace(faults=()), cost, row, arguments)
+        arguments = list(compress(arguments, allowed))
+    return None
+
+
+def _static(conditions: list[Expr], row: Var) -> Sequence[int]:
+    """For each row, whether those parts of the conditions hold that read nothing else."""
+    parts = build.all_of(part for part in conjuncts(conditions) if part.sole is row or part is build.FALSE)
+    return columns([parts], range(row.domain.size))[0]
+
+
+def _family(template: Operator, cost: Value, row: Var, arguments: Arguments) -> tuple[Family, Value] | None:
+    """Work out all that depends on the row alone, and index the rows."""
+    roots = expressions(template._replace(cost=cost.expr) if isinstance(cost, Term) else template)
+    rows = range(len(arguments))
+    parts = [node for node in postorder(roots, lambda node: node.sole is row) if node.sole is row]
+    tables = {
+        part: build.tabulated(row, dict(enumerate(column)))
+        for part, column in zip(parts, columns(parts, rows), strict=True)
+    }
+    template = with_expressions(template, substitute(roots, tables))
+    cost = Term(template.cost, cost.type, cost.digits) if isinstance(cost, Term) else cost
+    for test in conjuncts([template.guard]):
+        if found := _index(test, row):
+            key, values, filed = found
+            order = sorted(range(len(values)), key=values.__getitem__)
+            values, filed = [values[at] for at in order], [filed[at] for at in order]
+            return Family(template, row, arguments, key, values, filed), cost
+    return None
+
+
+def _index(test: Expr, row: Var) -> tuple[Var, Sequence[int], Sequence[int]] | None:
+    """If the test relates a variable to the row, as `at == a` or `(at, b) in road` do: where it holds."""
+    relation = test.args[0] if isinstance(test, In) else test
+    if not isinstance(relation, Equal | Lookup) or len(relation.args) != 2:
+        return None
+    swapped = relation.args[0].sole is row
+    state_side, row_side = relation.args[::-1] if swapped else relation.args
+    key = state_side.sole
+    if row_side.sole is not row or key is None or key is row or key.domain.size > _LARGEST_KEY:
+        return None
+    if relation is test and state_side is key and isinstance(relation, Equal):
+        wanted = columns([row_side], range(row.domain.size))[0]
+        inside = key.domain & Domain.between(row_side.lo, row_side.hi)
+        if inside.size == row_side.hi - row_side.lo + 1:
+            return key, wanted, range(len(wanted))
+    values_for, rows_for = _inverse(state_side, key), _inverse(row_side, row)
+    if relation is test and isinstance(relation, Equal):
+        pairs = [(code, code) for code in values_for]
+    elif isinstance(test, In) and isinstance(relation, Lookup) and relation.table.default not in test.domain:
+        held = (pair for pair, result in relation.table.rows.items() if result in test.domain)
+        pairs = [(b, a) if swapped else (a, b) for a, b in held]
+    else:
+        return None
+    lists = [(values_for.get(a, ()), rows_for.get(b, ())) for a, b in pairs]
+    if sum(len(values) * len(rows) for values, rows in lists) > 8 * (len(pairs) + row.domain.size):
+        return None  # too weak a test to be worth an index
+    filed = [(value, at) for values, rows in lists for value in values for at in rows]
+    return (key, [value for value, _ in filed], [at for _, at in filed]) if filed else None
+
+
+def _inverse(expr: Expr, var: Var) -> dict[int, list[int]]:
+    """For each result of an expression, the values of its one variable that give it."""
+    values = list(var.domain)
+    inverse: dict[int, list[int]] = {}
+    for value, result in zip(values, columns([expr], values)[0], strict=True):
+        inverse.setdefault(result, []).append(value)
+    return inverse

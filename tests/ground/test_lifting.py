@@ -1,0 +1,57 @@
+"""An operator grounded once, as a family, means what its instances do."""
+
+import random
+
+import pytest
+
+import srch
+from srch.problem.evaluator import Evaluator
+from srch.problem.families import Operators
+
+OPERATORS = {
+    "pairs": "operator go((a, b): km) pre at == a effect at := b cost km[a, b]",
+    "filtered": "operator go(a: Town, b: Town) pre (a, b) in km pre a == at effect at := b cost km[a, b]",
+    "relation": "operator go(b: Town) pre (at, b) in km effect at := b cost km[at, b]",
+    "reversed": "operator go(b: Town) pre (b, at) in km effect at := b",
+    "dependent": "operator go(a: Town, b: {y for (x, y) in km if x == a}) pre at == a effect at := b",
+    "fuel": """operator go((a, b): km) pre at == a effect at := b, fuel -= round(km[a, b])
+               operator fill pre fuel < 3 effect fuel := 6 cost 0.25""",
+}
+
+
+def model(operator, seed):
+    draw = random.Random(seed)
+    towns = [str(n) for n in range(8)] if seed % 2 else [f'"T{n}"' for n in range(8)]
+    legs = {tuple(draw.sample(towns, 2)): draw.randint(1, 50) / 10 for _ in range(24)}
+    km = ", ".join(f"({a}, {b}): {length}" for (a, b), length in legs.items())
+    return f"""const km = {{{km}}} const Town = {{{", ".join(towns)}}}
+        state at: Town = {towns[0]} state fuel: 0..6 = 6 {operator} goal at == {towns[7]}"""
+
+
+def behaviour(text):
+    loaded = srch.loads(text)
+    problem = loaded.problem
+    evaluator = Evaluator(problem)
+    states = [(at, fuel) for at in range(8) for fuel in range(7)]
+    steps = [[(problem.operators[k].label, *rest) for k, *rest in evaluator.successors(s)] for s in states]
+    result = loaded.solve("ucs")
+    return isinstance(problem.operators, Operators), steps, result.cost, result.stats["generated"]
+
+
+@pytest.mark.parametrize("seed", range(4))
+@pytest.mark.parametrize("name", OPERATORS)
+def test_a_family_behaves_as_its_instances(name, seed, monkeypatch):
+    text = model(OPERATORS[name], seed)
+    was_lifted, *plain = behaviour(text)
+    monkeypatch.setattr("srch.ground.lifting.WORTHWHILE", 2)
+    monkeypatch.setattr("srch.search.model.successors.MOST_WRITTEN_OUT", 0)
+    assert not was_lifted
+    assert behaviour(text) == (True, *plain)
+
+
+def test_an_error_in_one_instance_is_still_reported():
+    with pytest.raises(srch.ModelError, match=r"no key 5000.*go\(4999\)"):
+        srch.loads(
+            """const w = {i: 1 for i in 0..4999} state at: 0..5000 = 0
+            operator go(a: w) pre at == a effect at += 1 cost w[a + 1] goal at == 3"""
+        )

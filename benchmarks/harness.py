@@ -26,11 +26,14 @@ HEADER = (
 )
 
 
+Answer = str | Callable[[str], bool]
+
+
 class Command(NamedTuple):
-    """`{seed}` in an argument stands for the run's number. The output must match `answer`."""
+    """`{seed}` in an argument stands for the run's number. The output must match `answer`, or pass it."""
 
     arguments: Sequence[str | Path]
-    answer: str
+    answer: Answer
 
 
 Job = Command | list[Command]  # the times of several add up
@@ -46,11 +49,11 @@ class Usage(NamedTuple):
     megabytes: float
 
 
-def srch(*arguments: str | Path, answer: str) -> Command:
+def srch(*arguments: str | Path, answer: Answer) -> Command:
     return Command([sys.executable, "-m", "srch", *arguments], answer)
 
 
-def python(script: str, *arguments: str | Path, answer: str) -> Command:
+def python(script: str, *arguments: str | Path, answer: Answer) -> Command:
     return Command([sys.executable, PEERS / script, *arguments], answer)
 
 
@@ -88,6 +91,9 @@ class Bench(NamedTuple):
             cells += [" / ".join(f"{figure:.{digits}f}" for figure in figures), ratio]
         return f"| {' | '.join([*cells, target])} |"
 
+    def output(self, command: Command) -> str:
+        return subprocess.run(command.arguments, cwd=ROOT, check=True, capture_output=True, text=True).stdout
+
     def once(self) -> "Bench":
         """For a job that is long, or made of many runs already."""
         return self._replace(runs=1)
@@ -109,8 +115,9 @@ class Bench(NamedTuple):
             wall = time.perf_counter() - started
             process.returncode = os.waitstatus_to_exitcode(status)
             output.seek(0)
-            if process.returncode or not re.search(command.answer, output.read()):
-                sys.exit(f"`{' '.join(arguments)}` exited {process.returncode} or lacks `{command.answer}`.")
+            text, answer = output.read(), command.answer
+            if process.returncode or not (answer(text) if callable(answer) else re.search(answer, text)):
+                sys.exit(f"`{' '.join(arguments)}` exited {process.returncode} or lacks the known answer.")
         largest_process = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
         return Usage(used.ru_utime + used.ru_stime, wall, max(largest_process, peak()) / 2**20)
 

@@ -2,7 +2,7 @@
 
 from collections.abc import Mapping, Sequence
 from decimal import Decimal
-from itertools import chain
+from itertools import chain, repeat
 from typing import NamedTuple
 
 from srch.errors import ModelError
@@ -80,9 +80,9 @@ def _translate(value: Coded, book: Codebook) -> Expr:
     if value.book is book:
         return value.expr
     if value.book not in book.derived:
-        rows = {code: book.code.get(each, -1) for code, each in enumerate(value.book.values)}
-        same = all(code == other for code, other in rows.items())
-        book.derived[value.book] = None if same else build.table(rows, -1)
+        codes = list(map(book.code.get, value.book.values, repeat(-1)))
+        same = codes == list(range(len(codes)))
+        book.derived[value.book] = None if same else build.table(dict(enumerate(codes)), -1)
     table = book.derived[value.book]
     return build.lookup(table, [value.expr]) if table else value.expr
 

@@ -9,6 +9,7 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
+from itertools import chain
 from typing import Any
 
 from srch.problem.expr import Expr, Var
@@ -157,7 +158,10 @@ def columns_of(rows: Sequence[Sequence[Value]]) -> list[list[Value]]:
 def is_constant(value: Value) -> bool:
     if isinstance(value, tuple | list | dict):
         elements = value.values() if isinstance(value, dict) else value
-        return set(map(type, elements)) <= {int, str, Symbol} or all(map(is_constant, elements))
+        types = set(map(type, elements))
+        if types == {tuple}:  # a long list of points is quicker to judge as one
+            return is_constant(list(chain.from_iterable(elements)))
+        return types <= {bool, int, Decimal, str, Symbol} or all(map(is_constant, elements))
     return not isinstance(value, Symbolic)
 
 

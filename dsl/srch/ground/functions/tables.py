@@ -37,7 +37,7 @@ def _records(site: Site, text: str) -> list[list[str]]:
     records: list[list[str]] = []
     try:
         for fields in reader:
-            record = [field.strip() for field in fields]
+            record = list(map(str.strip, fields))
             if not any(record):
                 continue
             if records and len(record) != len(records[0]):

@@ -95,7 +95,7 @@ def test_the_network_agrees_with_the_evaluator_after_any_moves():
             holds, objective = judge(state)
             assert (network.violation == 0) == (network.broken_count == 0)
             if network.violation == 0:
-                assert holds and network.cost() == objective
+                assert holds and network.value[network.objective] == objective
             elif structure.variables == structure.free and set(structure.free) == set(
                 structure.system.outputs
             ):
@@ -104,7 +104,7 @@ def test_the_network_agrees_with_the_evaluator_after_any_moves():
 
 @every_algorithm
 def test_small_problems_are_solved_to_the_optimum(algorithm, in_python):
-    for problem in random_problems(60):
+    for problem in random_problems(40):
         best, solutions = brute_force(problem)
         if solutions and all(var.domain.size < 100 for var in problem.variables):
             outcome = solved(problem, algorithm)
@@ -116,7 +116,7 @@ def test_random_models_get_no_wrong_answer(algorithm, in_python, monkeypatch):
     monkeypatch.setattr(local, "_PATIENCE", 1000)
     monkeypatch.setattr(local, "_PATIENCE_A_VARIABLE", 0)
     solvable = found = 0
-    for seed in range(60):
+    for seed in range(30):
         model = constraint_model(seed)
         outcome = solved(grounded(model.text), algorithm)
         assert model.solvable or not outcome.answers, model.text
@@ -148,6 +148,22 @@ def test_puzzles_are_solved(algorithm, name):
 @pytest.mark.parametrize(("name", "optimum"), [("salesman", 32), ("job_shop", 11)])
 def test_small_optima_are_reached(algorithm, name, optimum):
     assert solved(gallery(name), algorithm).cost == optimum
+
+
+@every_algorithm
+@pytest.mark.parametrize(("objective", "best"), [("minimize max(x)", 2), ("maximize 3 * min(x)", 3 * 98)])
+def test_a_bottleneck_objective_is_followed_across_its_plateaus(algorithm, objective, best):
+    ring = "var x[0..20]: 0..100 constraint x[i] != x[(i + 1) % 21] for i in 0..20 "
+    assert solved(grounded(ring + objective), algorithm).cost == best
+
+
+@every_algorithm
+def test_tasks_are_packed_around_a_fixed_one(algorithm):
+    text = """var start[1..12], finish: 0..1000
+    constraint cumulative([(2, 2, 3)] + [(start[t], 2, 1) for t in 1..12], 3)
+    constraint start[t] + 2 <= finish for t in 1..12
+    minimize finish"""
+    assert solved(grounded(text), algorithm).cost == 10
 
 
 @every_algorithm

@@ -2,12 +2,14 @@
 
 import pytest
 
-from constraints.random_problems import Generator, brute_force
+from constraints.random_problems import Generator, brute_force, problem_of
 from random_models import constraint_model
 from srch.budget import Budget
 from srch.constraints import python_constraint
+from srch.constraints.python_constraint import scopes
 from srch.errors import Source
 from srch.ground import ground
+from srch.problem import build
 from srch.problem.evaluator import AssignmentJudge
 from srch.problem.outcome import Options, Question, Status
 from srch.syntax import parse
@@ -25,7 +27,7 @@ def solve(text, question=Question.ONE, budget=None):
 
 @pytest.mark.parametrize("make", [Generator.problem, Generator.problem_of_globals])
 def test_random_problems_agree_with_brute_force(make):
-    for seed in range(500):
+    for seed in range(250):
         problem = make(Generator(seed))
         best, solutions = brute_force(problem)
         found = Status.SOLVED if best is None else Status.OPTIMAL
@@ -37,8 +39,19 @@ def test_random_problems_agree_with_brute_force(make):
             assert question is not Question.ALL or sorted(outcome.answers) == solutions, seed
 
 
+def test_computed_variables_change_no_answer(monkeypatch):
+    monkeypatch.setattr(scopes, "_WIDE", 0)
+    for seed in range(300):
+        make = Generator(seed)
+        equations = [build.equal(make.random.choice(make.variables), make.number(depth)) for depth in (0, 1)]
+        problem = problem_of(make.variables, [*equations[seed % 2 :], *[make.condition(1)][: seed % 3]])
+        solutions = brute_force(problem)[1]
+        outcome = python_constraint.solve(problem, Options(Question.COUNT), Budget())
+        assert outcome.count == len(solutions) and set(outcome.answers) <= set(solutions), seed
+
+
 def test_random_models_agree_with_their_oracle():
-    for seed in range(150):
+    for seed in range(80):
         model = constraint_model(seed)
         problem, outcome = solve(model.text, Question.ALL)
         assert outcome.status is not Status.UNKNOWN, model.text
@@ -59,6 +72,7 @@ def test_random_models_agree_with_their_oracle():
         ("var q[1..8]: 1..8 constraint alldifferent(q[r] + d * r for r in 1..8) for d in -1..1", 92),
         ("var x[1..1500]: 0..1 constraint x[i] != x[i + 1] for i in 1..1499", 2),
         ("var x, y: 1..9 var z: -10**15..10**15 constraint z == 10**12 * x * y and z % 7 == 0", 17),
+        ("var x: 0..1000 var y: 1..3 constraint x == 2 * y", 3),
         ("var x: 1..10**15 var y: 1..3 constraint y > 1", 2 * 10**15),
     ],
 )

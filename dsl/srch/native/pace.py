@@ -31,18 +31,24 @@ class Pacer:
     """
 
     def __init__(
-        self, step: Callable[[int], int], budget: Budget, compiling: float, keep: bool = False
+        self,
+        step: Callable[[int], int],
+        budget: Budget,
+        compiling: float,
+        keep: bool = False,
+        hasty: bool = False,
     ) -> None:
         """`compiling` is roughly the seconds that it would take to compile `step`; infinity forbids it.
 
         `keep` caches the machine code, which suits code that is the same for many models.
+        `hasty` compiles before the first slice, for a step whose least quota is slow in Python.
         """
         self._step = step
         self._budget = budget
         self._compiling = compiling
         self._keep = keep
         self._quota = 1
-        adaptive = max(_PATIENCE, compiling / 4)
+        adaptive = 0 if hasty else max(_PATIENCE, compiling / 4)
         self._patience = {Speed.ADAPTIVE: adaptive, Speed.PYTHON: float("inf"), Speed.NATIVE: 0}[speed.get()]
 
     def slice(self, most: int = sys.maxsize) -> int:

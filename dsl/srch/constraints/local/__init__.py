@@ -25,11 +25,13 @@ SEARCHERS: dict[str, type[Searcher]] = {
 }
 
 _COMPILING = 0.3  # seconds, roughly; the code is the same for every model
+_MOST_IN_PYTHON = 10_000  # work; beyond it, a single turn could keep the budget waiting
 
 # How many moves may pass without a better assignment.
 _PATIENCE = 400_000
 _PATIENCE_A_VARIABLE = 8_000
 _PATIENCE_AN_ASSIGNMENT = 40  # where there are so few that each will have been met many times
+_RESCHEDULING = 8  # the moves that one is worth, if it may change every start time
 
 _NO_PROOF = "Local search cannot prove that there is none."
 
@@ -44,7 +46,8 @@ def solve(problem: ConstraintProblem, algorithm: str, options: Options, budget: 
             outcome.reason = f"No solution was found. {_NO_PROOF}"
         elif structure.variables:
             searcher = SEARCHERS[algorithm](structure, options.seed, budget.check)
-            searcher.patience = _patience(structure, budget.seconds is not None and not options.shares_time)
+            until_deadline = budget.seconds is not None and not options.shares_time
+            searcher.patience = _patience(structure, searcher, until_deadline)
             _search(problem, structure, searcher, budget, outcome)
         else:
             _record(problem, structure, [], outcome)
@@ -56,7 +59,7 @@ def solve(problem: ConstraintProblem, algorithm: str, options: Options, budget: 
 def _search(
     problem: ConstraintProblem, structure: Structure, searcher: Searcher, budget: Budget, outcome: Outcome
 ) -> None:
-    pacer = Pacer(searcher.step, budget, _COMPILING)
+    pacer = Pacer(searcher.step, budget, _COMPILING, keep=True, hasty=searcher.network.work > _MOST_IN_PYTHON)
     try:
         while not searcher.is_over():
             if pacer.slice() != PAUSED and not searcher.is_over():
@@ -74,12 +77,14 @@ def _search(
         outcome.reason = f"No solution was found in {searcher.tried:,} moves. {_NO_PROOF}"
 
 
-def _patience(structure: Structure, until_deadline: bool) -> int:
+def _patience(structure: Structure, searcher: Searcher, until_deadline: bool) -> int:
     usual = _PATIENCE + _PATIENCE_A_VARIABLE * len(structure.variables)
     ample = _PATIENCE_AN_ASSIGNMENT * (structure.assignments(most=usual) + len(structure.variables))
     if ample < usual:
         return ample
-    return INT_MAX if until_deadline else usual
+    if until_deadline:
+        return INT_MAX
+    return usual // _RESCHEDULING if searcher.moves.schedule else usual
 
 
 def _record(problem: ConstraintProblem, structure: Structure, values: list[int], outcome: Outcome) -> None:

@@ -6,14 +6,14 @@ through a fixed number of stages; the next run is twice as long.
 
 import math
 
+from srch.constraints.local.graph import CONSTANT
 from srch.constraints.local.numbers import excess, packed
 from srch.constraints.local.searcher import Searcher
 
 _STAGES = 48
-_LONGEST_RUN = 4  # of the patience, as a divisor
+_LONGEST_RUN = 2  # of the patience, as a divisor
 _UNIT = 1 << 12  # temperatures and thresholds are in fixed point
 _LARGEST = 1 << 36  # change that is told from a larger
-_THRESHOLDS = packed(round(-math.log((at + 0.5) / 4096) * _UNIT) for at in range(4096))
 
 
 class _Thermostat:
@@ -25,12 +25,12 @@ class _Thermostat:
         self.smallest = _LARGEST
         self.hottest = 1.0
 
-    def pressure(self, old: int, new: int) -> int:
-        """The change, over the temperature."""
+    def pressure(self, old: int, new: int, is_typical: bool) -> int:
+        """The change, over the temperature. Typical rises set the scale."""
         rise = min(excess(new, old), _LARGEST)
         if rise:
             self.smallest = min(self.smallest, rise)
-            if self.rises < _UNIT:
+            if is_typical and self.rises < _UNIT:
                 self.rises += 1
                 self.risen += rise
         return (rise - min(excess(old, new), _LARGEST)) * _UNIT * _UNIT // self.temperature
@@ -47,6 +47,10 @@ class _Thermostat:
 class Annealing(Searcher):
     def prepare(self) -> None:
         self.of_violation, self.of_cost = _Thermostat(), _Thermostat()
+        self.thresholds = packed(round(-math.log((at + 0.5) / 4096) * _UNIT) for at in range(4096))
+        self.has_objective = (
+            self.network.ceiling < 0 and self.network.operation[self.network.objective] != CONSTANT
+        )
         self.stage = -1
         self.length = self.left = 4 * self.size
         self.feasible = 0  # the turns of this stage that ended with nothing violated
@@ -59,7 +63,7 @@ class Annealing(Searcher):
             self.restarts += 1
             self.leniency = 1.0
             self.length = max(self.length, min(2 * self.length, self.patience // (_LONGEST_RUN * _STAGES)))
-        elif self.stage and self.of_cost.rises:
+        elif self.stage and self.has_objective:
             # The objective must not hold the search where there are no solutions.
             too_lenient = 4 * self.feasible < self.length
             self.leniency = max(1e-6, self.leniency * 0.6) if too_lenient else min(1.0, self.leniency * 1.3)
@@ -72,8 +76,9 @@ class Annealing(Searcher):
         violation = network.violation
         cost = network.cost()
         self.attempt(self.suspect())
-        pressure = self.of_violation.pressure(violation, network.violation)
-        if pressure + self.of_cost.pressure(cost, network.cost()) <= _THRESHOLDS[self.chance.bits(12)]:
+        pressure = self.of_violation.pressure(violation, network.violation, True)
+        pressure += self.of_cost.pressure(cost, network.cost(), network.violation <= violation)
+        if pressure <= self.thresholds[self.chance.bits(12)]:
             self.keep()
         else:
             network.undo()

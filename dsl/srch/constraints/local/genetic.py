@@ -21,6 +21,7 @@ class Genetic(Searcher):
         self.violations = zeros(I64, _POPULATION)
         self.costs = zeros(I64, _POPULATION)
         self.members = self.children = self.rejected = self.stalled = 0
+        self.scored_under = 0  # the ceiling, if there is one
 
     def stats(self) -> dict[str, int]:
         return {"generations": self.children // _POPULATION, **super().stats()}
@@ -66,6 +67,9 @@ class Genetic(Searcher):
     def _admit(self) -> None:
         violation = self.network.violation
         cost = self.network.cost()
+        if self.network.ceiling >= 0 and self.network.value[self.network.ceiling] != self.scored_under:
+            self.scored_under = self.network.value[self.network.ceiling]
+            self.members = self.rejected = 0  # their scores no longer hold
         place = self.members
         if place < _POPULATION:
             self.members += 1

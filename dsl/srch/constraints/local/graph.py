@@ -4,7 +4,7 @@ A violation is 0 exactly where its condition holds, and grows with the distance 
 """
 
 import math
-from collections.abc import Callable, Hashable, Sequence
+from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import chain, product
 
 from srch.constraints.local.numbers import laid_out
@@ -106,8 +106,8 @@ class Graph:
 
     def _operation(self, expr: Expr, args: list[int]) -> int:
         match expr:
-            case ir.Const():
-                return self._add(CONSTANT, (), [wrap(expr.value)])
+            case ir.Const() | ir.Var():  # a variable that no move changes starts at its greatest value
+                return self._add(CONSTANT, (), [wrap(expr.hi)])
             case ir.Sum():
                 return self._add(SUM, args, [wrap(number) for number in (expr.offset, *expr.weights)])
             case ir.Not():
@@ -126,6 +126,7 @@ class Graph:
         if (key := (table, len(args))) in self._shared:
             twin = self._shared[key]
             return self._add_sharing(self.operations[twin], args, table, list)
+        rows: Mapping[tuple[int, ...], int]
         rows = table.rows if len(args) > 1 else {(key,): result for key, result in table.rows.items()}
         spans = [range(min(column), max(column) + 1) for column in zip(*rows, strict=True)]
         if rows and math.prod(span.stop - span.start for span in spans) <= 4 * len(rows) + 16:

@@ -30,7 +30,7 @@ class Moves:
         self._describe(structure)
         graph = Graph(structure.variables, check)
         tasks = Tasks(structure, graph)
-        self.network = Network(graph, structure.system, self._first_assignment(structure))
+        self.network = Network(graph, structure, self._first_assignment(structure))
         self.tours = Tours(self.network, chance) if structure.tours else None
         self.schedule = Schedule(tasks, self.network, chance, self.lowest) if tasks.variables else None
 

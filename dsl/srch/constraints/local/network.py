@@ -11,7 +11,7 @@ from srch.constraints.local import graph as op
 from srch.constraints.local.graph import Graph
 from srch.constraints.local.numbers import Chance, Rows, packed
 from srch.constraints.local.operations import Operations
-from srch.constraints.lowering.narrow import System
+from srch.constraints.local.structure import Structure
 from srch.native import I64, inline, wrap, zeros
 
 _IDLE = -2
@@ -20,9 +20,10 @@ _HEAVIEST = 1 << 12
 
 
 class Network(Operations):
-    def __init__(self, graph: Graph, system: System, values: Sequence[int]) -> None:
-        roots = list(dict.fromkeys(map(graph.violation, system.conditions)))
-        self.objective = graph.value(system.objective)
+    def __init__(self, graph: Graph, structure: Structure, values: Sequence[int]) -> None:
+        roots = list(dict.fromkeys(map(graph.violation, structure.system.conditions)))
+        self.objective = graph.value(structure.system.objective)
+        self.ceiling = graph.value(structure.ceiling) if structure.ceiling else -1
         super().__init__(graph)
         self._link(graph)
         self.variables = len(values)
@@ -75,7 +76,15 @@ class Network(Operations):
 
     @inline
     def cost(self) -> int:
-        return self.value[self.objective]
+        """What the search lowers besides the violation."""
+        return self.value[self.objective] if self.ceiling < 0 else 0
+
+    def lower_ceiling(self) -> None:
+        """Between moves, make the present value of a bottleneck objective a violation."""
+        if self.ceiling >= 0:
+            self.assign(self.ceiling, self.value[self.objective] - 1)
+            self.propagate()
+            self.commit()
 
     def assign(self, node: int, new: int) -> None:
         old = self.value[node]

@@ -49,6 +49,12 @@ def excess(a: int, b: int) -> int:
     return gap if gap > 0 else INT_MAX
 
 
+@inline
+def later(time: int, lag: int) -> int:
+    """`time` plus `lag`, which is not negative; the greatest integer if that is less."""
+    return time + min(lag, excess(INT_MAX, time))
+
+
 def graded(gap: int) -> int:
     """A gap as a violation: itself if small, and then logarithmic, so that any number of them add up."""
     halvings = 0

@@ -30,6 +30,11 @@ class Operations:
         self.has_arithmetic = bool(used & {op.PRODUCT, op.QUOTIENT, op.REMAINDER, op.ISQRT})
         self.has_walks = op.STRAYS in used
         self.has_tasks = op.OVERLOAD in used
+        # Roughly the most work that one evaluation of every node takes.
+        self.work = sum(
+            len(arguments) ** 2 // 4 if operation == op.OVERLOAD else len(arguments)
+            for operation, arguments in zip(graph.operations, graph.arguments, strict=True)
+        )
 
     @inline
     def read(self, edge: int) -> int:

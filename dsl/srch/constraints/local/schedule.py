@@ -8,9 +8,10 @@ from collections.abc import Iterator
 
 from srch.constraints.local.graph import Graph
 from srch.constraints.local.network import Network
-from srch.constraints.local.numbers import Chance, Rows, excess, packed
+from srch.constraints.local.numbers import Chance, Rows, later, packed
+from srch.constraints.local.profiles import Profiles
 from srch.constraints.local.structure import Structure
-from srch.native import I64, Array, inline, wrap, zeros
+from srch.native import I64, Array, zeros
 from srch.problem import build
 from srch.problem.domain import INT_MAX, INT_MIN
 from srch.problem.expr import AtMost, Cumulative, Expr, In, Not, Sum, Var
@@ -41,15 +42,15 @@ class Tasks:
                 self.capacities.append(graph.value(resource.args[0]))
         followers: dict[Expr, None] = {}  # such as a makespan
         for condition in conditions if starts else ():
-            for earlier, lag, later in _precedences(condition):
-                if earlier in starts and later in free:
-                    followers[later] = None
-                    self.after[graph.value(later)] += graph.value(earlier), graph.value(lag)
+            for earlier, lag, follower in _precedences(condition):
+                if earlier in starts and follower in free:
+                    followers[follower] = None
+                    self.after[graph.value(follower)] += graph.value(earlier), graph.value(lag)
         self.variables = [graph.value(var) for var in starts | followers]
 
 
 def _precedences(condition: Expr) -> Iterator[tuple[Expr, Expr, Expr]]:
-    """The readings of a condition as `earlier + lag <= later`, with a lag that is never negative."""
+    """The readings of a condition as `earlier + lag <= follower`, with a lag that is never negative."""
     match condition:
         case AtMost(args=(a, b)):
             gap = build.subtract(a, b)
@@ -62,11 +63,11 @@ def _precedences(condition: Expr) -> Iterator[tuple[Expr, Expr, Expr]]:
         case _:
             return
     if isinstance(gap, Sum) and gap.weights.count(-1) == 1 and len(gap.args) <= 4:
-        later = gap.args[gap.weights.index(-1)]
+        follower = gap.args[gap.weights.index(-1)]
         for weight, earlier in zip(gap.weights, gap.args, strict=True):
-            lag = build.linear(((1, gap), (-1, earlier), (1, later)))
+            lag = build.linear(((1, gap), (-1, earlier), (1, follower)))
             if weight == 1 and isinstance(earlier, Var) and lag.lo >= 0 and lag.hi <= INT_MAX:
-                yield earlier, lag, later
+                yield earlier, lag, follower
 
 
 class Schedule:
@@ -78,12 +79,13 @@ class Schedule:
         self.after = Rows(tasks.after)
         self.users = Rows(tasks.users)
         self.capacity = packed(tasks.capacities)
+        self.profiles = Profiles([len(row) // 3 for row in tasks.users])
+        self.resources = len(tasks.capacities)
         self.size = len(tasks.variables)
         self.order = packed(tasks.variables)
         self.stack = zeros(I64, self.size)
-        # For each node. Whatever is not one of the tasks stays where it is.
-        self.start = zeros(I64, network.nodes)
-        self.stage = packed([_PLACED] * network.nodes)
+        self.start = zeros(I64, network.variables)
+        self.stage = zeros(I64, network.variables)
         self.is_task = zeros(I64, network.nodes)
         for var in tasks.variables:
             self.is_task[var] = 1
@@ -94,6 +96,7 @@ class Schedule:
         rival = self._rival(task)
         early = task if value[task] < value[rival] else rival
         self._sort()
+        self._clear()
         for at in range(self.size):
             if self.order[at] == early:
                 self._place(task + rival - early)
@@ -119,19 +122,33 @@ class Schedule:
         return rival if self.is_task[rival] else task
 
     def _sort(self) -> None:
+        """Order the tasks by their starts. Insertion suits them, since they are nearly in order."""
         value = self.network.value
         for done in range(self.size):
             task = self.order[done]
-            self.stage[task] = _UNSEEN
             at = done
             while at > 0 and value[self.order[at - 1]] > value[task]:
                 self.order[at] = self.order[at - 1]
                 at -= 1
             self.order[at] = task
 
+    def _clear(self) -> None:
+        """Take all tasks off the resources. Whatever else uses them stays where it is."""
+        value = self.network.value
+        users = self.users.items
+        for at in range(self.size):
+            self.stage[self.order[at]] = _UNSEEN
+        for resource in range(self.resources):
+            self.profiles.clear(resource)
+            for at in range(self.users.start[resource], self.users.start[resource + 1], 3):
+                if not self.is_task[users[at]]:
+                    self.profiles.occupy(
+                        resource, value[users[at]], value[users[at + 1]], value[users[at + 2]]
+                    )
+
     def _place(self, task: int) -> None:
         """Place a task, after those that must precede it."""
-        depth = self.stage[task] == _UNSEEN
+        depth = 1 if self.stage[task] == _UNSEEN else 0
         self.stack[0] = task
         while depth:
             task = self.stack[depth - 1]
@@ -143,67 +160,27 @@ class Schedule:
                 if self.stage[earlier] == _UNSEEN:
                     missing = earlier
                 elif self.stage[earlier] == _PLACED:
-                    time = max(
-                        time, _later(self.start[earlier], self.network.value[self.after.items[at + 1]])
-                    )
+                    time = max(time, later(self.start[earlier], self.network.value[self.after.items[at + 1]]))
             if missing >= 0:
                 self.stack[depth] = missing
                 depth += 1
             else:
-                self.start[task] = self._earliest(task, time)
+                self.start[task] = self._fit(task, time)
                 self.stage[task] = _PLACED
                 depth -= 1
 
-    def _earliest(self, task: int, time: int) -> int:
+    def _fit(self, task: int, time: int) -> int:
+        """Put a task on all its resources, as soon from `time` on as they have room. Return when that is."""
         value = self.network.value
-        at = self.uses.start[task]
-        while at < self.uses.start[task + 1]:
-            resource = self.uses.items[at]
-            room = value[self.capacity[resource]] - value[self.uses.items[at + 2]]
-            free = self._past_conflict(resource, time, _later(time, value[self.uses.items[at + 1]]), room)
-            at = at + 3 if free == time else self.uses.start[task]
+        uses = self.uses.items
+        first = self.uses.start[task]
+        stop = self.uses.start[task + 1]
+        at = first
+        while at < stop:
+            room = value[self.capacity[uses[at]]] - value[uses[at + 2]]
+            free = self.profiles.earliest(uses[at], time, value[uses[at + 1]], room)
+            at = at + 3 if free == time or at == first else first
             time = free
+        for at in range(first, stop, 3):
+            self.profiles.occupy(uses[at], time, value[uses[at + 1]], value[uses[at + 2]])
         return time
-
-    def _past_conflict(self, resource: int, time: int, end: int, room: int) -> int:
-        """`time` if the load is within `room` until `end`; or else a later time, before which it is not."""
-        first = self.users.start[resource]
-        stop = self.users.start[resource + 1]
-        for user in range(first, stop, 3):
-            moment = max(time, self._begins(user))
-            if moment < end and self._runs(user, moment):
-                if self._demand(user) > room:
-                    return self._ends(user)
-                load = 0
-                relief = INT_MAX
-                for other in range(first, stop, 3):
-                    if self._runs(other, moment):
-                        load += self._demand(other)
-                        relief = min(relief, self._ends(other))
-                if load > room:
-                    return relief
-        return time
-
-    @inline
-    def _begins(self, user: int) -> int:
-        node = self.users.items[user]
-        return self.start[node] if self.is_task[node] else self.network.value[node]
-
-    @inline
-    def _ends(self, user: int) -> int:
-        return _later(self._begins(user), self.network.value[self.users.items[user + 1]])
-
-    @inline
-    def _demand(self, user: int) -> int:
-        return self.network.value[self.users.items[user + 2]]
-
-    @inline
-    def _runs(self, user: int, moment: int) -> int:
-        if self.stage[self.users.items[user]] != _PLACED:
-            return 0
-        return self._begins(user) <= moment and moment < self._ends(user)
-
-
-@inline
-def _later(time: int, lag: int) -> int:
-    return wrap(time + min(lag, excess(INT_MAX, time)))

@@ -88,7 +88,7 @@ class Searcher(ABC):
         network = self.network
         self.accepted += network.trailed > 0
         network.commit()
-        cost = 0 if network.violation else network.cost()
+        cost = 0 if network.violation else network.value[network.objective]
         if precedes(network.violation, cost, self.least_violation, self.least_cost):
             self.least_violation = network.violation
             self.least_cost = cost
@@ -96,3 +96,4 @@ class Searcher(ABC):
             if not network.violation:
                 for var in range(self.size):
                     self.best[var] = network.value[var]
+                network.lower_ceiling()

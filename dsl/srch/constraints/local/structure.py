@@ -11,8 +11,8 @@ from srch.constraints.lowering.definitions import compute_defined
 from srch.constraints.lowering.narrow import System
 from srch.constraints.lowering.successors import as_cycle
 from srch.problem import build
-from srch.problem.domain import Domain
-from srch.problem.expr import AllDifferent, Const, Expr, Global, Var, variables_of
+from srch.problem.domain import INT_MAX, INT_MIN, Domain
+from srch.problem.expr import AllDifferent, Const, Cumulative, Expr, Global, Max, Min, Sum, Var, variables_of
 
 
 class Tour(NamedTuple):
@@ -26,6 +26,7 @@ class Structure(NamedTuple):
     permutations: list[list[Var]]  # each takes every value of its members' one domain
     variables: list[Var]  # the members of each tour, then of each permutation, then the free ones
     free: list[Var]
+    ceiling: Var | None  # on the terms of a bottleneck objective; no move changes it
 
     def assignments(self, most: int) -> int:
         """How many assignments the moves can reach, or `most` if that is fewer."""
@@ -54,8 +55,29 @@ def structure_of(system: System, check: Callable[[], None]) -> Structure:
     read = variables_of([*system.conditions, system.objective, *system.outputs])
     free = [var for var in read if var not in members]
     conditions = [condition for condition in system.conditions if condition is not build.TRUE]
+    ceiling = None
+    if terms := _bottleneck(system):
+        ceiling = Var(-1, "ceiling", Domain.between(system.objective.lo - 1, system.objective.hi))
+        conditions += [build.at_most(term, ceiling) for term in terms]
     system = system._replace(conditions=conditions)
-    return Structure(system, finder.tours, finder.permutations, [*members, *free], free)
+    return Structure(system, finder.tours, finder.permutations, [*members, *free], free, ceiling)
+
+
+def _bottleneck(system: System) -> list[Expr]:
+    """The terms of an objective that is the greatest of several.
+
+    Almost no move changes such an objective, so the search is led by how far each term passes a ceiling,
+    which falls with each solution. A schedule needs no such lead, since its moves close all gaps.
+    """
+    inner, weight, offset = system.objective, 1, 0
+    if isinstance(inner, Sum) and len(inner.args) == 1:
+        weight, offset = inner.weights[0], inner.offset
+        inner = inner.args[0]
+    is_schedule = any(isinstance(condition, Cumulative) for condition in system.conditions)
+    if is_schedule or not isinstance(inner, Max if weight > 0 else Min):
+        return []
+    terms = [build.linear([(weight, arg)], offset) for arg in inner.args]
+    return terms if all(term.lo > INT_MIN and term.hi <= INT_MAX for term in terms) else []
 
 
 class _Finder:

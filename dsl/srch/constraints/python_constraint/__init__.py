@@ -8,6 +8,7 @@ from collections.abc import Iterator
 
 from srch.budget import Budget
 from srch.child import Child, ChildFailed, borrowed
+from srch.constraints.progress import report
 from srch.constraints.python_constraint.messages import News, Request, Wanted
 from srch.constraints.python_constraint.scopes import Scoped, scoped
 from srch.errors import LimitReached
@@ -89,10 +90,7 @@ class _Run:
             news: News = self.child.receive()
             outcome.stats["assignments"] = before + news.assignments
             yield news
-            best = {} if outcome.cost is None else {"best": self.problem.amount(outcome.cost)}
-            self.budget.report(
-                **best, **({"solutions": outcome.count} if outcome.count else {}), **outcome.stats
-            )
+            report(self.problem, outcome, self.budget)
             if news.finished:
                 return
 

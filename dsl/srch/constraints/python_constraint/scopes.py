@@ -26,8 +26,9 @@ class Scoped(NamedTuple):
 
 def scoped(problem: ConstraintProblem, check: Callable[[], None], listing: bool) -> Scoped:
     system = narrowed(problem, check)
-    system = narrow(compute_defined(system, lambda var: var.domain.size > _WIDE, check), check)
+    # Unread variables go first: later, one might be read by nothing but the output that it defines.
     system, multiplicity = (system, 1) if listing else fix_unread(system)
+    system = narrow(compute_defined(system, lambda var: var.domain.size > _WIDE, check), check)
     conditions = []
     for condition in system.conditions:
         for part in _parts(condition):

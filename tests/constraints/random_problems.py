@@ -8,6 +8,7 @@ from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.evaluator import Program
 from srch.problem.expr import Var
+from srch.problem.outcome import Question, Status
 from srch.problem.problem import Condition, ConstraintProblem, Objective
 
 SPAN = Span(Source("test", ""), 0, 0)
@@ -41,6 +42,20 @@ def brute_force(problem):
         return None, []
     best = max(by_cost) if goal and goal.maximize else min(by_cost)
     return best if goal else None, by_cost[best]
+
+
+def assert_answers(problem, solve, note=None):
+    """`solve(question)` agrees with brute force on every question."""
+    cost, solutions = brute_force(problem)
+    status = Status.UNSOLVABLE if not solutions else Status.OPTIMAL if problem.objective else Status.SOLVED
+    one, listed, counted = map(solve, Question)
+    assert [(each.status, each.cost) for each in (one, listed, counted)] == [(status, cost)] * 3, note
+    assert sorted(listed.answers) == solutions, note
+    assert listed.count == counted.count == len(solutions), note
+    for outcome in (one, counted):
+        assert len(outcome.answers) == min(1, len(solutions)), note
+        assert set(outcome.answers) <= set(solutions), note
+        assert outcome.bound == cost, note
 
 
 class Generator:

@@ -8,7 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
-from constraints.random_problems import Generator, brute_force, problem_of, variables_in
+from constraints.random_problems import Generator, assert_answers, problem_of, variables_in
 from srch.budget import Budget
 from srch.constraints import cpsat
 from srch.problem import build
@@ -25,15 +25,7 @@ def solve(problem, question=Question.ONE, budget=None, **options):
 
 
 def assert_agrees(problem, note=None):
-    cost, solutions = brute_force(problem)
-    status = Status.UNSOLVABLE if not solutions else Status.OPTIMAL if problem.objective else Status.SOLVED
-    one, listed, counted = (solve(problem, question, threads=1) for question in Question)
-    assert [(each.status, each.cost) for each in (one, listed, counted)] == [(status, cost)] * 3, note
-    assert sorted(listed.answers) == solutions, note
-    assert listed.count == counted.count == len(solutions), note
-    for outcome in (one, counted):
-        assert len(outcome.answers) == min(1, len(solutions)), note
-        assert set(outcome.answers) <= set(solutions), note
+    assert_answers(problem, lambda question: solve(problem, question, threads=1), note)
 
 
 def golomb_ruler(marks):

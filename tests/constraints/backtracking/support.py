@@ -1,13 +1,13 @@
 from importlib.resources import files
 from itertools import product
 
-from constraints.random_problems import brute_force
+from constraints.random_problems import assert_answers
 from srch.budget import Budget
 from srch.constraints import backtracking
 from srch.errors import Source
 from srch.ground import ground
 from srch.native import pace
-from srch.problem.outcome import Options, Question, Status, ValueOrder, VariableOrder
+from srch.problem.outcome import Options, Question, ValueOrder, VariableOrder
 from srch.syntax import parse
 
 VARIANTS = [
@@ -32,18 +32,8 @@ def solve(problem, variant=AC3, question=Question.ONE, speed="python", budget=No
         pace.speed.reset(token)
 
 
-def assert_agrees(problem, variant, note=None, speed="python"):
-    cost, solutions = brute_force(problem)
-    note = note, variant
-    status = Status.UNSOLVABLE if not solutions else Status.OPTIMAL if problem.objective else Status.SOLVED
-    one, listed, counted = (solve(problem, variant, question, speed) for question in Question)
-    assert [(each.status, each.cost) for each in (one, listed, counted)] == [(status, cost)] * 3, note
-    assert sorted(listed.answers) == solutions, note
-    assert listed.count == counted.count == len(solutions), note
-    for outcome in (one, counted):
-        assert len(outcome.answers) == min(1, len(solutions)), note
-        assert set(outcome.answers) <= set(solutions), note
-        assert outcome.bound == cost, note
+def assert_agrees(problem, variant, note=None):
+    assert_answers(problem, lambda question: solve(problem, variant, question), (note, variant))
 
 
 def grounded(text, **parameters):

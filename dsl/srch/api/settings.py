@@ -10,6 +10,7 @@ from typing import Any, NamedTuple, TypedDict
 
 from srch.errors import UsageError, did_you_mean
 from srch.problem.outcome import Options, Question, ValueOrder, VariableOrder
+from srch.search import RELAXATIONS
 from srch.solvers import Solver, solver_named
 
 
@@ -63,7 +64,7 @@ _RANDOM = ("cpsat", "min-conflicts", "anneal", "genetic")
 _UNROLLING = (*_BACKTRACKING, "python-constraint", *_RANDOM)
 
 SETTINGS = (
-    Setting("heuristic", str, "A declared heuristic or guide, auto or none.", _INFORMED),
+    Setting("heuristic", str, "A declared heuristic or guide, auto, none, hmax, lmcut or ff.", _INFORMED),
     Setting("horizon", range(2**31), "The most steps that a plan is unrolled to.", _UNROLLING),
     Setting("forward_checking", bool, "Prune the neighbours of each assigned variable.", ("backtrack",)),
     Setting("variable_order", VariableOrder, "Which variable is assigned next.", _BACKTRACKING),
@@ -97,7 +98,7 @@ def request(variant: str, find: str, settings: Mapping[str, object]) -> tuple[So
 
 
 def check_heuristic(name: str | None, declared: Iterable[str]) -> None:
-    known = [*sorted(declared), "auto", "none"]
+    known = [*sorted(declared), "auto", "none", *RELAXATIONS]
     if name is not None and name not in known:
         advice = did_you_mean(name, known) or f"Choose from: {', '.join(known)}."
         raise UsageError(f"The model has no heuristic or guide called `{name}`.", advice)

@@ -10,6 +10,7 @@ if TYPE_CHECKING:
     from srch.problem.problem import PlanningProblem
 
 ALGORITHMS = ("auto", "bfs", "dfs", "ids", "ucs", "astar", "idastar", "greedy", "bidirectional")
+RELAXATIONS = ("hmax", "lmcut", "ff")  # heuristics that any model may name
 
 
 class Exploration(NamedTuple):

@@ -9,11 +9,14 @@ _COMPILING_A_LINE = 0.0002  # seconds, roughly
 
 
 class Driver:
-    def __init__(self, kernel: Kernel) -> None:
+    def __init__(self, kernel: Kernel, hasty: bool = False) -> None:
+        """`hasty` compiles at once, for a kernel whose every expansion is slow in Python."""
         self.kernel = kernel
         self.signal = PAUSED
         self._seeded = False
-        self._pacer = Pacer(kernel.step, kernel.model.budget, _COMPILING_A_LINE * kernel.model.size)
+        self._pacer = Pacer(
+            kernel.step, kernel.model.budget, _COMPILING_A_LINE * kernel.model.size, hasty=hasty
+        )
 
     def run(self, expansions: int = INT_MAX) -> int:
         """Search until the kernel ends, or is PAUSED with this many expansions in all. Return its signal."""

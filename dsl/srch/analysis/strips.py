@@ -1,0 +1,126 @@
+"""The delete relaxation of any planning problem: a variable gains values and never loses one.
+
+An operator is split into cases on the small variables that its indexes, new values and cost read, so that
+most cases are plain STRIPS actions. All that is left over errs on the side of allowing more, for less.
+"""
+
+from collections import defaultdict
+from collections.abc import Callable, Iterator, Sequence
+
+from srch.analysis.strips_conditions import Conditions, NoRelaxation, indexing, is_small
+from srch.analysis.strips_task import AXIOM, GOAL, Action, Task, pruned
+from srch.problem import build
+from srch.problem.expr import Expr, Var, as_fact, conjuncts, variables_of
+from srch.problem.problem import Operator, PlanningProblem
+
+_MOST_CASES = 256  # of one operator, unless a single variable has more values
+_MOST_SPLIT = 24  # variables of one operator
+_SAMPLED = 200  # operators
+_FEWEST_GOALS = 2
+
+
+def relax(problem: PlanningProblem, check: Callable[[], None]) -> Task:
+    """Raises NoRelaxation if the task would be huge or would say nothing."""
+    translation = _Translation(problem, check)
+    conditions = translation.conditions
+    goal = conditions.needs(problem.goal.holds)
+    if goal == () and problem.goal.holds is not build.TRUE:
+        raise NoRelaxation("its goal asks for no particular values of variables with small domains")
+    if goal is not None:
+        conditions.add_rule(AXIOM, goal, [GOAL])
+    for index, operator in enumerate(problem.operators):
+        translation.add(index, operator)
+    task = Task(conditions.facts, conditions.values, translation.actions, conditions.rules)
+    return pruned(task, problem.first, check)
+
+
+def is_strips_like(problem: PlanningProblem) -> bool:
+    """A quick guess that the relaxation keeps most of the problem.
+
+    The goal is several facts, and most steps test facts and assign constants once their indexes are known.
+    """
+    goals = [as_fact(part) for part in conjuncts([problem.goal.holds])]
+    if sum(fact is not None and is_small(fact[0]) for fact in goals) < _FEWEST_GOALS:
+        return False
+    sample = problem.operators[:: len(problem.operators) // _SAMPLED + 1]
+    return 4 * sum(map(_is_plain, sample)) > 3 * len(sample)
+
+
+def _is_plain(operator: Operator) -> bool:
+    guard = operator.guard
+    pivots = {*indexing([guard]), *variables_of(effect.position for effect in operator.effects)}
+    if len(pivots) > 1 or not all(map(is_small, pivots)):
+        return False
+    tests = [(part, {*variables_of([part])} - pivots) for part in conjuncts([guard])]
+    known = pivots | {fact[0] for part, _ in tests if (fact := as_fact(part)) and fact[1].size == 1}
+    return all(len(read) <= 1 or _is_propositional(read) for _, read in tests) and all(
+        known.issuperset(variables_of([effect.value])) for effect in operator.effects
+    )
+
+
+def _is_propositional(variables: set[Var]) -> bool:
+    return all(var.domain.size <= 2 for var in variables)
+
+
+class _Translation:
+    def __init__(self, problem: PlanningProblem, check: Callable[[], None]) -> None:
+        self.conditions = Conditions(check)
+        self.actions = [Action(-1, (), 0)]
+        self.forbidden = {  # no state has these facts, so no step adds them
+            self.conditions.fact(var, value)
+            for part in conjuncts([problem.constraints.holds])
+            if (var := part.sole) and is_small(var)
+            for value in self.conditions.satisfying(part, var, holds=False)
+        }
+
+    def add(self, index: int, operator: Operator) -> None:
+        effects = [effect for effect in operator.effects if any(map(is_small, effect.cells))]
+        parts = [part for effect in effects for part in (effect.position, effect.value, effect.when)]
+        for case, (guard, cost, *rest) in self._cases([operator.guard, operator.cost, *parts], {}, 1):
+            needs = self.conditions.needs(guard)
+            if needs is None:
+                continue
+            needs += tuple(self.conditions.fact(*pair) for pair in case.items())
+            adds: dict[tuple[int, ...], list[int]] = defaultdict(list)
+            for at, effect in enumerate(effects):
+                position, value, when = rest[3 * at : 3 * at + 3]
+                for condition, fact in self._writes(effect.cells, position, value, when):
+                    if fact not in self.forbidden:
+                        adds[tuple(each for each in condition if each not in needs)].append(fact)
+            for condition, facts in adds.items():
+                self.conditions.add_rule(len(self.actions), needs + condition, facts)
+            self.actions.append(Action(index, tuple(case.items()), max(0, cost.lo)))
+
+    def _cases(
+        self, roots: Sequence[Expr], case: dict[Var, int], count: int
+    ) -> Iterator[tuple[dict[Var, int], Sequence[Expr]]]:
+        """Split a guard, a cost, and each effect's position, value and condition. `count` cases exist."""
+        if roots[0] is build.FALSE:
+            return
+        tests = conjuncts(roots[:1])
+        for var in filter(
+            is_small, [*indexing(roots), *variables_of([*roots[2::3], *roots[3::3], roots[1]])]
+        ):
+            own = build.all_of(test for test in tests if test.sole is var)
+            values = self.conditions.satisfying(own, var)
+            if len(case) < _MOST_SPLIT and (count == 1 or len(values) <= max(1, _MOST_CASES // count)):
+                for value, rest in self.conditions.cases(roots, var, values):
+                    yield from self._cases(rest, case | {var: value}, count * len(values))
+                return
+        yield case, roots
+
+    def _writes(
+        self, cells: Sequence[Var], position: Expr, value: Expr, when: Expr
+    ) -> Iterator[tuple[tuple[int, ...], int]]:
+        """Each fact that an effect may add, after what it needs to do so."""
+        if when is build.FALSE:
+            return
+        for at in range(max(0, position.lo), min(position.hi + 1, len(cells))):
+            if not is_small(cells[at]):
+                continue
+            hit = build.all_of((when, build.between(position, at, at)))
+            for new in cells[at].domain & build.values_of(value):
+                self.conditions.spend(1)
+                needs = self.conditions.needs(build.all_of((hit, build.between(value, new, new))))
+                if needs is not None:
+                    yield needs, self.conditions.fact(cells[at], new)

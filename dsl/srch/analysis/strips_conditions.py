@@ -1,0 +1,137 @@
+"""Conditions as the facts of a relaxed task. What cannot be said in facts is taken to hold."""
+
+import math
+from collections.abc import Callable, Iterable, Iterator, Sequence
+
+from srch.analysis.strips_task import ALWAYS, AXIOM, GOAL, Rule
+from srch.problem import build
+from srch.problem.expr import And, Element, Expr, Not, Or, Var, as_fact, postorder, variables_of
+from srch.problem.rewrite import columns, substitute
+
+Needs = tuple[int, ...] | None  # facts that all hold where a condition does; None if it never does
+
+_MOST_VALUES = 2048  # of a variable that has facts
+_WIDEST = 1 << 14  # from its least value to its greatest
+_MOST_COMBINATIONS = 1024  # of the values that one condition is split on
+_DEEPEST = 40
+_MOST_WORK = 3_000_000  # nodes rewritten and facts listed
+
+
+class NoRelaxation(Exception):
+    """The relaxed task would be huge, or would say nothing. The message says which."""
+
+
+def is_small(var: Var) -> bool:
+    return var.domain.size <= _MOST_VALUES and var.hi - var.lo < _WIDEST
+
+
+def indexing(roots: Iterable[Expr]) -> list[Var]:
+    """The variables that choose an element of an array."""
+    return variables_of(node.args[0] for node in postorder(roots) if type(node) is Element)
+
+
+class Conditions:
+    """A disjunction is a new fact, and a free rule derives it from each alternative."""
+
+    def __init__(self, check: Callable[[], None]) -> None:
+        self.check = check
+        self.facts = GOAL + 1
+        self.values: dict[Var, dict[int, int]] = {}
+        self.rules: list[Rule] = []
+        self._known: dict[tuple[Expr, bool], Needs] = {}
+        self._derived: dict[frozenset[tuple[int, ...]], int] = {}
+        self._work = 0
+
+    def spend(self, work: int) -> None:
+        self.check()
+        self._work += work
+        if self._work > _MOST_WORK:
+            raise NoRelaxation("its steps have too many cases to list")
+
+    def fact(self, var: Var, value: int) -> int:
+        if var not in self.values:
+            self.spend(var.hi - var.lo)
+            self.values[var] = {each: self.facts + at for at, each in enumerate(var.domain)}
+            self.facts += var.domain.size
+        return self.values[var][value]
+
+    def add_rule(self, action: int, needs: Iterable[int], adds: Iterable[int]) -> None:
+        rule = Rule(action, tuple(sorted(set(needs))) or (ALWAYS,), tuple(dict.fromkeys(adds)))
+        self.spend(len(rule.needs) + len(rule.adds))
+        self.rules.append(rule)
+
+    def cases(
+        self, roots: Sequence[Expr], var: Var, values: Iterable[int]
+    ) -> Iterator[tuple[int, list[Expr]]]:
+        """Some values of a variable, each with what the expressions become."""
+        size = len(postorder(roots))
+        for value in values:
+            self.spend(size)
+            yield value, substitute(roots, {var: build.const(value)})
+
+    def needs(self, condition: Expr, holds: bool = True, depth: int = 0) -> Needs:
+        """What a condition needs to be true, or with `holds=False` to be false."""
+        if (condition, holds) not in self._known:
+            self._known[condition, holds] = self._translate(condition, holds, depth + 1)
+        return self._known[condition, holds]
+
+    def _translate(self, condition: Expr, holds: bool, depth: int) -> Needs:
+        if condition.lo == condition.hi:
+            return () if condition.lo == holds else None
+        if var := condition.sole:
+            if not is_small(var):
+                return ()
+            values = self.satisfying(condition, var, holds)
+            everywhere = len(values) == var.domain.size
+            return () if everywhere else self._either((self.fact(var, value),) for value in values)
+        if depth > _DEEPEST:
+            return ()
+        if type(condition) is Not:
+            return self.needs(condition.args[0], not holds, depth)
+        if type(condition) in (And, Or):
+            parts = [self.needs(part, holds, depth) for part in condition.args]
+            return _both(parts) if (type(condition) is And) == holds else self._either(parts)
+        return self._split(condition, holds, depth)
+
+    def satisfying(self, condition: Expr, var: Var, holds: bool = True) -> list[int]:
+        """The values of the one small variable that a condition reads, for which it is `holds`."""
+        if fact := as_fact(condition):
+            return list(fact[1] if holds else var.domain - fact[1])
+        values = list(var.domain)
+        self.spend(len(values))
+        results = columns([condition], values)[0]
+        return [value for value, result in zip(values, results, strict=True) if result == holds]
+
+    def _split(self, condition: Expr, holds: bool, depth: int) -> Needs:
+        """By cases of an index, or of any variable if the cases will end in tests of the widest one alone."""
+        variables = indexing([condition])
+        if not variables:
+            *variables, _ = sorted(variables_of([condition]), key=lambda var: var.domain.size)
+        if not all(map(is_small, variables)):
+            return ()
+        if math.prod(var.domain.size for var in variables) > _MOST_COMBINATIONS:
+            return ()
+        var = variables[0]
+        rests = {
+            value: self.needs(rest, holds, depth)
+            for value, [rest] in self.cases([condition], var, var.domain)
+        }
+        if len(alike := set(rests.values())) == 1:
+            return alike.pop()
+        return self._either(_both([(self.fact(var, value),), rest]) for value, rest in rests.items())
+
+    def _either(self, alternatives: Iterable[Needs]) -> Needs:
+        possible = list(dict.fromkeys(needs for needs in alternatives if needs is not None))
+        if len(possible) <= 1 or () in possible:
+            return min(possible, default=None)
+        key = frozenset(possible)
+        if key not in self._derived:
+            self._derived[key] = self.facts
+            self.facts += 1
+            for needs in possible:
+                self.add_rule(AXIOM, needs, [self._derived[key]])
+        return (self._derived[key],)
+
+
+def _both(parts: Sequence[Needs]) -> Needs:
+    return None if None in parts else tuple(sorted({fact for part in parts for fact in part or ()}))

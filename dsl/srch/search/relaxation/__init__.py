@@ -1,0 +1,1 @@
+"""Heuristics of the delete relaxation: h-max, LM-cut and FF, and the searches that suit them."""

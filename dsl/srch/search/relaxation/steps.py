@@ -1,0 +1,32 @@
+"""From the relaxed task's actions back to the steps of a state."""
+
+from srch.analysis.strips_task import Task
+from srch.native import Array, inline
+from srch.search.model.layout import Layout
+from srch.search.model.runtime import read
+from srch.search.relaxation.exploration import Lists, integers
+
+
+class Steps:
+    def __init__(self, task: Task, layout: Layout) -> None:
+        self.operator = integers(action.operator for action in task.actions)
+        cases = []  # each variable's place, mask and bits
+        for action in task.actions:
+            fields = [(layout.fields[var.index], value) for var, value in action.case]
+            cases.append(
+                [
+                    n
+                    for (word, shift, mask, base), value in fields
+                    for n in (64 * word + shift, mask, value - base)
+                ]
+            )
+        self.cases = Lists(cases)
+
+    @inline
+    def is_case(self, action: int, states: Array, at: int) -> int:
+        """Whether the action is what its operator does in a state."""
+        items = self.cases.items
+        for field in range(self.cases.starts[action], self.cases.starts[action + 1], 3):
+            if read(states, at, items[field], items[field + 1]) != items[field + 2]:
+                return 0
+        return 1

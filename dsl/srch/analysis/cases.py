@@ -8,7 +8,8 @@ from typing import NamedTuple
 from srch.analysis.effort import NODE, Effort
 from srch.analysis.region import Region, replaced
 from srch.problem import build
-from srch.problem.expr import Expr, Var, variables_of
+from srch.problem.expr import Expr, Table, Var, variables_of
+from srch.problem.families import Family
 from srch.problem.problem import Operator
 
 
@@ -47,9 +48,18 @@ def _case(index: int, region: Region, after: dict[Var, Expr], cost: Expr) -> Cas
     return Case(index, region, changed, cost)
 
 
-def whole_case(index: int, operator: Operator, effort: Effort) -> Case | None:
-    """An operator as one case, with a choice in each cell that it might write; None if it never applies."""
-    region = Region(effort).where([operator.guard])
+def whole_case(index: int, group: Operator | Family, effort: Effort) -> Case | None:
+    """An operator as one case, with a choice in each cell that it might write; None if it never applies.
+
+    A family is one case too, in which its row is a free variable that fixes its key.
+    """
+    operator, start = group.template if isinstance(group, Family) else group, Region(effort)
+    if isinstance(group, Family):
+        effort.spend(2 * len(group.rows))
+        keys = dict(zip(group.rows, group.values, strict=True))
+        if len(keys) == len(group.rows):
+            start.fixed[group.key] = build.lookup(Table(keys, group.key.lo), [group.row])
+    region = start.where([operator.guard])
     if region is None:
         return None
     effort.spend(3 * NODE * sum(effect.position.hi - effect.position.lo + 1 for effect in operator.effects))

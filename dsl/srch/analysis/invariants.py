@@ -21,7 +21,7 @@ from srch.analysis.cases import Case, cases_of
 from srch.analysis.conservation import conserved_sums, reachable_values
 from srch.analysis.effort import NODE, Effort, GaveUp
 from srch.analysis.permutations import Permutation, guessed_groups, permuting
-from srch.analysis.region import FEW
+from srch.analysis.region import FEW, Region
 from srch.budget import Budget
 from srch.errors import ModelError
 from srch.problem import build
@@ -109,7 +109,8 @@ class Invariants:
         """None if there are too many. To work on one, charge it to your own effort with `Case.using`."""
         return self._steps[1]
 
-    def _cases_using(self, effort: Effort) -> list[Case]:
+    def cases_using(self, effort: Effort) -> list[Case]:
+        """The cases, with the work on them charged to an effort. It raises GaveUp if there are too many."""
         if self.cases is None:
             raise GaveUp
         return [case.using(effort) for case in self.cases]
@@ -136,7 +137,7 @@ class Invariants:
         found: list[Permutation] = []
         taken: set[Var] = set()
         with suppress(GaveUp):
-            cases = self._cases_using(self.effort())
+            cases = self.cases_using(self.effort())
             for cells in guessed_groups(self.problem, cases) if cases else ():
                 held = {tuple(sorted(state[cell.index] for cell in cells)) for state in self._samples(cells)}
                 if len(held) == 1 and taken.isdisjoint(cells) and (moves := permuting(cases, set(cells))):
@@ -149,7 +150,7 @@ class Invariants:
         """Those over variables that are in no permutation."""
         permuted = {cell for group in self.permutations for cell in group.cells}
         with suppress(GaveUp):
-            sums = conserved_sums(self._cases_using(effort := self.effort()), permuted, effort)
+            sums = conserved_sums(self.cases_using(effort := self.effort()), permuted, effort)
             totals = ((expr, self._first_value(expr)) for expr in sums)
             return tuple(Conserved(expr, total) for expr, total in totals if total is not None)
         return ()
@@ -161,7 +162,7 @@ class Invariants:
             starts = [value] if value is not None else [state[var.index] for state in self.starts or ()]
             first[var] = Domain.of(starts) if starts else var.domain
         with suppress(GaveUp):
-            reached = reachable_values(self._cases_using(Effort(self._units // 4, self.budget)), first)
+            reached = reachable_values(self.cases_using(Effort(self._units // 4, self.budget)), first)
             return {var: values for var, values in reached.items() if values != var.domain}
         return {}
 
@@ -169,16 +170,12 @@ class Invariants:
     def conditions(self) -> list[Expr]:
         conditions = [pointer.holds for pointer in self.pointers]
         conditions += [build.between(expr, total, total) for expr, total in self.sums]
-        for group in self.permutations:
-            held = Domain.of(group.values)
-            conditions += [build.member(cell, held) for cell in group.cells]
-            if group.is_distinct:
-                conditions.append(build.all_different(group.cells))
-                continue
-            for value in held:
-                count = build.total(build.between(cell, value, value) for cell in group.cells)
-                conditions.append(build.between(count, *[group.values.count(value)] * 2))
-        return conditions
+        return conditions + [condition for group in self.permutations for condition in group.conditions]
+
+    def narrow(self, region: Region | None, conditions: Sequence[Expr] = ()) -> Region | None:
+        """The part of a region that meets the invariants, the problem's constraints, and `conditions`."""
+        known = [*conditions, self.problem.constraints.holds, *self.conditions]
+        return region and region.where(known, self.values.items())
 
 
 def _keeping(cases: Sequence[Case], pointer: Pointer) -> list[Case] | None:

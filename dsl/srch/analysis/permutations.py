@@ -7,8 +7,12 @@ from typing import NamedTuple
 from srch.analysis.cases import Case
 from srch.analysis.effort import NODE
 from srch.analysis.region import FEW
-from srch.problem.expr import Var, variables_of
+from srch.problem import build
+from srch.problem.domain import Domain
+from srch.problem.expr import Expr, Var, variables_of
 from srch.problem.problem import PlanningProblem
+
+_MOST_COUNTED = 16  # values
 
 
 class Permutation(NamedTuple):
@@ -25,6 +29,18 @@ class Permutation(NamedTuple):
     @property
     def is_distinct(self) -> bool:
         return len(set(self.values)) == len(self.values)
+
+    @property
+    def conditions(self) -> list[Expr]:
+        """Expressions that follow from the invariant."""
+        held = Domain.of(self.values)
+        conditions = [build.member(cell, held) for cell in self.cells]
+        if self.is_distinct:
+            return [*conditions, build.all_different(self.cells)]
+        for value, times in Counter(self.values).most_common()[-_MOST_COUNTED:]:
+            count = build.total(build.between(cell, value, value) for cell in self.cells)
+            conditions.append(build.between(count, times, times))
+        return conditions
 
 
 def guessed_groups(problem: PlanningProblem, cases: Sequence[Case]) -> Iterator[tuple[Var, ...]]:

@@ -26,7 +26,7 @@ class Region:
 
     def __init__(self, effort: Effort) -> None:
         self.effort = effort
-        self.fixed: dict[Var, Expr] = {}  # each value is a constant
+        self.fixed: dict[Var, Expr] = {}  # each is a constant, but for the key of a family
         self.domains: dict[Var, Domain] = {}
         self.conditions: list[Expr] = []
 
@@ -80,7 +80,7 @@ class Region:
 
     def _narrow(self, var: Var, domain: Domain) -> bool:
         self.domains[var] = domain = domain & self.values(var)
-        if domain.size == 1:
+        if domain.size == 1 and var not in self.fixed:
             self.fixed[var] = build.const(domain.lo)
         return bool(domain)
 

@@ -30,7 +30,7 @@ class Result:
     solutions: list[State] | None = None
     bound: Amount | None = None  # no answer is better than this
     optimal_if: str | None = None
-    reason: str | None = None  # why the solver stopped short
+    reason: str | None = None  # why the solver stopped short, or why there is no answer
     stats: dict[str, float] = field(default_factory=dict)
 
     @property

@@ -228,6 +228,7 @@ class Grounder:
             operators=singles if len(singles) == len(groups) else Operators(groups),
             goal=goal,
             estimates=tuple(estimates),
+            schemas=tuple((each.name.name, each.name.span) for each in self._all(tree.Operator)),
         )
 
     def _steps(self, constraints: Requirement) -> list[tuple[Site, Operator | Family, Value]]:

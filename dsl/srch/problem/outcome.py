@@ -63,5 +63,5 @@ class Outcome:
     count: int | None = None  # under ALL and COUNT; a lower bound if the status is UNKNOWN
     bound: int | None = None  # no answer is better than this
     optimal_if: str | None = None
-    reason: str | None = None  # why it stopped short
+    reason: str | None = None  # why it stopped short, or why there is no answer
     stats: dict[str, int] = field(default_factory=dict)

@@ -160,6 +160,7 @@ class PlanningProblem(Problem):
     operators: Sequence[Operator]  # in the order of successors
     goal: Requirement
     estimates: tuple[Estimate, ...]
+    schemas: tuple[tuple[str, Span], ...] = ()  # each `operator` statement, even if it gave no operator
 
 
 @dataclass(frozen=True, eq=False)

@@ -1,6 +1,7 @@
 """One call of `solve`: the searches that it runs, and the outcome as far as they have got."""
 
 from functools import cached_property
+from typing import TYPE_CHECKING
 
 from srch.budget import Budget
 from srch.problem.domain import INT_MAX
@@ -14,6 +15,13 @@ from srch.search.kernels.breadth_first import BreadthFirst
 from srch.search.kernels.kernel import EXHAUSTED, FOUND, PAUSED, Kernel
 from srch.search.model.model import Model
 
+if TYPE_CHECKING:
+    from srch.analysis.invariants import Invariants
+
+# A search lists a small space by itself, all 181,440 states of the 8-puzzle included, so its counts are the
+# textbook's. After this many expansions, invariants get one chance to show that there is no plan.
+_PATIENCE = 200_000
+
 
 class Attempt:
     """`outcome` is true at every moment, so a limit may end the attempt anywhere."""
@@ -23,6 +31,7 @@ class Attempt:
         self.estimate = estimate
         self.budget = budget
         self.outcome = Outcome(Status.UNKNOWN, stats={"expanded": 0, "generated": 0, "reopened": 0})
+        self._sought_refutation = False
 
     @cached_property
     def model(self) -> Model:
@@ -34,6 +43,21 @@ class Attempt:
         costs = {end for each in templates(self.problem.operators) for end in (each.cost.lo, each.cost.hi)}
         return max(costs, default=0) if len(costs) <= 1 else None
 
+    @cached_property
+    def invariants(self) -> "Invariants":
+        from srch.analysis.invariants import Invariants
+
+        return Invariants(self.problem, self.budget)
+
+    @cached_property
+    def informed_unit(self) -> int | None:
+        """The `unit` for A* or IDA*: 1 if there is no declared estimate, or it is proved consistent."""
+        if self.estimate is None:
+            return 1
+        from srch.analysis.consistency import is_consistent
+
+        return 1 if not self.estimate.is_guide and is_consistent(self.invariants, self.estimate) else None
+
     @property
     def is_settled(self) -> bool:
         return self.outcome.status in (Status.OPTIMAL, Status.UNSOLVABLE)
@@ -43,6 +67,24 @@ class Attempt:
 
         If the search finds cheapest plans first, `unit` is the cost of one unit of its `bound`.
         """
+        pause = driver.kernel.expanded + max(0, _PATIENCE - self.outcome.stats["expanded"])
+        is_due = pause < expansions and not self._sought_refutation
+        if is_due and (self._advance(driver, unit, pause) or self.refute()):
+            return True
+        return self._advance(driver, unit, expansions)
+
+    def refute(self) -> bool:
+        """Try, once, to prove from invariants that there is no plan. Return whether that settled it."""
+        if self._sought_refutation or self.outcome.cost is not None:
+            return False
+        from srch.analysis.unsolvable import why_unsolvable
+
+        self._sought_refutation = True
+        if reason := why_unsolvable(self.invariants):
+            self.outcome.status, self.outcome.bound, self.outcome.reason = Status.UNSOLVABLE, None, reason
+        return reason is not None
+
+    def _advance(self, driver: Driver, unit: int | None, expansions: int) -> bool:
         kernel = driver.kernel
         before = kernel.stats()
         try:

@@ -12,15 +12,16 @@ _FIRST_TURN = 500  # expansions
 _PROOF_TURN = 2000  # expansions
 PROOF_EFFORT = 3_000_000  # states generated, and fewer if they are wide
 _NARROW = 4  # words
+_FEW_OPERATORS = 500  # invariants of more take a while, so they wait until the search has proved long
 
 
 def auto(attempt: Attempt) -> None:
     proof = _Proof(attempt)
+    if proof.advance(_FIRST_TURN) or (len(attempt.problem.operators) <= _FEW_OPERATORS and attempt.refute()):
+        return
     if attempt.estimate is None:
         while not proof.advance(max(_FIRST_TURN, proof.driver.kernel.expanded)):
             pass
-        return
-    if proof.advance(_FIRST_TURN):
         return
     if attempt.estimate.is_guide:
         _follow_guide(attempt, proof)
@@ -55,13 +56,13 @@ def _follow_heuristic(attempt: Attempt) -> None:
     model = attempt.model
     try:
         attempt.outcome.solver = "astar"
-        attempt.search(Driver(BestFirst(model, model.estimate)))
+        attempt.search(Driver(BestFirst(model, model.estimate)), attempt.informed_unit)
     except LimitReached:
         pass  # leaving this block frees A*'s memory; if it was time that ran out, the check says so again
     if attempt.outcome.cost is None and not attempt.is_settled:
         attempt.budget.check()
         attempt.outcome.solver = "idastar"
-        attempt.search(Driver(Deepening(model, model.estimate, weighs_costs=True)))
+        attempt.search(Driver(Deepening(model, model.estimate, weighs_costs=True)), attempt.informed_unit)
     attempt.trust_heuristic()
 
 

@@ -32,6 +32,7 @@ def search_both_ways(attempt: Attempt) -> None:
         goals = _goal_states(reverse, budget.check)
     except _Irreversible as why:
         attempt.outcome.reason = f"Bidirectional search cannot run this model backwards: {why}. Use `ucs`."
+        attempt.refute()
         return
     may_fault = any(
         (problem.goal.faults, problem.constraints.faults, *(op.faults for op in problem.operators))

@@ -11,7 +11,7 @@ from srch.analysis.conservation import terms_of
 from srch.analysis.linear import never_positive
 from srch.analysis.region import FEW, Region
 from srch.problem import build
-from srch.problem.expr import Expr, In, Lookup, Table, Var, postorder, variables_of
+from srch.problem.expr import Element, Expr, In, Lookup, Table, Var, postorder, variables_of
 from srch.problem.rewrite import substitute
 
 LISTED = 16 * FEW  # so many combinations of values are tried in one go
@@ -60,7 +60,8 @@ def _judge(region: Region, excess: Expr) -> bool | Var:
     nodes = postorder([excess] if scope else region.conditions)
     region.effort.spend(5 * len(nodes))
     uses = Counter(arg.sole for node in nodes if not node.sole for arg in node.args)
-    return max(scope or whole, key=lambda var: (region.values(var).size <= FEW, uses[var]))
+    indexes = {node.args[0].sole for node in nodes if isinstance(node, Element)}
+    return max(scope or whole, key=lambda var: (region.values(var).size <= FEW, var in indexes, uses[var]))
 
 
 def _is_listed(region: Region, scope: list[Var]) -> bool:

@@ -1,4 +1,4 @@
-"""Load a model, then solve or explore it."""
+"""Load a model, then solve, explore or check it."""
 
 from collections.abc import Mapping
 from typing import TYPE_CHECKING, Unpack
@@ -14,6 +14,7 @@ from srch.solvers import KIND_NAMES
 from srch.syntax import parse
 
 if TYPE_CHECKING:
+    from srch.api.report import Report
     from srch.search import Exploration
 
 Parameters = Mapping[str, object]
@@ -64,6 +65,12 @@ class Model:
         if not isinstance(self.problem, PlanningProblem):
             raise UsageError("A constraint model has no states to explore.", "Count its solutions instead.")
         return explore(self.problem, budget or Budget())
+
+    def check(self, *, budget: Budget | None = None) -> "Report":
+        """Count the states, prove or refute each heuristic, and look for idle operators and faults."""
+        from srch.api.report import report_on
+
+        return report_on(self.problem, self.kind, budget or Budget())
 
 
 def load(path: FilePath, params: Parameters | None = None, *, budget: Budget | None = None) -> Model:

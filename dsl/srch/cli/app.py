@@ -6,6 +6,7 @@ from typer import Context, Option, Typer, TyperException
 from typer.main import get_command
 
 from srch import __version__
+from srch.cli.check import check
 from srch.cli.compare import compare
 from srch.cli.examples import examples
 from srch.cli.explore import explore
@@ -14,7 +15,7 @@ from srch.cli.session import Exit, Session
 from srch.cli.test import test
 from srch.errors import UsageError, as_srch_error
 
-COMMANDS = (run, compare, test, explore, examples)
+COMMANDS = (run, compare, test, check, explore, examples)
 
 app = Typer(
     add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}

@@ -1,0 +1,1 @@
+"""What can be learnt about a model by reasoning and searching together."""

@@ -1,0 +1,167 @@
+"""`check`: proofs come first, and a listing of the reachable states settles what they leave open."""
+
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cached_property, partial
+
+from srch.analysis.consistency import is_consistent
+from srch.analysis.effort import GaveUp
+from srch.analysis.invariants import Invariants
+from srch.analysis.prover import is_empty
+from srch.analysis.region import Region
+from srch.analysis.unsolvable import why_unsolvable
+from srch.budget import Budget
+from srch.diagnosis.findings import Findings, IdleOperator, Overestimate, ReachedFault, Soundness
+from srch.diagnosis.graph import Audit, Remaining, StateGraph, Tolerant
+from srch.diagnosis.overestimates import Surroundings, inexact, scaled, some_plan
+from srch.diagnosis.size import declared_size, tighter_size
+from srch.errors import InternalError, LimitReached, ModelError
+from srch.problem import build
+from srch.problem.evaluator import Evaluator, evaluate
+from srch.problem.families import Family, grouped
+from srch.problem.initial import initial_states
+from srch.problem.problem import Estimate, PlanningProblem, Problem, State, any_fault
+from srch.search.kernels.nodes import NONE
+from srch.search.model.model import StateFunction
+
+MOST_STATES = 1 << 22
+
+_PROOF_EFFORT = 10_000_000
+_MOST_EXPLAINED = 500  # faulty operators
+
+
+def check(problem: Problem, budget: Budget) -> Findings:
+    """When the budget runs out, the findings hold what is known so far."""
+    findings = Findings(declared_size(problem))
+    if isinstance(problem, PlanningProblem):
+        try:
+            _Checker(problem, budget, findings).run()
+        except LimitReached as limit:
+            findings.reason = limit.message
+    return findings
+
+
+class _Checker:
+    def __init__(self, problem: PlanningProblem, budget: Budget, findings: Findings) -> None:
+        self.problem = problem
+        self.budget = budget
+        self.findings = findings
+        self.invariants = Invariants(problem, budget)
+        self.evaluator = Evaluator(problem)
+        findings.heuristics = {
+            each.name: Soundness.UNDECIDED for each in problem.estimates if not each.is_guide
+        }
+
+    def run(self) -> None:
+        findings = self.findings
+        self._reason()
+        most = scaled(MOST_STATES, self.model)
+        graph = StateGraph(self.model, most, keeps_steps=bool(self._undecided()))
+        try:
+            findings.complete = graph.fill(initial_states(self.problem, self.budget.check))
+        except ModelError as error:
+            findings.faults.append(ReachedFault(error, None))
+            return
+        finally:
+            findings.visited = graph.nodes.count
+            self._explain_faults(graph)
+        if findings.complete and 1 not in graph.is_goal.tobytes() and not findings.faults:
+            findings.unsolvable = findings.unsolvable or "No reachable state is a goal."
+        self._find_idle(graph)
+        self._audit(graph)
+        del graph
+        if not findings.complete and not findings.unsolvable and self._undecided():
+            self._look_near_a_plan()
+
+    def _reason(self) -> None:
+        findings = self.findings
+        tighter = tighter_size(self.invariants)
+        findings.tighter = tighter if tighter.value < findings.size.value else None
+        for heuristic in self._undecided():
+            if is_consistent(self.invariants, heuristic, _PROOF_EFFORT):
+                findings.heuristics[heuristic.name] = Soundness.CONSISTENT
+        findings.unsolvable = why_unsolvable(self.invariants)
+
+    @cached_property
+    def model(self) -> Tolerant:
+        return Tolerant(self.problem, self.budget)
+
+    @cached_property
+    def functions(self) -> dict[str, StateFunction]:
+        return {each.name: self.model.estimator(each) for each in self.problem.estimates}
+
+    def _undecided(self) -> list[Estimate]:
+        verdicts = self.findings.heuristics
+        return [each for each in self.problem.estimates if verdicts.get(each.name) is Soundness.UNDECIDED]
+
+    def _explain_faults(self, graph: StateGraph) -> None:
+        met = sorted((node - 1, source - 1) for source, node in enumerate(graph.faulty) if node)
+        for node, operator in met[:_MOST_EXPLAINED]:
+            step = partial(self.evaluator.step, operator=operator)
+            self._explain(graph, node, self.evaluator.is_goal if operator < 0 else step)
+
+    def _explain(self, graph: StateGraph, node: int, meet: Callable[[State], object]) -> None:
+        """Have the reference evaluator meet a fault. Each place in the text is reported once."""
+        try:
+            meet(graph.state(node))
+        except ModelError as error:
+            if all(known.error.span != error.span for known in self.findings.faults):
+                self.findings.faults.append(ReachedFault(error, graph.nodes.path(node)))
+        else:
+            raise InternalError("The check met a fault that the reference evaluator does not.")
+
+    def _find_idle(self, graph: StateGraph) -> None:
+        """An operator that the listing never applied is idle if the listing is whole, or by a proof."""
+        is_whole = self.findings.complete and not self.findings.faults  # a fault hides what lies beyond it
+        applied, effort = graph.applied.tobytes(), self.invariants.effort()
+        active, unseen = set(), []
+        for at, group in grouped(self.problem.operators):
+            operator, count = (
+                (group.template, len(group.arguments)) if isinstance(group, Family) else (group, 1)
+            )
+            if 1 in applied[at : at + count]:
+                active.add(operator.name)
+            elif not is_whole:
+                unseen.append(operator)
+        for operator in unseen:
+            if operator.name not in active:
+                with suppress(GaveUp):
+                    tried = Region(effort).where([build.any_of((operator.guard, any_fault(operator.faults)))])
+                    if is_empty(self.invariants.narrow(tried)):
+                        continue
+                active.add(operator.name)
+        self.findings.idle = [IdleOperator(*each) for each in self.problem.schemas if each[0] not in active]
+
+    def _audit(self, graph: StateGraph) -> None:
+        findings, undecided = self.findings, {each.name for each in self._undecided()}
+        remaining = Remaining(graph) if undecided else None
+        for estimate in self.problem.estimates:
+            name = estimate.name
+            if name not in undecided and not (estimate.is_guide and estimate.faults):
+                continue
+            audit = Audit(graph, self.functions[name], None if estimate.is_guide else remaining)
+            if audit.first_fault != NONE:
+                self._explain(graph, audit.first_fault, partial(self.evaluator.estimate, estimate))
+            if remaining and audit.first_excess != NONE:
+                node = audit.first_excess if findings.complete else audit.least_excess
+                path = graph.nodes.path(node)
+                if findings.complete:
+                    h = evaluate(estimate.expr, graph.state(node))
+                    self._refute(name, Overestimate(path, h, remaining.cost[node], is_exact=True))
+                else:
+                    self._refute(name, inexact(graph, remaining, estimate, node, path))
+            elif name in undecided and findings.complete and audit.first_fault == NONE:
+                findings.heuristics[name] = Soundness.ADMISSIBLE
+
+    def _look_near_a_plan(self) -> None:
+        if plan := some_plan(self.model, list(self.functions.values())):
+            surroundings = Surroundings(self.model, plan)
+            for heuristic in self._undecided():
+                if found := surroundings.overestimate(heuristic, self.functions[heuristic.name]):
+                    self._refute(heuristic.name, found)
+
+    def _refute(self, name: str, found: Overestimate) -> None:
+        if found.estimate <= found.remaining:
+            raise InternalError("The check saw an overestimate that the reference evaluator does not.")
+        self.findings.heuristics[name] = Soundness.FAULTY
+        self.findings.overestimates[name] = found

@@ -1,0 +1,66 @@
+"""The size of a state space, by counting."""
+
+import math
+from collections import Counter
+from collections.abc import Iterable, Iterator, Mapping
+from typing import NamedTuple
+
+from srch.analysis.invariants import Invariants
+from srch.analysis.unsolvable import named
+from srch.problem.domain import Domain
+from srch.problem.expr import Var
+from srch.problem.problem import Problem
+
+
+class Factor(NamedTuple):
+    variables: str  # as a sentence would name them
+    formula: str  # such as `9^9` or `9!`
+    value: int
+
+
+class Size(NamedTuple):
+    factors: list[Factor]
+
+    @property
+    def value(self) -> int:
+        return math.prod(factor.value for factor in self.factors)
+
+
+def declared_size(problem: Problem) -> Size:
+    """The product of all domains, with a factor for each declaration."""
+    return Size(list(_products(problem, {}, set())))
+
+
+def tighter_size(invariants: Invariants) -> Size:
+    """A bound on the reachable states, from permutations, pointers and unreachable values."""
+    problem, factors = invariants.problem, []
+    counted = {cell for group in invariants.permutations for cell in group.cells}
+    for group in invariants.permutations:
+        repeats = [times for times in Counter(group.values).values() if times > 1]
+        value = math.factorial(len(group.cells)) // math.prod(map(math.factorial, repeats))
+        divisor = " x ".join(f"{times}!" for times in repeats)
+        formula = f"{len(group.cells)}!" + (
+            f" / ({divisor})" if len(repeats) > 1 else divisor and f" / {divisor}"
+        )
+        factors.append(Factor(named(problem, group.cells), formula, value))
+        for cells, var, held in invariants.pointers:
+            if isinstance(var, Var) and var not in counted and set(cells) <= set(group.cells):
+                places = min(group.values.count(held), invariants.values.get(var, var.domain).size)
+                factors.append(Factor(named(problem, [var]), str(places), places))
+                counted.add(var)
+    return Size([*factors, *_products(problem, invariants.values, counted)])
+
+
+def _products(problem: Problem, values: Mapping[Var, Domain], counted: set[Var]) -> Iterator[Factor]:
+    for declaration in problem.declarations:
+        if cells := [cell for cell in declaration.cells if cell not in counted]:
+            name = f"`{declaration.name}`"
+            whole = len(cells) == len(declaration.cells)
+            sizes = (values.get(cell, cell.domain).size for cell in cells)
+            yield _powers(name if whole else f"the rest of {name}", sizes)
+
+
+def _powers(variables: str, sizes: Iterable[int]) -> Factor:
+    powers = Counter(size for size in sizes if size > 1)
+    formula = " x ".join(f"{size}^{times}" if times > 1 else str(size) for size, times in powers.items())
+    return Factor(variables, formula or "1", math.prod(size**times for size, times in powers.items()))

@@ -44,11 +44,16 @@ class Model:
         solver: str = "auto",
         *,
         find: str = "one",
+        trace: bool = False,
         budget: Budget | None = None,
         **settings: Unpack[Settings],
     ) -> Result:
-        """Find a best answer, list them all, or count them. A limit gives a result, not an error."""
+        """Find a best answer, list them all, or count them. A limit gives a result, not an error.
+
+        `trace` records what the solver does, as `result.trace`.
+        """
         chosen, options = request(solver, find, settings)
+        options = options._replace(trace=trace)
         if isinstance(self.problem, ConstraintProblem):  # its solvers would not notice
             check_heuristic(options.heuristic, ())
         budget = budget or Budget()

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import Any
+from typing import TYPE_CHECKING, Any
 
 from srch.api.answers import Amount, Plan, State
 from srch.budget import Budget
@@ -11,6 +11,9 @@ from srch.problem import outcome as raw
 from srch.problem.evaluator import AssignmentJudge, Evaluator
 from srch.problem.outcome import Outcome, Question, Status
 from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
+
+if TYPE_CHECKING:
+    from srch.problem.trace import Trace
 
 # How long after a limit the answers of a list are still replayed. The rest are dropped unseen.
 _GRACE_SECONDS = 0.3
@@ -31,7 +34,9 @@ class Result:
     bound: Amount | None = None  # no answer is better than this
     optimal_if: str | None = None
     reason: str | None = None  # why the solver stopped short, or why there is no answer
+    heuristic: str | None = None  # the one that srch derived: "patterns", "lmcut" or "ff"
     stats: dict[str, float] = field(default_factory=dict)
+    trace: "Trace | None" = field(default=None, repr=False)  # what the solver did, if that was asked for
 
     @property
     def initial(self) -> State | None:
@@ -49,6 +54,7 @@ class Result:
         return applying(
             status=self.status,
             solver=self.solver,
+            heuristic=self.heuristic,
             cost=self.cost,
             initial=plan.initial.as_json() if plan is not None and several_starts else None,
             plan=None if plan is None else plan.labels,
@@ -97,7 +103,9 @@ def replayed(problem: Problem, outcome: Outcome, question: Question, budget: Bud
         bound=None if outcome.bound is None else problem.amount(outcome.bound),
         optimal_if=outcome.optimal_if,
         reason=outcome.reason,
+        heuristic=outcome.heuristic,
         stats={**outcome.stats, **usage(budget)},
+        trace=outcome.trace,
     )
     return replace(result, status=Status.UNKNOWN, reason=stopped.message) if stopped else result
 

@@ -3,9 +3,12 @@
 from collections.abc import Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from srch.problem.problem import State
+
+if TYPE_CHECKING:
+    from srch.problem.trace import Trace
 
 
 class Status(StrEnum):
@@ -41,6 +44,9 @@ class Options(NamedTuple):
     forward_checking: bool = False
     variable_order: VariableOrder | None = None  # None leaves it to the solver
     value_order: ValueOrder | None = None
+    trace: bool = False  # whether to record what the solver does
+    tree_search: bool = False
+    depth_limit: int | None = None  # of a tree search, which it implies
     shares_time: bool = False  # other problems wait their turn, so local search must not use up a time limit
 
 
@@ -58,6 +64,7 @@ class Outcome:
 
     status: Status
     solver: str = ""  # set by a solver that chose another to do the work
+    heuristic: str | None = None  # set by a search that derived one
     answers: list[Answer] = field(default_factory=list)  # the best one; under Question.ALL, all found
     cost: int | None = None  # of each answer, in the problem's units
     count: int | None = None  # under ALL and COUNT; a lower bound if the status is UNKNOWN
@@ -65,3 +72,4 @@ class Outcome:
     optimal_if: str | None = None
     reason: str | None = None  # why it stopped short, or why there is no answer
     stats: dict[str, int] = field(default_factory=dict)
+    trace: "Trace | None" = None

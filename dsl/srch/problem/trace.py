@@ -1,0 +1,232 @@
+"""What a solver did, event by event, in the Problem's own integers.
+
+`trace.problem` decodes them: `decode(state)`, `show(state)`, `amount(g)`, `operators[node.operator].label`.
+It is the problem that the solver saw, so a search of a constraint model has a planning problem here.
+"""
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from enum import StrEnum
+from typing import NamedTuple
+
+from srch.problem.domain import Domain
+from srch.problem.problem import ConstraintProblem, PlanningProblem, State
+
+MOST_EVENTS = 2000  # past either cap the run goes on unrecorded, at full speed
+MOST_VALUES = 1_000_000  # of variables, over all the states that a trace holds
+MOST_SAMPLED = 60_000  # states
+
+
+# Search
+
+
+class Fate(StrEnum):
+    """What became of a node when it was generated."""
+
+    NEW = "new"  # it joined the frontier
+    IMPROVED = "improved"  # it joined the frontier, and any dearer node of its state left it
+    DUPLICATE = "duplicate"  # dropped: its state was reached before
+    CUT_OFF = "cut off"  # dropped: it is beyond the iteration's bound or the depth limit
+    DEAD_END = "dead end"  # dropped: a derived heuristic proves that it leads to no goal
+    PASSED = "passed over"  # dropped: the reflex agent took another step
+
+
+class Order(StrEnum):
+    """What a search goes by, in choosing from its frontier or in bounding an iteration."""
+
+    DEPTH = "depth"
+    G = "g"
+    H = "h"
+    F = "f"
+
+
+class Node(NamedTuple):
+    """A node of the search tree. Every child generated is one, so a state may have several."""
+
+    number: int  # its place in `SearchTrace.nodes`
+    state: State
+    parent: int | None  # a node's number
+    operator: int | None  # that leads from the parent; on the backward side, to the parent
+    depth: int
+    g: int  # the cost of its path
+    h: int  # 0 in a search that is not `informed`
+    f: int  # g + h, with h weighted if the search weights it; h alone where the order is H
+    fate: Fate
+    rank: tuple[int, ...]  # the frontier is in this order, least first
+    backward: bool = False  # it grew from a goal, in bidirectional search
+
+    @property
+    def waits(self) -> bool:
+        return self.fate in (Fate.NEW, Fate.IMPROVED)
+
+
+class Start(NamedTuple):
+    """The search, or an iteration of it, begins afresh: all that it has reached are these roots."""
+
+    roots: tuple[Node, ...]
+    bound: int | None = None  # of the iteration: steps if the order is DEPTH, and otherwise a cost
+
+
+class Expansion(NamedTuple):
+    node: Node  # it leaves the frontier
+    children: tuple[Node, ...]  # in the order of successors
+
+
+class Skip(NamedTuple):
+    """A node leaves the frontier unexpanded, as when its state proves to be on its own path."""
+
+    node: Node
+
+
+class Goal(NamedTuple):
+    """A goal is selected, which ends the search. Bidirectional search ends where its two sides meet."""
+
+    node: Node
+    meets: Node | None = None  # the backward node of the same state
+
+
+class Filling(NamedTuple):
+    """One round of `nayfeth`. The rounds come before its search's Start."""
+
+    states: tuple[State, ...]
+
+
+SearchEvent = Start | Expansion | Skip | Goal | Filling
+
+
+class Visit(NamedTuple):
+    """A state that a long search had reached by its end."""
+
+    state: State
+    number: int  # so many states were reached before it
+    depth: int | None  # a figure is None if the search does not keep it
+    g: int | None
+    h: int | None
+    expanded: bool  # if not, it was still in the frontier, or was filled
+    backward: bool = False
+    filled: int | None = None  # the round, from 1, in which `nayfeth` filled it
+
+
+class Moment(NamedTuple):
+    """An event, and where it left the search. The next moment changes the two mappings in place."""
+
+    event: SearchEvent
+    waiting: Mapping[int, Node]  # the frontier by number, in no order
+    reached: Mapping[tuple[State, bool], Node]  # the latest node to wait, by state and `backward`
+
+    @property
+    def frontier(self) -> list[Node]:
+        """The next to be taken comes first, and the forward side before the backward."""
+        return sorted(self.waiting.values(), key=lambda node: (node.backward, node.rank))
+
+
+@dataclass
+class SearchTrace:
+    problem: PlanningProblem
+    algorithm: str  # that was recorded; never "auto"
+    order: Order = Order.DEPTH
+    informed: bool = False  # whether it has an estimate
+    keeps_reached: bool = True  # False for tree search and iterative deepening, which expand states again
+    nodes: list[Node] = field(default_factory=list)
+    events: list[SearchEvent] = field(default_factory=list)
+    cut: bool = False  # the run went on after the last event
+    note: str | None = None  # a sentence on what the events lack
+    sample: list[Visit] = field(default_factory=list)  # if cut: states spread evenly over the whole run
+    reached: int = 0  # the number of states that the sample is drawn from
+
+    def replay(self) -> Iterator[Moment]:
+        waiting: dict[int, Node] = {}
+        reached: dict[tuple[State, bool], Node] = {}
+        for event in self.events:
+            arrivals: tuple[Node, ...] = ()
+            if isinstance(event, Start):
+                waiting.clear()
+                reached.clear()
+                arrivals = event.roots
+            elif not isinstance(event, Filling):
+                waiting.pop(event.node.number, None)
+                arrivals = event.children if isinstance(event, Expansion) else ()
+            for node in arrivals:
+                if node.fate is Fate.IMPROVED and (dearer := reached.get((node.state, node.backward))):
+                    waiting.pop(dearer.number, None)
+                if node.waits:
+                    waiting[node.number] = reached[node.state, node.backward] = node
+            yield Moment(event, waiting, reached)
+
+    def path(self, node: Node) -> list[Node]:
+        """From the node's root to the node."""
+        nodes = [node]
+        while nodes[-1].parent is not None:
+            nodes.append(self.nodes[nodes[-1].parent])
+        return nodes[::-1]
+
+
+# Constraint solving. A variable is its index in `problem.variables`, and a depth counts choices from 1.
+
+
+class Pruning(NamedTuple):
+    """What propagation did, by the time that it ended or failed."""
+
+    removed: Mapping[int, Domain]  # the values that each variable lost
+    failed: bool = False
+    wiped_out: int | None = None  # the variable left with no value, if the failure can be laid to one
+
+
+class Root(NamedTuple):
+    """The search begins, or begins again, with the declared domains and no choice made."""
+
+    pruning: Pruning
+
+
+class Choice(NamedTuple):
+    """A variable is assigned, or held to half its range. This undoes all choices as deep or deeper."""
+
+    depth: int
+    variable: int | None  # None for a variable that the solver made for itself
+    values: Domain  # that it keeps
+    pruning: Pruning
+
+
+class Backtrack(NamedTuple):
+    """A variable has no value left to try, so the search returns to the choice before it."""
+
+    depth: int
+    variable: int | None
+
+
+class Solution(NamedTuple):
+    """Under an objective each is better than the last. Solvers that hide their choices give only these."""
+
+    state: State
+    cost: int | None
+
+
+ConstraintEvent = Root | Choice | Backtrack | Solution
+
+
+@dataclass
+class ConstraintTrace:
+    problem: ConstraintProblem
+    algorithm: str
+    events: list[ConstraintEvent] = field(default_factory=list)
+    cut: bool = False
+    note: str | None = None
+
+    def replay(self) -> Iterator[tuple[ConstraintEvent, list[Domain]]]:
+        """Each event, with the values that every variable has left after it."""
+        levels = [[variable.domain for variable in self.problem.variables]]
+        for event in self.events:
+            if isinstance(event, Root | Choice):
+                del levels[1 + (event.depth if isinstance(event, Choice) else 0) :]
+                domains = list(levels[-1])
+                if isinstance(event, Choice) and event.variable is not None:
+                    domains[event.variable] &= event.values
+                for variable, values in event.pruning.removed.items():
+                    domains[variable] -= values
+                levels.append(domains)
+            elif isinstance(event, Backtrack):
+                del levels[1 + event.depth :]
+            yield event, levels[-1]
+
+
+Trace = SearchTrace | ConstraintTrace

@@ -1,7 +1,7 @@
 """Machine code for restricted Python. Importing this module loads LLVM, so import it late."""
 
 import ctypes
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from types import MethodType
 
 import llvmlite
@@ -10,8 +10,6 @@ import llvmlite.binding as llvm
 from srch import cache
 from srch.native.program import Dynamic, Program, address
 from srch.native.translate import translate
-
-_LEVEL = 1  # of optimization
 
 llvm.initialize_native_target()
 llvm.initialize_native_asmprinter()
@@ -22,16 +20,16 @@ class Compiled:
 
     Each call copies the records' attributes in and their integers out again, so Python may read them,
     change them and replace arrays between calls, and may take turns with the native code.
-    With `keep`, the machine code is cached. Code that has an array's address in it never is.
+    With `keep`, the machine code is cached. `level` is that of LLVM's optimization.
     """
 
-    def __init__(self, function: Callable[..., int | None], keep: bool = False) -> None:
+    def __init__(self, function: Callable[..., int | None], keep: bool = False, level: int = 1) -> None:
         arity = function.__code__.co_argcount - isinstance(function, MethodType)
         self._program = program = Program()
         symbol = translate(program, function, [Dynamic("")] * arity)
-        parameters = ", ".join(["ptr noalias %frame", *(f"i64 %a{at}" for at in range(arity))])
+        parameters = ", ".join(["ptr %frame", *(f"i64 %a{at}" for at in range(arity))])
         entry = f"define i64 @entry({parameters}) {{\n%r = call i64 {symbol}({parameters})\nret i64 %r\n}}"
-        self._engine = _engine("\n".join([*program.parts, entry]), keep and not program.pinned)
+        self._engine = _engine(f"{program.text()}\n{entry}", program.pinned, keep, level)
         signature = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, *[ctypes.c_int64] * arity)
         self._entry = signature(self._engine.get_function_address("entry"))
         self._frame = (ctypes.c_int64 * len(program.fields))()
@@ -47,19 +45,22 @@ class Compiled:
         return result
 
 
-def _engine(text: str, keep: bool) -> llvm.ExecutionEngine:
+def _engine(text: str, arrays: Mapping[str, memoryview], keep: bool, level: int) -> llvm.ExecutionEngine:
     triple, cpu = llvm.get_process_triple(), llvm.get_host_cpu_name()
     features = llvm.get_host_cpu_features().flatten()
     target = llvm.Target.from_triple(triple)
-    machine = target.create_target_machine(cpu=cpu, features=features, opt=_LEVEL, jit=True)
+    machine = target.create_target_machine(cpu=cpu, features=features, opt=level, jit=True)
     module = llvm.parse_assembly(text)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    key = repr((llvmlite.__version__, llvm.llvm_version_info, triple, cpu, features, _LEVEL, text)).encode()
+    key = repr((llvmlite.__version__, llvm.llvm_version_info, triple, cpu, features, level, text)).encode()
     kept = cache.load("native", key) if keep else None
     if kept is None:
-        builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=_LEVEL))
+        builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=level))
         builder.getModulePassManager().run(module, builder)
     engine = llvm.create_mcjit_compiler(module, machine)
+    for symbol in module.global_variables:
+        if symbol.name in arrays:
+            engine.add_global_mapping(symbol, address(arrays[symbol.name]))
     if keep:
         engine.set_object_cache(lambda _, code: cache.store("native", key, code), lambda _: kept)
     engine.finalize_object()

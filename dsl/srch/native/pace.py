@@ -36,17 +36,20 @@ class Pacer:
         budget: Budget,
         compiling: float,
         keep: bool = False,
+        level: int = 1,
         hasty: bool = False,
     ) -> None:
         """`compiling` is roughly the seconds that it would take to compile `step`; infinity forbids it.
 
         `keep` caches the machine code, which suits code that is the same for many models.
+        `level` 2 compiles for longer, which pays where a loop waits for the processor and not for memory.
         `hasty` compiles before the first slice, for a step whose least quota is slow in Python.
         """
         self._step = step
         self._budget = budget
         self._compiling = compiling
         self._keep = keep
+        self._level = level
         self._quota = 1
         adaptive = 0 if hasty else max(_PATIENCE, compiling / 4)
         self._patience = {Speed.ADAPTIVE: adaptive, Speed.PYTHON: float("inf"), Speed.NATIVE: 0}[speed.get()]
@@ -73,5 +76,5 @@ class Pacer:
         if self._compiling < (float("inf") if left is None else left):
             from srch.native.jit import Compiled
 
-            self._step = Compiled(self._step, self._keep)
+            self._step = Compiled(self._step, self._keep, self._level)
             self._budget.check()

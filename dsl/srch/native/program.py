@@ -32,6 +32,8 @@ class TranslationError(Exception):
     """The code is outside the subset that `srch.native` describes."""
 
 
+FRAME = "ptr noalias %frame"  # the first parameter of every function
+
 # Alias classes tell LLVM that the frame, and arrays of different widths, never overlap.
 FRAME_ALIAS = "!tbaa !1"
 _ALIAS_CLASSES = ["frame", "1", "2", "4", "8"]
@@ -95,7 +97,8 @@ class Program:
         self.parts = [_PRELUDE]
         self.symbols: dict[object, str] = {}  # one for each function and choice of static arguments
         self.fields: list[Field] = []
-        self.pinned: list[memoryview] = []  # arrays whose addresses are in the code
+        self.pinned: dict[str, memoryview] = {}  # constant arrays, by their symbols
+        self._pins: dict[int, str] = {}
         self._slots: dict[tuple[int, str], int] = {}
 
     def slot(self, record: object, name: str) -> int:
@@ -105,5 +108,14 @@ class Program:
         return slot
 
     def pin(self, array: memoryview) -> Dynamic:
-        self.pinned.append(array)
-        return Dynamic(f"inttoptr (i64 {address(array)} to ptr)", array.format)
+        """A constant array is a symbol to be linked, so that the code does not depend on its address."""
+        if id(array) not in self._pins:
+            name = self._pins[id(array)] = f"array{len(self._pins)}"
+            self.pinned[name] = array
+            self.parts.append(f"@{name} = external global [0 x i8]")
+        return Dynamic(f"@{self._pins[id(array)]}", array.format)
+
+    def text(self) -> str:
+        """Knowing that the whole frame may be written lets LLVM keep attributes in registers in a loop."""
+        size = 8 * max(1, len(self.fields))
+        return "\n".join(self.parts).replace(FRAME, f"ptr noalias writable dereferenceable({size}) %frame")

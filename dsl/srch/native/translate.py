@@ -8,6 +8,7 @@ from typing import Any
 
 from srch import native
 from srch.native.program import (
+    FRAME,
     FRAME_ALIAS,
     Dynamic,
     Program,
@@ -65,7 +66,7 @@ class _Function:
 
     def text(self, symbol: str, arguments: Sequence[Value]) -> str:
         tree = definition(self.function)
-        parameters = ["ptr noalias %frame"]
+        parameters = [FRAME]
         for parameter, given in zip(tree.args.args, arguments, strict=True):
             if isinstance(given, Dynamic):
                 given = Dynamic(self.fresh(), given.element)

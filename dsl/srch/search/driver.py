@@ -9,13 +9,17 @@ _COMPILING_A_LINE = 0.0002  # seconds, roughly
 
 
 class Driver:
-    def __init__(self, kernel: Kernel, hasty: bool = False) -> None:
-        """`hasty` compiles at once, for a kernel whose every expansion is slow in Python."""
+    def __init__(self, kernel: Kernel, hasty: bool = False, seeded: bool = False) -> None:
+        """`hasty` compiles at once, for a kernel whose every expansion is slow in Python.
+
+        If it is `seeded`, the caller says where the kernel starts.
+        """
         self.kernel = kernel
         self.signal = PAUSED
-        self._seeded = False
+        self._seeded = seeded
+        compiling, tight = _COMPILING_A_LINE * kernel.model.size, kernel.is_tight
         self._pacer = Pacer(
-            kernel.step, kernel.model.budget, _COMPILING_A_LINE * kernel.model.size, hasty=hasty
+            kernel.step, kernel.model.budget, compiling, keep=tight, level=1 + tight, hasty=hasty
         )
 
     def run(self, expansions: int = INT_MAX) -> int:
@@ -27,6 +31,11 @@ class Driver:
         except (MemoryError, OSError) as error:  # the system refused what the budget allowed
             raise LimitReached("The machine ran out of memory.") from error
         return self.signal
+
+    def resume(self) -> int:
+        """Run a kernel that has ended and been given more to do."""
+        self.signal = PAUSED
+        return self.run()
 
     def _seed(self) -> None:
         if not self._seeded:

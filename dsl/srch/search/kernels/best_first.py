@@ -1,12 +1,13 @@
 """Best-first search: one loop, and a key for each of uniform-cost, A*, greedy and depth-first search."""
 
+from fractions import Fraction
 from typing import Final
 
 from srch.native import I64, U8, Array, inline, zeros
 from srch.problem.domain import INT_MAX
 from srch.problem.outcome import Plan
-from srch.problem.problem import DEAD_END
-from srch.search.kernels.heap import Heap
+from srch.search.kernels.buckets import Buckets
+from srch.search.kernels.guidance import UNWEIGHTED, Guidance
 from srch.search.kernels.kernel import EXHAUSTED, FOUND, FULL, PAUSED, Kernel, capped_sum, widened, with_room
 from srch.search.kernels.nodes import NONE, Nodes
 from srch.search.model.model import Model, StateFunction
@@ -16,17 +17,20 @@ class BestFirst(Kernel):
     """A*, or with no estimate uniform-cost search. Ties go to the lower estimate, then the older node."""
 
     weighs_costs: Final[bool]  # if not, `g` counts steps, and a state keeps the first path found to it
-    prunes: Final[bool]
 
     def __init__(
-        self, model: Model, estimate: StateFunction | None = None, weighs_costs: bool = True
+        self,
+        model: Model,
+        estimate: StateFunction | None = None,
+        weighs_costs: bool = True,
+        weight: Fraction = UNWEIGHTED,
     ) -> None:
         super().__init__(model)
-        self.estimate = estimate
-        self.prunes = model.finds_dead_ends(estimate)
+        self.guidance = Guidance(model, estimate, weight)
+        self.is_weighted = self.guidance.is_weighted
         self.weighs_costs = weighs_costs
         self.nodes = Nodes(model, numbered=weighs_costs)
-        self.frontier = Heap(model.budget)
+        self.frontier = Buckets(model.budget)
         self.successors = with_room(zeros(I64, 0), model.branching * model.stride, model.budget)
         self.g = zeros(I64, 0)
         self.closed = zeros(U8, 0)
@@ -40,8 +44,8 @@ class BestFirst(Kernel):
 
     def grow(self) -> None:
         room, budget = self.model.branching + 1, self.model.budget
-        self.frontier.grow(room)
-        self.nodes.grow(room, extra_bytes=9)
+        self.nodes.grow(room, extra_bytes=13)
+        self.frontier.grow(room, self.nodes.capacity)
         self.g = widened(self.g, self.nodes.capacity, budget)
         self.closed = widened(self.closed, self.nodes.capacity, budget)
 
@@ -49,7 +53,7 @@ class BestFirst(Kernel):
         return self.nodes.path(self.goal)
 
     def bound(self) -> int:
-        return self.last_key
+        return self.guidance.unweighted(self.last_key)
 
     def step(self, quota: int) -> int:
         if self.nodes.reindex():
@@ -75,9 +79,8 @@ class BestFirst(Kernel):
     @inline
     def close_least(self) -> int:
         """Take the frontier's first entry. Return its node, or NONE if a cheaper entry came before it."""
-        node = self.frontier.least_node()
         self.last_key = self.frontier.least_key()
-        self.frontier.pop()
+        node = self.frontier.pop()
         if self.closed[node]:
             return NONE
         self.closed[node] = 1
@@ -119,14 +122,14 @@ class BestFirst(Kernel):
 
     @inline
     def open(self, node: int, g: int) -> None:
-        h = self.estimate(self.nodes.states, node * self.model.width) if self.estimate else 0
+        h = self.guidance.estimate(self.nodes.states, node * self.model.width)
         self.g[node] = g
-        if not self.prunes or h < DEAD_END:
+        if self.guidance.is_alive(h):
             self.frontier.push(self.key(g, h), h, node)
 
     @inline
     def key(self, g: int, h: int) -> int:
-        return capped_sum(g, h)
+        return capped_sum(g, self.guidance.weighted(h))
 
     @inline
     def note_step(self, parent: int, operator: int, child: int, ties: int) -> None:

@@ -1,184 +1,256 @@
 """Iterative deepening, on steps or on cost plus an estimate (IDA*), with a stack of its own."""
 
+from fractions import Fraction
 from typing import Final
 
-from srch.native import I64, Array, inline, shift_right, zeros
+from srch.budget import Budget
+from srch.native import I64, Array, inline, zeros
 from srch.problem.domain import INT_MAX, INT_MIN
+from srch.problem.families import templates
 from srch.problem.outcome import Plan
-from srch.problem.problem import DEAD_END
-from srch.search.kernels.kernel import EXHAUSTED, FOUND, FULL, PAUSED, Kernel, capped_sum, widened, with_room
-from srch.search.kernels.nodes import NONE, Nodes, hash_of, same
+from srch.search.kernels.guidance import UNWEIGHTED, Guidance
+from srch.search.kernels.kernel import EXHAUSTED, FOUND, FULL, PAUSED, Kernel, capped_sum, with_room
+from srch.search.kernels.nodes import same
+from srch.search.kernels.path import OPERATOR, Path, Transpositions
+from srch.search.model.incremental import IncrementalModel
 from srch.search.model.model import Model, StateFunction
+from srch.search.model.runtime import copy
 
 MOST_REMEMBERED = 1 << 16  # states
-_BUCKET_BITS = 13
+UNWATCHED_DEPTH = 256  # steps
+_RARE = 64  # cycles are rare if fewer than one expansion in so many closes one
+_SMALL_COST = 1 << 20
+_MOST_STEPS = 1 << 40  # no memory holds a longer path
 
-# The words of a frame. Frame d lists the candidates for state d of the path; frame 0 the initial states.
-_NEXT = 0  # the offset in `stack` of the next candidate; the one before it is on the path
-_END = 1
-_COST = 2  # of the path up to the candidates' parent
-_BUCKET = 3  # of the state on the path
-_BELOW = 4  # the frame of the previous state of the path in that bucket
-_FRAME = 5
+# The words of a stack entry after its state and OPERATOR.
+_G = 1
+_FRAME = 2  # that it will get
+_EXTRA = 3
 
 
 class Deepening(Kernel):
-    """It never enters a state that is on the path, which it finds by hashing.
+    """States within the limit wait on `stack`, the next on top. A state's parent is never put there.
 
-    A small space full of cycles would still have too many paths. So it also remembers the cheapest cost of
-    each state entered and prunes dearer paths, until the states prove too many for that.
+    A small space full of cycles has too many paths. So it remembers the states entered and prunes dearer
+    paths, until they prove too many. It also watches for states that are on the path. If those were rare by
+    then and no step is free, it goes on watching only the deep end of the path, which is enough to end.
     """
 
+    model: IncrementalModel
     weighs_costs: Final[bool]
-    prunes: Final[bool]
+    may_overflow: Final[bool]
+    entry: Final[int]  # its words
 
-    def __init__(self, model: Model, estimate: StateFunction | None, weighs_costs: bool) -> None:
-        super().__init__(model)
-        self.estimate = estimate
-        self.prunes = model.finds_dead_ends(estimate)
+    def __init__(
+        self, model: Model, estimate: StateFunction | None, weighs_costs: bool, weight: Fraction = UNWEIGHTED
+    ) -> None:
+        self.source = model.source(estimate)
+        self.is_generated = bool(self.source or not estimate)  # if not, there are no tallies to change states
+        super().__init__(IncrementalModel(model.problem, model.budget, self.source, self.is_generated))
+        self.guidance = Guidance(self.model, self.model.estimate or estimate, weight)
         self.weighs_costs = weighs_costs
-        self.stack = zeros(I64, 256)  # successors
-        self.frames = zeros(I64, 64 * _FRAME)
+        self.is_tight, self.is_weighted = self.model.offers, self.guidance.is_weighted
+        costs = [operator.cost for operator in templates(model.problem.operators)]
+        self.may_be_free = weighs_costs and any(cost.lo <= 0 for cost in costs)
+        self.may_overflow = any(cost.hi > _SMALL_COST for cost in costs) or not self._estimates_are_small()
+        self.entry = self.model.width + _EXTRA
+        self.starts = zeros(I64, 0)
+        self.starts_end = self.next_start = 0
+        self.successors = with_room(zeros(I64, 0), self.model.branching * self.model.stride, model.budget)
+        self.stack = zeros(I64, 256)
+        self.top = 0
+        self.path = Path(self.model)
         self.stack_limit = self.frame_limit = 0
-        self.frame = _FRAME  # offset 0 stands for no frame
-        self.buckets = zeros(I64, 1 << _BUCKET_BITS)
         self.limit = INT_MIN
-        self.next_limit = INT_MAX
-        self.cut_off = 0
-        self.iteration = 0
+        self.gap_end = INT_MAX  # one less than the least f that passed the limit, if any did
+        self.deepens = 1  # if not, it is EXHAUSTED at the end of each iteration
+        self.seen = Transpositions(self.model)
         self.remembers = 1
-        self.seen = Nodes(model)
-        self.cheapest = zeros(I64, 0)
-        self.entered_in = zeros(I64, 0)
+        self.unwatched = 0  # the last frame that is
+        self.cycles = 0
         self.grow()
 
+    def _estimates_are_small(self) -> bool:
+        if self.source:
+            return self.source.expr.hi * self.guidance.weight <= INT_MAX - _SMALL_COST * _MOST_STEPS
+        return self.is_generated
+
+    def twin(self, budget: Budget) -> "Deepening":
+        """A new searcher of the same problem that shares nothing with this one. It must be `is_generated`."""
+        model = Model(self.model.original, budget, self.source)
+        return Deepening(model, model.estimate, self.weighs_costs, self.guidance.weight)
+
     def seed(self, state: Array) -> None:
-        end = self.frames[self.frame + _END]
-        self.stack = with_room(self.stack, end + self.model.stride, self.model.budget)
-        self.stack[end : end + self.model.width] = state
-        self.frames[self.frame + _END] += self.model.stride
+        self.starts = with_room(self.starts, self.starts_end + len(state), self.model.budget)
+        self.starts[self.starts_end : self.starts_end + len(state)] = state
+        self.starts_end += len(state)
 
     def grow(self) -> None:
-        budget, room = self.model.budget, self.model.branching * self.model.stride
-        self.stack = with_room(self.stack, self.frames[self.frame + _END] + room, budget)
-        self.frames = with_room(self.frames, self.frame + 2 * _FRAME, budget)
-        self.stack_limit, self.frame_limit = len(self.stack) - room, len(self.frames) - 2 * _FRAME
-        if self.seen.count >= MOST_REMEMBERED:
-            self.remembers = 0
-        else:
-            self.seen.grow(1, extra_bytes=16)
-            self.cheapest = widened(self.cheapest, self.seen.capacity, budget)
-            self.entered_in = widened(self.entered_in, self.seen.capacity, budget)
+        budget, path = self.model.budget, self.path
+        room = self.model.branching * self.entry
+        self.stack = with_room(self.stack, self.top + room + self.entry, budget)
+        path.frames = with_room(path.frames, (self.next_depth() + 2) * path.size, budget)
+        self.stack_limit, self.frame_limit = len(self.stack) - room, len(path.frames) - path.size
+        if self.remembers and self.seen.nodes.count >= MOST_REMEMBERED:
+            self._stop_remembering()
+        elif self.remembers:
+            self.seen.grow()
+
+    def _stop_remembering(self) -> None:
+        self.remembers = 0
+        if not self.may_be_free and self.cycles * _RARE < self.expanded:
+            self.unwatched = UNWATCHED_DEPTH * self.path.size
+
+    def next_depth(self) -> int:
+        """The steps that lead to the state on top of the stack."""
+        return self.next_frame() // self.path.size - 1 if self.top else 0
 
     def plan(self) -> Plan:
-        model = self.model
-        start, *rest = (
-            self.frames[at + _NEXT] - model.stride for at in range(_FRAME, self.frame + 1, _FRAME)
-        )
-        return Plan(model.unpack(self.stack, start), [self.stack[at + model.width] for at in rest])
+        """The path to the state on top of the stack."""
+        model, frames, size = self.model, self.path.frames, self.path.size
+        steps = frames[2 * size + model.width + OPERATOR : self.enter_next() + size : size]
+        return model.translated(Plan(model.unpack(frames, size), steps))
 
     def bound(self) -> int:
-        return max(0, self.limit)
+        return self.guidance.unweighted(max(0, self.limit))
+
+    # The rest runs at either speed.
 
     def step(self, quota: int) -> int:
-        if self.seen.reindex():
+        if self.seen.nodes.reindex():
             return PAUSED
-        model = self.model
-        frames = self.frames
-        stack = self.stack
+        last = self.expanded + quota
         for _ in range(quota):
-            frame = self.frame
-            at = frames[frame + _NEXT]
-            end = frames[frame + _END]
-            if at == end:
-                if not self.backtrack():
+            if self.expanded == last:
+                break
+            if not self.top:
+                if not self.offer_start():
                     return EXHAUSTED
-                continue
-            if end > self.stack_limit or frame > self.frame_limit:
+            elif not self.has_room() or (self.remembers and not self.seen.nodes.has_room(1)):
                 return FULL
-            if self.remembers and not self.seen.has_room(1):
-                return FULL
-            frames[frame + _NEXT] = at + model.stride
-            cost = stack[at + model.width + 1] if self.weighs_costs else frame > _FRAME
-            if cost > INT_MAX - frames[frame + _COST]:
-                self.overflowed = 1
-                continue
-            g = frames[frame + _COST] + cost
-            bucket = shift_right(hash_of(stack, at, model.width), 64 - _BUCKET_BITS)
-            if self.is_on_path(at, bucket) or not self.admits(at, g):
-                continue
-            if model.is_goal(stack, at):
+            elif self.model.is_goal(self.stack, self.top - self.entry):
                 return FOUND
-            self.descend(at, g, bucket)
+            elif self.next_frame() > self.unwatched and self.is_redundant():
+                self.top -= self.entry
+            else:
+                self.descend(last)
         return PAUSED
 
+    def descend(self, last: int) -> None:
+        """Expand the next state, and more until one needs care. Free of calls, the loop fits registers."""
+        stack = self.stack
+        frames = self.path.frames
+        while True:
+            frame = self.enter_next()
+            at = self.top - self.entry
+            g = stack[at + self.model.width + _G]
+            self.expanded += 1
+            if self.model.offers:
+                self.top = self.model.expand(frames, frame, stack, at, self, g)
+            else:
+                self.top = self.offer_successors(frames, frame, stack, at, g)
+            if not self.top or self.expanded == last or self.next_frame() > self.unwatched:
+                return
+            if not self.has_room() or self.model.is_goal(stack, self.top - self.entry):
+                return
+
     @inline
-    def is_on_path(self, at: int, bucket: int) -> int:
-        frame = self.buckets[bucket]
-        while frame:
-            if same(
-                self.stack, at, self.stack, self.frames[frame + _NEXT] - self.model.stride, self.model.width
-            ):
-                return 1
-            frame = self.frames[frame + _BELOW]
+    def has_room(self) -> int:
+        return self.top <= self.stack_limit and self.next_frame() <= self.frame_limit
+
+    @inline
+    def next_frame(self) -> int:
+        return self.stack[self.top - _EXTRA + _FRAME]
+
+    @inline
+    def enter_next(self) -> int:
+        """Make the state on top of the stack the last of the path. Return its frame."""
+        frame = self.next_frame()
+        copy(self.stack, self.top - self.entry, self.path.frames, frame, self.model.width + 1)
+        return frame
+
+    def is_redundant(self) -> int:
+        frame = self.enter_next()
+        if not self.path.file(frame):
+            self.cycles += 1
+            return 1
+        return self.remembers and not self.seen.enter(
+            self.path.frames, frame, self.stack[self.top - _EXTRA + _G]
+        )
+
+    @inline
+    def offer_successors(self, frames: Array, frame: int, stack: Array, top: int, g: int) -> int:
+        """What the `expand` of a model that offers does, from a plain list of successors."""
+        model = self.model
+        successors = self.successors
+        at = model.expand(frames, frame, successors, 0)
+        while at:
+            at -= model.stride
+            cost = successors[at + model.width + 1]
+            if same(successors, at, frames, frame - self.path.size, model.width):
+                self.generated += 1  # its estimate, which may be dear, is not needed
+            elif self.admits(g, cost, self.guidance.estimate(successors, at)):
+                copy(successors, at, stack, top, model.width)
+                top = self.push(frames, frame, stack, top, successors[at + model.width], g, cost)
+        return top
+
+    @inline
+    def admits(self, g: int, cost: int, h: int) -> int:
+        """Whether a successor, reached by a step of this cost, is within the limit."""
+        self.generated += 1
+        if self.may_overflow and self.weighs_costs and cost > INT_MAX - g:
+            self.overflowed = 1
+            return 0
+        return self.fits(g + (cost if self.weighs_costs else 1), h)
+
+    @inline
+    def fits(self, g: int, h: int) -> int:
+        if not self.guidance.is_alive(h):
+            return 0
+        h = self.guidance.weighted(h)
+        f = capped_sum(g, h) if self.may_overflow else g + h
+        if f <= self.limit:
+            return 1
+        self.gap_end = min(self.gap_end, f - 1)
         return 0
 
     @inline
-    def admits(self, at: int, g: int) -> int:
-        """Whether to enter a candidate that is reached at cost `g`."""
-        if self.remembers and self.is_dominated(at, g):
+    def push(
+        self, frames: Array, frame: int, stack: Array, top: int, operator: int, g: int, cost: int
+    ) -> int:
+        """Keep the successor at `stack[top]`, unless its step undoes the last. Return the new top."""
+        width = self.model.width
+        if same(stack, top, frames, frame - self.path.size, width):
+            return top
+        stack[top + width + OPERATOR] = operator
+        stack[top + width + _G] = g + (cost if self.weighs_costs else 1)
+        stack[top + width + _FRAME] = frame + self.path.size
+        return top + self.entry
+
+    def offer_start(self) -> int:
+        """Offer the next initial state, if need be in a new iteration. Return whether there was one."""
+        if self.next_start == self.starts_end and not (self.deepens and self.deepen()):
             return 0
-        h = self.estimate(self.stack, at) if self.estimate else 0
-        if self.prunes and h >= DEAD_END:
-            return 0
-        f = capped_sum(g, h)
-        if f > self.limit:
-            self.cut_off = 1
-            self.next_limit = min(self.next_limit, f)
-            return 0
-        if self.remembers:
-            self.remember(at, g)
+        at = self.next_start
+        width = self.model.width
+        self.next_start += width
+        if self.fits(0, self.guidance.estimate(self.starts, at)):
+            copy(self.starts, at, self.path.frames, 0, width)
+            copy(self.starts, at, self.stack, 0, width)
+            self.stack[width + _G] = 0
+            self.stack[width + _FRAME] = self.path.size
+            self.top = self.entry
         return 1
 
-    def is_dominated(self, at: int, g: int) -> int:
-        node = self.seen.find(self.stack, at)
-        if node == NONE or g < self.cheapest[node]:
+    def deepen(self) -> int:
+        """Begin the next iteration. Return whether the last one left anything to search."""
+        if self.gap_end == INT_MAX:
             return 0
-        return g > self.cheapest[node] or self.entered_in[node] == self.iteration
-
-    def remember(self, at: int, g: int) -> None:
-        node = self.seen.add(self.stack, at, NONE, 0)
-        self.cheapest[node] = g
-        self.entered_in[node] = self.iteration
-
-    @inline
-    def descend(self, at: int, g: int, bucket: int) -> None:
-        frames = self.frames
-        frame = self.frame
-        frames[frame + _BUCKET] = bucket
-        frames[frame + _BELOW] = self.buckets[bucket]
-        self.buckets[bucket] = frame
-        start = frames[frame + _END]
-        end = self.model.expand(self.stack, at, self.stack, start)
-        self.expanded += 1
-        self.generated += (end - start) // self.model.stride
-        self.frame = frame = frame + _FRAME
-        frames[frame + _NEXT] = start
-        frames[frame + _END] = end
-        frames[frame + _COST] = g
-
-    @inline
-    def backtrack(self) -> int:
-        """Leave a frame, or begin the next iteration. Return whether there is more to search."""
-        if self.frame > _FRAME:
-            self.frame -= _FRAME
-            self.buckets[self.frames[self.frame + _BUCKET]] = self.frames[self.frame + _BELOW]
-            return 1
-        if not self.cut_off:
-            return 0
-        self.limit = self.next_limit
-        self.next_limit = INT_MAX
-        self.cut_off = 0
-        self.iteration += 1
-        self.frames[_FRAME + _NEXT] = 0
+        self.seen.iteration += 1
+        self.begin(self.gap_end + 1)
         return 1
+
+    def begin(self, limit: int) -> None:
+        self.limit = limit
+        self.gap_end = INT_MAX
+        self.next_start = self.top = 0

@@ -1,4 +1,4 @@
-"""A priority queue of nodes."""
+"""A priority queue."""
 
 from srch.budget import Budget
 from srch.native import I64, inline, zeros
@@ -6,7 +6,7 @@ from srch.search.kernels.kernel import with_room
 
 
 class Heap:
-    """A binary heap of (key, tie, node), least first."""
+    """A binary heap of (key, tie, item), least first."""
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
@@ -27,38 +27,50 @@ class Heap:
         return self.entries[0]
 
     @inline
-    def least_node(self) -> int:
+    def least_item(self) -> int:
         return self.entries[2]
 
     @inline
-    def precedes(self, at: int, key: int, tie: int, node: int) -> int:
+    def precedes(self, at: int, key: int, tie: int, item: int) -> int:
         entries = self.entries
         if entries[3 * at] != key:
             return entries[3 * at] < key
         if entries[3 * at + 1] != tie:
             return entries[3 * at + 1] < tie
-        return entries[3 * at + 2] < node
+        return entries[3 * at + 2] < item
 
     @inline
-    def put(self, at: int, key: int, tie: int, node: int) -> None:
+    def put(self, at: int, key: int, tie: int, item: int) -> None:
         self.entries[3 * at] = key
         self.entries[3 * at + 1] = tie
-        self.entries[3 * at + 2] = node
+        self.entries[3 * at + 2] = item
 
     @inline
     def move(self, source: int, to: int) -> None:
         self.put(to, self.entries[3 * source], self.entries[3 * source + 1], self.entries[3 * source + 2])
 
-    def sift_up(self, hole: int, key: int, tie: int, node: int) -> None:
-        while hole and not self.precedes((hole - 1) >> 1, key, tie, node):
+    def sift_up(self, hole: int, key: int, tie: int, item: int) -> None:
+        while hole and not self.precedes((hole - 1) >> 1, key, tie, item):
             self.move((hole - 1) >> 1, hole)
             hole = (hole - 1) >> 1
-        self.put(hole, key, tie, node)
+        self.put(hole, key, tie, item)
 
     @inline
-    def push(self, key: int, tie: int, node: int) -> None:
+    def push(self, key: int, tie: int, item: int) -> None:
         self.size += 1
-        self.sift_up(self.size - 1, key, tie, node)
+        self.sift_up(self.size - 1, key, tie, item)
+
+    @inline
+    def raise_least(self, item: int) -> None:
+        """Give the least entry a greater item. Only an entry with its key and tie can overtake it."""
+        key = self.entries[0]
+        tie = self.entries[1]
+        self.entries[2] = item
+        for child in range(1, min(3, self.size)):
+            if self.precedes(child, key, tie, item):
+                self.pop()
+                self.push(key, tie, item)
+                return
 
     def pop(self) -> None:
         """Remove the least entry: sink the hole to a leaf, and fill it with the last entry."""

@@ -20,6 +20,9 @@ _COPIED_AT_ONCE = 1 << 22
 class Kernel(ABC):
     """A search that can stop and resume anywhere. Where it stops has no effect on what it finds or counts."""
 
+    is_tight = False  # whether its time goes on instructions, so that better code is worth making and keeping
+    is_weighted = False  # if so, its plan may cost more than its `bound`
+
     def __init__(self, model: Model) -> None:
         self.model = model
         self.expanded = 0

@@ -11,7 +11,7 @@ from srch.search.model.runtime import copy
 
 NONE = -1
 
-_GOLDEN = wrap(0x9E3779B97F4A7C15)
+GOLDEN = wrap(0x9E3779B97F4A7C15)
 _FIRST_CAPACITY = 256
 _MOST_NODES = 1 << 31
 _REINDEXED_AT_ONCE = 1 << 16
@@ -22,9 +22,9 @@ _BITMAP_BITS_A_NODE = 512  # a bitmap takes over once it is no sparser than this
 @inline
 def hash_of(states: Array, at: int, width: int) -> int:
     """A hash whose high bits are the good ones. It may pass 64 bits, so read it with `shift_right`."""
-    mixed = states[at] * _GOLDEN
+    mixed = states[at] * GOLDEN
     for word in range(1, width):
-        mixed = wrap(mixed ^ shift_right(mixed, 29) ^ states[at + word]) * _GOLDEN
+        mixed = wrap(mixed ^ shift_right(mixed, 29) ^ states[at + word]) * GOLDEN
     return mixed
 
 

@@ -48,18 +48,23 @@ class Model:
         self._sources: dict[StateFunction, Estimate] = {}
         self.size = 0  # the lines of generated code
         tables = Tables(budget.check)
-        successors = Successors(problem, self.layout, tables)
+        successors = self._successors(tables)
         self.branching = successors.most
         goal, constraints = problem.goal, problem.constraints
         lines = [
             *successors.lines,
-            *self.function(tables, "is_goal", goal.holds, goal.faults, self._noting(_GOAL)),
-            *self.function(tables, "allows", constraints.holds, constraints.faults, "return -1", shared=True),
+            *self._function(tables, "is_goal", goal.holds, goal.faults, self._noting(_GOAL)),
+            *self._function(
+                tables, "allows", constraints.holds, constraints.faults, "return -1", shared=True
+            ),
         ]
-        scope = self.load(lines, tables)
-        self.expand: Callable[[Array, int, Array, int], int] = scope["expand"]
+        scope = self._load(lines, tables)
+        self.expand: Callable[..., int] = scope["expand"]
         self.is_goal: StateFunction = scope["is_goal"]
         self.estimate = self.estimator(estimate) if estimate else None
+
+    def _successors(self, tables: Tables) -> Successors:
+        return Successors(self.problem, self.layout, tables)
 
     def estimator(self, estimate: Estimate) -> StateFunction:
         """An estimate as a function for kernels. A model may have any number of them.
@@ -68,8 +73,8 @@ class Model:
         `srch.native`. They treat it as derived: a value of DEAD_END or more prunes the state.
         """
         tables, code = Tables(self.budget.check), _FIRST_ESTIMATE - len(self._sources)
-        lines = self.function(tables, "estimate", estimate.expr, estimate.faults, self._noting(code))
-        function: StateFunction = self.load(lines, tables)["estimate"]
+        lines = self._function(tables, "estimate", estimate.expr, estimate.faults, self._noting(code))
+        function: StateFunction = self._load(lines, tables)["estimate"]
         self._sources[function] = estimate
         return function
 
@@ -82,7 +87,7 @@ class Model:
         source = self.source(estimate)
         return source.is_derived if source else estimate is not None
 
-    def load(self, lines: Sequence[str], tables: Tables) -> dict[str, Any]:
+    def _load(self, lines: Sequence[str], tables: Tables) -> dict[str, Any]:
         """Run generated source, and return what it defines."""
         self.budget.check()
         self.size += len(lines)
@@ -94,7 +99,7 @@ class Model:
     def _noting(self, code: int) -> str:
         return f"note_fault(fault, {code}, states, at, {self.width}); return 0"
 
-    def function(
+    def _function(
         self,
         tables: Tables,
         name: str,
@@ -111,7 +116,7 @@ class Model:
         if fault is not build.FALSE:
             code.line(f"if {code.value(fault)}: {on_fault}")
         if result.is_condition:
-            for test in split(result):
+            for test in split(code.require_values(result, "return 0")):
                 code.line(f"if not {code.value(test)}: return 0")
             result = build.TRUE
         code.line(f"return {code.value(result)}")

@@ -25,6 +25,10 @@ _MOST_EARLY_EXITS = 48
 _SIGNATURE = "states, at, out, end"
 
 
+def are_few(operators: int) -> bool:
+    return operators <= MOST_WRITTEN_OUT
+
+
 def split(condition: Expr) -> list[Expr]:
     """A condition as tests to make in turn. Each costs a branch to compile, so a long tail stays whole."""
     if type(condition) is not And:
@@ -74,7 +78,7 @@ class Successors:
         self.tables = tables
         self.check = tables.check
         self.constrained = bool(problem.constraints.conditions or problem.constraints.faults)
-        few = len(problem.operators) <= MOST_WRITTEN_OUT
+        few = are_few(len(problem.operators))
         steps, lifted = [], {}
         for index, operator in enumerate(problem.operators) if few else grouped(problem.operators):
             self.check()
@@ -89,19 +93,24 @@ class Successors:
 
     def _step(self, code: Writer, step: Step, gates: Sequence[Expr], operator: str, leave: str) -> None:
         """Write the code that appends one successor, or runs the statement `leave`."""
-        width = self.layout.width
-        fault = f"note_fault(fault, {operator}, states, at, {width})"
         for gate in gates:
             code.line(f"if not {code.value(gate)}: {leave}")
         if step.fault is not build.FALSE:
-            code.line(f"if {code.value(step.fault)}: {fault}; {leave}")
+            code.line(f"if {code.value(step.fault)}: {self._noting(operator)}; {leave}")
         for test in step.tests:
             code.line(f"if not {code.value(test)}: {leave}")
+        self._append(code, step, operator, leave)
+
+    def _noting(self, operator: str) -> str:
+        return f"note_fault(fault, {operator}, states, at, {self.layout.width})"
+
+    def _append(self, code: Writer, step: Step, operator: str, leave: str) -> None:
+        width = self.layout.width
         code.copy_state()
         code.effects(step.effects)
         if self.constrained:
             allowed = code.let("allows(out, end)")
-            code.line(f"if {allowed} < 0: {fault}")
+            code.line(f"if {allowed} < 0: {self._noting(operator)}")
             code.line(f"if {allowed} <= 0: {leave}")
         code.line(f"out[end + {width}] = {operator}")
         code.line(f"out[end + {width + 1}] = {code.value(step.cost)}")
@@ -129,6 +138,8 @@ class Successors:
                     for gate in shared:
                         code.line(f"if not {code.value(gate)}: break")
                     self._tree(code, steps[at : at + length], passed | set(shared), depth + 1)
+                    if not depth and _excludes(shared, steps[at + length :]):
+                        code.line("return end")  # so that LLVM can turn a chain of such tests into one jump
                 code.line("break")
             at += length
 
@@ -208,6 +219,18 @@ def _best_run(gates: list[Expr], following: list[Step]) -> tuple[int, list[Expr]
         if others * len(gates) > saved:
             best, saved = (others + 1, gates), others * len(gates)
     return best
+
+
+def _excludes(gates: list[Expr], steps: list[Step]) -> bool:
+    """Whether each step needs some variable to have another value than the gates give it."""
+    known = dict(filter(None, map(_equality, gates)))
+    return all(
+        any(
+            known.get(variable, value) != value
+            for variable, value in filter(None, map(_equality, step.gates))
+        )
+        for step in steps
+    )
 
 
 def _equality(gate: Expr) -> tuple[Var, int] | None:

@@ -10,9 +10,10 @@ from contextlib import contextmanager
 from typing import TypeVar
 
 from srch.native import wrap
+from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.domain import INT_MAX, INT_MIN, Domain
-from srch.problem.expr import Expr, Var, postorder
+from srch.problem.expr import Expr, Var, as_fact, conjuncts, postorder
 from srch.problem.problem import Effect
 from srch.problem.rewrite import decompose
 from srch.search.model.layout import Field, Layout
@@ -36,6 +37,7 @@ class Writer:
         self._prefix = prefix  # of its local names
         self._names = 0
         self._in_locals = False
+        self._has_state = True
 
     # Statements
 
@@ -62,6 +64,12 @@ class Writer:
         """Say that a name of the function already holds a node's value."""
         self._known[node] = name
 
+    def parameters(self, variables: Sequence[Var]) -> str:
+        """Take some variables' values as the function's parameters. Return the list of them."""
+        self._has_state = False
+        self._known.update({variable: f"v{at}" for at, variable in enumerate(variables)})
+        return ", ".join(self._known[variable] for variable in variables)
+
     def load_words(self) -> None:
         """Read a narrow state once, since LLVM cannot know that writing a successor leaves it alone."""
         self._in_locals = self.layout.width <= _WORDS_IN_LOCALS
@@ -75,16 +83,51 @@ class Writer:
         for word in range(self.layout.width if self._in_locals else 0):
             self.line(f"out[end + {word}] = w{word}")
 
+    def require_values(self, condition: Expr, leave: str) -> Expr:
+        """Test a word at a time for the values that a condition fixes. Return the rest of the condition."""
+        words: dict[int, tuple[int, int]] = {}
+        rest = []
+        for test in conjuncts([condition]):
+            fact = as_fact(test)
+            if fact and fact[1].size == 1:
+                word, shift, mask, base = self.layout.fields[fact[0].index]
+                masks, bits = words.get(word, (0, 0))
+                if not masks & mask << shift and (word in words or len(words) < MOST_UNROLLED):
+                    words[word] = masks | mask << shift, bits | (fact[1].lo - base) << shift
+                    continue
+            rest.append(test)
+        for word, (masks, bits) in words.items():
+            self.line(f"if {self._word(word)} & {self.number(masks)} != {self.number(bits)}: {leave}")
+        return build.all_of(rest)
+
     def effects(self, effects: Sequence[Effect]) -> None:
         if len(effects) > MOST_UNROLLED:
             parts = [part for effect in effects for part in (effect.when, effect.position, effect.value)]
             self._loop(effects, parts, Writer._effect)
-        else:
-            for effect in effects:
+            return
+        words: dict[int, list[tuple[Field, Expr]]] = {}
+        for effect in effects:
+            if self._in_locals and effect.when.lo and effect.position.lo == effect.position.hi:
+                field = self._field(effect.cells[effect.position.lo])
+                words.setdefault(field.word, []).append((field, effect.value))
+            else:
                 self._effect(effect)
+        for word, writes in words.items():
+            self._write_word(word, writes)
+
+    def _write_word(self, word: int, writes: Sequence[tuple[Field, Expr]]) -> None:
+        """Set several fields with one store. Effects on the same field agree."""
+        kept = ~sum({field.mask << field.shift for field, _ in writes})
+        parts = [f"({self.value(value)} - {field.base}) << {field.shift}" for field, value in writes]
+        bits = self._joined(" | ", [f"out[end + {word}] & {self.number(kept)}", *parts])
+        self.line(f"out[end + {word}] = wrap({bits})")
 
     def _loop(self, items: Sequence[T], roots: Sequence[Expr], write: Callable[["Writer", T], None]) -> None:
         """Write items in any order, with one loop for each shape. What many read is computed first."""
+        if not self._has_state:  # only the parameters, and a loop could not index those
+            for item in items:
+                write(self, item)
+            return
         uses = Counter([*roots, *(arg for node in postorder(roots) for arg in node.args)])
         common = {node: self.value(node) for node, n in uses.items() if node.args and 4 * n > len(items) + 4}
         shapes: dict[str, list[list[int]]] = {}
@@ -142,7 +185,10 @@ class Writer:
         return self._known[root]
 
     def _is_leaf(self, node: Expr) -> bool:
-        return node in self._known or _is_array_read(node) or _is_long(node) or isinstance(node, ir.Global)
+        return node in self._known or self._reads_array(node) or _is_long(node) or isinstance(node, ir.Global)
+
+    def _reads_array(self, node: Expr) -> bool:
+        return self._has_state and _is_array_read(node)
 
     def _formula(self, node: Expr) -> str:
         if _is_long(node):
@@ -250,7 +296,7 @@ class Writer:
 
     def _element(self, node: ir.Element) -> str:
         index, items = node.args[0], node.args[1:]
-        if _is_array_read(node):
+        if self._reads_array(node):
             place, mask, base = self._locate(index, items)
             words = {self._field(item).word for item in items}
             if len(words) == 1:

@@ -14,7 +14,8 @@ from srch.search.relaxation.exploration import FF, HMax
 from srch.search.relaxation.lmcut import LandmarkCut
 
 _LARGEST_IN_PYTHON = 2000  # a task's size
-_FIRST_TURN = 2000  # expansions
+_FIRST_TURN = 4000  # expansions of A*
+_GREEDY_SHARE = 4  # its expansions are about this much quicker
 
 
 def search_with(attempt: Attempt, algorithm: str, name: str) -> None:
@@ -24,6 +25,10 @@ def search_with(attempt: Attempt, algorithm: str, name: str) -> None:
     except NoRelaxation as refusal:
         attempt.outcome.reason = f"`{name}` does not suit this model: {refusal}. Try `--heuristic auto`."
         return
+    search_task(attempt, task, algorithm, name)
+
+
+def search_task(attempt: Attempt, task: Task, algorithm: str, name: str) -> None:
     if algorithm == "auto":
         if name != "hmax":
             settle(attempt, task)
@@ -42,7 +47,7 @@ def settle(attempt: Attempt, task: Task) -> None:
     while not attempt.is_settled:
         if greedy:
             outcome.solver = "greedy"
-            if attempt.search(greedy, expansions=expansions):
+            if attempt.search(greedy, expansions=_GREEDY_SHARE * expansions):
                 greedy = None  # frees its memory
                 continue
         astar = astar or _driver(model, task, "astar", "lmcut")

@@ -13,7 +13,7 @@ from srch.analysis.invariants import Invariants
 from srch.analysis.prover import LISTED, at_most_zero
 from srch.analysis.region import FEW, Region, replaced
 from srch.problem import build
-from srch.problem.expr import Expr, Max, Min, Var, postorder, variables_of
+from srch.problem.expr import Expr, If, Max, Min, Var, postorder, variables_of
 from srch.problem.families import grouped
 from srch.problem.problem import Estimate, any_fault
 from srch.problem.rewrite import tabulate
@@ -89,7 +89,12 @@ class _Proof:
 
     @cached_property
     def _split_cases(self) -> list[Case]:
-        return self.invariants.cases_using(self.effort)
+        """Where effects are conditional, a permutation's moves may tell which of them take place."""
+        cases = self.invariants.cases_using(self.effort)
+        if any(isinstance(value, If) for case in cases for value in case.after.values()):
+            for group in self.invariants.permutations[:1]:
+                return [move.using(self.effort) for move in group.moves]
+        return cases
 
     @cached_property
     def _whole_cases(self) -> list[Case]:

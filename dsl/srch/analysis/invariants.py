@@ -31,7 +31,7 @@ from srch.problem.expr import Expr, Var, variables_of
 from srch.problem.initial import initial_states
 from srch.problem.problem import PlanningProblem, State
 
-EFFORT = 1_500_000  # for each kind
+EFFORT = 3_000_000  # for each kind
 
 _MOST_STARTS = 64
 _MOST_POINTERS = 32  # guessed
@@ -140,8 +140,9 @@ class Invariants:
             cases = self.cases_using(self.effort())
             for cells in guessed_groups(self.problem, cases) if cases else ():
                 held = {tuple(sorted(state[cell.index] for cell in cells)) for state in self._samples(cells)}
-                if len(held) == 1 and taken.isdisjoint(cells) and (moves := permuting(cases, set(cells))):
-                    found.append(Permutation(cells, held.pop(), moves))
+                values = held.pop() if len(held) == 1 and taken.isdisjoint(cells) else None
+                if values and (moves := permuting(cases, cells, values)):
+                    found.append(Permutation(cells, values, moves))
                     taken.update(cells)
         return tuple(found)
 
@@ -162,7 +163,7 @@ class Invariants:
             starts = [value] if value is not None else [state[var.index] for state in self.starts or ()]
             first[var] = Domain.of(starts) if starts else var.domain
         with suppress(GaveUp):
-            reached = reachable_values(self.cases_using(Effort(self._units // 4, self.budget)), first)
+            reached = reachable_values(self.cases_using(Effort(self._units // 8, self.budget)), first)
             return {var: values for var, values in reached.items() if values != var.domain}
         return {}
 

@@ -127,7 +127,7 @@ def _markers(group: Permutation, moves: Sequence[_Move]) -> list[Marker]:
     held = [value.lo for cell, value in odd[0].region.fixed.items() if cell in cells]
     return [
         *(Variables(scope) for scope in scopes if scope and odd[0].region.size(scope) <= LISTED),
-        *(Holder(group.cells, value) for value in held),
+        *(Holder(group.cells, value) for value in held if value in group.values),
     ]
 
 

@@ -1,7 +1,7 @@
 """Groups of cells whose values are only ever moved about."""
 
 from collections import Counter
-from collections.abc import Collection, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from srch.analysis.cases import Case
@@ -18,7 +18,7 @@ _MOST_COUNTED = 16  # values
 class Permutation(NamedTuple):
     """In every reachable state the cells hold `values`, in some order.
 
-    `moves` cover every step. In each, the new values of the group's cells are a rearrangement of the
+    `moves` cover every step from a reachable state. In each, the new values of the group's cells are a rearrangement of the
     expressions that `Case.before` gives for those same cells.
     """
 
@@ -64,20 +64,44 @@ def guessed_groups(problem: PlanningProblem, cases: Sequence[Case]) -> Iterator[
     yield from dict.fromkeys(group for group in ordered if len(written.intersection(group)) > 1)
 
 
-def permuting(cases: Sequence[Case], cells: Collection[Var]) -> tuple[Case, ...] | None:
-    """The cases, split until each plainly rearranges the cells' values; None if one does not."""
-    moves = []
+def permuting(cases: Sequence[Case], cells: Sequence[Var], values: Sequence[int]) -> tuple[Case, ...] | None:
+    """The cases, split until each plainly rearranges `values` among the cells; None if one does not."""
+    moves, members = [], set(cells)
+    unique = {value for value, times in Counter(values).items() if times == 1}
     pending = list(reversed(cases))
     while pending:
         case = pending.pop()
         case.region.effort.spend(NODE + 5 * len(case.after))
-        after = {cell: value for cell, value in case.after.items() if cell in cells}
-        if Counter(after.values()) == Counter(map(case.before, after)):
+        after = {cell: value for cell, value in case.after.items() if cell in members}
+        gained = Counter(after.values()) - Counter(map(case.before, after))
+        if not gained:
             moves.append(case)
             continue
-        computed = variables_of(value for value in after.values() if value.args)
-        var = min(computed, key=lambda var: case.region.values(var).size, default=None)
+        arriving = [value.lo for value in gained if value.lo == value.hi and value.lo in unique]
+        if arriving and (parts := _by_holder(case, cells, arriving[0])):
+            pending += parts
+            continue
+        reads = Counter(var for value in after.values() if value.args for var in variables_of([value]))
+        var = min(reads, key=lambda var: (-reads[var], case.region.values(var).size), default=None)
         if var is None or case.region.values(var).size > FEW:
             return None
         pending += map(case.within, case.region.split(var))
     return tuple(moves)
+
+
+def _by_holder(case: Case, cells: Sequence[Var], value: int) -> list[Case]:
+    """Split a step that moves "whichever cell holds `value`", as exactly one does; nothing for other steps."""
+    region, only = case.region, Domain.between(value, value)
+    waiting = set()  # cells that change only if they hold the value
+    for cell in cells:
+        if (new := case.after.get(cell)) and new.sole is cell and region.values(cell).size <= FEW:
+            others = list(region.values(cell) - only)
+            if region.evaluate([new], {cell: others})[0] == others:
+                waiting.add(cell)
+    rest = {var: new for var, new in case.after.items() if var not in waiting}
+    parts = []
+    for cell in cells if waiting else ():
+        if part := region.where((), [(cell, only)]):
+            own = {cell: case.after[cell]} if cell in waiting else {}
+            parts.append(case._replace(after=rest | own).within(part))
+    return parts

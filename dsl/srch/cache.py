@@ -4,10 +4,15 @@ An entry that is missing, damaged or cannot be written costs time and nothing el
 """
 
 import os
+import re
 from contextlib import suppress
 from hashlib import sha256
 
+MOST_BYTES = 1 << 30  # in the folder; the least recently used entries make way
+
 _SEAL_BYTES = 32
+_LEAST_BYTES = 1 << 19  # an entry counts as at least this, which bounds their number too
+_ENTRY = r"[a-z]+-[0-9a-f]{32}(\.[0-9a-f]{16}\.part)?"  # other files in the folder are not ours to remove
 
 
 def folder() -> str:
@@ -22,14 +27,16 @@ def folder() -> str:
 def load(kind: str, key: bytes) -> bytes | None:
     """What was stored under `key`, which must hold everything that the entry depends on."""
     try:
-        with open(_path(kind, key), "rb") as file:
+        with open(path := _path(kind, key), "rb") as file:
             seal, data = file.read(_SEAL_BYTES), file.read()
     except (OSError, RuntimeError):  # RuntimeError: the user has no home folder
         return None
+    with suppress(OSError):
+        os.utime(path)
     return data if seal == _seal(key, data) else None
 
 
-def store(kind: str, key: bytes, data: bytes) -> None:
+def store(kind: str, key: bytes, data: bytes | memoryview) -> None:
     """Keep `data` if possible. Readers see the whole of an entry or none of it."""
     with suppress(OSError, RuntimeError):
         path = _path(kind, key)
@@ -42,13 +49,28 @@ def store(kind: str, key: bytes, data: bytes) -> None:
         finally:
             with suppress(FileNotFoundError):
                 os.remove(draft)
+        _evict()
+
+
+def _evict() -> None:
+    entries = []
+    for entry in list(os.scandir(folder())):
+        if re.fullmatch(_ENTRY, entry.name):
+            with suppress(OSError):  # another process may be evicting too
+                entries.append((entry.stat().st_mtime_ns, entry.stat().st_size, entry.path))
+    total = 0
+    for _, size, path in sorted(entries, reverse=True):
+        total += max(size, _LEAST_BYTES)
+        if total > MOST_BYTES:
+            with suppress(OSError):
+                os.remove(path)
 
 
 def _path(kind: str, key: bytes) -> str:
     return os.path.join(folder(), f"{kind}-{sha256(key).hexdigest()[:32]}")
 
 
-def _seal(key: bytes, data: bytes) -> bytes:
+def _seal(key: bytes, data: bytes | memoryview) -> bytes:
     digest = sha256(sha256(key).digest())
     digest.update(data)
     return digest.digest()

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass, field
+from decimal import Decimal
 from enum import StrEnum
 from typing import TYPE_CHECKING, NamedTuple
 
@@ -47,6 +48,7 @@ class Options(NamedTuple):
     trace: bool = False  # whether to record what the solver does
     tree_search: bool = False
     depth_limit: int | None = None  # of a tree search, which it implies
+    weight: Decimal = Decimal(1)  # of the estimate in A* and IDA*
     shares_time: bool = False  # other problems wait their turn, so local search must not use up a time limit
 
 

@@ -4,25 +4,34 @@ from srch.budget import Budget
 from srch.errors import LimitReached, UsageError, did_you_mean
 from srch.problem.outcome import Options, Outcome, Question
 from srch.problem.problem import Estimate, PlanningProblem
-from srch.search import ALGORITHMS
+from srch.search import ALGORITHMS, RELAXATIONS
 from srch.search.attempt import Attempt
 from srch.search.auto import auto
 from srch.search.driver import Driver
-from srch.search.kernels.best_first import BestFirst, DepthFirst, Greedy
 from srch.search.kernels.breadth_first import BreadthFirst
 from srch.search.kernels.deepening import Deepening
+
+_BLIND = ("bfs", "ids", "ucs", "bidirectional")
 
 
 def run(problem: PlanningProblem, algorithm: str, options: Options, budget: Budget) -> Outcome:
     if algorithm not in ALGORITHMS:
         raise UsageError(f"There is no search called `{algorithm}`.", did_you_mean(algorithm, ALGORITHMS))
     estimate = _estimate(problem, algorithm, options.heuristic)
-    attempt = Attempt(problem, estimate if options.question is Question.ONE else None, budget)
+    attempt = Attempt(problem, estimate if options.question is Question.ONE else None, options, budget)
     try:
-        if options.question is Question.ONE:
-            _find(attempt, algorithm)
-        else:
+        if options.question is not Question.ONE:
             _count(attempt, algorithm, options.question)
+        elif options.heuristic in RELAXATIONS and not estimate and algorithm not in _BLIND:
+            from srch.search.relaxation.searches import search_with
+
+            search_with(attempt, algorithm, options.heuristic)
+        elif options.heuristic == "auto" and algorithm not in (*_BLIND, "auto"):
+            from srch.search.derived import search_with_derived
+
+            search_with_derived(attempt, algorithm)
+        else:
+            _find(attempt, algorithm)
     except LimitReached as limit:
         attempt.outcome.reason = limit.message
     return attempt.outcome
@@ -30,13 +39,13 @@ def run(problem: PlanningProblem, algorithm: str, options: Options, budget: Budg
 
 def _estimate(problem: PlanningProblem, algorithm: str, name: str | None) -> Estimate | None:
     declared = {estimate.name: estimate for estimate in problem.estimates}
-    if name is not None and name not in (*declared, "auto", "none"):
-        known = [*declared, "none"]
+    if name is not None and name not in (*declared, "auto", "none", *RELAXATIONS):
+        known = [*declared, "auto", "none", *RELAXATIONS]
         advice = did_you_mean(name, known) or f"Choose from: {', '.join(known)}."
         raise UsageError(f"The model has no heuristic or guide called `{name}`.", advice)
-    if algorithm in ("bfs", "ids", "ucs", "bidirectional"):
+    if algorithm in _BLIND or (name == "auto" and algorithm != "auto"):
         return None
-    if name in declared or name == "none":
+    if name in declared or name in ("none", *RELAXATIONS):
         return declared.get(name)
     heuristics = [estimate for estimate in problem.estimates if not estimate.is_guide]
     defaults = {"dfs": [], "greedy": problem.estimates, "auto": heuristics or problem.estimates}
@@ -52,18 +61,14 @@ def _find(attempt: Attempt, algorithm: str) -> None:
             attempt.search(Driver(BreadthFirst(model)), attempt.step_cost)
         case "ids":
             attempt.search(Driver(Deepening(model, None, weighs_costs=False)), attempt.step_cost)
-        case "dfs":
-            attempt.search(Driver(DepthFirst(model, estimate)))
-        case "greedy":
-            attempt.search(Driver(Greedy(model, estimate)))
+        case "dfs" | "greedy":
+            attempt.search(Driver(attempt.informed(algorithm, estimate)))
         case "bidirectional":
             from srch.search.reversal import search_both_ways
 
             search_both_ways(attempt)
         case _:
-            deepens = algorithm == "idastar"
-            kernel = Deepening(model, estimate, weighs_costs=True) if deepens else BestFirst(model, estimate)
-            attempt.search(Driver(kernel), None if estimate else 1)
+            attempt.search(Driver(attempt.informed(algorithm, estimate)), attempt.informed_unit)
             attempt.trust_heuristic()
 
 

@@ -1,5 +1,6 @@
 """One call of `solve`: the searches that it runs, and the outcome as far as they have got."""
 
+from fractions import Fraction
 from functools import cached_property
 from typing import TYPE_CHECKING
 
@@ -7,13 +8,15 @@ from srch.budget import Budget
 from srch.problem.domain import INT_MAX
 from srch.problem.evaluator import Evaluator, cost_overflow
 from srch.problem.families import templates
-from srch.problem.outcome import Outcome, Plan, Status
+from srch.problem.outcome import Options, Outcome, Plan, Status
 from srch.problem.problem import Estimate, PlanningProblem
 from srch.search.driver import Driver
-from srch.search.kernels.best_first import BestFirst
+from srch.search.kernels.best_first import BestFirst, DepthFirst, Greedy
 from srch.search.kernels.breadth_first import BreadthFirst
+from srch.search.kernels.deepening import Deepening
+from srch.search.kernels.deepening import Deepening
 from srch.search.kernels.kernel import EXHAUSTED, FOUND, PAUSED, Kernel
-from srch.search.model.model import Model
+from srch.search.model.model import Model, StateFunction
 
 if TYPE_CHECKING:
     from srch.analysis.invariants import Invariants
@@ -26,9 +29,12 @@ _PATIENCE = 200_000
 class Attempt:
     """`outcome` is true at every moment, so a limit may end the attempt anywhere."""
 
-    def __init__(self, problem: PlanningProblem, estimate: Estimate | None, budget: Budget) -> None:
+    def __init__(
+        self, problem: PlanningProblem, estimate: Estimate | None, options: Options, budget: Budget
+    ) -> None:
         self.problem = problem
         self.estimate = estimate
+        self.options = options
         self.budget = budget
         self.outcome = Outcome(Status.UNKNOWN, stats={"expanded": 0, "generated": 0, "reopened": 0})
         self._sought_refutation = False
@@ -62,16 +68,32 @@ class Attempt:
     def is_settled(self) -> bool:
         return self.outcome.status in (Status.OPTIMAL, Status.UNSOLVABLE)
 
+    def informed(self, algorithm: str, estimate: StateFunction | None) -> Kernel:
+        """The kernel of `astar`, `idastar`, `greedy` or `dfs`."""
+        if algorithm == "idastar":
+            return Deepening(self.model, estimate, weighs_costs=True)
+        return {"dfs": DepthFirst, "greedy": Greedy}.get(algorithm, BestFirst)(self.model, estimate)
+
     def search(self, driver: Driver, unit: int | None = None, expansions: int = INT_MAX) -> bool:
         """Run a search and record what it shows. Return whether it has ended.
 
         If the search finds cheapest plans first, `unit` is the cost of one unit of its `bound`.
         """
+        if not driver.is_seeded:
+            self._apply_options(driver)
         pause = driver.kernel.expanded + max(0, _PATIENCE - self.outcome.stats["expanded"])
         is_due = pause < expansions and not self._sought_refutation
         if is_due and (self._advance(driver, unit, pause) or self.refute()):
             return True
         return self._advance(driver, unit, expansions)
+
+    def _apply_options(self, driver: Driver) -> None:
+        kernel, threads = driver.kernel, self.options.threads or 1
+        kernel.weigh(Fraction(self.options.weight))
+        if threads > 1 and isinstance(kernel, Deepening) and kernel.is_generated:
+            from srch.search.subtrees import Sharing
+
+            driver.sharing = Sharing(kernel, driver.slice, threads).slice
 
     def refute(self) -> bool:
         """Try, once, to prove from invariants that there is no plan. Return whether that settled it."""
@@ -95,7 +117,9 @@ class Attempt:
             if unit is not None:
                 self._raise_bound(unit * kernel.bound())
         if signal == FOUND:
-            self._found(kernel.plan(), cheapest=unit is not None)
+            self._found(kernel.plan(), cheapest=unit is not None and not kernel.is_weighted)
+            if unit is not None and kernel.is_weighted:
+                self._raise_bound(unit * kernel.bound())  # which may meet the cost
         elif signal == EXHAUSTED:
             self._exhausted(kernel)
         return signal != PAUSED
@@ -132,6 +156,16 @@ class Attempt:
         return sum(cost for _, cost in Evaluator(self.problem).walk(plan))
 
     def trust_heuristic(self) -> None:
-        """Say that the plan is optimal if the estimate, which led A* or IDA* to it, is admissible."""
+        """Say that the plan is optimal if the estimate, which led A* or IDA* to it, is admissible.
+
+        With a weight, say what that would prove instead.
+        """
         if self.outcome.status is Status.SOLVED and self.estimate and not self.estimate.is_guide:
-            self.outcome.optimal_if = f"the heuristic `{self.estimate.name}` never overestimates"
+            condition, weight = (
+                f"the heuristic `{self.estimate.name}` never overestimates",
+                self.options.weight,
+            )
+            if weight == 1:
+                self.outcome.optimal_if = condition
+            elif self.outcome.bound is None:
+                self.outcome.reason = f"It costs at most {weight} times the optimum if {condition}."

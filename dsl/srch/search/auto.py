@@ -1,84 +1,204 @@
-"""`auto`: find a plan early with the model's estimate, then prove or improve it without."""
+"""`auto`: search plainly at first, bring in estimates as that proves hard, and trust only what is proved."""
+
+from __future__ import annotations
+
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from srch.errors import LimitReached
+from srch.problem.domain import INT_MAX
+from srch.problem.problem import Estimate
 from srch.search.attempt import Attempt
 from srch.search.driver import Driver
-from srch.search.kernels.best_first import BestFirst, DepthFirst, Greedy
 from srch.search.kernels.breadth_first import BreadthFirst
-from srch.search.kernels.deepening import Deepening
+
+if TYPE_CHECKING:
+    from srch.analysis.strips_task import Task
+    from srch.search.derived import Derivation, Stage
 
 # Effort is counted in states, never in seconds, so that runs repeat.
 _FIRST_TURN = 500  # expansions
 _PROOF_TURN = 2000  # expansions
+HARD = 250_000  # expansions, after which an estimate is derived; fewer if states are wide
 PROOF_EFFORT = 3_000_000  # states generated, and fewer if they are wide
+_DEEPENING_EFFORT = 30  # times as many, since IDA* stores none of them
 _NARROW = 4  # words
 _FEW_OPERATORS = 500  # invariants of more take a while, so they wait until the search has proved long
+_LISTABLE = 1 << 23  # states, which the plain search exhausts sooner than tables would pay
+_VAST = 1 << 32  # states
+_SAMPLED = 300  # expansions, from which the novelty of steps is judged
+_TREE_LIKE = 0.9  # the novelty from which IDA* is the faster
+_HOPELESS = 0.5  # the novelty below which it would go round and round
 
 
 def auto(attempt: Attempt) -> None:
-    proof = _Proof(attempt)
-    if proof.advance(_FIRST_TURN) or (len(attempt.problem.operators) <= _FEW_OPERATORS and attempt.refute()):
-        return
-    if attempt.estimate is None:
-        while not proof.advance(max(_FIRST_TURN, proof.driver.kernel.expanded)):
-            pass
-        return
-    if attempt.estimate.is_guide:
-        _follow_guide(attempt, proof)
-    else:
-        _follow_heuristic(attempt)
-    effort = PROOF_EFFORT // max(1, attempt.model.width // _NARROW)
-    while not attempt.is_settled and proof.driver.kernel.generated < effort:
-        proof.advance(_PROOF_TURN)
+    _Auto(attempt).run()
 
 
-class _Proof:
-    """The search that trusts no estimate."""
+class _Search:
+    """A search that takes turns with others. Its kernel is made on its first turn."""
 
+    def __init__(self, attempt: Attempt, name: str, estimate: Estimate | None, unit: int | None) -> None:
+        self.attempt = attempt
+        self.name = name
+        self.estimate = estimate
+        self.unit = unit  # None unless it is sure to find cheapest plans first
+        self.driver: Driver | None = None
+
+    def _driver(self) -> Driver:
+        model = self.attempt.model
+        if self.name == "bfs":
+            return Driver(BreadthFirst(model))
+        estimate = model.estimator(self.estimate) if self.estimate else None
+        return Driver(self.attempt.informed(self.name, estimate))
+
+    def advance(self, expansions: int) -> bool:
+        """Search on; return whether it has ended or settled the problem. A limit discards its states."""
+        attempt, outcome = self.attempt, self.attempt.outcome
+        driver, self.driver, cost = self.driver or self._driver(), None, outcome.cost
+        if cost is None:
+            self._take_credit()
+        ended = attempt.search(driver, self.unit, min(driver.kernel.expanded + expansions, INT_MAX))
+        if outcome.cost != cost:
+            self._take_credit()
+        self.driver = None if ended else driver
+        return ended or attempt.is_settled
+
+    def _take_credit(self) -> None:
+        outcome = self.attempt.outcome
+        outcome.solver = self.name
+        outcome.heuristic = self.estimate.name if self.estimate and self.estimate.is_derived else None
+
+    def has_generated(self, states: int) -> bool:
+        allowed = states * _DEEPENING_EFFORT if self.name == "idastar" else states
+        return self.driver is not None and self.driver.kernel.generated >= allowed
+
+
+class _Auto:
     def __init__(self, attempt: Attempt) -> None:
         self.attempt = attempt
         uniform = attempt.step_cost is not None
-        self.name = attempt.outcome.solver = "bfs" if uniform else "ucs"
-        self.unit = attempt.step_cost if uniform else 1
-        self.driver = Driver(BreadthFirst(attempt.model) if uniform else BestFirst(attempt.model))
+        self.plain = _Search(attempt, "bfs" if uniform else "ucs", None, attempt.step_cost if uniform else 1)
+        bulk = max(1, attempt.model.width // _NARROW)
+        self.hard = HARD // bulk
+        self.effort = PROOF_EFFORT // bulk
 
-    def advance(self, expansions: int) -> bool:
-        """Search on; return whether that settles the problem."""
-        outcome = self.attempt.outcome
-        cost = outcome.cost
-        self.attempt.search(self.driver, self.unit, self.driver.kernel.expanded + expansions)
-        if self.attempt.is_settled and (cost is None or outcome.cost != cost):
-            outcome.solver = self.name
-        return self.attempt.is_settled
+    @cached_property
+    def derivation(self) -> Derivation:
+        from srch.search.derived import Derivation
 
+        return Derivation(self.attempt)
 
-def _follow_heuristic(attempt: Attempt) -> None:
-    model = attempt.model
-    try:
-        attempt.outcome.solver = "astar"
-        attempt.search(Driver(BestFirst(model, model.estimate)), attempt.informed_unit)
-    except LimitReached:
-        pass  # leaving this block frees A*'s memory; if it was time that ran out, the check says so again
-    if attempt.outcome.cost is None and not attempt.is_settled:
-        attempt.budget.check()
-        attempt.outcome.solver = "idastar"
-        attempt.search(Driver(Deepening(model, model.estimate, weighs_costs=True)), attempt.informed_unit)
-    attempt.trust_heuristic()
-
-
-def _follow_guide(attempt: Attempt, proof: _Proof) -> None:
-    """Some guides rank a state's successors, and others all states: try both, in ever longer turns."""
-    model = attempt.model
-    drivers = {
-        "dfs": Driver(DepthFirst(model, model.estimate)),
-        "greedy": Driver(Greedy(model, model.estimate)),
-    }
-    expansions = _FIRST_TURN
-    while True:
-        for name, driver in drivers.items():
-            attempt.outcome.solver = name
-            if attempt.search(driver, expansions=expansions):
-                return
-        if proof.advance(expansions):
+    def run(self) -> None:
+        attempt, estimate = self.attempt, self.attempt.estimate
+        if self.plain.advance(_FIRST_TURN):
             return
-        expansions *= 2
+        if attempt.options.heuristic == "auto" and self._derive():
+            return
+        if len(attempt.problem.operators) <= _FEW_OPERATORS and attempt.refute():
+            return
+        if estimate and estimate.is_guide:
+            self._follow_guide(estimate)
+        elif estimate:
+            self._follow_heuristic(estimate)
+        if not attempt.is_settled:
+            self._search_soundly()
+
+    def _follow_guide(self, guide: Estimate) -> None:
+        """Some guides rank a state's successors, and others all states: try both, in ever longer turns."""
+        searches = [_Search(self.attempt, name, guide, None) for name in ("dfs", "greedy")]
+        expansions = _FIRST_TURN
+        while not any(search.advance(expansions) for search in (*searches, self.plain)):
+            expansions *= 2
+
+    def _follow_heuristic(self, heuristic: Estimate) -> None:
+        attempt = self.attempt
+        search = _Search(attempt, "astar", heuristic, attempt.informed_unit)
+        if not self._turn(search, self.hard) and not self._derive(search):
+            self._turn(search, INT_MAX)
+        if attempt.outcome.heuristic is None:
+            attempt.trust_heuristic()
+
+    def _search_soundly(self) -> None:
+        """Find a cheapest plan, or prove or improve the one that there is, with no trust in the author."""
+        attempt, plain = self.attempt, self.plain
+        derives = attempt.options.heuristic not in ("none", "auto")
+        try:
+            ended = self._turn(plain, self.hard)
+            while not ended and derives and self._is_thin():
+                ended = self._turn(plain, attempt.outcome.stats["expanded"])
+        except LimitReached as limit:
+            refusal = limit.with_traceback(None)  # which frees the search's memory
+        else:
+            if not ended and not (derives and self._derive(plain)):
+                self._turn(plain, INT_MAX)
+            return
+        attempt.budget.check()
+        if not derives or not self._derive():
+            raise refusal
+
+    def _is_thin(self) -> bool:
+        """Whether the states grow only with the square of the depth. Estimates then save little."""
+        kernel = self.plain.driver.kernel if self.plain.driver else None
+        return kernel is not None and self.plain.name == "bfs" and kernel.expanded <= kernel.bound() ** 2
+
+    def _derive(self, rival: _Search | None = None) -> bool:
+        """Search with derived estimates, and return whether that ended the matter.
+
+        While they look no better than the search `rival`, it takes their turns.
+        """
+        attempt, derivation = self.attempt, self.derivation
+        if rival is self.plain and 1 < derivation.databases.system.states() <= _LISTABLE:
+            return False
+        if not (rival and rival.estimate) and (task := derivation.relaxation):
+            self._relax(task)
+            return True
+        vast = attempt.step_cost and derivation.databases.system.states() >= _VAST
+        name = "idastar" if vast and self._novelty >= _TREE_LIKE else "astar"
+        for stage in derivation.stages(rival.estimate if rival and rival.unit else None):
+            if rival and self._beats(stage, rival):
+                rival.driver, rival = None, None
+            if self._turn(rival or _Search(attempt, name, stage.estimate, 1), stage.expansions):
+                return True
+        return False
+
+    def _relax(self, task: Task) -> None:
+        from srch.search.relaxation.searches import settle
+
+        self.plain.driver = None
+        has_plan = self.attempt.outcome.cost is not None
+        settle(self.attempt, task, self.effort // task.size if has_plan else INT_MAX)
+
+    @cached_property
+    def _novelty(self) -> float:
+        return self.derivation.novelty(_SAMPLED)
+
+    def _beats(self, stage: Stage, rival: _Search) -> bool:
+        value = self.derivation.at_start(stage.estimate)
+        if rival.estimate:
+            return value > self.derivation.at_start(rival.estimate)
+        return stage.prunes_crowds or 2 * value >= (self.attempt.outcome.bound or 0)
+
+    def _turn(self, search: _Search, expansions: int) -> bool:
+        """Give a search a turn, and return whether it has ended. A* gives way to IDA* if memory runs out."""
+        try:
+            return self._within_effort(search, expansions)
+        except LimitReached as limit:
+            if search.name != "astar":
+                raise
+            refusal = limit.with_traceback(None)
+        self.attempt.budget.check()  # if it was time that ran out, this says so again
+        if search.estimate and search.estimate.is_derived:
+            if expansions != INT_MAX:
+                return False  # a stronger estimate comes next
+            if self._novelty < _HOPELESS:
+                raise refusal
+        search.name = "idastar"
+        return self._within_effort(search, expansions)
+
+    def _within_effort(self, search: _Search, expansions: int) -> bool:
+        """Once there is a plan, a search that has used up the effort for a proof counts as ended."""
+        if self.attempt.outcome.cost is None:
+            return search.advance(expansions)
+        turns = range(0, expansions, _PROOF_TURN)
+        return any(search.has_generated(self.effort) or search.advance(_PROOF_TURN) for _ in turns)

@@ -29,7 +29,8 @@ def result_lines(result: Result, terminal: Terminal) -> list[str]:
         lines.append(printable(f"It is optimal if {result.optimal_if.rstrip('.')}."))
     if result.reason:
         lines.append(printable(result.reason))
-    lines.append(terminal.paint(f"{result.solver}: {figures(result.stats)}", "dim"))
+    method = f"{result.solver} with {result.heuristic}" if result.heuristic else result.solver
+    lines.append(terminal.paint(f"{method}: {figures(result.stats)}", "dim"))
     return lines
 
 

@@ -3,6 +3,7 @@
 from srch.analysis.strips import relax
 from srch.analysis.strips_conditions import NoRelaxation
 from srch.analysis.strips_task import Task
+from srch.problem.domain import INT_MAX
 from srch.search.attempt import Attempt
 from srch.search.driver import Driver
 from srch.search.kernels.best_first import DepthFirst
@@ -38,23 +39,28 @@ def search_task(attempt: Attempt, task: Task, algorithm: str, name: str) -> None
     attempt.search(_driver(attempt.model, task, algorithm, name), 1 if proves else None)
 
 
-def settle(attempt: Attempt, task: Task) -> None:
-    """A* with LM-cut, to the end. Until there is some plan, greedy search with FF takes turns with it."""
+def settle(attempt: Attempt, task: Task, most: int = INT_MAX) -> None:
+    """A* with LM-cut, for at most `most` expansions.
+
+    Until there is some plan, greedy search with FF takes turns with it.
+    """
     outcome, model = attempt.outcome, attempt.model
     greedy = None if outcome.answers else _driver(model, task, "greedy", "ff")
     astar = None
     expansions = _FIRST_TURN
     while not attempt.is_settled:
         if greedy:
-            outcome.solver = "greedy"
+            outcome.solver, outcome.heuristic = "greedy", "ff"
             if attempt.search(greedy, expansions=_GREEDY_SHARE * expansions):
                 greedy = None  # frees its memory
                 continue
         astar = astar or _driver(model, task, "astar", "lmcut")
         cost = outcome.cost
-        attempt.search(astar, 1, expansions)
+        attempt.search(astar, 1, min(expansions, most))
         if outcome.cost != cost or not outcome.answers:
-            outcome.solver = "astar"
+            outcome.solver, outcome.heuristic = "astar", "lmcut"
+        if expansions >= most:
+            return
         expansions += expansions // 2
 
 

@@ -1,0 +1,153 @@
+"""A problem as small automata that move in step: a factored transition system.
+
+Each factor follows one variable, or the place of one value in an array that steps only rearrange. Every
+step of the problem from a reachable state is a step of some label in every factor at once. So the distance
+to a goal in any few factors never overestimates.
+"""
+
+import math
+from collections.abc import Iterable, Sequence
+from itertools import combinations
+from typing import NamedTuple
+
+from srch.analysis.patterns.cases import Allowed, Case, Meter, is_narrow
+from srch.problem import build
+from srch.problem.expr import AllDifferent, Expr, Var, conjuncts
+from srch.problem.problem import PlanningProblem, State
+from srch.problem.rewrite import columns
+
+Moves = tuple[tuple[int, int], ...]  # pairs of positions: before and after
+
+
+class Factor(NamedTuple):
+    """Its positions are the one cell's values in ascending order, or else the cells that hold `token`."""
+
+    cells: tuple[Var, ...]
+    token: int | None = None
+    copies: int = 1  # how many cells hold the token; the factor follows any one of them
+
+    @property
+    def size(self) -> int:
+        return self.cells[0].domain.size if self.token is None else len(self.cells)
+
+    def position(self, state: State) -> int:
+        if self.token is None:
+            return [*self.cells[0].domain].index(state[self.cells[0].index])
+        return [state[cell.index] for cell in self.cells].index(self.token)
+
+
+class Label(NamedTuple):
+    moves: dict[int, Moves]  # by factor; any other factor stays where it is
+    cost: int
+
+    def sources(self) -> dict[int, set[int]]:
+        """For each factor that it may change, the positions from which it does."""
+        left = {factor: {a for a, b in moves if a != b} for factor, moves in self.moves.items()}
+        return {factor: positions for factor, positions in left.items() if positions}
+
+
+class System(NamedTuple):
+    factors: list[Factor]
+    labels: list[Label]
+    goals: list[tuple[int, ...]]  # each factor's positions in goal states
+    exclusive: frozenset[int] = frozenset()  # factors of which no two are ever at one position
+    redundant: frozenset[int] = frozenset()  # factors whose position follows from another's
+
+    def states(self, among: Sequence[int] | None = None) -> int:
+        """Roughly how many ways there are to place some factors, or all."""
+        count, taken = 1, 0
+        for at in range(len(self.factors)) if among is None else among:
+            factor = self.factors[at]
+            if at in self.exclusive:
+                count *= math.comb(max(factor.size - taken, factor.copies), factor.copies)
+                taken += factor.copies
+            elif at not in self.redundant:
+                count *= factor.size
+        return count
+
+
+def of_variables(variables: Iterable[Var], steps: Sequence[Case], goal: Allowed, meter: Meter) -> System:
+    """One factor for each narrow variable, and one label for each case."""
+    kept = {var: at for at, var in enumerate(var for var in variables if is_narrow(var))}
+    ranks = {var: {value: at for at, value in enumerate(var.domain)} for var in kept}
+    labels = []
+    for case in steps:
+        touched = sorted((var for var in {*case.allowed, *case.after} if var in kept), key=kept.__getitem__)
+        moves = {kept[var]: _moves(var, case, ranks[var], meter) for var in touched}
+        labels.append(Label(moves, case.cost))
+    goals = [tuple(ranks[var][value] for value in goal.get(var, var.domain)) for var in kept]
+    return System([Factor((var,)) for var in kept], labels, goals)
+
+
+def _moves(var: Var, case: Case, rank: dict[int, int], meter: Meter) -> Moves:
+    before, after = case.allowed.get(var) or [*rank], case.after.get(var, var)
+    pairs: Iterable[tuple[int, int]]
+    if after is var:
+        pairs = zip(before, before, strict=True)
+    elif after.sole is var or not (after.args or after.sole):
+        pairs = zip(before, columns([after], before)[0], strict=True)
+    else:  # it depends on other variables, so it may be anything
+        meter.spend(len(before) * len(rank) // 16)
+        pairs = [(old, new) for old in before for new in rank if after.lo <= new <= after.hi]
+    meter.spend(1 + len(before) // 16)
+    return tuple((rank[old], rank[new]) for old, new in pairs if new in rank)
+
+
+def with_exclusion(system: System, problem: PlanningProblem, starts: Sequence[State], meter: Meter) -> System:
+    """Find variables that always differ, such as the squares of tiles, and drop the steps so ruled out.
+
+    The guess is the largest set of variables with one domain. It is required by a constraint, or proved by
+    induction from `starts`, which are all the initial states or none.
+    """
+    domains: dict[object, list[int]] = {}
+    for at, factor in enumerate(system.factors):
+        domains.setdefault(factor.cells[0].domain, []).append(at)
+    group = max(domains.values(), key=len, default=[])
+    cells = [system.factors[at].cells[0] for at in group]
+    if not 2 <= len(cells) <= cells[0].domain.size:
+        return system
+    required = _must_differ(cells, conjuncts([problem.constraints.holds]))
+    if not required and not (
+        starts and all(len({s[var.index] for var in cells}) == len(cells) for s in starts)
+    ):
+        return system
+    stay = tuple((at, at) for at in range(cells[0].domain.size))
+    labels = []
+    for label in system.labels:
+        meter.spend(len(group) * (1 + len(stay) // 16))
+        moves = _apart({at: label.moves.get(at, stay) for at in group}, 0)
+        if required:
+            moves = _apart(moves, 1)
+        elif all(moves.values()) and _may_collide(moves):
+            return system
+        labels.append(Label({**label.moves, **moves}, label.cost))
+    goals = _apart({at: tuple((end, end) for end in system.goals[at]) for at in group}, 0)
+    ends = [tuple(end for end, _ in goals[at]) if at in goals else own for at, own in enumerate(system.goals)]
+    return system._replace(labels=labels, goals=ends, exclusive=frozenset(group))
+
+
+def _must_differ(cells: list[Var], conditions: list[Expr]) -> bool:
+    if any(type(test) is AllDifferent and set(cells) <= set(test.args) for test in conditions):
+        return True
+    known = set(conditions)
+    return all(
+        build.unequal(a, b) in known or build.unequal(b, a) in known for a, b in combinations(cells, 2)
+    )
+
+
+def _apart(moves: dict[int, Moves], side: int) -> dict[int, Moves]:
+    """Keep the factors off each position that another is sure to have, before (side 0) or after (1)."""
+    owner = {own[0][side]: at for at, own in moves.items() if len({move[side] for move in own}) == 1}
+    return {at: tuple(move for move in own if owner.get(move[side], at) == at) for at, own in moves.items()}
+
+
+def _may_collide(moves: dict[int, Moves]) -> bool:
+    """Whether two factors can come to one position from different ones."""
+    arrivals: dict[int, list[tuple[int, int]]] = {}
+    for at, own in moves.items():
+        for before, after in own:
+            arrivals.setdefault(after, []).append((at, before))
+    return any(
+        len({at for at, _ in ways}) > 1 and len({before for _, before in ways}) > 1
+        for ways in arrivals.values()
+    )

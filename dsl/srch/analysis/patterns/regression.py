@@ -1,0 +1,201 @@
+"""Dijkstra's algorithm backwards from a pattern's goals, in the subset of `srch.native`.
+
+It reads the pattern from arrays, so one piece of machine code serves every model.
+"""
+
+from array import array
+from collections.abc import Iterable
+from typing import NamedTuple
+
+from srch.budget import Budget
+from srch.native import I64, U8, U16, Array, inline, trailing_zeros, wrap, zeros
+from srch.native.pace import PAUSED, Pacer
+
+FARTHEST = 0xFFFE  # a greater distance is recorded as this
+PAYS_BITS = 5  # a shift is a change of index times 2 ** PAYS_BITS, plus 1 if a payer moves
+
+_FULL = 1
+_DONE = 2
+_SEEDING, _EXPANDING, _FOLDING = range(3)
+_UNREACHED = FARTHEST + 1
+_INDEX = 0xFFFFFFFF
+_COMPILING = 0.1  # seconds
+
+
+class Space(NamedTuple):
+    """An abstract state is an index, with one digit for each factor and the first changing fastest.
+
+    A slot stands for one position of one factor. A rule undoes a step.
+    """
+
+    sizes: list[int]
+    goals: list[list[int]]  # for each factor, what its goal positions add to the index
+    rules: int
+    applicable: list[int]  # for each slot, a set of rules as a bitmap
+    shifts: list[int]  # for each rule and slot
+    costs: list[int]  # for each rule: if no payer moves, and if one does
+    folded: int  # each entry of the table is the least distance of this many neighbouring states
+
+
+def _words(values: Iterable[int]) -> Array:
+    return memoryview(array("q", [*values, 0]))
+
+
+class Regression:
+    """Builds tables one after another. The greatest value of a table's type marks a dead end."""
+
+    def __init__(self, budget: Budget) -> None:
+        self.budget = budget
+        self.pacer = Pacer(self.step, budget, _COMPILING, keep=True)
+
+    def table(self, space: Space, states: int) -> Array:
+        self._load(space, states)
+        try:
+            while (signal := self.pacer.slice()) != _DONE:
+                if signal == _FULL:
+                    self.now = self._with_room(self.now, self.now_count + self.later_count + self.rules)
+                    self.later = self._with_room(self.later, self.later_count + self.rules)
+                    self.now_room, self.later_room = len(self.now), len(self.later)
+            return self.narrow if self.greatest < 0xFF else self.wide
+        finally:
+            self.nearness = self.wide = zeros(U16, 0)
+            self.now = self.later = zeros(I64, 0)
+
+    def _load(self, space: Space, states: int) -> None:
+        self.entries, self.folded = states // space.folded, space.folded
+        self.budget.reserve(2 * states + 3 * self.entries)
+        self.nearness = zeros(U16, states)  # _UNREACHED less the distance, so that it starts as zeros
+        self.wide, self.narrow = zeros(U16, self.entries), zeros(U8, self.entries)
+        self.factors, self.slots, self.rules = len(space.sizes), sum(space.sizes), space.rules
+        self.words = (space.rules + 63) // 64
+        self.sizes, self.shifts, self.costs = _words(space.sizes), _words(space.shifts), _words(space.costs)
+        self.applicable = _words(
+            wrap(rules >> 64 * at) for rules in space.applicable for at in range(self.words)
+        )
+        self.goal_counts = _words(map(len, space.goals))
+        self.goal_parts = _words(part for parts in space.goals for part in parts)
+        self.seeds = 1
+        for parts in space.goals:
+            self.seeds *= len(parts)
+        self.slot = zeros(I64, self.factors)
+        self.now, self.later = zeros(I64, 0), zeros(I64, 0)  # states at `distance`; others, with theirs
+        self.now_room = self.later_room = self.now_count = self.later_count = 0
+        self.phase, self.cursor, self.distance, self.least, self.greatest = _SEEDING, 0, 0, _UNREACHED, 0
+
+    def _with_room(self, old: Array, length: int) -> Array:
+        if length < len(old):
+            return old
+        self.budget.reserve(16 * (length + 1))
+        new = zeros(I64, 2 * (length + 1))
+        new[: len(old)] = old
+        return new
+
+    def step(self, quota: int) -> int:
+        for _ in range(quota):
+            if self.now_count + self.later_count + self.rules >= self.now_room:
+                return _FULL
+            if self.later_count + self.rules >= self.later_room:
+                return _FULL
+            if self.phase == _EXPANDING:
+                if self.now_count:
+                    self.expand()
+                else:
+                    self.advance()
+            elif self.phase == _SEEDING:
+                self.seed()
+            elif self.cursor < self.entries:
+                self.fold()
+            else:
+                return _DONE
+        return PAUSED
+
+    @inline
+    def seed(self) -> None:
+        if self.cursor == self.seeds:
+            self.phase = _EXPANDING
+            return
+        rest = self.cursor
+        state = 0
+        first = 0
+        for factor in range(self.factors):
+            count = self.goal_counts[factor]
+            state += self.goal_parts[first + rest % count]
+            rest //= count
+            first += count
+        self.reach(state, 0)
+        self.cursor += 1
+
+    @inline
+    def reach(self, state: int, distance: int) -> None:
+        if _UNREACHED - distance > self.nearness[state]:
+            self.nearness[state] = _UNREACHED - distance
+            if distance == self.distance:
+                self.now[self.now_count] = state
+                self.now_count += 1
+            else:
+                self.later[self.later_count] = distance << 32 | state
+                self.later_count += 1
+                self.least = min(self.least, distance)
+
+    @inline
+    def expand(self) -> None:
+        self.now_count -= 1
+        state = self.now[self.now_count]
+        if self.nearness[state] != _UNREACHED - self.distance:
+            return
+        slot = self.slot
+        factors = self.factors
+        rest = state
+        first = 0
+        for factor in range(factors):
+            size = self.sizes[factor]
+            higher = rest // size
+            slot[factor] = first + rest - higher * size
+            rest = higher
+            first += size
+        for word in range(self.words):
+            rules = -1
+            for factor in range(factors):
+                rules &= self.applicable[slot[factor] * self.words + word]
+            while rules:
+                rule = word << 6 | trailing_zeros(rules)
+                rules = wrap(rules & (rules - 1))
+                row = rule * self.slots
+                shift = 0
+                for factor in range(factors):
+                    shift += self.shifts[row + slot[factor]]
+                cost = self.costs[2 * rule + (shift & ((1 << PAYS_BITS) - 1) != 0)]
+                self.reach(state + (shift >> PAYS_BITS), min(self.distance + cost, FARTHEST))
+
+    @inline
+    def advance(self) -> None:
+        """Go on to the next distance at which states wait."""
+        if not self.later_count:
+            self.phase = _FOLDING
+            self.cursor = 0
+            return
+        self.distance = self.least
+        self.least = _UNREACHED
+        kept = 0
+        for at in range(self.later_count):
+            entry = self.later[at]
+            if entry >> 32 == self.distance:
+                self.now[self.now_count] = entry & _INDEX
+                self.now_count += 1
+            else:
+                self.later[kept] = entry
+                kept += 1
+                self.least = min(self.least, entry >> 32)
+        self.later_count = kept
+
+    @inline
+    def fold(self) -> None:
+        nearest = 0
+        for state in range(self.cursor * self.folded, (self.cursor + 1) * self.folded):
+            nearest = max(nearest, self.nearness[state])
+        distance = _UNREACHED - nearest
+        self.wide[self.cursor] = distance
+        self.narrow[self.cursor] = distance & 0xFF
+        if nearest:
+            self.greatest = max(self.greatest, distance)
+        self.cursor += 1

@@ -1,0 +1,172 @@
+"""Which factors go together in a pattern, and which pattern pays for a step."""
+
+import math
+from collections import Counter
+from collections.abc import Callable, Iterable, Sequence
+from functools import cache
+from typing import NamedTuple
+
+from srch.analysis.patterns.factors import System
+
+_MOST_SHARED = 2  # factors with goals that every pattern may hold, as a sliding puzzle's blank
+_MOST_PATTERNS = 16
+_MOST_FACTORS = 28
+_LARGEST_KEPT_WHOLE = 1 << 20  # entries; a larger table would not stay in a processor's cache
+
+
+class Pattern(NamedTuple):
+    factors: tuple[int, ...]
+    hidden: int  # the table keeps the least distance over the positions of this many first factors
+    payers: tuple[int, ...]  # it pays for a step that moves one of these,
+    paid: frozenset[int]  # and for every step of these labels
+
+
+Sums = list[list[Pattern]]  # the estimate is the greatest of these sums
+
+
+class Selector:
+    def __init__(self, system: System, check: Callable[[], None]) -> None:
+        self.system = system
+        self.check = check
+        self.sizes = [factor.size for factor in system.factors]
+        self.sources = [label.sources() for label in system.labels]
+        self.usable = [at for at in range(len(self.sizes)) if at not in system.redundant]
+        self.wanted = [at for at in self.usable if len(system.goals[at]) < self.sizes[at]]
+        self.shared = self._shared()
+        self.payers = [at for at in self.wanted if at not in (self.shared or ())]
+        self.changes: Counter[int] = Counter()  # the labels that may change each factor
+        self.needs: list[Counter[int]] = [Counter() for _ in self.sizes]  # those of them that touch another
+        self.drags: list[Counter[int]] = [Counter() for _ in self.sizes]  # and that always change another
+        for label, sources in zip(system.labels, self.sources, strict=True):
+            check()
+            self.changes.update(sources.keys())
+            sure = [at for at in sources if all(a != b for a, b in label.moves[at])]
+            for at in sources:
+                self.needs[at].update(label.moves.keys())
+                self.drags[at].update(sure)
+        self.distances = cache(self._distances)
+
+    def _shared(self) -> list[int] | None:
+        """A few factors without which no step moves two that have goals. Then each step has one payer."""
+        shared: list[int] = []
+        while len(shared) <= _MOST_SHARED and len(shared) < len(self.wanted):
+            payers = set(self.wanted) - set(shared)
+            moved = [{at: sources[at] for at in sources if at in payers} for sources in self.sources]
+            crowded = [movers for movers in moved if not self._moves_one(movers)]
+            if not crowded:
+                return shared
+            # The factor that is the most often sure to move
+            blame: Counter[int] = Counter()
+            for label, movers in zip(self.system.labels, moved, strict=True):
+                blame.update({at: 1 + (len(label.moves[at]) == 1) for at in movers})
+            shared.append(max(sorted(blame), key=blame.__getitem__))
+            if self.system.factors[shared[-1]].copies > 1:
+                break
+        return None
+
+    def _moves_one(self, movers: dict[int, set[int]]) -> bool:
+        if movers.keys() <= self.system.exclusive and len(set().union(*movers.values())) <= 1:
+            return True
+        return sum(self.system.factors[at].copies for at in movers) <= 1
+
+    def select(self, limit: int) -> Sums:
+        """Patterns of at most `limit` abstract states each."""
+        groups, left = [], [at for at in self.payers if self.sizes[at] <= limit]
+        while left and len(groups) < _MOST_PATTERNS:
+            groups.append(self._grow(left, limit))
+            left = [at for at in left if at not in groups[-1]]
+        if self.shared is not None:
+            return [self._split_by_mover(groups)] if groups else []
+        everything = frozenset(range(len(self.sources)))
+        alone = [[Pattern(group, self._hidden(group, 0), (), everything)] for group in groups]
+        added = self._split_by_label([group for group in groups if not self.is_crowd(group)])
+        return [added, *(each for each in alone if each[0] not in added)] if len(added) > 1 else alone
+
+    def is_crowd(self, factors: Sequence[int]) -> bool:
+        """Whether a pattern follows one of several like tokens. That is then its last factor."""
+        return self.system.factors[factors[-1]].copies > 1
+
+    def _split_by_mover(self, groups: list[tuple[int, ...]]) -> list[Pattern]:
+        """Each pattern pays for the steps that move its own factors, and the first for all the rest."""
+        unclaimed = frozenset(
+            at for at, moved in enumerate(self.sources) if moved.keys().isdisjoint(self.payers)
+        )
+        patterns = []
+        for group in groups:
+            payers = tuple(at for at in group if at in self.payers)
+            paid = frozenset() if self.is_crowd(group) else unclaimed
+            unclaimed -= paid
+            hidden = self._hidden(group, 0 if paid else group.index(payers[0]))
+            patterns.append(Pattern(group, hidden, payers, paid))
+        return patterns
+
+    def _split_by_label(self, groups: list[tuple[int, ...]]) -> list[Pattern]:
+        """Each label is paid for by the first pattern in which it may move a factor that has a goal."""
+        patterns, left = [], frozenset(range(len(self.sources)))
+        for group in groups:
+            payers = [at for at in group if at in self.payers]
+            if paid := frozenset(at for at in left if not self.sources[at].keys().isdisjoint(payers)):
+                patterns.append(Pattern(group, 0, (), paid))
+                left -= paid
+        return [patterns[0]._replace(paid=patterns[0].paid | left), *patterns[1:]] if patterns else []
+
+    def _hidden(self, group: tuple[int, ...], companions: int) -> int:
+        if self.is_crowd(group):
+            return len(group) - 1
+        return companions if self._size(group) > _LARGEST_KEPT_WHOLE else 0
+
+    def _size(self, factors: Iterable[int]) -> int:
+        return math.prod(self.sizes[at] for at in factors)
+
+    def _grow(self, left: list[int], limit: int) -> tuple[int, ...]:
+        """A factor with a goal, what always moves with it, others with goals near it, then what they need."""
+        factors = self.system.factors
+        seed = max(left, key=lambda at: (self._remoteness(at, left), len(self.needs[at])))
+        context = [at for at in self.usable if at not in self.payers and factors[at].copies == 1]
+        group = [seed]
+
+        def fitting(candidates: Iterable[int]) -> list[int]:
+            self.check()
+            room = limit // self._size(group) if len(group) < _MOST_FACTORS else 0
+            return [at for at in candidates if at not in group and 1 < self.sizes[at] <= room]
+
+        for at in context:
+            if self.drags[seed][at] == self.changes[seed] > 0 and fitting([at]):
+                group.insert(0, at)
+        if factors[seed].copies > 1:
+            return tuple(group)
+        while candidates := fitting(at for at in left if factors[at].copies == 1):
+            members = [at for at in group if at in left]
+            group.append(min(candidates, key=lambda at: (self._remoteness(at, members), abs(at - seed))))
+        while candidates := fitting(context):
+            need = {
+                at: sum(self.needs[own][at] / self.changes[own] for own in group if self.changes[own])
+                for at in candidates
+            }
+            best = max(candidates, key=need.__getitem__)
+            if not need[best]:
+                break
+            group.append(best)
+        return tuple(group)
+
+    def _remoteness(self, factor: int, others: list[int]) -> int:
+        """How far a factor's goal is from theirs. Pieces that end up close get in each other's way."""
+        exclusive, goals = self.system.exclusive, self.system.goals
+        if factor not in exclusive or not goals[factor]:
+            return 0
+        far, distance = self.sizes[factor], self.distances(factor)
+        return sum(distance.get(goals[at][0], far) ** 2 for at in others if at in exclusive and goals[at])
+
+    def _distances(self, factor: int) -> dict[int, int]:
+        """The steps that a factor takes on its own from a goal to each position."""
+        self.check()
+        onward: dict[int, set[int]] = {}
+        for before, after in {move for label in self.system.labels for move in label.moves.get(factor, ())}:
+            onward.setdefault(before, set()).add(after)
+        queue = [self.system.goals[factor][0]]
+        distance = {queue[0]: 0}
+        for position in queue:
+            for after in onward.get(position, set()) - distance.keys():
+                distance[after] = distance[position] + 1
+                queue.append(after)
+        return distance

@@ -1,0 +1,129 @@
+"""Merging values: where steps only rearrange an array, follow each value's place instead of each cell."""
+
+from collections import Counter
+from collections.abc import Sequence
+from itertools import product
+from typing import NamedTuple
+
+from srch.analysis.patterns.cases import Allowed, Case, Meter, cases, goal_values
+from srch.analysis.patterns.factors import Factor, Label, System, of_variables
+from srch.problem.expr import Const, Var, variables_of
+from srch.problem.problem import PlanningProblem, State
+
+
+class _Shuffle(NamedTuple):
+    target: list[int]  # where each cell's value goes
+    assumed: dict[int, int]  # the place of some values, which the case overwrites without testing them
+
+
+def of_tokens(
+    problem: PlanningProblem, cells: tuple[Var, ...], starts: Sequence[State], meter: Meter
+) -> System | None:
+    """The system with a factor for each value in `cells`, if every step provably only rearranges them."""
+    counts = Counter(starts[0][cell.index] for cell in cells)
+    if len(counts) < 2 or any(Counter(start[cell.index] for cell in cells) != counts for start in starts):
+        return None
+    place = {cell: at for at, cell in enumerate(cells)}
+    steps, shuffles = [], []
+    for operator in problem.operators:
+        for case in cases(operator, place, meter):
+            shuffle = _shuffle(case, place, counts)
+            if shuffle is None or any(var in place for var in variables_of(case.dropped)):
+                return None
+            steps.append(case)
+            shuffles.append(shuffle)
+    goal = goal_values(problem, cells if len(counts) == len(cells) else (), meter.check)
+    system = of_variables((var for var in problem.variables if var not in place), steps, goal, meter)
+    background, most = counts.most_common(1)[0]  # the empty squares of a board are not worth following
+    factor_of = {}
+    for token, copies in sorted(counts.items()):
+        if most == 1 or token != background:
+            factor_of[token] = len(system.factors)
+            system.factors.append(Factor(cells, token, copies))
+            system.goals.append(tuple(_places(token, copies, goal, cells)))
+            for case, shuffle, label in zip(steps, shuffles, system.labels, strict=True):
+                meter.spend(1 + len(cells) // 16)
+                places = _places(token, copies, case.allowed, cells)
+                label.moves[factor_of[token]] = tuple((at, shuffle.target[at]) for at in places)
+    system = system._replace(exclusive=frozenset(factor_of.values()))
+    for token in sorted({token for shuffle in shuffles for token in shuffle.assumed}):
+        assumed = [shuffle.assumed.get(token) for shuffle in shuffles]
+        pointers = _prove(system, factor_of[token], assumed, starts, meter)
+        if pointers is None:
+            return None
+        system = system._replace(redundant=system.redundant | pointers)
+    return _without_clashes(system)
+
+
+def _shuffle(case: Case, place: dict[Var, int], counts: Counter[int]) -> _Shuffle | None:
+    """A case as a permutation of the cells. A constant that it writes must come from a cleared cell."""
+    target: dict[int, int] = {}
+    written = []
+    for cell, at in place.items():
+        value = case.after.get(cell, cell)
+        if isinstance(value, Const):
+            written.append((at, value.value))
+        elif not isinstance(value, Var) or value not in place or target.setdefault(place[value], at) != at:
+            return None
+    cleared = {at: case.allowed.get(cell) for cell, at in place.items() if at not in target}
+    assumed = {}
+    for at, token in written:
+        source = next((source for source, values in cleared.items() if values == [token]), None)
+        if source is None:
+            source = next((source for source, values in cleared.items() if len(values or ()) != 1), None)
+            if source is None or counts[token] != 1 or token in assumed:
+                return None
+            assumed[token] = source
+        del cleared[source]
+        target[source] = at
+    return _Shuffle([target[at] for at in range(len(place))], assumed)
+
+
+def _places(token: int, copies: int, allowed: Allowed, cells: tuple[Var, ...]) -> list[int]:
+    """Where a copy of a token may be."""
+    sure = [at for at, cell in enumerate(cells) if allowed.get(cell) == [token]]
+    if len(sure) >= copies:
+        return sure
+    return [at for at, cell in enumerate(cells) if cell not in allowed or token in allowed[cell]]
+
+
+def _prove(
+    system: System, token: int, assumed: list[int | None], starts: Sequence[State], meter: Meter
+) -> frozenset[int] | None:
+    """Show that a token is where each label assumes, and have the labels say so. Return its pointers.
+
+    This is induction over the reachable positions of the token and of the variables that those labels fix.
+    """
+    needy = [label for label, place in zip(system.labels, assumed, strict=True) if place is not None]
+    others = [at for at in needy[0].moves if at not in system.exclusive]
+    followed = [token, *(at for at in others if all(len(label.moves.get(at, ())) == 1 for label in needy))]
+    reached = {tuple(system.factors[at].position(start) for at in followed) for start in starts}
+    pending = list(reached)
+    while pending:
+        state = pending.pop()
+        meter.spend(1 + len(assumed) // 4)
+        for label, place in zip(system.labels, assumed, strict=True):
+            nexts = [
+                [after for before, after in label.moves[at] if before == now] if at in label.moves else [now]
+                for at, now in zip(followed, state, strict=True)
+            ]
+            if place not in (None, state[0]) and all(nexts):
+                return None
+            pending += (fresh := set(product(*nexts)) - reached)
+            reached |= fresh
+    for label, place in zip(system.labels, assumed, strict=True):
+        label.moves[token] = tuple(move for move in label.moves[token] if place in (None, move[0]))
+    return frozenset(followed[1:] if len({state[0] for state in reached}) == len(reached) else ())
+
+
+def _without_clashes(system: System) -> System:
+    """Keep every token off the place that another is sure to have."""
+    labels = []
+    for label in system.labels:
+        owner = {label.moves[at][0]: at for at in system.exclusive if len(label.moves[at]) == 1}
+        apart = {
+            at: tuple(move for move in label.moves[at] if owner.get(move, at) == at)
+            for at in system.exclusive
+        }
+        labels.append(Label({**label.moves, **apart}, label.cost))
+    return system._replace(labels=labels)

@@ -1,0 +1,161 @@
+"""`--heuristic auto`: which estimate to derive, and when a search has earned a larger one."""
+
+from collections.abc import Iterator
+from functools import cached_property
+from itertools import islice
+from typing import TYPE_CHECKING, NamedTuple
+
+from srch.analysis.patterns.estimates import Databases
+from srch.analysis.patterns.selection import Sums
+from srch.errors import LimitReached
+from srch.native import I64, zeros
+from srch.problem import build
+from srch.problem.domain import INT_MAX
+from srch.problem.evaluator import evaluate
+from srch.problem.initial import initial_states
+from srch.problem.problem import DEAD_END, Estimate, State
+from srch.search.attempt import Attempt
+from srch.search.driver import Driver
+
+if TYPE_CHECKING:
+    from srch.analysis.strips_task import Task
+
+# Sizes are the abstract states of one pattern.
+SIZES = (1 << 12, 1 << 16, 1 << 20, 1 << 24, 1 << 28)
+_NEVER_SKIPPED = 1 << 24
+_STATES_AN_EXPANSION = 64  # each expansion earns the building of so many abstract states
+_LEAST_TURN = 1000  # expansions
+_BYTES_A_STATE = 8  # while a table is built and stored
+_BASE_BYTES = 120 << 20  # of a process that has loaded LLVM
+_TRIAL_SIZE = 1 << 16  # at which pattern databases are compared with LM-cut
+_LARGEST_COMPARED = 5000  # a relaxed task's size
+_MOST_OPERATORS = 100_000  # that are relaxed
+
+
+class Stage(NamedTuple):
+    estimate: Estimate
+    expansions: int  # that it gets before the next stage is built
+    prunes_crowds: bool  # it finds dead ends of like pieces, so it helps even where its values are low
+
+
+class Derivation:
+    def __init__(self, attempt: Attempt) -> None:
+        self.attempt = attempt
+        self.databases = Databases(attempt.problem, attempt.budget, attempt.options.threads or 1)
+
+    @cached_property
+    def _start(self) -> State | None:
+        return next(initial_states(self.attempt.problem, self.attempt.budget.check), None)
+
+    def at_start(self, estimate: Estimate) -> int:
+        return 0 if self._start is None else evaluate(estimate.expr, self._start)
+
+    @cached_property
+    def relaxation(self) -> "Task | None":
+        """The relaxed task, if LM-cut and FF suit the problem better than pattern databases do."""
+        attempt = self.attempt
+        if self.databases.system.exclusive or len(attempt.problem.operators) > _MOST_OPERATORS:
+            return None  # pieces that get in each other's way, which the relaxation ignores
+        from srch.analysis.strips import is_strips_like, relax
+        from srch.analysis.strips_conditions import NoRelaxation
+        from srch.search.relaxation.searches import estimator
+
+        try:
+            task = relax(attempt.problem, attempt.budget.check) if is_strips_like(attempt.problem) else None
+        except NoRelaxation:
+            return None
+        if task is None or task.size > _LARGEST_COMPARED or self._start is None:
+            return task
+        sums = self.databases.select(min(_TRIAL_SIZE, self._largest))
+        if not sums or not (rival := self.databases.estimate(sums)):
+            return task
+        cut = estimator(attempt.model, task, "lmcut")(attempt.model.pack(self._start), 0)
+        return task if cut > self.at_start(rival) else None
+
+    @cached_property
+    def _largest(self) -> int:
+        """A table of the whole problem would only be the search over again, so stay well short of that."""
+        budget = self.attempt.budget
+        room = (
+            budget.bytes_left() if budget.megabytes is None else int(budget.megabytes * 2**20) - _BASE_BYTES
+        )
+        return max(SIZES[0], min(room // (2 * _BYTES_A_STATE), self.databases.system.states() // 4))
+
+    def _selections(self, expanded: int) -> Iterator[Sums]:
+        """Ever larger patterns, from as many states as were `expanded`. A vast space skips some sizes."""
+        states, last = self.databases.system.states(), []
+        first = max(size for size in SIZES if size <= max(SIZES[0], min(expanded, _NEVER_SKIPPED - 1)))
+        for size in SIZES:
+            if size == first or (size > first and (size * size >= states or size >= _NEVER_SKIPPED)):
+                sums = self.databases.select(min(size, self._largest))
+                if sums and sums != last:
+                    yield (last := sums)
+
+    def stages(self, floor: Estimate | None = None) -> Iterator[Stage]:
+        """Ever stronger estimates, each at least `floor`. The last has no end to its expansions."""
+        selections, stage = self._selections(self.attempt.outcome.stats["expanded"]), None
+        sums = next(selections, None)
+        while sums and (estimate := self._built(sums)):
+            if floor:
+                both = build.maximum((estimate.expr, build.clamp(floor.expr, 0, DEAD_END - 1)))
+                estimate = estimate._replace(expr=both, faults=floor.faults)
+            crowds = any(
+                self.databases.selector.is_crowd(pattern.factors) for each in sums for pattern in each
+            )
+            sums = next(selections, None)
+            turn = max(_LEAST_TURN, self._work(sums) // _STATES_AN_EXPANSION) if sums else INT_MAX
+            yield (stage := Stage(estimate, turn, crowds))
+        if stage and stage.expansions != INT_MAX:
+            yield stage._replace(expansions=INT_MAX)
+
+    def _work(self, sums: Sums) -> int:
+        """Tables that outgrow a processor's caches many times over cost more for each state."""
+        sizes = [self.databases.system.states(pattern.factors) for each in sums for pattern in each]
+        return sum(size if size <= _NEVER_SKIPPED else 16 * size for size in sizes)
+
+    def _built(self, sums: Sums) -> Estimate | None:
+        try:
+            return self.databases.estimate(sums)
+        except (LimitReached, MemoryError, OSError):
+            pass  # the smaller tables will have to do, unless it was time that ran out
+        self.attempt.budget.check()
+        return None
+
+    def novelty(self, expansions: int) -> float:
+        """The share of steps near the start that reach a new state, among those that do not just go back."""
+        model = self.attempt.model
+        out = zeros(I64, model.branching * model.stride)
+        queue = [(bytes(state), b"") for state in islice(model.starts(), 1)]
+        seen, steps = {state for state, _ in queue}, 0
+        for state, parent in islice(queue, expansions):
+            self.attempt.budget.check()
+            for at in range(0, model.expand(memoryview(state).cast(I64), 0, out, 0), model.stride):
+                child = bytes(out[at : at + model.width])
+                steps += child != parent
+                if child not in seen:
+                    seen.add(child)
+                    queue.append((child, state))
+        return (len(seen) - 1) / max(1, steps)
+
+
+def search_with_derived(attempt: Attempt, algorithm: str) -> None:
+    """Run a named algorithm with derived estimates. It starts again with each stronger one."""
+    derivation = Derivation(attempt)
+    if task := derivation.relaxation:
+        from srch.search.relaxation.searches import search_task
+
+        attempt.outcome.heuristic = "lmcut" if algorithm in ("astar", "idastar") else "ff"
+        search_task(attempt, task, algorithm, attempt.outcome.heuristic)
+        return
+    unit = 1 if algorithm in ("astar", "idastar") else None
+    for stage in derivation.stages():
+        attempt.outcome.heuristic = stage.estimate.name
+        try:
+            estimate = attempt.model.estimator(stage.estimate)
+            if attempt.search(Driver(attempt.informed(algorithm, estimate)), unit, stage.expansions):
+                return
+        except LimitReached:
+            if stage.expansions == INT_MAX:
+                raise
+        attempt.budget.check()  # if it was memory that ran out, a stronger estimate may need less
+    attempt.search(Driver(attempt.informed(algorithm, None)), unit)

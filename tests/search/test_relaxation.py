@@ -14,13 +14,14 @@ from search.support import HANOI, problem_of, solve
 from srch.analysis.strips import is_strips_like, relax
 from srch.analysis.strips_conditions import NoRelaxation
 from srch.budget import Budget
+from srch.errors import LimitReached
 from srch.problem.evaluator import Evaluator
 from srch.problem.initial import initial_states
 from srch.problem.outcome import Status
 from srch.problem.problem import DEAD_END
 from srch.search import RELAXATIONS
 from srch.search.model.model import Model
-from srch.search.relaxation import inheritance
+from srch.search.relaxation import inheritance, searches
 from srch.search.relaxation.searches import estimator
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "60"))
@@ -29,6 +30,7 @@ SEARCHES = [
     ("greedy", "ff"),
     *product(("astar", "idastar", "greedy", "dfs", "auto"), RELAXATIONS),
 ]
+TWELVE_BLOCKS = {"start": ["ABCD", "EFGH", "IJKL"], "target": ["LAEI", "BHKF", "GJCD"]}
 MODELS = Path(__file__).parents[2] / "models"
 
 
@@ -156,6 +158,29 @@ def test_lmcut_saves_most_expansions_even_if_its_pool_is_full(monkeypatch):
         monkeypatch.setattr(inheritance, "_LARGEST_POOL", largest)
         outcome = solve(problem, "astar", heuristic="lmcut")
         assert outcome.cost == blind.cost and 10 * outcome.stats["expanded"] < blind.stats["expanded"]
+
+
+def test_auto_proves_a_plan_for_twelve_blocks():
+    outcome = solve(problem_of((MODELS / "blocks.srch").read_text(), **TWELVE_BLOCKS), "auto")
+    assert (outcome.status, outcome.heuristic) == (Status.OPTIMAL, "lmcut")
+
+
+def test_a_limit_leaves_the_early_plan(monkeypatch):
+    def out_of_time(*_):
+        raise LimitReached("Time is up.")
+
+    monkeypatch.setattr(searches, "LandmarkAStar", out_of_time)
+    outcome = solve(
+        problem_of((MODELS / "blocks.srch").read_text(), **TWELVE_BLOCKS), "auto", heuristic="lmcut"
+    )
+    assert (outcome.status, outcome.solver, outcome.reason) == (Status.SOLVED, "greedy", "Time is up.")
+
+
+@pytest.mark.parametrize("solver", ["auto", "astar", "idastar"])
+def test_a_weight_bounds_the_cost(solver):
+    model = srch.load(MODELS / "blocks.srch", {"start": ["ABC", "DEF"], "target": ["DAEBFC"]})
+    best = model.solve("ucs").cost
+    assert best <= model.solve(solver, heuristic="lmcut", weight=3).cost <= 3 * best
 
 
 def test_it_declines_a_goal_on_wide_variables():

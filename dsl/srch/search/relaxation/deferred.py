@@ -7,7 +7,7 @@ from srch.analysis.strips_task import AXIOM, Task
 from srch.native import I32, I64, U8, inline, zeros
 from srch.problem.problem import DEAD_END
 from srch.search.kernels.best_first import BestFirst, Greedy
-from srch.search.kernels.kernel import capped_sum, widened
+from srch.search.kernels.kernel import widened
 from srch.search.kernels.nodes import NONE
 from srch.search.model.model import Model, StateFunction
 from srch.search.relaxation.exploration import FF
@@ -37,7 +37,7 @@ class DeferredAStar(BestFirst):
         if parent != NONE:
             self.h[node] = max(self.h[node], max(self.h[parent] - (g - self.g[parent]), self.inherited(node)))
         if self.h[node] < DEAD_END:
-            self.frontier.push(capped_sum(g, self.h[node]), self.h[node], node)
+            self.frontier.push(self.key(g, self.h[node]), self.h[node], node)
 
     @inline
     def close_least(self) -> int:
@@ -47,7 +47,7 @@ class DeferredAStar(BestFirst):
         if not self.evaluated[node]:
             self.evaluated[node] = 1
             self.h[node] = max(self.h[node], self.evaluate(node))
-        f = capped_sum(self.g[node], self.h[node])
+        f = self.key(self.g[node], self.h[node])
         if f <= self.last_key and self.h[node] < DEAD_END:
             self.prepare(node)
             return node

@@ -56,10 +56,10 @@ def settle(attempt: Attempt, task: Task, most: int = INT_MAX) -> None:
                 continue
         astar = astar or _driver(model, task, "astar", "lmcut")
         cost = outcome.cost
-        attempt.search(astar, 1, min(expansions, most))
+        ended = attempt.search(astar, 1, min(expansions, most))
         if outcome.cost != cost or not outcome.answers:
             outcome.solver, outcome.heuristic = "astar", "lmcut"
-        if expansions >= most:
+        if ended or expansions >= most:  # with a weight, A* can end short of a proof
             return
         expansions += expansions // 2
 

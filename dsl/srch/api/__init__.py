@@ -4,8 +4,9 @@ from srch.api.answers import Plan, State, Step
 from srch.api.comparison import Comparison, compare
 from srch.api.comparison.agreement import Standing
 from srch.api.comparison.jobs import Run
+from srch.api.data import read_data
 from srch.api.expectations import Check, Verdict, check_expectations
-from srch.api.files import read_data, read_text
+from srch.api.files import read_text
 from srch.api.model import Model, load, loads
 from srch.api.result import Result
 from srch.api.settings import Settings

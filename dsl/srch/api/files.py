@@ -1,37 +1,36 @@
-"""All reading and writing of users' files: models, texts for parameters, JSON data and reports."""
+"""All reading and writing of users' files: models, texts for parameters, and reports."""
 
 import os
-from collections import Counter
-from collections.abc import Iterable
-from decimal import Decimal
+import re
+from collections.abc import Iterable, Mapping
 from pathlib import Path
-from typing import Any, NoReturn, Self
+from typing import BinaryIO
 
 from srch.errors import ModelError, Source, Span, UsageError, did_you_mean
+from srch.ground import FileText
 
 FilePath = str | os.PathLike[str]
 
 LARGEST_FILE_MB = 256
+_WORKBOOK = re.compile(r"(.*\.(?:xlsx|xlsm|xls|ods))(?:#([^/\\]+))?", re.IGNORECASE)
 
 
-def read_text(path: FilePath) -> str:
-    """A file's text, the same whether it was saved as UTF-8, UTF-16 or Windows-1252, with any line ends."""
+def read_text(path: FilePath, stream: BinaryIO | None = None) -> str:
+    """A file's text, the same whether it was saved as UTF-8, UTF-16 or Windows-1252, with any line ends.
+
+    A workbook gives its sheet as CSV; `book.xlsx#Roads` names one of several.
+    """
+    name = os.fspath(path)
+    if workbook := _WORKBOOK.fullmatch(name):
+        from srch.api.workbooks import sheet_text
+
+        return sheet_text(workbook[1], _read_bytes(workbook[1]), workbook[2])
+
     from ftfy import guess_bytes  # slow to import, and a run that is sent its text needs none
 
-    name = os.fspath(path)
     try:
-        with open(path, "rb") as file:
-            data = file.read((LARGEST_FILE_MB << 20) + 1)
-        if len(data) > LARGEST_FILE_MB << 20:
-            raise UsageError(f"`{name}` is larger than {LARGEST_FILE_MB} MB.", "Check the file's name.")
         # Its order of trial is fixed; statistical detectors misread short UTF-8 texts such as maps.
-        text, _ = guess_bytes(data)
-    except FileNotFoundError:
-        raise UsageError(f"There is no file `{name}`.", _nearest_file(Path(path))) from None
-    except OSError as error:
-        raise UsageError(
-            f"Cannot read `{name}`: {error.strerror}.", "Name a file that you may read."
-        ) from None
+        text, _ = guess_bytes(_read_bytes(name))
     except ValueError as error:
         raise UsageError(f"Cannot read `{name}`: {error}.", "Save it as UTF-8.") from None
     if "\0" in text:
@@ -39,16 +38,37 @@ def read_text(path: FilePath) -> str:
     return normalised(text)
 
 
-class FileText(str):
-    """A file's text, which a report can show by its name."""
+def _read_bytes(name: str) -> bytes:
+    try:
+        with open(name, "rb") as file:
+            data = file.read((LARGEST_FILE_MB << 20) + 1)
+    except FileNotFoundError:
+        raise UsageError(f"There is no file `{name}`.", _nearest_file(Path(name))) from None
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise UsageError(f"Cannot read `{name}`: {cause}.", "Name a file that you may read.") from None
+    if len(data) > LARGEST_FILE_MB << 20:
+        raise UsageError(f"`{name}` is larger than {LARGEST_FILE_MB} MB.", "Check the file's name.")
+    return data
 
-    path: str
 
-    @classmethod
-    def read(cls, path: str) -> Self:
-        text = cls(read_text(path))
-        text.path = path
-        return text
+def read_parameter(path: FilePath) -> FileText:
+    text = FileText(read_text(path))
+    text.path = os.fspath(path)
+    return text
+
+
+def with_files_read(parameters: Mapping[str, object]) -> dict[str, object]:
+    """A `Path` among the values stands for that file's text."""
+    return {
+        name: read_parameter(value) if isinstance(value, os.PathLike) else value
+        for name, value in parameters.items()
+    }
+
+
+def file_of(name: str) -> str:
+    """A name without the sheet that it may pick."""
+    return workbook[1] if (workbook := _WORKBOOK.fullmatch(name)) else name
 
 
 def normalised(text: str) -> str:
@@ -68,45 +88,14 @@ def _nearest_file(path: Path) -> str:
 def read_beside(model: FilePath, name: str, span: Span) -> str:
     """The text of an `@"file"` in an `expect` line, which must lie in or under the model's folder."""
     folder = Path(model).parent
-    if "\0" in name or not Path(os.path.realpath(folder / name)).is_relative_to(os.path.realpath(folder)):
+    if "\0" in name or not Path(os.path.realpath(folder / file_of(name))).is_relative_to(
+        os.path.realpath(folder)
+    ):
         raise ModelError(f"`{name}` is outside the model's folder.", "Move it beside the model.", span)
     try:
-        return read_text(folder / name)
+        return read_parameter(folder / name)
     except UsageError as error:
         raise ModelError(error.cause, error.advice, span) from None
-
-
-def read_data(path: FilePath) -> dict[str, Any]:
-    """Parameters by name, from a JSON object. Decimals stay exact."""
-    import json
-
-    source = read_source(path)
-
-    def refuse(cause: str, advice: str) -> NoReturn:
-        raise ModelError(f"`{source.name}` {cause}", advice)
-
-    def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        if len(found := dict(pairs)) < len(pairs):
-            key, _ = Counter(key for key, _ in pairs).most_common(1)[0]
-            refuse(f"gives the key `{key}` twice.", "Keep one of them.")
-        return found
-
-    try:
-        data = json.loads(
-            source.text,
-            parse_float=Decimal,
-            parse_constant=lambda word: refuse(f"holds `{word}`, which is no number.", "Use a finite one."),
-            object_pairs_hook=without_repeats,
-        )
-    except json.JSONDecodeError as error:
-        advice = "JSON quotes its keys, and has no comments or trailing commas."
-        span = Span(source, error.pos, error.pos + 1)
-        raise ModelError(f"This is not JSON: {error.msg}.", advice, span) from None
-    except (ValueError, ArithmeticError, RecursionError):
-        refuse("holds a number too long, or brackets nested too deeply, to read.", "Simplify the data.")
-    if not isinstance(data, dict):
-        refuse("does not hold a JSON object.", 'Name each parameter, as in {"n": 8}.')
-    return data
 
 
 def check_target(name: str, in_use: Iterable[str]) -> None:
@@ -117,7 +106,7 @@ def check_target(name: str, in_use: Iterable[str]) -> None:
         os.path.samefile(target, other)
         if exists and os.path.exists(other)
         else target == os.path.realpath(other)
-        for other in in_use
+        for other in map(file_of, in_use)
     )
     # The last two are what an option takes for its file when the file was left out.
     if any(same) or name.startswith("-") or any(each.lower().endswith(".srch") for each in (name, target)):

@@ -1,20 +1,26 @@
 """Load a model, then solve, explore or check it."""
 
 from collections.abc import Mapping
-from typing import TYPE_CHECKING, Unpack
+from functools import cached_property
+from typing import TYPE_CHECKING, Any, Unpack
 
-from srch.api.files import FilePath, normalised, read_source
+from srch.api.answers import State, plain
+from srch.api.files import FilePath, normalised, read_source, with_files_read
 from srch.api.result import Result, cut_short, replayed
 from srch.api.settings import Settings, check_heuristic, request
 from srch.budget import Budget
 from srch.errors import LimitReached, Source, UsageError
-from srch.ground import ground
+from srch.ground.grounder import Grounder
+from srch.problem.outcome import Status
 from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
 from srch.solvers import KIND_NAMES
 from srch.syntax import parse
 
 if TYPE_CHECKING:
     from srch.api.report import Report
+    from srch.api.stepping.space import StateSpace
+    from srch.api.stepping.validation import Validation
+    from srch.ground.inspection import Inspector
     from srch.search import Exploration
 
 Parameters = Mapping[str, object]
@@ -23,8 +29,9 @@ Parameters = Mapping[str, object]
 class Model:
     """A model with its parameters set. It can be solved many times, and from several threads."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, grounder: Grounder) -> None:
         self.problem = problem
+        self._grounder = grounder
 
     @property
     def kind(self) -> str:
@@ -45,12 +52,14 @@ class Model:
         *,
         find: str = "one",
         trace: bool = False,
+        explain: bool = False,
         budget: Budget | None = None,
         **settings: Unpack[Settings],
     ) -> Result:
         """Find a best answer, list them all, or count them. A limit gives a result, not an error.
 
         `trace` records what the solver does, as `result.trace`.
+        `explain` says why an unsolvable model is so, as `result.explanation`.
         """
         chosen, options = request(solver, find, settings)
         options = options._replace(trace=trace)
@@ -61,7 +70,29 @@ class Model:
             outcome = chosen.solve(self.problem, options, budget)
         except LimitReached as limit:
             return cut_short(chosen.name, limit, budget)
-        return replayed(self.problem, outcome, options.question, budget)
+        result = replayed(self.problem, outcome, options.question, budget)
+        if explain and result.status is Status.UNSOLVABLE:
+            from srch.api.explanation import explained
+
+            return explained(result, self.problem, budget)
+        return result
+
+    def solve_each_start(
+        self,
+        solver: str = "auto",
+        *,
+        explain: bool = False,
+        budget: Budget | None = None,
+        **settings: Unpack[Settings],
+    ) -> Result:
+        """Solve from every initial state. The result is that of the worst, and its `starts` lists them all."""
+        from srch.api.starts import solve_each
+        from srch.diagnosis.starts import Planner
+
+        if not isinstance(self.problem, PlanningProblem):
+            raise UsageError("A constraint model has no initial states.", "Solve it once, or count its solutions.")
+        chosen, options = request(solver, "one", settings)
+        return solve_each(Planner(self.problem, chosen, options, budget or Budget()), explain)
 
     def explore(self, *, budget: Budget | None = None) -> "Exploration":
         """Visit every reachable state of a planning model."""
@@ -77,6 +108,39 @@ class Model:
 
         return report_on(self.problem, self.kind, budget or Budget())
 
+    def validate(self, answer: str, *, name: str = "<answer>", budget: Budget | None = None) -> "Validation":
+        """Judge the text of a plan or an assignment; errors call it `name`."""
+        from srch.api.stepping.validation import validate
+
+        return validate(self, Source(name, normalised(answer)), budget or Budget())
+
+    def evaluate(self, expression: str, state: State) -> Any:
+        """The value of any expression of the language in a state or a solution."""
+        return plain(self.inspector.evaluate(expression, state.codes))
+
+    def starting_at(self, state: State) -> "Model":
+        """The same planning model with one initial state. Nothing is grounded again."""
+        return self.restated(self.space.starting_at(state))
+
+    def restated(self, problem: Problem) -> "Model":
+        """The model of a problem that has the same variables."""
+        return Model(problem, self._grounder)
+
+    @cached_property
+    def space(self) -> "StateSpace":
+        """A planning model's states and steps."""
+        from srch.api.stepping.space import StateSpace
+
+        if not isinstance(self.problem, PlanningProblem):
+            raise UsageError("A constraint model has no steps.", "Solve it, or validate an assignment.")
+        return StateSpace(self.problem, self.inspector)
+
+    @cached_property
+    def inspector(self) -> "Inspector":
+        from srch.ground.inspection import Inspector
+
+        return Inspector(self._grounder)
+
 
 def load(path: FilePath, params: Parameters | None = None, *, budget: Budget | None = None) -> Model:
     """Read a model from a file. `params` replace the defaults of its `param` lines."""
@@ -88,4 +152,5 @@ def loads(
     text: str, params: Parameters | None = None, *, name: str = "<model>", budget: Budget | None = None
 ) -> Model:
     """Read a model from a text; errors call it `name`."""
-    return Model(ground(parse(Source(name, normalised(text))), params or {}, budget or Budget()))
+    grounder = Grounder(parse(Source(name, normalised(text))), with_files_read(params or {}), budget or Budget())
+    return Model(grounder.problem(), grounder)

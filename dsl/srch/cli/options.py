@@ -2,13 +2,14 @@
 
 import unicodedata
 from collections.abc import Callable
+from decimal import Decimal
 from inspect import Parameter, signature
 from typing import Annotated, TypeVar
 
 from typer import Argument, Option
 
 from srch.api import UsageError, read_data
-from srch.api.files import FileText
+from srch.api.files import read_parameter
 from srch.api.settings import SETTINGS, Setting
 from srch.ground import Typed
 from srch.solvers import SOLVERS
@@ -52,7 +53,7 @@ def _annotation(setting: Setting) -> object:
     kind = int if isinstance(setting.values, range) else bool if setting.values is bool else str
     choices = f" One of: {', '.join(setting.choices)}." if setting.choices else ""
     text = f"{setting.help}{choices} For {', '.join(setting.readers)}."
-    metavar = {int: "N", str: "NAME"}.get(kind)
+    metavar = "W" if setting.values is Decimal else {int: "N", str: "NAME"}.get(kind)
     return Annotated[kind | None, Option(f"--{setting.name}", metavar=metavar, help=text)]
 
 
@@ -76,7 +77,7 @@ def files_named(settings: list[str] | None) -> list[str]:
 
 
 def parameter_value(text: str) -> object:
-    return FileText.read(text[1:]) if text.startswith("@") else Typed(text)
+    return read_parameter(text[1:]) if text.startswith("@") else Typed(text)
 
 
 def parameter_name(text: str) -> str:

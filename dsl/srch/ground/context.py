@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
@@ -44,13 +44,16 @@ class Guards:
 
 
 class Context:
-    def __init__(self, budget: Budget) -> None:
+    def __init__(self, budget: Budget, fields: Callable[[], Collection[str]]) -> None:
         self.budget = budget
+        self.fields = fields  # the strings that the model indexes by, as `km` in `road.km`
+        self.origins: dict[str, str] = {}  # the file that each parameter's text came from
         self.symbols: dict[str, Symbol] = {}
         self.guards = Guards(build.TRUE, None)
         self.faults: list[Fault] = []
         self.constant_only = ""  # what is being evaluated, if it may read no variable
         self.state: Sequence[int] | None = None  # the variables' values, for `show` and `expect that`
+        self.reads: dict[str, Value] | None = None  # the cells read in that state, if someone is asking
         self.steps = 0
         self._next_check = 0
         self._derived: dict[tuple[int, object], tuple[object, Any]] = {}
@@ -95,6 +98,7 @@ class Context:
             yield
         finally:
             self.state, self.budget, self._derived = None, own, kept
+            self.reads = None
 
     def spend(self, steps: int, span: Span) -> None:
         self.steps += steps
@@ -153,7 +157,10 @@ class Site(NamedTuple):
             return store.wrap(build.element(at, store.cells))
         cell = store.cells[at]
         if context.state is not None:
-            return store.decode(context.state[cell.index])
+            value = store.decode(context.state[cell.index])
+            if context.reads is not None:
+                context.reads[cell.name] = value
+            return value
         return store.wrap(cell if cell.lo < cell.hi else build.const(cell.lo))
 
     def check_size(self, size: int) -> None:

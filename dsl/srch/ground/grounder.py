@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import partial
+from functools import cache, partial
 from typing import TypeVar
 
 from srch.budget import Budget
@@ -16,7 +16,7 @@ from srch.ground.names import Global, Names
 from srch.ground.operators import Schema
 from srch.ground.parameters import Fitter
 from srch.ground.scope import Scope
-from srch.ground.structure import check_parameters, check_structure
+from srch.ground.structure import check_parameters, check_structure, field_names
 from srch.ground.symbolic import Store, unfolded_size
 from srch.ground.variables import VariableTable
 from srch.problem import build
@@ -58,11 +58,12 @@ def _at(span: Span) -> Iterator[None]:
 class Grounder:
     def __init__(self, module: tree.Module, parameters: Mapping[str, object], budget: Budget) -> None:
         self.module = module
-        self.context = Context(budget)
+        self.context = Context(budget, cache(partial(field_names, module)))
         self.names = Names(self.context, self._all(tree.Def))
         self.compiler = self.names.compiler
         self.table = VariableTable(self.compiler)
         self._lock = threading.Lock()
+        self._dropped: dict[str, tuple[Condition, bool]] = {}
         for statement in module.statements:
             self._declare(statement, parameters)
         self.is_planning = check_structure(module)
@@ -114,6 +115,12 @@ class Grounder:
                 self.compiler.site(expr).check_size(unfolded_size(value, {}))
             return value
 
+    @contextmanager
+    def knowing(self, state: Sequence[int]) -> Iterator[None]:
+        """Evaluate in a known state, one thread at a time."""
+        with self._lock, self.context.knowing(state):
+            yield
+
     def in_known_state(self, expr: tree.Expr) -> StateReader:
         """An expression that is evaluated only when asked for, in a state that is known by then."""
         scope, site = Scope(), self.compiler.site(expr)
@@ -121,7 +128,7 @@ class Grounder:
             code = self.compiler.compile(expr, scope)
 
         def read(state: Sequence[int]) -> Value:
-            with self._lock, self.context.knowing(state), _at(expr.span):
+            with self.knowing(state), _at(expr.span):
                 return shown(site, code(scope.layout.frame()))
 
         return read
@@ -229,6 +236,7 @@ class Grounder:
             goal=goal,
             estimates=tuple(estimates),
             schemas=tuple((each.name.name, each.name.span) for each in self._all(tree.Operator)),
+            dropped=self._dropped,
         )
 
     def _steps(self, constraints: Requirement) -> list[tuple[Site, Operator | Family, Value]]:
@@ -242,6 +250,8 @@ class Grounder:
                     if len(steps) > limits.OPERATORS:
                         cause = f"With `{name.name}` the model has more than {limits.OPERATORS:,} operators."
                         raise ModelError(cause, "Use smaller domains, or split the step in two.", name.span)
+            if schema.dropped:
+                self._dropped[name.name] = schema.dropped
         return steps
 
 

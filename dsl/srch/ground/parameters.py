@@ -8,7 +8,7 @@ from typing import NamedTuple, SupportsIndex
 from srch.errors import ModelError, Source
 from srch.ground import numbers
 from srch.ground.context import Site
-from srch.ground.functions.text import symbol
+from srch.ground.functions.text import symbol, symbol_spelt
 from srch.ground.sequences import as_set, make_dict
 from srch.ground.symbolic import BRACES
 from srch.problem.domain import Domain
@@ -20,6 +20,12 @@ class Typed(NamedTuple):
     """A value as typed on a command line: an expression, or bare text where the default is a string."""
 
     text: str
+
+
+class FileText(str):
+    """A file's text, which messages and reports can call by the file's name."""
+
+    path: str
 
 
 class Written(NamedTuple):
@@ -43,12 +49,16 @@ class Fitter:
             like = self.evaluate(default)
         except ModelError:
             like = None  # a default that the other parameters have made faulty is no guide, and no obstacle
+        if isinstance(given, FileText):
+            self.site.context.origins[str(given)] = given.path
         if not isinstance(given, Typed):
             return self._fit(given, like, hashable=False)
         if isinstance(like, str) and not given.text.startswith(('"', 'f"', "[", "(", "{")):
             return given.text
+        if isinstance(like, Symbol) and (named := symbol_spelt(self.site, given.text)):
+            return named
         value = self._parse(given.text)
-        return self._fit(value, like, hashable=False) if isinstance(value, str | Decimal) else value
+        return self._fit(value, like, hashable=False) if isinstance(value, str | Decimal | list) else value
 
     def _parse(self, text: str) -> Value:
         return self.evaluate(parse_expression(Source(f"parameter {self.name}", text)))
@@ -62,7 +72,9 @@ class Fitter:
             case Symbol():
                 return symbol(site, given.name)
             case str():
-                return symbol(site, given) if isinstance(like, Symbol) else str(given)
+                if isinstance(like, Symbol):
+                    return symbol_spelt(site, given) or symbol(site, given)
+                return str(given)
             case float() | Decimal() if Decimal(given).is_finite():
                 number = numbers.checked(site, Decimal(str(given)))
                 return int(number) if type(like) is int and number == int(number) else number

@@ -91,3 +91,16 @@ def check_parameters(module: tree.Module, given: Iterable[str]) -> None:
     for name in given:
         if name not in known:
             raise UsageError(*unknown(name))
+
+
+def field_names(module: tree.Module) -> list[str]:
+    """The literal strings that the model indexes by, in order."""
+    names: dict[str, None] = {}
+    pending: list[object] = [module]
+    while pending:
+        match node := pending.pop():
+            case tree.Subscript(key=tree.Literal(value=str() as name)):
+                names[name] = None
+        if isinstance(node, tuple) and not isinstance(node, Span):
+            pending += reversed(node)
+    return list(names)

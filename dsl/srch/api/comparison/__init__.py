@@ -11,7 +11,7 @@ from typing import NamedTuple, Unpack
 
 from srch.api.comparison.agreement import Finding, Standing, judge
 from srch.api.comparison.jobs import Job, Run, Sweep, plan_jobs
-from srch.api.files import FilePath, read_source
+from srch.api.files import FilePath, read_source, with_files_read
 from srch.api.model import Parameters
 from srch.api.settings import Settings
 from srch.budget import Budget
@@ -61,7 +61,7 @@ def compare(
     sources = [model if isinstance(model, Source) else read_source(model) for model in listed]
     variants = solvers.split(",") if isinstance(solvers, str) else solvers
     template = Job(find, settings, time_limit, memory_limit)
-    jobs = plan_jobs(template, sources, variants, params or {}, sweep or {})
+    jobs = plan_jobs(template, sources, variants, with_files_read(params or {}), sweep or {})
     runs: list[Run] = []
     try:
         for run in _in_turn(jobs, give_up, budget or Budget()):

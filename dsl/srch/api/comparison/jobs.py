@@ -8,11 +8,11 @@ from typing import Any, NamedTuple
 
 from srch.api.answers import Amount
 from srch.api.comparison.agreement import Claim, Standing
-from srch.api.files import FileText, normalised
+from srch.api.files import normalised
 from srch.api.model import Parameters
 from srch.api.settings import Settings, check_heuristic, request
 from srch.errors import Source, SrchError, UsageError
-from srch.ground import Typed
+from srch.ground import FileText, Typed
 from srch.ground.structure import check_parameters, check_structure
 from srch.problem.outcome import Status
 from srch.solvers import SOLVERS

@@ -9,7 +9,7 @@ from srch.ground import numbers
 from srch.ground.context import Site
 from srch.ground.sequences import elements
 from srch.ground.symbolic import NUMBER, Store, Term, brief, describe, is_constant, kind_of, number_type
-from srch.problem.values import Value, as_text
+from srch.problem.values import Symbol, Value, as_text
 
 NUMERAL = re.compile(r"[-+]?(?:[0-9]{1,100}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
 
@@ -97,3 +97,17 @@ def symbol(site: Site, name: Value) -> Value:
         advice = did_you_mean(name, symbols) or "Declare it in an `enum`."
         raise site.error(f"There is no symbol {brief(name)}.", advice)
     return symbols[name]
+
+
+def squashed(name: str) -> str:
+    """A name without what people vary in writing it: case, spaces, hyphens and underscores."""
+    return re.sub(r"[-\s_]", "", unicodedata.normalize("NFC", name).casefold())
+
+
+def symbol_spelt(site: Site, text: str) -> Symbol | None:
+    """The one symbol that a user can mean by a text, as `OldTown` by "Old Town"."""
+    symbols = site.context.symbols
+    if text in symbols:
+        return symbols[text]
+    alike = [each for name, each in symbols.items() if squashed(name) == squashed(text)]
+    return alike[0] if len(alike) == 1 else None

@@ -5,6 +5,8 @@ and the variants then take it.
 """
 
 from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
 from enum import StrEnum
 from typing import Any, NamedTuple, TypedDict
 
@@ -13,11 +15,15 @@ from srch.problem.outcome import Options, Question, ValueOrder, VariableOrder
 from srch.search import RELAXATIONS
 from srch.solvers import Solver, solver_named
 
+_GREATEST_FACTOR = 1_000_000
+_FACTOR_DIGITS = 6
+
 
 class Settings(TypedDict, total=False):
     """Solvers' options as keyword arguments. None leaves one at its default."""
 
     heuristic: str | None
+    weight: int | float | Decimal | str | None
     horizon: int | None
     forward_checking: bool | None
     variable_order: str | None
@@ -28,7 +34,7 @@ class Settings(TypedDict, total=False):
 
 class Setting(NamedTuple):
     field: str  # of Options
-    values: range | type[StrEnum] | type[bool] | type[str]
+    values: range | type[StrEnum] | type[bool] | type[str] | type[Decimal]
     help: str
     readers: tuple[str, ...]  # the solvers that heed it; `auto` hands it to the one that it picks
 
@@ -46,6 +52,8 @@ class Setting(NamedTuple):
 
     def checked(self, value: Any) -> Any:
         """The value as `Options` holds it."""
+        if self.values is Decimal:
+            return self._factor(value)
         if isinstance(self.values, range):
             fits = type(value) is int and value in self.values
             advice = f"Give a number from {self.values[0]} to {self.values[-1]}."
@@ -57,19 +65,30 @@ class Setting(NamedTuple):
             raise UsageError(f"The option `{self.name}` cannot be `{value}`.", advice)
         return value if isinstance(self.values, range) else self.values(value)
 
+    def _factor(self, value: object) -> Decimal:
+        with suppress(InvalidOperation):
+            number = Decimal(str(value))
+            if 1 <= number <= _GREATEST_FACTOR and number == round(number, _FACTOR_DIGITS):
+                return Decimal(f"{round(number, _FACTOR_DIGITS).normalize():f}")
+        advice = f"Give a number from 1 to {_GREATEST_FACTOR}, with at most {_FACTOR_DIGITS} decimal places."
+        raise UsageError(f"The option `{self.name}` cannot be `{value}`.", advice)
+
 
 _INFORMED = ("dfs", "astar", "idastar", "greedy")
+_WEIGHTED = ("astar", "idastar")
 _BACKTRACKING = ("backtrack", "ac3")
 _RANDOM = ("cpsat", "min-conflicts", "anneal", "genetic")
+_THREADED = ("ids", "idastar", *_BACKTRACKING, "cpsat")
 _UNROLLING = (*_BACKTRACKING, "python-constraint", *_RANDOM)
 
 SETTINGS = (
     Setting("heuristic", str, "A declared heuristic or guide, auto, none, hmax, lmcut or ff.", _INFORMED),
+    Setting("weight", Decimal, "Multiply the estimate: quicker, within this factor of optimal.", _WEIGHTED),
     Setting("horizon", range(2**31), "The most steps that a plan is unrolled to.", _UNROLLING),
     Setting("forward_checking", bool, "Prune the neighbours of each assigned variable.", ("backtrack",)),
     Setting("variable_order", VariableOrder, "Which variable is assigned next.", _BACKTRACKING),
     Setting("value_order", ValueOrder, "Which value is tried first.", _BACKTRACKING),
-    Setting("threads", range(1, 1025), "The most threads that a solver may use.", ("cpsat",)),
+    Setting("threads", range(1, 1025), "The most threads that a solver may use.", _THREADED),
     Setting("seed", range(2**31), "The seed of a solver's random choices.", _RANDOM),
 )
 _BY_FIELD = {setting.field: setting for setting in SETTINGS}

@@ -5,17 +5,20 @@ far better. Effort is counted in the built-in solver's work, so the choice is th
 """
 
 import math
+import sys
 from dataclasses import replace
 
 from srch.budget import Budget
 from srch.constraints.backtracking.run import Run
 from srch.problem import build
+from srch.problem.expr import Circuit, Path
 from srch.problem.outcome import Options, Outcome, Question, Status
 from srch.problem.problem import Condition, ConstraintProblem, Objective
 
 _EFFORT = 30_000_000  # about what it costs to start CP-SAT
 _EFFORT_FOR_A_VARIABLE = 200_000  # so that a large model can be assigned once through
 _EFFORT_FOR_A_SOLUTION = 1_000_000  # while solutions come this often, CP-SAT would count no faster
+_ARGUING_FOR_A_VARIABLE = 100  # in the units of `Effort`: about 25 arcs
 _MOST_BITS = 60  # of choice, for branch and bound to stand a chance
 _BITS_OF_A_RANGE = 5  # bounds narrow a wide variable about as fast as a small one
 
@@ -23,6 +26,8 @@ _BITS_OF_A_RANGE = 5  # bounds narrow a wide variable about as fast as a small o
 def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
     if problem.objective and options.question is not Question.ONE:
         return _count_optima(problem, problem.objective, options, budget)
+    if not options.trace and (obstacle := _tour_obstacle(problem, budget)):
+        return Outcome(Status.UNSOLVABLE, reason=obstacle)
     run = Run(problem, True, options, budget)
     run.outcome.solver = "ac3"
     if (not problem.objective or _is_small(problem)) and _settles(run):
@@ -39,6 +44,18 @@ def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outco
     return max(outcome, run.outcome, key=lambda each: _merit(problem, each))
 
 
+def _tour_obstacle(problem: ConstraintProblem, budget: Budget) -> str | None:
+    """Counting refutes at once some tours of a sparse graph that no search would finish."""
+    conditions = [each.expr for each in problem.constraints]
+    if not any(isinstance(each, Circuit | Path) for each in conditions):
+        return None
+    from srch.analysis.effort import Effort
+    from srch.analysis.obstacles import find_obstacle
+
+    effort = Effort(_ARGUING_FOR_A_VARIABLE * len(problem.variables), budget)
+    return find_obstacle(problem, conditions, effort, (Circuit, Path))
+
+
 def _is_small(problem: ConstraintProblem) -> bool:
     return sum(min(math.log2(var.domain.size), _BITS_OF_A_RANGE) for var in problem.variables) <= _MOST_BITS
 
@@ -48,7 +65,7 @@ def _settles(run: Run) -> bool:
     while not run.advance(effort):
         if run.found * _EFFORT_FOR_A_SOLUTION < effort:
             return False
-        effort *= 2
+        effort = sys.maxsize if run.may_share else 2 * effort
     return True
 
 

@@ -12,8 +12,8 @@ Values
 Records
     Any object with attributes is a record. Its integer and array attributes may change between calls, and
     native code may assign the integers. Attributes that hold other objects, functions among them, are
-    static, so duck typing costs nothing. So are globals and attributes that the class declares `Final`,
-    and a branch that they rule out is not translated.
+    static, so duck typing costs nothing. So are globals, properties and attributes that the class declares
+    `Final`, and a branch that they rule out is not translated.
 
 Syntax
     Assignment to names, elements and attributes; `if`, `while`, `for` over `range` with a constant step,

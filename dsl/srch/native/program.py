@@ -87,7 +87,7 @@ def definition(function: Callable[..., Any]) -> ast.FunctionDef:
 
 
 def is_final(record: object, name: str) -> bool:
-    return any(
+    return isinstance(getattr(type(record), name, None), property) or any(
         "Final" in str(getattr(kind, "__annotations__", {}).get(name)) for kind in type(record).__mro__
     )
 

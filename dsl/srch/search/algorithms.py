@@ -1,5 +1,9 @@
 """Each algorithm by name: its kernel, the estimate that it uses, and what its plan proves."""
 
+from dataclasses import replace
+
+from collections.abc import Callable
+
 from srch.budget import Budget
 from srch.errors import LimitReached, UsageError, did_you_mean
 from srch.problem.outcome import Options, Outcome, Question
@@ -10,16 +14,30 @@ from srch.search.auto import auto
 from srch.search.driver import Driver
 from srch.search.kernels.breadth_first import BreadthFirst
 from srch.search.kernels.deepening import Deepening
+from srch.search.model.model import Model
 
 _BLIND = ("bfs", "ids", "ucs", "bidirectional")
 
 
-def run(problem: PlanningProblem, algorithm: str, options: Options, budget: Budget) -> Outcome:
+def run(
+    problem: PlanningProblem,
+    algorithm: str,
+    options: Options,
+    budget: Budget,
+    compiled: Callable[[Attempt], Model] | None = None,
+) -> Outcome:
+    """`compiled` supplies code that was generated before, for the same problem with other starts."""
     if algorithm not in ALGORITHMS:
         raise UsageError(f"There is no search called `{algorithm}`.", did_you_mean(algorithm, ALGORITHMS))
+    if algorithm == "auto" and options.weight != 1 and options.question is Question.ONE:
+        declares = any(not estimate.is_guide for estimate in problem.estimates)
+        heuristic = options.heuristic or (None if declares else "auto")
+        return replace(run(problem, "astar", options._replace(heuristic=heuristic), budget), solver="astar")
     estimate = _estimate(problem, algorithm, options.heuristic)
     attempt = Attempt(problem, estimate if options.question is Question.ONE else None, options, budget)
     try:
+        if compiled:
+            attempt.model = compiled(attempt)
         if options.question is not Question.ONE:
             _count(attempt, algorithm, options.question)
         elif options.heuristic in RELAXATIONS and not estimate and algorithm not in _BLIND:

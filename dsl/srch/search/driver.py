@@ -1,11 +1,13 @@
 """Runs a kernel: it paces the steps, grows the memory, and raises the faults that they meet."""
 
+from collections.abc import Callable
+
 from srch.errors import LimitReached
 from srch.native.pace import Pacer
 from srch.problem.domain import INT_MAX
 from srch.search.kernels.kernel import FULL, PAUSED, Kernel
 
-_COMPILING_A_LINE = 0.0002  # seconds, roughly
+COMPILING_A_LINE = 0.0002  # seconds, roughly
 
 
 class Driver:
@@ -16,8 +18,9 @@ class Driver:
         """
         self.kernel = kernel
         self.signal = PAUSED
-        self._seeded = seeded
-        compiling, tight = _COMPILING_A_LINE * kernel.model.size, kernel.is_tight
+        self.is_seeded = seeded
+        self.sharing: Callable[[int], int] | None = None  # takes the place of `slice`, on several threads
+        compiling, tight = COMPILING_A_LINE * kernel.model.size, kernel.is_tight
         self._pacer = Pacer(
             kernel.step, kernel.model.budget, compiling, keep=tight, level=1 + tight, hasty=hasty
         )
@@ -27,7 +30,7 @@ class Driver:
         try:
             self._seed()
             while self.signal == PAUSED and self.kernel.expanded < expansions:
-                self._slice(expansions - self.kernel.expanded)
+                self.signal = (self.sharing or self.slice)(expansions - self.kernel.expanded)
         except (MemoryError, OSError) as error:  # the system refused what the budget allowed
             raise LimitReached("The machine ran out of memory.") from error
         return self.signal
@@ -38,18 +41,19 @@ class Driver:
         return self.run()
 
     def _seed(self) -> None:
-        if not self._seeded:
-            self._seeded = True
+        if not self.is_seeded:
+            self.is_seeded = True
             for state in self.kernel.model.starts():
                 self.kernel.seed(state)
             self.kernel.model.raise_fault()
 
-    def _slice(self, most: int) -> None:
+    def slice(self, most: int) -> int:
+        """Search for a moment, and return the signal."""
         kernel = self.kernel
         signal = self._pacer.slice(most)
         kernel.model.raise_fault()
         kernel.model.budget.report(**kernel.stats())
-        if signal == FULL:
-            kernel.grow()
-        else:
-            self.signal = signal
+        if signal != FULL:
+            return signal
+        kernel.grow()
+        return PAUSED

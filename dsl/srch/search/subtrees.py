@@ -3,6 +3,7 @@
 Their results are taken in the order in which one thread would meet them, so the plan and counts are the same.
 """
 
+from collections.abc import Callable, Iterator
 from contextlib import closing
 from functools import cached_property
 from typing import NamedTuple
@@ -16,7 +17,6 @@ from srch.search.kernels.kernel import EXHAUSTED, FOUND, FULL, PAUSED
 from srch.search.kernels.path import OPERATOR
 
 SHARED_AFTER = 500_000  # expansions in one iteration
-_DEEPEST_SPLIT = 64  # steps
 
 
 class Subtree(NamedTuple):
@@ -71,14 +71,13 @@ def _step(kernel: Deepening) -> int:
     return signal
 
 
-class SharingDriver(Driver):
-    """Small iterations run on the calling thread. A shared one is not paused for `expansions`."""
+class Sharing:
+    """Small iterations run on the calling thread. A shared one is one slice, however long it takes."""
 
-    kernel: Deepening
-
-    def __init__(self, kernel: Deepening, threads: int) -> None:
-        super().__init__(kernel)
+    def __init__(self, kernel: Deepening, alone: Callable[[int], int], threads: int) -> None:
+        self.kernel = kernel
         kernel.deepens = 0
+        self._alone = alone
         self._threads = threads
         self._began = 0  # the expansions before this iteration
         self._shares = False
@@ -91,15 +90,14 @@ class SharingDriver(Driver):
 
         return Crew(self._threads, self.kernel.model.budget, hire)
 
-    def _slice(self, most: int) -> None:
+    def slice(self, most: int) -> int:
         kernel = self.kernel
-        if self._shares:
-            self.signal = self._share()
-        else:
-            super()._slice(most)
-        if self.signal == EXHAUSTED and kernel.deepen():
-            self._shares = not kernel.remembers and kernel.expanded - self._began >= SHARED_AFTER
-            self.signal, self._began = PAUSED, kernel.expanded
+        signal = self._share() if self._shares else self._alone(most)
+        if signal != EXHAUSTED or not kernel.deepen():
+            return signal
+        self._shares = not kernel.remembers and kernel.expanded - self._began >= SHARED_AFTER
+        self._began = kernel.expanded
+        return PAUSED
 
     def _share(self) -> int:
         kernel = self.kernel
@@ -120,25 +118,24 @@ class SharingDriver(Driver):
         return EXHAUSTED
 
     def _split(self) -> tuple[list[Subtree], list[tuple[int, int]]]:
-        """Enough subtrees; and the counts above them on reaching each, and at the end."""
+        """The subtrees; and the counts above them on reaching each, and at the end."""
         kernel = self.kernel
         before = kernel.expanded, kernel.generated
-        while True:
-            subtrees, counts = self._split_at(self._depth)
-            kernel.expanded, kernel.generated = before
-            if not 0 < len(subtrees) < self._crew.tasks_wanted or self._depth == _DEEPEST_SPLIT:
-                return subtrees, counts
-            self._depth += 1
-
-    def _split_at(self, depth: int) -> tuple[list[Subtree], list[tuple[int, int]]]:
-        kernel = self.kernel
+        self._depth = self._crew.depth_to_split(self._subtrees, self._depth)
+        kernel.expanded, kernel.generated = before
         subtrees, counts = [], []
+        for subtree in self._subtrees(self._depth):
+            subtrees.append(subtree)
+            counts.append((kernel.expanded, kernel.generated))
+        kernel.model.raise_fault()
+        return subtrees, [*counts, (kernel.expanded, kernel.generated)]
+
+    def _subtrees(self, depth: int) -> Iterator[Subtree]:
+        """Those at a depth, and the goals above it."""
+        kernel = self.kernel
         kernel.begin(kernel.limit)
         while kernel.top or kernel.next_start < kernel.starts_end:
             kernel.grow()
             if (kernel.top and kernel.next_depth() == depth) or _step(kernel) == FOUND:
-                subtrees.append(Subtree(kernel.plan(), kernel.limit, kernel.unwatched))
-                counts.append((kernel.expanded, kernel.generated))
+                yield Subtree(kernel.plan(), kernel.limit, kernel.unwatched)
                 kernel.top -= kernel.entry
-        kernel.model.raise_fault()
-        return subtrees, [*counts, (kernel.expanded, kernel.generated)]

@@ -2,6 +2,8 @@
 
 import sys
 from collections.abc import Generator, Iterator
+from contextlib import closing
+from functools import partial
 
 from srch.budget import Budget
 from srch.constraints.backtracking.engine import Engine
@@ -13,6 +15,7 @@ from srch.problem.problem import ConstraintProblem
 
 _SMALL_STEPS = 24  # improvements, each on the heels of the last, before larger ones are demanded
 _ON_THE_HEELS = 4  # at most this many times the assignments that the first solution took
+SHARED_AFTER = 5_000_000  # work
 
 
 class Run:
@@ -27,8 +30,12 @@ class Run:
         self.outcome = Outcome(Status.UNKNOWN, count=None if self.question is Question.ONE else 0)
         self.found = 0  # solutions enumerated; each may stand for several
         self._sign = -1 if problem.objective and problem.objective.maximize else 1
+        self.work = 0  # spent so far, in the units of `advance`
         self._effort = 0
-        self._turns = self._solve(arc_consistent, options)
+        self._threads = options.threads or 1
+        self.may_share = self._threads > 1 and self.question is Question.COUNT  # once effort is not limited
+        self._new_engine = partial(Engine, problem, arc_consistent, options)
+        self._turns = self._solve()
 
     def advance(self, effort: int = sys.maxsize) -> bool:
         """Work until `effort` is spent in all, at the same point on every run. Says whether it is over."""
@@ -41,8 +48,8 @@ class Run:
             self.outcome.reason = "The machine ran out of memory."
         return True
 
-    def _solve(self, arc_consistent: bool, options: Options) -> Iterator[bool]:
-        engine = Engine(self.problem, arc_consistent, options, self.budget)
+    def _solve(self) -> Iterator[bool]:
+        engine = self._new_engine(self.budget)
         outcome, ceiling = self.outcome, engine.highest_cost
         if self.problem.objective:
             yield from self._optimize(engine)
@@ -93,11 +100,36 @@ class Run:
         while True:
             while engine.store.work >= self._effort:
                 yield False
+            if (
+                counting
+                and self.may_share
+                and self._effort == sys.maxsize
+                and engine.store.work >= SHARED_AFTER
+            ):
+                self._count_together(engine)
+                return False
             signal = engine.advance(self._effort - engine.store.work)
-            outcome.stats = engine.stats()
+            outcome.stats, self.work = engine.stats(), engine.store.work
             if counting:
                 self.found = engine.search.solutions
                 outcome.count = self.found * engine.model.multiplicity
             if signal in (FOUND, EXHAUSTED):
                 return signal == FOUND
             report(self.problem, outcome, self.budget)
+
+    def _count_together(self, engine: Engine) -> None:
+        """Count afresh on several threads."""
+        from srch.constraints.backtracking.sharing import tallies
+
+        outcome, solutions = self.outcome, 0
+        with closing(tallies(self._new_engine, engine.search.ceiling, self._threads, self.budget)) as parts:
+            for part in parts:
+                solutions += part.solutions
+                self.found = max(self.found, solutions)
+                outcome.count = self.found * engine.model.multiplicity
+                outcome.stats = {
+                    name: outcome.stats.get(name, 0) + count for name, count in part.stats.items()
+                }
+                if part.first is not None and not outcome.answers:
+                    outcome.answers = [part.first]
+                report(self.problem, outcome, self.budget)

@@ -51,6 +51,9 @@ _MOST_BLAME = 1 << 36
 _STEP_COST = 16
 
 
+Choice = tuple[int, int, int]  # a branch, and the least and greatest value left to it
+
+
 class Strategy(NamedTuple):
     ordering: Ordering
     guide: Warnsdorff | None  # picks the variable where it can
@@ -98,6 +101,9 @@ class Search:
         self.reporting = 1  # whether to return at each solution, or just count it
         self.most_backtracks = INT_MAX
         self.trail_limit = -1  # past this, another epoch might not fit
+        self.prefix = blank(len(self.levels), native)  # for each level before `forced`, its only Choice
+        self.forced = 0
+        self.last_level = -1  # where any consistent assignment passes for a solution
         # Where it stands
         self.level = 0
         self.is_probe = 0
@@ -114,6 +120,20 @@ class Search:
         for propagator in propagators:
             store.enqueue(propagator)
         store.cut(self.cost, self.ceiling + 1, store.hi(self.cost))
+
+    def confine(self, prefix: Sequence[Choice]) -> None:
+        """From the next start, make only these first choices."""
+        self.forced = _LEVEL * len(prefix)
+        for level, choice in zip(range(0, self.forced, _LEVEL), prefix, strict=True):
+            self.prefix[level], self.prefix[level + 1], self.prefix[level + 2] = choice
+
+    def stop_at(self, depth: int) -> None:
+        self.last_level = _LEVEL * depth
+
+    def choices_made(self) -> list[Choice]:
+        levels, choices = self.levels, self.choices
+        made = [(level, levels[level + _NEXT] - _CHOICE) for level in range(_LEVEL, self.level + 1, _LEVEL)]
+        return [(levels[level + _BRANCH], choices[at + _LO], choices[at + _HI]) for level, at in made]
 
     def step(self, quota: int) -> int:
         store = self.store
@@ -169,20 +189,39 @@ class Search:
         levels = self.levels
         if not self.level:
             self.floor = store.lo(self.cost)
+        if self.level == self.last_level:
+            return 0
+        if self.level < self.forced:
+            self._force()
+            return 1
         guided = self.guide.next_branch(store) if self.guide else 0
         branch = guided or self.ordering.next_branch(store)
         if not branch:
             return 0
-        first = levels[self.level + _STOP]
-        self.level += _LEVEL
-        levels[self.level + _BRANCH] = branch
-        levels[self.level + _SAVED] = store.saved
-        levels[self.level + _FIRST] = levels[self.level + _NEXT] = first
+        first = self._open(branch)
         guided *= self.strategy.guide_orders_values
         stop = levels[self.level + _STOP] = self._list_choices(branch, first, guided)
         if self.probing:
             self.is_probe = stop > first + _CHOICE and not guided
         return 1
+
+    @inline
+    def _open(self, branch: int) -> int:
+        """Add a level, and return where its choices go."""
+        levels = self.levels
+        first = levels[self.level + _STOP]
+        self.level += _LEVEL
+        levels[self.level + _BRANCH] = branch
+        levels[self.level + _SAVED] = self.store.saved
+        levels[self.level + _FIRST] = levels[self.level + _NEXT] = first
+        return first
+
+    def _force(self) -> None:
+        at = self.level
+        first = self._open(self.prefix[at])
+        self.choices[first + _LO] = self.prefix[at + 1]
+        self.choices[first + _HI] = self.prefix[at + 2]
+        self.levels[self.level + _STOP] = first + _CHOICE
 
     @inline
     def _list_choices(self, branch: int, first: int, guided: int) -> int:

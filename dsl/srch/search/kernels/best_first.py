@@ -7,7 +7,7 @@ from srch.native import I64, U8, Array, inline, zeros
 from srch.problem.domain import INT_MAX
 from srch.problem.outcome import Plan
 from srch.search.kernels.buckets import Buckets
-from srch.search.kernels.guidance import UNWEIGHTED, Guidance
+from srch.search.kernels.guidance import Guidance
 from srch.search.kernels.kernel import EXHAUSTED, FOUND, FULL, PAUSED, Kernel, capped_sum, widened, with_room
 from srch.search.kernels.nodes import NONE, Nodes
 from srch.search.model.model import Model, StateFunction
@@ -19,15 +19,10 @@ class BestFirst(Kernel):
     weighs_costs: Final[bool]  # if not, `g` counts steps, and a state keeps the first path found to it
 
     def __init__(
-        self,
-        model: Model,
-        estimate: StateFunction | None = None,
-        weighs_costs: bool = True,
-        weight: Fraction = UNWEIGHTED,
+        self, model: Model, estimate: StateFunction | None = None, weighs_costs: bool = True
     ) -> None:
         super().__init__(model)
-        self.guidance = Guidance(model, estimate, weight)
-        self.is_weighted = self.guidance.is_weighted
+        self.guidance = Guidance(model, estimate)
         self.weighs_costs = weighs_costs
         self.nodes = Nodes(model, numbered=weighs_costs)
         self.frontier = Buckets(model.budget)
@@ -37,6 +32,10 @@ class BestFirst(Kernel):
         self.goal = NONE
         self.last_key = 0
         self.grow()
+
+    def weigh(self, weight: Fraction) -> None:
+        self.guidance = Guidance(self.model, self.guidance.function, weight)
+        self.is_weighted = self.guidance.is_weighted
 
     def seed(self, state: Array) -> None:
         self.grow()

@@ -8,7 +8,7 @@ from srch.native import I64, Array, inline, zeros
 from srch.problem.domain import INT_MAX, INT_MIN
 from srch.problem.families import templates
 from srch.problem.outcome import Plan
-from srch.search.kernels.guidance import UNWEIGHTED, Guidance
+from srch.search.kernels.guidance import Guidance
 from srch.search.kernels.kernel import EXHAUSTED, FOUND, FULL, PAUSED, Kernel, capped_sum, with_room
 from srch.search.kernels.nodes import same
 from srch.search.kernels.path import OPERATOR, Path, Transpositions
@@ -38,21 +38,18 @@ class Deepening(Kernel):
 
     model: IncrementalModel
     weighs_costs: Final[bool]
-    may_overflow: Final[bool]
     entry: Final[int]  # its words
 
-    def __init__(
-        self, model: Model, estimate: StateFunction | None, weighs_costs: bool, weight: Fraction = UNWEIGHTED
-    ) -> None:
+    def __init__(self, model: Model, estimate: StateFunction | None, weighs_costs: bool) -> None:
         self.source = model.source(estimate)
         self.is_generated = bool(self.source or not estimate)  # if not, there are no tallies to change states
         super().__init__(IncrementalModel(model.problem, model.budget, self.source, self.is_generated))
-        self.guidance = Guidance(self.model, self.model.estimate or estimate, weight)
+        self.guidance = Guidance(self.model, self.model.estimate or estimate)
         self.weighs_costs = weighs_costs
-        self.is_tight, self.is_weighted = self.model.offers, self.guidance.is_weighted
+        self.is_tight = self.model.offers
         costs = [operator.cost for operator in templates(model.problem.operators)]
         self.may_be_free = weighs_costs and any(cost.lo <= 0 for cost in costs)
-        self.may_overflow = any(cost.hi > _SMALL_COST for cost in costs) or not self._estimates_are_small()
+        self._has_small_costs = all(cost.hi <= _SMALL_COST for cost in costs)
         self.entry = self.model.width + _EXTRA
         self.starts = zeros(I64, 0)
         self.starts_end = self.next_start = 0
@@ -70,15 +67,24 @@ class Deepening(Kernel):
         self.cycles = 0
         self.grow()
 
-    def _estimates_are_small(self) -> bool:
-        if self.source:
-            return self.source.expr.hi * self.guidance.weight <= INT_MAX - _SMALL_COST * _MOST_STEPS
-        return self.is_generated
+    @property
+    def may_overflow(self) -> bool:
+        """Whether g + h must be checked."""
+        most = self.source.expr.hi * self.guidance.weight if self.source else 0
+        return not (
+            self._has_small_costs and self.is_generated and most <= INT_MAX - _SMALL_COST * _MOST_STEPS
+        )
 
     def twin(self, budget: Budget) -> "Deepening":
         """A new searcher of the same problem that shares nothing with this one. It must be `is_generated`."""
         model = Model(self.model.original, budget, self.source)
-        return Deepening(model, model.estimate, self.weighs_costs, self.guidance.weight)
+        twin = Deepening(model, model.estimate, self.weighs_costs)
+        twin.weigh(self.guidance.weight)
+        return twin
+
+    def weigh(self, weight: Fraction) -> None:
+        self.guidance = Guidance(self.model, self.guidance.function, weight)
+        self.is_weighted = self.guidance.is_weighted
 
     def seed(self, state: Array) -> None:
         self.starts = with_room(self.starts, self.starts_end + len(state), self.model.budget)

@@ -7,8 +7,6 @@ from srch.native import Array, inline
 from srch.problem.problem import DEAD_END
 from srch.search.model.model import Model, StateFunction
 
-UNWEIGHTED = Fraction(1)
-
 
 class Guidance:
     prunes: Final[bool]
@@ -17,10 +15,10 @@ class Guidance:
     denominator: Final[int]  # its product with the numerator is less than DEAD_END / 2
     most: Final[int]
 
-    def __init__(self, model: Model, function: StateFunction | None, weight: Fraction) -> None:
+    def __init__(self, model: Model, function: StateFunction | None, weight: Fraction | int = 1) -> None:
         self.function = function
         self.prunes = model.finds_dead_ends(function)
-        self.weight = weight if function else UNWEIGHTED
+        self.weight = Fraction(weight if function else 1)
         self.is_weighted = self.weight != 1
         self.numerator, self.denominator = self.weight.as_integer_ratio()
         self.most = (DEAD_END - 1) // self.numerator - 1

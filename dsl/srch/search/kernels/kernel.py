@@ -1,6 +1,7 @@
 """What the driver asks of every searcher."""
 
 from abc import ABC, abstractmethod
+from fractions import Fraction
 
 from srch.budget import Budget
 from srch.native import Array, inline, pace, zeros
@@ -29,6 +30,9 @@ class Kernel(ABC):
         self.generated = 0
         self.reopened = 0
         self.overflowed = 0  # whether a path was dropped because its cost passed 64 bits
+
+    def weigh(self, weight: Fraction) -> None:  # noqa: B027
+        """Before the search begins, multiply the estimate that it adds to costs, if there is one."""
 
     @abstractmethod
     def seed(self, state: Array) -> None:

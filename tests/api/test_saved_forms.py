@@ -103,8 +103,8 @@ def test_cells(table, call, rows):
     assert written(problem.show([0])[0]) == rows
 
 
-MODEL = """enum Town = {Arad, OldTown} param start = Arad param at = (0, 0) param open = {Arad} param rate = 0.5
-    param answer = "yes" var x: 0..0
+MODEL = """enum Town = {Arad, OldTown} param start = Arad param at = (0, 0) param open = {Arad}
+    param rate = 0.5 param answer = "yes" var x: 0..0
     assert (start, at, rate, answer) == (OldTown, (1, 2), 0.1, "no") and open == {Arad, OldTown}"""
 
 

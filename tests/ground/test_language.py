@@ -130,6 +130,8 @@ def test_over_variables(text, count):
         ("1..3", range(2, 4), "{2, 3}"),
         ("{1}", {10, 9}, "{9, 10}"),
         ("3", 4.0, "4"),
+        ("[3]", ["4", "4.5"], "[4, 4.5]"),
+        ("true", "No", "false"),
         ("3", Typed("2 * 4"), "8"),
         ("Cat", Typed("Dog"), "Dog"),
         ('"Arad"', Typed("Old Town"), '"Old Town"'),

@@ -8,12 +8,14 @@ from typing import NamedTuple, SupportsIndex
 from srch.errors import ModelError, Source
 from srch.ground import numbers
 from srch.ground.context import Site
-from srch.ground.functions.text import symbol, symbol_spelt
+from srch.ground.functions.text import NUMERAL, number, symbol, symbol_spelt
 from srch.ground.sequences import as_set, make_dict
 from srch.ground.symbolic import BRACES
 from srch.problem.domain import Domain
 from srch.problem.values import Symbol, Value, ValueSet
 from srch.syntax import parse_expression, tree
+
+_TRUTHS = {"true": True, "yes": True, "false": False, "no": False}
 
 
 class Typed(NamedTuple):
@@ -72,12 +74,10 @@ class Fitter:
             case Symbol():
                 return symbol(site, given.name)
             case str():
-                if isinstance(like, Symbol):
-                    return symbol_spelt(site, given) or symbol(site, given)
-                return str(given)
+                return self._fit_text(str(given), like)
             case float() | Decimal() if Decimal(given).is_finite():
-                number = numbers.checked(site, Decimal(str(given)))
-                return int(number) if type(like) is int and number == int(number) else number
+                exact = numbers.checked(site, Decimal(str(given)))
+                return int(exact) if type(like) is int and exact == int(exact) else exact
             case range() if given.step == 1 and not isinstance(like, list | tuple):
                 return ValueSet(
                     Domain.between(*(numbers.checked(site, end) for end in (given.start, given.stop - 1)))
@@ -90,6 +90,15 @@ class Fitter:
                 return numbers.checked(site, operator.index(given))
         advice = "Give numbers, booleans, strings, and lists, tuples, sets or dicts of them."
         raise site.error(f"The parameter `{self.name}` is given {given!r:.40}, which is no value.", advice)
+
+    def _fit_text(self, text: str, like: Value) -> Value:
+        if isinstance(like, Symbol):
+            return symbol_spelt(self.site, text) or symbol(self.site, text)
+        if isinstance(like, bool):
+            return _TRUTHS.get(text.strip().casefold(), text)
+        if isinstance(like, int | Decimal) and NUMERAL.fullmatch(text.strip()):
+            return number(self.site, text)
+        return text
 
     def _fit_dict(self, given: Mapping[object, object], like: Value) -> Value:
         if not given and isinstance(like, ValueSet):

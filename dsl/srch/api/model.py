@@ -29,7 +29,7 @@ Parameters = Mapping[str, object]
 class Model:
     """A model with its parameters set. It can be solved many times, and from several threads."""
 
-    def __init__(self, problem: Problem, grounder: Grounder) -> None:
+    def __init__(self, problem: Problem, grounder: Grounder | None = None) -> None:
         self.problem = problem
         self._grounder = grounder
 
@@ -85,12 +85,14 @@ class Model:
         budget: Budget | None = None,
         **settings: Unpack[Settings],
     ) -> Result:
-        """Solve from every initial state. The result is that of the worst, and its `starts` lists them all."""
+        """Solve from every initial state. The result is that of the worst; its `starts` lists them all."""
         from srch.api.starts import solve_each
         from srch.diagnosis.starts import Planner
 
         if not isinstance(self.problem, PlanningProblem):
-            raise UsageError("A constraint model has no initial states.", "Solve it once, or count its solutions.")
+            raise UsageError(
+                "A constraint model has no initial states.", "Solve it once, or count its solutions."
+            )
         chosen, options = request(solver, "one", settings)
         return solve_each(Planner(self.problem, chosen, options, budget or Budget()), explain)
 
@@ -139,6 +141,8 @@ class Model:
     def inspector(self) -> "Inspector":
         from srch.ground.inspection import Inspector
 
+        if self._grounder is None:
+            raise UsageError("This model has no source to read.", "Make it with `load` or `loads`.")
         return Inspector(self._grounder)
 
 
@@ -152,5 +156,7 @@ def loads(
     text: str, params: Parameters | None = None, *, name: str = "<model>", budget: Budget | None = None
 ) -> Model:
     """Read a model from a text; errors call it `name`."""
-    grounder = Grounder(parse(Source(name, normalised(text))), with_files_read(params or {}), budget or Budget())
+    grounder = Grounder(
+        parse(Source(name, normalised(text))), with_files_read(params or {}), budget or Budget()
+    )
     return Model(grounder.problem(), grounder)

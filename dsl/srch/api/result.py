@@ -2,7 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
-from typing import TYPE_CHECKING, Any
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from srch.api.answers import Amount, Plan, State
 from srch.budget import Budget
@@ -13,10 +13,22 @@ from srch.problem.outcome import Outcome, Question, Status
 from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
 
 if TYPE_CHECKING:
+    from srch.api.explanation import Explanation
     from srch.problem.trace import Trace
 
 # How long after a limit the answers of a list are still replayed. The rest are dropped unseen.
 _GRACE_SECONDS = 0.3
+
+
+class Start(NamedTuple):
+    """How the search from one initial state ended."""
+
+    initial: State
+    status: Status
+    cost: Amount | None
+
+    def as_dict(self) -> dict[str, Any]:
+        return applying(initial=self.initial.as_json(), status=self.status, cost=self.cost)
 
 
 @dataclass(frozen=True)
@@ -37,10 +49,14 @@ class Result:
     heuristic: str | None = None  # the one that srch derived: "patterns", "lmcut" or "ff"
     stats: dict[str, float] = field(default_factory=dict)
     trace: "Trace | None" = field(default=None, repr=False)  # what the solver did, if that was asked for
+    explanation: "Explanation | None" = None  # of an UNSOLVABLE verdict, if that was asked for
+    starts: list[Start] | None = field(default=None, repr=False)  # from `solve_each_start`
+    all_starts: bool | None = None  # False if a limit cut `starts` short
+    worst: Start | None = None  # the start that the other fields speak of
 
     @property
     def initial(self) -> State | None:
-        return None if self.plan is None else self.plan.initial
+        return self.worst.initial if self.worst else None if self.plan is None else self.plan.initial
 
     @property
     def final(self) -> State | None:
@@ -51,12 +67,13 @@ class Result:
         """Plain data that needs no model: the object that `srch run --json` prints."""
         plan, plans, solutions = self.plan, self.plans, self.solutions
         several_starts = plan is not None and bool(plan.chosen)
+        initial = self.initial if several_starts or self.worst else None
         return applying(
             status=self.status,
             solver=self.solver,
             heuristic=self.heuristic,
             cost=self.cost,
-            initial=plan.initial.as_json() if plan is not None and several_starts else None,
+            initial=None if initial is None else initial.as_json(),
             plan=None if plan is None else plan.labels,
             solution=None if self.solution is None else self.solution.as_json(),
             count=self.count,
@@ -66,6 +83,9 @@ class Result:
             bound=self.bound,
             optimal_if=self.optimal_if,
             reason=self.reason,
+            explanation=self.explanation and self.explanation.as_dict(),
+            starts=None if self.starts is None else [each.as_dict() for each in self.starts],
+            all_starts=self.all_starts,
             stats=dict(self.stats),
         )
 

@@ -29,6 +29,10 @@ def run(
     solver: options.SolverName = "auto",
     list_all: Annotated[bool, Option("--all", help="List every best answer.")] = False,
     count: options.Count = False,
+    each_start: Annotated[
+        bool, Option("--each-start", help="Solve from every initial state, and name the worst.")
+    ] = False,
+    explain: Annotated[bool, Option(help="Say why, if there is no answer.")] = True,
     time_limit: options.TimeLimit = None,
     memory_limit: options.MemoryLimit = None,
     json: options.Json = False,
@@ -38,12 +42,17 @@ def run(
     session: Session = context.obj
     if list_all and count:
         raise UsageError("`--all` and `--count` do not go together.", "`--all` gives the count too.")
+    if each_start and (list_all or count):
+        raise UsageError("`--each-start` finds one plan from each start.", "Drop `--all` or `--count`.")
     find = Question.ALL if list_all else Question.COUNT if count else Question.ONE
     chosen, _ = request(solver, find, settings)  # a misspelt name should not wait for a large model to load
     budget = session.start(time_limit, memory_limit)
     try:
         model = load(path, options.parameters(params, data), budget=budget)
-        result = model.solve(solver, find=find, budget=budget, **settings)
+        if each_start:
+            result = model.solve_each_start(solver, explain=explain, budget=budget, **settings)
+        else:
+            result = model.solve(solver, find=find, explain=explain, budget=budget, **settings)
     except LimitReached as limit:
         result = cut_short(chosen.name, limit, budget)
     session.answer(lambda terminal: result_lines(result, terminal), result.as_dict)

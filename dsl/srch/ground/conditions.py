@@ -2,10 +2,12 @@
 
 from collections.abc import Iterator
 
+from srch.errors import Span
 from srch.ground.context import Frame
 from srch.ground.expressions import Compiler
 from srch.ground.loops import tests_in_turn
 from srch.ground.scope import Scope
+from srch.ground.symbolic import Term
 from srch.problem import build
 from srch.problem.expr import Expr
 from srch.problem.problem import Condition
@@ -23,6 +25,7 @@ class ConditionLine:
         self.name = line.name.name if isinstance(line, tree.Constraint) and line.name else ""
         self._rounds, inner = compiler.loops(line.loops, scope)
         self._test = compiler.test(line.condition, inner)
+        self._source = compiler, line.condition, inner
         self._loop_slots = [
             (name, slot)
             for name, slot in inner.names.items()
@@ -54,9 +57,22 @@ class ConditionLine:
             for fault in context.take_faults():
                 yield self.condition(build.negation(fault.when), frame)._replace(fault=fault)
             for result in results:
-                if result is not build.TRUE:
-                    yield self.condition(build.FALSE if isinstance(result, bool) else result, frame)
                 if result is False:
+                    yield self.condition(build.FALSE, frame)._replace(bounds=tuple(self._bounds(frame)))
                     return
+                if not isinstance(result, bool) and result is not build.TRUE:
+                    yield self.condition(result, frame)
         for fault in context.take_faults():  # met in a filter after the last round
             yield Condition(build.negation(fault.when), self.span, self.name, fault=fault)
+
+    def _bounds(self, frame: Frame) -> Iterator[tuple[Span, int, int]]:
+        """What each side of a comparison can be. Folding it to `false` has lost that, so it is read again."""
+        compiler, condition, scope = self._source
+        if not isinstance(condition, tree.Comparison) or len(condition.links) > 1:
+            return
+        for side in condition.first, condition.links[0].operand:
+            code = compiler.compile(side, scope)
+            value = code(frame + [None] * (self.layout.size - len(frame)))
+            self.context.take_faults()
+            if isinstance(value, Term) and value.type is int:
+                yield side.span, value.expr.lo, value.expr.hi

@@ -27,7 +27,9 @@ class Schema:
         self.layout = scope.layout
         self.binders = Binders(compiler, statement.name, statement.parameters, scope, distinct)
         self.preconditions: list[ConditionLine] = []
+        self.pre_scopes: list[tuple[tree.Pre, Scope]] = []
         self.effects: list[EffectLine] = []
+        self.dropped: tuple[Condition, bool] | None = None  # see `PlanningProblem.dropped`
         self.cost: Code | None = None
         self.cost_site = Site(self.context, statement.name.span)
         require_distinct(clause.name for clause in statement.clauses if isinstance(clause, tree.Let))
@@ -40,6 +42,7 @@ class Schema:
                     scope.names[clause.name.name] = Let(code, scope.layout.calls - calls_before)
                 case tree.Pre():
                     self.preconditions.append(ConditionLine(compiler, clause, scope))
+                    self.pre_scopes.append((clause, scope))
                 case tree.Effect():
                     self.effects.append(EffectLine(names, clause, scope))
                 case tree.Cost() if self.cost:
@@ -74,8 +77,11 @@ class Schema:
                     f"{error.cause} This is in {operator.label}.", error.advice, error.span
                 ) from None
             conditions = operator.preconditions + operator.domain_checks
-            if operator.faults or all(condition.expr is not build.FALSE for condition in conditions):
+            failed = next((at for at, each in enumerate(conditions) if each.expr is build.FALSE), None)
+            if operator.faults or failed is None:
                 yield operator, cost
+            elif not self.dropped or conditions[failed].span.start > self.dropped[0].span.start:
+                self.dropped = conditions[failed], failed >= len(operator.preconditions)
 
     def _instance(self, operator: Operator, frame: Frame, constraints: Requirement) -> tuple[Operator, Value]:
         context = self.context

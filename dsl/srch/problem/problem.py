@@ -6,8 +6,8 @@ objective are integers too, counted in units of 10 ** -digits.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -39,6 +39,7 @@ class Condition(NamedTuple):
     name: str = ""
     loop_values: tuple[tuple[str, Value], ...] = ()
     fault: Fault | None = None  # set if all it says is that this fault is not met
+    bounds: tuple[tuple[Span, int, int], ...] = ()  # of the sides of a comparison that they make false
 
 
 class Requirement(NamedTuple):
@@ -161,6 +162,8 @@ class PlanningProblem(Problem):
     goal: Requirement
     estimates: tuple[Estimate, ...]
     schemas: tuple[tuple[str, Span], ...] = ()  # each `operator` statement, even if it gave no operator
+    # By such a name: the last check that constants made false, and whether it is a domain's.
+    dropped: Mapping[str, tuple[Condition, bool]] = field(default_factory=dict)
 
 
 @dataclass(frozen=True, eq=False)

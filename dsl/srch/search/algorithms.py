@@ -1,8 +1,7 @@
 """Each algorithm by name: its kernel, the estimate that it uses, and what its plan proves."""
 
-from dataclasses import replace
-
 from collections.abc import Callable
+from dataclasses import replace
 
 from srch.budget import Budget
 from srch.errors import LimitReached, UsageError, did_you_mean
@@ -16,7 +15,8 @@ from srch.search.kernels.breadth_first import BreadthFirst
 from srch.search.kernels.deepening import Deepening
 from srch.search.model.model import Model
 
-_BLIND = ("bfs", "ids", "ucs", "bidirectional")
+_BLIND = ("bfs", "ids", "ucs", "bidirectional", "nayfeth")
+_OWN_WAY = ("bidirectional", "nayfeth", "reflex")  # they have no tree search
 
 
 def run(
@@ -40,6 +40,14 @@ def run(
             attempt.model = compiled(attempt)
         if options.question is not Question.ONE:
             _count(attempt, algorithm, options.question)
+        elif options.searches_tree and algorithm not in _OWN_WAY:
+            from srch.search.textbook import search_tree
+
+            search_tree(attempt, algorithm)
+        elif algorithm == "reflex":
+            from srch.search.textbook import act_on_reflex
+
+            act_on_reflex(attempt)
         elif options.heuristic in RELAXATIONS and not estimate and algorithm not in _BLIND:
             from srch.search.relaxation.searches import search_with
 
@@ -52,6 +60,8 @@ def run(
             _find(attempt, algorithm)
     except LimitReached as limit:
         attempt.outcome.reason = limit.message
+    if attempt.recorder:
+        attempt.outcome.trace = attempt.recorder.chosen(attempt.outcome)
     return attempt.outcome
 
 
@@ -66,7 +76,7 @@ def _estimate(problem: PlanningProblem, algorithm: str, name: str | None) -> Est
     if name in declared or name in ("none", *RELAXATIONS):
         return declared.get(name)
     heuristics = [estimate for estimate in problem.estimates if not estimate.is_guide]
-    defaults = {"dfs": [], "greedy": problem.estimates, "auto": heuristics or problem.estimates}
+    defaults = {"dfs": [], "greedy": problem.estimates, "reflex": problem.estimates, "auto": heuristics or problem.estimates}
     return next(iter(defaults.get(algorithm, heuristics)), None)
 
 
@@ -81,6 +91,10 @@ def _find(attempt: Attempt, algorithm: str) -> None:
             attempt.search(Driver(Deepening(model, None, weighs_costs=False)), attempt.step_cost)
         case "dfs" | "greedy":
             attempt.search(Driver(attempt.informed(algorithm, estimate)))
+        case "nayfeth":
+            from srch.search.textbook import fill_and_search
+
+            fill_and_search(attempt)
         case "bidirectional":
             from srch.search.reversal import search_both_ways
 
@@ -91,7 +105,8 @@ def _find(attempt: Attempt, algorithm: str) -> None:
 
 
 def _count(attempt: Attempt, algorithm: str, question: Question) -> None:
-    if algorithm in ("dfs", "greedy") or (algorithm in ("bfs", "ids") and attempt.step_cost is None):
+    counts_steps = algorithm in ("bfs", "ids", "nayfeth")
+    if algorithm in ("dfs", "greedy", "reflex") or (counts_steps and attempt.step_cost is None):
         attempt.outcome.reason = f"`{algorithm}` may miss cheapest plans, so it cannot count them. Use `ucs`."
         return
     from srch.search.counting import count_plans

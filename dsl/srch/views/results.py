@@ -7,6 +7,7 @@ from typing import TYPE_CHECKING
 from srch.api import Plan, Result, State, Status
 from srch.problem.values import written
 from srch.views.plans import fitted, plan_lines
+from srch.views.starts import start_lines
 from srch.views.states import STOPPED, shown, variables
 from srch.views.terminal import Terminal, counted, printable
 
@@ -23,12 +24,16 @@ STATUS_STYLES = {
 
 
 def result_lines(result: Result, terminal: Terminal) -> list[str]:
-    lines = _answers(result, terminal)
+    lines = start_lines(result, terminal) + _answers(result, terminal)
     lines.append(f"{terminal.paint(result.status + ':', STATUS_STYLES[result.status])} {_summary(result)}")
     if result.optimal_if:
         lines.append(printable(f"It is optimal if {result.optimal_if.rstrip('.')}."))
     if result.reason:
         lines.append(printable(result.reason))
+    if result.explanation:
+        from srch.views.explanations import explanation_lines
+
+        lines += explanation_lines(result.explanation, terminal, said=result.reason)
     method = f"{result.solver} with {result.heuristic}" if result.heuristic else result.solver
     lines.append(terminal.paint(f"{method}: {figures(result.stats)}", "dim"))
     return lines
@@ -55,7 +60,7 @@ def _answers(result: Result, terminal: Terminal) -> list[str]:
 def _answer(answer: Plan | State, terminal: Terminal) -> list[str]:
     if isinstance(answer, Plan):
         return plan_lines(answer, terminal)
-    picture = shown(answer)
+    picture = shown(answer) if terminal.pictures else []
     return fitted(
         picture + variables(answer) if picture is STOPPED else picture or variables(answer), terminal
     )

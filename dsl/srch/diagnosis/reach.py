@@ -1,0 +1,168 @@
+"""Why a planning problem has no plan: what its reachable states do, and do not, achieve."""
+
+from contextlib import suppress
+from functools import partial, reduce
+from itertools import islice
+from operator import or_
+
+from srch.analysis.effort import Effort, GaveUp
+from srch.budget import Budget
+from srch.diagnosis.blockers import find_blockers
+from srch.diagnosis.graph import StateGraph, Tolerant
+from srch.diagnosis.overestimates import scaled
+from srch.diagnosis.reasons import Reasons
+from srch.diagnosis.subsets import minimal_subset
+from srch.errors import InternalError
+from srch.native import I64, Array, zeros
+from srch.native.pace import Pacer
+from srch.problem import build
+from srch.problem.evaluator import Program
+from srch.problem.expr import Expr, as_fact, conjuncts
+from srch.problem.initial import initial_states
+from srch.problem.problem import Estimate, PlanningProblem, State
+from srch.problem.values import Value
+from srch.search.kernels.kernel import EXHAUSTED, PAUSED
+
+# Effort is counted in states, so that runs repeat.
+_MOST_STATES = 1 << 19
+_STATES_AFTER_A_PROOF = 1 << 11
+_FEW_STATES = 1 << 9  # so few speak for themselves, with no proof sought
+_MOST_STARTS = 10_000
+_MOST_TRIED = 100_000  # values, in the search for initial states
+_FEW_OPERATORS = 500  # invariants of more take a while
+_GOALS_IN_A_WORD = 62
+_FAR = 1 << 32
+_LARGEST_MEASURED = 1 << 16  # values of one variable
+_COMPILING = 0.1  # seconds, roughly
+
+
+def explain_planning(problem: PlanningProblem, budget: Budget, reasons: Reasons) -> None:
+    starts, has_all = _some_starts(problem, budget)
+    if not starts:
+        _explain_no_start(problem, budget, reasons, is_known=has_all)
+        return
+    model = Tolerant(problem, budget)
+    graph = StateGraph(model, _FEW_STATES, keeps_steps=False)
+    is_whole = graph.fill(starts)
+    if not is_whole:
+        reasons.proof = _proof(problem, budget)
+        graph.most = _STATES_AFTER_A_PROOF if reasons.proof else scaled(_MOST_STATES, model)
+        is_whole = graph.fill(starts)
+    if 1 in graph.is_goal.tobytes():
+        raise InternalError("A goal is reachable in a problem that the solver calls unsolvable.")
+    reasons.states = graph.nodes.count
+    reasons.saw_all = is_whole and has_all and not any(graph.faulty)
+    if reasons.saw_all or not reasons.proof:
+        _find_unmet_goals(graph, reasons)
+    distances = _Column(graph, _distance(problem)).values.tolist()
+    node = distances.index(min(distances))
+    reasons.nearest, goals = graph.nodes.path(node), problem.goal.conditions
+    met = Program([goal.expr for goal in goals])(graph.state(node))
+    reasons.missed = [goal for goal, holds in zip(goals, met, strict=True) if not holds]
+    find_blockers(graph, reasons)
+
+
+def _some_starts(problem: PlanningProblem, budget: Budget) -> tuple[list[State], bool]:
+    """Initial states, and whether those are all."""
+    starts: list[State] = []
+    with suppress(GaveUp):
+        spend = partial(Effort(100 * _MOST_TRIED, budget).spend, 100)
+        for start in islice(initial_states(problem, spend), _MOST_STARTS):
+            starts.append(start)  # one by one, so that giving up keeps those found
+        return starts, len(starts) < _MOST_STARTS
+    return starts, False
+
+
+def _explain_no_start(problem: PlanningProblem, budget: Budget, reasons: Reasons, is_known: bool) -> None:
+    from srch.diagnosis.conflicts import Oracle, find_conflict
+
+    oracle = Oracle(problem, budget, problem.first)
+    conditions = problem.initially.conditions + problem.constraints.conditions
+    if is_known or oracle.clash(conditions):
+        reasons.states, reasons.saw_all = 0, True
+        find_conflict(oracle, conditions, reasons)
+    else:
+        reasons.stopped = oracle.stopped or "No initial state was found within its budget."
+
+
+def _proof(problem: PlanningProblem, budget: Budget) -> str | None:
+    if len(problem.operators) > _FEW_OPERATORS:
+        return None
+    from srch.analysis.invariants import Invariants
+    from srch.analysis.unsolvable import why_unsolvable
+
+    return why_unsolvable(Invariants(problem, budget))
+
+
+class _Column:
+    """An expression's value in each state of a graph."""
+
+    def __init__(self, graph: StateGraph, expr: Expr) -> None:
+        model = graph.model
+        self.graph = graph
+        self.function = model.estimator(Estimate("", True, expr, (), model.problem.goal.conditions[0].span))
+        self.values: Array = zeros(I64, graph.nodes.count)
+        self.node = 0
+        pacer = Pacer(self._step, model.budget, _COMPILING)
+        while pacer.slice() != EXHAUSTED:
+            pass
+
+    def _step(self, quota: int) -> int:
+        nodes = self.graph.nodes
+        for _ in range(quota):
+            if self.node == nodes.count:
+                return EXHAUSTED
+            self.values[self.node] = self.function(nodes.states, self.node * nodes.width)
+            self.node += 1
+        return PAUSED
+
+
+def _find_unmet_goals(graph: StateGraph, reasons: Reasons) -> None:
+    """Each state gives the set of goals that it meets, as bits."""
+    goals, size = graph.model.problem.goal.conditions, _GOALS_IN_A_WORD
+    words = [
+        _Column(graph, build.linear((1 << bit, goal.expr) for bit, goal in enumerate(goals[at : at + size])))
+        for at in range(0, len(goals), size)
+    ]
+    rows = set(zip(*(word.values for word in words), strict=True))
+    met = [sum(word << size * at for at, word in enumerate(row)) for row in rows]
+
+    def clash(some: list[int]) -> bool:
+        graph.model.budget.check()
+        wanted = sum(1 << at for at in some)
+        return all(bits & wanted != wanted for bits in met)
+
+    ever = reduce(or_, met)
+    reasons.never_met = [goal for at, goal in enumerate(goals) if not ever >> at & 1]
+    others = [at for at in range(len(goals)) if ever >> at & 1]
+    if clash(others):
+        reasons.never_together = [goals[at] for at in minimal_subset(others, clash)]
+
+
+def _distance(problem: PlanningProblem) -> Expr:
+    """How many parts of the goal fail. The first heuristic, or else the gaps in value, break ties."""
+    parts = conjuncts(goal.expr for goal in problem.goal.conditions)
+    declared = [each.expr for each in problem.estimates if not each.is_guide]
+    gaps = declared[:1] or [_gap(problem, part) for part in parts]
+    most = (_FAR - 1) // max(1, len(gaps))
+    return build.linear(
+        [*((_FAR, build.negation(part)) for part in parts), *((1, build.clamp(gap, 0, most)) for gap in gaps)]
+    )
+
+
+def _gap(problem: PlanningProblem, part: Expr) -> Expr:
+    """How far a number or a point lies from the one value that a goal asks of it."""
+    var, wanted = as_fact(part) or (None, None)
+    if var is None or wanted is None or wanted.size != 1 or not 2 < var.domain.size <= _LARGEST_MEASURED:
+        return build.ZERO
+    decode = next(each.decode for each in problem.declarations if var in each.cells)
+    target = _coordinates(decode(wanted.lo))
+    gaps = {
+        code: min(_FAR, sum(abs(a - b) for a, b in zip(_coordinates(decode(code)), target, strict=False)))
+        for code in var.domain
+    }
+    return build.tabulated(var, gaps)
+
+
+def _coordinates(value: Value) -> list[int]:
+    return [item for item in (value if isinstance(value, tuple) else (value,)) if isinstance(item, int)]

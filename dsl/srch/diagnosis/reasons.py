@@ -1,0 +1,56 @@
+"""Why a problem has no answer, in the Problem's own integers."""
+
+from dataclasses import dataclass, field
+from typing import NamedTuple
+
+from srch.errors import Span
+from srch.problem.outcome import Plan
+from srch.problem.problem import Condition
+
+
+class RuledOut(NamedTuple):
+    """A fault that some assignment meets."""
+
+    span: Span
+    cause: str  # in one such assignment
+
+
+class Idle(NamedTuple):
+    """An `operator` statement that applied in no state seen, and the last of its checks that was reached."""
+
+    name: str
+    span: Span
+    stopper: Condition | None
+    is_domain: bool = False  # the stopper is the check that an effect stays in its domain
+    is_constant: bool = False  # no arguments pass it, whatever the state
+
+
+class Block(NamedTuple):
+    """A constraint line or a domain that refused steps whose preconditions held."""
+
+    condition: Condition
+    is_domain: bool
+    steps: int
+
+
+@dataclass
+class Reasons:
+    """True at every moment, so a limit may end the work anywhere."""
+
+    proof: str | None = None  # an argument that stands by itself, or on the conflict
+    # Instances that no assignment meets together; in a planning model, no candidate for an initial state.
+    conflict: list[Condition] | None = None
+    is_minimal: bool = False  # without any one of them, the rest can be met
+    faults: list[RuledOut] = field(default_factory=list)
+
+    states: int | None = None  # the reachable states seen
+    saw_all: bool = False
+    never_met: list[Condition] = field(default_factory=list)  # goals, each alone
+    never_together: list[Condition] = field(default_factory=list)  # a minimal set of the other goals
+    nearest: Plan | None = None
+    missed: list[Condition] = field(default_factory=list)  # the goals that the nearest state fails
+    idle: list[Idle] = field(default_factory=list)
+    blocks: list[Block] = field(default_factory=list)
+    examined: int = 0  # the first so many states, in which `blocks` were counted
+
+    stopped: str | None = None  # what ended the work early

@@ -1,0 +1,118 @@
+"""One planning problem solved from many of its initial states, with its code generated once."""
+
+from collections.abc import Iterator, Sequence
+from copy import copy
+from dataclasses import replace
+from functools import cached_property
+
+from srch.budget import Budget
+from srch.diagnosis.graph import NO_PLAN, Remaining, StateGraph, Tolerant
+from srch.diagnosis.overestimates import scaled
+from srch.errors import InternalError, LimitReached
+from srch.native import I64, zeros
+from srch.problem.families import templates
+from srch.problem.outcome import Options, Outcome, Plan, Status
+from srch.problem.problem import Estimate, PlanningProblem, Requirement, State
+from srch.search import ALGORITHMS
+from srch.search.algorithms import run
+from srch.search.attempt import Attempt
+from srch.search.model.model import Model
+from srch.solvers import Solver
+
+SHARED = "backward ucs"  # the name of the one search that serves all starts
+
+_STATES_FOR_A_START = 1 << 16  # the listing is given up once it outgrows searches from each
+_MOST_STATES = 1 << 22
+
+
+def starting_at(problem: PlanningProblem, start: State) -> PlanningProblem:
+    return replace(problem, first=start, initially=Requirement())
+
+
+class Planner:
+    """Solves from any initial state. After `share`, those starts need no search of their own."""
+
+    def __init__(self, problem: PlanningProblem, solver: Solver, options: Options, budget: Budget) -> None:
+        self.problem = problem
+        self.solver = solver
+        self.options = options
+        self.budget = budget
+        self._models: dict[Estimate | None, Model] = {}
+        self._shared: Remaining | None = None
+        self._may_share = solver.name == "auto" and options.heuristic is None
+
+    @cached_property
+    def _tolerant(self) -> Tolerant:
+        return Tolerant(self.problem, self.budget)
+
+    def share(self, starts: Sequence[State]) -> None:
+        """List all that the starts reach and search back from the goals, if that fits and meets no fault."""
+        self._shared = None
+        if not self._may_share or not starts:
+            return
+        most = min(_MOST_STATES, _STATES_FOR_A_START << (len(starts) - 1).bit_length())
+        self._may_share = False
+        try:
+            graph = StateGraph(self._tolerant, scaled(most, self._tolerant), keeps_steps=True)
+            dearest = max((each.cost.hi for each in templates(self.problem.operators)), default=0)
+            if graph.fill(starts) and not any(graph.faulty) and dearest * graph.nodes.count < NO_PLAN:
+                self._shared, self._may_share = Remaining(graph), True
+        except LimitReached:
+            return  # single searches may need less memory; if it was time that ran out, they say so
+
+    def solve(self, start: State, with_plan: bool = True) -> Outcome:
+        """Without `with_plan`, an outcome that comes from the shared search has only its cost."""
+        shared = self._shared
+        node = shared.graph.nodes.find(self._tolerant.pack(start), 0) if shared else -1
+        if shared is None or node < 0:
+            return self._search(starting_at(self.problem, start))
+        if shared.cost[node] == NO_PLAN:
+            return Outcome(Status.UNSOLVABLE, SHARED)
+        outcome = Outcome(Status.OPTIMAL, SHARED, cost=shared.cost[node])
+        if with_plan:
+            outcome.answers = [Plan(start, _descend(shared, node))]
+        return outcome
+
+    def _search(self, problem: PlanningProblem) -> Outcome:
+        name = self.solver.name
+        if name not in ALGORITHMS:
+            return self.solver.solve(problem, self.options, self.budget)
+        outcome = run(problem, name, self.options, self.budget, self._model)
+        outcome.solver = outcome.solver or name
+        return outcome
+
+    def _model(self, attempt: Attempt) -> Model:
+        """Code made for the problem with all its starts is right for each one."""
+        if attempt.estimate not in self._models:
+            self._models[attempt.estimate] = Model(self.problem, self.budget, attempt.estimate)
+        model = copy(self._models[attempt.estimate])
+        model.problem = attempt.problem
+        return model
+
+
+def _descend(remaining: Remaining, start: int) -> list[int]:
+    """Follow steps that lose no cost, depth first, since free ones may go round in circles."""
+    graph = remaining.graph
+    model, successors = graph.model, zeros(I64, len(graph.successors))
+
+    def tight(node: int) -> Iterator[tuple[int, int]]:
+        end = model.expand(graph.nodes.states, node * model.width, successors, 0)
+        for at in range(0, end, model.stride):
+            child = graph.nodes.find(successors, at)
+            if remaining.cost[child] + successors[at + model.width + 1] == remaining.cost[node]:
+                yield child, successors[at + model.width]
+
+    came_from, pending = {start: (start, 0)}, [start]
+    while pending:
+        node = pending.pop()
+        if graph.is_goal[node]:
+            steps = []
+            while node != start:
+                node, operator = came_from[node]
+                steps.append(operator)
+            return steps[::-1]
+        for child, operator in reversed(list(tight(node))):
+            if child not in came_from:
+                came_from[child] = node, operator
+                pending.append(child)
+    raise InternalError("The backward search gave a cost to a state that has no plan.")

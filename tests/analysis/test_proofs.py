@@ -56,7 +56,6 @@ def audit(text):
 @pytest.mark.parametrize(("make", "seeds"), [(fault_free, SEEDS), (shuffler, SEEDS), (wanderer, SEEDS // 12)])
 def test_no_claim_is_false_and_many_truths_are_proved(make, seeds):
     seen = sum(map(audit, filter(None, map(make, range(seeds)))), Counter())
-    print(seen)
     assert seen["inconsistent"] and seen["proved"] >= 0.5 * seen["consistent"] > 0
     assert seen["refuted"] >= 0.3 * seen["unsolvable"]
     assert make is not shuffler or seen["parity"]
@@ -99,9 +98,9 @@ def test_sliding_puzzles_in_any_encoding(encoding, rows, columns):
 @pytest.mark.parametrize("encoding", SLIDING)
 def test_parity_agrees_with_search(encoding):
     for seed in range(6):
-        problem = srch.loads(SLIDING[encoding], {"start": Random(seed).sample(range(6), 6)}).problem
-        has_plan = srch.Model(problem).solve("bfs").status == "optimal"
-        assert (why_unsolvable(Invariants(problem, srch.Budget())) is None) == has_plan
+        model = srch.loads(SLIDING[encoding], {"start": Random(seed).sample(range(6), 6)})
+        has_plan = model.solve("bfs").status == "optimal"
+        assert (why_unsolvable(Invariants(model.problem, srch.Budget())) is None) == has_plan
 
 
 @pytest.mark.parametrize("solver", ["auto", "bfs", "dfs", "ids", "astar", "idastar", "bidirectional"])

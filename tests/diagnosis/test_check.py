@@ -45,8 +45,8 @@ def test_against_brute_force():
         model = planning_model(seed)
         if model.fault:
             report = srch.loads(model.text).check()
-            seen["fault"] += bool(report.faults)
-            assert not report.faults or report.status == "failed"
+            seen["fault"] += 1
+            assert report.faults and report.status == "failed", model.text
             continue
         report = verdicts(model.text, "native" if seed % 40 == 1 else "python")
         assert report.visited == model.states

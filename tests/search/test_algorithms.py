@@ -5,6 +5,7 @@ import math
 import pytest
 
 from search.support import HANOI, problem_of, solve
+from srch.analysis import consistency
 from srch.budget import Budget
 from srch.errors import ModelError, UsageError
 from srch.problem.outcome import Status
@@ -72,6 +73,8 @@ def test_auto_is_not_fooled_by_an_overestimate():
 def test_auto_proves_what_it_can_afford(monkeypatch):
     assert claim(solve(problem_of(SLIDING), "auto")) == (Status.OPTIMAL, 20, False)
     monkeypatch.setattr(auto, "PROOF_EFFORT", 50_000)
+    assert claim(solve(problem_of(SLIDING, start=FIFTEEN), "auto")) == (Status.OPTIMAL, 41, False)
+    monkeypatch.setattr(consistency, "is_consistent", lambda *_: False)
     outcome = solve(problem_of(SLIDING, start=FIFTEEN), "auto")
     assert claim(outcome) == (Status.SOLVED, 41, True)
     assert outcome.solver == "astar" and 0 < outcome.bound < 41
@@ -79,7 +82,7 @@ def test_auto_proves_what_it_can_afford(monkeypatch):
 
 def test_idastar_goes_on_when_the_states_are_too_many_to_remember(monkeypatch):
     monkeypatch.setattr(deepening, "MOST_REMEMBERED", 200)
-    assert claim(solve(problem_of(SLIDING, start=FIFTEEN), "idastar")) == (Status.SOLVED, 41, True)
+    assert claim(solve(problem_of(SLIDING, start=FIFTEEN), "idastar")) == (Status.OPTIMAL, 41, False)
     ring = "state x: 0..299 = 0 operator turn(d: {1, -1}) effect x := (x + d) % 300 cost 0 goal x < 0"
     assert solve(problem_of(ring), "idastar").status is Status.UNSOLVABLE
 
@@ -88,7 +91,7 @@ def test_auto_deepens_when_astar_runs_out_of_room(monkeypatch):
     monkeypatch.setattr(deepening, "MOST_REMEMBERED", 200)
     monkeypatch.setattr(nodes, "_MOST_NODES", 4096)
     outcome = solve(problem_of(SLIDING, start=FIFTEEN), "auto")
-    assert claim(outcome) == (Status.SOLVED, 41, True) and outcome.solver == "idastar"
+    assert claim(outcome) == (Status.OPTIMAL, 41, False) and outcome.solver == "idastar"
 
 
 def test_a_guide_claims_nothing():

@@ -18,8 +18,8 @@ _MOST_COUNTED = 16  # values
 class Permutation(NamedTuple):
     """In every reachable state the cells hold `values`, in some order.
 
-    `moves` cover every step from a reachable state. In each, the new values of the group's cells are a rearrangement of the
-    expressions that `Case.before` gives for those same cells.
+    `moves` cover every step from a reachable state. In each, the new values of the group's cells are a
+    rearrangement of the expressions that `Case.before` gives for those same cells.
     """
 
     cells: tuple[Var, ...]
@@ -90,7 +90,7 @@ def permuting(cases: Sequence[Case], cells: Sequence[Var], values: Sequence[int]
 
 
 def _by_holder(case: Case, cells: Sequence[Var], value: int) -> list[Case]:
-    """Split a step that moves "whichever cell holds `value`", as exactly one does; nothing for other steps."""
+    """Split a step that moves "whichever cell holds `value`", as just one does; nothing for other steps."""
     region, only = case.region, Domain.between(value, value)
     waiting = set()  # cells that change only if they hold the value
     for cell in cells:

@@ -8,6 +8,7 @@ from srch.native import I32, I64, U8, Array, inline, zeros
 from srch.native.pace import Pacer
 from srch.problem.domain import INT_MAX
 from srch.problem.problem import State
+from srch.search.driver import COMPILING_A_LINE
 from srch.search.kernels.heap import Heap
 from srch.search.kernels.kernel import EXHAUSTED, FULL, PAUSED, capped_sum, widened, with_room
 from srch.search.kernels.nodes import NONE, Nodes
@@ -17,7 +18,6 @@ NO_PLAN = INT_MAX
 
 _MOST_LINKS = 1 << 24
 _MOST_SEEDS = 200_000
-_COMPILING_A_LINE = 0.0002  # seconds, roughly
 _LOW_HALF = (1 << 32) - 1
 
 
@@ -35,7 +35,7 @@ class Tolerant(Model):
 
 def _drive(model: Model, step: Callable[[int], int], grow: Callable[[], bool]) -> bool:
     """Take steps until they run out, which gives True, or until `grow` refuses."""
-    pacer = Pacer(step, model.budget, _COMPILING_A_LINE * model.size)
+    pacer = Pacer(step, model.budget, COMPILING_A_LINE * model.size)
     try:
         while (signal := pacer.slice()) != EXHAUSTED:
             if signal == FULL and not grow():

@@ -1,11 +1,15 @@
 """Runs a kernel: it paces the steps, grows the memory, and raises the faults that they meet."""
 
 from collections.abc import Callable
+from typing import TYPE_CHECKING
 
 from srch.errors import LimitReached
 from srch.native.pace import Pacer
 from srch.problem.domain import INT_MAX
 from srch.search.kernels.kernel import FULL, PAUSED, Kernel
+
+if TYPE_CHECKING:
+    from srch.search.recording.watch import Watch
 
 COMPILING_A_LINE = 0.0002  # seconds, roughly
 
@@ -17,6 +21,8 @@ class Driver:
         If it is `seeded`, the caller says where the kernel starts.
         """
         self.kernel = kernel
+        self.hasty = hasty
+        self.watch: Watch | None = None  # takes the steps for as long as it records them
         self.signal = PAUSED
         self.is_seeded = seeded
         self.sharing: Callable[[int], int] | None = None  # takes the place of `slice`, on several threads
@@ -30,7 +36,8 @@ class Driver:
         try:
             self._seed()
             while self.signal == PAUSED and self.kernel.expanded < expansions:
-                self.signal = (self.sharing or self.slice)(expansions - self.kernel.expanded)
+                shares = self.sharing if not self.watch or self.watch.trace.cut else None
+                self.signal = (shares or self.slice)(expansions - self.kernel.expanded)
         except (MemoryError, OSError) as error:  # the system refused what the budget allowed
             raise LimitReached("The machine ran out of memory.") from error
         return self.signal
@@ -50,7 +57,9 @@ class Driver:
     def slice(self, most: int) -> int:
         """Search for a moment, and return the signal."""
         kernel = self.kernel
-        signal = self._pacer.slice(most)
+        signal = self.watch.step() if self.watch else None
+        if signal is None:
+            signal = self._pacer.slice(most)
         kernel.model.raise_fault()
         kernel.model.budget.report(**kernel.stats())
         if signal != FULL:

@@ -23,6 +23,8 @@ def solve(
     if counting and problem.objective is None:
         search = counter
     outcome = search(translation.planning, options, budget)
+    if outcome.status is Status.UNSOLVABLE:
+        outcome.reason = None  # it would speak of the translation's steps, which the model does not have
     outcome.answers = [translation.assignment(plan) for plan in outcome.answers if isinstance(plan, Plan)]
     if problem.objective is None:
         outcome.cost = outcome.bound = None

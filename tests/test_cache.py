@@ -1,5 +1,6 @@
 """The cache saves time and can do no harm."""
 
+import os
 import subprocess
 import sys
 
@@ -32,6 +33,20 @@ def test_an_unusable_folder_is_no_error(folder):
     folder.write_text("a file is in the way")
     cache.store("table", b"key", b"data")
     assert cache.load("table", b"key") is None
+
+
+def test_the_least_recently_used_entries_make_way(folder, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 5 << 19)
+    data = bytes(1 << 20)
+    cache.store("table", b"old", data)
+    cache.store("table", b"used", data)
+    (folder / "notes.txt").write_bytes(data)
+    for entry in folder.iterdir():
+        os.utime(entry, (1, 1))
+    cache.load("table", b"used")
+    cache.store("table", b"new", data)
+    assert [cache.load("table", key) == data for key in (b"old", b"used", b"new")] == [False, True, True]
+    assert (folder / "notes.txt").exists()
 
 
 def test_only_the_first_parse_needs_lark(folder):

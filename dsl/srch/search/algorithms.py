@@ -76,7 +76,12 @@ def _estimate(problem: PlanningProblem, algorithm: str, name: str | None) -> Est
     if name in declared or name in ("none", *RELAXATIONS):
         return declared.get(name)
     heuristics = [estimate for estimate in problem.estimates if not estimate.is_guide]
-    defaults = {"dfs": [], "greedy": problem.estimates, "reflex": problem.estimates, "auto": heuristics or problem.estimates}
+    defaults = {
+        "dfs": [],
+        "greedy": problem.estimates,
+        "reflex": problem.estimates,
+        "auto": heuristics or problem.estimates,
+    }
     return next(iter(defaults.get(algorithm, heuristics)), None)
 
 

@@ -14,16 +14,16 @@ from srch.search.driver import Driver
 from srch.search.kernels.best_first import BestFirst, DepthFirst, Greedy
 from srch.search.kernels.breadth_first import BreadthFirst
 from srch.search.kernels.deepening import Deepening
-from srch.search.kernels.deepening import Deepening
 from srch.search.kernels.kernel import EXHAUSTED, FOUND, PAUSED, Kernel
 from srch.search.model.model import Model, StateFunction
 
 if TYPE_CHECKING:
     from srch.analysis.invariants import Invariants
+    from srch.search.recording import Recorder
 
 # A search lists a small space by itself, all 181,440 states of the 8-puzzle included, so its counts are the
 # textbook's. After this many expansions, invariants get one chance to show that there is no plan.
-_PATIENCE = 200_000
+PATIENCE = 200_000
 
 
 class Attempt:
@@ -42,6 +42,14 @@ class Attempt:
     @cached_property
     def model(self) -> Model:
         return Model(self.problem, self.budget, self.estimate)
+
+    @cached_property
+    def recorder(self) -> "Recorder | None":
+        if not self.options.trace:
+            return None
+        from srch.search.recording import Recorder
+
+        return Recorder()
 
     @cached_property
     def step_cost(self) -> int | None:
@@ -81,8 +89,10 @@ class Attempt:
         """
         if not driver.is_seeded:
             self._apply_options(driver)
-        pause = driver.kernel.expanded + max(0, _PATIENCE - self.outcome.stats["expanded"])
-        is_due = pause < expansions and not self._sought_refutation
+        if self.recorder:
+            self.recorder.attach(driver, self.model)
+        pause = driver.kernel.expanded + max(0, PATIENCE - self.outcome.stats["expanded"])
+        is_due = pause < expansions and not self._sought_refutation and driver.kernel.is_complete
         if is_due and (self._advance(driver, unit, pause) or self.refute()):
             return True
         return self._advance(driver, unit, expansions)
@@ -116,6 +126,8 @@ class Attempt:
                 self.outcome.stats[name] += count - before[name]
             if unit is not None:
                 self._raise_bound(unit * kernel.bound())
+            if driver.watch and (driver.signal != PAUSED or kernel.expanded < expansions):
+                driver.watch.finish()
         if signal == FOUND:
             self._found(kernel.plan(), cheapest=unit is not None and not kernel.is_weighted)
             if unit is not None and kernel.is_weighted:

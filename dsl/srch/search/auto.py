@@ -25,10 +25,7 @@ _DEEPENING_EFFORT = 30  # times as many, since IDA* stores none of them
 _NARROW = 4  # words
 _FEW_OPERATORS = 500  # invariants of more take a while, so they wait until the search has proved long
 _LISTABLE = 1 << 23  # states, which the plain search exhausts sooner than tables would pay
-_VAST = 1 << 32  # states
-_SAMPLED = 300  # expansions, from which the novelty of steps is judged
-_TREE_LIKE = 0.9  # the novelty from which IDA* is the faster
-_HOPELESS = 0.5  # the novelty below which it would go round and round
+_HOPELESS = 0.5  # the novelty below which IDA* would go round and round
 
 
 def auto(attempt: Attempt) -> None:
@@ -147,18 +144,17 @@ class _Auto:
 
         While they look no better than the search `rival`, it takes their turns.
         """
-        attempt, derivation = self.attempt, self.derivation
+        derivation = self.derivation
         if rival is self.plain and 1 < derivation.databases.system.states() <= _LISTABLE:
             return False
         if not (rival and rival.estimate) and (task := derivation.relaxation):
             self._relax(task)
             return True
-        vast = attempt.step_cost and derivation.databases.system.states() >= _VAST
-        name = "idastar" if vast and self._novelty >= _TREE_LIKE else "astar"
         for stage in derivation.stages(rival.estimate if rival and rival.unit else None):
             if rival and self._beats(stage, rival):
                 rival.driver, rival = None, None
-            if self._turn(rival or _Search(attempt, name, stage.estimate, 1), stage.expansions):
+            name = "idastar" if stage.expansions > _PROOF_TURN and derivation.is_tree_like else "astar"
+            if self._turn(rival or _Search(self.attempt, name, stage.estimate, 1), stage.expansions):
                 return True
         return False
 
@@ -168,10 +164,6 @@ class _Auto:
         self.plain.driver = None
         has_plan = self.attempt.outcome.cost is not None
         settle(self.attempt, task, self.effort // task.size if has_plan else INT_MAX)
-
-    @cached_property
-    def _novelty(self) -> float:
-        return self.derivation.novelty(_SAMPLED)
 
     def _beats(self, stage: Stage, rival: _Search) -> bool:
         value = self.derivation.at_start(stage.estimate)
@@ -191,7 +183,7 @@ class _Auto:
         if search.estimate and search.estimate.is_derived:
             if expansions != INT_MAX:
                 return False  # a stronger estimate comes next
-            if self._novelty < _HOPELESS:
+            if self.derivation.sample.novelty < _HOPELESS:
                 raise refusal
         search.name = "idastar"
         return self._within_effort(search, expansions)

@@ -24,7 +24,12 @@ if TYPE_CHECKING:
 SIZES = (1 << 12, 1 << 16, 1 << 20, 1 << 24, 1 << 28)
 _NEVER_SKIPPED = 1 << 24
 _STATES_AN_EXPANSION = 64  # each expansion earns the building of so many abstract states
-_LEAST_TURN = 1000  # expansions
+_SHORTEST_TURN = 300  # expansions
+_LONGEST_WAIVED = 1 << 19  # expansions
+_SAMPLED = 300  # expansions
+_VAST = 1 << 32  # states
+_TREE_LIKE = 0.9  # the novelty from which IDA* is faster than A*
+_FAR = 3  # times the sample's depth
 _BYTES_A_STATE = 8  # while a table is built and stored
 _BASE_BYTES = 120 << 20  # of a process that has loaded LLVM
 _TRIAL_SIZE = 1 << 16  # at which pattern databases are compared with LM-cut
@@ -36,6 +41,13 @@ class Stage(NamedTuple):
     estimate: Estimate
     expansions: int  # that it gets before the next stage is built
     prunes_crowds: bool  # it finds dead ends of like pieces, so it helps even where its values are low
+
+
+class Sample(NamedTuple):
+    """What the first few expansions of breadth-first search show."""
+
+    novelty: float  # the share of steps that reach a new state, among those that do not just go back
+    depth: int
 
 
 class Derivation:
@@ -83,7 +95,7 @@ class Derivation:
 
     def _selections(self, expanded: int) -> Iterator[Sums]:
         """Ever larger patterns, from as many states as were `expanded`. A vast space skips some sizes."""
-        states, last = self.databases.system.states(), []
+        states, last = self.databases.system.states(), None
         first = max(size for size in SIZES if size <= max(SIZES[0], min(expanded, _NEVER_SKIPPED - 1)))
         for size in SIZES:
             if size == first or (size > first and (size * size >= states or size >= _NEVER_SKIPPED)):
@@ -103,10 +115,18 @@ class Derivation:
                 self.databases.selector.is_crowd(pattern.factors) for each in sums for pattern in each
             )
             sums = next(selections, None)
-            turn = max(_LEAST_TURN, self._work(sums) // _STATES_AN_EXPANSION) if sums else INT_MAX
+            turn = self._turn(estimate, sums, stage is None) if sums else INT_MAX
             yield (stage := Stage(estimate, turn, crowds))
         if stage and stage.expansions != INT_MAX:
             yield stage._replace(expansions=INT_MAX)
+
+    def _turn(self, estimate: Estimate, larger: Sums, is_first: bool) -> int:
+        """The expansions that earn larger tables. A goal far down a tree earns modest ones almost at once."""
+        turn = max(_SHORTEST_TURN, self._work(larger) // _STATES_AN_EXPANSION)
+        if is_first and turn <= _LONGEST_WAIVED and self.is_tree_like:
+            far = _FAR * self.sample.depth * (self.attempt.step_cost or 0)
+            return _SHORTEST_TURN if self.at_start(estimate) >= far else turn
+        return turn
 
     def _work(self, sums: Sums) -> int:
         """Tables that outgrow a processor's caches many times over cost more for each state."""
@@ -121,21 +141,28 @@ class Derivation:
         self.attempt.budget.check()
         return None
 
-    def novelty(self, expansions: int) -> float:
-        """The share of steps near the start that reach a new state, among those that do not just go back."""
+    @cached_property
+    def sample(self) -> Sample:
         model = self.attempt.model
         out = zeros(I64, model.branching * model.stride)
-        queue = [(bytes(state), b"") for state in islice(model.starts(), 1)]
-        seen, steps = {state for state, _ in queue}, 0
-        for state, parent in islice(queue, expansions):
+        queue = [(bytes(state), b"", 0) for state in islice(model.starts(), 1)]
+        seen, steps = {state for state, _, _ in queue}, 0
+        for state, parent, depth in islice(queue, _SAMPLED):
             self.attempt.budget.check()
             for at in range(0, model.expand(memoryview(state).cast(I64), 0, out, 0), model.stride):
                 child = bytes(out[at : at + model.width])
                 steps += child != parent
                 if child not in seen:
                     seen.add(child)
-                    queue.append((child, state))
-        return (len(seen) - 1) / max(1, steps)
+                    queue.append((child, state, depth + 1))
+        model.raise_fault()
+        return Sample((len(seen) - 1) / max(1, steps), queue[-1][2] if queue else 0)
+
+    @cached_property
+    def is_tree_like(self) -> bool:
+        """Whether IDA* suits the problem: equal costs, a vast space, and few ways to reach each state."""
+        vast = self.attempt.step_cost and self.databases.system.states() >= _VAST
+        return bool(vast) and self.sample.novelty >= _TREE_LIKE
 
 
 def search_with_derived(attempt: Attempt, algorithm: str) -> None:

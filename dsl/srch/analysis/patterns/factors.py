@@ -6,7 +6,7 @@ to a goal in any few factors never overestimates.
 """
 
 import math
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
@@ -113,7 +113,7 @@ def with_exclusion(system: System, problem: PlanningProblem, starts: Sequence[St
         return system
     stay = tuple((at, at) for at in range(cells[0].domain.size))
     labels = []
-    for label in system.labels:
+    for label in _single_moves(system.labels, group) if required else system.labels:
         meter.spend(len(group) * (1 + len(stay) // 16))
         moves = _apart({at: label.moves.get(at, stay) for at in group}, 0)
         if required:
@@ -124,6 +124,18 @@ def with_exclusion(system: System, problem: PlanningProblem, starts: Sequence[St
     goals = _apart({at: tuple((end, end) for end in system.goals[at]) for at in group}, 0)
     ends = [tuple(end for end, _ in goals[at]) if at in goals else own for at, own in enumerate(system.goals)]
     return system._replace(labels=labels, goals=ends, exclusive=frozenset(group))
+
+
+def _single_moves(labels: list[Label], group: list[int]) -> Iterator[Label]:
+    """A label that moves one of the group becomes one for each move, whose ends the others must keep off."""
+    for label in labels:
+        movers = [at for at in label.sources() if at in group]
+        if len(movers) == 1:
+            yield from (
+                Label({**label.moves, movers[0]: (move,)}, label.cost) for move in label.moves[movers[0]]
+            )
+        else:
+            yield label
 
 
 def _must_differ(cells: list[Var], conditions: list[Expr]) -> bool:

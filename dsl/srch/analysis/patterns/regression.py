@@ -3,8 +3,10 @@
 It reads the pattern from arrays, so one piece of machine code serves every model.
 """
 
+import math
 from array import array
-from collections.abc import Iterable
+from collections.abc import Callable, Iterable, Iterator
+from operator import add, and_
 from typing import NamedTuple
 
 from srch.budget import Budget
@@ -19,6 +21,8 @@ _DONE = 2
 _SEEDING, _EXPANDING, _FOLDING = range(3)
 _UNREACHED = FARTHEST + 1
 _INDEX = 0xFFFFFFFF
+_WIDEST_DIGIT = 256
+_MOST_SHIFTS = 1 << 18  # so that they stay in a processor's cache
 _COMPILING = 0.1  # seconds
 
 
@@ -37,6 +41,33 @@ class Space(NamedTuple):
     folded: int  # each entry of the table is the least distance of this many neighbouring states
 
 
+def _coarsened(space: Space) -> Space:
+    """The same space with neighbouring factors joined, so that a step reads fewer digits."""
+    widest = min(
+        _WIDEST_DIGIT, _MOST_SHIFTS // (4 * space.rules + 1), math.isqrt(math.prod(space.sizes)) // 4
+    )
+    groups: list[list[range]] = [[]]
+    slots = 0
+    for size in space.sizes:
+        if groups[-1] and size * math.prod(map(len, groups[-1])) > widest:
+            groups.append([])
+        groups[-1].append(range(slots, slots + size))
+        slots += size
+
+    def joined(values: list[int], row: int, join: Callable[[int, int], int]) -> Iterator[int]:
+        for first, *others in groups:
+            column = [values[row + slot] for slot in first]
+            for factor in others:
+                column = [join(values[row + slot], lower) for slot in factor for lower in column]
+            yield from column
+
+    return space._replace(
+        sizes=[math.prod(map(len, group)) for group in groups],
+        applicable=list(joined(space.applicable, 0, and_)),
+        shifts=[shift for rule in range(space.rules) for shift in joined(space.shifts, rule * slots, add)],
+    )
+
+
 def _words(values: Iterable[int]) -> Array:
     return memoryview(array("q", [*values, 0]))
 
@@ -47,19 +78,6 @@ class Regression:
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
         self.pacer = Pacer(self.step, budget, _COMPILING, keep=True)
-
-    def table(self, space: Space, states: int) -> Array:
-        self._load(space, states)
-        try:
-            while (signal := self.pacer.slice()) != _DONE:
-                if signal == _FULL:
-                    self.now = self._with_room(self.now, self.now_count + self.later_count + self.rules)
-                    self.later = self._with_room(self.later, self.later_count + self.rules)
-                    self.now_room, self.later_room = len(self.now), len(self.later)
-            return self.narrow if self.greatest < 0xFF else self.wide
-        finally:
-            self.nearness = self.wide = zeros(U16, 0)
-            self.now = self.later = zeros(I64, 0)
 
     def _load(self, space: Space, states: int) -> None:
         self.entries, self.folded = states // space.folded, space.folded
@@ -72,15 +90,27 @@ class Regression:
         self.applicable = _words(
             wrap(rules >> 64 * at) for rules in space.applicable for at in range(self.words)
         )
+        self.goal_factors = len(space.goals)
         self.goal_counts = _words(map(len, space.goals))
         self.goal_parts = _words(part for parts in space.goals for part in parts)
-        self.seeds = 1
-        for parts in space.goals:
-            self.seeds *= len(parts)
+        self.seeds = math.prod(map(len, space.goals))
         self.slot = zeros(I64, self.factors)
         self.now, self.later = zeros(I64, 0), zeros(I64, 0)  # states at `distance`; others, with theirs
         self.now_room = self.later_room = self.now_count = self.later_count = 0
         self.phase, self.cursor, self.distance, self.least, self.greatest = _SEEDING, 0, 0, _UNREACHED, 0
+
+    def table(self, space: Space, states: int) -> Array:
+        self._load(_coarsened(space), states)
+        try:
+            while (signal := self.pacer.slice()) != _DONE:
+                if signal == _FULL:
+                    self.now = self._with_room(self.now, self.now_count + self.later_count + self.rules)
+                    self.later = self._with_room(self.later, self.later_count + self.rules)
+                    self.now_room, self.later_room = len(self.now), len(self.later)
+            return self.narrow if self.greatest < 0xFF else self.wide
+        finally:
+            self.nearness = self.wide = zeros(U16, 0)
+            self.now = self.later = zeros(I64, 0)
 
     def _with_room(self, old: Array, length: int) -> Array:
         if length < len(old):
@@ -117,7 +147,7 @@ class Regression:
         rest = self.cursor
         state = 0
         first = 0
-        for factor in range(self.factors):
+        for factor in range(self.goal_factors):
             count = self.goal_counts[factor]
             state += self.goal_parts[first + rest % count]
             rest //= count

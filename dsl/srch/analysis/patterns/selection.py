@@ -71,7 +71,8 @@ class Selector:
 
     def select(self, limit: int) -> Sums:
         """Patterns of at most `limit` abstract states each."""
-        groups, left = [], [at for at in self.payers if self.sizes[at] <= limit]
+        groups: list[tuple[int, ...]] = []
+        left = [at for at in self.payers if self.sizes[at] <= limit]
         while left and len(groups) < _MOST_PATTERNS:
             groups.append(self._grow(left, limit))
             left = [at for at in left if at not in groups[-1]]

@@ -58,7 +58,9 @@ class Tables:
         slots = firsts.pop()
         stays = [tuple((at, at) for at in range(size)) for size in sizes]
         meter = Meter(_MOST_SHIFTS, self.budget.check)
-        applicable, shifts, costs = [0] * slots, [], []
+        applicable = [0] * slots
+        shifts: list[int] = []
+        costs: list[int] = []
         for steps, prices in self._steps(pattern).items():
             for rule in product(
                 *(_inverses(moves or stay) for moves, stay in zip(steps, stays, strict=True))

@@ -55,6 +55,18 @@ class State(Mapping[str, Any]):
     def __repr__(self) -> str:
         return repr(dict(self))
 
+    def __hash__(self) -> int:
+        return hash(tuple(self.codes))
+
+    def __eq__(self, other: object) -> bool:
+        if isinstance(other, State) and other.problem is self.problem:
+            return tuple(self.codes) == tuple(other.codes)
+        return super().__eq__(other)
+
+    def __lt__(self, other: "State") -> bool:
+        """An arbitrary but fixed order, so that states can break ties in a heap."""
+        return tuple(self.codes) < tuple(other.codes)
+
     def as_json(self) -> dict[str, Any]:
         """The variables, with each array keyed by its indexes as written."""
         return {

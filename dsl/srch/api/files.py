@@ -3,6 +3,7 @@
 import os
 import re
 from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
@@ -19,6 +20,7 @@ def read_text(path: FilePath, stream: BinaryIO | None = None) -> str:
     """A file's text, the same whether it was saved as UTF-8, UTF-16 or Windows-1252, with any line ends.
 
     A workbook gives its sheet as CSV; `book.xlsx#Roads` names one of several.
+    Given a stream, it reads that, and `path` only names it.
     """
     name = os.fspath(path)
     if workbook := _WORKBOOK.fullmatch(name):
@@ -30,7 +32,7 @@ def read_text(path: FilePath, stream: BinaryIO | None = None) -> str:
 
     try:
         # Its order of trial is fixed; statistical detectors misread short UTF-8 texts such as maps.
-        text, _ = guess_bytes(_read_bytes(name))
+        text, _ = guess_bytes(_read_bytes(name, stream))
     except ValueError as error:
         raise UsageError(f"Cannot read `{name}`: {error}.", "Save it as UTF-8.") from None
     if "\0" in text:
@@ -38,9 +40,9 @@ def read_text(path: FilePath, stream: BinaryIO | None = None) -> str:
     return normalised(text)
 
 
-def _read_bytes(name: str) -> bytes:
+def _read_bytes(name: str, stream: BinaryIO | None = None) -> bytes:
     try:
-        with open(name, "rb") as file:
+        with nullcontext(stream) if stream else open(name, "rb") as file:
             data = file.read((LARGEST_FILE_MB << 20) + 1)
     except FileNotFoundError:
         raise UsageError(f"There is no file `{name}`.", _nearest_file(Path(name))) from None

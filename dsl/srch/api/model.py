@@ -21,7 +21,7 @@ if TYPE_CHECKING:
     from srch.api.stepping.space import StateSpace
     from srch.api.stepping.validation import Validation
     from srch.ground.inspection import Inspector
-    from srch.search import Exploration
+    from srch.search import Exploration, StateGraph
 
 Parameters = Mapping[str, object]
 
@@ -100,9 +100,22 @@ class Model:
         """Visit every reachable state of a planning model."""
         from srch.search import explore
 
+        return explore(self._with_states(), budget or Budget())
+
+    def state_graph(self, most: int, *, planned: bool = True, budget: Budget | None = None) -> "StateGraph":
+        """At most so many reachable states, nearest first. If `planned`, a cheapest plan is among them."""
+        from srch.search import solve
+        from srch.search.exploration import list_graph
+
+        problem, budget = self._with_states(), budget or Budget()
+        answers = solve(problem, "ucs", Options(), budget).answers if planned else []
+        plan = next((answer for answer in answers if isinstance(answer, Plan)), None)
+        return list_graph(problem, plan, most, Budget())  # the work is small, and a limit may have been met
+
+    def _with_states(self) -> PlanningProblem:
         if not isinstance(self.problem, PlanningProblem):
             raise UsageError("A constraint model has no states to explore.", "Count its solutions instead.")
-        return explore(self.problem, budget or Budget())
+        return self.problem
 
     def check(self, *, budget: Budget | None = None) -> "Report":
         """Count the states, prove or refute each heuristic, and look for idle operators and faults."""

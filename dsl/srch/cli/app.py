@@ -10,12 +10,14 @@ from srch.cli.check import check
 from srch.cli.compare import compare
 from srch.cli.examples import examples
 from srch.cli.explore import explore
+from srch.cli.play import play
 from srch.cli.run import run
 from srch.cli.session import Exit, Session
 from srch.cli.test import test
+from srch.cli.validate import validate
 from srch.errors import UsageError, as_srch_error
 
-COMMANDS = (run, compare, test, check, explore, examples)
+COMMANDS = (run, compare, test, check, explore, validate, play, examples)
 
 app = Typer(
     add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}

@@ -2,13 +2,13 @@
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
+from collections.abc import Callable, Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
 from enum import IntEnum
 from typing import TextIO
 
 from srch.budget import CTRL_C, Budget
-from srch.errors import InternalError, LimitReached, SrchError, UsageError
+from srch.errors import InternalError, Interrupted, LimitReached, ModelError, SrchError, UsageError
 from srch.views.documents import Document, dumps, error_document, limit_document
 from srch.views.errors import error_lines
 from srch.views.progress import ProgressLine
@@ -37,7 +37,7 @@ class Session:
         self.arguments = list(arguments)
         self.json = "--json" in arguments  # known before parsing, since a usage error obeys it too
         self.interrupted = False
-        self._answered = False
+        self._answered = self._waiting = False
         self._budget: Budget | None = None
         self._progress: ProgressLine | None = None
 
@@ -50,8 +50,20 @@ class Session:
             budget.on_progress = self._progress.draw
         return budget
 
+    @contextmanager
+    def waiting(self) -> Iterator[None]:
+        """Let Ctrl-C end a wait for input, where no budget is checked."""
+        self._waiting = True
+        try:
+            yield
+        finally:
+            self._waiting = False
+
     def interrupt(self) -> None:
         """Ctrl-C: the first asks for the best answer so far, and the second leaves at once."""
+        if self._waiting:
+            self.interrupted = True
+            raise Interrupted(CTRL_C)
         if self.interrupted:
             with suppress(RuntimeError, SrchError):  # the signal may have arrived in the middle of a write
                 if not self._answered:
@@ -78,7 +90,11 @@ class Session:
 
     def answer(self, view: View, document: Callable[[], Document]) -> None:
         """Print the last word, in the form asked for."""
-        self._finish(sys.stdout, view, document)
+        try:
+            self._finish(sys.stdout, view, document)
+        except ModelError:  # a `show` line failed, which must not lose the answer
+            self._finish(sys.stdout, lambda terminal: view(terminal._replace(pictures=False)), document)
+            raise
 
     def fail(self, error: SrchError) -> Exit:
         if isinstance(error, LimitReached):

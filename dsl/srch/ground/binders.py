@@ -45,7 +45,8 @@ class Binders:
             return self._as_domain(site, code(frame), "A domain")
 
     def bind(self, frame: Frame, combination: Sequence[Value]) -> None:
-        for bind, value in zip(self._binds, combination, strict=True):
+        """Bind the names of a combination, or of its first few values."""
+        for bind, value in zip(self._binds, combination, strict=False):
             if bind:
                 bind(frame, value)
 

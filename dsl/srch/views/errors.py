@@ -11,13 +11,13 @@ def error_lines(error: SrchError, terminal: Terminal) -> list[str]:
     place = terminal.paint(printable(f"{error.span!r}: "), "bold") if error.span else ""
     lines = [f"{place}{terminal.paint(kind, 'bold red')} {printable(error.cause)}"]
     if error.span:
-        lines += _excerpt(error.span, terminal)
+        lines += excerpt(error.span, terminal)
     if error.advice:
         lines.append(f"{terminal.paint('advice:', 'bold cyan')} {printable(error.advice)}")
     return lines
 
 
-def _excerpt(span: Span, terminal: Terminal) -> list[str]:
+def excerpt(span: Span, terminal: Terminal) -> list[str]:
     text, start = span.line_text, span.column - 1
     end = start + min(span.end - span.start, _CONTEXT)
     before, marked, after = text[:start], text[start:end], text[end:]

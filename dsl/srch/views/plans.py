@@ -35,7 +35,7 @@ def plan_lines(plan: Plan, terminal: Terminal) -> list[str]:
 def _rows(plan: Plan, terminal: Terminal) -> Iterator[_Row]:
     abridged = terminal.columns is not None and len(plan) > _LONGEST_ON_TERMINAL
     hidden = range(_KEPT_AT_EACH_END + 1, len(plan) - _KEPT_AT_EACH_END + 1) if abridged else range(0)
-    first = shown(plan.initial)
+    first = shown(plan.initial) if terminal.pictures else []
     room = _PICTURES_ON_TERMINAL if terminal.columns else _PICTURES_IN_PIPE
     size = sum(len(line) + 1 for line in first)
     draws_steps = bool(first) and first is not STOPPED and size * (len(plan) - len(hidden)) <= room

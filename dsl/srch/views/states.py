@@ -30,9 +30,16 @@ def shown(state: State) -> list[str]:
 def variables(state: State) -> list[str]:
     lines = []
     for name, value in state.problem.decode(state.codes).items():
-        rows = board(value)
+        rows = board(value) if isinstance(value, dict) and all(map(_is_word, value.values())) else []
         lines += [f"{name} =", *(f"  {row}" for row in rows)] if rows else [_binding(name, value)]
     return lines
+
+
+def _is_word(item: Value) -> bool:
+    """Whether it can be read back from a board, where strings have no quotes."""
+    return not isinstance(item, str) or (
+        printable(item).split() == [item] and (len(item) == 1 or item[0] not in "[{")
+    )
 
 
 def on_one_line(state: State, declarations: Iterable[Declaration]) -> str:

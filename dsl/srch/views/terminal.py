@@ -14,6 +14,7 @@ class Terminal(NamedTuple):
     columns: int | None = None
     redraws: bool = False  # it obeys escape sequences
     colour: bool = False
+    pictures: bool = True  # whether to use the model's `show`
 
     @staticmethod
     def behind(stream: TextIO) -> "Terminal":

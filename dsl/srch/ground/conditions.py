@@ -57,11 +57,12 @@ class ConditionLine:
             for fault in context.take_faults():
                 yield self.condition(build.negation(fault.when), frame)._replace(fault=fault)
             for result in results:
-                if result is False:
+                if isinstance(result, bool) or result is build.FALSE:
                     yield self.condition(build.FALSE, frame)._replace(bounds=tuple(self._bounds(frame)))
-                    return
-                if not isinstance(result, bool) and result is not build.TRUE:
+                elif result is not build.TRUE:
                     yield self.condition(result, frame)
+                if result is False:
+                    return
         for fault in context.take_faults():  # met in a filter after the last round
             yield Condition(build.negation(fault.when), self.span, self.name, fault=fault)
 

@@ -1,0 +1,240 @@
+"""Every claim of an explanation is checked by brute force, and the classic cases stay short."""
+
+import os
+import random
+from collections import Counter
+from dataclasses import replace
+from itertools import islice, product
+
+import pytest
+
+import srch
+from random_models import constraint_model, planning_model
+from srch.analysis.effort import Effort
+from srch.analysis.obstacles import find_obstacle
+from srch.diagnosis import conflicts, reach
+from srch.diagnosis.explanation import explain
+from srch.problem import build
+from srch.problem.domain import Domain
+from srch.problem.evaluator import Evaluator, Program, evaluate
+from srch.problem.expr import Var
+from srch.problem.initial import initial_states
+from srch.problem.problem import Condition, Problem, Requirement
+
+SEEDS = int(os.environ.get("SRCH_SEEDS", 100))
+
+
+def candidates(problem):
+    first = getattr(problem, "first", [None] * len(problem.variables))
+    return product(
+        *(var.domain if first[var.index] is None else [first[var.index]] for var in problem.variables)
+    )
+
+
+def satisfiable(problem, conditions):
+    program = Program([each.expr for each in conditions])
+    return any(0 not in program(state) for state in candidates(problem))
+
+
+def assert_minimal_conflict(problem, conditions, reasons):
+    def key(each):
+        return each.span, each.name, each.loop_values
+
+    def whole(conflict):  # an instance includes that it meets no fault
+        return [each for each in conditions if key(each) in [*map(key, conflict)]]
+
+    conflict = reasons.conflict
+    assert reasons.is_minimal
+    assert not satisfiable(problem, whole(conflict))
+    for at in range(len(conflict)):
+        assert satisfiable(problem, whole(conflict[:at] + conflict[at + 1 :]))
+
+
+def test_conflicts_of_random_models_are_minimal():
+    sizes = Counter()
+    for seed in range(SEEDS):
+        model = constraint_model(seed)
+        problem = srch.loads(model.text).problem
+        span = srch.errors.Span(srch.Source("", "x"), 0, 1)
+        # Pinning variables one by one makes any model unsolvable, most often by several lines together.
+        rng, conditions = random.Random(seed), list(problem.constraints)
+        for var in rng.choices(problem.variables, k=30 if problem.variables else 0):
+            if not satisfiable(problem, conditions):
+                break
+            value = rng.choice(list(islice(var.domain, 6)))
+            conditions.append(
+                Condition(build.between(var, value, value), span, "pin", (("n", len(conditions)),))
+            )
+        if satisfiable(problem, conditions):
+            continue
+        reasons = explain(replace(problem, constraints=tuple(conditions)), srch.Budget())
+        assert_minimal_conflict(problem, conditions, reasons)
+        met = {
+            each.fault.span
+            for each in conditions
+            if each.fault and satisfiable(problem, [each._replace(expr=each.fault.when)])
+        }
+        assert {each.span for each in reasons.faults} == met, seed
+        sizes[min(3, len(reasons.conflict))] += 1
+    assert set(sizes) == {1, 2, 3}
+
+
+def reachable(problem):
+    evaluator = Evaluator(problem)
+    states, applied = list(initial_states(problem, lambda: None)), set()
+    seen = set(states)
+    for state in states:
+        for operator, after, _ in evaluator.successors(state):
+            applied.add(problem.operators[operator].name)
+            if after not in seen:
+                seen.add(after)
+                states.append(after)
+    return states, applied
+
+
+def refusals(problem, states):
+    counts = Counter()
+    for state, operator in product(states, problem.operators):
+        if all(evaluate(each.expr, state) for each in operator.preconditions):
+            changes = {var.index: evaluate(expr, state) for var, expr in operator.next_values().items()}
+            after = [changes.get(at, value) for at, value in enumerate(state)]
+            failed = next((each for each in operator.domain_checks if not evaluate(each.expr, state)), None)
+            failed = failed or next(
+                (each for each in problem.constraints.conditions if not evaluate(each.expr, after)), None
+            )
+            counts.update([failed.span] if failed else [])
+    return counts
+
+
+def test_claims_about_random_planning_models_are_true():
+    claims = Counter()
+    for seed in range(SEEDS):
+        model = planning_model(seed)
+        if model.fault or len(model.steps) > 60:
+            continue
+        problem = srch.loads(model.text).problem
+        states, applied = reachable(problem)
+
+        def met(goals, states=states):
+            return any(all(evaluate(goal.expr, state) for goal in goals) for state in states)
+
+        rng, goals = random.Random(seed), list(problem.goal.conditions)
+        for var in rng.choices(problem.variables, k=10 if goals and problem.variables else 0):
+            value = rng.choice(list(islice(var.domain, 6)))
+            goals += [Condition(build.between(var, value, value), goals[0].span)] * met(goals)
+        if met(goals):
+            continue
+        problem = replace(problem, goal=Requirement(tuple(goals)))
+        why = explain(problem, srch.Budget())
+        assert (why.states, why.saw_all, why.stopped) == (len(model.steps), True, None), seed
+        if not states:
+            assert_minimal_conflict(
+                problem, problem.initially.conditions + problem.constraints.conditions, why
+            )
+            continue
+        assert why.never_met == [goal for goal in goals if not met([goal])]
+        together = why.never_together
+        assert why.never_met or together
+        assert not together or not met(together)
+        assert all(met(together[:at] + together[at + 1 :]) for at in range(len(together)))
+        last = [why.nearest.initial, *(state for state, _ in Evaluator(problem).walk(why.nearest))][-1]
+        assert Evaluator(problem).is_initial(why.nearest.initial)
+        assert why.missed == [goal for goal in goals if not evaluate(goal.expr, last)]
+        assert {each.name for each in why.idle} == {name for name, _ in problem.schemas} - applied
+        assert why.examined == len(states)
+        assert {each.condition.span: each.steps for each in why.blocks} == refusals(problem, states)
+        claims.update(together=bool(together), idle=bool(why.idle), blocks=bool(why.blocks))
+    assert len(+claims) == 3
+
+
+def test_an_obstacle_is_only_found_in_what_cannot_hold():
+    found = Counter()
+    for seed in range(3 * SEEDS):
+        rng = random.Random(seed)
+        size = rng.randint(3, 5)
+        xs = [Var(at, f"x{at}", Domain.of(rng.sample(range(size), rng.randint(1, 3)))) for at in range(size)]
+        tasks = [(x, build.const(rng.randint(0, 3)), build.const(rng.randint(1, 2))) for x in xs]
+        problem = Problem(tuple(xs), (), 0, list)
+        for kind, expr in {
+            "distinct": build.all_different(xs),
+            "circuit": build.circuit(xs),
+            "path": build.path(build.const(rng.randrange(size)), xs),
+            "load": build.cumulative(build.const(2), tasks),
+        }.items():
+            if find_obstacle(problem, [expr], Effort(10**6, srch.Budget())):
+                assert not satisfiable(problem, [Condition(expr, None)]), (seed, kind)
+                found[kind] += 1
+    assert len(found) == 4
+
+
+CLASSICS = [
+    ("missionaries", ["n=4"], ["None of the 11 reachable states", "4M 0C", "9 by line 20, right_safe"]),
+    (
+        "sudoku",
+        ["box=2", 'puzzle="1..1............"'],
+        ["p = (0, 0); p = (0, 3)", "for r = 0", "only 1 value (1)"],
+    ),
+    ("knights_tour", ["rows=5", "columns=5"], ["13 of one colour and 12 of another"]),
+    ("knights_tour", ["rows=31", "columns=31"], ["481 of one colour and 480 of another"]),
+    ("knights_tour", ["rows=5", "columns=5", "closed=false", "start=(0, 1)"], ["the commoner colour"]),
+    ("knights_tour", ["leap=(1, 3)"], ["no way leads from (0, 0) to (0, 1)"]),
+    ("knights_tour", ["rows=3", "columns=3"], ["the domain of next[1, 1] is empty"]),
+    ("queens", ["n=3"], ["These 3 constraints", "columns", "rising", "falling"]),
+    ("maze", ['maze="S.#.\\n..#T"'], ["None of the 4 reachable states", ". @ # T"]),
+    ("sokoban", ['level="#####\\n#$ .#\\n# @ #\\n#####"'], ["for p = (1, 3)", "push, stopped by"]),
+    ("sliding", ["start=[[2,1,3],[4,5,6],[7,8,0]]"], ["wrong parity", "p = (0, 0); p = (0, 1)"]),
+    ("job_shop", ["horizon=8"], ["for m = 1", "need 10 units of work, and there is room for 8"]),
+]
+
+
+@pytest.mark.parametrize(("name", "params", "phrases"), CLASSICS)
+def test_classic_cases_are_short(command, gallery, name, params, phrases):
+    ran = command("run", gallery / f"{name}.srch", *(f"-p{each}" for each in params))
+    assert ran.code == 1
+    assert [phrase for phrase in phrases if phrase not in ran.out] == []
+    assert len(ran.out.splitlines()) <= 15
+
+
+@pytest.mark.parametrize(
+    ("text", "phrase"),
+    [
+        ("var x[1..3]: 0..9\nconstraint sum(x) == 30", "`sum(x)` is at least 0 and at most 27."),
+        ("var x[1..4]: 1..3\nconstraint alldifferent(x)", "4 variables must differ but share only 3 values"),
+        ("var x[1..2]: 0..1\nconstraint v > 0 for v in x\nconstraint x[2] < 1", "for v = x[2]"),
+        ("var i: 0..3\nconstraint [5, 6][i] > 0\nconstraint i > 1", "is out of range: the index is 2"),
+        ("state x: 0..3 = 0\nconstraint up: x > 0\ngoal x == 1", "no initial state. This rules"),
+        (
+            "state x: 0..3 = 0\noperator f(i: 1..2)\npre i > 2\neffect x := i\ngoal x == 1",
+            "removed before the search by line 3",
+        ),
+        ("state x: 0..1 = 0\noperator f effect x := 1\ngoal x == 1\ngoal x == 0", "these goals together"),
+    ],
+)
+def test_each_kind_of_reason(command, write, text, phrase):
+    assert phrase in command("run", write(text)).out
+    assert command("run", write(text), "--json").json["explanation"]
+
+
+@pytest.mark.parametrize("solver", ["dfs", "backtrack"])
+def test_any_solver_gets_it_and_it_can_be_turned_off(command, gallery, solver):
+    line = ["run", gallery / "queens.srch", "-p", "n=3", "-s", solver, "--json"]
+    why = command(*line).json["explanation"]
+    assert [each["name"] for each in why["conflict"]] == ["columns", "rising", "falling"]
+    assert why["minimal"]
+    assert "explanation" not in command(*line, "--no-explain").json
+    assert srch.load(gallery / "queens.srch", {"n": 3}).solve().explanation is None
+
+
+def test_a_spent_budget_is_admitted(command, gallery, monkeypatch):
+    monkeypatch.setattr(conflicts, "_EFFORT", 1)
+    assert "may not be needed" in command("run", gallery / "queens.srch", "-p", "n=3").out
+    monkeypatch.setattr(reach, "_MOST_STATES", 1024)
+    out = command("run", gallery / "knights_walk.srch", "-p", "rows=4", "-p", "columns=4").out
+    assert "More states may be reachable" in out
+
+
+@pytest.mark.parametrize(("name", "n"), [("queens", 3), ("missionaries", 4)])
+def test_a_limit_ends_the_explanation_without_an_error(gallery, name, n):
+    why = explain(srch.load(gallery / f"{name}.srch", {"n": n}).problem, srch.Budget(seconds=0))
+    assert "time limit" in why.stopped
+    assert not why.is_minimal

@@ -7,7 +7,7 @@ from srch.constraints.backtracking import run
 
 QUEENS = """
 var row[1..6]: 1..6
-constraint all_different(row[c] for c in 1..6)
+constraint alldifferent(row[c] for c in 1..6)
 constraint abs(row[a] - row[b]) != b - a for a in 1..6 for b in 1..6 if a < b
 """
 WIDE = "var x: 0..5000 var y: 0..5000 var free: 1..3 constraint x + 50 * y == 5000"

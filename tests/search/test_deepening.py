@@ -1,14 +1,16 @@
 """IDA* with its sums kept up to date, its operators split, and its iterations shared among threads."""
 
+import os
 import random
 import threading
 from array import array
 from decimal import Decimal
 
 import pytest
-from tests.search.support import HANOI, problem_of, running, solve
 
 import srch
+from random_models import planning_model
+from search.support import HANOI, problem_of, running, solve
 from srch import search
 from srch.budget import Budget
 from srch.native import I64, zeros
@@ -19,7 +21,7 @@ from srch.problem.outcome import Options, Status
 from srch.problem.problem import DEAD_END, Estimate
 from srch.search import subtrees
 from srch.search.driver import Driver
-from srch.search.kernels import deepening
+from srch.search.kernels import best_first, deepening
 from srch.search.kernels.best_first import BestFirst, Greedy
 from srch.search.kernels.buckets import Buckets
 from srch.search.kernels.kernel import EXHAUSTED, FOUND
@@ -183,3 +185,25 @@ def test_buckets_pop_in_sorted_order(keys):
             waiting.append((chance.randrange(keys) * 141421356, chance.randrange(2), node))
             queue.push(*waiting[-1])
         assert queue.size == len(waiting)
+
+
+@pytest.mark.parametrize("speed", ["python", "native"])
+def test_looking_ahead_changes_nothing(speed, monkeypatch):
+    problem = problem_of(HANOI.replace("on[d] := to", "on[d] := to cost d"), n=5)
+    plain = solve(problem, "ucs"), solve(problem, "ucs", "count")
+    monkeypatch.setattr(best_first, "_CACHED", 0)
+    assert (solve(problem, "ucs", speed=speed), solve(problem, "ucs", "count", speed=speed)) == plain
+
+
+@pytest.mark.parametrize("seed", range(int(os.environ.get("SRCH_SEEDS", "25"))))
+def test_random_models_with_no_memory_and_two_threads(seed, monkeypatch):
+    models = map(planning_model, range(100 * seed, 100 * seed + 100))
+    model = next(each for each in models if not each.fault and 2 < each.states <= 5)  # few paths
+    monkeypatch.setattr(deepening, "MOST_REMEMBERED", 0)
+    monkeypatch.setattr(subtrees, "SHARED_AFTER", 0)
+    problem = problem_of(model.text)
+    with running("python"):
+        alone, shared = (run(problem, "idastar", threads=threads) for threads in (1, 2))
+    assert alone == shared and (alone.status is Status.UNSOLVABLE) == (not model.solvable)
+    if alone.status is Status.OPTIMAL:
+        assert problem.amount(alone.cost) == model.cost

@@ -12,11 +12,15 @@ from srch.search.kernels.kernel import EXHAUSTED, FOUND, FULL, PAUSED, Kernel, c
 from srch.search.kernels.nodes import NONE, Nodes
 from srch.search.model.model import Model, StateFunction
 
+_CACHED = 1 << 16  # nodes; the table of more outgrows a processor's caches
+
 
 class BestFirst(Kernel):
     """A*, or with no estimate uniform-cost search. Ties go to the lower estimate, then the older node."""
 
     weighs_costs: Final[bool]  # if not, `g` counts steps, and a state keeps the first path found to it
+    may_look_ahead: Final[bool]
+    half: Final[int]  # of `successors`, which has room for those of two nodes
 
     def __init__(
         self, model: Model, estimate: StateFunction | None = None, weighs_costs: bool = True
@@ -26,7 +30,13 @@ class BestFirst(Kernel):
         self.weighs_costs = weighs_costs
         self.nodes = Nodes(model, numbered=weighs_costs)
         self.frontier = Buckets(model.budget)
-        self.successors = with_room(zeros(I64, 0), model.branching * model.stride, model.budget)
+        self.half = model.branching * model.stride
+        self.successors = with_room(zeros(I64, 0), 2 * self.half, model.budget)
+        # With an estimate, the node that is second in line seldom comes next.
+        self.may_look_ahead = weighs_costs and not estimate and not model.steps_may_fault
+        self.listed = NONE  # the node whose successors were listed last, and where they lie
+        self.listed_start = self.listed_end = 0
+        self.first_successor = 0  # of the node expanded last
         self.g = zeros(I64, 0)
         self.closed = zeros(U8, 0)
         self.goal = NONE
@@ -89,17 +99,30 @@ class BestFirst(Kernel):
     def expand(self, node: int) -> None:
         model = self.model
         successors = self.successors
-        end = model.expand(self.nodes.states, node * model.width, successors, 0)
+        if node != self.listed:
+            self.list_successors(node)
+        start = self.first_successor = self.listed_start
+        end = self.listed_end
         self.expanded += 1
-        for at in range(0, end, model.stride):
-            self.nodes.expect(successors, at)
-        for at in range(0, end, model.stride):
+        if self.may_look_ahead and self.nodes.count > _CACHED and self.frontier.size:
+            self.list_successors(self.frontier.least_node())  # so that memory has time to answer
+        for at in range(start, end, model.stride):
             self.generated += 1
             cost = successors[at + model.width + 1] if self.weighs_costs else 1
             if cost > INT_MAX - self.g[node]:
                 self.overflowed = 1
             else:
                 self.relax(at, node, successors[at + model.width], self.g[node] + cost)
+
+    @inline
+    def list_successors(self, node: int) -> None:
+        """List them in the half that was not used last, and start fetching their places in the table."""
+        model = self.model
+        self.listed = node
+        start = self.listed_start = self.half - self.listed_start
+        self.listed_end = model.expand(self.nodes.states, node * model.width, self.successors, start)
+        for at in range(start, self.listed_end, model.stride):
+            self.nodes.expect(self.successors, at)
 
     @inline
     def relax(self, at: int, parent: int, operator: int, g: int) -> None:

@@ -41,6 +41,10 @@ class Buckets:
         return self.heads.least_key()
 
     @inline
+    def least_node(self) -> int:
+        return self.heads.least_item() >> 1
+
+    @inline
     def push(self, key: int, tie: int, node: int) -> None:
         self.size += 1
         is_new = node > self.newest

@@ -10,6 +10,7 @@ from srch.native import I64, Array, inline, load, zeros
 from srch.problem import build
 from srch.problem.evaluator import Evaluator
 from srch.problem.expr import Expr
+from srch.problem.families import templates
 from srch.problem.initial import initial_states
 from srch.problem.problem import Estimate, Fault, PlanningProblem, State, any_fault
 from srch.problem.rewrite import tabulate
@@ -51,6 +52,9 @@ class Model:
         successors = self._successors(tables)
         self.branching = successors.most
         goal, constraints = problem.goal, problem.constraints
+        self.steps_may_fault = any(each.faults for each in templates(problem.operators)) or bool(
+            constraints.faults
+        )
         lines = [
             *successors.lines,
             *self._function(tables, "is_goal", goal.holds, goal.faults, self._noting(_GOAL)),

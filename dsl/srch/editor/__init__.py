@@ -1,0 +1,1 @@
+"""srch in the editor: the language server and syntax highlighting."""

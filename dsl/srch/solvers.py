@@ -19,12 +19,16 @@ class Solver(NamedTuple):
     summary: str
     proves: str
     entries: dict[type[Problem], Entry]  # for each kind of problem
-    complete: bool = True  # False for local search, which proves nothing
+    complete: bool = True  # False for local search and the reflex agent, which prove nothing
     learns: bool = False  # it learns from dead ends, so a longer horizon costs it little
 
     def solve(self, problem: Problem, options: Options, budget: Budget) -> Outcome:
         outcome = self.entries[type(problem)](problem, options, budget)
         outcome.solver = outcome.solver or self.name
+        if options.trace and outcome.trace is None:
+            from srch.problem.trace import add_bare_trace
+
+            add_bare_trace(problem, outcome)
         return outcome
 
 
@@ -49,6 +53,7 @@ def _bridged(solver: Solver) -> Solver:
         from srch.bridges import unrolling
 
         own = solver.entries[ConstraintProblem]
+        options = options._replace(trace=False)  # its many problems have no names to show
         return unrolling.solve(problem, own, options, budget, complete=solver.complete, learns=solver.learns)
 
     def assign(problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
@@ -71,11 +76,12 @@ def _backtracker(name: str, summary: str) -> Solver:
 
 def _local(name: str, summary: str) -> Solver:
     entries: dict[type[Problem], Entry] = {ConstraintProblem: _entry("srch.constraints.local", name)}
-    return Solver(name, summary, "only that its answer is valid", entries, complete=False)
+    return Solver(name, summary, _VALID, entries, complete=False)
 
 
 _FEWEST = "the optimum, if all steps cost the same"
 _TRUSTING = "the optimum, if the heuristic never overestimates"
+_VALID = "only that its answer is valid"
 _ANY = "only that a plan exists, or that none does"
 
 SOLVERS = {
@@ -98,6 +104,8 @@ SOLVERS = {
         _searcher("idastar", "iterative-deepening A*", _TRUSTING),
         _searcher("greedy", "greedy best-first search", _ANY),
         _searcher("bidirectional", "search from the start and from the goals", "the optimum"),
+        _searcher("nayfeth", "dead-end filling, then breadth-first search", _FEWEST),
+        _searcher("reflex", "always the best-looking next step", _VALID)._replace(complete=False),
         _backtracker("backtrack", "chronological backtracking"),
         _backtracker("ac3", "backtracking that maintains arc consistency"),
         Solver(

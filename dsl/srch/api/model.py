@@ -11,7 +11,7 @@ from srch.api.settings import Settings, check_heuristic, request
 from srch.budget import Budget
 from srch.errors import LimitReached, Source, UsageError
 from srch.ground.grounder import Grounder
-from srch.problem.outcome import Status
+from srch.problem.outcome import Options, Plan, Status
 from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
 from srch.solvers import KIND_NAMES
 from srch.syntax import parse

@@ -86,8 +86,16 @@ class Result:
             explanation=self.explanation and self.explanation.as_dict(),
             starts=None if self.starts is None else [each.as_dict() for each in self.starts],
             all_starts=self.all_starts,
+            **self._trace_fields(),
             stats=dict(self.stats),
         )
+
+    def _trace_fields(self) -> dict[str, Any]:
+        if self.trace is None:
+            return {}
+        from srch.api.tracing import trace_fields
+
+        return trace_fields(self.trace)
 
 
 def applying(**fields: object) -> dict[str, Any]:

@@ -11,7 +11,7 @@ from enum import StrEnum
 from typing import Any, NamedTuple, TypedDict
 
 from srch.errors import UsageError, did_you_mean
-from srch.problem.outcome import Options, Question, ValueOrder, VariableOrder
+from srch.problem.outcome import DEPTH_LIMIT, Options, Question, ValueOrder, VariableOrder
 from srch.search import RELAXATIONS
 from srch.solvers import Solver, solver_named
 
@@ -24,6 +24,8 @@ class Settings(TypedDict, total=False):
 
     heuristic: str | None
     weight: int | float | Decimal | str | None
+    tree_search: bool | None
+    depth_limit: int | None
     horizon: int | None
     forward_checking: bool | None
     variable_order: str | None
@@ -74,8 +76,9 @@ class Setting(NamedTuple):
         raise UsageError(f"The option `{self.name}` cannot be `{value}`.", advice)
 
 
-_INFORMED = ("dfs", "astar", "idastar", "greedy")
+_INFORMED = ("dfs", "astar", "idastar", "greedy", "reflex")
 _WEIGHTED = ("astar", "idastar")
+_TREE_SEARCHES = ("bfs", "dfs", "ids", "ucs", "astar", "idastar", "greedy")
 _BACKTRACKING = ("backtrack", "ac3")
 _RANDOM = ("cpsat", "min-conflicts", "anneal", "genetic")
 _THREADED = ("ids", "idastar", *_BACKTRACKING, "cpsat")
@@ -84,6 +87,13 @@ _UNROLLING = (*_BACKTRACKING, "python-constraint", *_RANDOM)
 SETTINGS = (
     Setting("heuristic", str, "A declared heuristic or guide, auto, none, hmax, lmcut or ff.", _INFORMED),
     Setting("weight", Decimal, "Multiply the estimate: quicker, within this factor of optimal.", _WEIGHTED),
+    Setting("tree_search", bool, "Detect no duplicates, so that cycles unroll.", _TREE_SEARCHES),
+    Setting(
+        "depth_limit",
+        range(2**31),
+        f"The most steps in a tree search, which this implies; {DEPTH_LIMIT} by default.",
+        _TREE_SEARCHES,
+    ),
     Setting("horizon", range(2**31), "The most steps that a plan is unrolled to.", _UNROLLING),
     Setting("forward_checking", bool, "Prune the neighbours of each assigned variable.", ("backtrack",)),
     Setting("variable_order", VariableOrder, "Which variable is assigned next.", _BACKTRACKING),

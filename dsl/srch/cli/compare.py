@@ -6,17 +6,16 @@ from typing import Annotated, Unpack
 from typer import Argument, Context, Option
 
 from srch import api
-from srch.api import Comparison, Run, Settings, UsageError
+from srch.api import Comparison, Run, Settings
 from srch.api.comparison import DEFAULT_SECONDS, judged
-from srch.api.files import check_target, write_whole
 from srch.cli import options
 from srch.cli.session import Exit, Session, exit_for
 from srch.cli.sweeps import sweeps
+from srch.cli.targets import STANDARD_OUTPUT, check_targets, write_files
 from srch.views.comparison import comparison_lines, table_lines
 from srch.views.documents import comparison_document
 from srch.views.exports import csv_lines, markdown_lines
 
-_STANDARD_OUTPUT = "-"
 _LIVE_RUNS = 50  # more than a screen holds
 
 Solvers = Annotated[
@@ -56,8 +55,7 @@ def compare(
     session: Session = context.obj
     swept, swept_files = sweeps(sweep or ())
     exports = {csv_lines: csv, markdown_lines: markdown}
-    targets = [target for target in exports.values() if target is not None]
-    _check_targets(targets, json, [*paths, *(data or ()), *options.files_named(params), *swept_files])
+    check_targets(exports.values(), json, [*options.inputs(paths, params, data), *swept_files])
     finished: list[Run] = []
 
     def show(run: Run) -> None:
@@ -78,23 +76,13 @@ def compare(
         **settings,
     )
     view = partial(comparison_lines, comparison)
-    printed = next((export for export, target in exports.items() if target == _STANDARD_OUTPUT), None)
+    printed = next((export for export, target in exports.items() if target == STANDARD_OUTPUT), None)
     session.answer(
         (lambda _: printed(comparison)) if printed else view, lambda: comparison_document(comparison)
     )
-    for export, target in exports.items():
-        if target not in (None, _STANDARD_OUTPUT) and not comparison.reason:
-            write_whole(str(target), "".join(f"{line}\n" for line in export(comparison)))
+    if not comparison.reason:
+        write_files({target: partial(export, comparison) for export, target in exports.items()})
     return _conclude(session, comparison)
-
-
-def _check_targets(targets: list[str], json: bool, inputs: list[str]) -> None:
-    """Refuse before the runs, not after them."""
-    if targets.count(_STANDARD_OUTPUT) + json > 1:
-        raise UsageError("Only one format can go to standard output.", "Name a file for the others.")
-    files = [target for target in targets if target != _STANDARD_OUTPUT]
-    for at, file in enumerate(files):
-        check_target(file, [*inputs, *files[:at]])
 
 
 def _conclude(session: Session, comparison: Comparison) -> Exit:

@@ -6,6 +6,7 @@ from srch.api import load
 from srch.api.result import usage
 from srch.cli import options
 from srch.cli.session import Exit, Session
+from srch.cli.targets import STANDARD_OUTPUT, check_targets, diagram_reports, write_files
 from srch.views.documents import exploration_document
 from srch.views.results import exploration_lines
 
@@ -17,14 +18,28 @@ def explore(
     data: options.Data = None,
     time_limit: options.TimeLimit = None,
     memory_limit: options.MemoryLimit = None,
+    mermaid: options.Mermaid = None,
+    dot: options.Dot = None,
     json: options.Json = False,
 ) -> Exit:
-    """Measure the reachable states of a planning model."""
+    """Measure the reachable states of a planning model, and draw them."""
     session: Session = context.obj
+    check_targets((mermaid, dot), json, options.inputs([path], params, data))
     budget = session.start(time_limit, memory_limit)
-    found = load(path, options.parameters(params, data), budget=budget).explore(budget=budget)
+    model = load(path, options.parameters(params, data), budget=budget)
+    found = model.explore(budget=budget)
     stats = usage(budget)
+    reports = {}
+    if mermaid is not None or dot is not None:
+        from srch.views.diagrams import MOST_BOXES, state_diagram
+
+        graph = model.state_graph(MOST_BOXES, planned=found.goals > 0, budget=budget)
+        reports = diagram_reports(state_diagram(graph, found.states, found.complete), mermaid, dot)
+    printed = reports.get(STANDARD_OUTPUT)
     session.answer(
-        lambda terminal: exploration_lines(found, stats, terminal), lambda: exploration_document(found, stats)
+        lambda terminal: printed() if printed else exploration_lines(found, stats, terminal),
+        lambda: exploration_document(found, stats),
     )
+    if not session.interrupted:
+        write_files(reports)
     return Exit.OK if found.complete else Exit.UNKNOWN

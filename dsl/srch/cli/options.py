@@ -34,6 +34,17 @@ MemoryLimit = Annotated[
     float | None,
     Option("--memory-limit", metavar="MB", help="Stop at this size; by default, most of what is free."),
 ]
+Mermaid = Annotated[
+    str | None,
+    Option(
+        "--mermaid",
+        metavar="FILE",
+        help="Draw the states or the search tree in Mermaid; - is standard output.",
+    ),
+]
+Dot = Annotated[
+    str | None, Option("--dot", metavar="FILE", help="Draw the same for Graphviz; - is standard output.")
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 
 
@@ -68,6 +79,11 @@ def parameters(settings: list[str] | None, data_files: list[str] | None) -> dict
             raise UsageError(f"`-p {setting}` does not set a parameter.", "Write NAME=VALUE, as in `-p n=8`.")
         values[parameter_name(name)] = parameter_value(text)
     return values
+
+
+def inputs(paths: list[str], settings: list[str] | None, data_files: list[str] | None) -> list[str]:
+    """The files that a command reads."""
+    return [*paths, *(data_files or ()), *files_named(settings)]
 
 
 def files_named(settings: list[str] | None) -> list[str]:

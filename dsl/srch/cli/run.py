@@ -1,5 +1,6 @@
 """`srch run`."""
 
+from dataclasses import replace
 from typing import Annotated, Unpack
 
 from typer import Context, Option
@@ -9,6 +10,7 @@ from srch.api.result import cut_short
 from srch.api.settings import Settings, request
 from srch.cli import options
 from srch.cli.session import Exit, Session
+from srch.cli.targets import STANDARD_OUTPUT, check_targets, diagram_reports, write_files
 from srch.problem.outcome import Question
 from srch.views.results import result_lines
 
@@ -35,6 +37,9 @@ def run(
     explain: Annotated[bool, Option(help="Say why, if there is no answer.")] = True,
     time_limit: options.TimeLimit = None,
     memory_limit: options.MemoryLimit = None,
+    trace: Annotated[bool, Option("--trace", help="Show the solver's work step by step.")] = False,
+    mermaid: options.Mermaid = None,
+    dot: options.Dot = None,
     json: options.Json = False,
     **settings: Unpack[Settings],
 ) -> Exit:
@@ -44,6 +49,12 @@ def run(
         raise UsageError("`--all` and `--count` do not go together.", "`--all` gives the count too.")
     if each_start and (list_all or count):
         raise UsageError("`--each-start` finds one plan from each start.", "Drop `--all` or `--count`.")
+    draws = mermaid is not None or dot is not None
+    if each_start and (trace or draws):
+        raise UsageError(
+            "`--each-start` runs many searches, and a trace or a tree shows one.", "Drop one of them."
+        )
+    check_targets((mermaid, dot), json or trace, options.inputs([path], params, data))
     find = Question.ALL if list_all else Question.COUNT if count else Question.ONE
     chosen, _ = request(solver, find, settings)  # a misspelt name should not wait for a large model to load
     budget = session.start(time_limit, memory_limit)
@@ -52,8 +63,18 @@ def run(
         if each_start:
             result = model.solve_each_start(solver, explain=explain, budget=budget, **settings)
         else:
-            result = model.solve(solver, find=find, explain=explain, budget=budget, **settings)
+            result = model.solve(
+                solver, find=find, trace=trace or draws, explain=explain, budget=budget, **settings
+            )
     except LimitReached as limit:
         result = cut_short(chosen.name, limit, budget)
-    session.answer(lambda terminal: result_lines(result, terminal), result.as_dict)
+    reports = {}
+    if draws:
+        from srch.views.diagrams import tree_diagram
+
+        reports = diagram_reports(tree_diagram(result), mermaid, dot)
+    told, printed = result if trace else replace(result, trace=None), reports.get(STANDARD_OUTPUT)
+    session.answer(lambda terminal: printed() if printed else result_lines(told, terminal), told.as_dict)
+    if not session.interrupted:
+        write_files(reports)
     return _EXITS[result.status]

@@ -93,3 +93,9 @@ def grouped(operators: Sequence[Operator]) -> Iterator[tuple[int, Operator | Fam
 def templates(operators: Sequence[Operator]) -> list[Operator]:
     """The operators, with one standing for each family: enough to tell bounds, faults and what is written."""
     return [group.template if isinstance(group, Family) else group for _, group in grouped(operators)]
+
+
+def uniform_cost(operators: Sequence[Operator]) -> int | None:
+    """The cost of every step, if they all cost the same."""
+    costs = {end for each in templates(operators) for end in (each.cost.lo, each.cost.hi)}
+    return max(costs, default=0) if len(costs) <= 1 else None

@@ -11,6 +11,8 @@ from srch.problem.problem import State
 if TYPE_CHECKING:
     from srch.problem.trace import Trace
 
+DEPTH_LIMIT = 20  # of a tree search, by default
+
 
 class Status(StrEnum):
     OPTIMAL = "optimal"  # proved, without trust in a heuristic or a horizon
@@ -50,6 +52,10 @@ class Options(NamedTuple):
     depth_limit: int | None = None  # of a tree search, which it implies
     weight: Decimal = Decimal(1)  # of the estimate in A* and IDA*
     shares_time: bool = False  # other problems wait their turn, so local search must not use up a time limit
+
+    @property
+    def searches_tree(self) -> bool:
+        return self.tree_search or self.depth_limit is not None
 
 
 class Plan(NamedTuple):

@@ -4,13 +4,16 @@
 It is the problem that the solver saw, so a search of a constraint model has a planning problem here.
 """
 
+from bisect import bisect_left, insort
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
 from srch.problem.domain import Domain
-from srch.problem.problem import ConstraintProblem, PlanningProblem, State
+from srch.problem.evaluator import evaluate
+from srch.problem.outcome import Outcome, Plan
+from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem, State
 
 MOST_EVENTS = 2000  # past either cap the run goes on unrecorded, at full speed
 MOST_VALUES = 1_000_000  # of variables, over all the states that a trace holds
@@ -76,6 +79,7 @@ class Skip(NamedTuple):
     """A node leaves the frontier unexpanded, as when its state proves to be on its own path."""
 
     node: Node
+    returns: Node | None = None  # the same node, if it goes back with a higher estimate
 
 
 class Goal(NamedTuple):
@@ -108,16 +112,26 @@ class Visit(NamedTuple):
 
 
 class Moment(NamedTuple):
-    """An event, and where it left the search. The next moment changes the two mappings in place."""
+    """An event, and where it left the search. The next moment changes these collections in place."""
 
     event: SearchEvent
     waiting: Mapping[int, Node]  # the frontier by number, in no order
-    reached: Mapping[tuple[State, bool], Node]  # the latest node to wait, by state and `backward`
+    reached: dict[tuple[State, bool], Node]  # the latest node to wait, by state and `backward`
+    frontier: list[Node]  # the next to be taken comes first, and the forward side before the backward
 
-    @property
-    def frontier(self) -> list[Node]:
-        """The next to be taken comes first, and the forward side before the backward."""
-        return sorted(self.waiting.values(), key=lambda node: (node.backward, node.rank))
+
+def _place(node: Node) -> tuple[bool, tuple[int, ...], int]:
+    return node.backward, node.rank, node.number
+
+
+class Assigning(NamedTuple):
+    """A node at depth d has set the first d of these variables, and holds their values at their indexes.
+
+    The variable after the last of them counts how many are set.
+    """
+
+    problem: ConstraintProblem
+    order: tuple[int, ...]
 
 
 @dataclass
@@ -132,26 +146,38 @@ class SearchTrace:
     cut: bool = False  # the run went on after the last event
     note: str | None = None  # a sentence on what the events lack
     sample: list[Visit] = field(default_factory=list)  # if cut: states spread evenly over the whole run
+    assigns: Assigning | None = None  # set if it searches a constraint model
     reached: int = 0  # the number of states that the sample is drawn from
 
     def replay(self) -> Iterator[Moment]:
         waiting: dict[int, Node] = {}
         reached: dict[tuple[State, bool], Node] = {}
+        frontier: list[Node] = []
+
+        def leave(node: Node) -> None:
+            if gone := waiting.pop(node.number, None):
+                del frontier[bisect_left(frontier, _place(gone), key=_place)]
+
         for event in self.events:
             arrivals: tuple[Node, ...] = ()
             if isinstance(event, Start):
                 waiting.clear()
                 reached.clear()
+                frontier.clear()
                 arrivals = event.roots
             elif not isinstance(event, Filling):
-                waiting.pop(event.node.number, None)
-                arrivals = event.children if isinstance(event, Expansion) else ()
+                leave(event.node)
+                if isinstance(event, Expansion):
+                    arrivals = event.children
+                elif isinstance(event, Skip) and event.returns:
+                    arrivals = (event.returns,)
             for node in arrivals:
                 if node.fate is Fate.IMPROVED and (dearer := reached.get((node.state, node.backward))):
-                    waiting.pop(dearer.number, None)
+                    leave(dearer)
                 if node.waits:
                     waiting[node.number] = reached[node.state, node.backward] = node
-            yield Moment(event, waiting, reached)
+                    insort(frontier, node, key=_place)
+            yield Moment(event, waiting, reached, frontier)
 
     def path(self, node: Node) -> list[Node]:
         """From the node's root to the node."""
@@ -212,6 +238,10 @@ class ConstraintTrace:
     cut: bool = False
     note: str | None = None
 
+    def add_solution(self, state: State) -> None:
+        objective = self.problem.objective
+        self.events.append(Solution(state, evaluate(objective.expr, state) if objective else None))
+
     def replay(self) -> Iterator[tuple[ConstraintEvent, list[Domain]]]:
         """Each event, with the values that every variable has left after it."""
         levels = [[variable.domain for variable in self.problem.variables]]
@@ -230,3 +260,28 @@ class ConstraintTrace:
 
 
 Trace = SearchTrace | ConstraintTrace
+
+
+def solutions_only(problem: ConstraintProblem, solver: str) -> ConstraintTrace:
+    note = f"`{solver}` shows only solutions. To see choices and pruning, use `backtrack` or `ac3`."
+    return ConstraintTrace(problem, solver, note=note)
+
+
+def add_new_solutions(outcome: Outcome) -> None:
+    trace = outcome.trace
+    assert isinstance(trace, ConstraintTrace)
+    known = {event.state for event in trace.events if isinstance(event, Solution)}
+    for answer in outcome.answers[: MOST_EVENTS + 1]:
+        if not isinstance(answer, Plan) and answer not in known:
+            trace.cut = len(trace.events) >= MOST_EVENTS
+            trace.events += [] if trace.cut else [Solution(answer, outcome.cost)]
+
+
+def add_bare_trace(problem: Problem, outcome: Outcome) -> None:
+    """Give a trace to a run that showed nothing of its work."""
+    if isinstance(problem, ConstraintProblem):
+        outcome.trace = solutions_only(problem, outcome.solver)
+        add_new_solutions(outcome)
+    elif isinstance(problem, PlanningProblem):
+        note = f"`{outcome.solver}` ran no search of states, so there is nothing to show."
+        outcome.trace = SearchTrace(problem, outcome.solver, note=note)

@@ -7,9 +7,22 @@ from typing import TYPE_CHECKING, NamedTuple
 if TYPE_CHECKING:
     from srch.budget import Budget
     from srch.problem.outcome import Options, Outcome
-    from srch.problem.problem import PlanningProblem
+    from srch.problem.problem import PlanningProblem, State
 
-ALGORITHMS = ("auto", "bfs", "dfs", "ids", "ucs", "astar", "idastar", "greedy", "bidirectional")
+ALGORITHMS = (
+    "auto",
+    "bfs",
+    "dfs",
+    "ids",
+    "ucs",
+    "astar",
+    "idastar",
+    "greedy",
+    "bidirectional",
+    "nayfeth",
+    "reflex",
+)
+NO_TREE_SEARCH = ("bidirectional", "nayfeth", "reflex")  # they rest on knowing a state again
 RELAXATIONS = ("hmax", "lmcut", "ff")  # heuristics that any model may name
 
 
@@ -26,6 +39,25 @@ class Exploration(NamedTuple):
     layers: list[int]  # the number of states at each depth
     complete: bool
     reason: str | None
+
+
+class Transition(NamedTuple):
+    tail: int  # a state's place in `StateGraph.states`
+    head: int
+    operator: int
+    cost: int
+
+
+class StateGraph(NamedTuple):
+    """Some reachable states, and every step between them."""
+
+    problem: PlanningProblem
+    states: list[State]
+    initial: set[int]
+    goals: set[int]
+    steps: list[Transition]
+    plan_start: int | None
+    plan: set[int]  # places in `steps`
 
 
 def solve(problem: PlanningProblem, algorithm: str, options: Options, budget: Budget) -> Outcome:

@@ -7,7 +7,7 @@ from srch.budget import Budget
 from srch.errors import LimitReached, UsageError, did_you_mean
 from srch.problem.outcome import Options, Outcome, Question
 from srch.problem.problem import Estimate, PlanningProblem
-from srch.search import ALGORITHMS, RELAXATIONS
+from srch.search import ALGORITHMS, NO_TREE_SEARCH, RELAXATIONS
 from srch.search.attempt import Attempt
 from srch.search.auto import auto
 from srch.search.driver import Driver
@@ -16,7 +16,6 @@ from srch.search.kernels.deepening import Deepening
 from srch.search.model.model import Model
 
 _BLIND = ("bfs", "ids", "ucs", "bidirectional", "nayfeth")
-_OWN_WAY = ("bidirectional", "nayfeth", "reflex")  # they have no tree search
 
 
 def run(
@@ -33,14 +32,14 @@ def run(
         declares = any(not estimate.is_guide for estimate in problem.estimates)
         heuristic = options.heuristic or (None if declares else "auto")
         return replace(run(problem, "astar", options._replace(heuristic=heuristic), budget), solver="astar")
-    estimate = _estimate(problem, algorithm, options.heuristic)
+    estimate = chosen_estimate(problem, algorithm, options.heuristic)
     attempt = Attempt(problem, estimate if options.question is Question.ONE else None, options, budget)
     try:
         if compiled:
             attempt.model = compiled(attempt)
         if options.question is not Question.ONE:
             _count(attempt, algorithm, options.question)
-        elif options.searches_tree and algorithm not in _OWN_WAY:
+        elif options.searches_tree and algorithm not in NO_TREE_SEARCH:
             from srch.search.textbook import search_tree
 
             search_tree(attempt, algorithm)
@@ -65,7 +64,7 @@ def run(
     return attempt.outcome
 
 
-def _estimate(problem: PlanningProblem, algorithm: str, name: str | None) -> Estimate | None:
+def chosen_estimate(problem: PlanningProblem, algorithm: str, name: str | None) -> Estimate | None:
     declared = {estimate.name: estimate for estimate in problem.estimates}
     if name is not None and name not in (*declared, "auto", "none", *RELAXATIONS):
         known = [*declared, "auto", "none", *RELAXATIONS]

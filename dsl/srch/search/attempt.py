@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING
 from srch.budget import Budget
 from srch.problem.domain import INT_MAX
 from srch.problem.evaluator import Evaluator, cost_overflow
-from srch.problem.families import templates
+from srch.problem.families import uniform_cost
 from srch.problem.outcome import Options, Outcome, Plan, Status
 from srch.problem.problem import Estimate, PlanningProblem
 from srch.search.driver import Driver
@@ -54,8 +54,7 @@ class Attempt:
     @cached_property
     def step_cost(self) -> int | None:
         """The cost of every step, if they all cost the same."""
-        costs = {end for each in templates(self.problem.operators) for end in (each.cost.lo, each.cost.hi)}
-        return max(costs, default=0) if len(costs) <= 1 else None
+        return uniform_cost(self.problem.operators)
 
     @cached_property
     def invariants(self) -> "Invariants":

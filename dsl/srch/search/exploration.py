@@ -1,9 +1,15 @@
-"""The figures of a whole state space."""
+"""The figures of a whole state space, and as much of its graph as can be drawn."""
+
+from itertools import islice
 
 from srch.budget import Budget
 from srch.errors import LimitReached
-from srch.problem.problem import PlanningProblem
-from srch.search import Exploration
+from srch.native import I64, zeros
+from srch.problem.evaluator import Evaluator
+from srch.problem.initial import initial_states
+from srch.problem.outcome import Plan
+from srch.problem.problem import PlanningProblem, State
+from srch.search import Exploration, StateGraph, Transition
 from srch.search.driver import Driver
 from srch.search.kernels.breadth_first import Census
 from srch.search.model.model import Model
@@ -34,3 +40,38 @@ def take_census(problem: PlanningProblem, budget: Budget) -> Exploration:
         complete=reason is None,
         reason=reason,
     )
+
+
+def list_graph(problem: PlanningProblem, plan: Plan | None, most: int, budget: Budget) -> StateGraph:
+    """At most so many states: those of the plan, then those nearest the start."""
+    model = Model(problem, budget)
+    buffer = zeros(I64, model.branching * model.stride)
+    walk = (
+        [plan.initial, *(state for state, _ in islice(Evaluator(problem).walk(plan), most - 1))]
+        if plan
+        else []
+    )
+    kept = set(walk)
+    numbers: dict[State, int] = {}
+    states: list[State] = []
+
+    def number(state: State) -> int | None:
+        if state not in numbers and (state in kept or len(kept) < most):
+            kept.add(state)
+            numbers[state] = len(states)
+            states.append(state)
+        return numbers.get(state)
+
+    starts = [*islice(initial_states(problem, budget.check), most), *walk[:1]]
+    initial = {at for at in map(number, starts) if at is not None}
+    steps: list[Transition] = []
+    for tail, state in enumerate(states):  # which grow meanwhile
+        budget.check()
+        for at in range(0, model.expand(model.pack(state), 0, buffer, 0), model.stride):
+            if (head := number(model.unpack(buffer, at))) is not None:
+                steps.append(Transition(tail, head, buffer[at + model.width], buffer[at + model.width + 1]))
+    goals = {at for at, state in enumerate(states) if model.is_goal(model.pack(state), 0)}
+    model.raise_fault()
+    taken = set(zip(map(numbers.get, walk[:-1]), plan.steps, strict=False)) if plan else set()
+    marked = {at for at, step in enumerate(steps) if (step.tail, step.operator) in taken}
+    return StateGraph(problem, states, initial, goals, steps, numbers[walk[0]] if walk else None, marked)

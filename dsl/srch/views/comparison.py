@@ -5,6 +5,7 @@ from textwrap import wrap
 from typing import NamedTuple
 
 from srch.api import Comparison, Run, Standing, Status
+from srch.api.guarantees import Holds
 from srch.problem.values import written
 from srch.views.results import STATUS_STYLES
 from srch.views.terminal import Terminal, counted, left, printable, right, width
@@ -89,6 +90,8 @@ def _cells(run: Run) -> dict[str, str]:
         "cost": "" if run.cost is None else written(run.cost),
         "steps": "" if run.steps is None else f"{run.steps:,}",
         "count": "" if count is None or (partial and not count) else f"{count:,}{partial}",
+        "complete": run.promises.get("complete", ""),
+        "optimal": run.promises.get("optimal", ""),
         "time": f"{run.stats['seconds']:.2f} s" if run.stats else "",
         "memory": f"{run.stats['peak_mb']:,} MB" if run.stats else "",
     }
@@ -171,7 +174,7 @@ def notes(comparison: Comparison) -> Iterator[tuple[str, str]]:
     several = _several_models(runs)
     reasons: dict[str, dict[str, list[str]]] = {}
     for run in runs:
-        if reason := _caveat(run):
+        for reason in filter(None, (_caveat(run), _shortfall(run))):
             reasons.setdefault(reason, {}).setdefault(run.variant, []).append(_place(run, several))
     for reason, places in reasons.items():
         names = [f"{name} ({'; '.join(where)})" if any(where) else name for name, where in places.items()]
@@ -179,6 +182,23 @@ def notes(comparison: Comparison) -> Iterator[tuple[str, str]]:
     for finding in sorted(comparison.findings, key=lambda each: each.standing is Standing.CONTRADICTS):
         where = _place(runs[finding.run], several)
         yield _MARKS[finding.standing], f"{where}: {finding.text}" if where else finding.text
+
+
+def _shortfall(run: Run) -> str | None:
+    """Why its algorithm is not both complete and optimal here."""
+    if not run.guarantee or not run.guarantee.why or run.claim.optimal_if:
+        return None
+    complete, optimal, why = run.guarantee
+    if optimal is Holds.UNPROVED:
+        return f"Not proved optimal: {why}."
+    lack = (
+        "Not optimal"
+        if complete is Holds.YES
+        else "Neither complete nor optimal"
+        if optimal
+        else "Not complete"
+    )
+    return f"{lack}: {why}."
 
 
 def _caveat(run: Run) -> str | None:

@@ -66,7 +66,9 @@ def exploration_document(found: "Exploration", stats: Mapping[str, float]) -> Do
 def comparison_document(comparison: Comparison) -> Document:
     def entry(run: Run) -> Document:
         job = {"model": run.model, "parameters": run.parameters, "variant": run.variant}
-        return applying(**job, **run.report, error=run.error and _error(run.error), standing=run.standing)
+        return applying(
+            **job, **run.report, **run.promises, error=run.error and _error(run.error), standing=run.standing
+        )
 
     contradictions = [
         {"runs": [finding.run, finding.rival], "message": finding.text}

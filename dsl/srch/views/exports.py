@@ -24,7 +24,7 @@ def csv_lines(comparison: Comparison) -> list[str]:
     runs = comparison.runs
     swept = swept_names(runs)
     counts = dict.fromkeys(name for run in runs for name in work(run))
-    fields = [*_FIELDS, *counts, "optimal_if", "reason"]
+    fields = [*_FIELDS, *counts, "optimal_if", "reason", "complete", "optimal", "why_not"]
     titles = [f"param {name}" if name in ("model", *fields) else name for name in swept]
     rows: list[list[object]] = [
         [run.model, *(swept_value(run, name) for name in swept), *map(_fields(run).get, fields)]
@@ -35,7 +35,7 @@ def csv_lines(comparison: Comparison) -> list[str]:
 
 def _fields(run: Run) -> dict[str, object]:
     own = {"variant": run.variant, "standing": run.standing, "steps": run.steps, "reason": run.reason}
-    return {**run.stats, **run.report, **own}
+    return {**run.stats, **run.report, **run.promises, **own}
 
 
 def _csv_line(values: Iterable[object]) -> str:

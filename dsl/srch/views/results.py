@@ -25,7 +25,11 @@ STATUS_STYLES = {
 
 def result_lines(result: Result, terminal: Terminal) -> list[str]:
     lines = start_lines(result, terminal) + _answers(result, terminal)
-    lines.append(f"{terminal.paint(result.status + ':', STATUS_STYLES[result.status])} {_summary(result)}")
+    if result.trace:
+        from srch.views.traces import trace_lines
+
+        lines[:0] = trace_lines(result.trace, terminal)
+    lines.append(f"{terminal.paint(result.status + ':', STATUS_STYLES[result.status])} {summary(result)}")
     if result.optimal_if:
         lines.append(printable(f"It is optimal if {result.optimal_if.rstrip('.')}."))
     if result.reason:
@@ -66,7 +70,7 @@ def _answer(answer: Plan | State, terminal: Terminal) -> list[str]:
     )
 
 
-def _summary(result: Result) -> str:
+def summary(result: Result) -> str:
     if result.status is Status.UNSOLVABLE:
         return "there is no answer"
     parts = []

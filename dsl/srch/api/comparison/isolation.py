@@ -9,8 +9,10 @@ from pathlib import Path
 import psutil
 
 from srch.api.comparison.jobs import Job, Run
+from srch.api.guarantees import guarantee
 from srch.api.model import loads
 from srch.api.result import usage
+from srch.api.settings import request
 from srch.budget import Budget, Progress
 from srch.child import Channel, Child, ChildFailed
 from srch.errors import LimitReached, UsageError, as_srch_error
@@ -86,7 +88,8 @@ def perform(job: Job, on_progress: Callable[[Progress], None] | None = None) -> 
     try:
         model = loads(job.source.text, {**job.fixed, **job.point}, name=job.source.name, budget=budget)
         result = model.solve(job.variant, find=job.find, budget=budget, **job.settings)
-        return Run(job, result.as_dict(), model.maximizes)
+        promised = guarantee(model.problem, *request(job.variant, job.find, job.settings), result)
+        return Run(job, result.as_dict(), model.maximizes, guarantee=promised)
     except Exception as failure:
         error = as_srch_error(failure)
         if isinstance(error, LimitReached):

@@ -9,6 +9,7 @@ from typing import Any, NamedTuple
 from srch.api.answers import Amount
 from srch.api.comparison.agreement import Claim, Standing
 from srch.api.files import normalised
+from srch.api.guarantees import Guarantee
 from srch.api.model import Parameters
 from srch.api.settings import Settings, check_heuristic, request
 from srch.errors import Source, SrchError, UsageError
@@ -49,6 +50,7 @@ class Run(NamedTuple):
     error: SrchError | None = None
     loaded: bool = True
     standing: Standing = Standing.SKIPPED  # until it has been judged
+    guarantee: Guarantee | None = None  # None if the model was never loaded, or the run failed
 
     @staticmethod
     def unknown(job: Job, reason: str, stats: Mapping[str, float] | None = None) -> "Run":
@@ -91,6 +93,12 @@ class Run(NamedTuple):
     @property
     def reason(self) -> str | None:
         return self.error.message if self.error else self.report.get("reason")
+
+    @property
+    def promises(self) -> dict[str, str]:
+        """The fields of its guarantee that apply."""
+        keys = ("complete", "optimal", "why_not")
+        return {key: value for key, value in zip(keys, self.guarantee or (), strict=False) if value}
 
     @property
     def met_limit(self) -> bool:

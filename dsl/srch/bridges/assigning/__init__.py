@@ -25,6 +25,8 @@ def solve(
     outcome = search(translation.planning, options, budget)
     if outcome.status is Status.UNSOLVABLE:
         outcome.reason = None  # it would speak of the translation's steps, which the model does not have
+    if outcome.trace:
+        translation.label(outcome.trace)
     outcome.answers = [translation.assignment(plan) for plan in outcome.answers if isinstance(plan, Plan)]
     if problem.objective is None:
         outcome.cost = outcome.bound = None

@@ -4,8 +4,9 @@ The variables are set in one order, so each solution is exactly one plan.
 """
 
 from collections.abc import Callable, Iterator
+from dataclasses import replace
 from itertools import combinations
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from srch.bridges import NOWHERE, derived
 from srch.bridges.assigning import tours
@@ -25,6 +26,9 @@ from srch.problem.problem import (
     State,
 )
 from srch.problem.rewrite import substitute
+
+if TYPE_CHECKING:
+    from srch.problem.trace import Trace
 
 _MOST_VALUES = 20_000  # of all the variables together; each is an operator
 
@@ -66,6 +70,15 @@ class Translation:
     def assignment(self, plan: Plan) -> State:
         values = {var: self._chosen[step] for var, step in zip(self.order, plan.steps, strict=True)}
         return tuple(values[var] for var in self.problem.variables)
+
+    def label(self, trace: "Trace") -> None:
+        """Tell the trace of a search what its states assign."""
+        from srch.problem.trace import Assigning, SearchTrace
+
+        assert isinstance(trace, SearchTrace)
+        trace.assigns = Assigning(self.problem, tuple(var.index for var in self.order))
+        if self.problem.objective:
+            trace.problem = replace(trace.problem, digits=self.problem.digits)
 
     def _declare(self, name: str, domain: Domain, first: int) -> Var:
         self._variables.append(Var(len(self._variables), name, domain))

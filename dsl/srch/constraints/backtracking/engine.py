@@ -1,6 +1,7 @@
 """Builds the search for a problem and the options given, and runs it within the budget."""
 
 import math
+from typing import TYPE_CHECKING
 
 from srch.budget import Budget
 from srch.constraints.backtracking.network import Network, blank
@@ -14,6 +15,10 @@ from srch.constraints.lowering import lower
 from srch.native.pace import PAUSED, Pacer
 from srch.problem.outcome import Options, Question, ValueOrder, VariableOrder
 from srch.problem.problem import ConstraintProblem, State
+
+if TYPE_CHECKING:
+    from srch.constraints.backtracking.recording import Recorder
+    from srch.problem.trace import ConstraintTrace
 
 _COMPILING = 0.15  # seconds, roughly
 
@@ -43,6 +48,7 @@ class Engine:
         self.search.cost = cost
         self.highest_cost = self.store.hi(cost)
         self._restarts = 0
+        self._recorder: Recorder | None = None
         if (
             options.question is Question.ONE
             and not problem.objective
@@ -61,7 +67,9 @@ class Engine:
 
     def advance(self, most: int) -> int:
         """Search for a moment, doing at most about `most` work. Returns PAUSED, FOUND or EXHAUSTED."""
-        signal = self._pacer.slice(most)
+        signal = self._recorded_step()
+        if signal is None:
+            signal = self._pacer.slice(most)
         if signal == FULL:
             self._make_room()
         elif signal == STUCK:
@@ -69,6 +77,21 @@ class Engine:
         else:
             return signal
         return PAUSED
+
+    def record(self, algorithm: str, problem: ConstraintProblem) -> "ConstraintTrace":
+        """From now on, fill a trace."""
+        from srch.constraints.backtracking.recording import Recorder
+        from srch.problem.trace import ConstraintTrace
+
+        trace = ConstraintTrace(problem, algorithm)
+        self._recorder = Recorder(trace, self.model, self._variables, self.search)
+        return trace
+
+    def _recorded_step(self) -> int | None:
+        if not self._recorder:
+            return None
+        self.budget.check()
+        return self._recorder.step()
 
     def solution(self) -> State:
         cells = self.store.cells

@@ -35,6 +35,7 @@ class Run:
         self._threads = options.threads or 1
         self.may_share = self._threads > 1 and self.question is Question.COUNT  # once effort is not limited
         self._new_engine = partial(Engine, problem, arc_consistent, options)
+        self._traced_as = ("ac3" if arc_consistent else "backtrack") if options.trace else None
         self._turns = self._solve()
 
     def advance(self, effort: int = sys.maxsize) -> bool:
@@ -51,6 +52,8 @@ class Run:
     def _solve(self) -> Iterator[bool]:
         engine = self._new_engine(self.budget)
         outcome, ceiling = self.outcome, engine.highest_cost
+        if self._traced_as:
+            outcome.trace = engine.record(self._traced_as, self.problem)
         if self.problem.objective:
             yield from self._optimize(engine)
         if outcome.cost is not None:

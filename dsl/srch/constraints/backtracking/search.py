@@ -3,7 +3,7 @@
 It can pause after any revision, and where it pauses has no effect on what it finds or counts.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from typing import Final, NamedTuple
 
 from srch.constraints.backtracking.network import Propagate, blank
@@ -93,6 +93,7 @@ class Search:
         self.ordering = strategy.ordering
         self.guide = strategy.guide
         self.probing = strategy.probing
+        self.observer: Callable[[], None] | None = None  # called when propagation ends; only as Python
         self.levels = blank(_LEVEL * (branches.most_levels + 1), native)
         self.choices = blank(_CHOICE * (branches.most_choices + 1), native)
         # What is wanted
@@ -135,6 +136,12 @@ class Search:
         made = [(level, levels[level + _NEXT] - _CHOICE) for level in range(_LEVEL, self.level + 1, _LEVEL)]
         return [(levels[level + _BRANCH], choices[at + _LO], choices[at + _HI]) for level, at in made]
 
+    def last_choice(self) -> tuple[int, int, int, int]:
+        """Its depth, its variable, and the least and greatest value that it left. It runs as Python."""
+        choice = self.levels[self.level + _NEXT] - _CHOICE if self.level else 0
+        variable = self.store.code[self.levels[self.level + _BRANCH]]
+        return self.level // _LEVEL, variable, self.choices[choice + _LO], self.choices[choice + _HI]
+
     def step(self, quota: int) -> int:
         store = self.store
         stop = store.work + quota
@@ -144,6 +151,8 @@ class Search:
                 if store.saved > self.trail_limit:
                     return FULL
                 store.work += _STEP_COST
+                if self.observer:
+                    self.observer()
                 if signal := self._advance():
                     return signal
             elif self.dispatch and not store.failed:

@@ -11,7 +11,7 @@ from srch.constraints.cpsat.limits import TooWide, proofs_hold
 from srch.constraints.cpsat.messages import News, Request
 from srch.constraints.cpsat.tuning import parameters_text
 from srch.constraints.lowering import lower
-from srch.constraints.progress import report
+from srch.constraints.progress import note_solutions, report, trace_solutions
 from srch.constraints.symmetry import break_value_symmetry
 from srch.errors import InternalError, LimitReached
 from srch.problem.outcome import Options, Outcome, Question, Status
@@ -27,6 +27,7 @@ _EXACT_FLOATS = 2**53
 def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
     counting = options.question is not Question.ONE
     outcome = Outcome(Status.UNKNOWN, count=0 if counting else None, stats={"branches": 0, "conflicts": 0})
+    trace_solutions(problem, "cpsat", options, outcome)
     try:
         # The child imports OR-Tools while this process lowers the model.
         with borrowed("srch.constraints.cpsat.child:serve", budget) as child:
@@ -119,6 +120,7 @@ class _Run:
             news: News = self.child.receive()
             stats.update(branches=branches + news.branches, conflicts=conflicts + news.conflicts)
             yield news
+            note_solutions(self.outcome)
             report(self.problem, self.outcome, self.budget)
             if news.status in ("OPTIMAL", "INFEASIBLE"):
                 return

@@ -8,7 +8,7 @@ from collections.abc import Iterator
 
 from srch.budget import Budget
 from srch.child import Child, ChildFailed, borrowed
-from srch.constraints.progress import report
+from srch.constraints.progress import note_solutions, report, trace_solutions
 from srch.constraints.python_constraint.messages import News, Request, Wanted
 from srch.constraints.python_constraint.scopes import Scoped, scoped
 from srch.errors import LimitReached
@@ -22,6 +22,7 @@ from srch.problem.problem import ConstraintProblem, State
 def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
     counting = options.question is not Question.ONE
     outcome = Outcome(Status.UNKNOWN, count=0 if counting else None, stats={"assignments": 0})
+    trace_solutions(problem, "python-constraint", options, outcome)
     try:
         with borrowed("srch.constraints.python_constraint.child:serve", budget) as child:
             model = scoped(problem, budget.check, listing=options.question is Question.ALL)
@@ -90,6 +91,7 @@ class _Run:
             news: News = self.child.receive()
             outcome.stats["assignments"] = before + news.assignments
             yield news
+            note_solutions(outcome)
             report(self.problem, outcome, self.budget)
             if news.finished:
                 return

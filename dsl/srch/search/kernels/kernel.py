@@ -14,6 +14,7 @@ PAUSED = pace.PAUSED
 FULL = 1  # call `grow`, then carry on
 FOUND = 2
 EXHAUSTED = 3
+GAVE_UP = 4  # it ended with paths left untried, which proves nothing
 
 _COPIED_AT_ONCE = 1 << 22
 
@@ -22,6 +23,7 @@ class Kernel(ABC):
     """A search that can stop and resume anywhere. Where it stops has no effect on what it finds or counts."""
 
     is_tight = False  # whether its time goes on instructions, so that better code is worth making and keeping
+    is_complete = True  # if not, nothing may call its problem unsolvable unless it is EXHAUSTED
     is_weighted = False  # if so, its plan may cost more than its `bound`
 
     def __init__(self, model: Model) -> None:

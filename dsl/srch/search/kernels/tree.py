@@ -14,7 +14,7 @@ from srch.search.model.runtime import copy
 # What each algorithm goes by, in ordering its frontier or in bounding an iteration.
 MEASURES = {
     **dict.fromkeys(("bfs", "dfs", "ids"), "depth"),
-    **{"ucs": "g", "greedy": "h", "astar": "f", "idastar": "f"},
+    "ucs": "g", "greedy": "h", "astar": "f", "idastar": "f",
 }
 
 
@@ -46,11 +46,9 @@ class TreeSearch(BestFirst):
     is_depth_first: Final[bool]
     deepens: Final[bool]
 
-    def __init__(
-        self, model: Model, algorithm: str, estimate: StateFunction | None, weight: Fraction, limit: int
-    ) -> None:
+    def __init__(self, model: Model, algorithm: str, estimate: StateFunction | None, limit: int) -> None:
         self.depth = zeros(I32, 0)
-        super().__init__(model, estimate, weight=weight)
+        super().__init__(model, estimate)
         self.nodes = TreeNodes(model)
         self.algorithm, self.measure = algorithm, MEASURES[algorithm]
         self.counts_steps, self.is_greedy = self.measure == "depth", self.measure == "h"
@@ -59,6 +57,7 @@ class TreeSearch(BestFirst):
         self.limit = limit
         self.roots = 0
         self.ceiling = self.next_ceiling = INT_MAX  # of the measure, in this iteration and the next
+        self.postponed = 0  # whether anything is left for the next
         self.cut_offs = 0  # by the depth limit
         self.least_cut_off = INT_MAX  # by the measure
 
@@ -77,15 +76,20 @@ class TreeSearch(BestFirst):
         signal = BestFirst.step(self, quota)
         if signal != EXHAUSTED:
             return signal
-        if self.next_ceiling == INT_MAX:
+        if not self.postponed:
             return GAVE_UP if self.cut_offs else EXHAUSTED
         self.ceiling = self.next_ceiling
         self.next_ceiling = INT_MAX
+        self.postponed = 0
         self.nodes.count = self.roots
         for root in range(self.roots):  # the frontier held them all before, so it has room
             self.closed[root] = 0
             self.open(root, 0)
         return PAUSED
+
+    def weigh(self, weight: Fraction) -> None:
+        if self.measure == "f":
+            super().weigh(weight)
 
     @inline
     def relax(self, at: int, parent: int, operator: int, g: int) -> None:
@@ -96,10 +100,8 @@ class TreeSearch(BestFirst):
             self.cut_offs += 1
             self.least_cut_off = min(self.least_cut_off, value)
         elif value > self.ceiling:
-            self.next_ceiling = min(self.next_ceiling, min(value, INT_MAX - 1))
-            self.overflowed |= value == INT_MAX
-            if self.ceiling == INT_MAX - 1:
-                self.next_ceiling = INT_MAX
+            self.next_ceiling = min(self.next_ceiling, value)
+            self.postponed = 1
         else:
             child = self.nodes.add(self.successors, at, parent, operator)
             self.depth[child] = depth

@@ -1,0 +1,62 @@
+"""Records searches by looking into their kernels between single steps, which run as Python.
+
+Kernels know nothing of it, so their machine code pays nothing, and they find and count what they would have.
+"""
+
+from srch.problem.outcome import Outcome
+from srch.problem.trace import SearchTrace
+from srch.search.driver import Driver
+from srch.search.kernels.best_first import BestFirst
+from srch.search.kernels.bidirectional import Bidirectional
+from srch.search.kernels.breadth_first import BreadthFirst
+from srch.search.kernels.deepening import Deepening
+from srch.search.kernels.filling import DeadEndFilling
+from srch.search.kernels.reflex import Reflex
+from srch.search.kernels.tree import TreeSearch
+from srch.search.model.model import Model
+from srch.search.recording.best_first import BestFirstWatch, BidirectionalWatch, ReflexWatch, TreeWatch
+from srch.search.recording.breadth_first import BreadthFirstWatch
+from srch.search.recording.deepening import DeepeningWatch
+from srch.search.recording.filling import prepend_filling
+from srch.search.recording.watch import Watch
+
+_MOST_SLOW_EVENTS = 20  # of a kernel whose every expansion is slow in Python
+
+
+class Recorder:
+    """The traces of an attempt's searches. It holds no kernel, so a search that is dropped frees its memory."""
+
+    def __init__(self) -> None:
+        self.traces: list[SearchTrace] = []
+
+    def attach(self, driver: Driver, model: Model) -> None:
+        if driver.watch is None and (watch := _watch(driver, model)):
+            if driver.hasty:
+                watch.most_events = _MOST_SLOW_EVENTS
+            driver.watch = watch
+            self.traces.append(watch.trace)
+
+    def add_filling(self, filling: DeadEndFilling) -> None:
+        prepend_filling(self.traces[0], filling)
+
+    def chosen(self, outcome: Outcome) -> SearchTrace | None:
+        """That of the search which the outcome names, or else the last."""
+        named = [trace for trace in self.traces if trace.algorithm == outcome.solver]
+        return (named or self.traces or [None])[-1]
+
+
+def _watch(driver: Driver, model: Model) -> Watch | None:
+    match kernel := driver.kernel:
+        case TreeSearch():
+            return TreeWatch(kernel)
+        case Reflex():
+            return ReflexWatch(kernel)
+        case BestFirst():
+            return BestFirstWatch(kernel)
+        case BreadthFirst():
+            return BreadthFirstWatch(kernel)
+        case Bidirectional():
+            return BidirectionalWatch(kernel)
+        case Deepening():
+            return DeepeningWatch(kernel, model)
+    return None

@@ -110,7 +110,7 @@ def test_corrupted_plans_are_judged_as_brute_force_judges_them(seed):
         "; by a planner\n(move 1 b)\n(move 2 c)\n(move 1 c)\n; cost = 3 (unit cost)",
         "move(1, B), move(2, C); move(1, C).",
         "- move 1 B\n- move 2, C\n- move 1 C // last",
-        '["move(1, B)", "move(2, C)", "move(1, C)"]',
+        '```json\n// mine\n["move(1, B)", "move(2, C)", "move(1, C)"]\n```',
         "move(1, B)\r\nmove(2, C)\r\nmove(1, C)\r\n".encode("utf-16"),
     ],
 )

@@ -16,6 +16,7 @@ def main() -> NoReturn:
             setattr(sys, name, io.StringIO())
         elif isinstance(stream, io.TextIOWrapper):
             stream.reconfigure(errors="backslashreplace")
+    sys.stdin = sys.stdin or io.TextIOWrapper(io.BytesIO())
 
     # A Ctrl-C during the imports is kept until there is a session to answer it.
     early: list[int] = []

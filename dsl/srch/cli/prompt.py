@@ -80,10 +80,12 @@ class Prompt:
             self._edit_lines()
         earlier = signal.signal(signal.SIGINT, lambda *_: self._interrupt())
         try:
-            self._say([f"{self.moves[1]} `help` lists the commands."])
-            self._attempt(self.opening)
+            with suppress(KeyboardInterrupt):
+                self._say([f"{self.moves[1]} `help` lists the commands."])
+                self._attempt(self.opening)
             while not self._over:
-                self._attempt(lambda: self._obey(self._read(interactive)))
+                with suppress(KeyboardInterrupt):  # one that cuts a long print short
+                    self._attempt(lambda: self._obey(self._read(interactive)))
         finally:
             signal.signal(signal.SIGINT, earlier)
 

@@ -21,6 +21,7 @@ _VERDICT = re.compile(r"\s*(optimal|solved|unsolvable|unknown): ")
 _HEADING = re.compile(r"\s*(?:plan|solution) \d+\s*$")
 _INITIAL = re.compile(rf"initial(?:ly)?(?::\s*|\s+)(?={NAME}\s*(?:\[.*\]\s*)?=)", re.IGNORECASE)
 _CUT_SHORT = re.compile(r"\.\.\. [\s|]*[\d,]+ more |\(too large for this terminal")
+_AROUND_JSON = re.compile(r"^[ \t]*(?:```|//|#).*", re.MULTILINE)  # fences and comments
 _BOARD = re.compile(rf"\s*({NAME})\s*=\s*")
 _MARKS = re.compile(r"\s*#[#. ]*")  # a row of booleans, which is no comment
 _BINDING = re.compile(rf"\s*({NAME})\s*(?:\[.*\]\s*)?=")
@@ -50,10 +51,11 @@ def read_answers(
     source: Source, variables: Variables, is_step: Callable[[str], bool] | None, shows: Sequence[str]
 ) -> list[Written]:
     """`is_step` says whether a text names an operator; a constraint model has none."""
-    text = source.text.lstrip()
+    blanked = _AROUND_JSON.sub(lambda match: " " * len(match[0]), source.text)
+    text = blanked.lstrip()
     try:
         if re.match(r'\{\s*["}]|\[\s*["\]]', text) and not any(map(_VERDICT.match, text.split("\n"))):
-            return _from_json(source, variables, planning=is_step is not None)
+            return _from_json(source, blanked, variables, planning=is_step is not None)
     except RecursionError:
         raise UsageError(f"`{source.name}` is nested too deeply to read.") from None
     reader = _PlanReader(variables, is_step) if is_step else _AssignmentReader(variables, shows)
@@ -65,9 +67,9 @@ def _no_answer(source: Source) -> UsageError:
     return UsageError(f"`{source.name}` holds no answer to this kind of model.", advice)
 
 
-def _from_json(source: Source, variables: Variables, planning: bool) -> list[Written]:
+def _from_json(source: Source, text: str, variables: Variables, planning: bool) -> list[Written]:
     try:
-        data = json.loads(source.text, parse_float=Word, parse_int=Word, object_pairs_hook=Pairs)
+        data = json.loads(text, parse_float=Word, parse_int=Word, object_pairs_hook=Pairs)
     except json.JSONDecodeError as error:
         span = Span(source, error.pos, error.pos + 1)
         raise UsageError(f"This is not JSON: {error.msg}.", "Check its commas and quotes.", span) from None

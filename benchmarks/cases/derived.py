@@ -1,4 +1,4 @@
-"""Derived heuristics against uniform-cost search, from an empty cache. Each row's title gives the expansions."""
+"""Derived heuristics against uniform-cost search, from an empty cache. Titles give the expansions."""
 
 import json
 import shutil
@@ -10,10 +10,10 @@ PUZZLES = {
     "Four-peg Hanoi, 12 disks": (81, "models/hanoi4.srch", "-p", "n=12"),
     "11 pancakes": (11, "models/pancakes.srch", "-p", "start=[3, 7, 11, 2, 9, 5, 1, 8, 4, 10, 6]"),
     "3 x 4 tiles, by position": (
-        38,
+        29,
         "benchmarks/models/tile_positions.srch",
         "-p",
-        "start=[[0, 1, 6, 8], [9, 11, 2, 3], [10, 4, 5, 7]]",
+        "start=[[0, 1, 6, 8], [9, 11, 2, 3], [10, 4, 7, 5]]",
     ),
 }
 

@@ -110,7 +110,7 @@ def test_auto_follows_warnsdorffs_rule():
     goal all(seen)
     guide exits = count(at + j in Square and not seen[at + j] for j in Jump)
     """
-    assert claim(solve(problem_of(text), "auto")) == (Status.SOLVED, 63, False)
+    assert claim(solve(problem_of(text), "auto")) == (Status.OPTIMAL, 63, False)
 
 
 def test_an_unknown_heuristic_gets_advice():

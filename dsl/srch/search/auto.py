@@ -25,6 +25,8 @@ _DEEPENING_EFFORT = 30  # times as many, since IDA* stores none of them
 _NARROW = 4  # words
 _FEW_OPERATORS = 500  # invariants of more take a while, so they wait until the search has proved long
 _LISTABLE = 1 << 23  # states, which the plain search exhausts sooner than tables would pay
+_TANGLED = 0.25  # the novelty below which a space often turns out to be small
+_SMALL = 20_000  # expansions
 _HOPELESS = 0.5  # the novelty below which IDA* would go round and round
 
 
@@ -90,8 +92,10 @@ class _Auto:
         attempt, estimate = self.attempt, self.attempt.estimate
         if self.plain.advance(_FIRST_TURN):
             return
-        if attempt.options.heuristic == "auto" and self._derive():
-            return
+        if attempt.options.heuristic == "auto":
+            may_be_small = self.derivation.sample.novelty < _TANGLED
+            if (may_be_small and self.plain.advance(_SMALL)) or self._derive():
+                return
         if len(attempt.problem.operators) <= _FEW_OPERATORS and attempt.refute():
             return
         if estimate and estimate.is_guide:

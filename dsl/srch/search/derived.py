@@ -53,7 +53,11 @@ class Sample(NamedTuple):
 class Derivation:
     def __init__(self, attempt: Attempt) -> None:
         self.attempt = attempt
-        self.databases = Databases(attempt.problem, attempt.budget, attempt.options.threads or 1)
+
+    @cached_property
+    def databases(self) -> Databases:
+        attempt = self.attempt
+        return Databases(attempt.problem, attempt.budget, attempt.options.threads or 1)
 
     @cached_property
     def _start(self) -> State | None:
@@ -82,7 +86,7 @@ class Derivation:
         if not sums or not (rival := self.databases.estimate(sums)):
             return task
         cut = estimator(attempt.model, task, "lmcut")(attempt.model.pack(self._start), 0)
-        return task if cut > self.at_start(rival) else None
+        return task if cut >= self.at_start(rival) else None
 
     @cached_property
     def _largest(self) -> int:

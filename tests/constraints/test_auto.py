@@ -20,8 +20,15 @@ def test_small_models_stay_with_the_built_in_solver():
         assert solve(gallery(name)).solver == "ac3", name
 
 
-def test_a_hard_proof_goes_to_cpsat():
+def test_an_unbalanced_tour_is_refuted_without_search():
     outcome = solve(gallery("knights_tour", rows=11, columns=11))
+    assert (outcome.status, outcome.stats) == (Status.UNSOLVABLE, {})
+    assert "61 of one colour and 60 of another" in outcome.reason
+
+
+def test_a_hard_proof_goes_to_cpsat(monkeypatch):
+    without_effort(monkeypatch)
+    outcome = solve(gallery("knights_tour", rows=4, columns=6))
     assert (outcome.solver, outcome.status) == ("cpsat", Status.UNSOLVABLE)
 
 

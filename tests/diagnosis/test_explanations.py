@@ -92,18 +92,20 @@ def reachable(problem):
     return states, applied
 
 
+def stopper(problem, operator, state):
+    changes = {var.index: evaluate(expr, state) for var, expr in operator.next_values().items()}
+    after = [changes.get(at, value) for at, value in enumerate(state)]
+    checks = [(each, state) for each in operator.preconditions + operator.domain_checks]
+    checks += [(each, after) for each in problem.constraints.conditions]
+    return next((each for each, where in checks if not evaluate(each.expr, where)), None)
+
+
 def refusals(problem, states):
-    counts = Counter()
-    for state, operator in product(states, problem.operators):
-        if all(evaluate(each.expr, state) for each in operator.preconditions):
-            changes = {var.index: evaluate(expr, state) for var, expr in operator.next_values().items()}
-            after = [changes.get(at, value) for at, value in enumerate(state)]
-            failed = next((each for each in operator.domain_checks if not evaluate(each.expr, state)), None)
-            failed = failed or next(
-                (each for each in problem.constraints.conditions if not evaluate(each.expr, after)), None
-            )
-            counts.update([failed.span] if failed else [])
-    return counts
+    stops = [
+        (operator, stopper(problem, operator, state))
+        for operator, state in product(problem.operators, states)
+    ]
+    return Counter(stop.span for operator, stop in stops if stop and stop not in operator.preconditions)
 
 
 def test_claims_about_random_planning_models_are_true():
@@ -141,6 +143,11 @@ def test_claims_about_random_planning_models_are_true():
         assert Evaluator(problem).is_initial(why.nearest.initial)
         assert why.missed == [goal for goal in goals if not evaluate(goal.expr, last)]
         assert {each.name for each in why.idle} == {name for name, _ in problem.schemas} - applied
+        for idle in (each for each in why.idle if each.is_constant and each.stopper):
+            assert idle.stopper.expr is build.FALSE
+        for idle in (each for each in why.idle if not each.is_constant):
+            own = [operator for operator in problem.operators if operator.name == idle.name]
+            assert idle.stopper.span in {stopper(problem, *pair).span for pair in product(own, states)}
         assert why.examined == len(states)
         assert {each.condition.span: each.steps for each in why.blocks} == refusals(problem, states)
         claims.update(together=bool(together), idle=bool(why.idle), blocks=bool(why.blocks))

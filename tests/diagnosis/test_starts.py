@@ -19,7 +19,7 @@ def cells(state):
     )
 
 
-@pytest.mark.parametrize("solver", ["auto", "ucs", "bidirectional"])
+@pytest.mark.parametrize("solver", ["auto", "auto:none", "ucs", "bidirectional"])
 def test_random_models(solver, monkeypatch):
     monkeypatch.setattr(starts, "_BATCH", 3)
     several = 0

@@ -20,14 +20,14 @@ _PRE, _DOMAIN, _CONSTRAINT = range(3)  # the order of the checks
 
 def find_blockers(graph: StateGraph, reasons: Reasons) -> None:
     problem = graph.model.problem
-    applied, active, present, suspects = graph.applied.tobytes(), set(), set(), []
-    spans = []
+    applied, active, present, spans = graph.applied.tobytes(), set(), set(), []
     for at, group in grouped(problem.operators):
         operator, count = (group.template, len(group.arguments)) if isinstance(group, Family) else (group, 1)
         spans.append((operator, range(at, at + count)))
         present.add(operator.name)
         if 1 in applied[at : at + count]:
             active.add(operator.name)
+    suspects: list[int] = []
     for operator, indexes in spans:
         if operator.name not in active or operator.domain_checks or problem.constraints.conditions:
             suspects += indexes[: _MOST_OPERATORS + 1]

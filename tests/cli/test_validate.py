@@ -226,6 +226,16 @@ def test_unreadable_answers(name, text, words, gallery, judge):
     assert ran.code == 2 and words in ran.err
 
 
+def test_tables_before_the_answer_are_skipped(command, write, judge):
+    for text, options in [
+        ("state x: 0..2 operator up effect x += 1 goal x == 2", ["--each-start"]),
+        ("state x: 0..2 = 0 operator up effect x += 1 goal x == 2", ["--trace", "-s", "bfs"]),
+        ("var x, y: 1..2 constraint x < y", ["--trace", "-s", "ac3"]),
+    ]:
+        model = write(text)
+        assert judge(model, command("run", model, *options).out).code == 0
+
+
 def test_standard_input(gallery, command, monkeypatch):
     monkeypatch.setattr("sys.stdin", io.TextIOWrapper(io.BytesIO(b"move(1, C)")))
     assert command("validate", gallery / "hanoi.srch", "-", "-p", "n=1").code == 0

@@ -22,6 +22,8 @@ _HEADING = re.compile(r"\s*(?:plan|solution) \d+\s*$")
 _INITIAL = re.compile(rf"initial(?:ly)?(?::\s*|\s+)(?={NAME}\s*(?:\[.*\]\s*)?=)", re.IGNORECASE)
 _CUT_SHORT = re.compile(r"\.\.\. [\s|]*[\d,]+ more |\(too large for this terminal")
 _AROUND_JSON = re.compile(r"^[ \t]*(?:```|//|#).*", re.MULTILINE)  # fences and comments
+_PREAMBLE = re.compile(r"\s*(?:Trace of |start +status )")  # the tables of `--trace` and `--each-start`
+_FIRST_LINE = re.compile(rf"^(?:(?:plan|solution) 1$|start +\||(?:initial )?{NAME} =)", re.MULTILINE)
 _BOARD = re.compile(rf"\s*({NAME})\s*=\s*")
 _MARKS = re.compile(r"\s*#[#. ]*")  # a row of booleans, which is no comment
 _BINDING = re.compile(rf"\s*({NAME})\s*(?:\[.*\]\s*)?=")
@@ -138,8 +140,10 @@ class _Reader:
         return answers or self.answers
 
     def _numbered(self, text: str) -> Iterator[str]:
+        first = _PREAMBLE.match(text) and _FIRST_LINE.search(text, text.find("\n\n"))
+        skipped = text.count("\n", 0, first.start()) if first else 0
         for number, line in enumerate(text.split("\n"), 1):
-            if line and not line.isspace():
+            if number > skipped and line and not line.isspace():
                 self.number = number
                 yield line
 

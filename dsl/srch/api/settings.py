@@ -81,7 +81,7 @@ _WEIGHTED = ("astar", "idastar")
 _TREE_SEARCHES = ("bfs", "dfs", "ids", "ucs", "astar", "idastar", "greedy")
 _BACKTRACKING = ("backtrack", "ac3")
 _RANDOM = ("cpsat", "min-conflicts", "anneal", "genetic")
-_THREADED = ("ids", "idastar", *_BACKTRACKING, "cpsat")
+_THREADED = ("ids", "astar", "idastar", *_BACKTRACKING, "cpsat")
 _UNROLLING = (*_BACKTRACKING, "python-constraint", *_RANDOM)
 
 SETTINGS = (

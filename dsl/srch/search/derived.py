@@ -24,6 +24,8 @@ if TYPE_CHECKING:
 SIZES = (1 << 12, 1 << 16, 1 << 20, 1 << 24, 1 << 28)
 _NEVER_SKIPPED = 1 << 24
 _STATES_AN_EXPANSION = 64  # each expansion earns the building of so many abstract states
+_LARGE_FOR_ASTAR = 16  # times the usual effort, for a table of more than _NEVER_SKIPPED states
+_LARGE_FOR_IDASTAR = 256  # its expansions are that much quicker
 _SHORTEST_TURN = 300  # expansions
 _LONGEST_WAIVED = 1 << 19  # expansions
 _SAMPLED = 300  # expansions
@@ -133,9 +135,10 @@ class Derivation:
         return turn
 
     def _work(self, sums: Sums) -> int:
-        """Tables that outgrow a processor's caches many times over cost more for each state."""
+        """The states to be built. Tables that take many seconds must wait for a search as long."""
+        weight = _LARGE_FOR_IDASTAR if self.is_tree_like else _LARGE_FOR_ASTAR
         sizes = [self.databases.system.states(pattern.factors) for each in sums for pattern in each]
-        return sum(size if size <= _NEVER_SKIPPED else 16 * size for size in sizes)
+        return sum(size if size <= _NEVER_SKIPPED else weight * size for size in sizes)
 
     def _built(self, sums: Sums) -> Estimate | None:
         try:

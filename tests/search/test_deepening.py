@@ -195,15 +195,15 @@ def test_looking_ahead_changes_nothing(speed, monkeypatch):
     assert (solve(problem, "ucs", speed=speed), solve(problem, "ucs", "count", speed=speed)) == plain
 
 
-@pytest.mark.parametrize("seed", range(int(os.environ.get("SRCH_SEEDS", "25"))))
-def test_random_models_with_no_memory_and_two_threads(seed, monkeypatch):
-    models = map(planning_model, range(100 * seed, 100 * seed + 100))
-    model = next(each for each in models if not each.fault and 2 < each.states <= 5)  # few paths
+def test_random_models_with_no_memory_and_two_threads(monkeypatch):
     monkeypatch.setattr(deepening, "MOST_REMEMBERED", 0)
     monkeypatch.setattr(subtrees, "SHARED_AFTER", 0)
-    problem = problem_of(model.text)
-    with running("python"):
-        alone, shared = (run(problem, "idastar", threads=threads) for threads in (1, 2))
-    assert alone == shared and (alone.status is Status.UNSOLVABLE) == (not model.solvable)
-    if alone.status is Status.OPTIMAL:
-        assert problem.amount(alone.cost) == model.cost
+    models = map(planning_model, range(int(os.environ.get("SRCH_SEEDS", "100"))))
+    small = [model for model in models if not model.fault and 1 < model.states <= 6]  # so paths are few
+    assert small
+    for model in small:
+        problem = problem_of(model.text)
+        with running("python"):
+            alone, shared = (run(problem, "idastar", threads=threads) for threads in (1, 2))
+        assert alone == shared and (alone.status is Status.UNSOLVABLE) == (not model.solvable)
+        assert alone.status is not Status.OPTIMAL or problem.amount(alone.cost) == model.cost

@@ -2,18 +2,20 @@
 
 from collections.abc import Mapping
 from functools import cached_property
+from os import PathLike
 from typing import TYPE_CHECKING, Any, Unpack
 
 from srch.api.answers import State, plain
-from srch.api.files import FilePath, normalised, read_source, with_files_read
+from srch.api.files import FilePath, normalised, with_files_read
 from srch.api.result import Result, cut_short, replayed
 from srch.api.settings import Settings, check_heuristic, request
+from srch.api.sources import Given, is_pddl, listed, one_model
 from srch.budget import Budget
 from srch.errors import LimitReached, Source, UsageError
 from srch.ground.grounder import Grounder
-from srch.problem.outcome import Options, Plan, Status
+from srch.problem.outcome import Options, Outcome, Plan, Status
 from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
-from srch.solvers import KIND_NAMES
+from srch.solvers import KIND_NAMES, Solver
 from srch.syntax import parse
 
 if TYPE_CHECKING:
@@ -67,7 +69,7 @@ class Model:
             check_heuristic(options.heuristic, ())
         budget = budget or Budget()
         try:
-            outcome = chosen.solve(self.problem, options, budget)
+            outcome = self._outcome(chosen, options, budget)
         except LimitReached as limit:
             return cut_short(chosen.name, limit, budget)
         result = replayed(self.problem, outcome, options.question, budget)
@@ -76,6 +78,9 @@ class Model:
 
             return explained(result, self.problem, budget)
         return result
+
+    def _outcome(self, solver: Solver, options: Options, budget: Budget) -> Outcome:
+        return solver.solve(self.problem, options, budget)
 
     def solve_each_start(
         self,
@@ -159,17 +164,24 @@ class Model:
         return Inspector(self._grounder)
 
 
-def load(path: FilePath, params: Parameters | None = None, *, budget: Budget | None = None) -> Model:
-    """Read a model from a file. `params` replace the defaults of its `param` lines."""
-    source = read_source(path)
-    return loads(source.text, params, name=source.name, budget=budget)
+def load(path: Given, params: Parameters | FilePath | None = None, *, budget: Budget | None = None) -> Model:
+    """Read a model from a file. `params` replace the defaults of its `param` lines.
+
+    A PDDL domain and problem come as two arguments, or as a list.
+    """
+    if isinstance(params, str | PathLike):
+        path, params = [*listed(path), params], None
+    sources, budget = one_model(path), budget or Budget()
+    if is_pddl(sources[0]):
+        from srch.api.pddl import load_pddl
+
+        return load_pddl(sources, params or {}, budget)
+    grounder = Grounder(parse(sources[0]), with_files_read(params or {}), budget)
+    return Model(grounder.problem(), grounder)
 
 
 def loads(
     text: str, params: Parameters | None = None, *, name: str = "<model>", budget: Budget | None = None
 ) -> Model:
-    """Read a model from a text; errors call it `name`."""
-    grounder = Grounder(
-        parse(Source(name, normalised(text))), with_files_read(params or {}), budget or Budget()
-    )
-    return Model(grounder.problem(), grounder)
+    """Read a model from a text; errors call it `name`. In PDDL, it holds a domain and a problem."""
+    return load(Source(name, text), params, budget=budget)

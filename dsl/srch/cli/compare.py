@@ -1,5 +1,6 @@
 """`srch compare`."""
 
+from collections.abc import Iterable
 from functools import partial
 from typing import Annotated, Unpack
 
@@ -8,10 +9,10 @@ from typer import Argument, Context, Option
 from srch import api
 from srch.api import Comparison, Run, Settings
 from srch.api.comparison import DEFAULT_SECONDS, judged
-from srch.cli import options
+from srch.cli import completion, options
 from srch.cli.session import Exit, Session, exit_for
 from srch.cli.sweeps import sweeps
-from srch.cli.targets import STANDARD_OUTPUT, check_targets, write_files
+from srch.cli.targets import STANDARD_OUTPUT, check_targets, page_report, write_files
 from srch.views.comparison import comparison_lines, table_lines
 from srch.views.documents import comparison_document
 from srch.views.exports import csv_lines, markdown_lines
@@ -20,7 +21,13 @@ _LIVE_RUNS = 50  # more than a screen holds
 
 Solvers = Annotated[
     list[str] | None,
-    Option("--solver", "-s", metavar="A,B,C", help=f"By default all but auto, of: {options.SOLVER_HELP}"),
+    Option(
+        "--solver",
+        "-s",
+        metavar="A,B,C",
+        help=f"By default all but auto, of: {options.SOLVER_HELP}",
+        autocompletion=completion.solver_lists,
+    ),
 ]
 Sweeps = Annotated[
     list[str] | None,
@@ -37,7 +44,9 @@ Markdown = Annotated[
 @options.with_settings
 def compare(
     context: Context,
-    paths: Annotated[list[str], Argument(metavar="MODEL...", help=".srch files.")],
+    paths: Annotated[
+        list[str], Argument(metavar="MODEL...", help=".srch files, or a PDDL domain and its problems.")
+    ],
     params: options.Params = None,
     data: options.Data = None,
     solvers: Solvers = None,
@@ -48,13 +57,14 @@ def compare(
     memory_limit: options.MemoryLimit = None,
     csv: Csv = None,
     markdown: Markdown = None,
+    html: options.Html = None,
     json: options.Json = False,
     **settings: Unpack[Settings],
 ) -> Exit:
     """Run several solvers side by side, and check that they agree."""
     session: Session = context.obj
     swept, swept_files = sweeps(sweep or ())
-    exports = {csv_lines: csv, markdown_lines: markdown}
+    exports = {csv_lines: csv, markdown_lines: markdown, _page_lines: html}
     check_targets(exports.values(), json, [*options.inputs(paths, params, data), *swept_files])
     finished: list[Run] = []
 
@@ -83,6 +93,10 @@ def compare(
     if not comparison.reason:
         write_files({target: partial(export, comparison) for export, target in exports.items()})
     return _conclude(session, comparison)
+
+
+def _page_lines(comparison: Comparison) -> Iterable[str]:
+    return page_report(comparison)()
 
 
 def _conclude(session: Session, comparison: Comparison) -> Exit:

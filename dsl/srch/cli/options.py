@@ -11,28 +11,47 @@ from typer import Argument, Option
 from srch.api import UsageError, read_data
 from srch.api.files import read_parameter
 from srch.api.settings import SETTINGS, Setting
+from srch.cli import completion
 from srch.ground import Typed
 from srch.solvers import SOLVERS
 
 Command = TypeVar("Command", bound=Callable[..., object])
 
-ModelFile = Annotated[str, Argument(metavar="MODEL", help="A .srch file.")]
+ModelFile = Annotated[
+    list[str], Argument(metavar="MODEL", help="A .srch file, or a PDDL domain and problem.")
+]
 Params = Annotated[
     list[str] | None,
     Option(
-        "--param", "-p", metavar="NAME=VALUE", help="Set a parameter to an expression, or to @FILE's text."
+        "--param",
+        "-p",
+        metavar="NAME=VALUE",
+        help="Set a parameter to an expression, or to @FILE's text.",
+        autocompletion=completion.parameter_names,
     ),
 ]
 Data = Annotated[
     list[str] | None, Option("--data", metavar="FILE", help="Set parameters from a JSON object.")
 ]
 SOLVER_HELP = f"{', '.join(SOLVERS)}; or a variant, as in astar:manhattan or backtrack:most-constrained."
-SolverName = Annotated[str, Option("--solver", "-s", metavar="NAME", help=f"One of: {SOLVER_HELP}")]
+SolverName = Annotated[
+    str,
+    Option(
+        "--solver",
+        "-s",
+        metavar="NAME",
+        help=f"One of: {SOLVER_HELP}",
+        autocompletion=completion.solver_names,
+    ),
+]
 Count = Annotated[bool, Option("--count", help="Count the best answers.")]
 TimeLimit = Annotated[float | None, Option("--time-limit", metavar="S", help="Stop after so many seconds.")]
 MemoryLimit = Annotated[
     float | None,
     Option("--memory-limit", metavar="MB", help="Stop at this size; by default, most of what is free."),
+]
+Html = Annotated[
+    str | None, Option("--html", metavar="FILE", help="Write one page that shows it all, and works offline.")
 ]
 Mermaid = Annotated[
     str | None,
@@ -65,7 +84,10 @@ def _annotation(setting: Setting) -> object:
     choices = f" One of: {', '.join(setting.choices)}." if setting.choices else ""
     text = f"{setting.help}{choices} For {', '.join(setting.readers)}."
     metavar = "W" if setting.values is Decimal else {int: "N", str: "NAME"}.get(kind)
-    return Annotated[kind | None, Option(f"--{setting.name}", metavar=metavar, help=text)]
+    offer = completion.heuristic_names if setting.field == "heuristic" else lambda: setting.choices
+    return Annotated[
+        kind | None, Option(f"--{setting.name}", metavar=metavar, help=text, autocompletion=offer)
+    ]
 
 
 def parameters(settings: list[str] | None, data_files: list[str] | None) -> dict[str, object]:

@@ -8,10 +8,12 @@ from typer import Context, Option
 from srch.api import LimitReached, Status, UsageError, load
 from srch.api.result import cut_short
 from srch.api.settings import Settings, request
+from srch.api.sources import is_pddl, one_model
 from srch.cli import options
 from srch.cli.session import Exit, Session
-from srch.cli.targets import STANDARD_OUTPUT, check_targets, diagram_reports, write_files
+from srch.cli.targets import STANDARD_OUTPUT, check_targets, diagram_reports, page_report, write_files
 from srch.problem.outcome import Question
+from srch.views.competition import competition_lines
 from srch.views.results import result_lines
 
 _EXITS = {
@@ -40,6 +42,7 @@ def run(
     trace: Annotated[bool, Option("--trace", help="Show the solver's work step by step.")] = False,
     mermaid: options.Mermaid = None,
     dot: options.Dot = None,
+    html: options.Html = None,
     json: options.Json = False,
     **settings: Unpack[Settings],
 ) -> Exit:
@@ -54,17 +57,24 @@ def run(
         raise UsageError(
             "`--each-start` runs many searches, and a trace or a tree shows one.", "Drop one of them."
         )
-    check_targets((mermaid, dot), json or trace, options.inputs([path], params, data))
+    sources = one_model(path)
+    names = [source.name for source in sources]
+    check_targets((mermaid, dot, html), json or trace, options.inputs(names, params, data))
     find = Question.ALL if list_all else Question.COUNT if count else Question.ONE
     chosen, _ = request(solver, find, settings)  # a misspelt name should not wait for a large model to load
     budget = session.start(time_limit, memory_limit)
     try:
-        model = load(path, options.parameters(params, data), budget=budget)
+        model = load(sources, options.parameters(params, data), budget=budget)
         if each_start:
             result = model.solve_each_start(solver, explain=explain, budget=budget, **settings)
         else:
             result = model.solve(
-                solver, find=find, trace=trace or draws, explain=explain, budget=budget, **settings
+                solver,
+                find=find,
+                trace=trace or draws or html is not None,
+                explain=explain,
+                budget=budget,
+                **settings,
             )
     except LimitReached as limit:
         result = cut_short(chosen.name, limit, budget)
@@ -73,8 +83,11 @@ def run(
         from srch.views.diagrams import tree_diagram
 
         reports = diagram_reports(tree_diagram(result), mermaid, dot)
+    if html is not None:
+        reports[html] = page_report(result)
     told, printed = result if trace else replace(result, trace=None), reports.get(STANDARD_OUTPUT)
-    session.answer(lambda terminal: printed() if printed else result_lines(told, terminal), told.as_dict)
+    lines = competition_lines if is_pddl(sources[0]) else result_lines
+    session.answer(lambda terminal: printed() if printed else lines(told, terminal), told.as_dict)
     if not session.interrupted:
         write_files(reports)
     return _EXITS[result.status]

@@ -76,7 +76,8 @@ class Inspector:
         self._context = grounder.context
         self._compiler = grounder.compiler
         statements = grounder.module.statements
-        self.operators = {each.name.name: each for each in statements if isinstance(each, tree.Operator)}
+        self._schemas = {each.name.name: each for each in statements if isinstance(each, tree.Operator)}
+        self.operators: Collection[str] = self._schemas.keys()
         self.shows = [each.value.span.excerpt for each in statements if isinstance(each, tree.Show)]
         self.names = [*grounder.names.values, *(e.name.name for e in statements if isinstance(e, tree.Def))]
 
@@ -103,13 +104,13 @@ class Inspector:
     def arguments(self, name: str, given: Sequence[Value], pick: Pick) -> tuple[Value, ...] | None:
         """The values that typed arguments mean, whether or not constants rule that step out."""
         with self._grounder.knowing(()):
-            schema = Schema(self._grounder.names, self.operators[name])
-            bound = self._bind(self.operators[name], schema, schema.layout.frame(), given, pick)
+            schema = Schema(self._grounder.names, self._schemas[name])
+            bound = self._bind(self._schemas[name], schema, schema.layout.frame(), given, pick)
         return None if isinstance(bound, Reason) else tuple(bound)
 
     def refusal(self, name: str, given: Sequence[Value], pick: Pick, state: State) -> Reason | None:
         """The first thing that stops a step of a declared operator."""
-        statement = self.operators[name]
+        statement = self._schemas[name]
         with self._grounder.knowing(state):
             schema = Schema(self._grounder.names, statement)
             frame = schema.layout.frame()

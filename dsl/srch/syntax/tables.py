@@ -1,4 +1,4 @@
-"""The grammar as plain LALR tables.
+"""A grammar as plain LALR tables.
 
 Lark builds them, which takes many times as long as solving a small model. They are therefore cached
 as JSON, and a run that finds them does not even import Lark.
@@ -12,7 +12,12 @@ from typing import NamedTuple
 
 from srch import cache
 
-GRAMMAR = (pkgutil.get_data("srch.grammar", "srch.lark") or b"").decode()
+
+def grammar_text(file: str) -> str:
+    return (pkgutil.get_data("srch.grammar", file) or b"").decode()
+
+
+GRAMMAR = grammar_text("srch.lark")
 KEYWORDS = frozenset(re.findall(r'"([a-z]{2,})"', GRAMMAR))
 STARTS = ["module", "expr"]
 END = "$END"
@@ -39,22 +44,22 @@ class Tables(NamedTuple):
 
 
 @functools.cache
-def tables() -> Tables:
-    key = (_LAYOUT + GRAMMAR).encode()
+def tables(grammar: str = GRAMMAR, starts: tuple[str, ...] = tuple(STARTS)) -> Tables:
+    key = (_LAYOUT + grammar).encode()
     data = cache.load("grammar", key)
     if data is None:
-        data = json.dumps(_build(), separators=(",", ":")).encode()
+        data = json.dumps(_build(grammar, starts), separators=(",", ":")).encode()
         cache.store("grammar", key, data)
     token_pattern, rules, *rest = json.loads(data)
     return Tables(token_pattern, [Rule(*rule) for rule in rules], *rest)
 
 
-def _build() -> Tables:
+def _build(grammar: str, starts: tuple[str, ...]) -> Tables:
     from lark import Lark
     from lark.parsers.lalr_analysis import Shift
 
-    lark = Lark(GRAMMAR, parser="lalr", lexer="basic", start=STARTS)
-    table = lark.parse_interactive("", start=STARTS[0]).parser_state.parse_conf.parse_table
+    lark = Lark(grammar, parser="lalr", lexer="basic", start=list(starts))
+    table = lark.parse_interactive("", start=starts[0]).parser_state.parse_conf.parse_table
 
     terminals = sorted(
         lark.terminals, key=lambda terminal: (-terminal.priority, -len(terminal.pattern.value))

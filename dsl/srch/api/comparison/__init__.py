@@ -6,14 +6,15 @@ judges the runs of one problem against each other.
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import groupby
-from os import PathLike
 from typing import NamedTuple, Unpack
 
 from srch.api.comparison.agreement import Finding, Standing, judge
 from srch.api.comparison.jobs import Job, Run, Sweep, plan_jobs
-from srch.api.files import FilePath, read_source, with_files_read
+from srch.api.files import with_files_read
 from srch.api.model import Parameters
+from srch.api.notebook import as_html
 from srch.api.settings import Settings
+from srch.api.sources import Given, models_in
 from srch.budget import Budget
 from srch.errors import LimitReached, Source, SrchError, UsageError
 
@@ -35,9 +36,12 @@ class Comparison(NamedTuple):
         """The errors that runs met, each once."""
         return list({str(run.error): run.error for run in self.runs if run.error}.values())
 
+    def _repr_html_(self) -> str:
+        return as_html(self)
+
 
 def compare(
-    models: FilePath | Source | Iterable[FilePath | Source],
+    models: Given,
     solvers: str | Sequence[str] | None = None,
     params: Parameters | None = None,
     *,
@@ -57,8 +61,7 @@ def compare(
     if find == "all":
         raise UsageError("A comparison does not list answers.", "Count them instead.")
     Budget(time_limit, memory_limit)  # refuses bad limits before any process starts
-    listed = [models] if isinstance(models, str | PathLike | Source) else models
-    sources = [model if isinstance(model, Source) else read_source(model) for model in listed]
+    sources = models_in(models)
     variants = solvers.split(",") if isinstance(solvers, str) else solvers
     template = Job(find, settings, time_limit, memory_limit)
     jobs = plan_jobs(template, sources, variants, with_files_read(params or {}), sweep or {})

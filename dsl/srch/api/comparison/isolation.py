@@ -10,7 +10,7 @@ import psutil
 
 from srch.api.comparison.jobs import Job, Run
 from srch.api.guarantees import guarantee
-from srch.api.model import loads
+from srch.api.model import load
 from srch.api.result import usage
 from srch.api.settings import request
 from srch.budget import Budget, Progress
@@ -86,7 +86,7 @@ def perform(job: Job, on_progress: Callable[[Progress], None] | None = None) -> 
     budget = Budget(job.seconds, job.megabytes, on_progress)
     model = None
     try:
-        model = loads(job.source.text, {**job.fixed, **job.point}, name=job.source.name, budget=budget)
+        model = load([job.source, *job.domain], {**job.fixed, **job.point}, budget=budget)
         result = model.solve(job.variant, find=job.find, budget=budget, **job.settings)
         promised = guarantee(model.problem, *request(job.variant, job.find, job.settings), result)
         return Run(job, result.as_dict(), model.maximizes, guarantee=promised)

@@ -8,10 +8,10 @@ from typing import Any, NamedTuple
 
 from srch.api.answers import Amount
 from srch.api.comparison.agreement import Claim, Standing
-from srch.api.files import normalised
 from srch.api.guarantees import Guarantee
 from srch.api.model import Parameters
 from srch.api.settings import Settings, check_heuristic, request
+from srch.api.sources import Sources, is_pddl
 from srch.errors import Source, SrchError, UsageError
 from srch.ground import FileText, Typed
 from srch.ground.structure import check_parameters, check_structure
@@ -32,6 +32,7 @@ class Job(NamedTuple):
     seconds: float | None
     megabytes: float | None
     source: Source = Source("", "")
+    domain: tuple[Source, ...] = ()  # of a source that is a PDDL problem
     fixed: Parameters = _NO_PARAMETERS
     point: Parameters = _NO_PARAMETERS  # the swept parameters
     problem: int = 0  # the same for the jobs of one model at one point
@@ -122,26 +123,31 @@ def _as_given(value: object) -> object:
 class _Outline(NamedTuple):
     """What a model's text says without grounding, which is left to the limits of a run."""
 
-    source: Source
+    sources: Sources
     module: tree.Module
     parameters: set[str]
     estimates: set[str]
 
     @staticmethod
-    def of(source: Source) -> "_Outline":
-        source = Source(source.name, normalised(source.text))
-        module = parse(source)
+    def of(sources: Sources) -> "_Outline":
+        if is_pddl(sources[0]):  # which declares neither parameters nor estimates
+            return _Outline(sources, parse(Source(sources[0].name, "")), set(), set())
+        module = parse(sources[0])
         check_structure(module)
         parameters = {each.name.name for each in module.statements if isinstance(each, tree.Param)}
         estimates = {each.name.name for each in module.statements if isinstance(each, tree.Estimate)}
-        return _Outline(source, module, parameters, estimates)
+        return _Outline(sources, module, parameters, estimates)
 
     def own(self, values: Parameters) -> dict[str, object]:
         return {name: value for name, value in values.items() if name in self.parameters}
 
 
 def plan_jobs(
-    template: Job, sources: Sequence[Source], variants: Sequence[str] | None, params: Parameters, sweep: Sweep
+    template: Job,
+    sources: Sequence[Sources],
+    variants: Sequence[str] | None,
+    params: Parameters,
+    sweep: Sweep,
 ) -> list[Job]:
     """Every job, model by model and point by point. A model takes only the parameters that it declares."""
     if not sources or (variants is not None and not variants):
@@ -160,7 +166,11 @@ def plan_jobs(
         own_points = {repr(own): own for own in map(outline.own, points)}
         for point in own_points.values():
             job = template._replace(
-                source=outline.source, fixed=outline.own(params), point=point, problem=len(jobs)
+                source=outline.sources[0],
+                domain=outline.sources[1:],
+                fixed=outline.own(params),
+                point=point,
+                problem=len(jobs),
             )
             jobs += [_fitted(job._replace(variant=variant), outline) for variant in named]
     return jobs

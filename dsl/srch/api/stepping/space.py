@@ -66,7 +66,8 @@ class StateSpace:
 
     def attempt(self, state: State, label: str) -> Step | Reason:
         """The step, or what stops it."""
-        codes, operator = self._codes(state), self.operator(label)
+        codes = self._codes(state)
+        operator = self.operator(label, codes)
         try:
             if operator is not None and (step := self.step(codes, operator)):
                 return step
@@ -117,8 +118,8 @@ class StateSpace:
             self._headings[operator] = heading.label, heading.name, plain(heading.arguments)
         return Step(*self._headings[operator], self.problem.amount(result[1]), State(self.problem, result[0]))
 
-    def operator(self, label: str) -> int | None:
-        """The one ground operator that a label means, if there is one."""
+    def operator(self, label: str, codes: ground.State) -> int | None:
+        """The one ground operator that a label means in a state, if there is one."""
         if label not in self._operators:
             found = self.stepper.find(self._call(label))
             self._operators[label] = found[0] if len(found) == 1 and self._is_meant(label, found[0]) else None

@@ -190,7 +190,7 @@ def _judge_plan(space: StateSpace, plan: Written, source: Source, budget: Budget
     for at, label in enumerate(plan.steps):
         budget.check()
         try:
-            operator = space.operator(label)
+            operator = space.operator(label, codes)
             if problem.goal.faults:
                 is_goal(codes)  # no plan passes through a fault
             result = None if operator is None else step(codes, operator)

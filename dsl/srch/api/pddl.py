@@ -1,0 +1,76 @@
+"""A model that was read from PDDL. Its steps are written `(pick ball1 rooma left)`."""
+
+import re
+from functools import cached_property
+from typing import TYPE_CHECKING
+
+from srch.api.model import Model, Parameters
+from srch.api.sources import Sources
+from srch.budget import Budget
+from srch.errors import UsageError
+from srch.pddl.encoding import Encoding
+from srch.pddl.reader import read_task
+from srch.pddl.relevance import relevant
+from srch.pddl.task import Task
+from srch.problem.outcome import Options, Outcome, Plan, Question
+from srch.problem.problem import PlanningProblem, Problem
+from srch.solvers import Solver
+
+if TYPE_CHECKING:
+    from srch.api.stepping.space import StateSpace
+    from srch.api.stepping.validation import Validation
+    from srch.ground.inspection import Inspector
+
+# What follows a step in a plan file: a duration, as some planners print it, and a comment.
+_REMARK = re.compile(r"(?<=\))[ \t]*\[[0-9. ]*\]|;.*")
+
+
+class PddlModel(Model):
+    problem: PlanningProblem
+
+    def __init__(self, problem: Problem, encoding: Encoding) -> None:
+        super().__init__(problem)
+        self._encoding = encoding
+
+    def _outcome(self, solver: Solver, options: Options, budget: Budget) -> Outcome:
+        """Counts, traces and named solvers see the whole problem; `auto` needs only what the goal does."""
+        if solver.name != "auto" or options.question is not Question.ONE or options.trace:
+            return super()._outcome(solver, options, budget)
+        smaller, places = relevant(self.problem, budget.check)
+        outcome = solver.solve(smaller, options, budget)
+        plans = [answer for answer in outcome.answers if isinstance(answer, Plan)]
+        outcome.answers = [Plan(plan.initial, [places[step] for step in plan.steps]) for plan in plans]
+        return outcome
+
+    def validate(self, answer: str, *, name: str = "<answer>", budget: Budget | None = None) -> "Validation":
+        lines = re.sub(r"\r\n?", "\n", answer)
+        plain = re.sub(r"(?m)^; (?=plan \d+$)", "", lines)  # the headings of `--all`
+        return super().validate(
+            re.sub(r"\)[ \t]*\(", ");(", _REMARK.sub("", plain)), name=name, budget=budget
+        )
+
+    def restated(self, problem: Problem) -> Model:
+        return PddlModel(problem, self._encoding)
+
+    @cached_property
+    def space(self) -> "StateSpace":
+        from srch.api.stepping.pddl import PddlSpace
+
+        return PddlSpace(self.problem, self.inspector)
+
+    @cached_property
+    def inspector(self) -> "Inspector":
+        from srch.pddl.inspection import PddlInspector
+
+        return PddlInspector(self._encoding)
+
+
+def task_of(sources: Sources, params: Parameters, budget: Budget) -> Task:
+    for name in params:
+        raise UsageError(f"A PDDL task has no parameter `{name}`.", "Edit the problem, or `srch convert` it.")
+    return read_task(sources, budget.check)
+
+
+def load_pddl(sources: Sources, params: Parameters, budget: Budget) -> Model:
+    encoding = Encoding(task_of(sources, params, budget), budget.check)
+    return PddlModel(encoding.problem, encoding)

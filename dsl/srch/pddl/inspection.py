@@ -1,0 +1,105 @@
+"""Reading a task's own conditions again in a known state, to say why one does not hold."""
+
+from collections.abc import Iterator, Sequence
+
+from srch.errors import Source, did_you_mean
+from srch.ground.inspection import Inspector, Line, Pick, Reason
+from srch.pddl.encoding import Encoding
+from srch.pddl.forms import parse
+from srch.pddl.formulas import Formulas
+from srch.pddl.grounding import FALSE, TRUE, Valuation
+from srch.pddl.task import (
+    OBJECT,
+    Action,
+    Binding,
+    Charge,
+    Formula,
+    Quantified,
+    atom_text,
+    bound,
+    conjuncts,
+    literals,
+    names_of,
+)
+from srch.problem.problem import State
+from srch.problem.values import Value, as_text, written
+from srch.syntax import tree
+
+
+class PddlInspector(Inspector):
+    def __init__(self, encoding: Encoding) -> None:
+        self._encoding = encoding
+        self._task = encoding.task
+        self.operators = dict.fromkeys(action.name for action in self._task.actions)
+        self.shows = []
+        self.names = []
+
+    def _valuation(self, state: Sequence[int]) -> Valuation:
+        return Valuation(self._task, dict.fromkeys(self._encoding.facts(state), TRUE), lambda: None)
+
+    def evaluate(self, text: str, state: Sequence[int]) -> Value:
+        """Whether a condition, written in PDDL, holds."""
+        formulas = Formulas(self._task, {OBJECT}.union(*self._task.objects.values()), {})
+        forms = parse(
+            Source("expression", text if text.lstrip().startswith("(") else f"({text})"), lambda: None
+        )
+        parts = [part for form in forms for part in formulas.conditions(form, {})]
+        return self._valuation(state).all_hold(parts, {}) is TRUE
+
+    def unmet(self, kind: type[Line], state: Sequence[int]) -> list[Reason]:
+        goals = self._task.goals if kind is tree.Goal else ()
+        return list(_breaches(self._valuation(state), goals, {}, Reason("goal", "A goal is not met.")))
+
+    def arguments(self, name: str, given: Sequence[Value], pick: Pick) -> tuple[Value, ...] | None:
+        return tuple(map(as_text, given))
+
+    def refusal(self, name: str, given: Sequence[Value], pick: Pick, state: State) -> Reason | None:
+        """Of several actions with one name, the first that takes these objects answers."""
+        objects, valuation = tuple(map(as_text, given)), self._valuation(state)
+        namesakes = [(each, self._misfit(each, objects)) for each in self._task.actions if each.name == name]
+        action, misfit = min(namesakes, key=lambda pair: pair[1] is not None)
+        if misfit:
+            return misfit
+        binding = dict(zip(names_of(action.parameters), objects, strict=True))
+        failure = Reason("precondition", "A precondition does not hold.")
+        breach = next(_breaches(valuation, action.preconditions, binding, failure), None)
+        return breach or next(self._unpriced(valuation, action, binding), None)
+
+    def _misfit(self, action: Action, objects: tuple[str, ...]) -> Reason | None:
+        if len(objects) != (count := len(action.parameters)):
+            cause = (
+                f"`{action.name}` takes {count} argument{'s' * (count != 1)}, but is given {len(objects)}."
+            )
+            return Reason("argument", cause, action.span)
+        for (variable, kind), name in zip(action.parameters, objects, strict=True):
+            if name not in (members := self._task.members(kind)):
+                cause = (
+                    f"`{variable}` cannot be `{name[:60]}`: that is no {' or '.join(kind)} of this problem."
+                )
+                return Reason("argument", cause, action.span, advice=did_you_mean(name, members))
+        return None
+
+    def _unpriced(self, valuation: Valuation, action: Action, binding: Binding) -> Iterator[Reason]:
+        for parameters, conditions, change in action.effects:
+            if isinstance(change, Charge):
+                for inner in valuation.bindings(parameters, binding):
+                    happens = valuation.all_hold(conditions, inner) is TRUE
+                    if happens and self._task.amount(change.amount, inner) is None:
+                        yield Reason("cost", "The problem gives this cost no value.", change.span)
+
+
+def _breaches(
+    valuation: Valuation, formulas: Sequence[Formula], binding: Binding, reason: Reason
+) -> Iterator[Reason]:
+    """Each false formula, with the facts that it reads; of a `forall`, each false instance."""
+    for formula in formulas:
+        if valuation.test(formula, binding) is not FALSE:
+            continue
+        if isinstance(formula, Quantified) and formula.every:
+            for inner in valuation.bindings(formula.parameters, binding):
+                yield from _breaches(valuation, list(conjuncts(formula.body)), inner, reason)
+            continue
+        atoms = [(each.predicate, bound(each.terms, binding)) for each in literals(formula)]
+        ground = [atom for atom in atoms if not any(term.startswith("?") for term in atom[1])]
+        values = {atom_text(atom): written(atom in valuation.known) for atom in ground}
+        yield reason._replace(span=formula.span, values=tuple(values.items()))

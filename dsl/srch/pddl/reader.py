@@ -1,0 +1,195 @@
+"""The sections of a domain and a problem, to a Task. `:requirements` is ignored: what is used decides."""
+
+from collections import defaultdict
+from collections.abc import Callable, Sequence
+from decimal import Decimal
+
+from srch.errors import ModelError, Source, Span, did_you_mean
+from srch.pddl.forms import Form, Item, Word, as_form, as_name, operands, parse, refusal, typed_list
+from srch.pddl.formulas import Formulas, is_total_cost
+from srch.pddl.task import EQUALS, OBJECT, Action, Amount, Atom, Parameter, Signature, Task, atom_text
+
+_SECTIONS = {
+    "domain": (":requirements", ":types", ":constants", ":predicates", ":functions", ":action", ":derived"),
+    "problem": (":domain", ":requirements", ":objects", ":init", ":goal", ":metric", ":length"),
+}
+_REFUSED = {
+    ":durative-action": "durative actions",
+    ":process": "processes",
+    ":event": "events",
+    ":axiom": "derived predicates (`:axiom`)",
+    ":constraints": "trajectory constraints (`:constraints`)",
+    ":safety": "safety constraints",
+    ":timeless": "timeless facts (`:timeless`)",
+    ":extends": "domains that extend others",
+    ":task": "hierarchical tasks",
+    ":method": "hierarchical tasks",
+    ":htn": "hierarchical tasks",
+}
+_PARTS = (":parameters", ":vars", ":precondition", ":effect")
+
+
+def read_task(sources: Sequence[Source], check: Callable[[], None]) -> Task:
+    """The sources hold one domain and one problem between them, in any order."""
+    found: dict[str, Form] = {}
+    for source in sources:
+        for form in parse(source, check):
+            if form.head != "in-package":
+                kind = _kind(form)
+                if found.setdefault(kind, form) is not form:
+                    raise ModelError(
+                        f"This is a second {kind}.", "Give one domain and one problem.", form.span
+                    )
+    for kind in _SECTIONS:
+        if kind not in found:
+            advice = "Give both files, as in `srch run domain.pddl problem.pddl`."
+            raise ModelError(f"No PDDL {kind} was given.", advice, Span(sources[-1], 0, 0))
+    return _Reader(found["domain"], found["problem"], check).task
+
+
+def _kind(form: Form) -> str:
+    title = form.items[1] if form.head == "define" and form.rest else None
+    if not isinstance(title, Form) or title.head not in _SECTIONS or len(title.items) != 2:
+        advice = "Begin with `(define (domain NAME)` or `(define (problem NAME)`."
+        if form.head.startswith(":"):
+            advice = "Look for a `)` too many before it."
+        raise ModelError("This stands outside any domain or problem.", advice, form.span)
+    return title.head
+
+
+def _is_empty(item: Item) -> bool:
+    return isinstance(item, Form) and (
+        not item.items or (item.head == "and" and all(map(_is_empty, item.rest)))
+    )
+
+
+class _Reader:
+    def __init__(self, domain: Form, problem: Form, check: Callable[[], None]) -> None:
+        self.check = check
+        self.sections: dict[str, list[Form]] = defaultdict(list)
+        self.task = task = Task(self._file(domain), self._file(problem))
+        self.types = self._objects()
+        task.predicates = self._signatures(self._items(":predicates"))
+        task.functions = self._signatures([each for each in self._items(":functions") if type(each) is Form])
+        heads = [
+            (as_form(form.items[1], "a predicate"), form) for form in self.sections[":derived"] if form.rest
+        ]
+        self.derived = {head.head: form.span for head, form in heads}
+        task.has_metric = bool(self.sections[":metric"])
+        task.actions = [self._action(form) for form in self.sections[":action"]]
+        self._initial(self._items(":init"))
+        if not self.sections[":goal"]:
+            raise ModelError("The problem has no goal.", "Add `(:goal ...)`.", problem.items[1].span)
+        formulas = self._formulas()
+        task.goals = tuple(goal for item in self._items(":goal") for goal in formulas.conditions(item, {}))
+        for metric in self.sections[":metric"]:
+            direction, measure = operands(metric, 2, "(:metric minimize (total-cost))")
+            if as_name(direction, "`minimize`") != "minimize" or not is_total_cost(measure):
+                raise refusal("any metric but `minimize (total-cost)`", metric.span)
+
+    def _file(self, definition: Form) -> str:
+        """File a definition's sections, and give its name."""
+        title = as_form(definition.items[1], "a title")
+        known = _SECTIONS[title.head]
+        for item in definition.items[2:]:
+            form = as_form(item, "a section in brackets")
+            if form.head in _REFUSED:
+                if not all(map(_is_empty, form.rest)):
+                    raise refusal(_REFUSED[form.head], form.span)
+            elif form.head in known:
+                self.sections[form.head].append(form)
+            else:
+                advice = did_you_mean(form.head, known) or "Check the brackets before it."
+                raise ModelError(f"A {title.head} has no section `{form.head}`.", advice, form.span)
+        return as_name(title.items[1], "a name")
+
+    def _items(self, section: str) -> list[Item]:
+        return [item for form in self.sections[section] for item in form.rest]
+
+    def _formulas(self) -> Formulas:
+        self.check()
+        return Formulas(self.task, self.types, self.derived)
+
+    def _typed(self, *sections: str) -> list[tuple[Word, tuple[Word, ...]]]:
+        return [pair for name in sections for form in self.sections[name] for pair in typed_list(form.rest)]
+
+    def _objects(self) -> set[str]:
+        """Give each object its types and their ancestors. Return all types, declared or merely used."""
+        parents: dict[str, set[str]] = defaultdict(set)
+        for word, types in self._typed(":types"):
+            parents[as_name(word, "a type")].update(kind.text for kind in types)
+        for word, types in self._typed(":constants", ":objects"):
+            own = self.task.objects.setdefault(as_name(word, "an object"), set())
+            pending = [OBJECT, *(kind.text for kind in types)]
+            while pending:
+                if (kind := pending.pop()) not in own:
+                    own.add(kind)
+                    pending += parents[kind]
+        declared = (as_form(item, "a predicate in brackets").rest for item in self._items(":predicates"))
+        used = {kind.text for items in declared for _, types in typed_list(items) for kind in types}
+        return {OBJECT, *parents, *used}.union(*parents.values())
+
+    def _signatures(self, items: Sequence[Item]) -> dict[str, Signature]:
+        signatures: dict[str, Signature] = {}
+        for item in items:
+            form = as_form(item, "a declaration in brackets")
+            name = as_name(form.items[0] if form.items else form, "a name")
+            parameters = tuple(
+                Parameter(word.text, tuple(kind.text for kind in types) or (OBJECT,))
+                for word, types in typed_list(form.rest)
+            )
+            first = signatures.setdefault(name, Signature(parameters, form.span))
+            if len(first.parameters) != len(parameters):
+                cause = f"`{name}` is declared on line {first.span.line} with another number of arguments."
+                raise ModelError(cause, "Rename one of them.", form.span)
+        return signatures
+
+    def _action(self, form: Form) -> Action:
+        name = as_name(form.items[1] if form.rest else form, "the action's name")
+        parts: dict[str, Form] = {}
+        rest = form.items[2:]
+        for at, key in enumerate(rest):
+            if at and isinstance(key, Form) and isinstance(before := rest[at - 1], Word):
+                parts[before.text] = key
+            elif not isinstance(key, Word) or key.text not in _PARTS or key.text in parts:
+                advice = did_you_mean(key.span.excerpt, _PARTS) if isinstance(key, Word) else ""
+                advice = advice or "It has one each of `:parameters`, `:precondition` and `:effect`."
+                raise ModelError(f"An action cannot have `{key.span.excerpt}` here.", advice, key.span)
+        listed, extra, precondition, effect = (parts.get(key, Form([], form.span)) for key in _PARTS)
+        formulas = self._formulas()
+        parameters, scope = formulas.parameters(listed.items, {})
+        more, scope = formulas.parameters(extra.items, scope)
+        conditions, effects = formulas.conditions(precondition, scope), formulas.effects(effect, scope)
+        return Action(name, parameters + more, conditions, tuple(effects), form.items[1].span)
+
+    def _initial(self, items: list[Item]) -> None:
+        formulas, denied = self._formulas(), []
+        while len(items) == 1 and isinstance(items[0], Form) and items[0].head == "and":
+            items = items[0].rest
+        for item in items:
+            self.check()
+            form = as_form(item, "a fact in brackets")
+            if form.head == "at" and len(form.items) == 3 and isinstance(form.items[2], Form):
+                raise refusal("timed initial literals", form.span)
+            if form.head == EQUALS:
+                self._value(form, formulas)
+            elif form.items and (fact := formulas.fact(form, {})).positive:
+                self.task.initial[fact.predicate, fact.terms] = None
+            elif form.items:
+                denied.append(fact)
+        for fact in denied:
+            if (atom := (fact.predicate, fact.terms)) in self.task.initial:
+                raise ModelError(f"`{atom_text(atom)}` is both true and false.", "Keep one.", fact.span)
+
+    def _value(self, form: Form, formulas: Formulas) -> None:
+        target, number = operands(form, 2, "(= (function ...) NUMBER)")
+        if is_total_cost(target):
+            return
+        if not isinstance(number, Word) or number.kind != "NUMBER":
+            raise refusal("functions whose values are not plain numbers", form.span)
+        function = formulas.amount(target, {})
+        if not isinstance(function, Amount) or function.operands:
+            raise ModelError("Expected a function.", "Write `(= (function ...) NUMBER)`.", target.span)
+        atom: Atom = function.function, function.terms
+        if self.task.values.setdefault(atom, Decimal(number.text)) != Decimal(number.text):
+            raise ModelError(f"`{atom_text(atom)}` is given two values.", "Keep one.", form.span)

@@ -1,0 +1,148 @@
+"""A domain and a problem together, checked but not ground. A term is an object, or a `?variable`."""
+
+from __future__ import annotations
+
+from collections.abc import Iterator, Mapping
+from dataclasses import dataclass, field
+from decimal import Decimal
+from functools import cached_property
+from typing import NamedTuple
+
+from srch.errors import Span
+
+Atom = tuple[str, tuple[str, ...]]  # a predicate or function, and its objects
+Binding = Mapping[str, str]
+Type = tuple[str, ...]  # any of these
+OBJECT = "object"
+EQUALS = "="
+
+
+class Parameter(NamedTuple):
+    name: str  # unique within its action or goal
+    type: Type
+
+
+class Literal(NamedTuple):
+    predicate: str
+    terms: tuple[str, ...]
+    positive: bool
+    span: Span
+
+
+class Junction(NamedTuple):
+    every: bool  # `and`, or else `or`
+    parts: tuple[Formula, ...]
+    span: Span
+
+
+class Quantified(NamedTuple):
+    every: bool  # `forall`, or else `exists`
+    parameters: tuple[Parameter, ...]
+    body: Formula
+    span: Span
+
+
+Formula = Literal | Junction | Quantified  # only atoms are negated
+
+
+class Amount(NamedTuple):
+    """A static function of terms, or one of `+ - *` on amounts."""
+
+    function: str
+    terms: tuple[str, ...]
+    operands: tuple[Amount | Decimal, ...] = ()
+
+
+class Charge(NamedTuple):
+    amount: Amount | Decimal
+    span: Span
+
+
+class Effect(NamedTuple):
+    """For all values of the parameters where the conditions hold, a fact changes or the cost grows."""
+
+    parameters: tuple[Parameter, ...]
+    conditions: tuple[Formula, ...]
+    change: Literal | Charge
+
+
+class Action(NamedTuple):
+    name: str
+    parameters: tuple[Parameter, ...]
+    preconditions: tuple[Formula, ...]
+    effects: tuple[Effect, ...]
+    span: Span  # of its name
+
+
+class Signature(NamedTuple):
+    parameters: tuple[Parameter, ...]
+    span: Span
+
+
+@dataclass
+class Task:
+    domain: str = ""
+    name: str = ""
+    objects: dict[str, set[str]] = field(default_factory=dict)  # with all the types that each has
+    predicates: dict[str, Signature] = field(default_factory=dict)
+    functions: dict[str, Signature] = field(default_factory=dict)
+    actions: list[Action] = field(default_factory=list)
+    initial: dict[Atom, None] = field(default_factory=dict)
+    values: dict[Atom, Decimal] = field(default_factory=dict)
+    goals: tuple[Formula, ...] = ()
+    has_metric: bool = False  # if not, every step costs 1 and no effect is a Charge
+    _members: dict[Type, list[str]] = field(default_factory=dict)
+
+    def members(self, kind: Type) -> list[str]:
+        """The objects of a type, in the order declared."""
+        if kind not in self._members:
+            self._members[kind] = [name for name, types in self.objects.items() if not types.isdisjoint(kind)]
+        return self._members[kind]
+
+    @cached_property
+    def fluents(self) -> set[str]:
+        """The predicates that some effect changes. The others are static."""
+        changes = (effect.change for action in self.actions for effect in action.effects)
+        return {change.predicate for change in changes if isinstance(change, Literal)}
+
+    def amount(self, amount: Amount | Decimal, binding: Binding) -> Decimal | None:
+        """None if the problem gives some function no value there."""
+        if isinstance(amount, Decimal):
+            return amount
+        if not amount.operands:
+            return self.values.get((amount.function, bound(amount.terms, binding)))
+        total = self.amount(amount.operands[0], binding)
+        for operand in amount.operands[1:]:
+            value = self.amount(operand, binding)
+            if total is None or value is None:
+                return None
+            total = {"+": total + value, "-": total - value, "*": total * value}[amount.function]
+        return total
+
+
+def bound(terms: tuple[str, ...], binding: Binding) -> tuple[str, ...]:
+    return tuple(map(binding.get, terms, terms))
+
+
+def names_of(parameters: tuple[Parameter, ...]) -> tuple[str, ...]:
+    return tuple(parameter.name for parameter in parameters)
+
+
+def conjuncts(formula: Formula) -> Iterator[Formula]:
+    if isinstance(formula, Junction) and formula.every:
+        for part in formula.parts:
+            yield from conjuncts(part)
+    else:
+        yield formula
+
+
+def literals(formula: Formula) -> Iterator[Literal]:
+    if isinstance(formula, Literal):
+        yield formula
+    else:
+        for part in formula.parts if isinstance(formula, Junction) else (formula.body,):
+            yield from literals(part)
+
+
+def atom_text(atom: Atom) -> str:
+    return f"({' '.join((atom[0], *atom[1]))})"

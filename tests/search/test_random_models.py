@@ -27,7 +27,7 @@ def check_plan(model, problem, algorithm):
     if isinstance(outcome, str):
         assert model.fault, outcome
     elif outcome.status is Status.UNKNOWN:
-        assert algorithm == "bidirectional" and "backwards" in outcome.reason
+        assert {"bidirectional": "backwards", "reflex": "reflex agent"}[algorithm] in outcome.reason
     elif not model.solvable:
         assert outcome.status is Status.UNSOLVABLE
     elif outcome.status is Status.OPTIMAL or (outcome.optimal_if and model.admissible["h0"]):
@@ -68,7 +68,9 @@ def test_against_brute_force(seed, monkeypatch):
 def test_the_speeds_and_the_two_kinds_of_code_agree(seed, monkeypatch):
     model = planning_model(seed)
     problem = problem_of(model.text)
-    algorithm, question = [*((name, "one") for name in ALGORITHMS), ("ucs", "count")][seed // 2 % 10]
+    algorithm, question = [*((name, "one") for name in ALGORITHMS), ("ucs", "count")][
+        seed // 2 % (len(ALGORITHMS) + 1)
+    ]
     expected = attempt(problem, algorithm, question=question, speed="python")
     if seed % 2:
         monkeypatch.setattr(successors, "MOST_WRITTEN_OUT", 0)

@@ -20,6 +20,7 @@ _PROOF_SECONDS = 2.0
 class Holds(StrEnum):
     YES = "yes"
     NO = "no"
+    BOUNDED = "bounded"  # it holds among the plans within a horizon or a depth limit
     UNPROVED = "unproved"  # it holds if the heuristic never overestimates
 
 
@@ -40,6 +41,13 @@ def _not_optimal(why: str) -> Guarantee:
     return Guarantee(Holds.YES, Holds.NO, why)
 
 
+def _bounded(found: Guarantee, limit: str) -> Guarantee:
+    optimal = Holds.BOUNDED if found.optimal is Holds.YES else found.optimal
+    return Guarantee(
+        Holds.BOUNDED, optimal, "; ".join(filter(None, (f"it sees no plan beyond {limit}", found.why)))
+    )
+
+
 def guarantee(problem: Problem, solver: Solver, options: Options, result: Result) -> Guarantee:
     planning = isinstance(problem, PlanningProblem)
     if not solver.complete:
@@ -49,17 +57,18 @@ def guarantee(problem: Problem, solver: Solver, options: Options, result: Result
     elif solver.name in ALGORITHMS and (planning or solver.name != "auto"):
         found = _of_search(problem, solver.name, options, result)
     else:
-        found = _neither("no plan beyond the horizon is seen") if planning else _BOTH
+        found = _bounded(_BOTH, "the horizon") if planning else _BOTH
     if isinstance(problem, ConstraintProblem) and problem.objective is None:
-        return Guarantee(found.complete, None, found.why if found.complete is Holds.NO else None)
+        return Guarantee(found.complete, None, found.why if found.complete is not Holds.YES else None)
     return found
 
 
 def _of_search(problem: Problem, algorithm: str, options: Options, result: Result) -> Guarantee:
     if options.searches_tree and algorithm not in NO_TREE_SEARCH:
         limit = DEPTH_LIMIT if options.depth_limit is None else options.depth_limit
-        return _neither(f"tree search sees no plan of more than {limit} steps")
-    if "expanded" in result.stats and not result.stats["expanded"] and _refused(result):
+        unlimited = options._replace(tree_search=False, depth_limit=None)
+        return _bounded(_of_search(problem, algorithm, unlimited, result), f"the depth limit of {limit}")
+    if _refused(result):
         return _neither("it cannot be run on this model")
     if algorithm in ("dfs", "greedy"):
         return _not_optimal("it keeps the first plan that it meets")

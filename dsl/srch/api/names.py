@@ -5,7 +5,7 @@ from itertools import groupby
 
 from srch.problem.domain import Domain
 from srch.problem.problem import Declaration, Problem, State
-from srch.problem.trace import Node, SearchTrace
+from srch.problem.trace import Filling, Node, SearchTrace
 from srch.problem.values import Value, as_text
 
 LONGEST_NAME = 48
@@ -13,7 +13,7 @@ _MOST_VALUES = 12  # listed in a set
 
 
 class StateNames:
-    """A state is its variables' values, in brackets if there are several. If any is too long, all are numbered."""
+    """A state is its variables' values, in brackets if several. If any is too long, all are numbered."""
 
     def __init__(self, problem: Problem, states: Iterable[State], longest: int = LONGEST_NAME) -> None:
         self._names: dict[State, str] = dict.fromkeys(states, "")
@@ -93,7 +93,7 @@ class NodeNames:
     """The states of a search's nodes. In a constraint model, a state is the values assigned so far."""
 
     def __init__(self, trace: SearchTrace, longest: int = LONGEST_NAME) -> None:
-        filled = [state for event in trace.events for state in getattr(event, "states", ())]
+        filled = [state for event in trace.events if isinstance(event, Filling) for state in event.states]
         self._trace = trace
         self._longest = longest
         self.states = StateNames(trace.problem, [*(node.state for node in trace.nodes), *filled], longest)

@@ -3,7 +3,7 @@
 from collections.abc import Callable, Iterable, Mapping
 from typing import TYPE_CHECKING
 
-from srch.api import UsageError
+from srch.api import Comparison, Result, UsageError
 from srch.api.files import check_target, write_whole
 
 if TYPE_CHECKING:
@@ -34,3 +34,9 @@ def diagram_reports(diagram: "Diagram", mermaid: str | None, dot: str | None) ->
     from srch.views.notations import dot_lines, mermaid_lines
 
     return {mermaid: lambda: mermaid_lines(diagram), dot: lambda: dot_lines(diagram)}
+
+
+def page_report(subject: Result | Comparison) -> Report:
+    from srch.views.page import page
+
+    return lambda: [page(subject)]

@@ -189,16 +189,11 @@ def _shortfall(run: Run) -> str | None:
     if not run.guarantee or not run.guarantee.why or run.claim.optimal_if:
         return None
     complete, optimal, why = run.guarantee
-    if optimal is Holds.UNPROVED:
-        return f"Not proved optimal: {why}."
-    lack = (
-        "Not optimal"
-        if complete is Holds.YES
-        else "Neither complete nor optimal"
-        if optimal
-        else "Not complete"
-    )
-    return f"{lack}: {why}."
+    if complete is Holds.YES:
+        return f"Not {'proved ' if optimal is Holds.UNPROVED else ''}optimal: {why}."
+    if complete is Holds.BOUNDED:
+        return f"Bounded: {why}."
+    return f"{'Neither complete nor optimal' if optimal else 'Not complete'}: {why}."
 
 
 def _caveat(run: Run) -> str | None:

@@ -18,13 +18,14 @@ from srch.problem.trace import (
     Root,
     SearchTrace,
     Solution,
+    Start,
 )
 from srch.problem.values import written
 
 if TYPE_CHECKING:
     from srch.search import StateGraph
 
-# Mermaid refuses more than 500 arrows, or 50,000 characters, and no one could read that many.
+# Mermaid refuses more than 500 arrows, and no one could read that many.
 MOST_BOXES = 150
 MOST_ARROWS = 400
 
@@ -97,11 +98,13 @@ def _search_tree(trace: SearchTrace, result: Result) -> Diagram:
     names, problem = NodeNames(trace), trace.problem
     nodes: list[Node] = []
     turns: dict[int, int] = {}
-    for event, *_ in trace.replay():
+    for event in trace.events:
         if isinstance(event, Expansion | Goal):
             turns[event.node.number] = len(turns) + 1
-        nodes = list(getattr(event, "roots", nodes)) if hasattr(event, "roots") else nodes
-        nodes += getattr(event, "children", ())
+        if isinstance(event, Start):
+            nodes = list(event.roots)
+        elif isinstance(event, Expansion):
+            nodes += event.children
     goal = next((event for event in trace.events if isinstance(event, Goal)), None)
     ends = [end for end in goal or () if end]
     plan = [node for end in ends for node in trace.path(end)] if goal else _plan_begun(nodes, result)

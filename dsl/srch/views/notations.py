@@ -7,19 +7,30 @@ from srch.views.terminal import printable
 
 _PLAN, _FADED, _INITIAL, _GOAL = "#d9480f", "#868e96", "#d0ebff", "#d3f9d8"
 _LONGEST_TEXT = 90
-# All but letters, digits and plain punctuation; Mermaid reads Markdown, HTML, icons and mathematics in labels.
-_MERMAID_MARKUP = re.compile(r"[^\w ,.()=/]|_|(?<=^\d)[.)]|(?<=www)\.")
+_MOST_MERMAID = 50_000  # characters
+# All but letters, digits and plain punctuation: Mermaid reads Markdown, HTML, icons and formulas in labels.
+_MERMAID_MARKUP = re.compile(r"[^][\w ,.()=/:-]|_|:(?! )|^-|(?<=\])[(:]|(?<=\d)[.)](?= )|(?<=www)\.")
 _DOT_ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "&": "&amp;"})
 
 
-def _plain(text: str) -> str:
+def _plain(text: str, longest: int = _LONGEST_TEXT) -> str:
     text = printable(text)
-    return text if len(text) <= _LONGEST_TEXT else f"{text[: _LONGEST_TEXT - 3]}..."
+    return text if len(text) <= longest else f"{text[: longest - 3]}..."
 
 
 def mermaid_lines(diagram: Diagram) -> list[str]:
-    def quoted(*lines: str) -> str:
-        escaped = [_MERMAID_MARKUP.sub(lambda mark: f"#{ord(mark[0])};", _plain(line)) for line in lines]
+    """Labels are shortened as far as it takes for Mermaid to accept the whole."""
+    for longest in _LONGEST_TEXT, 40, 20, 8:
+        lines = _mermaid(diagram, longest)
+        if len("\n".join(lines)) < _MOST_MERMAID:
+            break
+    return lines
+
+
+def _mermaid(diagram: Diagram, longest: int) -> list[str]:
+    def quoted(*lines: str, longest: int = longest) -> str:
+        texts = [_plain(line, longest) for line in lines]
+        escaped = [_MERMAID_MARKUP.sub(lambda mark: f"#{ord(mark[0])};", text) for text in texts]
         return f'"{"<br>".join(escaped) or " "}"'
 
     lines = []
@@ -41,7 +52,10 @@ def mermaid_lines(diagram: Diagram) -> list[str]:
     if marked := [str(at) for at, arrow in enumerate(diagram.arrows) if arrow.on_plan]:
         lines.append(f"linkStyle {','.join(marked)} stroke:{_PLAN}")
     if diagram.notes:
-        lines += [f"notes[{quoted(*diagram.notes)}]", "style notes fill:none,stroke:none"]
+        lines += [
+            f"notes[{quoted(*diagram.notes, longest=_LONGEST_TEXT)}]",
+            "style notes fill:none,stroke:none",
+        ]
     return [f"flowchart {'TD' if diagram.is_tree else 'LR'}", *(f"  {line}" for line in lines)]
 
 

@@ -147,8 +147,8 @@ class _SearchTable:
         return self._name(node) if order is Order.DEPTH else f"{self._name(node)} {self._figure(node, order)}"
 
     def _waiting(self, name: str, figures: Iterable[str]) -> str:
-        cells = [right(text, size) for text, size in zip_longest(figures, self.sizes, fillvalue="")]  # type: ignore[arg-type]
-        return "  ".join([name + " " * (self.name_size - width(name)), *cells])
+        cells = list(map(right, figures, self.sizes))
+        return "  ".join([left(name, self.name_size), *cells])
 
     def _row(self, step: str, taken: str, waiting: str, last: str) -> str:
         size = self.name_size + sum(self.sizes) + 2 * len(self.sizes)

@@ -14,7 +14,10 @@ from srch.search.model.runtime import copy
 # What each algorithm goes by, in ordering its frontier or in bounding an iteration.
 MEASURES = {
     **dict.fromkeys(("bfs", "dfs", "ids"), "depth"),
-    "ucs": "g", "greedy": "h", "astar": "f", "idastar": "f",
+    "ucs": "g",
+    "greedy": "h",
+    "astar": "f",
+    "idastar": "f",
 }
 
 

@@ -24,7 +24,7 @@ _MOST_SLOW_EVENTS = 20  # of a kernel whose every expansion is slow in Python
 
 
 class Recorder:
-    """The traces of an attempt's searches. It holds no kernel, so a search that is dropped frees its memory."""
+    """The traces of an attempt's searches. It holds no kernel, so a dropped search frees its memory."""
 
     def __init__(self) -> None:
         self.traces: list[SearchTrace] = []
@@ -37,12 +37,13 @@ class Recorder:
             self.traces.append(watch.trace)
 
     def add_filling(self, filling: DeadEndFilling) -> None:
-        prepend_filling(self.traces[0], filling)
+        if self.traces:  # a limit may have come before the search
+            prepend_filling(self.traces[0], filling)
 
     def chosen(self, outcome: Outcome) -> SearchTrace | None:
         """That of the search which the outcome names, or else the last."""
         named = [trace for trace in self.traces if trace.algorithm == outcome.solver]
-        return (named or self.traces or [None])[-1]
+        return next(reversed(named or self.traces), None)
 
 
 def _watch(driver: Driver, model: Model) -> Watch | None:

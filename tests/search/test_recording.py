@@ -1,0 +1,116 @@
+"""A trace tells what the real search did, and changes nothing."""
+
+from dataclasses import replace
+
+import pytest
+
+from random_models import planning_model
+from search.support import HANOI, problem_of, running
+from srch import load, loads, search
+from srch.budget import Budget
+from srch.errors import ModelError
+from srch.problem.evaluator import Evaluator
+from srch.problem.outcome import Options
+from srch.problem.trace import MOST_EVENTS, Expansion, Fate, Filling, Goal, Skip, Start
+from srch.search import ALGORITHMS, NO_TREE_SEARCH
+from srch.search.recording import watch
+
+VARIANTS = [
+    *((name, Options()) for name in ALGORITHMS),
+    *((name, Options(depth_limit=3)) for name in ALGORITHMS if name not in NO_TREE_SEARCH),
+    *((name, Options(heuristic="hmax")) for name in ("astar", "idastar", "greedy")),
+]
+
+
+def outcome_of(problem, algorithm, options, speed="python"):
+    try:
+        with running(speed):
+            return search.solve(problem, algorithm, options, Budget(60))
+    except ModelError as error:
+        return error.message
+
+
+def check_events(trace):
+    """Each node taken heads its frontier, and its children are its state's successors."""
+    evaluator, heads = Evaluator(trace.problem), {}
+    for event, _, _, frontier in trace.replay():
+        if isinstance(event, Expansion | Skip) or (isinstance(event, Goal) and not event.meets):
+            assert event.node.number == heads[event.node.backward].number
+        if isinstance(event, Goal) and not event.meets:
+            assert evaluator.is_goal(event.node.state)
+        if isinstance(event, Expansion) and not event.node.backward:
+            children = [(each.operator, each.state, each.g - event.node.g) for each in event.children]
+            successors = list(evaluator.successors(event.node.state))
+            assert children == [
+                step for step in successors if trace.algorithm != "nayfeth" or step in children
+            ]
+        heads = {node.backward: node for node in reversed(frontier)}
+
+
+@pytest.mark.parametrize("seed", range(13))
+def test_on_random_models(seed, monkeypatch):
+    monkeypatch.setattr(watch, "MOST_EVENTS", 150)
+    problem = problem_of(planning_model(seed).text)
+    for algorithm, options in VARIANTS:
+        plain, traced = (outcome_of(problem, algorithm, options._replace(trace=on)) for on in (False, True))
+        if isinstance(plain, str):
+            assert traced == plain
+            continue
+        assert replace(traced, trace=None) == plain, algorithm
+        if not (trace := traced.trace):
+            continue
+        check_events(trace)
+        expansions = [event for event in trace.events if isinstance(event, Expansion)]
+        if algorithm != "auto" and not trace.cut:
+            assert len(expansions) == plain.stats["expanded"]
+            assert sum(len(event.children) for event in expansions) == plain.stats["generated"]
+            if plain.answers:
+                goal = trace.events[-1]
+                assert goal.node.g + (goal.meets.g if goal.meets else 0) == plain.cost
+
+
+@pytest.mark.parametrize("algorithm", ["bfs", "astar", "idastar", "bidirectional", "nayfeth"])
+def test_a_cut_run_goes_on_natively(algorithm, monkeypatch):
+    monkeypatch.setattr(watch, "MOST_EVENTS", 5)
+    problem = problem_of(HANOI)
+    traced = outcome_of(problem, algorithm, Options(trace=True), "native")
+    assert traced.trace.cut and len(traced.trace.events) == 5
+    assert replace(traced, trace=None) == outcome_of(problem, algorithm, Options())
+
+
+def test_a_long_search_is_sampled_from_end_to_end(monkeypatch):
+    monkeypatch.setattr(watch, "MOST_SAMPLED", 500)
+    model = loads("""
+        state x, y: 0..69 = 0
+        operator right effect x += 1
+        operator down effect y += 1
+        goal x == 69 and y == 69
+    """)
+    for solver, figure in ("bfs", "depth"), ("ucs", "g"):
+        trace = model.solve(solver, trace=True).trace
+        assert trace.cut and len(trace.events) == MOST_EVENTS and trace.reached == 4900
+        assert len(trace.sample) == 490 and trace.sample[-1].number == 4890
+        assert all(getattr(visit, figure) == sum(visit.state) for visit in trace.sample)
+
+
+def test_fates_bounds_and_rounds(gallery):
+    romania = load(gallery / "romania.srch")
+    nodes = romania.solve("astar", trace=True).trace.nodes
+    bucharest = [(node.g, node.fate) for node in nodes if node.h == 0]
+    assert bucharest == [(450, Fate.NEW), (418, Fate.IMPROVED)]
+    assert sum(node.fate is Fate.DUPLICATE for node in nodes) == 5
+    events = romania.solve("idastar", trace=True).trace.events
+    assert [event.bound for event in events if isinstance(event, Start)] == [366, 393, 413, 415, 417, 418]
+    trace = romania.solve("nayfeth", trace=True).trace
+    rounds = [
+        {trace.problem.decode(state)["at"] for state in event.states}
+        for event in trace.events
+        if isinstance(event, Filling)
+    ]
+    assert rounds == [{"Giurgiu", "Eforie", "Neamt"}, {"Hirsova", "Iasi"}, {"Vaslui"}, {"Urziceni"}]
+
+
+def test_auto_says_which_search_it_recorded(gallery):
+    result = load(gallery / "romania.srch").solve(trace=True)
+    assert result.trace.algorithm == result.solver == "ucs"
+    assert result.trace.events[-1].node.g == 418

@@ -5,6 +5,7 @@ from dataclasses import dataclass, field, replace
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from srch.api.answers import Amount, Plan, State
+from srch.api.notebook import as_html
 from srch.budget import Budget
 from srch.errors import InternalError, LimitReached
 from srch.problem import outcome as raw
@@ -62,6 +63,9 @@ class Result:
     def final(self) -> State | None:
         """The solution, or the plan's last state."""
         return self.solution if self.plan is None else self.plan.final
+
+    def _repr_html_(self) -> str:
+        return as_html(self)
 
     def as_dict(self) -> dict[str, Any]:
         """Plain data that needs no model: the object that `srch run --json` prints."""

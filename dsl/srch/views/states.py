@@ -1,6 +1,6 @@
 """A state as lines of text: its `show` values or its variables, with boards drawn as boards."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Collection, Iterable, Sequence
 from itertools import compress
 from operator import ne
 
@@ -52,11 +52,10 @@ def _binding(name: str, value: Value) -> str:
 
 def board(value: Value) -> list[str]:
     """The rows of a dict keyed by (row, column); nothing for any other value."""
-    if not isinstance(value, dict) or not value or not all(map(_is_square, value)):
+    found = extent(value) if isinstance(value, dict) else None
+    if found is None:
         return []
-    rows, columns = (range(min(axis), max(axis) + 1) for axis in zip(*value, strict=True))
-    if (rows.stop - rows.start) * (columns.stop - columns.start) > _SPARSEST_BOARD * len(value):
-        return []
+    rows, columns = found
     texts = {square: _mark(item) for square, item in value.items()}
     marks = {text: printable(text) for text in {"", *texts.values()}}
     size = max(map(width, marks.values()))
@@ -65,7 +64,16 @@ def board(value: Value) -> list[str]:
     return [gap.join([padded[texts.get((r, c), "")] for c in columns]).rstrip() for r in rows]
 
 
-def _is_square(key: Value) -> bool:
+def extent(squares: Collection[Value]) -> tuple[range, range] | None:
+    """The rows and columns of the board that some values lie on, if they make one."""
+    if not squares or not all(map(is_square, squares)):
+        return None
+    rows, columns = (range(min(axis), max(axis) + 1) for axis in zip(*squares, strict=True))
+    area = (rows.stop - rows.start) * (columns.stop - columns.start)
+    return (rows, columns) if area <= _SPARSEST_BOARD * len(squares) else None
+
+
+def is_square(key: Value) -> bool:
     return type(key) is tuple and len(key) == 2 and type(key[0]) is int and type(key[1]) is int
 
 

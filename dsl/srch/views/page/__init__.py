@@ -1,0 +1,44 @@
+"""One self-contained HTML page for a result, a comparison or a state graph.
+
+Python chooses the pictures and writes their data (`answers`, `searches`, `domains`, `comparison`); the
+files in `script` draw and play them; `document` joins data, script and style. Graphs are laid out by
+@dagrejs/dagre 3.1.5, whose unmodified release file and MIT licence lie in `dagre`.
+"""
+
+from collections.abc import Callable
+from typing import TYPE_CHECKING
+
+from srch.api import Comparison, Result
+from srch.views.page.comparison import comparison_data
+from srch.views.page.document import document, framed
+from srch.views.page.film import Data
+from srch.views.page.results import exploration_data, result_data
+
+if TYPE_CHECKING:
+    from srch.search import Exploration, StateGraph
+
+MOST_BYTES = 5_000_000
+_ROOMS = (300_000, 60_000, 10_000, 1000)  # values that a view may hold; the first that fits is taken
+
+
+def page(subject: Result | Comparison) -> str:
+    if isinstance(subject, Comparison):
+        return _fitted(lambda room: comparison_data(subject, room))
+    return _fitted(lambda room: result_data(subject, room))
+
+
+def exploration_page(found: "Exploration", graph: "StateGraph") -> str:
+    return _fitted(lambda room: exploration_data(found, graph, room))
+
+
+def embedded(subject: Result | Comparison) -> str:
+    """The page as a fragment for a notebook."""
+    return framed(page(subject))
+
+
+def _fitted(data: Callable[[int], Data]) -> str:
+    for room in _ROOMS:
+        text = document(data(room))
+        if len(text.encode(errors="backslashreplace")) < MOST_BYTES:
+            break
+    return text

@@ -1,0 +1,94 @@
+"""An answer as a film. Each picture is chosen by the shape of the `show` values and of the variables."""
+
+from collections.abc import Sequence
+from decimal import Decimal
+
+from srch.api import Plan, State
+from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
+from srch.problem.values import Value, written
+from srch.views.page import tables
+from srch.views.page.boards import as_squares, board
+from srch.views.page.film import Data, film, sample, sampling_note, show_values, text_of
+from srch.views.page.graphs import places
+from srch.views.page.grids import Grid
+from srch.views.page.maps import map_of
+from srch.views.page.schedules import schedule
+from srch.views.page.stacks import stacks
+from srch.views.page.tours import tour
+
+States = Sequence[Sequence[int]]
+
+
+def plan_film(plan: Plan, room: int, title: str = "Answer") -> Data:
+    """`room` is roughly how many values the film may hold, over all its frames."""
+    problem = plan.initial.problem
+    assert isinstance(problem, PlanningProblem)
+    ground = map_of(problem, [plan.initial.codes, plan.final.codes])
+    kept = sample(len(plan) + 1, room // (1 if ground else _size(plan.initial)))
+    wanted, total = set(kept), Decimal(0)
+    states, captions = [plan.initial.codes], [("0", "start", "", "")]
+    route = [ground.cell(plan.initial.codes)] if ground else []
+    for number, step in enumerate(plan, 1):
+        total += step.cost
+        route += [ground.cell(step.state.codes)] if ground else []
+        if number in wanted:
+            states.append(step.state.codes)
+            cost = written(total)
+            captions.append(
+                (f"{number:,}", text_of(step.label), cost * (total != number), f"cost so far {cost}")
+            )
+    if ground:
+        tape = ground.tape()
+        tape.cut()
+        pictures = [ground.picture(tape, route, [at + 1 for at in kept])]
+    elif len(kept) > len(plan) and (graph := places(problem, map(tuple, states))):
+        pictures = [graph.route(list(map(tuple, states)))]
+    else:
+        pictures = _pictures(problem, states, room)
+    return film(title, captions, pictures, sampling_note(len(kept), len(plan), "steps"))
+
+
+def solutions_film(solutions: Sequence[State], room: int) -> Data:
+    """One solution may unfold in time, as a tour or a schedule does. Several are a frame each."""
+    first = solutions[0]
+    problem = first.problem
+    assert isinstance(problem, ConstraintProblem)
+    if len(solutions) == 1:
+        unfolding = schedule(problem, first.codes, room) or tour(
+            problem, first.codes, show_values(problem, first.codes), room
+        )
+        if unfolding:
+            return unfolding
+    kept = sample(len(solutions), room // _size(first))
+    pictures = _pictures(problem, [solutions[at].codes for at in kept], room)
+    captions = [(f"{at + 1:,}", f"solution {at + 1:,}", "") for at in kept]
+    return film("Answer", captions, pictures, sampling_note(len(kept), len(solutions), "solutions"))
+
+
+def _size(state: State) -> int:
+    def count(value: Value) -> int:
+        if isinstance(value, dict | list):
+            return 1 + sum(map(count, value.values() if isinstance(value, dict) else value))
+        return 1 + len(value) // 8 if isinstance(value, str) else 1
+
+    return count(show_values(state.problem, state.codes)) + len(state.codes)
+
+
+def _pictures(problem: Problem, states: States, room: int) -> list[Data]:
+    frames = [show_values(problem, codes) for codes in states]
+    if not all(frames):
+        arrays = [each for each in problem.declarations if each.keys and Grid.around(each.keys)]
+        frames = [[array.value(codes) for array in arrays] for codes in states]
+    pictures = [_picture(values, problem, states, room) for values in zip(*frames, strict=True)]
+    drawn = any(picture["kind"] not in ("text", "table") for picture in pictures)
+    return pictures if drawn or not problem.variables else [*pictures, tables.variables(problem, states)]
+
+
+def _picture(values: Sequence[Value], problem: Problem, states: States, room: int) -> Data:
+    fits = all(len(value) <= room for value in map(as_squares, values) if isinstance(value, dict))
+    piled = isinstance(problem, PlanningProblem) or isinstance(values[0], dict)
+    return (
+        (board(values, problem, states) if fits else None)
+        or (stacks(values) if piled else None)
+        or tables.plain(values)
+    )

@@ -1,0 +1,49 @@
+"""One HTML file that holds its data, script and style, and may fetch nothing."""
+
+import json
+from base64 import b64encode
+from hashlib import sha256
+from html import escape
+from importlib.resources import files
+
+from srch.views.page.film import Data
+
+# Joined into one script in this order; each file uses only those before it.
+_SCRIPTS = (
+    "dom", "tape", "surface", "pieces", "board", "stacks", "layout", "graph", "gantt", "table",
+    "player", "chart", "runs", "main",
+)  # fmt: skip
+_STYLES = ("theme", "page", "pictures")
+
+
+def _read(*path: str) -> str:
+    return files("srch.views.page").joinpath(*path).read_text(encoding="utf-8")
+
+
+def _allowed(text: str) -> str:
+    return f"'sha256-{b64encode(sha256(text.encode()).digest()).decode()}'"
+
+
+def document(data: Data) -> str:
+    """A model's text reaches the page only inside the JSON, and the script sets it only as text."""
+    scripts = ["\n".join(_read("script", f"{name}.js") for name in _SCRIPTS)]
+    if any(each["kind"] == "graph" for view in data["views"] for each in view.get("pictures", ())):
+        scripts.insert(0, f"/*\n{_read('dagre', 'LICENSE')}*/\n{_read('dagre', 'dagre.min.js')}")
+    style = "\n".join(_read("style", f"{name}.css") for name in _STYLES)
+    policy = (
+        f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {_allowed(style)}; "
+        f"script-src {' '.join(map(_allowed, scripts))}"
+    )
+    return _read("page.html").format(
+        policy=policy,
+        title=escape(data["title"]),
+        style=style,
+        data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
+        scripts="\n".join(f"<script>{script}</script>" for script in scripts),
+    )
+
+
+def framed(page: str) -> str:
+    """A page inside another, such as a notebook, which it cannot touch."""
+    size = "width: 100%; height: 720px; border: 0"
+    return f'<iframe title="srch" sandbox="allow-scripts" style="{size}" srcdoc="{escape(page)}"></iframe>'

@@ -1,0 +1,155 @@
+"""A constraint solver's events as a film of shrinking domains."""
+
+from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
+from typing import NamedTuple
+
+from srch.api.names import VariableNames
+from srch.problem.domain import Domain
+from srch.problem.expr import Var
+from srch.problem.problem import ConstraintProblem
+from srch.problem.trace import Backtrack, Choice, ConstraintEvent, ConstraintTrace, Root, Solution
+from srch.problem.values import Value
+from srch.views.page.boards import boxes, givens
+from srch.views.page.film import Data, Look, Tape, film, text_of
+from srch.views.page.grids import Grid
+from srch.views.page.tables import MOST_ROWS, table_picture
+from srch.views.terminal import counted
+
+_MOST_CANDIDATES = 16  # in one square
+_WIDEST_MATRIX = 40
+_LEGEND = [("current", "chosen now"), ("pruned", "lost values now"), ("assigned", "settled")]
+
+
+class Frame(NamedTuple):
+    domains: Sequence[Domain]
+    before: Sequence[Domain]
+    chosen: int | None
+
+    def role(self, var: Var) -> str:
+        now = self.domains[var.index]
+        if var.index == self.chosen:
+            return "current"
+        if self.before[var.index] - now:
+            return "pruned"
+        return "assigned" if now.size == 1 else "floor"
+
+
+def domains_film(trace: ConstraintTrace, room: int) -> Data | None:
+    problem = trace.problem
+    if not problem.variables or not any(isinstance(event, Root) for event in trace.events):
+        return None
+    variables, names = problem.variables, VariableNames(problem)
+    domains: Sequence[Domain] = [var.domain for var in problem.variables]
+    frames, captions = [Frame(domains, domains, None)], [("", "declared domains", "", "")]
+    for number, (event, after) in enumerate(islice(trace.replay(), max(2, room // len(domains))), 1):
+        after = [Domain.between(code, code) for code in event.state] if isinstance(event, Solution) else after
+        before = domains if isinstance(event, Root | Choice) else after
+        frames.append(Frame(after, before, event.variable if isinstance(event, Choice) else None))
+        captions.append((str(number), *_caption(event, problem, names)))
+        domains = after
+    picture = (
+        _on_board(problem, frames) or _matrix(variables, frames, names) or _listed(variables, frames, names)
+    )
+    notes = [trace.note] if trace.note else []
+    if trace.cut or len(frames) <= len(trace.events):
+        notes.append(
+            f"To keep the page small, this is only the start: the first {counted(len(frames) - 1, 'event')}."
+        )
+    return film(
+        f"Search by {trace.algorithm}",
+        captions,
+        [picture],
+        notes,
+        legend=_LEGEND * (picture["kind"] == "board"),
+    )
+
+
+def _caption(
+    event: ConstraintEvent, problem: ConstraintProblem, names: VariableNames
+) -> tuple[str, str, str]:
+    if isinstance(event, Solution):
+        cost = "" if event.cost is None else text_of(problem.amount(event.cost))
+        return "solution", cost, cost and f"cost {cost}"
+    if isinstance(event, Backtrack):
+        return "backtrack", "", f"{text_of(names[event.variable])} has no value left to try"
+    words = text_of(names.choice(event.variable, event.values)) if isinstance(event, Choice) else "propagate"
+    pruning = event.pruning
+    if pruning.failed:
+        return (
+            words,
+            "fails",
+            "fails"
+            if pruning.wiped_out is None
+            else f"{text_of(names[pruning.wiped_out])} has no value left",
+        )
+    lost = sum(values.size for values in pruning.removed.values())
+    return words, f"−{lost:,}" if lost else "", f"{counted(lost, 'value')} pruned"
+
+
+def _tape(frames: list[Frame], looks: Callable[[Frame], Iterable[tuple[int, Look]]]) -> Tape:
+    tape = Tape()
+    for frame in frames:
+        tape.cut(looks(frame))
+    return tape
+
+
+def _on_board(problem: ConstraintProblem, frames: list[Frame]) -> Data | None:
+    """One array over squares, with the values that remain pencilled into each."""
+    array, *others = problem.declarations
+    grid = Grid.around(array.keys) if array.keys and not others else None
+    if grid is None or not grid.has_text or not array.keys:
+        return None
+    values = Domain.joining(interval for var in array.cells for interval in var.domain.intervals)
+    pencilled = (
+        {code: text_of(array.decode(code)) for code in values} if values.size <= _MOST_CANDIDATES else {}
+    )
+    given, squares = givens(problem, array), list(zip(array.keys, array.cells, strict=True))
+
+    def look(frame: Frame, square: Value, var: Var) -> Look:
+        domain = frame.domains[var.index]
+        if domain.size == 1:
+            return Look("given" if square in given else frame.role(var), text_of(array.decode(domain.lo)))
+        if not pencilled:
+            return Look(frame.role(var), "", (f"{domain.size:,} left",))
+        return Look(frame.role(var), "", tuple(text * (code in domain) for code, text in pencilled.items()))
+
+    tape = _tape(frames, lambda frame: ((grid.cell(at), look(frame, at, var)) for at, var in squares))
+    return grid.picture(tape, array.keys, boxes=boxes(problem, array, grid))
+
+
+def _matrix(variables: Sequence[Var], frames: list[Frame], names: VariableNames) -> Data | None:
+    """A row for each variable and a column for each value, which for queens is the chessboard."""
+    if len(variables) > _WIDEST_MATRIX or any(var.domain.size > _WIDEST_MATRIX for var in variables):
+        return None
+    texts = {var: {code: text_of(names.decode(var.index, code)) for code in var.order} for var in variables}
+    columns = list(dict.fromkeys(text for row in texts.values() for text in row.values()))
+    if len(columns) > _WIDEST_MATRIX:
+        return None
+    grid = Grid(range(len(texts)), range(len(columns)))
+    cells = {
+        (var, code): grid.cell((r, columns.index(text)))
+        for r, (var, row) in enumerate(texts.items())
+        for code, text in row.items()
+    }
+
+    def look(frame: Frame, var: Var, code: int) -> Look:
+        domain, text = frame.domains[var.index], texts[var][code]
+        if code not in domain:
+            lost = code in frame.before[var.index] and var.index != frame.chosen
+            return Look("pruned", "×") if lost else Look("gone")
+        if domain.size == 1:
+            return Look("current" if var.index == frame.chosen else "assigned", text)
+        return Look("floor", text)
+
+    tape = _tape(frames, lambda frame: ((cell, look(frame, *key)) for key, cell in cells.items()))
+    free = [divmod(cell, len(columns)) for cell in cells.values()]
+    return grid.picture(tape, free, names=[text_of(var.name) for var in texts])
+
+
+def _listed(variables: Sequence[Var], frames: list[Frame], names: VariableNames) -> Data:
+    def looks(frame: Frame) -> Iterable[tuple[int, Look]]:
+        texts = (names.listed(at, domain) or "none" for at, domain in enumerate(frame.domains[:MOST_ROWS]))
+        return enumerate(Look("value", text_of(text)) for text in texts)
+
+    return table_picture([text_of(var.name) for var in variables], _tape(frames, looks), "Values left")

@@ -1,0 +1,96 @@
+"""What the page plays: frames with a caption each, and pictures that change from frame to frame."""
+
+from collections.abc import Iterable, Sequence
+from pathlib import PurePath
+from typing import Any, NamedTuple
+
+from srch.errors import LimitReached, ModelError
+from srch.problem.problem import Problem
+from srch.problem.values import Value, as_text
+from srch.views.terminal import printable
+
+Data = dict[str, Any]  # becomes a JSON object; a picture's `kind` names the script that draws it
+
+_LONGEST_TEXT = 200
+_MOST_FRAMES = 2000
+
+
+class Look(NamedTuple):
+    """How one square, node or row appears. The style sheet knows each role."""
+
+    role: str = "floor"
+    text: str = ""
+    small: tuple[str, ...] = ()  # lesser texts, such as g and h
+    tint: int = 0  # which colour of its role
+
+
+class Tape:
+    """The looks of numbered cells over time. Each frame holds only what changed."""
+
+    def __init__(self) -> None:
+        self._numbers = {Look(): 0}
+        self._now: dict[int, int] = {}
+        self._pending: dict[int, Look] = {}
+        self._changes: list[list[int]] = []
+
+    def set(self, cell: int, look: Look) -> None:
+        self._pending[cell] = look
+
+    def update(self, looks: Iterable[tuple[int, Look]]) -> None:
+        self._pending.update(looks)
+
+    def cut(self, looks: Iterable[tuple[int, Look]] = ()) -> None:
+        """End a frame, with these last changes."""
+        self.update(looks)
+        changes = []
+        for cell, look in self._pending.items():
+            number = self._numbers.setdefault(look, len(self._numbers))
+            if number != self._now.get(cell, 0):
+                self._now[cell] = number
+                changes += [cell, number]
+        self._changes.append(changes)
+        self._pending = {}
+
+    def data(self) -> Data:
+        return {"looks": list(self._numbers), "changes": self._changes}
+
+
+def film(
+    title: str, captions: Sequence[Sequence[str]], pictures: list[Data], notes: Sequence[str], **more: object
+) -> Data:
+    """A caption is a frame's number, what happens in it, a figure, and perhaps a longer form of that."""
+    return {
+        "kind": "film",
+        "title": title,
+        "captions": captions,
+        "pictures": pictures,
+        "notes": notes,
+        **more,
+    }
+
+
+def sample(count: int, most: int) -> Sequence[int]:
+    """Evenly spaced numbers below `count`, with the first and the last."""
+    most = max(2, min(most, _MOST_FRAMES))
+    return range(count) if count <= most else [at * (count - 1) // (most - 1) for at in range(most)]
+
+
+def sampling_note(kept: int, count: int, noun: str) -> list[str]:
+    return [f"Sampled to keep the page small: {kept:,} frames stand for {count:,} {noun}."] * (kept < count)
+
+
+def text_of(value: Value) -> str:
+    text = as_text(value)
+    return printable(text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…")
+
+
+def show_values(problem: Problem, codes: Sequence[int]) -> list[Value]:
+    """Nothing if `show` runs out of time, or fails in a state that only the page draws."""
+    try:
+        return problem.show(codes)
+    except (LimitReached, ModelError):
+        return []
+
+
+def file_name(path: str) -> str:
+    return text_of(PurePath(path).name)

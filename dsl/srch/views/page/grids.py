@@ -1,0 +1,67 @@
+"""Squares in rows and columns, and the map of a variable whose values are squares."""
+
+from collections.abc import Collection, Iterable, Sequence
+from typing import NamedTuple
+
+from srch.problem.problem import Declaration, Problem
+from srch.problem.values import Value
+from srch.views.page.film import Data, Tape
+from srch.views.states import extent, is_square
+
+Square = tuple[int, int]
+
+_MOST_SQUARES = 1_100_000
+_MOST_WITH_TEXT = 2500  # past this the script paints a pixel for each square
+
+
+class Grid(NamedTuple):
+    rows: range
+    columns: range
+
+    @staticmethod
+    def around(squares: Collection[Value]) -> "Grid | None":
+        found = extent(squares)
+        return Grid(*found) if found and len(found[0]) * len(found[1]) <= _MOST_SQUARES else None
+
+    @property
+    def size(self) -> int:
+        return len(self.rows) * len(self.columns)
+
+    @property
+    def has_text(self) -> bool:
+        return self.size <= _MOST_WITH_TEXT
+
+    def holds(self, square: Square) -> bool:
+        return square[0] in self.rows and square[1] in self.columns
+
+    def cell(self, square: Square) -> int:
+        return (square[0] - self.rows.start) * len(self.columns) + square[1] - self.columns.start
+
+    def picture(self, tape: Tape, free: Iterable[Square] | None = None, **more: object) -> Data:
+        """A board on which every square but the `free` ones is a wall."""
+        walls = bytearray(b"" if free is None else b"#" * self.size)
+        for square in free or ():
+            walls[self.cell(square)] = ord(".")
+        shape = {"rows": len(self.rows), "columns": len(self.columns), "pixels": not self.has_text}
+        return {"kind": "board", **shape, "walls": walls.decode(), "tape": tape.data(), **more}
+
+
+class Walker(NamedTuple):
+    """A variable whose value is a square."""
+
+    declaration: Declaration
+    free: set[Square]
+
+    def at(self, codes: Sequence[int]) -> Square:
+        square: Square = self.declaration.value(codes)
+        return square
+
+
+def walkers(problem: Problem) -> list[Walker]:
+    found = []
+    for declaration in problem.declarations:
+        if declaration.keys is None and len(declaration.cells) == 1:
+            domain = declaration.cells[0].domain
+            if domain.size <= _MOST_SQUARES and is_square(declaration.decode(domain.lo)):
+                found.append(Walker(declaration, set(map(declaration.decode, domain))))
+    return [walker for walker in found if all(map(is_square, walker.free))]

@@ -1,0 +1,101 @@
+"""A result as the page's data: its heading, and a view each of the answer, the search and the model."""
+
+from typing import TYPE_CHECKING
+
+from srch.api import Plan, Result, Source, Status
+from srch.problem.problem import Problem, State
+from srch.problem.trace import SearchTrace, Trace
+from srch.views.explanations import explanation_lines
+from srch.views.page.answers import plan_film, solutions_film
+from srch.views.page.domains import domains_film
+from srch.views.page.film import Data, file_name, text_of
+from srch.views.page.graphs import graph_film
+from srch.views.page.searches import search_film
+from srch.views.results import summary
+from srch.views.starts import start_lines
+from srch.views.terminal import Terminal, counted, printable
+
+if TYPE_CHECKING:
+    from srch.search import Exploration, StateGraph
+
+_LONGEST_ROUTE = 200_000
+
+
+def result_data(result: Result, room: int) -> Data:
+    final = result.final
+    source = source_of(final.problem if final is not None else result.trace.problem if result.trace else None)
+    views = [
+        _answer(result, room),
+        result.explanation
+        and lines_view("Why", explanation_lines(result.explanation, Terminal(), said=result.reason), room),
+        result.starts and lines_view("Starts", start_lines(result, Terminal()), room),
+        result.trace and _search(result.trace, result.plan, room),
+        source and source_view(source, room),
+    ]
+    remarks = [result.optimal_if and f"It is optimal if {result.optimal_if.rstrip('.')}.", result.reason]
+    if result.plans and len(result.plans) > 1:
+        remarks.append("The page shows the first plan.")
+    return {
+        "title": file_name(source.name) if source else "Result",
+        "status": result.status,
+        "summary": summary(result),
+        "remarks": [printable(remark[:2000]) for remark in remarks if remark],
+        "facts": [("solver", result.solver), *facts(result.stats)],
+        "views": [view for view in views if view],
+    }
+
+
+def exploration_data(found: "Exploration", graph: "StateGraph", room: int) -> Data:
+    source = source_of(graph.problem)
+    counts = {name: getattr(found, name) for name in ("goals", "dead_ends", "transitions", "depth")}
+    views = [graph.initial and graph_film(graph, found.states), source and source_view(source, room)]
+    return {
+        "title": file_name(source.name) if source else "States",
+        "status": "explored" if found.complete else Status.UNKNOWN,
+        "summary": ("" if found.complete else "at least ") + counted(found.states, "reachable state"),
+        "remarks": [found.reason] if found.reason else [],
+        "facts": facts(counts),
+        "views": [view for view in views if view],
+    }
+
+
+def facts(stats: dict[str, float]) -> list[tuple[str, str]]:
+    units = {"seconds": ("time", "{:.2f} s"), "peak_mb": ("memory", "{:,} MB")}
+    forms = {name: units.get(name, (name.replace("_", " "), "{:,}")) for name in stats}
+    return [
+        (forms[name][0], forms[name][1].format(value))
+        for name, value in stats.items()
+        if value or name in units
+    ]
+
+
+def source_of(problem: Problem | None) -> Source | None:
+    return problem.declarations[0].span.source if problem and problem.declarations else None
+
+
+def source_view(source: Source, room: int) -> Data:
+    return lines_view(
+        "Model", [printable(line.expandtabs()) for line in source.text.rstrip().split("\n")], room
+    ) | {"numbered": True}
+
+
+def lines_view(title: str, lines: list[str], room: int) -> Data:
+    text = "\n".join(lines).strip("\n")
+    kept = text if len(text) <= room else f"{text[:room]}\n… the rest is left out to keep the page small"
+    return {"kind": "lines", "title": text_of(title), "lines": kept.split("\n")}
+
+
+def _answer(result: Result, room: int) -> Data | None:
+    if result.plan is not None:
+        return plan_film(result.plan, room)
+    solutions = result.solutions or ([] if result.solution is None else [result.solution])
+    return solutions_film(solutions, room) if solutions else None
+
+
+def _search(trace: Trace, plan: Plan | None, room: int) -> Data | None:
+    if not isinstance(trace, SearchTrace):
+        return domains_film(trace, room)
+    states: list[State] = []
+    if plan is not None and len(trace.problem.variables) == 1 and len(plan) <= _LONGEST_ROUTE:
+        states = [tuple(plan.initial.codes), *(tuple(step.state.codes) for step in plan)]
+    return search_film(trace, states, room)

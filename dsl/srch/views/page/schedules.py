@@ -1,0 +1,97 @@
+"""Tasks under `no_overlap` or `cumulative`, as a Gantt chart with a row for each resource."""
+
+from collections import Counter
+from collections.abc import Iterator, Sequence
+from typing import NamedTuple
+
+from srch.problem.evaluator import Program, evaluate
+from srch.problem.expr import Cumulative, Expr, Var, postorder
+from srch.problem.problem import Condition, ConstraintProblem
+from srch.problem.values import Value
+from srch.views.page.film import Data, film, sample, sampling_note, text_of
+
+_MOST_TASKS = 5000
+
+
+class Task(NamedTuple):
+    start: int
+    end: int
+    demand: int
+    name: str
+    group: str  # tasks of one job share a colour
+
+
+def schedule(problem: ConstraintProblem, codes: Sequence[int], room: int) -> Data | None:
+    keys = {
+        cell: key
+        for each in problem.declarations
+        for cell, key in zip(each.cells, each.keys or [each.name], strict=False)
+    }
+    rows = [(name, _tasks(node, codes, keys)) for name, node in _resources(problem, codes)]
+    tasks = [task for _, row in rows for task in row]
+    if not 0 < len(tasks) <= _MOST_TASKS:
+        return None
+    tints = {group: at for at, group in enumerate(dict.fromkeys(task.group for task in tasks))}
+    times = sorted({time for task in tasks for time in (task.start, task.end)})
+    kept = [times[at] for at in sample(len(times), room)]
+    picture = {
+        "kind": "gantt",
+        "times": kept,
+        "rows": [
+            {"name": name, "tasks": [(*task[:4], tints[task.group], lane) for task, lane in _in_lanes(row)]}
+            for name, row in rows
+        ],
+    }
+    captions = [(str(time), _happening(tasks, time), "") for time in kept]
+    return film("Answer", captions, [picture], sampling_note(len(kept), len(times), "moments"), atEnd=True)
+
+
+def _resources(problem: ConstraintProblem, codes: Sequence[int]) -> list[tuple[str, Cumulative]]:
+    found = {
+        node: condition
+        for condition in problem.constraints
+        for node in postorder([condition.expr], lambda node: node.sole is not None and not _is_resource(node))
+        if isinstance(node, Cumulative) and evaluate(node, codes)
+    }
+    names = [_name(condition) for condition in found.values()]
+    repeats = Counter(names)
+    names = [
+        f"{name} {names[:at].count(name) + 1}" if repeats[name] > 1 else name for at, name in enumerate(names)
+    ]
+    return list(zip(names, found, strict=True))
+
+
+def _is_resource(node: Expr) -> bool:
+    return isinstance(node, Cumulative)
+
+
+def _name(condition: Condition) -> str:
+    values = ", ".join(text_of(value) for _, value in condition.loop_values)
+    return text_of(f"{condition.name or 'resource'} {values}".strip())
+
+
+def _tasks(node: Cumulative, codes: Sequence[int], keys: dict[Var, Value]) -> list[Task]:
+    values = Program(node.args[1:])(codes)
+    tasks = []
+    for at, (expr, _, _) in enumerate(node.tasks):
+        start, length, demand = values[3 * at : 3 * at + 3]
+        key = keys.get(expr.sole, "") if expr.sole else ""
+        group = key[0] if isinstance(key, tuple) and key else key
+        if length and demand:
+            tasks.append(Task(start, start + length, demand, text_of(key), text_of(group)))
+    return sorted(tasks)
+
+
+def _in_lanes(tasks: list[Task]) -> Iterator[tuple[Task, int]]:
+    """Tasks that run at once, which a capacity above 1 allows, lie one above another."""
+    ends: list[int] = []
+    for task in tasks:
+        lane = next((at for at, end in enumerate(ends) if end <= task.start), len(ends))
+        ends[lane : lane + 1] = [task.end]
+        yield task, lane
+
+
+def _happening(tasks: list[Task], time: int) -> str:
+    starting = dict.fromkeys(task.name for task in tasks if task.start == time)
+    ending = dict.fromkeys(task.name for task in tasks if task.end == time)
+    return text_of(f"start {', '.join(starting)}" if starting else f"finish {', '.join(ending)}")

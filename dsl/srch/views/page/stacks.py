@@ -1,0 +1,79 @@
+"""A dict of lists, a list of lists or one list, as things piled on each other."""
+
+from collections.abc import Sequence
+from itertools import pairwise, takewhile
+from operator import eq
+
+from srch.problem.values import Value
+from srch.views.page.film import Data, text_of
+
+_MOST_ITEMS = 60
+_MOST_STACKS = 24
+
+Piles = list[list[Value]]
+
+
+def stacks(values: Sequence[Value]) -> Data | None:
+    frames = [piles for piles in map(_piles, values) if piles is not None]
+    if len(frames) < len(values) or len({type(value) for value in values}) > 1:
+        return None
+    items = {text_of(item): item for piles in frames for pile in piles for item in pile}
+    named = isinstance(values[0], dict)
+    if not 0 < len(items) <= _MOST_ITEMS or (named and any(list(each) != list(values[0]) for each in values)):
+        return None
+    texts = [[list(map(text_of, pile)) for pile in piles] for piles in frames]
+    flipped = [[pile[::-1] for pile in piles] for piles in texts]
+    texts = flipped if _steadiness(flipped) > _steadiness(texts) else texts
+    order = {text: at for at, text in enumerate(sorted(items))}
+    sized = all(type(item) is int and item > 0 for item in items.values())
+    return {
+        "kind": "stacks",
+        "names": list(map(text_of, values[0])) if named else [],
+        "items": list(order),
+        "sizes": [items[text] / max(items.values()) for text in order] if sized else None,
+        "frames": [
+            [[order[text] for text in pile] for pile in piles] for piles in _kept_in_place(texts, named)
+        ],
+    }
+
+
+def _piles(value: Value) -> Piles | None:
+    piles = list(value.values()) if isinstance(value, dict) else value
+    if not isinstance(piles, list):
+        return None
+    if isinstance(value, list) and not any(isinstance(item, list) for item in piles):
+        piles = [piles] if len(set(map(text_of, piles))) == len(piles) else [None]
+    if not all(isinstance(pile, list) for pile in piles) or len(piles) > _MOST_STACKS:
+        return None
+    return piles if sum(map(len, piles)) <= _MOST_ITEMS else None
+
+
+def _steadiness(frames: Sequence[Piles]) -> int:
+    """How much stays put from frame to frame if each list starts at the bottom."""
+    return sum(
+        max((sum(takewhile(bool, map(eq, pile, other))) for other in after), default=0)
+        for before, after in pairwise(frames)
+        for pile in before
+        if pile not in after
+    )
+
+
+def _kept_in_place(frames: Sequence[Piles], named: bool) -> Sequence[Piles]:
+    """Piles with no names stay where they stand when another comes or goes."""
+    if named or len({len(piles) for piles in frames}) == 1:
+        return frames
+    placed: list[Piles] = []
+    slots: dict[Value, int] = {}
+    for piles in frames:
+        standing = [pile for pile in piles if pile]
+        bottoms = [
+            (pile[0], [each[0] for each in standing[:at]].count(pile[0])) for at, pile in enumerate(standing)
+        ]
+        slots = {bottom: slots[bottom] for bottom in bottoms if bottom in slots}
+        row: Piles = [[] for _ in range(max(map(len, frames)))]
+        for bottom, pile in zip(bottoms, standing, strict=True):
+            if bottom not in slots:
+                slots[bottom] = min(set(range(len(row))) - set(slots.values()))
+            row[slots[bottom]] = pile
+        placed.append(row)
+    return placed

@@ -5,9 +5,11 @@ import os
 import pytest
 
 from analysis.patterns.puzzles import PANCAKES, ROOT, SLIDING, random_puzzle, true_distances
+from random_models import planning_model
 from search.support import HANOI, problem_of, solve
 from srch.analysis.patterns import tables
 from srch.budget import Budget
+from srch.errors import ModelError
 from srch.problem.initial import initial_states
 from srch.problem.outcome import Status
 from srch.search import auto, derived
@@ -117,3 +119,19 @@ def test_building_obeys_the_time_limit(tmp_path, monkeypatch):
     outcome = solve(gallery_problem("hanoi4.srch", n=15), "astar", heuristic="auto", budget=Budget(0.7))
     assert outcome.status is Status.UNKNOWN and "time limit" in outcome.reason
     assert not list(tmp_path.glob("pattern-*"))
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_random_models_with_faults_and_declared_estimates(seed, monkeypatch):
+    for name, effort in {"_FIRST_TURN": 1, "_SMALL": 1, "HARD": 2, "_LISTABLE": 0}.items():
+        monkeypatch.setattr(auto, name, effort)
+    model = planning_model(seed)
+    problem = problem_of(model.text)
+    for algorithm, heuristic in ("auto", None), ("auto", "auto"), ("idastar", "auto"):
+        try:
+            outcome = solve(problem, algorithm, heuristic=heuristic, speed="python")
+        except ModelError:
+            assert model.fault
+            continue
+        assert outcome.status is (Status.OPTIMAL if model.solvable else Status.UNSOLVABLE)
+        assert not model.solvable or problem.amount(outcome.cost) == model.cost

@@ -10,6 +10,7 @@ from srch.cli.check import check
 from srch.cli.compare import compare
 from srch.cli.examples import examples
 from srch.cli.explore import explore
+from srch.cli.lsp import lsp
 from srch.cli.play import play
 from srch.cli.run import run
 from srch.cli.session import Exit, Session
@@ -17,11 +18,9 @@ from srch.cli.test import test
 from srch.cli.validate import validate
 from srch.errors import UsageError, as_srch_error
 
-COMMANDS = (run, compare, test, check, explore, validate, play, examples)
+COMMANDS = (run, compare, test, check, explore, validate, play, examples, lsp)
 
-app = Typer(
-    add_completion=False, rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]}
-)
+app = Typer(rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 for command in COMMANDS:
     app.command()(command)
 

@@ -5,7 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Context, Option
 
-from srch.cli import options
+from srch.cli import completion, options
 from srch.cli.session import Exit, Session
 from srch.views.gallery import gallery_lines
 from srch.views.terminal import printable
@@ -13,7 +13,10 @@ from srch.views.terminal import printable
 
 def examples(
     context: Context,
-    names: Annotated[list[str] | None, Argument(metavar="[NAME]...", help="Examples to copy.")] = None,
+    names: Annotated[
+        list[str] | None,
+        Argument(metavar="[NAME]...", help="Examples to copy.", autocompletion=completion.example_names),
+    ] = None,
     to: Annotated[
         str | None, Option("--to", metavar="FOLDER", help="Where to copy them; with no names, copy all.")
     ] = None,

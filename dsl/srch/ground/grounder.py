@@ -66,8 +66,7 @@ class Grounder:
         self._dropped: dict[str, tuple[Condition, bool]] = {}
         for statement in module.statements:
             self._declare(statement, parameters)
-        self.is_planning = check_structure(module)
-        check_parameters(module, parameters)
+        self._given = list(parameters)
 
     def _all(self, kind: type[S]) -> list[S]:
         return [statement for statement in self.module.statements if isinstance(statement, kind)]
@@ -133,16 +132,48 @@ class Grounder:
 
         return read
 
+    def global_value(self, name: str) -> Value:
+        """A constant's value, or a variable's Store."""
+        entry = self.names.values[name]
+        with _at(entry.name.span):
+            return self.names.force(entry)
+
+    def check_alone(self, statement: tree.Statement) -> None:
+        """Raise a statement's own error, if it has one. Values are checked by `global_value`."""
+        self.context.take_faults()  # an earlier error may have left guards behind
+        with _at(statement.span):
+            match statement:
+                case tree.Def():
+                    self.names.function(statement.name)
+                case tree.Assert():
+                    self._check(statement)
+                case tree.Goal() | tree.Initially() | tree.Constraint():
+                    line = ConditionLine(self.compiler, statement, Scope())
+                    if not self.table.impossible:
+                        list(line.instances(line.layout.frame()))
+                case tree.Operator():
+                    schema = Schema(self.names, statement)
+                    if not self.table.impossible:
+                        next(schema.ground(Requirement(())), None)
+                case tree.Estimate() | tree.Objective():
+                    self._number(
+                        statement.value,
+                        "An estimate" if isinstance(statement, tree.Estimate) else "An objective",
+                    )
+                case tree.Show() | tree.Expect() if statement.value:
+                    self.in_known_state(statement.value)
+
     def problem(self) -> PlanningProblem | ConstraintProblem:
+        is_planning = check_structure(self.module)
+        check_parameters(self.module, self._given)
         for definition in self._all(tree.Def):
             with _at(definition.name.span):
                 self.names.function(definition.name)
         # Assertions come first, since they explain what would otherwise fail obscurely.
         for assertion in self._all(tree.Assert):
             self._check(assertion)
-        for entry in self.names.values.values():
-            with _at(entry.name.span):
-                self.names.force(entry)
+        for name in self.names.values:
+            self.global_value(name)
         for expect in self._all(tree.Expect):
             if expect.value:
                 self.in_known_state(expect.value)  # compiling it finds unknown names
@@ -151,7 +182,7 @@ class Grounder:
         def show(state: Sequence[int]) -> list[Value]:
             return [read(state) for read in readers]
 
-        return self._planning_problem(show) if self.is_planning else self._constraint_problem(show)
+        return self._planning_problem(show) if is_planning else self._constraint_problem(show)
 
     def _check(self, assertion: tree.Assert) -> None:
         site = self.compiler.site(assertion.condition)

@@ -130,12 +130,14 @@ class Names:
 
     def function(self, name: tree.Name) -> Function:
         if name.name not in self._functions:
-            self._functions[name.name] = None
             definition, scope = self._definitions[name.name], Scope()
             binds = [scope.pattern(self.context, pattern) for pattern in definition.parameters]
-            self._functions[name.name] = Function(
-                binds, self.compiler.compile(definition.body, scope), scope.layout
-            )
+            self._functions[name.name] = None
+            try:
+                body = self.compiler.compile(definition.body, scope)
+            finally:
+                del self._functions[name.name]
+            self._functions[name.name] = Function(binds, body, scope.layout)
         function = self._functions[name.name]
         if function is None:
             advice = "A `def` cannot recurse; use `sum`, `all` or a comprehension over a range."

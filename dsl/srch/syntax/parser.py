@@ -20,7 +20,12 @@ _Parsed = tuple[Any, int, int, float]  # a token, a node or a list to splice; it
 
 def parse(source: Source) -> tree.Module:
     """The tree of a whole model. Raises ModelError at the first syntax error."""
-    return cast(tree.Module, _parse("module", Span(source, 0, len(source.text))))
+    return parse_from(source, 0)
+
+
+def parse_from(source: Source, start: int) -> tree.Module:
+    """The tree of the statements from an offset on, for whoever looks beyond a first error."""
+    return cast(tree.Module, _parse("module", Span(source, start, len(source.text))))
 
 
 def parse_expression(source: Source) -> tree.Expr:

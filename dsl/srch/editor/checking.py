@@ -1,0 +1,133 @@
+"""A text's errors and the values of its names, from the real parser and grounder.
+
+The work is done in a child process, which can be stopped at any moment and never holds up the server.
+"""
+
+from collections.abc import Callable, Iterator, Sequence
+from functools import partial
+from itertools import islice
+from typing import NamedTuple
+
+from srch.budget import Budget
+from srch.child import Channel, ChildFailed, borrowed
+from srch.editor.facts import facts_of
+from srch.editor.words import statements
+from srch.errors import LimitReached, ModelError, Source, SrchError, as_srch_error
+from srch.ground.grounder import Grounder
+from srch.ground.symbolic import Store
+from srch.syntax import tree
+from srch.syntax.parser import parse, parse_from
+
+MOST_ERRORS = 20
+
+Facts = dict[str, list[str]]  # by global name
+
+
+class Finding(NamedTuple):
+    message: str
+    start: int = 0
+    end: int = 0
+    is_error: bool = True
+
+    @staticmethod
+    def of(error: SrchError) -> "Finding":
+        message = f"{error.cause}\n{error.advice}".rstrip()
+        return Finding(message, error.span.start, error.span.end) if error.span else Finding(message)
+
+
+def check(text: str, budget: Budget, on_facts: Callable[[Facts], None]) -> list[Finding]:
+    """The facts come early, since grounding the operators takes longest. A limit keeps what was found."""
+    found: list[Finding] = []
+    try:
+        budget.restart()
+        budget.check()
+        with borrowed(f"{__name__}:serve", budget) as child:
+            child.send(text)
+            while (message := child.receive()) is not None:
+                if isinstance(message, Finding):
+                    found.append(message)
+                else:
+                    on_facts(message)
+    except (LimitReached, ChildFailed) as error:
+        advice = "`srch check` examines the whole model; `srch lsp --help` lists the limits."
+        found.append(Finding(f"This model was checked only in part. {error.cause}\n{advice}", is_error=False))
+    return found
+
+
+def serve(channel: Channel) -> None:
+    """The child's main loop."""
+    while True:
+        text = channel.receive()
+        try:
+            for finding in islice(findings(text, channel.send), MOST_ERRORS):
+                channel.send(finding)
+        except Exception as error:
+            channel.send(Finding.of(as_srch_error(error)))
+        channel.send(None)
+
+
+def findings(text: str, on_facts: Callable[[Facts], None]) -> Iterator[Finding]:
+    """One for each place at fault, however many statements trip over it."""
+    places = set()
+    for finding in map(Finding.of, _errors(Source("<model>", text), on_facts)):
+        if (finding.start, finding.end) not in places:
+            places.add((finding.start, finding.end))
+            yield finding
+
+
+def _errors(source: Source, on_facts: Callable[[Facts], None]) -> Iterator[ModelError]:
+    try:
+        module = parse(source)
+    except ModelError as error:
+        yield error
+        yield from _later_syntax_errors(source, error)
+        return
+    try:
+        grounder = Grounder(module, {}, Budget())
+    except ModelError as error:
+        yield error
+        return
+    yield from _grounding_errors(grounder, on_facts)
+
+
+def _later_syntax_errors(source: Source, error: ModelError) -> Iterator[ModelError]:
+    """Parse again from the next statement that starts a line; a keyword within one may be a misused name."""
+    for statement in statements(source):
+        start = statement.words[0].start
+        if error.span and start >= max(error.span.start, 1) and source.text[start - 1] == "\n":
+            try:
+                parse_from(source, start)
+                return
+            except ModelError as later:
+                error = later
+                yield later
+
+
+def _grounding_errors(grounder: Grounder, on_facts: Callable[[Facts], None]) -> Iterator[ModelError]:
+    every = grounder.module.statements
+    assertions = [partial(grounder.check_alone, each) for each in every if isinstance(each, tree.Assert)]
+    if failed := list(_raised_by(assertions)):  # they explain what would otherwise fail obscurely
+        yield from failed
+        return
+
+    facts: Facts = {}
+
+    def learn(name: str) -> None:
+        value = grounder.global_value(name)
+        # An empty domain has a stand-in, which would be shown as if it were the model's.
+        if not (isinstance(value, Store) and grounder.table.impossible):
+            facts[name] = facts_of(value)
+
+    yield from _raised_by([partial(learn, name) for name in grounder.names.values])
+    on_facts(facts)
+    for error in _raised_by([grounder.problem]):
+        yield error
+        yield from _raised_by([partial(grounder.check_alone, each) for each in every])
+
+
+def _raised_by(jobs: Sequence[Callable[[], object]]) -> Iterator[ModelError]:
+    for job in jobs:
+        try:
+            job()
+        except ModelError as error:
+            yield error

@@ -1,0 +1,158 @@
+"""The names that a statement declares, and where its local ones can be seen."""
+
+from collections.abc import Iterator
+from itertools import pairwise
+from typing import NamedTuple
+
+from srch.editor.words import CLAUSES, CLOSING, Statement, kind_at, outermost
+from srch.syntax.lexer import CLOSERS, Token, normal
+
+_KINDS = {
+    "param": "parameter",
+    "const": "constant",
+    "enum": "enum",
+    "def": "function",
+    "state": "state variable",
+    "var": "decision variable",
+    "operator": "operator",
+    "heuristic": "heuristic",
+    "guide": "guide",
+    "constraint": "constraint",
+}
+_LABELS = ("operator", "heuristic", "guide", "constraint")  # no expression can name these
+
+Stretch = tuple[int, int]  # of the text, from one offset to another
+
+
+class Declaration(NamedTuple):
+    word: Token
+    kind: str
+    extent: Stretch  # the statement, clause or binder that declares it
+    seen: tuple[Stretch, ...] = ()  # where a local name is in scope
+    depth: int = 0  # of local names, the deepest hides the others, and then the last
+    domain: str = ""  # a local name's, if that is given by one name
+
+    @property
+    def name(self) -> str:
+        return normal(self.word.text)
+
+    @property
+    def is_value(self) -> bool:
+        return self.kind != "function" and self.kind not in _LABELS
+
+
+def global_names(statement: Statement) -> Iterator[Declaration]:
+    words = statement.words
+    keyword, extent = words[0].kind, (words[0].start, words[-1].end)
+    if keyword not in _KINDS or kind_at(words, 1) != "NAME":
+        return
+    if keyword in ("state", "var"):
+        for at in _variables(words)[0]:
+            is_array = kind_at(words, at + 1) == "["
+            kind = f"array of {_KINDS[keyword]}s" if is_array else _KINDS[keyword]
+            yield Declaration(words[at], kind, extent)
+    elif keyword != "constraint" or kind_at(words, 2) == ":":
+        yield Declaration(words[1], _KINDS[keyword], extent)
+    if keyword == "enum":
+        yield from (Declaration(word, "symbol", extent) for word in words[2:] if word.kind == "NAME")
+
+
+def _variables(words: list[Token]) -> tuple[list[int], int]:
+    """The places of a `state` or `var` statement's names, and of the colon after them."""
+    names = []
+    for at in outermost(words, 1):
+        if kind_at(words, at) == "NAME":
+            names.append(at)
+        elif kind_at(words, at) not in ("[", "]", ","):
+            break
+    return names, at
+
+
+class Locals:
+    """Finds the local names of one statement."""
+
+    def __init__(self, statement: Statement) -> None:
+        self._words, self._end = statement
+
+    def __iter__(self) -> Iterator[Declaration]:
+        words, keyword = self._words, self._words[0].kind
+        if keyword == "operator" and kind_at(words, 2) == "(":
+            yield from self._binders(3, "operator's parameter", None)
+        elif keyword == "def" and kind_at(words, 2) == "(":
+            *_, close = outermost(words, 3)
+            seen = ((self._offset(close), self._end),)
+            for word in self._names(3, close):
+                yield Declaration(word, "function's parameter", self._extent(0, close + 1), seen)
+        elif keyword in ("state", "var"):
+            names, colon = _variables(words)
+            for at in names:
+                if kind_at(words, at + 1) == "[":
+                    yield from self._binders(at + 2, "index", (self._offset(colon), self._end))
+        yield from self._lets()
+        yield from self._loops()
+
+    def _offset(self, at: int) -> int:
+        return self._words[at].start if at < len(self._words) else self._end
+
+    def _extent(self, start: int, stop: int) -> Stretch:
+        return self._words[start].start, self._words[min(stop, len(self._words)) - 1].end
+
+    def _names(self, start: int, stop: int) -> list[Token]:
+        return [word for word in self._words[start:stop] if word.kind == "NAME"]
+
+    def _domain(self, start: int, sign: int, stop: int) -> str:
+        """In `d: Disk` or `d in Disk`, the second name."""
+        plain = (sign - start, stop - sign) == (1, 2) and self._words[sign + 1].kind == "NAME"
+        return normal(self._words[sign + 1].text) if plain else ""
+
+    def _binders(self, start: int, kind: str, body: Stretch | None) -> Iterator[Declaration]:
+        """Each is seen by those after it, and in `body`, which by default is all that follows."""
+        *places, close = outermost(self._words, start)
+        colon = None
+        for at in (*places, close):
+            if at == close or self._words[at].kind == ",":
+                if colon:
+                    later = self._offset(at)
+                    seen = ((later, self._offset(close)), body) if body else ((later, self._end),)
+                    extent, domain = self._extent(start, at), self._domain(start, colon, at)
+                    for word in self._names(start, colon):
+                        yield Declaration(word, kind, extent, seen, domain=domain)
+                start, colon = at + 1, None
+            elif self._words[at].kind == ":":
+                colon = colon or at
+
+    def _lets(self) -> Iterator[Declaration]:
+        words = self._words
+        clauses = [at for at, word in enumerate(words) if word.kind in CLAUSES]
+        for at, stop in pairwise([*clauses, len(words)]):
+            if words[at].kind == "let" and kind_at(words, at + 1) == "NAME":
+                seen = ((words[stop].start, self._end),) if stop < len(words) else ()
+                yield Declaration(words[at + 1], "local name", self._extent(at, stop), seen)
+
+    def _loops(self) -> Iterator[Declaration]:
+        groups = [0]  # where the clause starts, and each open bracket
+        done = set()
+        for at, word in enumerate(self._words):
+            if word.kind in CLAUSES:
+                groups = [at]
+            elif word.kind in CLOSERS:
+                groups.append(at)
+            elif word.kind in CLOSING and len(groups) > 1:
+                groups.pop()
+            elif word.kind == "for" and groups[-1] not in done:
+                done.add(groups[-1])
+                yield from self._loops_of_group(groups[-1], at, len(groups))
+
+    def _loops_of_group(self, opener: int, first: int, depth: int) -> Iterator[Declaration]:
+        """A loop's names are seen in the element, and after its own collection."""
+        words = self._words
+        *places, close = outermost(words, first)
+        element = self._offset(opener), self._offset(first)
+        marks = [at for at in places if words[at].kind in ("for", "if", "when")]
+        for at, stop in pairwise([*marks, close]):
+            if words[at].kind == "for":
+                sign = next((each for each in range(at, stop) if words[each].kind == "in"), stop)
+                seen = (element, (words[stop].start, self._offset(close))) if stop < close else (element,)
+                extent, domain = self._extent(at, stop), self._domain(at + 1, sign, stop)
+                for word in self._names(at, sign):
+                    yield Declaration(word, "loop variable", extent, seen, depth, domain)

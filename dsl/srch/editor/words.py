@@ -1,0 +1,84 @@
+"""A text as statements of tokens. It needs no parse, so it serves while the text is half written."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
+from functools import cache
+from typing import NamedTuple
+
+from srch.errors import ModelError, Source, Span
+from srch.syntax import KEYWORDS, literals, tree
+from srch.syntax.lexer import CLOSERS, Token, tokens
+from srch.syntax.tables import END, tables
+
+CLAUSES = frozenset(("let", "pre", "effect", "cost"))
+CLOSING = frozenset(CLOSERS.values())
+
+
+class Statement(NamedTuple):
+    words: list[Token]  # the first is its keyword, unless the text starts with something else
+    end: int  # where the next one starts
+
+
+@cache
+def statement_keywords() -> frozenset[str]:
+    return KEYWORDS.intersection(tables().actions[tables().first["module"]])
+
+
+def statements(source: Source) -> list[Statement]:
+    groups: list[list[Token]] = []
+    for word in _words(Span(source, 0, len(source.text))):
+        if not groups or word.kind in statement_keywords():
+            groups.append([])
+        groups[-1].append(word)
+    ends = [*(group[0].start for group in groups[1:]), len(source.text)]
+    return list(map(Statement, groups, ends))
+
+
+def _words(span: Span) -> Iterator[Token]:
+    """The tokens, with an f-string taken apart into strings and expressions in braces."""
+    for token in tokens(*span):
+        if token.kind == "FSTRING":
+            text, at = span.source.text, token.start
+            for hole in _holes(Span(span.source, token.start, token.end)):
+                if at < hole.start - 1:
+                    yield Token("STRING", text[at : hole.start - 1], at, hole.start - 1)
+                yield Token("{", "{", hole.start - 1, hole.start)
+                yield from _words(hole)
+                yield Token("}", "}", hole.end, at := hole.end + 1)
+            yield Token("STRING", text[at : token.end], at, token.end)
+        elif token.kind != END:
+            yield token
+
+
+def _holes(span: Span) -> list[Span]:
+    holes: list[Span] = []
+
+    def note(hole: Span) -> tree.Expr:
+        holes.append(hole)
+        return tree.Name(hole, "")
+
+    with suppress(ModelError):
+        literals.fstring(span, note)
+    return holes
+
+
+def outermost(words: Sequence[Token], start: int = 0) -> Iterator[int]:
+    """The places from `start` on that lie in no further bracket, brackets themselves included.
+
+    The last is the bracket or clause that ends the group, or else `len(words)`.
+    """
+    depth = 0
+    for at in range(start, len(words)):
+        kind = words[at].kind
+        depth -= kind in CLOSING
+        if depth < 0 or kind in CLAUSES:
+            yield at
+            return
+        if depth == 0:
+            yield at
+        depth += kind in CLOSERS
+    yield len(words)
+
+
+def kind_at(words: Sequence[Token], at: int) -> str:
+    return words[at].kind if 0 <= at < len(words) else END

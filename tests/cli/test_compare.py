@@ -47,7 +47,7 @@ def test_each_run_is_what_run_gives(command, gallery):
     first = ran.json["runs"][0]
     assert first["stats"]["expanded"] == alone["stats"]["expanded"]
     own = {"model": str(model), "parameters": {"n": 3}, "variant": "bfs", "standing": "agrees"}
-    assert first == {**alone, **own, "stats": first["stats"]}
+    assert first == {**alone, **own, "complete": "yes", "optimal": "yes", "stats": first["stats"]}
 
 
 def test_memory_is_the_runs_own_with_its_child(gallery):

@@ -1,6 +1,7 @@
 """A trace tells what the real search did, and changes nothing."""
 
 from dataclasses import replace
+from decimal import Decimal
 
 import pytest
 
@@ -18,6 +19,8 @@ from srch.search.recording import watch
 VARIANTS = [
     *((name, Options()) for name in ALGORITHMS),
     *((name, Options(depth_limit=3)) for name in ALGORITHMS if name not in NO_TREE_SEARCH),
+    *((name, Options(threads=2)) for name in ("ids", "idastar")),
+    ("astar", Options(weight=Decimal(2))),
     *((name, Options(heuristic="hmax")) for name in ("astar", "idastar", "greedy")),
 ]
 

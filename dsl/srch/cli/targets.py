@@ -1,9 +1,10 @@
 """Where a command's reports go: to files, and at most one of them to standard output."""
 
 from collections.abc import Callable, Iterable, Mapping
+from functools import partial
 from typing import TYPE_CHECKING
 
-from srch.api import Comparison, Result, UsageError
+from srch.api import Comparison, Model, Result, UsageError
 from srch.api.files import check_target, write_whole
 
 if TYPE_CHECKING:
@@ -34,6 +35,15 @@ def diagram_reports(diagram: "Diagram", mermaid: str | None, dot: str | None) ->
     from srch.views.notations import dot_lines, mermaid_lines
 
     return {mermaid: lambda: mermaid_lines(diagram), dot: lambda: dot_lines(diagram)}
+
+
+def csv_report(model: Model | None, result: Result, numbered: bool, target: str) -> Report:
+    """There is no model if a limit stopped its loading."""
+    from srch.views.exports import for_excel
+    from srch.views.sheets import sheet_lines
+
+    lines = partial(sheet_lines, model and model.problem, result, numbered)
+    return lines if target == STANDARD_OUTPUT else lambda: for_excel(lines())
 
 
 def page_report(subject: Result | Comparison) -> Report:

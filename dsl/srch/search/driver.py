@@ -36,8 +36,7 @@ class Driver:
         try:
             self._seed()
             while self.signal == PAUSED and self.kernel.expanded < expansions:
-                shares = self.sharing if not self.watch or self.watch.trace.cut else None
-                self.signal = (shares or self.slice)(expansions - self.kernel.expanded)
+                self.signal = (self.sharing or self.slice)(expansions - self.kernel.expanded)
         except (MemoryError, OSError) as error:  # the system refused what the budget allowed
             raise LimitReached("The machine ran out of memory.") from error
         return self.signal

@@ -78,7 +78,9 @@ def act_on_reflex(attempt: Attempt) -> None:
     steps = agent.nodes.count - 1
     where = describe(attempt.problem, model.unpack(agent.nodes.states, steps * model.width))
     after = f"After {steps:,} step{'' if steps == 1 else 's'} the reflex agent"
-    if agent.chosen == NONE:
+    if agent.chosen == NONE and not where:  # a constraint model, whose states are partial assignments
+        attempt.outcome.reason = f"{after} is stuck: it can assign nothing more."
+    elif agent.chosen == NONE:
         attempt.outcome.reason = f"{after} is stuck: no step applies where {where}."
     else:
         step = attempt.problem.operators[agent.chosen_operator()].label

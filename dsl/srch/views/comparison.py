@@ -110,6 +110,8 @@ def _layout(runs: Sequence[Run], terminal: Terminal) -> _Layout:
         return sum(width(_padded(column)[0]) + 2 for column in shown)
 
     problems, results = _problem_columns(runs), _result_columns(runs)
+    if not _fits("", taken(results) - len(results) - 1, terminal):  # the notes name every shortfall anyway
+        results = [column for column in results if column.title not in ("complete", "optimal")]
     headed = taken(problems) > _LEAST_WORK // 2 and not _fits(
         " " * _LEAST_WORK, taken(problems + results), terminal
     )

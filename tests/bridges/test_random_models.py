@@ -86,7 +86,7 @@ def cells(problem, solution):
 def check_solutions(model, problem, name, question):
     result = solve(problem, name, question)
     may_miss = model.cost is not None and name in ("bfs", "ids", "dfs", "greedy", "nayfeth", "reflex")
-    if name == "reflex" and result.status is not Status.SOLVED:
+    if result.solver == "reflex" and result.status is not Status.SOLVED:
         assert result.status is Status.UNKNOWN and "reflex" in result.reason
     elif result.status is Status.UNKNOWN:
         assert "backwards" in result.reason or (

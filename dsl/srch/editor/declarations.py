@@ -6,6 +6,7 @@ from typing import NamedTuple
 
 from srch.editor.words import CLAUSES, CLOSING, Statement, kind_at, outermost
 from srch.syntax.lexer import CLOSERS, Token, normal
+from srch.syntax.parser import MAX_NESTING
 
 _KINDS = {
     "param": "parameter",
@@ -139,7 +140,7 @@ class Locals:
                 groups.append(at)
             elif word.kind in CLOSING and len(groups) > 1:
                 groups.pop()
-            elif word.kind == "for" and groups[-1] not in done:
+            elif word.kind == "for" and groups[-1] not in done and len(groups) <= MAX_NESTING:
                 done.add(groups[-1])
                 yield from self._loops_of_group(groups[-1], at, len(groups))
 

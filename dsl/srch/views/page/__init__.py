@@ -36,9 +36,9 @@ def embedded(subject: Result | Comparison) -> str:
     return framed(page(subject))
 
 
-def _fitted(data: Callable[[int], Data]) -> str:
+def _fitted(data_for: Callable[[int], Data]) -> str:
     for room in _ROOMS:
-        text = document(data(room))
+        text = document(data := data_for(room))
         if len(text.encode(errors="backslashreplace")) < MOST_BYTES:
-            break
-    return text
+            return text
+    return document(data | {"views": [], "remarks": ["The pictures are left out: they would pass 5 MB."]})

@@ -19,7 +19,7 @@ from srch.views.page.tours import tour
 States = Sequence[Sequence[int]]
 
 
-def plan_film(plan: Plan, room: int, title: str = "Answer") -> Data:
+def plan_film(plan: Plan, room: int) -> Data:
     """`room` is roughly how many values the film may hold, over all its frames."""
     problem = plan.initial.problem
     assert isinstance(problem, PlanningProblem)
@@ -41,11 +41,12 @@ def plan_film(plan: Plan, room: int, title: str = "Answer") -> Data:
         tape = ground.tape()
         tape.cut()
         pictures = [ground.picture(tape, route, [at + 1 for at in kept])]
-    elif len(kept) > len(plan) and (graph := places(problem, map(tuple, states))):
-        pictures = [graph.route(list(map(tuple, states)))]
     else:
         pictures = _pictures(problem, states, room)
-    return film(title, captions, pictures, sampling_note(len(kept), len(plan), "steps"))
+        walk = list(map(tuple, states))
+        if len(kept) > len(plan) and not _draws(pictures) and (graph := places(problem, walk)):
+            pictures = [graph.route(walk)]
+    return film("Answer", captions, pictures, sampling_note(len(kept), len(plan), "steps"))
 
 
 def solutions_film(solutions: Sequence[State], room: int) -> Data:
@@ -80,8 +81,15 @@ def _pictures(problem: Problem, states: States, room: int) -> list[Data]:
         arrays = [each for each in problem.declarations if each.keys and Grid.around(each.keys)]
         frames = [[array.value(codes) for array in arrays] for codes in states]
     pictures = [_picture(values, problem, states, room) for values in zip(*frames, strict=True)]
-    drawn = any(picture["kind"] not in ("text", "table") for picture in pictures)
-    return pictures if drawn or not problem.variables else [*pictures, tables.variables(problem, states)]
+    return (
+        pictures
+        if _draws(pictures) or not problem.variables
+        else [*pictures, tables.variables(problem, states)]
+    )
+
+
+def _draws(pictures: list[Data]) -> bool:
+    return any(picture["kind"] not in ("text", "table") for picture in pictures)
 
 
 def _picture(values: Sequence[Value], problem: Problem, states: States, room: int) -> Data:

@@ -70,7 +70,7 @@ def looks_of(frames: Sequence[Marks], moving: bool) -> dict[str, Look]:
     if moving and all(len(places[0][text]) == 1 for text in things) and len(things) + 1 >= len(frames[0]):
         tiles = set(things)
     numbered = all(text.isdigit() for text in things)
-    looks = {text: plain.get(text) or Look("mark", text) for text in texts}
+    looks = {text: plain.get(text) or Look("mark", text, tint=at) for at, text in enumerate(texts)}
     for tint, text in enumerate(sorted(cars | tiles)):
         looks[text] = Look("car" if text in cars else "tile", text, tint=0 if numbered else tint)
     return looks

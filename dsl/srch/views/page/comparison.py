@@ -34,7 +34,11 @@ def comparison_data(comparison: Comparison, room: int) -> Data:
     table = {
         "kind": "runs",
         "title": "Solvers",
-        "columns": [column._asdict() for column in shown if column.title not in _MEASURED],
+        "columns": [
+            column._replace(cells=list(map(text_of, column.cells)))._asdict()
+            for column in shown
+            if column.title not in _MEASURED
+        ],
         "bars": [
             _bars("time", runs, shown, "seconds"),
             _bars("memory", runs, shown, "peak_mb"),

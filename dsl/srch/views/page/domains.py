@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import islice
+from math import isqrt
 from typing import NamedTuple
 
 from srch.api.names import VariableNames
@@ -48,8 +49,12 @@ def domains_film(trace: ConstraintTrace, room: int) -> Data | None:
         frames.append(Frame(after, before, event.variable if isinstance(event, Choice) else None))
         captions.append((str(number), *_caption(event, problem, names)))
         domains = after
+    side = isqrt(len(variables))  # a board with no more values than columns is like a sudoku
     picture = (
-        _on_board(problem, frames) or _matrix(variables, frames, names) or _listed(variables, frames, names)
+        (_on_board(problem, frames) if all(var.domain.size <= side for var in variables) else None)
+        or _matrix(variables, frames, names)
+        or _on_board(problem, frames)
+        or _listed(variables, frames, names)
     )
     notes = [trace.note] if trace.note else []
     if trace.cut or len(frames) <= len(trace.events):

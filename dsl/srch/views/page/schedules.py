@@ -29,7 +29,7 @@ def schedule(problem: ConstraintProblem, codes: Sequence[int], room: int) -> Dat
     }
     rows = [(name, _tasks(node, codes, keys)) for name, node in _resources(problem, codes)]
     tasks = [task for _, row in rows for task in row]
-    if not 0 < len(tasks) <= _MOST_TASKS:
+    if not 0 < len(tasks) <= min(_MOST_TASKS, room // 10):
         return None
     tints = {group: at for at, group in enumerate(dict.fromkeys(task.group for task in tasks))}
     times = sorted({time for task in tasks for time in (task.start, task.end)})

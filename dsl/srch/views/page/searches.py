@@ -43,8 +43,10 @@ def search_film(trace: SearchTrace, plan: Sequence[State], room: int) -> Data | 
     filled = [state for beat in beats for state in beat.filled]
     if ground:
         picture = _on_map(trace, beats, ground)
-    elif not trace.assigns and (
-        graph := places(trace.problem, [*(node.state for node in trace.nodes), *filled])
+    elif (
+        trace.keeps_reached
+        and not trace.assigns
+        and (graph := places(trace.problem, [*(node.state for node in trace.nodes), *filled]))
     ):
         picture = _on_graph(trace, beats, graph)
     else:
@@ -87,7 +89,9 @@ def _spelt(trace: SearchTrace, node: Node) -> str:
 def _name(trace: SearchTrace, names: NodeNames, node: Node) -> str:
     """A state, or the step to it if states are too long to write."""
     return text_of(
-        (names.step(node) or "the start") if names.states.numbered and not trace.assigns else names[node]
+        ("the start" if node.parent is None else f"after {names.step(node)}")
+        if names.states.numbered and not trace.assigns
+        else names[node]
     )
 
 

@@ -50,18 +50,18 @@ function graphPicture(data) {
   const edges = data.edges.map(() => svg("g", { class: "edge floor" }));
   const nodes = texts.map((lines, at) => nodeShape(lines, sizes[at]));
   const picture = svg("svg", { role: "img", "aria-label": `A graph of ${nodes.length} nodes` }, edges, nodes);
-  const element = html("div", { class: `scroller ${data.grows ? "tree" : ""}`, tabindex: 0 }, picture);
+  const element = html("div", { class: `scroller ${data.grows ? "tree" : ""} ${figures ? "figured" : ""}`, tabindex: 0 }, picture);
   let arranged = 0;
 
   /** Lay out the first `count` nodes. A tree's nodes and edges are listed in the order that they appear. */
   function arrange(count) {
     const [boxes, links] = [sizes.slice(0, count), data.edges.filter(([from, to]) => Math.max(from, to) < count)];
-    const layout = data.ring ? ringLayout(boxes, links) : data.grows ? layeredLayout(boxes, links, "TB", true) : fittingLayout(boxes, links);
+    const layout = (data.ring ? ringLayout : data.grows ? treeLayout : fittingLayout)(boxes, links);
     layout.nodes.forEach(({ x, y }, at) => moveTo(nodes[at], x, y));
     layout.edges.forEach((placed, at) => edges[at].replaceChildren(...edgeShapes(placed, links[at])));
     set(picture, { viewBox: `0 0 ${layout.width} ${layout.height}` });
     fitted(picture, layout.width, layout.height, data.grows ? 1.1 : 1.6);
-    picture.style.minWidth = `${layout.width * 0.68}px`; // a large graph scrolls, and stays legible
+    picture.style.minWidth = `${layout.width * (data.ring ? 0.3 : 0.68)}px`; // a large graph scrolls, and stays legible
     arranged = count;
   }
 

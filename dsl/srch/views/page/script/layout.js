@@ -1,12 +1,17 @@
 // Where a graph's nodes and edges go. Each layout gives a size, each node's centre and each edge's points.
 
+const MOST_EDGES_TO_TRY = 50;
+
 /** `steady` keeps nodes in the order given, so that a growing tree does not shuffle. */
-function layeredLayout(sizes, edges, rankdir, steady = false) {
+function layeredLayout(sizes, edges, { steady = false, reversed = false, ...options }) {
   const graph = new dagre.graphlib.Graph({ multigraph: true });
-  graph.setGraph({ rankdir, nodesep: 16, edgesep: 12, ranksep: steady ? 26 : 14, marginx: 8, marginy: 8 });
+  graph.setGraph({ nodesep: 22, edgesep: 14, ranksep: 20, marginx: 8, marginy: 8, ...options });
   sizes.forEach((size, at) => graph.setNode(`n${at}`, { ...size }));
-  edges.forEach(([from, to, label], at) =>
-    graph.setEdge(`n${from}`, `n${to}`, { width: 7 * label.length + 6, height: label ? 12 : 6, labelpos: "c" }, `e${at}`));
+  for (const at of reversed ? range(edges.length).reverse() : range(edges.length)) {
+    const [from, to, label] = edges[at];
+    const room = { width: 7 * label.length + 6, height: label ? 12 : 6, labelpos: "c" };
+    graph.setEdge(`n${from}`, `n${to}`, room, `e${at}`);
+  }
   dagre.layout(graph, { disableOptimalOrderHeuristic: steady });
   return {
     ...graph.graph(),
@@ -15,11 +20,25 @@ function layeredLayout(sizes, edges, rankdir, steady = false) {
   };
 }
 
-/** Across or downwards, whichever can be drawn larger on a stage of the usual shape. */
-function fittingLayout(sizes, edges) {
-  const extent = ({ width, height }) => Math.max(width / 1.7, height);
-  return ["LR", "TB"].map((rankdir) => layeredLayout(sizes, edges, rankdir)).sort((a, b) => extent(a) - extent(b))[0];
+function crossings({ edges }) {
+  const segments = edges.flatMap(({ points }) => points.slice(1).map((point, at) => [points[at], point]));
+  const side = ([a, b], c) => (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
+  const straddles = (line, [c, d]) => side(line, c) * side(line, d) < 0;
+  return segments.flatMap((one) => segments.filter((other) => straddles(one, other) && straddles(other, one))).length / 2;
 }
+
+/** A small graph is laid out in several ways. The best has few crossings, and suits a stage of the usual shape. */
+function fittingLayout(sizes, edges) {
+  if (edges.length > MOST_EDGES_TO_TRY) return layeredLayout(sizes, edges, { rankdir: "TB" });
+  const ways = ["LR", "TB"].flatMap((rankdir) =>
+    ["network-simplex", "tight-tree", "longest-path"].flatMap((ranker) =>
+      [false, true].map((reversed) => ({ rankdir, ranker, reversed }))));
+  const layouts = ways.map((way) => layeredLayout(sizes, edges, way));
+  const faults = layouts.map((layout) => Math.max(layout.width / 1.7, layout.height) * (1 + crossings(layout) / 4));
+  return layouts[faults.indexOf(smallest(faults))];
+}
+
+const treeLayout = (sizes, edges) => layeredLayout(sizes, edges, { rankdir: "TB", nodesep: 12, steady: true });
 
 function ringLayout(sizes, edges) {
   const widest = largest(sizes.map((size) => size.width));

@@ -63,6 +63,8 @@ class Player {
 
   /** Pictures are drawn only once they are on the page, where they have colours and sizes. */
   open() {
+    const [stage, screen] = [this.stage, this.stage.parentNode].map((each) => each.getBoundingClientRect());
+    this.stage.style.setProperty("--around", `${scrollY + stage.top + screen.bottom - stage.bottom + 58}px`);
     this.show(this.frame);
   }
 

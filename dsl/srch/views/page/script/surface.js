@@ -50,7 +50,7 @@ function pixelSurface({ rows, columns }, repaint) {
   const colourOf = ({ role, tint }) => {
     const key = `${role} ${tint}`;
     if (!colours.has(key)) {
-      set(probe, { class: `square ${role} ${tintClass(tint)}` });
+      set(probe, { class: `square ${role === "mark" ? "tile" : role} ${tintClass(tint)}` });
       probe.style.setProperty("--depth", tint);
       colours.set(key, getComputedStyle(probe).fill);
     }

@@ -3,7 +3,9 @@
 import sys
 import time
 from collections.abc import Callable, Iterator, Mapping
+from decimal import Decimal
 from functools import cached_property
+from numbers import Real
 from pathlib import Path
 
 import psutil
@@ -35,15 +37,22 @@ class Budget:
         on_progress: Callable[[Progress], None] | None = None,
     ) -> None:
         for name, limit in ("time", seconds), ("memory", megabytes):
-            if limit is not None and not 0 <= limit < 1e12:
-                raise UsageError(f"The {name} limit cannot be {limit:g}.", "Give a positive number.")
-        self.seconds = seconds
-        self.megabytes = megabytes
+            if limit is not None and (isinstance(limit, bool) or not isinstance(limit, Real | Decimal)):
+                raise UsageError(f"The {name} limit cannot be {limit!r:.40}.", "Give a positive number.")
+            if limit is not None and not 0 <= float(limit) < 1e12:
+                raise UsageError(f"The {name} limit cannot be {float(limit):g}.", "Give a positive number.")
+        if on_progress is not None and not callable(on_progress):
+            raise UsageError("`on_progress` is not a function.", "Give one that takes a mapping.")
+        self.seconds = None if seconds is None else float(seconds)
+        self.megabytes = None if megabytes is None else float(megabytes)
         self.on_progress = on_progress
         self.interrupted = self.lifted = False
         self._process = psutil.Process()
         self._child = self._peak = 0
         self.restart()
+
+    def __repr__(self) -> str:
+        return f"Budget(seconds={self.seconds}, megabytes={self.megabytes})"
 
     def restart(self) -> None:
         """Start the clock again, for the next of several jobs that each get the whole time limit."""

@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from srch.budget import Budget
 
 _POLL_SECONDS = 0.05
+_MOST_UNREAD = 8  # messages; then the child waits, so that a slow reader costs no memory
 _GREETING = b"srch child ready\n"  # whatever Python prints as it starts comes before this
 # The parent's path goes last, so that a `random.py` beside the user's script hides nothing.
 _BOOTSTRAP = "import sys; sys.path += sys.argv[2:]; from srch.child import serve; serve(sys.argv[1])"
@@ -50,6 +51,7 @@ class Child:
     def __init__(self, function: str, budget: Budget) -> None:
         self._budget = budget
         self._inbox: SimpleQueue[Any] = SimpleQueue()
+        self._room = threading.Semaphore(_MOST_UNREAD)
         self._last_words: deque[bytes] = deque(maxlen=1)
         self._measured = time.monotonic()
         try:
@@ -96,6 +98,7 @@ class Child:
                 message = self._inbox.get(timeout=_POLL_SECONDS)
             except Empty:
                 continue
+            self._room.release()
             if isinstance(message, _Raised):
                 raise message.error
             if isinstance(message, _Ended):
@@ -117,7 +120,7 @@ class Child:
         try:
             with stream, suppress(EOFError, pickle.UnpicklingError):
                 if any(line.endswith(_GREETING) for line in stream):
-                    while True:
+                    while self._room.acquire() and self._process.returncode is None:
                         self._inbox.put(pickle.load(stream))
         finally:
             self._inbox.put(_Ended())
@@ -140,6 +143,7 @@ class Child:
         with suppress(OSError):
             self._input.close()
         self._process.wait()
+        self._room.release()
         for reader in self._readers:
             reader.join(0.5)
         self._budget.note_child(0)

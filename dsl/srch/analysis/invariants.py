@@ -173,6 +173,18 @@ class Invariants:
         conditions += [build.between(expr, total, total) for expr, total in self.sums]
         return conditions + [condition for group in self.permutations for condition in group.conditions]
 
+    def hold_in(self, state: State) -> bool:
+        """Steps keep the invariants, so what was proved from them holds in all that such a state reaches."""
+        return (
+            all(evaluate(pointer.holds, state) for pointer in self.pointers)
+            and all(evaluate(expr, state) == total for expr, total in self.sums)
+            and all(state[var.index] in values for var, values in self.values.items())
+            and all(
+                tuple(sorted(state[cell.index] for cell in group.cells)) == group.values
+                for group in self.permutations
+            )
+        )
+
     def narrow(self, region: Region | None, conditions: Sequence[Expr] = ()) -> Region | None:
         """The part of a region that meets the invariants, the problem's constraints, and `conditions`."""
         known = [*conditions, self.problem.constraints.holds, *self.conditions]

@@ -7,33 +7,50 @@ from srch.api.answers import Plan, State, Step
 from srch.api.comparison import Comparison, compare
 from srch.api.comparison.agreement import Standing
 from srch.api.comparison.jobs import Run
+from srch.api.conversion import convert
 from srch.api.data import read_data
 from srch.api.expectations import Check, Verdict, check_expectations
 from srch.api.files import read_text
 from srch.api.model import Model, load, loads
-from srch.api.result import Result
+from srch.api.result import Result, Start
 from srch.api.settings import Settings
 from srch.budget import Budget
 from srch.errors import InternalError, LimitReached, ModelError, Source, SrchError, UsageError
 from srch.problem.outcome import Status
 
 if TYPE_CHECKING:
+    from srch.api.explanation import Explanation
+    from srch.api.report import Report
     from srch.api.stepping.space import StateSpace
     from srch.api.stepping.validation import Judgement, Validation
     from srch.ground.inspection import Reason
+    from srch.problem.trace import Trace
+    from srch.search import Exploration
 else:
+    # Imported on first use, since solving needs none of them.
+    _HOMES = {
+        "Explanation": "srch.api.explanation",
+        "Exploration": "srch.search",
+        "Judgement": "srch.api.stepping.validation",
+        "Reason": "srch.ground.inspection",
+        "Report": "srch.api.report",
+        "StateSpace": "srch.api.stepping.space",
+        "Trace": "srch.problem.trace",
+        "Validation": "srch.api.stepping.validation",
+    }
 
     def __getattr__(name: str) -> object:
-        """These are imported on first use, since solving needs none of them."""
-        if name not in __all__:
+        if name not in _HOMES:
             raise AttributeError(f"module 'srch.api' has no attribute {name!r}")
-        return getattr(import_module("srch.api.stepping.validation"), name)
+        return getattr(import_module(_HOMES[name]), name)
 
 
 __all__ = [
     "Budget",
     "Check",
     "Comparison",
+    "Explanation",
+    "Exploration",
     "InternalError",
     "Judgement",
     "LimitReached",
@@ -41,21 +58,25 @@ __all__ = [
     "ModelError",
     "Plan",
     "Reason",
+    "Report",
     "Result",
     "Run",
     "Settings",
     "Source",
     "SrchError",
     "Standing",
+    "Start",
     "State",
     "StateSpace",
     "Status",
     "Step",
+    "Trace",
     "UsageError",
     "Validation",
     "Verdict",
     "check_expectations",
     "compare",
+    "convert",
     "load",
     "loads",
     "read_data",

@@ -8,6 +8,7 @@ from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from srch.api.answers import Amount
+from srch.api.arguments import budget_of
 from srch.api.files import FilePath, read_beside, read_source, with_files_read
 from srch.api.model import Model, Parameters
 from srch.api.result import Result
@@ -52,7 +53,7 @@ def check_expectations(
     **settings: Unpack[Settings],
 ) -> Iterator[Check]:
     """Check each `expect` line of a file in turn. The budget's clock starts again for each."""
-    params, budget = with_files_read(params or {}), budget or Budget()
+    params, budget = with_files_read(params or {}), budget_of(budget)
     request(solver, Question.ONE, settings)  # a wrong request is an error even if no line needs a solver
 
     @lru_cache(maxsize=16)

@@ -7,6 +7,7 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
+from srch.api.arguments import expect_path, plain_values
 from srch.errors import ModelError, Source, Span, UsageError, did_you_mean
 from srch.ground import FileText
 
@@ -22,6 +23,7 @@ def read_text(path: FilePath, stream: BinaryIO | None = None) -> str:
     A workbook gives its sheet as CSV; `book.xlsx#Roads` names one of several.
     Given a stream, it reads that, and `path` only names it.
     """
+    expect_path(path)
     name = os.fspath(path)
     if workbook := _WORKBOOK.fullmatch(name):
         from srch.api.workbooks import sheet_text
@@ -61,10 +63,10 @@ def read_parameter(path: FilePath) -> FileText:
 
 
 def with_files_read(parameters: Mapping[str, object]) -> dict[str, object]:
-    """A `Path` among the values stands for that file's text."""
+    """The values as built-in ones. A `Path` among them stands for that file's text."""
     return {
         name: read_parameter(value) if isinstance(value, os.PathLike) else value
-        for name, value in parameters.items()
+        for name, value in plain_values("params", parameters).items()
     }
 
 
@@ -79,7 +81,8 @@ def normalised(text: str) -> str:
 
 
 def read_source(path: FilePath) -> Source:
-    return Source(os.fspath(path), read_text(path))
+    text = read_text(path)
+    return Source(os.fspath(path), text)
 
 
 def _nearest_file(path: Path) -> str:
@@ -100,7 +103,7 @@ def read_beside(model: FilePath, name: str, span: Span) -> str:
         raise ModelError(error.cause, error.advice, span) from None
 
 
-def check_target(name: str, in_use: Iterable[str]) -> None:
+def check_target(name: str, in_use: Iterable[str], is_model: bool = False) -> None:
     """Refuse a report's file if it cannot be written, or if writing it would lose someone's work."""
     target = os.path.realpath(name)
     exists = os.path.exists(target)
@@ -111,7 +114,8 @@ def check_target(name: str, in_use: Iterable[str]) -> None:
         for other in map(file_of, in_use)
     )
     # The last two are what an option takes for its file when the file was left out.
-    if any(same) or name.startswith("-") or any(each.lower().endswith(".srch") for each in (name, target)):
+    misplaced = not is_model and any(each.lower().endswith(".srch") for each in (name, target))
+    if any(same) or name.startswith("-") or misplaced:
         cause = "it is an input, a model, an option or another report"
     elif exists and not os.path.isfile(target):
         cause = "it is not an ordinary file"

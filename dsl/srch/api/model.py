@@ -1,11 +1,12 @@
 """Load a model, then solve, explore or check it."""
 
-from collections.abc import Mapping
-from functools import cached_property
+from collections.abc import Callable, Generator, Mapping
+from functools import cached_property, partial
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Unpack
 
-from srch.api.answers import State, plain
+from srch.api.answers import Plan, State, plain
+from srch.api.arguments import budget_of, expect, expect_function, own_arithmetic
 from srch.api.files import FilePath, normalised, with_files_read
 from srch.api.result import Result, cut_short, replayed
 from srch.api.settings import Settings, check_heuristic, request
@@ -13,27 +14,41 @@ from srch.api.sources import Given, is_pddl, listed, one_model
 from srch.budget import Budget
 from srch.errors import LimitReached, Source, UsageError
 from srch.ground.grounder import Grounder
-from srch.problem.outcome import Options, Outcome, Plan, Status
+from srch.problem import outcome as raw
+from srch.problem.outcome import Options, Outcome, Question, Status
 from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
 from srch.solvers import KIND_NAMES, Solver
-from srch.syntax import parse
+from srch.syntax import parse, tree
 
 if TYPE_CHECKING:
     from srch.api.report import Report
+    from srch.api.restarts import Restarts
     from srch.api.stepping.space import StateSpace
     from srch.api.stepping.validation import Validation
     from srch.ground.inspection import Inspector
     from srch.search import Exploration, StateGraph
 
 Parameters = Mapping[str, object]
+Values = Mapping[str, Any]  # of all the variables, by name
 
 
 class Model:
     """A model with its parameters set. It can be solved many times, and from several threads."""
 
-    def __init__(self, problem: Problem, grounder: Grounder | None = None) -> None:
+    def __init__(
+        self, problem: Problem, grounder: Grounder | None = None, params: Parameters | None = None
+    ) -> None:
         self.problem = problem
         self._grounder = grounder
+        self._params = params or {}
+
+    def __repr__(self) -> str:
+        problem = self.problem
+        name = f" {problem.declarations[0].span.source.name}" if problem.declarations else ""
+        size = f"variables: {len(problem.variables):,}"
+        if isinstance(problem, PlanningProblem):
+            size += f", steps: {len(problem.operators):,}"
+        return f"<Model{name}: {self.kind}, {size}>"
 
     @property
     def kind(self) -> str:
@@ -48,45 +63,141 @@ class Model:
             problem.objective and problem.objective.maximize
         )
 
+    # Variants
+
+    def with_params(
+        self,
+        params: Parameters,
+        *,
+        time_limit: float | None = None,
+        memory_limit: float | None = None,
+        budget: Budget | None = None,
+    ) -> "Model":
+        """The same text with these parameters changed and the others kept. Nothing is parsed again."""
+        if self._grounder is None:
+            raise UsageError("Only a model in srch's language has parameters.")
+        budget = budget_of(budget, time_limit, memory_limit)
+        return _grounded(self._grounder.module, {**self._params, **with_files_read(params)}, budget)
+
+    def starting_at(self, start: Values) -> "Model":
+        """The same planning model with one initial state. Nothing is grounded again."""
+        return self.restated(self._restarts.problem_from(start))
+
+    def restated(self, problem: Problem) -> "Model":
+        """The model of a problem that has the same variables."""
+        return Model(problem, self._grounder, self._params)
+
+    # Solving
+
+    @own_arithmetic()
     def solve(
         self,
         solver: str = "auto",
         *,
         find: str = "one",
+        start: Values | None = None,
+        on_answer: Callable[[Any], object] | None = None,
         trace: bool = False,
         explain: bool = False,
+        time_limit: float | None = None,
+        memory_limit: float | None = None,
         budget: Budget | None = None,
         **settings: Unpack[Settings],
     ) -> Result:
         """Find a best answer, list them all, or count them. A limit gives a result, not an error.
 
+        `start` replaces the initial states. Work that does not depend on it is kept for the next call.
+        `on_answer` takes each answer of `find="all"` as it is found, and the result then only counts them.
         `trace` records what the solver does, as `result.trace`.
         `explain` says why an unsolvable model is so, as `result.explanation`.
         """
-        chosen, options = request(solver, find, settings)
-        options = options._replace(trace=trace)
-        if isinstance(self.problem, ConstraintProblem):  # its solvers would not notice
-            check_heuristic(options.heuristic, ())
-        budget = budget or Budget()
+        chosen, options = self._request(solver, find, settings)
+        options, budget = options._replace(trace=bool(trace)), budget_of(budget, time_limit, memory_limit)
+        expect_function("on_answer", on_answer)
+        if on_answer is not None and options.question is not Question.ALL:
+            raise UsageError("`on_answer` takes the answers of a list.", 'Use it with `find="all"`.')
+        problem, run = self.problem, partial(self._outcome, chosen, budget=budget)
+        if start is not None:
+            problem = restarted = self._restarts.problem_from(start)
+            run = partial(self._restarts.solve, restarted, chosen, budget=budget)
         try:
-            outcome = self._outcome(chosen, options, budget)
+            if on_answer is None:
+                result = replayed(problem, run(options), options.question, budget)
+            else:
+                from srch.api.streams import streamed
+
+                result = streamed(problem, run, options, budget, on_answer)
         except LimitReached as limit:
             return cut_short(chosen.name, limit, budget)
-        result = replayed(self.problem, outcome, options.question, budget)
         if explain and result.status is Status.UNSOLVABLE:
             from srch.api.explanation import explained
 
-            return explained(result, self.problem, budget)
+            return explained(result, problem, budget)
         return result
+
+    def solutions(
+        self,
+        solver: str = "auto",
+        *,
+        time_limit: float | None = None,
+        memory_limit: float | None = None,
+        budget: Budget | None = None,
+        **settings: Unpack[Settings],
+    ) -> Generator[State, None, None]:
+        """A constraint model's best solutions, each found when it is asked for. A limit raises its error."""
+        if isinstance(self.problem, PlanningProblem):
+            raise UsageError("A planning model's answers are plans.", "Use `plans()`.")
+        return self._answers(solver, None, budget_of(budget, time_limit, memory_limit), settings)
+
+    def plans(
+        self,
+        solver: str = "auto",
+        *,
+        start: Values | None = None,
+        time_limit: float | None = None,
+        memory_limit: float | None = None,
+        budget: Budget | None = None,
+        **settings: Unpack[Settings],
+    ) -> Generator[Plan, None, None]:
+        """A planning model's cheapest plans, each found when it is asked for. A limit raises its error."""
+        if isinstance(self.problem, ConstraintProblem):
+            raise UsageError("A constraint model's answers are solutions.", "Use `solutions()`.")
+        return self._answers(solver, start, budget_of(budget, time_limit, memory_limit), settings)
+
+    def _answers(
+        self, solver: str, start: Values | None, budget: Budget, settings: Settings
+    ) -> Generator[Any, None, None]:
+        from srch.api.streams import lazily
+
+        self._request(solver, "all", settings)  # a bad request fails now, not at the first answer
+        if start is not None:
+            self._restarts.problem_from(start)
+        solve = partial(self.solve, solver, find="all", start=start, budget=budget, **settings)
+        return lazily(lambda offer: solve(on_answer=offer), budget)
+
+    def _request(self, solver: str, find: str, settings: Settings) -> tuple[Solver, Options]:
+        chosen, options = request(solver, find, settings)
+        if isinstance(self.problem, ConstraintProblem):  # its solvers would not notice
+            check_heuristic(options.heuristic, ())
+        return chosen, options
 
     def _outcome(self, solver: Solver, options: Options, budget: Budget) -> Outcome:
         return solver.solve(self.problem, options, budget)
 
+    @cached_property
+    def _restarts(self) -> "Restarts":
+        from srch.api.restarts import Restarts
+
+        return Restarts(self.space, is_ground_everywhere=self._grounder is not None)
+
+    @own_arithmetic()
     def solve_each_start(
         self,
         solver: str = "auto",
         *,
         explain: bool = False,
+        time_limit: float | None = None,
+        memory_limit: float | None = None,
         budget: Budget | None = None,
         **settings: Unpack[Settings],
     ) -> Result:
@@ -99,22 +210,32 @@ class Model:
                 "A constraint model has no initial states.", "Solve it once, or count its solutions."
             )
         chosen, options = request(solver, "one", settings)
-        return solve_each(Planner(self.problem, chosen, options, budget or Budget()), explain)
+        budget = budget_of(budget, time_limit, memory_limit)
+        return solve_each(Planner(self.problem, chosen, options, budget), explain)
 
-    def explore(self, *, budget: Budget | None = None) -> "Exploration":
+    # Inspecting
+
+    def explore(
+        self,
+        *,
+        time_limit: float | None = None,
+        memory_limit: float | None = None,
+        budget: Budget | None = None,
+    ) -> "Exploration":
         """Visit every reachable state of a planning model."""
         from srch.search import explore
 
-        return explore(self._with_states(), budget or Budget())
+        return explore(self._with_states(), budget_of(budget, time_limit, memory_limit))
 
     def state_graph(self, most: int, *, planned: bool = True, budget: Budget | None = None) -> "StateGraph":
         """At most so many reachable states, nearest first. If `planned`, a cheapest plan is among them."""
         from srch.search import solve
         from srch.search.exploration import list_graph
 
-        problem, budget = self._with_states(), budget or Budget()
+        expect("most", most, int, "Give a number of states.")
+        problem, budget = self._with_states(), budget_of(budget)
         answers = solve(problem, "ucs", Options(), budget).answers if planned else []
-        plan = next((answer for answer in answers if isinstance(answer, Plan)), None)
+        plan = next((answer for answer in answers if isinstance(answer, raw.Plan)), None)
         return list_graph(problem, plan, most, Budget())  # the work is small, and a limit may have been met
 
     def _with_states(self) -> PlanningProblem:
@@ -122,29 +243,34 @@ class Model:
             raise UsageError("A constraint model has no states to explore.", "Count its solutions instead.")
         return self.problem
 
-    def check(self, *, budget: Budget | None = None) -> "Report":
+    @own_arithmetic()
+    def check(
+        self,
+        *,
+        time_limit: float | None = None,
+        memory_limit: float | None = None,
+        budget: Budget | None = None,
+    ) -> "Report":
         """Count the states, prove or refute each heuristic, and look for idle operators and faults."""
         from srch.api.report import report_on
 
-        return report_on(self.problem, self.kind, budget or Budget())
+        return report_on(self.problem, self.kind, budget_of(budget, time_limit, memory_limit))
 
+    @own_arithmetic()
     def validate(self, answer: str, *, name: str = "<answer>", budget: Budget | None = None) -> "Validation":
         """Judge the text of a plan or an assignment; errors call it `name`."""
         from srch.api.stepping.validation import validate
 
-        return validate(self, Source(name, normalised(answer)), budget or Budget())
+        expect("answer", answer, str, "Give its text; `srch.read_text` reads a file.")
+        return validate(self, Source(name, normalised(answer)), budget_of(budget))
 
+    @own_arithmetic()
     def evaluate(self, expression: str, state: State) -> Any:
         """The value of any expression of the language in a state or a solution."""
+        expect("expression", expression, str, "Give its text.")
+        if not isinstance(state, State) or state.problem.variables is not self.problem.variables:
+            raise UsageError("This is not a state of this model.", "Take one from a result or from `space`.")
         return plain(self.inspector.evaluate(expression, state.codes))
-
-    def starting_at(self, state: State) -> "Model":
-        """The same planning model with one initial state. Nothing is grounded again."""
-        return self.restated(self.space.starting_at(state))
-
-    def restated(self, problem: Problem) -> "Model":
-        """The model of a problem that has the same variables."""
-        return Model(problem, self._grounder)
 
     @cached_property
     def space(self) -> "StateSpace":
@@ -164,24 +290,46 @@ class Model:
         return Inspector(self._grounder)
 
 
-def load(path: Given, params: Parameters | FilePath | None = None, *, budget: Budget | None = None) -> Model:
+@own_arithmetic()
+def load(
+    path: Given,
+    params: Parameters | FilePath | None = None,
+    *,
+    time_limit: float | None = None,
+    memory_limit: float | None = None,
+    budget: Budget | None = None,
+) -> Model:
     """Read a model from a file. `params` replace the defaults of its `param` lines.
 
     A PDDL domain and problem come as two arguments, or as a list.
     """
     if isinstance(params, str | PathLike):
         path, params = [*listed(path), params], None
-    sources, budget = one_model(path), budget or Budget()
+    budget = budget_of(budget, time_limit, memory_limit)
+    sources, values = one_model(path), with_files_read({} if params is None else params)
     if is_pddl(sources[0]):
         from srch.api.pddl import load_pddl
 
-        return load_pddl(sources, params or {}, budget)
-    grounder = Grounder(parse(sources[0]), with_files_read(params or {}), budget)
-    return Model(grounder.problem(), grounder)
+        return load_pddl(sources, values, budget)
+    return _grounded(parse(sources[0]), values, budget)
 
 
 def loads(
-    text: str, params: Parameters | None = None, *, name: str = "<model>", budget: Budget | None = None
+    text: str,
+    params: Parameters | None = None,
+    *,
+    name: str = "<model>",
+    time_limit: float | None = None,
+    memory_limit: float | None = None,
+    budget: Budget | None = None,
 ) -> Model:
     """Read a model from a text; errors call it `name`. In PDDL, it holds a domain and a problem."""
-    return load(Source(name, text), params, budget=budget)
+    expect("text", text, str, "Give the model's text, or use `load` for a file.")
+    expect("name", name, str, "Give a string.")
+    return load(Source(name, text), params, budget=budget_of(budget, time_limit, memory_limit))
+
+
+@own_arithmetic()
+def _grounded(module: tree.Module, params: Parameters, budget: Budget) -> Model:
+    grounder = Grounder(module, params, budget)
+    return Model(grounder.problem(), grounder, params)

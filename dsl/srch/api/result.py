@@ -2,6 +2,7 @@
 
 from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
+from decimal import Decimal
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from srch.api.answers import Amount, Plan, State
@@ -32,7 +33,7 @@ class Start(NamedTuple):
         return applying(initial=self.initial.as_json(), status=self.status, cost=self.cost)
 
 
-@dataclass(frozen=True)
+@dataclass(frozen=True, repr=False)
 class Result:
     """A field that does not apply is None."""
 
@@ -49,9 +50,9 @@ class Result:
     reason: str | None = None  # why the solver stopped short, or why there is no answer
     heuristic: str | None = None  # the one that srch derived: "patterns", "lmcut" or "ff"
     stats: dict[str, float] = field(default_factory=dict)
-    trace: "Trace | None" = field(default=None, repr=False)  # what the solver did, if that was asked for
+    trace: "Trace | None" = None  # what the solver did, if that was asked for
     explanation: "Explanation | None" = None  # of an UNSOLVABLE verdict, if that was asked for
-    starts: list[Start] | None = field(default=None, repr=False)  # from `solve_each_start`
+    starts: list[Start] | None = None  # from `solve_each_start`
     all_starts: bool | None = None  # False if a limit cut `starts` short
     worst: Start | None = None  # the start that the other fields speak of
 
@@ -63,6 +64,17 @@ class Result:
     def final(self) -> State | None:
         """The solution, or the plan's last state."""
         return self.solution if self.plan is None else self.plan.final
+
+    def __repr__(self) -> str:
+        shown = applying(
+            cost=self.cost,
+            steps=None if self.plan is None else len(self.plan),
+            count=self.count,
+            starts=None if self.starts is None else len(self.starts),
+            reason=self.reason,
+        )
+        facts = "".join(f", {name}: {_brief(value)}" for name, value in shown.items())
+        return f"<Result: {self.status} by {self.solver}{facts}>"
 
     def _repr_html_(self) -> str:
         return as_html(self)
@@ -104,6 +116,11 @@ class Result:
 
 def applying(**fields: object) -> dict[str, Any]:
     return {key: value for key, value in fields.items() if value is not None}
+
+
+def _brief(value: object) -> str:
+    """Python refuses to write an integer of thousands of digits."""
+    return f"{Decimal(value):.3e}" if isinstance(value, int) and abs(value) > 10**30 else str(value)
 
 
 def usage(budget: Budget) -> dict[str, float]:
@@ -172,7 +189,7 @@ def _replay_all(
 def _judged(problem: Problem, outcome: Outcome) -> Iterator[Plan | State]:
     if not outcome.answers:
         return
-    judge = _judge(problem)
+    judge = judge_of(problem)
     seen: set[object] = set()
     for answer in outcome.answers:
         decoded, cost = judge(answer)
@@ -185,7 +202,7 @@ def _judged(problem: Problem, outcome: Outcome) -> Iterator[Plan | State]:
         yield decoded
 
 
-def _judge(problem: Problem) -> Callable[[raw.Answer], tuple[Plan | State, int | None]]:
+def judge_of(problem: Problem) -> Callable[[raw.Answer], tuple[Plan | State, int | None]]:
     """A function that replays an answer, and gives it decoded with its cost."""
     if isinstance(problem, ConstraintProblem):
         judge = AssignmentJudge(problem)

@@ -10,6 +10,7 @@ from decimal import Decimal, InvalidOperation
 from enum import StrEnum
 from typing import Any, NamedTuple, TypedDict
 
+from srch.api.arguments import built_in, expect
 from srch.errors import UsageError, did_you_mean
 from srch.problem.outcome import DEPTH_LIMIT, Options, Question, ValueOrder, VariableOrder
 from srch.search import RELAXATIONS
@@ -108,6 +109,7 @@ def request(variant: str, find: str, settings: Mapping[str, object]) -> tuple[So
     """The solver that a variant names, and its options. The variant's own words win over `settings`."""
     if find not in tuple(Question):
         raise UsageError(f"`find` cannot be `{find}`.", f"Use one of: {', '.join(Question)}.")
+    expect("solver", variant, str, 'Give its name, as in "astar".')
     name, *words = (part.strip() for part in variant.split(":"))
     solver = solver_named(name)
     values = {}
@@ -116,7 +118,7 @@ def request(variant: str, find: str, settings: Mapping[str, object]) -> tuple[So
             advice = did_you_mean(field, _BY_FIELD) or f"The options are: {', '.join(_BY_FIELD)}."
             raise UsageError(f"There is no option `{field}`.", advice)
         if value is not None:
-            values[field] = _BY_FIELD[field].checked(value)
+            values[field] = _BY_FIELD[field].checked(built_in(value))
     own: dict[str, Any] = {}
     for word in words:
         setting, value = _meaning(name, word)

@@ -26,11 +26,13 @@ def _defined(source: Source) -> set[str]:
 
 
 def listed(given: Given) -> Iterable[FilePath | Source]:
-    return [given] if isinstance(given, str | os.PathLike | Source) else given
+    if isinstance(given, str | os.PathLike | Source | bytes) or not isinstance(given, Iterable):
+        return [given]
+    return given
 
 
 def models_in(given: Given) -> list[Sources]:
-    """A problem takes the domain listed before it, or after it if a problem comes first, or else beside it."""
+    """A problem takes the domain before it (after it, if a problem comes first), or else beside it."""
     sources = [
         Source(each.name, normalised(each.text)) if isinstance(each, Source) else read_source(each)
         for each in listed(given)

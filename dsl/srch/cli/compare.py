@@ -12,10 +12,10 @@ from srch.api.comparison import DEFAULT_SECONDS, judged
 from srch.cli import completion, options
 from srch.cli.session import Exit, Session, exit_for
 from srch.cli.sweeps import sweeps
-from srch.cli.targets import STANDARD_OUTPUT, check_targets, page_report, write_files
+from srch.cli.targets import STANDARD_OUTPUT, Report, check_targets, page_report, write_files
 from srch.views.comparison import comparison_lines, table_lines
 from srch.views.documents import comparison_document
-from srch.views.exports import csv_lines, markdown_lines
+from srch.views.exports import csv_lines, for_excel, markdown_lines
 
 _LIVE_RUNS = 50  # more than a screen holds
 
@@ -35,7 +35,6 @@ Sweeps = Annotated[
 ]
 GiveUp = Annotated[bool, Option("--give-up", help="In a sweep, drop a solver once it has met a limit.")]
 Seconds = Annotated[float, Option("--time-limit", metavar="S", help="Stop each run after so many seconds.")]
-Csv = Annotated[str | None, Option("--csv", metavar="FILE", help="Write CSV; - is standard output.")]
 Markdown = Annotated[
     str | None, Option("--markdown", metavar="FILE", help="Write Markdown; - is standard output.")
 ]
@@ -55,7 +54,7 @@ def compare(
     count: options.Count = False,
     time_limit: Seconds = DEFAULT_SECONDS,
     memory_limit: options.MemoryLimit = None,
-    csv: Csv = None,
+    csv: options.Csv = None,
     markdown: Markdown = None,
     html: options.Html = None,
     json: options.Json = False,
@@ -91,7 +90,10 @@ def compare(
         (lambda _: printed(comparison)) if printed else view, lambda: comparison_document(comparison)
     )
     if not comparison.reason:
-        write_files({target: partial(export, comparison) for export, target in exports.items()})
+        reports: dict[str | None, Report] = {
+            target: partial(export, comparison) for export, target in exports.items()
+        }
+        write_files(reports | {csv: lambda: for_excel(csv_lines(comparison))})
     return _conclude(session, comparison)
 
 

@@ -53,6 +53,7 @@ MemoryLimit = Annotated[
 Html = Annotated[
     str | None, Option("--html", metavar="FILE", help="Write one page that shows it all, and works offline.")
 ]
+Csv = Annotated[str | None, Option("--csv", metavar="FILE", help="Write CSV; - is standard output.")]
 Mermaid = Annotated[
     str | None,
     Option(

@@ -10,8 +10,16 @@ from srch.api.result import cut_short
 from srch.api.settings import Settings, request
 from srch.api.sources import is_pddl, one_model
 from srch.cli import options
+from srch.cli.listing import Listing, Unread
 from srch.cli.session import Exit, Session
-from srch.cli.targets import STANDARD_OUTPUT, check_targets, diagram_reports, page_report, write_files
+from srch.cli.targets import (
+    STANDARD_OUTPUT,
+    check_targets,
+    csv_report,
+    diagram_reports,
+    page_report,
+    write_files,
+)
 from srch.problem.outcome import Question
 from srch.views.competition import competition_lines
 from srch.views.results import result_lines
@@ -43,6 +51,7 @@ def run(
     mermaid: options.Mermaid = None,
     dot: options.Dot = None,
     html: options.Html = None,
+    csv: options.Csv = None,
     json: options.Json = False,
     **settings: Unpack[Settings],
 ) -> Exit:
@@ -52,6 +61,8 @@ def run(
         raise UsageError("`--all` and `--count` do not go together.", "`--all` gives the count too.")
     if each_start and (list_all or count):
         raise UsageError("`--each-start` finds one plan from each start.", "Drop `--all` or `--count`.")
+    if count and csv is not None:
+        raise UsageError("`--csv` writes answers, and `--count` lists none.", "Use `--all`.")
     draws = mermaid is not None or dot is not None
     if each_start and (trace or draws):
         raise UsageError(
@@ -59,10 +70,13 @@ def run(
         )
     sources = one_model(path)
     names = [source.name for source in sources]
-    check_targets((mermaid, dot, html), json or trace, options.inputs(names, params, data))
+    check_targets((mermaid, dot, html, csv), json or trace, options.inputs(names, params, data))
     find = Question.ALL if list_all else Question.COUNT if count else Question.ONE
     chosen, _ = request(solver, find, settings)  # a misspelt name should not wait for a large model to load
     budget = session.start(time_limit, memory_limit)
+    streams = list_all and not (json or trace or draws) and html is None and csv in (None, STANDARD_OUTPUT)
+    listing = Listing(session, as_csv=csv is not None, as_pddl=is_pddl(sources[0])) if streams else None
+    model = None
     try:
         model = load(sources, options.parameters(params, data), budget=budget)
         if each_start:
@@ -71,6 +85,7 @@ def run(
             result = model.solve(
                 solver,
                 find=find,
+                on_answer=listing,
                 trace=trace or draws or html is not None,
                 explain=explain,
                 budget=budget,
@@ -78,6 +93,8 @@ def run(
             )
     except LimitReached as limit:
         result = cut_short(chosen.name, limit, budget)
+    except Unread:
+        return Exit.OK
     reports = {}
     if draws:
         from srch.views.diagrams import tree_diagram
@@ -85,9 +102,19 @@ def run(
         reports = diagram_reports(tree_diagram(result), mermaid, dot)
     if html is not None:
         reports[html] = page_report(result)
+    if csv is not None:
+        reports[csv] = csv_report(model, result, list_all, csv)
+    if listing and listing.count and csv is not None:
+        reports[csv] = list  # its rows are out already
+    elif listing:
+        listing.close()
     told, printed = result if trace else replace(result, trace=None), reports.get(STANDARD_OUTPUT)
     lines = competition_lines if is_pddl(sources[0]) else result_lines
     session.answer(lambda terminal: printed() if printed else lines(told, terminal), told.as_dict)
     if not session.interrupted:
         write_files(reports)
+    if csv == STANDARD_OUTPUT and result.status is Status.UNKNOWN:
+        session.warn(LimitReached(f"The table is incomplete. {result.reason or ''}".rstrip()))
+    if listing and listing.fault:
+        raise listing.fault
     return _EXITS[result.status]

@@ -37,6 +37,7 @@ class Session:
         self.arguments = list(arguments)
         self.json = "--json" in arguments  # known before parsing, since a usage error obeys it too
         self.interrupted = False
+        self.is_unread = False  # the reader of standard output has gone, as `head` does
         self._answered = self._waiting = False
         self._budget: Budget | None = None
         self._progress: ProgressLine | None = None
@@ -125,6 +126,7 @@ class Session:
         except OSError as error:
             # Python flushes again as it exits, and would complain again.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
+            self.is_unread |= stream is sys.stdout
             if stream is sys.stdout and not isinstance(error, BrokenPipeError):
                 self._answered = True
                 raise UsageError(f"Cannot write the output: {error.strerror}.") from None

@@ -42,7 +42,7 @@ def csv_report(model: Model | None, result: Result, numbered: bool, target: str)
     from srch.views.exports import for_excel
     from srch.views.sheets import sheet_lines
 
-    lines = partial(sheet_lines, model and model.problem, result, numbered)
+    lines = partial(sheet_lines, model.problem if model else None, result, numbered)
     return lines if target == STANDARD_OUTPUT else lambda: for_excel(lines())
 
 

@@ -6,28 +6,36 @@ far better. Effort is counted in the built-in solver's work, so the choice is th
 
 import math
 import sys
+from collections.abc import Callable
 from dataclasses import replace
 
 from srch.budget import Budget
 from srch.constraints.backtracking.run import Run
 from srch.problem import build
 from srch.problem.expr import Circuit, Path
-from srch.problem.outcome import Options, Outcome, Question, Status
+from srch.problem.outcome import Answer, Options, Outcome, Question, Status
 from srch.problem.problem import Condition, ConstraintProblem, Objective
 
 _EFFORT = 30_000_000  # about what it costs to start CP-SAT
 _EFFORT_FOR_A_VARIABLE = 200_000  # so that a large model can be assigned once through
 _EFFORT_FOR_A_SOLUTION = 1_000_000  # while solutions come this often, CP-SAT would count no faster
 _ARGUING_FOR_A_VARIABLE = 100  # in the units of `Effort`: about 25 arcs
+_MOST_REMEMBERED = 10_000  # solutions handed to a sink; after more, the solver is not changed
 _MOST_BITS = 60  # of choice, for branch and bound to stand a chance
 _BITS_OF_A_RANGE = 5  # bounds narrow a wide variable about as fast as a small one
 
 
 def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
+    if options.remote_for(problem) and _splits_well(problem, options):
+        run = Run(problem, True, options, budget)
+        run.advance()
+        return replace(run.outcome, solver="ac3")
     if problem.objective and options.question is not Question.ONE:
         return _count_optima(problem, problem.objective, options, budget)
     if not options.trace and (obstacle := _tour_obstacle(problem, budget)):
         return Outcome(Status.UNSOLVABLE, reason=obstacle)
+    once = _Once(options.sink) if options.sink else None
+    options = options._replace(sink=once)
     run = Run(problem, True, options, budget)
     run.outcome.solver = "ac3"
     if (not problem.objective or _is_small(problem)) and _settles(run):
@@ -35,6 +43,8 @@ def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outco
 
     from srch.constraints import cpsat
 
+    if once:
+        once.most = sys.maxsize
     outcome = cpsat.solve(problem, options, budget)
     outcome.solver = "cpsat"
     if outcome.reason is None:
@@ -42,6 +52,21 @@ def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outco
     # If CP-SAT gave up for a reason of its own, such as wide numbers, the built-in solver may still tell.
     run.advance()
     return max(outcome, run.outcome, key=lambda each: _merit(problem, each))
+
+
+class _Once:
+    """A sink that passes over what an earlier solver gave it."""
+
+    def __init__(self, sink: Callable[[Answer], None]) -> None:
+        self.sink = sink
+        self.most = _MOST_REMEMBERED
+        self.seen: set[Answer] = set()
+
+    def __call__(self, answer: Answer) -> None:
+        if answer not in self.seen:
+            if len(self.seen) < self.most:
+                self.seen.add(answer)
+            self.sink(answer)
 
 
 def _tour_obstacle(problem: ConstraintProblem, budget: Budget) -> str | None:
@@ -56,6 +81,13 @@ def _tour_obstacle(problem: ConstraintProblem, budget: Budget) -> str | None:
     return find_obstacle(problem, conditions, effort, (Circuit, Path))
 
 
+def _splits_well(problem: ConstraintProblem, options: Options) -> bool:
+    """Many machines make up for plain backtracking where it must visit everything, or stands a chance."""
+    if any(isinstance(each.expr, Circuit | Path) for each in problem.constraints) and not _is_small(problem):
+        return False  # an argument may settle at once what no search would
+    return _is_small(problem) if problem.objective else options.question is not Question.ONE
+
+
 def _is_small(problem: ConstraintProblem) -> bool:
     return sum(min(math.log2(var.domain.size), _BITS_OF_A_RANGE) for var in problem.variables) <= _MOST_BITS
 
@@ -63,7 +95,8 @@ def _is_small(problem: ConstraintProblem) -> bool:
 def _settles(run: Run) -> bool:
     effort = _EFFORT + _EFFORT_FOR_A_VARIABLE * len(run.problem.variables)
     while not run.advance(effort):
-        if run.found * _EFFORT_FOR_A_SOLUTION < effort:
+        is_committed = run.options.sink and run.found > _MOST_REMEMBERED
+        if run.found * _EFFORT_FOR_A_SOLUTION < effort and not is_committed:
             return False
         effort = sys.maxsize if run.may_share else 2 * effort
     return True
@@ -71,7 +104,7 @@ def _settles(run: Run) -> bool:
 
 def _count_optima(problem: ConstraintProblem, goal: Objective, options: Options, budget: Budget) -> Outcome:
     """Finding the optimum and counting its solutions may each suit another solver."""
-    best = solve(problem, options._replace(question=Question.ONE), budget)
+    best = solve(problem, options._replace(question=Question.ONE, sink=None), budget)
     if best.status is not Status.OPTIMAL or best.cost is None:
         status = Status.UNSOLVABLE if best.status is Status.UNSOLVABLE else Status.UNKNOWN
         return replace(best, status=status, count=0)

@@ -1,9 +1,8 @@
 """One planning problem solved from many of its initial states, with its code generated once."""
 
 from collections.abc import Iterator, Sequence
-from copy import copy
 from dataclasses import replace
-from functools import cached_property
+from typing import cast
 
 from srch.budget import Budget
 from srch.diagnosis.graph import NO_PLAN, Remaining, StateGraph, Tolerant
@@ -23,6 +22,8 @@ SHARED = "backward ucs"  # the name of the one search that serves all starts
 
 _STATES_FOR_A_START = 1 << 16  # the listing is given up once it outgrows searches from each
 _MOST_STATES = 1 << 22
+_SHARED_AT = (4, 64)  # the starts, given one by one, at which listing is tried
+_TIME_TO_SHARE = 10  # seconds; with less, listing might cost a start its answer
 
 
 def starting_at(problem: PlanningProblem, start: State) -> PlanningProblem:
@@ -40,10 +41,8 @@ class Planner:
         self._models: dict[Estimate | None, Model] = {}
         self._shared: Remaining | None = None
         self._may_share = solver.name == "auto" and options.heuristic is None
-
-    @cached_property
-    def _tolerant(self) -> Tolerant:
-        return Tolerant(self.problem, self.budget)
+        self._given: list[State] = []
+        self._searched: dict[Estimate, Attempt] = {}  # the last search with each estimate
 
     def share(self, starts: Sequence[State]) -> None:
         """List all that the starts reach and search back from the goals, if that fits and meets no fault."""
@@ -53,7 +52,8 @@ class Planner:
         most = min(_MOST_STATES, _STATES_FOR_A_START << (len(starts) - 1).bit_length())
         self._may_share = False
         try:
-            graph = StateGraph(self._tolerant, scaled(most, self._tolerant), keeps_steps=True)
+            tolerant = Tolerant(self.problem, self.budget)
+            graph = StateGraph(tolerant, scaled(most, tolerant), keeps_steps=True)
             dearest = max((each.cost.hi for each in templates(self.problem.operators)), default=0)
             if graph.fill(starts) and not any(graph.faulty) and dearest * graph.nodes.count < NO_PLAN:
                 self._shared, self._may_share = Remaining(graph), True
@@ -63,7 +63,7 @@ class Planner:
     def solve(self, start: State, with_plan: bool = True) -> Outcome:
         """Without `with_plan`, an outcome that comes from the shared search has only its cost."""
         shared = self._shared
-        node = shared.graph.nodes.find(self._tolerant.pack(start), 0) if shared else -1
+        node = shared.graph.nodes.find(shared.graph.model.pack(start), 0) if shared else -1
         if shared is None or node < 0:
             return self._search(starting_at(self.problem, start))
         if shared.cost[node] == NO_PLAN:
@@ -72,6 +72,19 @@ class Planner:
         if with_plan:
             outcome.answers = [Plan(start, _descend(shared, node))]
         return outcome
+
+    def solve_another(self, start: State, solver: Solver, options: Options, budget: Budget) -> Outcome:
+        """Solve from any state at all. Once `auto` has had a few, they share one search."""
+        self.solver, self.options, self.budget = solver, options, budget
+        if solver.name != "auto" or options != Options():
+            return self._search(starting_at(self.problem, start))
+        left = budget.seconds_left
+        if not self._shared and len(self._given) < _SHARED_AT[-1]:
+            self._given.append(start)
+            if len(self._given) in _SHARED_AT and (left is None or left >= _TIME_TO_SHARE):
+                self._may_share = True
+                self.share(self._given)
+        return self.solve(start)
 
     def _search(self, problem: PlanningProblem) -> Outcome:
         name = self.solver.name
@@ -85,9 +98,19 @@ class Planner:
         """Code made for the problem with all its starts is right for each one."""
         if attempt.estimate not in self._models:
             self._models[attempt.estimate] = Model(self.problem, self.budget, attempt.estimate)
-        model = copy(self._models[attempt.estimate])
-        model.problem = attempt.problem
-        return model
+        if attempt.estimate:
+            self._reuse_proof(attempt, attempt.estimate)
+        return self._models[attempt.estimate].reused(attempt.problem, self.budget)
+
+    def _reuse_proof(self, attempt: Attempt, estimate: Estimate) -> None:
+        """A heuristic's proof rests on one start's invariants, so it serves only starts that meet them."""
+        earlier = self._searched.get(estimate)
+        if earlier and "informed_unit" in vars(earlier):
+            earlier.invariants.budget = self.budget
+            if earlier.invariants.hold_in(cast(State, attempt.problem.first)):
+                attempt.informed_unit = earlier.informed_unit
+                return
+        self._searched[estimate] = attempt
 
 
 def _descend(remaining: Remaining, start: int) -> list[int]:

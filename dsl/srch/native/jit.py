@@ -1,6 +1,7 @@
 """Machine code for restricted Python. Importing this module loads LLVM, so import it late."""
 
 import ctypes
+import threading
 from collections.abc import Callable, Mapping
 from types import MethodType
 
@@ -14,6 +15,8 @@ from srch.native.translate import translate
 llvm.initialize_native_target()
 llvm.initialize_native_asmprinter()
 
+_COMPILING = threading.Lock()  # all modules share one LLVM context, which is not for several threads
+
 
 class Compiled:
     """A function or bound method of integers, as machine code. Call it as you would the original.
@@ -26,10 +29,12 @@ class Compiled:
     def __init__(self, function: Callable[..., int | None], keep: bool = False, level: int = 1) -> None:
         arity = function.__code__.co_argcount - isinstance(function, MethodType)
         self._program = program = Program()
-        symbol = translate(program, function, [Dynamic("")] * arity)
+        with _COMPILING:
+            symbol = translate(program, function, [Dynamic("")] * arity)
         parameters = ", ".join(["ptr %frame", *(f"i64 %a{at}" for at in range(arity))])
         entry = f"define i64 @entry({parameters}) {{\n%r = call i64 {symbol}({parameters})\nret i64 %r\n}}"
-        self._engine = _engine(f"{program.text()}\n{entry}", program.pinned, keep, level)
+        with _COMPILING:
+            self._engine = _engine(f"{program.text()}\n{entry}", program.pinned, keep, level)
         signature = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, *[ctypes.c_int64] * arity)
         self._entry = signature(self._engine.get_function_address("entry"))
         self._frame = (ctypes.c_int64 * len(program.fields))()

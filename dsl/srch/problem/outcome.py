@@ -1,6 +1,6 @@
 """What a solver is asked, and what it answers, in the Problem's own integers."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
@@ -9,6 +9,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from srch.problem.problem import State
 
 if TYPE_CHECKING:
+    from srch.crew import Remote
     from srch.problem.trace import Trace
 
 DEPTH_LIMIT = 20  # of a tree search, by default
@@ -52,6 +53,13 @@ class Options(NamedTuple):
     depth_limit: int | None = None  # of a tree search, which it implies
     weight: Decimal = Decimal(1)  # of the estimate in A* and IDA*
     shares_time: bool = False  # other problems wait their turn, so local search must not use up a time limit
+    # Under Question.ALL, takes each best answer as it is found. A solver that cannot do so just lists them.
+    sink: "Callable[[Answer], None] | None" = None
+    remote: "Remote | None" = None  # a cluster
+
+    def remote_for(self, problem: object) -> "Remote | None":
+        """Workers ground the model's text, so they cannot help with a problem that was made from it."""
+        return self.remote if self.remote and self.remote.problem is problem else None
 
     @property
     def searches_tree(self) -> bool:
@@ -81,3 +89,10 @@ class Outcome:
     reason: str | None = None  # why it stopped short, or why there is no answer
     stats: dict[str, int] = field(default_factory=dict)
     trace: "Trace | None" = None
+
+    def add(self, answer: Answer, options: Options) -> None:
+        """List one more best answer. With a sink, only the first is kept."""
+        if not options.sink or not self.answers:
+            self.answers.append(answer)
+        if options.sink:
+            options.sink(answer)

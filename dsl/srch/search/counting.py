@@ -1,6 +1,6 @@
 """Counting and listing the cheapest plans, backwards from the goals along the steps that they use."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 
 from srch.problem.evaluator import endless_plans
 from srch.problem.outcome import Plan, Status
@@ -21,23 +21,22 @@ def count_plans(attempt: Attempt, listed: bool) -> None:
     if outcome.status is Status.UNSOLVABLE:
         return
     outcome.status, outcome.count = Status.UNKNOWN, 1  # until the count is complete
-    total = _count(search)
+    ways = _ways(search)
+    total = sum(ways[goal] for goal in search.goals())
     if listed:
-        plans: list[Plan] = []
-        try:
-            for plan in _plans(search):
-                plans.append(plan)
-        finally:
-            outcome.answers, outcome.count = [*(plans or outcome.answers)], max(1, len(plans))
-        outcome.answers = [*sorted(plans)]
+        for number, plan in enumerate(_plans(search, ways), 1):
+            if number == 1:
+                outcome.answers = []  # the plan found before comes again
+            outcome.count = number
+            outcome.add(plan, attempt.options)
     outcome.status, outcome.count = Status.OPTIMAL, total
 
 
-def _count(search: AllCheapest) -> int:
-    """Every node met lies on a cheapest plan, so a cycle among them is free and makes the count endless."""
-    budget, goals = search.model.budget, search.goals()
+def _ways(search: AllCheapest) -> dict[int, int]:
+    """The number of ways to each node of a cheapest plan. A cycle among them is free, so it is endless."""
+    budget = search.model.budget
     ways: dict[int, int] = {}
-    stack = list(goals)
+    stack = search.goals()
     while stack:
         budget.check()
         node = stack[-1]
@@ -53,18 +52,27 @@ def _count(search: AllCheapest) -> int:
         elif ways[stack.pop()] == _ON_PATH:
             starts = search.nodes.parent[node] == NONE
             ways[node] = starts + sum(ways[parent] for parent, _ in search.steps_into(node))
-    return sum(ways[goal] for goal in goals)
+    return ways
 
 
-def _plans(search: AllCheapest) -> Iterator[Plan]:
-    budget = search.model.budget
-    steps: list[int] = []  # from the goal backwards, after a NONE for the goal itself
-    pending = [(goal, NONE, 0) for goal in search.goals()]
-    while pending:
+def _plans(search: AllCheapest, nodes: Iterable[int]) -> Iterator[Plan]:
+    """The plans through these nodes, in the order of their starts and then of their operators."""
+    budget, goals = search.model.budget, set(search.goals())
+    onward: dict[int, list[tuple[int, int]]] = {}
+    starts = []
+    for node in nodes:
         budget.check()
-        node, operator, depth = pending.pop()
-        steps[depth:] = [operator]
         if search.nodes.parent[node] == NONE:
-            budget.reserve(8 * len(steps) + _BYTES_A_NODE)
-            yield Plan(search.nodes.path(node).initial, steps[:0:-1])
-        pending += [(parent, step, depth + 1) for parent, step in search.steps_into(node)]
+            starts.append((search.nodes.path(node).initial, node))
+        for parent, operator in search.steps_into(node):
+            onward.setdefault(parent, []).append((operator, node))
+    for initial, start in sorted(starts):
+        steps: list[int] = []  # after a NONE for the start itself
+        pending = [(NONE, start, 0)]
+        while pending:
+            budget.check()
+            operator, node, depth = pending.pop()
+            steps[depth:] = [operator]
+            if node in goals:
+                yield Plan(initial, steps[1:])
+            pending += [(*step, depth + 1) for step in sorted(onward.get(node, ()), reverse=True)]

@@ -11,11 +11,15 @@ from srch.views.terminal import Terminal, printable
 def competition_lines(result: Result, terminal: Terminal) -> list[str]:
     lines = []
     for number, plan in enumerate(result.plans or (), 1):
-        lines += [f"; plan {number}", *_plan_lines(plan)]
+        lines += listed_plan_lines(number, plan)
     if result.plan is not None and result.count is None:
         lines += _plan_lines(result.plan)
     remarks = result_lines(replace(result, plan=None, plans=None), terminal)
     return lines + [f"; {line}".rstrip() for line in remarks]
+
+
+def listed_plan_lines(number: int, plan: Plan) -> list[str]:
+    return [f"; plan {number}", *_plan_lines(plan)]
 
 
 def _plan_lines(plan: Plan) -> list[str]:

@@ -30,7 +30,7 @@ def csv_lines(comparison: Comparison) -> list[str]:
         [run.model, *(swept_value(run, name) for name in swept), *map(_fields(run).get, fields)]
         for run in runs
     ]
-    return [_csv_line(["model", *titles, *fields]), *map(_csv_line, rows)]
+    return [csv_line(["model", *titles, *fields]), *map(csv_line, rows)]
 
 
 def _fields(run: Run) -> dict[str, object]:
@@ -38,7 +38,7 @@ def _fields(run: Run) -> dict[str, object]:
     return {**run.stats, **run.report, **run.promises, **own}
 
 
-def _csv_line(values: Iterable[object]) -> str:
+def csv_line(values: Iterable[object]) -> str:
     def cell(value: object) -> str:
         text = (
             "" if value is None else written(value) if isinstance(value, Decimal) else printable(str(value))
@@ -48,6 +48,12 @@ def _csv_line(values: Iterable[object]) -> str:
     line = io.StringIO()
     csv.writer(line, lineterminator="").writerow(map(cell, values))
     return line.getvalue()
+
+
+def for_excel(lines: Iterable[str]) -> list[str]:
+    """The lines of a CSV file. Without a byte-order mark, Excel misreads anything but ASCII."""
+    first, *rest = lines
+    return [first if first.isascii() and all(map(str.isascii, rest)) else "\ufeff" + first, *rest]
 
 
 def markdown_lines(comparison: Comparison) -> list[str]:

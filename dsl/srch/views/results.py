@@ -48,17 +48,28 @@ def _answers(result: Result, terminal: Terminal) -> list[str]:
     if not listed:
         best = result.solution if result.plan is None else result.plan
         return [] if best is None or result.count is not None else [*_answer(best, terminal), ""]
-    noun = "plan" if result.plans else "solution"
-    kept = listed[:_MOST_ON_TERMINAL] if terminal.columns else listed
-    lines = []
-    for number, answer in enumerate(kept, 1):
-        lines += [terminal.paint(f"{noun} {number}", "bold underline"), *_answer(answer, terminal), ""]
-    if len(kept) < len(listed):
-        lines += [
-            f"... {counted(len(listed) - len(kept), 'more ' + noun)}; a pipe or a file gets them all",
-            "",
-        ]
-    return lines
+    lines = [
+        line for number, answer in enumerate(listed, 1) for line in listed_lines(number, answer, terminal)
+    ]
+    return lines + unlisted_lines(len(listed), listed[0], terminal)
+
+
+def listed_lines(number: int, answer: Plan | State, terminal: Terminal) -> list[str]:
+    """One answer of a list; nothing once a terminal has had enough."""
+    if terminal.columns and number > _MOST_ON_TERMINAL:
+        return []
+    return [terminal.paint(f"{_noun(answer)} {number}", "bold underline"), *_answer(answer, terminal), ""]
+
+
+def unlisted_lines(count: int, like: Plan | State, terminal: Terminal) -> list[str]:
+    if not terminal.columns or count <= _MOST_ON_TERMINAL:
+        return []
+    more = counted(count - _MOST_ON_TERMINAL, f"more {_noun(like)}")
+    return [f"... {more}; a pipe or a file gets them all", ""]
+
+
+def _noun(answer: Plan | State) -> str:
+    return "plan" if isinstance(answer, Plan) else "solution"
 
 
 def _answer(answer: Plan | State, terminal: Terminal) -> list[str]:

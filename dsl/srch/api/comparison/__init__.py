@@ -4,10 +4,11 @@
 judges the runs of one problem against each other.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import NamedTuple, Unpack
+from typing import Any, NamedTuple, Unpack
 
+from srch.api.arguments import budget_of, built_in, expect, expect_function
 from srch.api.comparison.agreement import Finding, Standing, judge
 from srch.api.comparison.jobs import Job, Run, Sweep, plan_jobs
 from srch.api.files import with_files_read
@@ -62,12 +63,13 @@ def compare(
         raise UsageError("A comparison does not list answers.", "Count them instead.")
     Budget(time_limit, memory_limit)  # refuses bad limits before any process starts
     sources = models_in(models)
-    variants = solvers.split(",") if isinstance(solvers, str) else solvers
-    template = Job(find, settings, time_limit, memory_limit)
-    jobs = plan_jobs(template, sources, variants, with_files_read(params or {}), sweep or {})
+    expect_function("on_run", on_run)
+    variants, points = _variants(solvers), _points({} if sweep is None else sweep)
+    template = Job(find, built_in(settings), time_limit, memory_limit)
+    jobs = plan_jobs(template, sources, variants, with_files_read(params or {}), points)
     runs: list[Run] = []
     try:
-        for run in _in_turn(jobs, give_up, budget or Budget()):
+        for run in _in_turn(jobs, give_up, budget_of(budget)):
             if run.error and not run.loaded and not runs:
                 raise run.error
             runs.append(run)
@@ -76,6 +78,25 @@ def compare(
     except LimitReached as limit:
         return judged(runs, limit.cause)
     return judged(runs)
+
+
+def _variants(solvers: str | Sequence[str] | None) -> Sequence[str] | None:
+    if solvers is None or isinstance(solvers, str):
+        return solvers and solvers.split(",")
+    for name in solvers if isinstance(solvers, list | tuple) else [solvers]:
+        expect("solvers", name, str, 'Give their names, as in ["bfs", "astar"].')
+    return solvers
+
+
+def _points(sweep: Sweep) -> Sweep:
+    advice = 'Give lists of values by name, as in {"n": [4, 8]}.'
+    expect("sweep", sweep, Mapping, advice)
+    points: dict[Any, Any] = {}
+    for names, values in sweep.items():
+        expect("a name in sweep", names, str | tuple, advice)
+        expect("a value in sweep", values, Iterable, advice)
+        points[names] = values if isinstance(values, Iterator) else built_in(values)  # it may be endless
+    return points
 
 
 def _in_turn(jobs: Sequence[Job], give_up: bool, budget: Budget) -> Iterator[Run]:

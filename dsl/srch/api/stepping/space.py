@@ -1,10 +1,10 @@
 """A planning model's states and steps, for anyone who wants to walk them."""
 
 from collections.abc import Iterable, Iterator
-from dataclasses import replace
 from typing import Any
 
 from srch.api.answers import Amount, State, Step, plain
+from srch.api.arguments import budget_of, expect
 from srch.api.stepping.notation import Call, Matcher, Word, is_exact, read_call
 from srch.api.stepping.stepper import Stepper
 from srch.budget import Budget
@@ -13,7 +13,7 @@ from srch.ground.inspection import Inspector, Reason
 from srch.problem import problem as ground
 from srch.problem.evaluator import Program, raise_fault
 from srch.problem.initial import initial_states
-from srch.problem.problem import PlanningProblem, Requirement
+from srch.problem.problem import PlanningProblem
 from srch.problem.values import Value
 from srch.syntax import tree
 
@@ -37,9 +37,7 @@ class StateSpace:
 
     def initial_states(self, budget: Budget | None = None) -> Iterator[State]:
         """Each state that a plan may start from."""
-        return (
-            State(self.problem, codes) for codes in initial_states(self.problem, (budget or Budget()).check)
-        )
+        return (State(self.problem, codes) for codes in initial_states(self.problem, budget_of(budget).check))
 
     def successors(self, state: State) -> list[Step]:
         """The steps that apply, in the model's order; each holds the state that it leads to."""
@@ -66,6 +64,7 @@ class StateSpace:
 
     def attempt(self, state: State, label: str) -> Step | Reason:
         """The step, or what stops it."""
+        expect("label", label, str, "Write the step as a plan does, or give a step's `label`.")
         codes = self._codes(state)
         operator = self.operator(label, codes)
         try:
@@ -90,6 +89,7 @@ class StateSpace:
 
     def estimate(self, state: State, name: str | None = None) -> Amount:
         """The value of a heuristic or guide; by default of the first heuristic, or 0 if there is none."""
+        expect("name", name, str | None, "Give a heuristic's name.")
         name = name or next((each.name for each in self.problem.estimates if not each.is_guide), None)
         if name is None:
             return 0
@@ -105,9 +105,6 @@ class StateSpace:
 
     def estimates(self, state: State) -> dict[str, Amount]:
         return {name: self.estimate(state, name) for name in self._estimates}
-
-    def starting_at(self, state: State) -> PlanningProblem:
-        return replace(self.problem, first=self._codes(state), initially=Requirement())
 
     def step(self, codes: ground.State, operator: int) -> Step | None:
         result = self.stepper.step(codes, operator)

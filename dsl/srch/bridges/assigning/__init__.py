@@ -5,7 +5,7 @@ from collections.abc import Callable
 from srch.bridges.assigning.translation import Translation
 from srch.budget import Budget
 from srch.errors import LimitReached
-from srch.problem.outcome import Options, Outcome, Plan, Question, Status
+from srch.problem.outcome import Answer, Options, Outcome, Plan, Question, Status
 from srch.problem.problem import ConstraintProblem, PlanningProblem
 
 Search = Callable[[PlanningProblem, Options, Budget], Outcome]
@@ -22,6 +22,13 @@ def solve(
         return Outcome(Status.UNKNOWN, count=0 if counting else None, reason=limit.message)
     if counting and problem.objective is None:
         search = counter
+    if sink := options.sink:
+
+        def translated(plan: Answer) -> None:
+            assert isinstance(plan, Plan)
+            sink(translation.assignment(plan))
+
+        options = options._replace(sink=translated)
     outcome = search(translation.planning, options, budget)
     if outcome.status is Status.UNSOLVABLE:
         outcome.reason = None  # it would speak of the translation's steps, which the model does not have

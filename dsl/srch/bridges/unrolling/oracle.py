@@ -11,7 +11,7 @@ from srch.errors import LimitReached
 from srch.problem import build
 from srch.problem.domain import INT_MAX
 from srch.problem.expr import conjuncts
-from srch.problem.outcome import Options, Outcome, Question, Status
+from srch.problem.outcome import Answer, Options, Outcome, Question, Status
 from srch.problem.problem import ConstraintProblem, Objective, State
 
 
@@ -34,11 +34,18 @@ class Oracle:
     budget: Budget
     stats: dict[str, int] = field(default_factory=dict)  # the solver's counts, added up
 
-    def ask(self, path: Path | None, question: Question = Question.ONE, cheapest: bool = False) -> Reply:
+    def ask(
+        self,
+        path: Path | None,
+        question: Question = Question.ONE,
+        cheapest: bool = False,
+        sink: Callable[[Answer], None] | None = None,
+    ) -> Reply:
         problem = _problem(path, cheapest) if path else None
         if problem is None:
             return Reply([])
-        outcome = self.solve(problem, self.options._replace(question=question, shares_time=True), self.budget)
+        options = self.options._replace(question=question, shares_time=True, sink=sink)
+        outcome = self.solve(problem, options, self.budget)
         for name, count in outcome.stats.items():
             self.stats[name] = self.stats.get(name, 0) + count
         unproved = outcome.status is Status.SOLVED and problem.objective is not None

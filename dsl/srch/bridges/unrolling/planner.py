@@ -11,7 +11,7 @@ from srch.bridges.unrolling.relaxation import Relaxation
 from srch.errors import InternalError, LimitReached
 from srch.problem import build
 from srch.problem.evaluator import Evaluator, endless_plans
-from srch.problem.outcome import Outcome, Plan, Question, Status
+from srch.problem.outcome import Answer, Outcome, Plan, Question, Status
 from srch.problem.problem import PlanningProblem, State
 
 DEFAULT_HORIZON = 200
@@ -178,7 +178,13 @@ class Planner:
             self._refuse_free_cycles(2 * horizon, cost)
         outcome, question = self.outcome, self.oracle.options.question
         path = self._cheapest(min(horizon, self._longest(cost)), cost, self.loop)
-        reply = self.oracle.ask(path, question)
+        sink = self.oracle.options.sink
+
+        def hand_on(solution: Answer) -> None:
+            assert sink and not isinstance(solution, Plan)
+            sink(next(path.plans([solution])))
+
+        reply = self.oracle.ask(path, question, sink=hand_on if sink else None)
         if reply.solutions and question is Question.ALL:
             outcome.answers = [*sorted(path.plans(reply.solutions))]
         outcome.count = max(1, reply.count)

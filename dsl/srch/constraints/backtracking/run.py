@@ -1,9 +1,11 @@
 """Turns the engine's solutions into an answer to the question: branch and bound, counting and listing."""
 
 import sys
+from collections import Counter
 from collections.abc import Generator, Iterator
 from contextlib import closing
-from functools import partial
+from functools import cached_property
+from typing import TYPE_CHECKING
 
 from srch.budget import Budget
 from srch.constraints.backtracking.engine import Engine
@@ -11,7 +13,10 @@ from srch.constraints.backtracking.search import EXHAUSTED, FOUND
 from srch.constraints.progress import report
 from srch.errors import LimitReached
 from srch.problem.outcome import Options, Outcome, Question, Status
-from srch.problem.problem import ConstraintProblem
+from srch.problem.problem import ConstraintProblem, State
+
+if TYPE_CHECKING:
+    from srch.crew import Crew
 
 _SMALL_STEPS = 24  # improvements, each on the heels of the last, before larger ones are demanded
 _ON_THE_HEELS = 4  # at most this many times the assignments that the first solution took
@@ -25,6 +30,7 @@ class Run:
         self, problem: ConstraintProblem, arc_consistent: bool, options: Options, budget: Budget
     ) -> None:
         self.problem = problem
+        self.options = options
         self.question = options.question
         self.budget = budget
         self.outcome = Outcome(Status.UNKNOWN, count=None if self.question is Question.ONE else 0)
@@ -32,9 +38,12 @@ class Run:
         self._sign = -1 if problem.objective and problem.objective.maximize else 1
         self.work = 0  # spent so far, in the units of `advance`
         self._effort = 0
-        self._threads = options.threads or 1
-        self.may_share = self._threads > 1 and self.question is Question.COUNT  # once effort is not limited
-        self._new_engine = partial(Engine, problem, arc_consistent, options)
+        # Once effort is not limited. Threads only count, since which solution comes first should not vary.
+        counts_on_threads = (options.threads or 1) > 1 and self.question is Question.COUNT
+        self._is_remote = options.remote_for(problem) is not None
+        self.may_share = counts_on_threads or self._is_remote
+        self._arc_consistent = arc_consistent
+        self._shared_stats: Counter[str] = Counter()
         self._traced_as = ("ac3" if arc_consistent else "backtrack") if options.trace else None
         self._turns = self._solve()
 
@@ -50,7 +59,7 @@ class Run:
         return True
 
     def _solve(self) -> Iterator[bool]:
-        engine = self._new_engine(self.budget)
+        engine = Engine(self.problem, self._arc_consistent, self.options, self.budget)
         outcome, ceiling = self.outcome, engine.highest_cost
         if self._traced_as:
             outcome.trace = engine.record(self._traced_as, self.problem)
@@ -82,6 +91,8 @@ class Run:
                 streak = streak + 1 if search.assignments - before <= _ON_THE_HEELS * descent else 0
                 before = search.assignments
                 search.ceiling = max(floor, best - (1 << max(0, streak - _SMALL_STEPS)))
+            if outcome.cost is not None:  # a crew may have improved it
+                best = self._sign * outcome.cost
             floor = min(best, search.ceiling + 1)
             outcome.bound = self._sign * floor if outcome.answers else None
 
@@ -92,7 +103,7 @@ class Run:
         while (yield from self._next_solution(engine, counting=self.question is not Question.ONE)):
             if search.solutions == 1:
                 outcome.answers = []  # an optimum found before comes again
-            outcome.answers.append(engine.solution())
+            outcome.add(engine.solution(), self.options)
             if self.question is Question.ONE:
                 return
             search.reporting = int(self.question is Question.ALL)
@@ -103,16 +114,12 @@ class Run:
         while True:
             while engine.store.work >= self._effort:
                 yield False
-            if (
-                counting
-                and self.may_share
-                and self._effort == sys.maxsize
-                and engine.store.work >= SHARED_AFTER
-            ):
-                self._count_together(engine)
+            is_due = self._effort == sys.maxsize and engine.store.work >= SHARED_AFTER
+            if is_due and self.may_share and (counting or self._is_remote):
+                self._finish_together(engine, self.question if counting else Question.ONE)
                 return False
             signal = engine.advance(self._effort - engine.store.work)
-            outcome.stats, self.work = engine.stats(), engine.store.work
+            outcome.stats, self.work = self._stats(engine), engine.store.work
             if counting:
                 self.found = engine.search.solutions
                 outcome.count = self.found * engine.model.multiplicity
@@ -120,19 +127,47 @@ class Run:
                 return signal == FOUND
             report(self.problem, outcome, self.budget)
 
-    def _count_together(self, engine: Engine) -> None:
-        """Count afresh on several threads."""
-        from srch.constraints.backtracking.sharing import tallies
+    def _stats(self, engine: Engine) -> dict[str, int]:
+        return {name: count + self._shared_stats[name] for name, count in engine.stats().items()}
 
-        outcome, solutions = self.outcome, 0
-        with closing(tallies(self._new_engine, engine.search.ceiling, self._threads, self.budget)) as parts:
+    @cached_property
+    def _crew(self) -> "Crew[Engine]":
+        from srch.constraints.backtracking.sharing import crew_for
+
+        return crew_for(self.problem, self._arc_consistent, self.options, self.budget)
+
+    def _finish_together(self, engine: Engine, question: Question) -> None:
+        """Hand what is left of the engine's search to a crew, and take in all that it finds."""
+        from srch.constraints.backtracking.sharing import Part, tallies
+
+        search, outcome = engine.search, self.outcome
+        whole = Part(search.untried(), search.ceiling, question, self._crew.turn)
+        with closing(tallies(self._crew, whole)) as parts:
             for part in parts:
-                solutions += part.solutions
-                self.found = max(self.found, solutions)
-                outcome.count = self.found * engine.model.multiplicity
-                outcome.stats = {
-                    name: outcome.stats.get(name, 0) + count for name, count in part.stats.items()
-                }
-                if part.first is not None and not outcome.answers:
-                    outcome.answers = [part.first]
+                self._shared_stats.update(part.stats)
+                outcome.stats = self._stats(engine)
+                if question is not Question.ONE:
+                    self._take(part.solutions, part.found, engine.model.multiplicity)
+                elif part.solutions and part.ceiling < search.ceiling:
+                    outcome.answers, search.ceiling = part.solutions, part.ceiling
+                    if self.question is Question.ONE:
+                        outcome.status = Status.SOLVED
+                    if self.problem.objective:
+                        outcome.cost = self._sign * (part.ceiling + 1)
+                    if not self.problem.objective or part.ceiling < search.floor:
+                        return
                 report(self.problem, outcome, self.budget)
+
+    def _take(self, solutions: list[State], found: int, multiplicity: int) -> None:
+        outcome, is_first = self.outcome, not self.found
+        if is_first and solutions:
+            outcome.answers = []  # an optimum found before comes again
+        if self.question is Question.COUNT:
+            outcome.answers = outcome.answers or solutions
+            self.found += found
+            outcome.count = self.found * multiplicity
+            return
+        for solution in solutions:
+            self.found += 1
+            outcome.count = self.found
+            outcome.add(solution, self.options)

@@ -105,7 +105,8 @@ class _Run:
         for news in self._search(text, wanted):
             if news.solutions and not outcome.count:
                 outcome.answers = []  # the optimum found before will come again
-            outcome.answers += map(self.model.decode, news.solutions)
+            for solution in news.solutions:
+                outcome.add(self.model.decode(solution), self.options)
             outcome.count = news.found * self.model.multiplicity
         if outcome.answers and not outcome.count:
             raise InternalError("CP-SAT did not find its own optimum again.")

@@ -14,6 +14,7 @@ from srch.constraints.cpsat.messages import News, Request
 from srch.errors import InternalError
 
 _NEWS_SECONDS = 0.02
+_MOST_UNSENT = 2000  # solutions; then the solver waits for a parent that is slow to read
 
 
 class _Listener(sat.SolutionCallback):
@@ -22,7 +23,7 @@ class _Listener(sat.SolutionCallback):
     def __init__(self, wanted: str) -> None:
         super().__init__()
         self.wanted = wanted
-        self.lock = threading.Lock()
+        self.lock = threading.Condition()
         self.solutions: list[list[int]] = []
         self.seen: set[bytes] = set()
         self.branches = self.conflicts = 0
@@ -40,6 +41,7 @@ class _Listener(sat.SolutionCallback):
                 self.solutions.clear()
             if self.wanted != "first" or len(self.seen) == 1:
                 self.solutions.append(solution)
+            self.lock.wait_for(lambda: len(self.solutions) < _MOST_UNSENT)
 
     def on_bound(self, bound: float) -> None:
         self.bound = bound
@@ -47,6 +49,7 @@ class _Listener(sat.SolutionCallback):
     def news(self) -> News:
         with self.lock:
             solutions, self.solutions = self.solutions, []
+            self.lock.notify_all()
             return News(solutions, len(self.seen), self.bound, self.branches, self.conflicts)
 
 

@@ -26,7 +26,7 @@ def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outco
     try:
         with borrowed("srch.constraints.python_constraint.child:serve", budget) as child:
             model = scoped(problem, budget.check, listing=options.question is Question.ALL)
-            outcome.status = _Run(problem, model, budget, child, outcome).run(options.question)
+            outcome.status = _Run(problem, model, options, budget, child, outcome).run()
     except (LimitReached, ChildFailed) as stop:
         outcome.reason = stop.message
         if outcome.answers and not counting:
@@ -38,17 +38,25 @@ class _Run:
     """Keeps `outcome` true at every moment, since the budget may end the run at any."""
 
     def __init__(
-        self, problem: ConstraintProblem, model: Scoped, budget: Budget, child: Child, outcome: Outcome
+        self,
+        problem: ConstraintProblem,
+        model: Scoped,
+        options: Options,
+        budget: Budget,
+        child: Child,
+        outcome: Outcome,
     ) -> None:
         self.problem = problem
         self.model = model
+        self.options = options
         self.budget = budget
         self.child = child
         self.outcome = outcome
         self.sign = -1 if problem.objective and problem.objective.maximize else 1
         self.outputs = Program(model.system.outputs)
 
-    def run(self, question: Question) -> Status:
+    def run(self) -> Status:
+        question = self.options.question
         outcome, optimizing = self.outcome, self.problem.objective is not None
         if build.FALSE in self.model.system.conditions:
             return Status.UNSOLVABLE
@@ -76,7 +84,8 @@ class _Run:
         for news in self._search(wanted, self.sign * (outcome.cost or 0)):
             if news.solutions and not outcome.count:
                 outcome.answers = []  # the optimum found before will come again
-            outcome.answers += map(self._decode, news.solutions)
+            for solution in news.solutions:
+                outcome.add(self._decode(solution), self.options)
             outcome.count = news.found * self.model.multiplicity
 
     def _search(self, wanted: Wanted, most: int) -> Iterator[News]:

@@ -2,7 +2,8 @@
 
 from array import array
 from collections.abc import Callable, Iterator, Sequence
-from typing import Any, Final
+from copy import copy
+from typing import Any, Final, Self
 
 from srch.budget import Budget
 from srch.errors import InternalError
@@ -66,6 +67,12 @@ class Model:
         self.expand: Callable[..., int] = scope["expand"]
         self.is_goal: StateFunction = scope["is_goal"]
         self.estimate = self.estimator(estimate) if estimate else None
+
+    def reused(self, problem: PlanningProblem, budget: Budget) -> Self:
+        """The same code, for a problem that differs only in its starts. Only one may search at a time."""
+        model = copy(self)
+        model.problem, model.budget, model._sources = problem, budget, dict(self._sources)
+        return model
 
     def _successors(self, tables: Tables) -> Successors:
         return Successors(self.problem, self.layout, tables)

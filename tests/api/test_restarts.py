@@ -1,0 +1,118 @@
+"""One model solved from many starts, and with other parameters."""
+
+import random
+
+import pytest
+
+import srch
+
+# From the declared start `lift` stays 0, and there `far` is exact. With the lift it overestimates.
+LIFT = """
+state x: 0..9 = 0
+state lift: 0..1 = 0
+operator walk effect x := x + 1
+operator back pre x == 1 and lift == 1 effect x := 0, lift := 1
+operator ride pre x == 0 and lift == 1 effect x := 9
+goal x == 9
+heuristic far = 50 if x == 0 and lift == 1 else 9 - x
+"""
+# Steps keep the sum, so the declared start is unsolvable, and others are not.
+POUR = """
+state a: 0..5 = 3
+state b: 0..5 = 0
+operator pour effect a := a - 1, b := b + 1
+constraint a + b != 1
+goal b == 5
+"""
+
+
+def board(tiles, width):
+    return {"tile": tiles, "blank": divmod(tiles.index(0), width)}
+
+
+@pytest.mark.parametrize("solver", ["auto", "astar", "idastar", "bfs", "astar:auto", "bidirectional"])
+def test_starts_agree_with_fresh_loads(gallery, solver):
+    model = srch.load(gallery / "sliding.srch", {"start": [[1, 2, 3], [4, 0, 5]]})
+    shuffler, statuses = random.Random(1), set()
+    for _ in range(4 if solver == "idastar" else 8):
+        tiles = shuffler.sample(range(6), 6)
+        fresh = model.with_params({"start": [tiles[:3], tiles[3:]]}).solve("bfs")
+        if solver == "idastar" and fresh.plan is None:
+            continue
+        result = model.solve(solver, start=board(tiles, 3))
+        assert (result.status, result.cost) == (fresh.status, fresh.cost)
+        assert result.plan is None or list(result.initial["tile"].values()) == tiles
+        statuses.add(result.status)
+    assert "optimal" in statuses
+
+
+def test_a_proof_is_not_trusted_outside_its_invariants():
+    model = srch.loads(LIFT)
+    for x in (0, 1):
+        assert model.solve("astar", start={"x": x, "lift": 0}).status == "optimal"
+    misled = model.solve("astar", start={"x": 1, "lift": 1})
+    assert (misled.status, misled.cost) == ("solved", 8) and misled.optimal_if
+    assert model.solve(start={"x": 1, "lift": 1}).cost == 2
+
+
+def test_a_proof_is_made_once_inside_its_invariants(gallery, monkeypatch):
+    from srch.analysis import consistency
+
+    proofs, prove = [], consistency.is_consistent
+    monkeypatch.setattr(consistency, "is_consistent", lambda *given: proofs.append(1) or prove(*given))
+    model = srch.load(gallery / "sliding.srch")
+    for step in model.solve("bfs").plan[-4:]:
+        assert model.solve("astar", start=step.state).status == "optimal"
+    assert len(proofs) == 1
+
+
+def test_a_shared_search_serves_only_the_states_that_it_listed():
+    model = srch.loads(POUR)
+    for _ in range(5):
+        result = model.solve(start={"a": 3, "b": 0})
+    assert (result.status, result.solver) == ("unsolvable", "backward ucs")
+    assert model.solve(start={"a": 4, "b": 1}).cost == 4
+    assert model.solve(start={"a": 5, "b": 3}, find="count").count == 1
+    assert [len(plan) for plan in model.plans(start={"a": 2, "b": 3})] == [2]
+    assert model.solve().status == "unsolvable"
+
+
+def test_an_old_limit_or_fault_does_not_reach_the_next_start():
+    model = srch.loads("state x: 0..5 = 1  operator up pre 6 // x > 0 effect x := x + 1  goal x == 5")
+    assert model.solve("bfs", start={"x": 1}, time_limit=0).status == "unknown"
+    assert model.solve("bfs", start={"x": 1}).cost == 4
+    with pytest.raises(srch.ModelError):
+        model.solve("bfs", start={"x": 0})
+    assert model.solve("bfs", start={"x": 2}).cost == 3
+
+
+@pytest.mark.parametrize(
+    ("start", "message"),
+    [
+        ({"a": 3}, "No value is given to `b`"),
+        ({"a": 3, "b": 9}, "`b` cannot be 9"),
+        ({"a": 3, "b": None}, "`b` cannot be"),
+        ({"a": 3, "b": 1.5}, "`b` cannot be"),
+        ({"a": 3, "b": object()}, "`b` cannot be"),
+        ({"a": 3, "b": 0, "c": 1}, "no variable `c`"),
+        ({"a": 1, "b": 0}, "breaks a constraint"),
+        ([3, 0], "`start` cannot be"),
+    ],
+)
+def test_a_bad_start(start, message):
+    with pytest.raises(srch.UsageError, match=message):
+        srch.loads(POUR).solve(start=start)
+
+
+def test_a_state_of_another_model_is_read_by_its_values(gallery):
+    state = srch.load(gallery / "hanoi.srch").solve().plan[2].state
+    assert srch.load(gallery / "hanoi.srch").solve(start=state).cost == 4
+
+
+def test_with_params_keeps_the_others_and_does_not_parse(monkeypatch):
+    model = srch.loads("param a = 1  param b = 1  var x: 0..99  constraint x == a + b", {"a": 10})
+    monkeypatch.setattr("srch.api.model.parse", None)
+    assert model.with_params({"b": 5}).with_params({}).solve().solution == {"x": 15}
+    assert model.solve().solution == {"x": 11}
+    with pytest.raises(srch.SrchError, match="`c`"):
+        model.with_params({"c": 1})

@@ -237,6 +237,8 @@ class ConstraintTrace:
     events: list[ConstraintEvent] = field(default_factory=list)
     cut: bool = False
     note: str | None = None
+    # The first Root's pruning in its order: what each revision removed. A long one is told only in part.
+    revisions: list[Mapping[int, Domain]] = field(default_factory=list)
 
     def add_solution(self, state: State) -> None:
         objective = self.problem.objective

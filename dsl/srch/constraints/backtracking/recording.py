@@ -7,6 +7,12 @@ from srch.problem.domain import Domain
 from srch.problem.trace import MOST_EVENTS, MOST_VALUES, Backtrack, Choice, ConstraintTrace, Pruning, Root
 
 _MOST_WORK = 1_500_000  # a second or two, in Python
+_MOST_REVISED = 50_000  # domains, over all the revisions that are kept apart
+
+
+def _removed(before: list[Domain], after: list[Domain]) -> dict[int, Domain]:
+    changed = [user for user, domain in enumerate(after) if domain is not before[user]]
+    return {user: gone for user in changed if (gone := before[user] - after[user])}
 
 
 class Recorder:
@@ -21,7 +27,8 @@ class Recorder:
         self.most_events = max(1, min(MOST_EVENTS, MOST_VALUES // max(1, len(self.outputs))))
         self.levels = [[variable.domain for variable in trace.problem.variables]]  # then one for each depth
         self.chosen: list[int | None] = []  # the variable at each depth
-        self.epoch = -1
+        self.epoch = self.pruned = -1
+        self.revised = self.levels[0]
         self._known: dict[tuple[int, ...], Domain] = {}
 
     def step(self) -> int | None:
@@ -30,6 +37,8 @@ class Recorder:
         trace.cut = trace.cut or len(trace.events) >= self.most_events or search.store.work > _MOST_WORK
         if trace.cut:
             return None
+        if not trace.events:
+            self._note_revision()
         solutions, backtracks = search.solutions, search.backtracks
         search.observer = self._note_choice
         try:
@@ -42,6 +51,15 @@ class Recorder:
         for _ in range(search.backtracks - backtracks):
             trace.events.append(Backtrack(len(self.chosen), self.chosen.pop()))
         return signal
+
+    def _note_revision(self) -> None:
+        store, revisions = self.search.store, self.trace.revisions
+        if store.failed or store.pruned == self.pruned or len(revisions) * len(self.outputs) > _MOST_REVISED:
+            return
+        before, self.pruned = self.revised, store.pruned
+        self.revised = [self._domain(user) for user in range(len(before))]
+        if removed := _removed(before, self.revised):
+            revisions.append(removed)
 
     def _note_choice(self) -> None:
         search, store = self.search, self.search.store
@@ -72,9 +90,7 @@ class Recorder:
         if wiped_out is not None:
             after[wiped_out] = Domain(())
         self.levels.append(after)
-        changed = [user for user, domain in enumerate(after) if domain is not before[user]]
-        removed = {user: gone for user in changed if (gone := before[user] - after[user])}
-        return Pruning(removed, bool(failed), wiped_out)
+        return Pruning(_removed(before, after), bool(failed), wiped_out)
 
     def _domain(self, user: int) -> Domain:
         terms, offset = self.outputs[user]

@@ -1,6 +1,6 @@
 """A constraint solver's events as a film of shrinking domains."""
 
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Iterable, Mapping, Sequence
 from itertools import islice
 from math import isqrt
 from typing import NamedTuple
@@ -12,7 +12,7 @@ from srch.problem.problem import ConstraintProblem
 from srch.problem.trace import Backtrack, Choice, ConstraintEvent, ConstraintTrace, Root, Solution
 from srch.problem.values import Value
 from srch.views.page.boards import boxes, givens
-from srch.views.page.film import Data, Look, Tape, film, text_of
+from srch.views.page.film import Data, Look, Tape, film, start_note, text_of
 from srch.views.page.grids import Grid
 from srch.views.page.tables import MOST_ROWS, table_picture
 from srch.views.terminal import counted
@@ -43,6 +43,14 @@ def domains_film(trace: ConstraintTrace, room: int) -> Data | None:
     variables, names = problem.variables, VariableNames(problem)
     domains: Sequence[Domain] = [var.domain for var in problem.variables]
     frames, captions = [Frame(domains, domains, None)], [("", "declared domains", "", "")]
+    for removed in trace.revisions[: room // len(domains)]:
+        before, domains = (
+            domains,
+            [now - removed[at] if at in removed else now for at, now in enumerate(domains)],
+        )
+        frames.append(Frame(domains, before, None))
+        captions.append(("", text_of(f"prune {_some([names[at] for at in removed])}"), *_losses(removed)))
+    begun = len(frames)
     for number, (event, after) in enumerate(islice(trace.replay(), max(2, room // len(domains))), 1):
         after = [Domain.between(code, code) for code in event.state] if isinstance(event, Solution) else after
         before = domains if isinstance(event, Root | Choice) else after
@@ -57,10 +65,8 @@ def domains_film(trace: ConstraintTrace, room: int) -> Data | None:
         or _listed(variables, frames, names)
     )
     notes = [trace.note] if trace.note else []
-    if trace.cut or len(frames) <= len(trace.events):
-        notes.append(
-            f"To keep the page small, this is only the start: the first {counted(len(frames) - 1, 'event')}."
-        )
+    if trace.cut or len(frames) - begun < len(trace.events):
+        notes.append(start_note(len(frames) - begun))
     return film(
         f"Search by {trace.algorithm}",
         captions,
@@ -78,7 +84,11 @@ def _caption(
         return "solution", cost, cost and f"cost {cost}"
     if isinstance(event, Backtrack):
         return "backtrack", "", f"{text_of(names[event.variable])} has no value left to try"
-    words = text_of(names.choice(event.variable, event.values)) if isinstance(event, Choice) else "propagate"
+    words = (
+        text_of(names.choice(event.variable, event.values))
+        if isinstance(event, Choice)
+        else "propagation ends"
+    )
     pruning = event.pruning
     if pruning.failed:
         return (
@@ -88,8 +98,16 @@ def _caption(
             if pruning.wiped_out is None
             else f"{text_of(names[pruning.wiped_out])} has no value left",
         )
-    lost = sum(values.size for values in pruning.removed.values())
-    return words, f"−{lost:,}" if lost else "", f"{counted(lost, 'value')} pruned"
+    return words, *(_losses(pruning.removed) if isinstance(event, Choice) else ("", ""))
+
+
+def _losses(removed: Mapping[int, Domain]) -> tuple[str, str]:
+    lost = sum(values.size for values in removed.values())
+    return f"−{lost:,}" if lost else "", f"{counted(lost, 'value')} pruned"
+
+
+def _some(names: list[str]) -> str:
+    return names[0] if len(names) == 1 else counted(len(names), "variable")
 
 
 def _tape(frames: list[Frame], looks: Callable[[Frame], Iterable[tuple[int, Look]]]) -> Tape:
@@ -145,7 +163,7 @@ def _matrix(variables: Sequence[Var], frames: list[Frame], names: VariableNames)
             return Look("pruned", "×") if lost else Look("gone")
         if domain.size == 1:
             return Look("current" if var.index == frame.chosen else "assigned", text)
-        return Look("floor", text)
+        return Look("current" if var.index == frame.chosen else "floor", text)
 
     tape = _tape(frames, lambda frame: ((cell, look(frame, *key)) for key, cell in cells.items()))
     free = [divmod(cell, len(columns)) for cell in cells.values()]

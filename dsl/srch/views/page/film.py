@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 from srch.errors import LimitReached, ModelError
 from srch.problem.problem import Problem
 from srch.problem.values import Value, as_text
-from srch.views.terminal import printable
+from srch.views.terminal import counted, printable
 
 Data = dict[str, Any]  # becomes a JSON object; a picture's `kind` names the script that draws it
 
@@ -77,6 +77,10 @@ def sample(count: int, most: int) -> Sequence[int]:
 
 def sampling_note(kept: int, count: int, noun: str) -> list[str]:
     return [f"Sampled to keep the page small: {kept:,} frames stand for {count:,} {noun}."] * (kept < count)
+
+
+def start_note(events: int) -> str:
+    return f"To keep the page small, this is only the start: the first {counted(events, 'event')}."
 
 
 def text_of(value: Value) -> str:

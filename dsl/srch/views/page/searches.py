@@ -6,7 +6,7 @@ from typing import NamedTuple
 from srch.api.names import NodeNames
 from srch.problem.problem import State
 from srch.problem.trace import Expansion, Filling, Goal, Node, Order, SearchTrace, Skip, Start
-from srch.views.page.film import Data, Look, Tape, film, sample, sampling_note, text_of
+from srch.views.page.film import Data, Look, Tape, film, sample, sampling_note, start_note, text_of
 from srch.views.page.graphs import MOST_NODES, Network, graph_picture, label, places
 from srch.views.page.maps import Map, map_of
 from srch.views.terminal import counted
@@ -53,9 +53,7 @@ def search_film(trace: SearchTrace, plan: Sequence[State], room: int) -> Data | 
         beats = _first(beats, min(MOST_NODES, room // 100))
         picture = _as_tree(trace, beats)
     if trace.cut or len(beats) < len(trace.events):
-        notes.append(
-            f"To keep the page small, this is only the start: the first {counted(len(beats), 'event')}."
-        )
+        notes.append(start_note(len(beats)))
     legend = _LEGEND + [("filled", "filled dead end")] * bool(filled)
     if ground.grid.has_text if ground else trace.order is Order.F:
         legend.append(("", _key(trace) if ground else "f = g + h"))

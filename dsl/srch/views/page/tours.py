@@ -35,7 +35,8 @@ def tour(problem: ConstraintProblem, codes: Sequence[int], shown: list[Value], r
         picture = _ring(places, closed, kept)
     else:
         return None
-    captions = [(f"{at + 1}" if at < len(places) else "back", text_of(order[at]), "") for at in kept]
+    verbs = {0: "start at", len(places): "back to"}
+    captions = [(f"{at + 1:,}", f"{verbs.get(at, 'go to')} {text_of(order[at])}", "") for at in kept]
     return film("Answer", captions, [picture], sampling_note(len(kept), len(order), "moves"), atEnd=True)
 
 

@@ -5,7 +5,11 @@ const FLOOR = { ...WALL, role: "floor" };
 const slides = (look) => look.role === "tile" || look.role === "car";
 
 function withRowNames(board, names) {
-  const list = html("div", { class: "row-names" }, names.map((name) => html("span", {}, name)));
+  const list = html(
+    "div",
+    { class: "row-names" },
+    names.map((name) => html("span", {}, name)),
+  );
   list.style.setProperty("--rows", names.length);
   return html("div", { class: "named" }, list, board);
 }
@@ -35,8 +39,16 @@ function boardPicture(data) {
   });
   const pieces = new Pieces(dressPiece);
   const label = `A board of ${rows} rows and ${columns} columns`;
-  const shapes = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label },
-    surface.under, outlines, line, data.token && token, surface.over, pieces.element);
+  const shapes = svg(
+    "svg",
+    { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label },
+    surface.under,
+    outlines,
+    line,
+    data.token && token,
+    surface.over,
+    pieces.element,
+  );
 
   function tiles() {
     const found = new Map();

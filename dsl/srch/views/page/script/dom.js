@@ -21,7 +21,11 @@ function svg(tag, attributes = {}, ...children) {
 
 /** A picture that fits the stage, but is enlarged at most `zoom` times. */
 function drawing(label, width, height, zoom, ...children) {
-  const element = svg("svg", { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label }, ...children);
+  const element = svg(
+    "svg",
+    { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label },
+    ...children,
+  );
   return fitted(element, width, height, zoom);
 }
 

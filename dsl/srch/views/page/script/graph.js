@@ -6,8 +6,12 @@ const PADDING = 5;
 function curveThrough(points) {
   const at = ({ x, y }) => `${x} ${y}`;
   const between = (a, b) => ({ x: (a.x + b.x) / 2, y: (a.y + b.y) / 2 });
-  const bends = points.slice(1, -1).map((point, index) =>
-    `Q ${at(point)} ${at(index === points.length - 3 ? points.at(-1) : between(point, points[index + 2]))}`);
+  const bends = points
+    .slice(1, -1)
+    .map(
+      (point, index) =>
+        `Q ${at(point)} ${at(index === points.length - 3 ? points.at(-1) : between(point, points[index + 2]))}`,
+    );
   return `M ${at(points[0])} ${bends.join(" ")} L ${at(points.at(-1))}`;
 }
 
@@ -24,10 +28,13 @@ function edgeShapes({ points, x, y }, [, , label, bothWays]) {
 
 function nodeShape(lines, { width, height }) {
   const row = (index) => PADDING + (index + 0.5) * LINE - height / 2;
-  return svg("g", { class: "node floor" },
+  return svg(
+    "g",
+    { class: "node floor" },
     svg("rect", { x: -width / 2, y: -height / 2, width, height, rx: 8 }),
     lines.map((line, index) => svg("text", { y: row(index), class: lines.length > 1 ? "rows" : "" }, line)),
-    svg("text", { class: "small", y: row(lines.length) }));
+    svg("text", { class: "small", y: row(lines.length) }),
+  );
 }
 
 function scrollToShow(scroller, child) {
@@ -50,12 +57,19 @@ function graphPicture(data) {
   const edges = data.edges.map(() => svg("g", { class: "edge floor" }));
   const nodes = texts.map((lines, at) => nodeShape(lines, sizes[at]));
   const picture = svg("svg", { role: "img", "aria-label": `A graph of ${nodes.length} nodes` }, edges, nodes);
-  const element = html("div", { class: `scroller ${data.grows ? "tree" : ""} ${figures ? "figured" : ""}`, tabindex: 0 }, picture);
+  const element = html(
+    "div",
+    { class: `scroller ${data.grows ? "tree" : ""} ${figures ? "figured" : ""}`, tabindex: 0 },
+    picture,
+  );
   let arranged = 0;
 
   /** Lay out the first `count` nodes. A tree's nodes and edges are listed in the order that they appear. */
   function arrange(count) {
-    const [boxes, links] = [sizes.slice(0, count), data.edges.filter(([from, to]) => Math.max(from, to) < count)];
+    const [boxes, links] = [
+      sizes.slice(0, count),
+      data.edges.filter(([from, to]) => Math.max(from, to) < count),
+    ];
     const layout = (data.ring ? ringLayout : data.grows ? treeLayout : fittingLayout)(boxes, links);
     layout.nodes.forEach(({ x, y }, at) => moveTo(nodes[at], x, y));
     layout.edges.forEach((placed, at) => edges[at].replaceChildren(...edgeShapes(placed, links[at])));

@@ -25,11 +25,24 @@ function themeButton() {
 }
 
 function heading({ title, status, summary, facts, remarks }) {
-  return html("header", {},
-    html("div", { class: "title" }, html("h1", {}, title), badge(status), html("p", { class: "summary" }, summary)),
-    html("dl", { class: "facts" }, facts.map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value)))),
+  return html(
+    "header",
+    {},
+    html(
+      "div",
+      { class: "title" },
+      html("h1", {}, title),
+      badge(status),
+      html("p", { class: "summary" }, summary),
+    ),
+    html(
+      "dl",
+      { class: "facts" },
+      facts.map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value))),
+    ),
     themeButton(),
-    remarks.map((remark) => html("p", { class: "remark" }, remark)));
+    remarks.map((remark) => html("p", { class: "remark" }, remark)),
+  );
 }
 
 function start(page) {
@@ -37,7 +50,12 @@ function start(page) {
   const built = [];
   let current = null;
   const tabs = page.views.map(({ title }, at) => {
-    const tab = html("button", { "aria-keyshortcuts": at + 1 }, title, html("kbd", { "aria-hidden": true }, String(at + 1)));
+    const tab = html(
+      "button",
+      { "aria-keyshortcuts": at + 1 },
+      title,
+      html("kbd", { "aria-hidden": true }, String(at + 1)),
+    );
     tab.onclick = (event) => {
       select(at);
       if (event.detail) tab.blur(); // after a click, Space plays
@@ -58,7 +76,8 @@ function start(page) {
   document.body.append(heading(page), html("nav", { "aria-label": "Views" }, tabs.length > 1 && tabs), main);
   if (tabs.length) select(0);
   document.addEventListener("keydown", (event) => {
-    const owned = event.target.matches("select") || (event.key === " " && event.target.matches("nav button, .theme"));
+    const owned =
+      event.target.matches("select") || (event.key === " " && event.target.matches("nav button, .theme"));
     if (owned || event.ctrlKey || event.metaKey || event.altKey) return;
     if (/^[1-9]$/.test(event.key) && tabs[event.key - 1]) select(event.key - 1);
     else if (current?.press?.(event.key)) event.preventDefault();

@@ -19,7 +19,9 @@ class Pieces {
     ];
     for (const matches of rules) {
       for (const piece of pieces.filter((each) => !each.element)) {
-        const [old] = [...spare].filter((each) => matches(each, piece)).sort((a, b) => distance(a, piece) - distance(b, piece));
+        const [old] = [...spare]
+          .filter((each) => matches(each, piece))
+          .sort((a, b) => distance(a, piece) - distance(b, piece));
         if (!old) continue;
         spare.delete(old);
         piece.element = old.element;

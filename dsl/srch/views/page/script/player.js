@@ -1,6 +1,13 @@
 // A film: its pictures, the list of its frames, and the controls that wind it.
 
-const PICTURES = { board: boardPicture, stacks: stacksPicture, graph: graphPicture, gantt: ganttPicture, table: tablePicture, text: textPicture };
+const PICTURES = {
+  board: boardPicture,
+  stacks: stacksPicture,
+  graph: graphPicture,
+  gantt: ganttPicture,
+  table: tablePicture,
+  text: textPicture,
+};
 const ICONS = {
   first: "M6 5h2v14H6zM19 5v14l-10-7z",
   back: "M15.5 5 17 6.5 11.5 12l5.5 5.5-1.5 1.5-7-7z",
@@ -9,10 +16,16 @@ const ICONS = {
   forward: "M8.5 5 7 6.5l5.5 5.5L7 17.5 8.5 19l7-7z",
   last: "M16 5h2v14h-2zM5 5v14l10-7z",
 };
-const HINTS = [[["Space"], "play"], [["←", "→"], "step"], [["Home", "End"], "first, last"], [["+", "−"], "speed"]];
+const HINTS = [
+  [["Space"], "play"],
+  [["←", "→"], "step"],
+  [["Home", "End"], "first, last"],
+  [["+", "−"], "speed"],
+];
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 
-const icon = (name) => svg("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
+const icon = (name) =>
+  svg("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
 const noteList = (notes) => notes.map((note) => html("p", { class: "note" }, note));
 
 class Player {
@@ -22,9 +35,19 @@ class Player {
     this.frame = atEnd ? this.last : 0;
     this.timer = null;
     this.pictures = pictures.map((picture) => PICTURES[picture.kind](picture));
-    this.stage = html("div", { class: "stage" }, this.pictures.map((picture) => picture.element));
+    this.stage = html(
+      "div",
+      { class: "stage" },
+      this.pictures.map((picture) => picture.element),
+    );
     const key = legend.map(([role, words]) => html("li", {}, role && html("i", { class: role }), words));
-    const screen = html("div", { class: "card screen" }, this.stage, key.length > 0 && html("ul", { class: "legend" }, key), noteList(notes));
+    const screen = html(
+      "div",
+      { class: "card screen" },
+      this.stage,
+      key.length > 0 && html("ul", { class: "legend" }, key),
+      noteList(notes),
+    );
     this.element = html("div", { class: this.last ? "film" : "" }, screen);
     if (!this.last) return;
     screen.append(...this.controls());
@@ -40,20 +63,42 @@ class Player {
     this.toggle = button("play", "Play", () => this.press(" "));
     this.slider = html("input", { type: "range", min: 0, max: this.last, "aria-label": "Frame" });
     this.slider.oninput = () => this.jump(Number(this.slider.value));
-    this.speed = html("select", { "aria-label": "Speed" }, SPEEDS.map((speed) => html("option", { value: speed }, `${speed}×`)));
+    this.speed = html(
+      "select",
+      { "aria-label": "Speed" },
+      SPEEDS.map((speed) => html("option", { value: speed }, `${speed}×`)),
+    );
     this.speed.value = 1;
     this.caption = html("p", { class: "caption", "aria-live": "polite" });
-    const hints = HINTS.map(([keys, words]) => html("span", {}, keys.map((name) => html("kbd", {}, name)), words));
-    const transport = html("div", { class: "transport" },
-      button("first", "First", () => this.press("Home")), button("back", "Step back", () => this.press("ArrowLeft")), this.toggle,
-      button("forward", "Step forward", () => this.press("ArrowRight")), button("last", "Last", () => this.press("End")),
-      this.slider, this.speed);
+    const hints = HINTS.map(([keys, words]) =>
+      html(
+        "span",
+        {},
+        keys.map((name) => html("kbd", {}, name)),
+        words,
+      ),
+    );
+    const transport = html(
+      "div",
+      { class: "transport" },
+      button("first", "First", () => this.press("Home")),
+      button("back", "Step back", () => this.press("ArrowLeft")),
+      this.toggle,
+      button("forward", "Step forward", () => this.press("ArrowRight")),
+      button("last", "Last", () => this.press("End")),
+      this.slider,
+      this.speed,
+    );
     return [this.caption, transport, html("p", { class: "hints" }, hints)];
   }
 
   list() {
     this.rows = this.captions.map((parts, frame) => {
-      const row = html("li", {}, parts.slice(0, 3).map((part) => html("span", {}, part)));
+      const row = html(
+        "li",
+        {},
+        parts.slice(0, 3).map((part) => html("span", {}, part)),
+      );
       row.onclick = () => this.jump(frame);
       return row;
     });
@@ -79,7 +124,11 @@ class Player {
     this.steps.scrollTop = row.offsetTop - this.steps.clientHeight / 2;
     this.slider.value = this.frame;
     set(this.slider, { "aria-valuetext": `${number} ${words}` });
-    this.caption.replaceChildren(html("span", {}, number), html("b", {}, words), html("span", {}, detail ?? figure));
+    this.caption.replaceChildren(
+      html("span", {}, number),
+      html("b", {}, words),
+      html("span", {}, detail ?? figure),
+    );
   }
 
   jump(frame) {
@@ -121,7 +170,8 @@ class Player {
 
   /** Act on a key, and say whether it meant anything. */
   press(key) {
-    const pace = (change) => (this.speed.value = SPEEDS[this.speed.selectedIndex + change] ?? this.speed.value);
+    const pace = (change) =>
+      (this.speed.value = SPEEDS[this.speed.selectedIndex + change] ?? this.speed.value);
     const action = {
       " ": () => this.playOrPause(),
       ArrowLeft: () => this.jump(this.frame - 1),

@@ -4,16 +4,31 @@ const SQUARE = 60;
 
 function squareTexts({ role, text, small }) {
   const middle = SQUARE / 2;
-  const write = (words, x, y, size, kind = "") => svg("text", { x, y, "font-size": size, class: kind }, words);
+  const write = (words, x, y, size, kind = "") =>
+    svg("text", { x, y, "font-size": size, class: kind }, words);
   if (role === "dot") return [svg("circle", { cx: middle, cy: middle, r: 6 })];
-  if (role === "stop") return [svg("circle", { cx: middle, cy: middle, r: 15 }), write(text, middle, middle, fontFor(text, 24, 15))];
+  if (role === "stop")
+    return [
+      svg("circle", { cx: middle, cy: middle, r: 15 }),
+      write(text, middle, middle, fontFor(text, 24, 15)),
+    ];
   if (!text) {
     const side = Math.ceil(Math.sqrt(small.length)); // pencil marks, each always in its own place
     const step = (SQUARE - 6) / side;
     const place = (at) => 3 + step * (at + 0.5);
-    return small.map((value, at) => write(value, place(at % side), place(Math.floor(at / side)), fontFor(value, step, Math.min(15, step * 0.75)), "small"));
+    return small.map((value, at) =>
+      write(
+        value,
+        place(at % side),
+        place(Math.floor(at / side)),
+        fontFor(value, step, Math.min(15, step * 0.75)),
+        "small",
+      ),
+    );
   }
-  const corners = small.map((words, at) => write(words, SQUARE * (at ? 0.74 : 0.26), 12, fontFor(words, 26, 12), "small"));
+  const corners = small.map((words, at) =>
+    write(words, SQUARE * (at ? 0.74 : 0.26), 12, fontFor(words, 26, 12), "small"),
+  );
   const size = fontFor(text, SQUARE - 14, small.length ? 21 : 26);
   return [...corners, write(text, middle, small.length ? 37 : middle, size)];
 }
@@ -34,7 +49,7 @@ function shapeSurface({ rows, columns, chequered }) {
   const paint = (cell, look) => {
     const { ground, writing, shade } = squares[cell];
     set(ground, { class: `square ${look.role} ${shade}` });
-    ground.style.setProperty("--depth", look.tint);
+    for (const each of [ground, writing]) each.style.setProperty("--depth", look.tint);
     set(writing, { class: `writing ${look.role}` });
     writing.replaceChildren(...squareTexts(look));
   };

@@ -3,10 +3,14 @@
 function tablePicture({ title, names, rest, tape: recorded }) {
   const tape = new Tape(recorded);
   const rows = names.map((name) => html("div", {}, html("dt", {}, name), html("dd")));
-  const element = html("div", { class: "values scroller", tabindex: 0 },
+  const element = html(
+    "div",
+    { class: "values scroller", tabindex: 0 },
     title && html("h2", {}, title),
     html("dl", {}, rows),
-    rest > 0 && html("p", { class: "note" }, `To keep the page small, ${rest.toLocaleString("en")} more are left out.`));
+    rest > 0 &&
+      html("p", { class: "note" }, `To keep the page small, ${rest.toLocaleString("en")} more are left out.`),
+  );
 
   function show(frame) {
     for (const at of tape.seek(frame)) rows[at].lastChild.textContent = tape.look(at).text;

@@ -1,7 +1,8 @@
 import pytest
 
-from srch.budget import Budget, free_in_cgroups
+from srch.budget import Budget
 from srch.errors import Interrupted, LimitReached, UsageError
+from srch.memory import cgroup_pools
 
 MB = 1 << 20
 
@@ -70,5 +71,5 @@ def test_container_limits_of_both_versions_and_of_parents_are_read(write, tmp_pa
     }
     for name, text in files.items():
         write(text, name)
-    assert list(free_in_cgroups(tmp_path)) == [400, 350]
-    assert list(free_in_cgroups(tmp_path / "elsewhere")) == []
+    assert list(cgroup_pools(tmp_path)) == [(400, 500), (350, 1000)]
+    assert list(cgroup_pools(tmp_path / "elsewhere")) == []

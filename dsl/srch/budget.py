@@ -1,15 +1,14 @@
 """One deadline and one memory limit for a whole run, from reading the model to the answer."""
 
-import sys
 import time
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
 from functools import cached_property
 from numbers import Real
-from pathlib import Path
 
 import psutil
 
+from srch import memory
 from srch.errors import Interrupted, LimitReached, UsageError
 
 Progress = Mapping[str, object]
@@ -20,13 +19,30 @@ _MB = 1 << 20
 _SAFE_SHARE = 0.75  # of the free memory; the rest is left to other programs, and to growth between readings
 _READING_INTERVAL = 0.02
 _PROGRESS_INTERVAL = 0.1
-_DRAWING_SECONDS = 1.0
+_DRAWING_SECONDS = 0.4
+_DRAWING_MEMORY = 1.05  # times the limit
+_SMALL = 64 * _MB  # a run of this size is not what fills a machine
+
+_TRY_LESS = "try another solver or a smaller problem."
+
+
+def out_of_time(seconds: float) -> LimitReached:
+    return LimitReached(
+        f"The time limit of {seconds:g} s was reached.", "Raise the limit, or try another solver."
+    )
+
+
+def out_of_memory(limit: float, is_default: bool = False) -> LimitReached:
+    advice = (
+        f"That is most of what is free: {_TRY_LESS}" if is_default else f"Raise the limit, or {_TRY_LESS}"
+    )
+    return LimitReached(f"The memory limit of {limit / _MB:.0f} MB was reached.", advice)
 
 
 class Budget:
     """The limits of a run, counted from now. Every long loop calls `check` at least ten times a second.
 
-    Memory is the resident size of this whole process, and of a solver's child process.
+    Memory is the resident size of this whole process and of a solver's child, plus `overhead` bytes.
     Setting `interrupted`, from a signal handler or another thread, stops the run as a limit does.
     """
 
@@ -35,6 +51,8 @@ class Budget:
         seconds: float | None = None,
         megabytes: float | None = None,
         on_progress: Callable[[Progress], None] | None = None,
+        *,
+        overhead: int = 0,
     ) -> None:
         for name, limit in ("time", seconds), ("memory", megabytes):
             if limit is not None and (isinstance(limit, bool) or not isinstance(limit, Real | Decimal)):
@@ -48,7 +66,10 @@ class Budget:
         self.on_progress = on_progress
         self.interrupted = self.lifted = False
         self._process = psutil.Process()
+        self._overhead = overhead
         self._child = self._peak = 0
+        self._earlier_mark = memory.high_water_mark()
+        self._addresses = memory.address_limit()
         self.restart()
 
     def __repr__(self) -> str:
@@ -59,14 +80,16 @@ class Budget:
         self.started = time.monotonic()
         self._next_reading = self._next_progress = self.started
         self._progress: Progress = {}
+        self._overtime = 0.0
+        # The cause and advice of a limit that struck between checks. Work left half done must not go on.
+        self.halted: tuple[str, str] | None = None
 
     def lift(self) -> None:
-        """Make way, once the work is over, for showing its answer. A time limit gains a last second."""
-        if self.seconds is not None:
-            self.seconds = max(self.seconds, self.elapsed) + _DRAWING_SECONDS
+        """Make way, once the work is over, for showing its answer. Each limit gains a last bit."""
+        if self.seconds is not None and not self.lifted:
+            self._overtime = max(0.0, self.elapsed - self.seconds) + _DRAWING_SECONDS
         self.on_progress, self.lifted = None, True
-        self.interrupted = False
-        self._byte_limit = sys.maxsize
+        self.interrupted, self.halted = False, None
 
     @property
     def elapsed(self) -> float:
@@ -74,44 +97,53 @@ class Budget:
 
     @property
     def seconds_left(self) -> float | None:
-        return None if self.seconds is None else max(0.0, self.seconds - self.elapsed)
+        return None if self.seconds is None else max(0.0, self.seconds + self._overtime - self.elapsed)
 
     @property
     def peak_mb(self) -> int:
-        """The most memory seen in use so far."""
-        self._bytes_used()
-        return round(self._peak / _MB)
+        """The most memory in use so far. The kernel's mark counts if it was set during this run."""
+        self.bytes_used()
+        mark = memory.high_water_mark()
+        return round(max(self._peak, mark + self._overhead if mark > self._earlier_mark else 0) / _MB)
 
     def bytes_left(self) -> int:
         """How much more memory the run may take."""
-        return max(0, self._byte_limit - self._bytes_used())
+        return max(0, min(self.byte_limit - self.bytes_used(), self.addresses_left()))
+
+    def addresses_left(self) -> int:
+        """How many more bytes may be mapped, used or not, under `ulimit -v`."""
+        return 1 << 62 if self._addresses is None else self._addresses - self._process.memory_info().vms
 
     def reserve(self, size: int) -> None:
         """Raise LimitReached unless `size` more bytes fit. Call it before a large allocation."""
-        if self._bytes_used() + size <= self._byte_limit:
-            return
-        limit = f"The memory limit of {self._byte_limit / _MB:.0f} MB was reached."
-        if self.megabytes is None:
-            raise LimitReached(
-                limit, "That is most of what is free: try another solver or a smaller problem."
-            )
-        raise LimitReached(limit, "Raise the limit, or try another solver or a smaller problem.")
+        if limit := self.shortage(size):
+            raise limit
+
+    def shortage(self, size: int) -> LimitReached | None:
+        """Why `size` more bytes do not fit. Other programs may have taken what was free at the start."""
+        wanted = self.bytes_used() + size
+        if wanted > self.byte_limit * (_DRAWING_MEMORY if self.lifted else 1):
+            return out_of_memory(self.byte_limit, is_default=self.megabytes is None)
+        if size > self.addresses_left():
+            return LimitReached("The memory that `ulimit -v` allows is used up.", f"Raise it, or {_TRY_LESS}")
+        if wanted > _SMALL and not self.lifted and size > memory.spare_bytes():
+            return LimitReached("The machine has no more memory free.", f"Run less at once, or {_TRY_LESS}")
+        return None
 
     def note_child(self, size: int) -> None:
         """Count a child process of `size` resident bytes against the limit; 0 once it has ended."""
         self._child = size
-        self._bytes_used()
+        self.bytes_used()
 
     def check(self) -> None:
         """Raise LimitReached if the run must stop. Most calls only read the clock."""
         if self.interrupted:
             raise Interrupted(CTRL_C)
+        if self.halted:
+            raise LimitReached(*self.halted)
         now = time.monotonic()
-        if self.seconds is not None and now - self.started >= self.seconds:
-            raise LimitReached(
-                f"The time limit of {self.seconds:g} s was reached.",
-                "Raise the limit, or try another solver.",
-            )
+        if self.seconds is not None and now - self.started >= self.seconds + self._overtime:
+            raise out_of_time(self.seconds)
         if now >= self._next_reading:
             self.reserve(0)
             self._next_reading = now + _READING_INTERVAL
@@ -127,49 +159,13 @@ class Budget:
             self._next_progress = now + _PROGRESS_INTERVAL
             self.on_progress(self._progress)
 
-    def _bytes_used(self) -> int:
-        used: int = self._process.memory_info().rss + self._child
+    def bytes_used(self) -> int:
+        used: int = self._process.memory_info().rss + self._child + self._overhead
         self._peak = max(self._peak, used)
         return used
 
     @cached_property
-    def _byte_limit(self) -> int:
+    def byte_limit(self) -> int:
         if self.megabytes is not None:
             return int(self.megabytes * _MB)
-        free = min([psutil.virtual_memory().available, *free_in_cgroups()])
-        return self._bytes_used() + int(_SAFE_SHARE * free)
-
-
-# Where each version of cgroups is mounted, its files of limit and use, and its name for cache it can drop.
-_CGROUP_FILES = {
-    "": ("sys/fs/cgroup", "memory.max", "memory.current", "inactive_file"),
-    "memory": (
-        "sys/fs/cgroup/memory",
-        "memory.limit_in_bytes",
-        "memory.usage_in_bytes",
-        "total_inactive_file",
-    ),
-}
-
-
-def free_in_cgroups(root: Path = Path("/")) -> Iterator[int]:
-    """The bytes free under each container limit on this process. psutil sees only the whole machine."""
-    for line in _system_file(root / "proc/self/cgroup").splitlines():
-        _, controller, group = line.split(":", 2)
-        if controller not in _CGROUP_FILES:
-            continue
-        mount, limit_file, use_file, cache_key = _CGROUP_FILES[controller]
-        own = Path(group.lstrip("/"))
-        for folder in (root / mount / ancestor for ancestor in (own, *own.parents)):
-            limit, used = _system_file(folder / limit_file), _system_file(folder / use_file)
-            if limit.isdigit() and used.isdigit():
-                words = _system_file(folder / "memory.stat").split()
-                cache = int(words[words.index(cache_key) + 1]) if cache_key in words else 0
-                yield max(0, int(limit) - int(used) + cache)
-
-
-def _system_file(path: Path) -> str:
-    try:
-        return path.read_text(errors="replace").strip()
-    except OSError:
-        return ""
+        return max(_SMALL, self.bytes_used() + int(_SAFE_SHARE * memory.spare_bytes()))

@@ -2,7 +2,8 @@
 
 The child runs one function, named as "module:function", which talks to the parent through a `Channel`.
 Messages are pickled over the child's standard input and output. The parent's end of the input closes
-however the parent ends, and the child exits as soon as it does.
+however the parent ends, and the child exits as soon as it does. That takes a thread, which native code can
+hold up, so on Linux the child has a lifeline too.
 """
 
 from __future__ import annotations
@@ -22,15 +23,18 @@ from queue import Empty, SimpleQueue
 from typing import IO, TYPE_CHECKING, Any, NamedTuple, Self, cast
 
 from srch.errors import SrchError
+from srch.lifeline import die_with, pause_for
 
 if TYPE_CHECKING:
+    import psutil
+
     from srch.budget import Budget
 
-_POLL_SECONDS = 0.05
+_CENSUS_SECONDS = 0.25  # between looks for the child's own children, which take a while
 _MOST_UNREAD = 8  # messages; then the child waits, so that a slow reader costs no memory
 _GREETING = b"srch child ready\n"  # whatever Python prints as it starts comes before this
 # The parent's path goes last, so that a `random.py` beside the user's script hides nothing.
-_BOOTSTRAP = "import sys; sys.path += sys.argv[2:]; from srch.child import serve; serve(sys.argv[1])"
+_BOOTSTRAP = "import sys; sys.path += sys.argv[3:]; from srch.child import serve; serve(*sys.argv[1:3])"
 
 
 class ChildFailed(SrchError):
@@ -53,11 +57,15 @@ class Child:
         self._inbox: SimpleQueue[Any] = SimpleQueue()
         self._room = threading.Semaphore(_MOST_UNREAD)
         self._last_words: deque[bytes] = deque(maxlen=1)
-        self._measured = time.monotonic()
+        self._family: list[psutil.Process] = []
+        self._next_census = self._next_reading = self._pause = 0.0
+        lifeline, held = os.pipe()
+        self._lifeline = os.fdopen(held, "wb")
         try:
             # Its own process group keeps the terminal's Ctrl-C for the parent to act on.
             self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _BOOTSTRAP, function, *map(str, sys.path)],
+                [sys.executable, "-P", "-c", _BOOTSTRAP, function, str(lifeline), *map(str, sys.path)],
+                pass_fds=[lifeline] if sys.platform == "linux" else [],
                 stdin=subprocess.PIPE,
                 stdout=subprocess.PIPE,
                 stderr=subprocess.PIPE,
@@ -65,7 +73,10 @@ class Child:
                 creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
             )
         except OSError as error:
+            self._lifeline.close()
             raise ChildFailed(f"The solver's process could not start: {error}.") from error
+        finally:
+            os.close(lifeline)
         self._input = cast(IO[bytes], self._process.stdin)
         self._readers = [
             threading.Thread(target=read, args=(stream,), daemon=True)
@@ -95,7 +106,7 @@ class Child:
             self._measure()
             self._budget.check()
             try:
-                message = self._inbox.get(timeout=_POLL_SECONDS)
+                message = self._inbox.get(timeout=self._pause)
             except Empty:
                 continue
             self._room.release()
@@ -106,15 +117,21 @@ class Child:
             return message
 
     def _measure(self) -> None:
-        if time.monotonic() - self._measured < _POLL_SECONDS:
+        """The nearer the memory limit, the more often."""
+        if (now := time.monotonic()) < self._next_reading:
             return
         import psutil
 
         with suppress(psutil.Error):  # it may end at any moment
-            process = psutil.Process(self._process.pid)
-            family = [process, *process.children(recursive=True)]
-            self._budget.note_child(sum(member.memory_info().rss for member in family))
-        self._measured = time.monotonic()
+            if now >= self._next_census:
+                process = psutil.Process(self._process.pid)
+                self._family = [process, *process.children(recursive=True)]
+                self._next_census = now + _CENSUS_SECONDS
+            self._budget.note_child(sum(member.memory_info().rss for member in self._family))
+        self._pause = pause_for(room := self._budget.bytes_left())
+        self._next_reading = now + self._pause
+        if not room:
+            self._budget.reserve(0)
 
     def _read_messages(self, stream: IO[bytes]) -> None:
         try:
@@ -143,6 +160,7 @@ class Child:
         with suppress(OSError):
             self._input.close()
         self._process.wait()
+        self._lifeline.close()
         self._room.release()
         for reader in self._readers:
             reader.join(0.5)
@@ -214,8 +232,9 @@ class Channel:
             os._exit(1)  # the parent has gone
 
 
-def serve(function: str) -> None:
+def serve(function: str, lifeline: str) -> None:
     """The child's main program."""
+    die_with(int(lifeline))
     channel = Channel()
     module, _, name = function.partition(":")
     try:

@@ -1,5 +1,6 @@
 """The one family of errors that srch raises, and the source positions that they carry."""
 
+import errno
 import os
 from collections.abc import Iterable
 from typing import NamedTuple
@@ -82,7 +83,7 @@ def as_srch_error(error: Exception) -> SrchError:
     """Any failure in the one form that views show."""
     if isinstance(error, SrchError):
         return error
-    if isinstance(error, MemoryError):
+    if _is_out_of_memory(error):
         return LimitReached("The machine ran out of memory.", "Try another solver or a smaller problem.")
     if os.environ.get("SRCH_TRACEBACK"):
         import traceback
@@ -92,6 +93,14 @@ def as_srch_error(error: Exception) -> SrchError:
         "This is a fault in srch. Please report it with the model; SRCH_TRACEBACK=1 shows where it arose."
     )
     return InternalError(f"{type(error).__name__}: {error}", advice)
+
+
+def _is_out_of_memory(error: Exception) -> bool:
+    """Under `ulimit -v`, mapping an array, a library or a thread's stack each fails in its own way."""
+    if isinstance(error, OSError) and error.errno == errno.ENOMEM:
+        return True
+    signs = ("failed to map segment", "can't start new thread")
+    return isinstance(error, MemoryError) or any(sign in str(error) for sign in signs)
 
 
 def did_you_mean(name: str, known: Iterable[str]) -> str:

@@ -14,7 +14,7 @@ from srch.api.model import Model, Parameters
 from srch.api.result import Result
 from srch.api.settings import Settings, request
 from srch.budget import Budget
-from srch.errors import LimitReached, Span
+from srch.errors import LimitReached, Source, Span
 from srch.ground import Expectation, expectations, ground
 from srch.problem.outcome import Question, Status
 from srch.problem.problem import Problem
@@ -55,18 +55,29 @@ def check_expectations(
     """Check each `expect` line of a file in turn. The budget's clock starts again for each."""
     params, budget = with_files_read(params or {}), budget_of(budget)
     request(solver, Question.ONE, settings)  # a wrong request is an error even if no line needs a solver
+    yield from checks_of(read_source(path), partial(read_beside, path), params, solver, budget, settings)
 
+
+def checks_of(
+    source: Source,
+    read_file: Callable[[str, Span], str],
+    params: Parameters,
+    solver: str,
+    budget: Budget,
+    settings: Settings,
+) -> Iterator[Check]:
     @lru_cache(maxsize=16)
     def solve(problem: Problem, question: Question) -> Result:
         return Model(problem).solve(solver, find=question, budget=budget, **settings)
 
-    module = parse(read_source(path))
+    budget.restart()
+    module = parse(source, budget.check)
     waiting = [statement.span for statement in module.statements if isinstance(statement, Expect)]
     budget.restart()
     try:
         if not waiting:
             ground(module, params, budget)  # a model that claims nothing must still be a model
-        for expectation in expectations(module, params, budget, partial(read_beside, path)):
+        for expectation in expectations(module, params, budget, read_file):
             finding = _finding(expectation, solve, budget)
             yield Check(waiting.pop(0), *finding)
             budget.restart()

@@ -97,6 +97,8 @@ def read_beside(model: FilePath, name: str, span: Span) -> str:
         os.path.realpath(folder)
     ):
         raise ModelError(f"`{name}` is outside the model's folder.", "Move it beside the model.", span)
+    if os.path.exists(file := folder / file_of(name)) and not os.path.isfile(file):
+        raise ModelError(f"`{name}` is not an ordinary file.", "Name a file of text.", span)
     try:
         return read_parameter(folder / name)
     except UsageError as error:
@@ -125,7 +127,7 @@ def check_target(name: str, in_use: Iterable[str], is_model: bool = False) -> No
         cause = "you may not write there"
     else:
         return
-    raise UsageError(f"Cannot write `{name}`: {cause}.", "Name another file, or - for standard output.")
+    raise UsageError(f"Cannot write `{name}`: {cause}.", "Name another file.")
 
 
 def write_whole(name: str, text: str) -> None:

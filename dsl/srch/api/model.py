@@ -10,7 +10,7 @@ from srch.api.arguments import budget_of, expect, expect_function, own_arithmeti
 from srch.api.files import FilePath, normalised, with_files_read
 from srch.api.result import Result, cut_short, replayed
 from srch.api.settings import Settings, check_heuristic, request
-from srch.api.sources import Given, is_pddl, listed, one_model
+from srch.api.sources import Given, Sources, is_pddl, listed, one_model
 from srch.budget import Budget
 from srch.errors import LimitReached, Source, UsageError
 from srch.ground.grounder import Grounder
@@ -25,6 +25,7 @@ if TYPE_CHECKING:
     from srch.api.restarts import Restarts
     from srch.api.stepping.space import StateSpace
     from srch.api.stepping.validation import Validation
+    from srch.cluster import Address
     from srch.ground.inspection import Inspector
     from srch.search import Exploration, StateGraph
 
@@ -41,6 +42,7 @@ class Model:
         self.problem = problem
         self._grounder = grounder
         self._params = params or {}
+        self._sources: Sources | None = None  # from which a cluster's workers can ground this very problem
 
     def __repr__(self) -> str:
         problem = self.problem
@@ -97,6 +99,7 @@ class Model:
         find: str = "one",
         start: Values | None = None,
         on_answer: Callable[[Any], object] | None = None,
+        cluster: "Address | None" = None,
         trace: bool = False,
         explain: bool = False,
         time_limit: float | None = None,
@@ -108,6 +111,7 @@ class Model:
 
         `start` replaces the initial states. Work that does not depend on it is kept for the next call.
         `on_answer` takes each answer of `find="all"` as it is found, and the result then only counts them.
+        `cluster` shares the search: a Dask client, a scheduler's address, or "local:N".
         `trace` records what the solver does, as `result.trace`.
         `explain` says why an unsolvable model is so, as `result.explanation`.
         """
@@ -120,6 +124,11 @@ class Model:
         if start is not None:
             problem = restarted = self._restarts.problem_from(start)
             run = partial(self._restarts.solve, restarted, chosen, budget=budget)
+        if cluster is not None:
+            from srch.api.spreading import Origin, solve_spread
+
+            origin = Origin(self._sources, self._params) if self._sources and start is None else None
+            run = partial(solve_spread, cluster, origin, problem, run, budget)
         try:
             if on_answer is None:
                 result = replayed(problem, run(options), options.question, budget)
@@ -310,8 +319,10 @@ def load(
     if is_pddl(sources[0]):
         from srch.api.pddl import load_pddl
 
-        return load_pddl(sources, values, budget)
-    return _grounded(parse(sources[0]), values, budget)
+        model = load_pddl(sources, values, budget)
+        model._sources = sources
+        return model
+    return _grounded(parse(sources[0], budget.check), values, budget)
 
 
 def loads(
@@ -332,4 +343,6 @@ def loads(
 @own_arithmetic()
 def _grounded(module: tree.Module, params: Parameters, budget: Budget) -> Model:
     grounder = Grounder(module, params, budget)
-    return Model(grounder.problem(), grounder, params)
+    model = Model(grounder.problem(), grounder, params)
+    model._sources = (module.span.source,)
+    return model

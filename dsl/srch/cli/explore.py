@@ -26,10 +26,10 @@ def explore(
 ) -> Exit:
     """Measure the reachable states of a planning model, and draw them."""
     session: Session = context.obj
+    budget = session.start(time_limit, memory_limit)
     sources = one_model(path)
     names = [source.name for source in sources]
     check_targets((mermaid, dot, html), json, options.inputs(names, params, data))
-    budget = session.start(time_limit, memory_limit)
     model = load(sources, options.parameters(params, data), budget=budget)
     found = model.explore(budget=budget)
     stats = usage(budget)

@@ -52,6 +52,7 @@ def run(
     dot: options.Dot = None,
     html: options.Html = None,
     csv: options.Csv = None,
+    cluster: options.Cluster = None,
     json: options.Json = False,
     **settings: Unpack[Settings],
 ) -> Exit:
@@ -68,12 +69,12 @@ def run(
         raise UsageError(
             "`--each-start` runs many searches, and a trace or a tree shows one.", "Drop one of them."
         )
+    budget = session.start(time_limit, memory_limit)
     sources = one_model(path)
     names = [source.name for source in sources]
     check_targets((mermaid, dot, html, csv), json or trace, options.inputs(names, params, data))
     find = Question.ALL if list_all else Question.COUNT if count else Question.ONE
     chosen, _ = request(solver, find, settings)  # a misspelt name should not wait for a large model to load
-    budget = session.start(time_limit, memory_limit)
     streams = list_all and not (json or trace or draws) and html is None and csv in (None, STANDARD_OUTPUT)
     listing = Listing(session, as_csv=csv is not None, as_pddl=is_pddl(sources[0])) if streams else None
     model = None
@@ -81,10 +82,15 @@ def run(
         model = load(sources, options.parameters(params, data), budget=budget)
         if each_start:
             result = model.solve_each_start(solver, explain=explain, budget=budget, **settings)
+            if cluster is not None:
+                from srch.api.spreading import on_one_machine
+
+                result = replace(result, note=on_one_machine("`--each-start` is not shared out"))
         else:
             result = model.solve(
                 solver,
                 find=find,
+                cluster=cluster,
                 on_answer=listing,
                 trace=trace or draws or html is not None,
                 explain=explain,

@@ -5,16 +5,20 @@ import sys
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from enum import IntEnum
-from typing import TextIO
+from typing import TextIO, TypeVar
 
+from srch.api.exact_json import dumps
 from srch.budget import CTRL_C, Budget
 from srch.errors import InternalError, Interrupted, LimitReached, ModelError, SrchError, UsageError
-from srch.views.documents import Document, dumps, error_document, limit_document
+from srch.views.documents import Document, error_document, limit_document
 from srch.views.errors import error_lines
 from srch.views.progress import ProgressLine
 from srch.views.terminal import Terminal, printable
 
+T = TypeVar("T")
 View = Callable[[Terminal], Iterable[str]]
+
+_WRITTEN_AT_ONCE = 1 << 20  # characters, so that a long answer is not copied whole to be encoded
 
 
 class Exit(IntEnum):
@@ -32,24 +36,35 @@ def exit_for(error: SrchError) -> Exit:
     return Exit.INTERNAL if isinstance(error, InternalError) else Exit.ERROR
 
 
+def _text(lines: Iterable[str]) -> str:
+    return "\n".join([*lines, ""])
+
+
 class Session:
     def __init__(self, arguments: Sequence[str]) -> None:
         self.arguments = list(arguments)
         self.json = "--json" in arguments  # known before parsing, since a usage error obeys it too
         self.interrupted = False
         self.is_unread = False  # the reader of standard output has gone, as `head` does
-        self._answered = self._waiting = False
-        self._budget: Budget | None = None
+        self.answered = self._waiting = False
+        self.budget: Budget | None = None
         self._progress: ProgressLine | None = None
 
     def start(self, seconds: float | None, megabytes: float | None) -> Budget:
         """The budget of the work, tied to Ctrl-C and to the progress line."""
-        budget = self._budget = Budget(seconds, megabytes)
+        budget = self.budget = self._new_budget(seconds, megabytes)
         budget.interrupted = self.interrupted
         if sys.stderr.isatty():
             self._progress = ProgressLine(sys.stderr, budget)
             budget.on_progress = self._progress.draw
         return budget
+
+    def _new_budget(self, seconds: float | None, megabytes: float | None) -> Budget:
+        return Budget(seconds, megabytes)
+
+    def apart(self, work: Callable[[], Iterable[T]]) -> Iterator[T]:
+        """What `work` yields. Under a supervisor it has a process of its own, whose end is only an error."""
+        return iter(work())
 
     @contextmanager
     def waiting(self) -> Iterator[None]:
@@ -66,13 +81,16 @@ class Session:
             self.interrupted = True
             raise Interrupted(CTRL_C)
         if self.interrupted:
-            with suppress(RuntimeError, SrchError):  # the signal may have arrived in the middle of a write
-                if not self._answered:
-                    self.fail(LimitReached(CTRL_C))
-            os._exit(Exit.INTERRUPTED)
+            self._leave()
         self.interrupted = True
-        if self._budget:
-            self._budget.interrupted = True
+        if self.budget:
+            self.budget.interrupted = True
+
+    def _leave(self) -> None:
+        with suppress(RuntimeError, SrchError):  # the signal may have arrived in the middle of a write
+            if not self.answered:
+                self.fail(LimitReached(CTRL_C))
+        os._exit(Exit.INTERRUPTED)
 
     def say(self, view: View) -> None:
         """Print part of a report for a person; nothing under --json."""
@@ -98,7 +116,7 @@ class Session:
             raise
 
     def fail(self, error: SrchError) -> Exit:
-        if isinstance(error, LimitReached):
+        if isinstance(error, LimitReached) and not self.answered:
             reason = error.message
             self.answer(lambda _: [f"unknown: {printable(reason)}"], lambda: limit_document(reason))
         else:
@@ -108,25 +126,29 @@ class Session:
         return exit_for(error)
 
     def _finish(self, stream: TextIO, view: View, document: Callable[[], Document]) -> None:
-        if self._budget:
-            self._budget.lift()  # `show` must still work on the answer that a limit left
-        if self.json and not self._answered:
+        if self.budget:
+            self.budget.lift()  # `show` must still work on the answer that a limit left
+        if self.json and not self.answered:
             stream, lines = sys.stdout, [dumps(document())]
         else:
             lines = list(view(Terminal.behind(stream)))
-        self._answered = True
-        self._write(stream, lines)
+        self._send(stream, _text(lines), is_last=True)
 
     def _write(self, stream: TextIO, lines: Iterable[str]) -> None:
+        self._send(stream, _text(lines), is_last=False)
+
+    def _send(self, stream: TextIO, text: str, is_last: bool) -> None:
+        self.answered |= is_last
         if self._progress:
             self._progress.erase()
         try:
-            stream.write("".join([f"{line}\n" for line in lines]))
+            for at in range(0, len(text), _WRITTEN_AT_ONCE):
+                stream.write(text[at : at + _WRITTEN_AT_ONCE])
             stream.flush()
         except OSError as error:
             # Python flushes again as it exits, and would complain again.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())
             self.is_unread |= stream is sys.stdout
             if stream is sys.stdout and not isinstance(error, BrokenPipeError):
-                self._answered = True
+                self.answered = True
                 raise UsageError(f"Cannot write the output: {error.strerror}.") from None

@@ -3,6 +3,7 @@
 import ctypes
 import threading
 from collections.abc import Callable, Mapping
+from concurrent.futures import ThreadPoolExecutor, wait
 from types import MethodType
 
 import llvmlite
@@ -15,7 +16,9 @@ from srch.native.translate import translate
 llvm.initialize_native_target()
 llvm.initialize_native_asmprinter()
 
+_TRANSLATING = threading.Lock()  # `ast.parse` is not for several threads in Python 3.11
 _COMPILING = threading.Lock()  # all modules share one LLVM context, which is not for several threads
+_WAIT = 0.01  # seconds between looks at the budget
 
 
 class Compiled:
@@ -24,17 +27,28 @@ class Compiled:
     Each call copies the records' attributes in and their integers out again, so Python may read them,
     change them and replace arrays between calls, and may take turns with the native code.
     With `keep`, the machine code is cached. `level` is that of LLVM's optimization.
+    `check` is called as it compiles, and may raise. LLVM cannot be stopped: its thread then ends unheeded.
     """
 
-    def __init__(self, function: Callable[..., int | None], keep: bool = False, level: int = 1) -> None:
+    def __init__(
+        self,
+        function: Callable[..., int | None],
+        keep: bool = False,
+        level: int = 1,
+        check: Callable[[], None] = lambda: None,
+    ) -> None:
         arity = function.__code__.co_argcount - isinstance(function, MethodType)
-        self._program = program = Program()
-        with _COMPILING:
+        self._program = program = Program(check)
+        with _TRANSLATING:
             symbol = translate(program, function, [Dynamic("")] * arity)
         parameters = ", ".join(["ptr %frame", *(f"i64 %a{at}" for at in range(arity))])
         entry = f"define i64 @entry({parameters}) {{\n%r = call i64 {symbol}({parameters})\nret i64 %r\n}}"
-        with _COMPILING:
-            self._engine = _engine(f"{program.text()}\n{entry}", program.pinned, keep, level)
+        pool = ThreadPoolExecutor(1)
+        engine = pool.submit(_engine_in_turn, f"{program.text()}\n{entry}", program.pinned, keep, level)
+        pool.shutdown(wait=False)
+        while not wait([engine], _WAIT).done:
+            check()
+        self._engine = engine.result()
         signature = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, *[ctypes.c_int64] * arity)
         self._entry = signature(self._engine.get_function_address("entry"))
         self._frame = (ctypes.c_int64 * len(program.fields))()
@@ -48,6 +62,13 @@ class Compiled:
             if isinstance(old, int) and old != new:
                 setattr(record, name, new)
         return result
+
+
+def _engine_in_turn(
+    text: str, arrays: Mapping[str, memoryview], keep: bool, level: int
+) -> llvm.ExecutionEngine:
+    with _COMPILING:
+        return _engine(text, arrays, keep, level)
 
 
 def _engine(text: str, arrays: Mapping[str, memoryview], keep: bool, level: int) -> llvm.ExecutionEngine:

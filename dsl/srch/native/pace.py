@@ -21,6 +21,8 @@ speed = ContextVar("speed", default=Speed.ADAPTIVE)
 PAUSED = 0  # what a step returns when it has used up its quota
 
 _SLICE = 0.02  # seconds between looks at the budget
+_LLVM_BYTES = 70 << 20  # what loading LLVM and compiling a small step take
+_LLVM_ADDRESSES = 320 << 20  # what they map
 _PATIENCE = 0.04  # the least seconds spent in Python
 
 
@@ -70,11 +72,14 @@ class Pacer:
         return signal
 
     def _compile(self) -> None:
-        """Compiling cannot be interrupted, so it is not begun if it would overrun the time limit."""
-        self._patience = float("inf")
-        left = self._budget.seconds_left
-        if self._compiling < (float("inf") if left is None else left):
+        """Unless LLVM would itself pass a limit: Python is slower, but may still find the answer."""
+        self._patience, budget = float("inf"), self._budget
+        left = budget.seconds_left
+        if self._compiling >= (float("inf") if left is None else left):
+            return
+        is_loaded = "srch.native.jit" in sys.modules
+        if is_loaded or (budget.bytes_left() > _LLVM_BYTES and budget.addresses_left() > _LLVM_ADDRESSES):
             from srch.native.jit import Compiled
 
-            self._step = Compiled(self._step, self._keep, self._level)
-            self._budget.check()
+            self._step = Compiled(self._step, self._keep, self._level, budget.check)
+            budget.check()

@@ -93,7 +93,8 @@ def is_final(record: object, name: str) -> bool:
 
 
 class Program:
-    def __init__(self) -> None:
+    def __init__(self, check: Callable[[], None]) -> None:
+        self.check = check  # of the budget
         self.parts = [_PRELUDE]
         self.symbols: dict[object, str] = {}  # one for each function and choice of static arguments
         self.fields: list[Field] = []

@@ -128,6 +128,7 @@ class _Function:
 
     def block(self, statements: Sequence[ast.stmt]) -> None:
         for statement in statements:
+            self.program.check()
             self.statement(statement)
 
     def statement(self, node: ast.stmt) -> None:

@@ -14,13 +14,14 @@ from srch.syntax.tables import END, Rule, tables
 MAX_NESTING = 100
 # They loop along a chain of `else`s, whose links therefore count for less.
 _ELSE_HEIGHT = 1 / 16
+_TOKENS_BETWEEN_CHECKS = 2000
 
 _Parsed = tuple[Any, int, int, float]  # a token, a node or a list to splice; its start, end and height
 
 
-def parse(source: Source) -> tree.Module:
-    """The tree of a whole model. Raises ModelError at the first syntax error."""
-    return parse_from(source, 0)
+def parse(source: Source, check: Callable[[], None] = lambda: None) -> tree.Module:
+    """The tree of a whole model. Raises ModelError at the first syntax error, or what `check` raises."""
+    return cast(tree.Module, _parse("module", Span(source, 0, len(source.text)), check))
 
 
 def parse_from(source: Source, start: int) -> tree.Module:
@@ -37,14 +38,16 @@ def _expression(span: Span) -> tree.Expr:
     return cast(tree.Expr, _parse("expr", span))
 
 
-def _parse(goal: str, span: Span) -> object:
+def _parse(goal: str, span: Span, check: Callable[[], None] = lambda: None) -> object:
     _, rules, actions, first, last = tables()
     builder = Builder(span.source, _expression)
     states = [first[goal]]
     stack: list[_Parsed] = []
     brackets = 0
-    for token in tokens(*span):
+    for count, token in enumerate(tokens(*span), 1):
         kind = token.kind
+        if not count % _TOKENS_BETWEEN_CHECKS:
+            check()
         while (action := actions[states[-1]].get(kind)) is not None and action < 0:
             rule = rules[~action]
             if rule.length == 1 and rule.transparent:  # most reductions, and there is nothing to build

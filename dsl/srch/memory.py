@@ -1,0 +1,71 @@
+"""What the system says about memory: how much is left, and the most that this process has held."""
+
+import sys
+from collections.abc import Iterator
+from pathlib import Path
+
+import psutil
+
+_KEPT_FREE = 0.05  # of a machine or a container, below which a run stops growing
+_MOST_KEPT_FREE = 1 << 29
+_ADDRESSES_KEPT_FREE = 1 << 25  # for the answer; an allocation that fails may be one that cannot be caught
+
+# Where each version of cgroups is mounted, its files of limit and use, and its name for cache it can drop.
+_CGROUP_FILES = {
+    "": ("sys/fs/cgroup", "memory.max", "memory.current", "inactive_file"),
+    "memory": (
+        "sys/fs/cgroup/memory",
+        "memory.limit_in_bytes",
+        "memory.usage_in_bytes",
+        "total_inactive_file",
+    ),
+}
+
+
+def spare_bytes() -> int:
+    """How much more may be taken now, before the machine or a container comes close to killing someone."""
+    machine = psutil.virtual_memory()
+    pools = [(machine.available, machine.total), *cgroup_pools()]
+    return int(min(free - min(_MOST_KEPT_FREE, _KEPT_FREE * total) for free, total in pools))
+
+
+def address_limit() -> int | None:
+    """The bytes that this process should map at most, if `ulimit -v` is set."""
+    if sys.platform == "win32":
+        return None
+    import resource
+
+    limit, _ = resource.getrlimit(resource.RLIMIT_AS)
+    return None if limit == resource.RLIM_INFINITY else limit - _ADDRESSES_KEPT_FREE
+
+
+def high_water_mark() -> int:
+    """The kernel's record of this process's largest resident size. It may start at the parent's."""
+    if sys.platform == "win32":
+        return int(psutil.Process().memory_info().peak_wset)
+    import resource
+
+    return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)
+
+
+def cgroup_pools(root: Path = Path("/")) -> Iterator[tuple[int, int]]:
+    """The bytes free, and in all, under each container limit on this process. psutil sees none of them."""
+    for line in _system_file(root / "proc/self/cgroup").splitlines():
+        _, controller, group = line.split(":", 2)
+        if controller not in _CGROUP_FILES:
+            continue
+        mount, limit_file, use_file, cache_key = _CGROUP_FILES[controller]
+        own = Path(group.lstrip("/"))
+        for folder in (root / mount / ancestor for ancestor in (own, *own.parents)):
+            limit, used = _system_file(folder / limit_file), _system_file(folder / use_file)
+            if limit.isdigit() and used.isdigit():
+                words = _system_file(folder / "memory.stat").split()
+                cache = int(words[words.index(cache_key) + 1]) if cache_key in words else 0
+                yield max(0, int(limit) - int(used) + cache), int(limit)
+
+
+def _system_file(path: Path) -> str:
+    try:
+        return path.read_text(errors="replace").strip()
+    except OSError:
+        return ""

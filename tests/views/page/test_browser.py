@@ -134,6 +134,8 @@ def test_other_searches_grow_a_tree_and_other_answers_get_a_table(view):
     assert page.locator(".node:visible").count() == 1
     press(page, "ArrowRight")
     assert page.locator(".node:visible").count() == 4
+    press(view("missionaries", "-s", "nayfeth"), "2", "End", "Home")  # filling comes before any node
+    assert page.locator(".node:visible").count() == 0
 
 
 def test_tasks_make_a_gantt_chart(view):

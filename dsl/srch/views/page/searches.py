@@ -54,7 +54,7 @@ def search_film(trace: SearchTrace, plan: Sequence[State], room: int) -> Data | 
         picture = _as_tree(trace, beats)
     if trace.cut or len(beats) < len(trace.events):
         notes.append(start_note(len(beats)))
-    legend = _LEGEND + [("filled", "filled dead end")] * bool(filled)
+    legend = _LEGEND + [("filled", "filled dead end")] * (bool(filled) and "grows" not in picture)
     if ground.grid.has_text if ground else trace.order is Order.F:
         legend.append(("", _key(trace) if ground else "f = g + h"))
     return film(

@@ -86,7 +86,7 @@ function graphPicture(data) {
       nodes[at].lastChild.textContent = tape.look(at).text;
     }
     const count = nodes.filter((_, at) => tape.look(at).role !== "unseen").length;
-    if (count !== arranged) arrange(count);
+    if (count && count !== arranged) arrange(count);
     const current = nodes.find((_, at) => tape.look(at).role === "current");
     if (current) scrollToShow(element, current);
   }

@@ -27,8 +27,9 @@ class Driver:
         self.is_seeded = seeded
         self.sharing: Callable[[int], int] | None = None  # takes the place of `slice`, on several threads
         compiling, tight = COMPILING_A_LINE * kernel.model.size, kernel.is_tight
+        keep = tight or kernel.model.is_reused
         self._pacer = Pacer(
-            kernel.step, kernel.model.budget, compiling, keep=tight, level=1 + tight, hasty=hasty
+            kernel.step, kernel.model.budget, compiling, keep=keep, level=1 + tight, hasty=hasty
         )
 
     def run(self, expansions: int = INT_MAX) -> int:

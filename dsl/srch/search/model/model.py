@@ -39,6 +39,7 @@ class Model:
     width: Final[int]  # the words of a state
     stride: Final[int]  # the words of a successor: its state, operator and cost
     branching: Final[int]  # no state has more successors
+    is_reused = False  # for one start after another, so that its machine code is worth keeping
 
     def __init__(self, problem: PlanningProblem, budget: Budget, estimate: Estimate | None = None) -> None:
         self.problem = problem
@@ -72,6 +73,7 @@ class Model:
         """The same code, for a problem that differs only in its starts. Only one may search at a time."""
         model = copy(self)
         model.problem, model.budget, model._sources = problem, budget, dict(self._sources)
+        model.is_reused = True
         return model
 
     def _successors(self, tables: Tables) -> Successors:

@@ -17,6 +17,7 @@ def main() -> None:
     parser.add_argument("names", nargs="*", help=f"any of: {', '.join(known)}; by default all")
     parser.add_argument("--data", type=Path, metavar="FOLDER", help="the folder of public data sets")
     parser.add_argument("--runs", type=int, default=5, metavar="N", help="runs or seeds for each median")
+    parser.add_argument("--peers", type=Path, metavar="PYTHON", help="one that has the PDDL peers installed")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(known):
         parser.error(f"no such benchmark: {', '.join(sorted(unknown))}")
@@ -24,7 +25,7 @@ def main() -> None:
     print(machine(), HEADER, sep="\n\n", flush=True)
     for name in arguments.names or known:
         with tempfile.TemporaryDirectory() as scratch:
-            bench = Bench(Path(scratch), arguments.data, arguments.runs)
+            bench = Bench(Path(scratch), arguments.data, arguments.runs, arguments.peers)
             try:
                 for row in import_module(f"benchmarks.cases.{name}").rows(bench):
                     print(row, flush=True)

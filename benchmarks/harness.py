@@ -61,6 +61,7 @@ class Bench(NamedTuple):
     scratch: Path
     data: Path | None
     runs: int
+    peers: Path | None = None  # the Python of a separate environment, for peers that srch must not depend on
 
     def compiled(self, source: str) -> Path:
         program = self.scratch / Path(source).stem

@@ -8,6 +8,7 @@ from typer.main import get_command
 from srch import __version__
 from srch.cli.check import check
 from srch.cli.compare import compare
+from srch.cli.convert import convert
 from srch.cli.examples import examples
 from srch.cli.explore import explore
 from srch.cli.lsp import lsp
@@ -18,7 +19,7 @@ from srch.cli.test import test
 from srch.cli.validate import validate
 from srch.errors import UsageError, as_srch_error
 
-COMMANDS = (run, compare, test, check, explore, validate, play, examples, lsp)
+COMMANDS = (run, compare, test, check, explore, validate, play, convert, examples, lsp)
 
 app = Typer(rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
 for command in COMMANDS:

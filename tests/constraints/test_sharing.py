@@ -1,9 +1,17 @@
-"""Counting solutions on several threads."""
+"""One backtracking search shared by a crew."""
+
+from itertools import cycle
 
 import pytest
 
 import srch
-from srch.constraints.backtracking import run
+from constraints.backtracking.structured_problems import problems
+from constraints.backtracking.support import VARIANTS, assert_agrees
+from constraints.random_problems import Generator
+from srch.constraints.backtracking import run, sharing
+from srch.crew import Threads
+from srch.native import pace
+from srch.problem.outcome import Options
 
 QUEENS = """
 var row[1..6]: 1..6
@@ -23,3 +31,30 @@ def test_threads_count_the_same(text, count, solver, monkeypatch, tmp_path):
     model = srch.load(tmp_path / "m.srch")
     alone, shared = (model.solve(solver, find="count", threads=threads) for threads in (1, 2))
     assert (shared.status, shared.cost, shared.count) == (alone.status, alone.cost, count)
+
+
+class Neighbours:
+    """Stands in for a cluster, with workers that hand back their part at the first chance."""
+
+    def __init__(self, problem):
+        self.problem = problem
+
+    def crew(self, hire, _):
+        crew = Threads(2, srch.Budget(), lambda budget: hire(self.problem, budget)[0])
+        crew.turn = 0
+        return crew
+
+
+@pytest.mark.parametrize("after", [0, 60, 400])
+def test_parts_that_are_cut_anywhere_agree_with_brute_force(after, monkeypatch):
+    """Counting, listing and optimising, in every variant."""
+    parts, search_part = [], sharing.search_part
+    monkeypatch.setattr(sharing, "search_part", lambda *task: parts.append(1) or search_part(*task))
+    monkeypatch.setattr(Options, "remote_for", lambda _, problem: Neighbours(problem))
+    monkeypatch.setattr(run, "SHARED_AFTER", after)
+    monkeypatch.setattr(pace, "_SLICE", 0)
+    monkeypatch.setattr(pace, "_PATIENCE", float("inf"))
+    cases = [*problems(4), *((seed, Generator(seed).problem()) for seed in range(after, after + 12))]
+    for (note, problem), variant in zip(cases, cycle(VARIANTS)):
+        assert_agrees(problem, variant, note)
+    assert len(parts) > 4 * len(cases)

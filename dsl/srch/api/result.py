@@ -49,6 +49,7 @@ class Result:
     optimal_if: str | None = None
     reason: str | None = None  # why the solver stopped short, or why there is no answer
     heuristic: str | None = None  # the one that srch derived: "patterns", "lmcut" or "ff"
+    note: str | None = None  # why a cluster was not used
     stats: dict[str, float] = field(default_factory=dict)
     trace: "Trace | None" = None  # what the solver did, if that was asked for
     explanation: "Explanation | None" = None  # of an UNSOLVABLE verdict, if that was asked for
@@ -99,6 +100,7 @@ class Result:
             bound=self.bound,
             optimal_if=self.optimal_if,
             reason=self.reason,
+            note=self.note,
             explanation=self.explanation and self.explanation.as_dict(),
             starts=None if self.starts is None else [each.as_dict() for each in self.starts],
             all_starts=self.all_starts,
@@ -153,6 +155,7 @@ def replayed(problem: Problem, outcome: Outcome, question: Question, budget: Bud
         optimal_if=outcome.optimal_if,
         reason=outcome.reason,
         heuristic=outcome.heuristic,
+        note=outcome.note,
         stats={**outcome.stats, **usage(budget)},
         trace=outcome.trace,
     )

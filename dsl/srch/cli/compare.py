@@ -1,5 +1,6 @@
 """`srch compare`."""
 
+from bisect import insort
 from collections.abc import Iterable
 from functools import partial
 from typing import Annotated, Unpack
@@ -57,6 +58,8 @@ def compare(
     csv: options.Csv = None,
     markdown: Markdown = None,
     html: options.Html = None,
+    cluster: options.Cluster = None,
+    out: options.Out = None,
     json: options.Json = False,
     **settings: Unpack[Settings],
 ) -> Exit:
@@ -64,11 +67,11 @@ def compare(
     session: Session = context.obj
     swept, swept_files = sweeps(sweep or ())
     exports = {csv_lines: csv, markdown_lines: markdown, _page_lines: html}
-    check_targets(exports.values(), json, [*options.inputs(paths, params, data), *swept_files])
+    check_targets(exports.values(), json, [*options.inputs(paths, params, data), *swept_files], out)
     finished: list[Run] = []
 
     def show(run: Run) -> None:
-        finished.append(run)
+        insort(finished, run, key=lambda each: each.job.problem)  # a cluster's runs arrive in any order
         session.preview(lambda terminal: table_lines(judged(finished[-_LIVE_RUNS:]), terminal))
 
     comparison = api.compare(
@@ -81,6 +84,8 @@ def compare(
         memory_limit=memory_limit,
         give_up=give_up,
         on_run=show,
+        cluster=cluster,
+        out=out,
         budget=session.start(None, None),
         **settings,
     )

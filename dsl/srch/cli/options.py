@@ -65,6 +65,13 @@ Mermaid = Annotated[
 Dot = Annotated[
     str | None, Option("--dot", metavar="FILE", help="Draw the same for Graphviz; - is standard output.")
 ]
+Cluster = Annotated[
+    str | None,
+    Option("--cluster", metavar="ADDRESS", help="Spread the work over a Dask cluster; local:N starts one."),
+]
+Out = Annotated[
+    str | None, Option("--out", metavar="FILE", help="Save each result as it arrives; a rerun resumes.")
+]
 Json = Annotated[bool, Option("--json", help="Print one JSON object and nothing else.")]
 
 

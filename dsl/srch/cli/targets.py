@@ -15,12 +15,16 @@ STANDARD_OUTPUT = "-"
 Report = Callable[[], Iterable[str]]  # gives its lines
 
 
-def check_targets(targets: Iterable[str | None], printing: int, inputs: list[str]) -> None:
+def check_targets(
+    targets: Iterable[str | None], printing: int, inputs: list[str], out: str | None = None
+) -> None:
     """Refuse before the work, not after it. `printing` other formats were asked for on standard output."""
     named = [target for target in targets if target is not None]
     if named.count(STANDARD_OUTPUT) + printing > 1:
         raise UsageError("Only one format can go to standard output.", "Name a file for the others.")
     files = [target for target in named if target != STANDARD_OUTPUT]
+    if out is not None:
+        check_target(out, [*inputs, *files])
     for at, file in enumerate(files):
         check_target(file, [*inputs, *files[:at]])
 

@@ -6,8 +6,8 @@ from typing import Annotated, Unpack
 
 from typer import Argument, Context
 
-from srch.api import UsageError, Verdict
-from srch.api.settings import Settings
+from srch.api import Budget, UsageError, Verdict
+from srch.api.settings import Settings, request
 from srch.cli import options
 from srch.cli.session import Exit, Session, exit_for
 from srch.cli.targets import check_targets
@@ -30,15 +30,17 @@ def test(
     **settings: Unpack[Settings],
 ) -> Exit:
     """Check the `expect` lines of models. The time limit applies to each line."""
-    from srch.api.suites import check_files
+    from srch.api.suites import Job, Suite
 
     session: Session = context.obj
+    request(solver, "one", settings)  # one error, not one a file
+    Budget(time_limit, memory_limit)
     check_targets((), json, options.inputs([], params, data), out)
-    values = options.parameters(params, data)
-    budget = session.start(time_limit, memory_limit)
+    template = Job(options.parameters(params, data), solver, settings, time_limit, memory_limit)
+    budget = session.start(None, memory_limit if cluster is None else None)
     files = [file for path in paths for file in _models(path)]
     reports = []
-    for report in check_files(files, values, solver, budget, cluster, out, **settings):
+    for report in Suite(files, template, budget, session.apart, out).reports(cluster):
         reports.append(report)
         session.say(partial(file_lines, report))
     session.answer(

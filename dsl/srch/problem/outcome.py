@@ -87,6 +87,7 @@ class Outcome:
     bound: int | None = None  # no answer is better than this
     optimal_if: str | None = None
     reason: str | None = None  # why it stopped short, or why there is no answer
+    note: str | None = None  # why a cluster was not used
     stats: dict[str, int] = field(default_factory=dict)
     trace: "Trace | None" = None
 

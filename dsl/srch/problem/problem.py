@@ -112,6 +112,7 @@ class Estimate(NamedTuple):
     faults: tuple[Fault, ...]
     span: Span
     is_derived: bool = False  # by srch, so that DEAD_END can be believed
+    recipe: Callable[..., Estimate] | None = None  # pickled, it derives this again from a problem and budget
 
 
 class Objective(NamedTuple):

@@ -97,12 +97,13 @@ class Attempt:
         return self._advance(driver, unit, expansions)
 
     def _apply_options(self, driver: Driver) -> None:
-        kernel, threads = driver.kernel, self.options.threads or 1
+        kernel, options = driver.kernel, self.options
         kernel.weigh(Fraction(self.options.weight))
-        if threads > 1 and isinstance(kernel, Deepening) and kernel.is_generated:
+        has_crew = (options.threads or 1) > 1 or options.remote_for(self.problem)
+        if has_crew and isinstance(kernel, Deepening) and kernel.is_generated:
             from srch.search.subtrees import Sharing
 
-            driver.sharing = Sharing(kernel, driver.slice, threads).slice
+            driver.sharing = Sharing(kernel, driver.slice, options).slice
 
     def refute(self) -> bool:
         """Try, once, to prove from invariants that there is no plan. Return whether that settled it."""

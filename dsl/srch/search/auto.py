@@ -115,7 +115,10 @@ class _Auto:
     def _follow_heuristic(self, heuristic: Estimate) -> None:
         attempt = self.attempt
         search = _Search(attempt, "astar", heuristic, attempt.informed_unit)
-        if not self._turn(search, self.hard) and not self._derive(search):
+        ended = self._turn(search, self.hard)
+        if not ended and attempt.options.remote_for(attempt.problem) and self.derivation.is_tree_like:
+            search = _Search(attempt, "idastar", heuristic, attempt.informed_unit)  # a cluster can share it
+        if not ended and not self._derive(search):
             self._turn(search, INT_MAX)
         if attempt.outcome.heuristic is None:
             attempt.trust_heuristic()

@@ -1,19 +1,20 @@
 """`--heuristic auto`: which estimate to derive, and when a search has earned a larger one."""
 
 from collections.abc import Iterator
-from functools import cached_property
+from functools import cached_property, partial
 from itertools import islice
 from typing import TYPE_CHECKING, NamedTuple
 
 from srch.analysis.patterns.estimates import Databases
 from srch.analysis.patterns.selection import Sums
-from srch.errors import LimitReached
+from srch.budget import Budget
+from srch.errors import InternalError, LimitReached
 from srch.native import I64, zeros
 from srch.problem import build
 from srch.problem.domain import INT_MAX
 from srch.problem.evaluator import evaluate
 from srch.problem.initial import initial_states
-from srch.problem.problem import DEAD_END, Estimate, State
+from srch.problem.problem import DEAD_END, Estimate, PlanningProblem, State
 from srch.search.attempt import Attempt
 from srch.search.driver import Driver
 
@@ -114,9 +115,8 @@ class Derivation:
         selections, stage = self._selections(self.attempt.outcome.stats["expanded"]), None
         sums = next(selections, None)
         while sums and (estimate := self._built(sums)):
-            if floor:
-                both = build.maximum((estimate.expr, build.clamp(floor.expr, 0, DEAD_END - 1)))
-                estimate = estimate._replace(expr=both, faults=floor.faults)
+            recipe = partial(_derive_again, sums, floor.name if floor else None)
+            estimate = _with_floor(estimate, floor)._replace(recipe=recipe)
             crowds = any(
                 self.databases.selector.is_crowd(pattern.factors) for each in sums for pattern in each
             )
@@ -170,6 +170,20 @@ class Derivation:
         """Whether IDA* suits the problem: equal costs, a vast space, and few ways to reach each state."""
         vast = self.attempt.step_cost and self.databases.system.states() >= _VAST
         return bool(vast) and self.sample.novelty >= _TREE_LIKE
+
+
+def _with_floor(estimate: Estimate, floor: Estimate | None) -> Estimate:
+    if not floor:
+        return estimate
+    both = build.maximum((estimate.expr, build.clamp(floor.expr, 0, DEAD_END - 1)))
+    return estimate._replace(expr=both, faults=floor.faults)
+
+
+def _derive_again(sums: Sums, floor: str | None, problem: PlanningProblem, budget: Budget) -> Estimate:
+    """A stage's estimate on another machine, which builds or loads the databases for itself."""
+    if not (estimate := Databases(problem, budget).estimate(sums)):
+        raise InternalError("A worker cannot build the pattern databases.")
+    return _with_floor(estimate, next((each for each in problem.estimates if each.name == floor), None))
 
 
 def search_with_derived(attempt: Attempt, algorithm: str) -> None:

@@ -1,22 +1,31 @@
-"""Iterative deepening on several threads: each large iteration is split into subtrees.
+"""Iterative deepening on several threads or machines: each large iteration is split into subtrees.
 
 Their results are taken in the order in which one thread would meet them, so the plan and counts are the same.
 """
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from functools import cached_property
+from fractions import Fraction
+from functools import cached_property, partial
+from itertools import chain, islice
 from typing import NamedTuple
 
 from srch.budget import Budget
-from srch.native.crew import Crew
-from srch.problem.outcome import Plan
+from srch.crew import Crew, Threads, fingerprint_of
+from srch.problem.outcome import Options, Plan
+from srch.problem.problem import Estimate, PlanningProblem
 from srch.search.driver import Driver
 from srch.search.kernels.deepening import Deepening
 from srch.search.kernels.kernel import EXHAUSTED, FOUND, FULL, PAUSED
 from srch.search.kernels.path import OPERATOR
+from srch.search.model.model import Model
 
 SHARED_AFTER = 500_000  # expansions in one iteration
+_TASKS_A_WORKER = 64  # their sizes differ widely, so each worker should get many
+_TOO_MANY = 32  # times that: handing them out would take longer than doing them
+_DEEPEST = 64
+
+Recipe = Callable[[PlanningProblem, Budget], Estimate]
 
 
 class Subtree(NamedTuple):
@@ -71,24 +80,49 @@ def _step(kernel: Deepening) -> int:
     return signal
 
 
+def _hire(
+    recipe: Recipe | None, weighs_costs: bool, weight: Fraction, problem: PlanningProblem, budget: Budget
+) -> tuple[Driver, str]:
+    """A searcher on another machine, with its own code and its own databases."""
+    model = Model(problem, budget, recipe(problem, budget) if recipe else None)
+    kernel = Deepening(model, model.estimate, weighs_costs)
+    kernel.weigh(weight)
+    return Driver(kernel, seeded=True), _fingerprint(kernel)
+
+
+def _declared(name: str, problem: PlanningProblem, _: Budget) -> Estimate:
+    return next(estimate for estimate in problem.estimates if estimate.name == name)
+
+
+def _fingerprint(kernel: Deepening) -> str:
+    """A prefix is a state's codes and steps' numbers, and it must stay within the limit."""
+    model, problem = kernel.model, kernel.model.original
+    variables = ((each.name, each.domain.intervals) for each in problem.variables)
+    estimates = (kernel.guidance.estimate(start, 0) for start in islice(model.starts(), 1))
+    return fingerprint_of(chain(variables, (each.label for each in problem.operators), estimates))
+
+
 class Sharing:
     """Small iterations run on the calling thread. A shared one is one slice, however long it takes."""
 
-    def __init__(self, kernel: Deepening, alone: Callable[[int], int], threads: int) -> None:
+    def __init__(self, kernel: Deepening, alone: Callable[[int], int], options: Options) -> None:
         self.kernel = kernel
         kernel.deepens = 0
         self._alone = alone
-        self._threads = threads
+        self._options = options
         self._began = 0  # the expansions before this iteration
         self._shares = False
         self._depth = 0  # of the subtrees
 
     @cached_property
     def _crew(self) -> Crew[Driver]:
-        def hire(budget: Budget) -> Driver:
-            return Driver(self.kernel.twin(budget), seeded=True)
-
-        return Crew(self._threads, self.kernel.model.budget, hire)
+        kernel, source = self.kernel, self.kernel.source
+        if remote := self._options.remote_for(kernel.model.original):
+            recipe = (source.recipe or partial(_declared, source.name)) if source else None
+            hire = partial(_hire, recipe, kernel.weighs_costs, kernel.guidance.weight)
+            return remote.crew(hire, _fingerprint(kernel))
+        threads = self._options.threads or 1
+        return Threads(threads, kernel.model.budget, lambda own: Driver(kernel.twin(own), seeded=True))
 
     def slice(self, most: int) -> int:
         kernel = self.kernel
@@ -121,7 +155,7 @@ class Sharing:
         """The subtrees; and the counts above them on reaching each, and at the end."""
         kernel = self.kernel
         before = kernel.expanded, kernel.generated
-        self._depth = self._crew.depth_to_split(self._subtrees, self._depth)
+        self._depth = self._depth_to_split()
         kernel.expanded, kernel.generated = before
         subtrees, counts = [], []
         for subtree in self._subtrees(self._depth):
@@ -129,6 +163,17 @@ class Sharing:
             counts.append((kernel.expanded, kernel.generated))
         kernel.model.raise_fault()
         return subtrees, [*counts, (kernel.expanded, kernel.generated)]
+
+    def _depth_to_split(self) -> int:
+        """How deep to cut the tree, for many more subtrees than workers."""
+        wanted = _TASKS_A_WORKER * self._crew.size
+        for depth in range(self._depth, _DEEPEST):
+            count = sum(1 for _ in islice(self._subtrees(depth), _TOO_MANY * wanted))
+            if count == _TOO_MANY * wanted:
+                return max(0, depth - 1)
+            if not 0 < count < wanted:
+                return depth
+        return _DEEPEST
 
     def _subtrees(self, depth: int) -> Iterator[Subtree]:
         """Those at a depth, and the goals above it."""

@@ -1,20 +1,19 @@
 """The report of `srch test`."""
 
+from __future__ import annotations
+
 from collections import Counter
 from collections.abc import Sequence
-from typing import NamedTuple
+from typing import TYPE_CHECKING
 
-from srch.api import Check, SrchError, Verdict
+from srch.api import Verdict
 from srch.views.errors import error_lines
 from srch.views.terminal import Terminal, counted, printable
 
+if TYPE_CHECKING:
+    from srch.api.suites import FileReport
+
 _STYLES = {"passed": "green", "skipped": "yellow", "failed": "bold red", "error": "bold red", "empty": "dim"}
-
-
-class FileReport(NamedTuple):
-    file: str
-    checks: list[Check]
-    error: SrchError | None  # what kept the rest of its lines from being checked
 
 
 def tally(reports: Sequence[FileReport]) -> Counter[Verdict]:

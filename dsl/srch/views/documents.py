@@ -1,35 +1,18 @@
 """The JSON objects of `--json`. Scripts depend on their keys."""
 
-import json
 from collections.abc import Mapping, Sequence
-from decimal import Decimal
 from typing import TYPE_CHECKING, Any
 
 from srch.api import Check, Comparison, Run, SrchError, Standing, Status, Verdict
 from srch.api.result import applying
 from srch.budget import CTRL_C
-from srch.problem.values import written
-from srch.views.checks import FileReport, tally
+from srch.views.checks import tally
 
 if TYPE_CHECKING:
+    from srch.api.suites import FileReport
     from srch.search import Exploration
 
 Document = dict[str, Any]
-
-
-def dumps(value: Any) -> str:
-    """JSON in ASCII. The json module cannot write a decimal exactly, so it is given only the leaves."""
-    match value:
-        case str():
-            return json.dumps(value)
-        case bool() | int() | Decimal():
-            return written(value)
-        case list() | tuple():
-            return f"[{', '.join(map(dumps, value))}]"
-        case dict():
-            pairs = (f"{json.dumps(key)}: {dumps(item)}" for key, item in value.items())
-            return f"{{{', '.join(pairs)}}}"
-    return json.dumps(value)
 
 
 def error_document(error: SrchError) -> Document:
@@ -86,7 +69,7 @@ def comparison_document(comparison: Comparison) -> Document:
     )
 
 
-def checks_document(reports: Sequence[FileReport], interrupted: bool) -> Document:
+def checks_document(reports: Sequence["FileReport"], interrupted: bool) -> Document:
     def line(check: Check) -> Document:
         span, verdict, detail = check
         return applying(line=span.line, text=span.excerpt, verdict=verdict, detail=detail or None)

@@ -38,6 +38,8 @@ def result_lines(result: Result, terminal: Terminal) -> list[str]:
         from srch.views.explanations import explanation_lines
 
         lines += explanation_lines(result.explanation, terminal, said=result.reason)
+    if result.note:
+        lines.append(result.note)
     method = f"{result.solver} with {result.heuristic}" if result.heuristic else result.solver
     lines.append(terminal.paint(f"{method}: {figures(result.stats)}", "dim"))
     return lines

@@ -1,23 +1,26 @@
 """Several solvers on the same models, side by side.
 
-`jobs` lists the work as plain data, `isolation` runs one job in a process of its own, and `agreement`
-judges the runs of one problem against each other.
+`jobs` lists the work as plain data, `schedule` hands it out, `isolation` runs one job in a process of its
+own, and `agreement` judges the runs of one problem against each other.
 """
 
 from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
-from typing import Any, NamedTuple, Unpack
+from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
 from srch.api.arguments import budget_of, built_in, expect, expect_function
 from srch.api.comparison.agreement import Finding, Standing, judge
 from srch.api.comparison.jobs import Job, Run, Sweep, plan_jobs
-from srch.api.files import with_files_read
+from srch.api.files import FilePath, with_files_read
 from srch.api.model import Parameters
 from srch.api.notebook import as_html
 from srch.api.settings import Settings
 from srch.api.sources import Given, models_in
 from srch.budget import Budget
-from srch.errors import LimitReached, Source, SrchError, UsageError
+from srch.errors import LimitReached, SrchError, UsageError
+
+if TYPE_CHECKING:
+    from srch.cluster import Address
 
 DEFAULT_SECONDS = 10.0
 
@@ -52,13 +55,18 @@ def compare(
     memory_limit: float | None = None,
     give_up: bool = False,
     on_run: Callable[[Run], None] | None = None,
+    cluster: "Address | None" = None,
+    out: FilePath | None = None,
     budget: Budget | None = None,
     **settings: Unpack[Settings],
 ) -> Comparison:
     """Run each solver on each model at each point of the sweep. By default, every solver.
 
     The two limits apply to each run. `budget` covers the whole; when it ends, the runs so far are returned.
+    `cluster` shares out the runs. Each is saved in the file `out`, and one that is there is not run again.
     """
+    from srch.api.comparison.schedule import Schedule
+
     if find == "all":
         raise UsageError("A comparison does not list answers.", "Count them instead.")
     Budget(time_limit, memory_limit)  # refuses bad limits before any process starts
@@ -67,17 +75,12 @@ def compare(
     variants, points = _variants(solvers), _points({} if sweep is None else sweep)
     template = Job(find, built_in(settings), time_limit, memory_limit)
     jobs = plan_jobs(template, sources, variants, with_files_read(params or {}), points)
-    runs: list[Run] = []
+    schedule = Schedule(jobs, give_up, out, on_run)
     try:
-        for run in _in_turn(jobs, give_up, budget_of(budget)):
-            if run.error and not run.loaded and not runs:
-                raise run.error
-            runs.append(run)
-            if on_run:
-                on_run(run)
+        schedule.work(budget_of(budget), cluster)
     except LimitReached as limit:
-        return judged(runs, limit.cause)
-    return judged(runs)
+        return judged(schedule.runs, limit.cause)
+    return judged(schedule.runs)
 
 
 def _variants(solvers: str | Sequence[str] | None) -> Sequence[str] | None:
@@ -97,25 +100,6 @@ def _points(sweep: Sweep) -> Sweep:
         expect("a value in sweep", values, Iterable, advice)
         points[names] = values if isinstance(values, Iterator) else built_in(values)  # it may be endless
     return points
-
-
-def _in_turn(jobs: Sequence[Job], give_up: bool, budget: Budget) -> Iterator[Run]:
-    """One at a time, so that no run's time depends on another's."""
-    from srch.api.comparison.isolation import run_isolated
-
-    beaten: set[tuple[Source, str]] = set()
-    broken = None
-    for job in jobs:
-        if job.problem == broken:
-            continue
-        if (job.source, job.variant) in beaten:
-            job = job._replace(skip="It met a limit earlier in the sweep.")
-        run = Run.unknown(job, job.skip) if job.skip else run_isolated(job, budget)
-        if give_up and run.met_limit:
-            beaten.add((job.source, job.variant))
-        if run.error and not run.loaded:
-            broken = job.problem
-        yield run
 
 
 def judged(runs: Iterable[Run], reason: str | None = None) -> Comparison:

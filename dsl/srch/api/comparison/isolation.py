@@ -5,6 +5,7 @@ import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
+from typing import Protocol
 
 import psutil
 
@@ -26,7 +27,7 @@ _MEMORY_MARGIN = 1.5
 def run_isolated(job: Job, whole: Budget) -> Run:
     """Raises LimitReached only if `whole`, the budget of the comparison, ends."""
     whole.check()
-    guard = _Guard(job, whole)
+    guard = Guard(job, whole)
     try:
         with Child(f"{__name__}:serve", guard) as child:
             _send(child, job)
@@ -34,7 +35,8 @@ def run_isolated(job: Job, whole: Budget) -> Run:
                 guard.progress = message
     except (LimitReached, ChildFailed) as stop:
         whole.check()
-        return Run.unknown(job, guard.explain(stop), guard.usage())
+        run = Run.unknown(job, guard.explain(stop), guard.usage())
+        return run._replace(crashed=isinstance(stop, ChildFailed))
     return message
 
 
@@ -46,10 +48,19 @@ def _send(child: Child, job: Job) -> None:
         raise UsageError(f"A parameter cannot be sent to a solver's process: {error}.", advice) from None
 
 
-class _Guard(Budget):
+class Limited(Protocol):
+    @property
+    def variant(self) -> str: ...
+    @property
+    def seconds(self) -> float | None: ...
+    @property
+    def megabytes(self) -> float | None: ...
+
+
+class Guard(Budget):
     """The parent's watch on one job. It passes the job's progress on to the whole."""
 
-    def __init__(self, job: Job, whole: Budget) -> None:
+    def __init__(self, job: Limited, whole: Budget) -> None:
         self._own_mb = psutil.Process().memory_info().rss / _MB
         super().__init__(
             None if job.seconds is None else job.seconds + _GRACE_SECONDS,

@@ -52,6 +52,7 @@ class Run(NamedTuple):
     loaded: bool = True
     standing: Standing = Standing.SKIPPED  # until it has been judged
     guarantee: Guarantee | None = None  # None if the model was never loaded, or the run failed
+    crashed: bool = False  # its process ended unexpectedly
 
     @staticmethod
     def unknown(job: Job, reason: str, stats: Mapping[str, float] | None = None) -> "Run":

@@ -149,7 +149,7 @@ class Run:
                 if question is not Question.ONE:
                     self._take(part.solutions, part.found, engine.model.multiplicity)
                 elif part.solutions and part.ceiling < search.ceiling:
-                    outcome.answers, search.ceiling = part.solutions, part.ceiling
+                    outcome.answers, search.ceiling = [*part.solutions], part.ceiling
                     if self.question is Question.ONE:
                         outcome.status = Status.SOLVED
                     if self.problem.objective:
@@ -163,7 +163,7 @@ class Run:
         if is_first and solutions:
             outcome.answers = []  # an optimum found before comes again
         if self.question is Question.COUNT:
-            outcome.answers = outcome.answers or solutions
+            outcome.answers = outcome.answers or [*solutions]
             self.found += found
             outcome.count = self.found * multiplicity
             return

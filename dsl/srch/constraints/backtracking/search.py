@@ -52,6 +52,7 @@ _STEP_COST = 16
 
 
 Choice = tuple[int, int, int]  # a branch, and the least and greatest value left to it
+Prefix = list[Choice]  # stands for the assignments that begin so
 
 
 class Strategy(NamedTuple):
@@ -104,7 +105,6 @@ class Search:
         self.trail_limit = -1  # past this, another epoch might not fit
         self.prefix = blank(len(self.levels), native)  # for each level before `forced`, its only Choice
         self.forced = 0
-        self.last_level = -1  # where any consistent assignment passes for a solution
         # Where it stands
         self.level = 0
         self.is_probe = 0
@@ -128,13 +128,25 @@ class Search:
         for level, choice in zip(range(0, self.forced, _LEVEL), prefix, strict=True):
             self.prefix[level], self.prefix[level + 1], self.prefix[level + 2] = choice
 
-    def stop_at(self, depth: int) -> None:
-        self.last_level = _LEVEL * depth
+    def depth(self) -> int:
+        """The choices made. A level whose values are being probed has made none."""
+        return self.level // _LEVEL - self.is_probe
 
-    def choices_made(self) -> list[Choice]:
+    def untried(self) -> list[Prefix]:
+        """Prefixes that cover exactly what is left to search, in its order. It runs as Python."""
         levels, choices = self.levels, self.choices
-        made = [(level, levels[level + _NEXT] - _CHOICE) for level in range(_LEVEL, self.level + 1, _LEVEL)]
-        return [(levels[level + _BRANCH], choices[at + _LO], choices[at + _HI]) for level, at in made]
+        made: Prefix = []
+        rest: list[Prefix] = []
+        for level in range(_LEVEL, _LEVEL * self.depth() + 1, _LEVEL):
+            current, *later = (
+                (levels[level + _BRANCH], choices[at + _LO], choices[at + _HI])
+                for at in range(levels[level + _NEXT] - _CHOICE, levels[level + _STOP], _CHOICE)
+            )
+            rest += ([*made, choice] for choice in reversed(later))
+            made.append(current)
+        if self.is_probe or not self.store.failed:
+            rest.append(made)
+        return rest[::-1]
 
     def last_choice(self) -> tuple[int, int, int, int]:
         """Its depth, its variable, and the least and greatest value that it left. It runs as Python."""
@@ -198,8 +210,6 @@ class Search:
         levels = self.levels
         if not self.level:
             self.floor = store.lo(self.cost)
-        if self.level == self.last_level:
-            return 0
         if self.level < self.forced:
             self._force()
             return 1

@@ -1,55 +1,122 @@
-"""Counting on several threads, each under one assignment of the first few variables at a time."""
+"""One search shared by a crew. A subproblem is a prefix: the first few choices of an assignment.
+
+A worker searches under its prefixes for a turn, then hands back what it found and the prefixes that cover
+the rest. So a large subproblem splits again, a better cost soon reaches everyone, and a task is a function
+of its data alone, which can be done again if its worker dies.
+"""
 
 import sys
-from collections.abc import Callable, Generator, Iterator
+import time
+from collections.abc import Generator
+from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
 from srch.budget import Budget
 from srch.constraints.backtracking.engine import Engine
-from srch.constraints.backtracking.search import EXHAUSTED, FOUND, Choice
-from srch.native.crew import Crew
-from srch.problem.problem import State
+from srch.constraints.backtracking.search import EXHAUSTED, FOUND, Prefix
+from srch.crew import Crew, Threads, fingerprint_of
+from srch.problem.domain import INT_MAX
+from srch.problem.outcome import Options, Question
+from srch.problem.problem import ConstraintProblem, State
+
+_PIECES = 4  # the most parts that the rest of a part becomes
+_MOST_LISTED = 100_000  # values in one turn's solutions
+_SHALLOW = 32  # choices; a deeper search leaves more prefixes to replay, so its turns are longer
 
 
 class Part(NamedTuple):
-    """Plain data: all that an engine for the same problem and options needs to count a part."""
+    """Plain data: all that an engine for the same problem and options needs to do a part."""
 
-    prefix: list[Choice]
+    prefixes: list[Prefix]
     ceiling: int
+    question: Question  # under ONE, each solution must beat the last
+    turn: float  # seconds
 
 
 class Tally(NamedTuple):
-    solutions: int
-    first: State | None
+    found: int
+    solutions: list[State]  # all of them, the first of a count, or the best
+    ceiling: int  # under ONE, just below the cost of the best
+    rest: list[Prefix]
     stats: dict[str, int]
 
 
-def count_part(engine: Engine, part: Part) -> Tally:
-    search, before, first = engine.search, engine.stats(), None
-    search.confine(part.prefix)
-    search.solutions, search.reporting = 0, 1
-    engine.start(part.ceiling)
-    while (signal := engine.advance(sys.maxsize)) != EXHAUSTED:
-        if signal == FOUND:
-            first, search.reporting = engine.solution(), 0
-    return Tally(
-        search.solutions, first, {name: count - before[name] for name, count in engine.stats().items()}
-    )
+def search_part(engine: Engine, part: Part) -> Tally:
+    search, before, began = engine.search, engine.stats(), time.monotonic()
+    search.solutions, search.reporting, search.ceiling = 0, 1, part.ceiling
+    search.most_backtracks = INT_MAX  # to start again would be to count again
+    solutions: list[State] = []
+    rest = part.prefixes[::-1]
+
+    def turn_is_over(depth: int) -> bool:
+        if solutions and (part.question is Question.ONE and engine.model.objective is None):
+            return True
+        if len(solutions) > 1 and len(solutions) * len(solutions[0]) >= _MOST_LISTED:
+            return True
+        has_news = solutions and part.question is Question.ONE
+        return time.monotonic() - began >= part.turn * (1 if has_news else max(1, depth / _SHALLOW))
+
+    while rest:
+        prefix = rest.pop()
+        search.confine(prefix)
+        engine.start(search.ceiling)
+        while (signal := engine.advance(sys.maxsize)) != EXHAUSTED:
+            if signal == FOUND:
+                _note(engine, part.question, solutions)
+            if (signal == FOUND or search.depth() > len(prefix)) and turn_is_over(search.depth()):
+                rest += search.untried()[::-1]
+                break
+        if turn_is_over(search.depth()):
+            break
+    stats = {name: count - before[name] for name, count in engine.stats().items()}
+    return Tally(search.solutions, solutions, search.ceiling, rest[::-1], stats)
 
 
-def tallies(
-    hire: Callable[[Budget], Engine], ceiling: int, threads: int, budget: Budget
-) -> Generator[Tally, None, None]:
-    """Those of parts that have no solution in common, and together have all."""
-    crew, splitter = Crew(threads, budget, hire), hire(budget)
-    parts_at = partial(_parts, splitter, ceiling)
-    return crew.results(count_part, [*parts_at(crew.depth_to_split(parts_at))])
+def _note(engine: Engine, question: Question, solutions: list[State]) -> None:
+    search = engine.search
+    if question is Question.ONE:
+        solutions.clear()
+        search.ceiling = engine.store.lo(search.cost) - 1
+    solutions.append(engine.solution())
+    search.reporting = int(question is not Question.COUNT)
 
 
-def _parts(engine: Engine, ceiling: int, depth: int) -> Iterator[Part]:
-    engine.search.stop_at(depth)
-    engine.start(ceiling)
-    while (signal := engine.advance(sys.maxsize)) != EXHAUSTED:
-        if signal == FOUND:
-            yield Part(engine.search.choices_made(), ceiling)
+def tallies(crew: Crew[Engine], whole: Part) -> Generator[Tally, None, None]:
+    """Those of parts that have no solution in common, and together have all that is wanted."""
+    ceiling = whole.ceiling
+    waiting = _dealt(whole.prefixes, _PIECES * _PIECES * crew.size)
+
+    def next_part() -> Part | None:
+        return whole._replace(prefixes=waiting.pop(), ceiling=ceiling) if waiting else None
+
+    with closing(crew.finished(search_part, next_part)) as finished:
+        for _, future in finished:
+            tally = future.result()
+            ceiling = min(ceiling, tally.ceiling)
+            waiting += _dealt(tally.rest, _PIECES)
+            yield tally
+
+
+def _dealt(prefixes: list[Prefix], hands: int) -> list[list[Prefix]]:
+    """Dealt like cards, so that each hand has large ones and small. The last hand has the first."""
+    return [prefixes[first::hands] for first in reversed(range(min(hands, len(prefixes))))]
+
+
+def crew_for(
+    problem: ConstraintProblem, arc_consistent: bool, options: Options, budget: Budget
+) -> Crew[Engine]:
+    remote = options.remote_for(problem)
+    plain = options._replace(sink=None, remote=None, trace=False)
+    if not remote:
+        return Threads(options.threads or 1, budget, partial(Engine, problem, arc_consistent, plain))
+    hire = partial(_hire, arc_consistent, plain)
+    return remote.crew(hire, hire(problem, budget)[1])
+
+
+def _hire(
+    arc_consistent: bool, options: Options, problem: ConstraintProblem, budget: Budget
+) -> tuple[Engine, str]:
+    """A prefix names variables by address, so it means the same only where the tables are the same."""
+    engine = Engine(problem, arc_consistent, options, budget)
+    return engine, fingerprint_of((list(engine.store.code), list(engine.store.cells)))

@@ -1,0 +1,232 @@
+"""The client's side of a cluster. Every wait is on Dask's own thread, so that a budget can end it."""
+
+import asyncio
+import pickle
+import threading
+import time
+from collections.abc import Callable, Coroutine, Iterable, Iterator
+from concurrent.futures import Future, wait
+from contextlib import contextmanager, suppress
+from functools import partial
+from importlib import metadata
+from typing import Any, NamedTuple, TypeVar
+from uuid import uuid4
+
+from distributed import Client, KilledWorker, Security
+
+from srch.budget import Budget
+from srch.cluster import worker
+from srch.cluster.worker import SAME_VERSION, Contract, Report
+from srch.crew import Crew, Result, Task, Worker
+from srch.errors import LimitReached, SrchError, UsageError
+
+T = TypeVar("T")
+
+_CONNECTING = 3.0  # seconds
+_CLOSING = 0.3  # seconds
+_WAIT = 0.02  # seconds between looks at the budget
+_PULSE = 1.0  # seconds between counts of the workers
+PATIENCE = 20.0  # seconds without any, which is time enough for Dask to restart one
+
+
+@contextmanager
+def connected(address: str, security: Security | None, budget: Budget) -> Iterator[Client]:
+    """With no `security`, Dask's own configuration gives the keys for TLS."""
+
+    def connect() -> Any:
+        client: Any = Client(address, timeout=_CONNECTING, security=security, set_as_default=False)  # type: ignore[no-untyped-call]
+        for topic in "print", "warn":  # or it would show what anyone's tasks print
+            client.unsubscribe_topic(topic)
+        return client
+
+    connecting = _aside(connect)
+    try:
+        yield _connection(connecting, address, budget)
+    finally:
+        wait([_aside(lambda: connecting.result().close())], _CLOSING)
+
+
+def _connection(connecting: Future[T], address: str, budget: Budget) -> T:
+    try:
+        return _awaited(connecting, budget)
+    except SrchError:
+        raise
+    except Exception as error:
+        advice = "Check that `dask scheduler` runs there and, for tls://, that Dask is given its keys."
+        raise UsageError(f"Cannot reach a scheduler at `{address}`: {error}.", advice) from None
+
+
+def _aside(call: Callable[[], T]) -> Future[T]:
+    """Make a call that cannot be interrupted, on a thread that need not be waited for."""
+    future: Future[T] = Future()
+
+    def run() -> None:
+        try:
+            future.set_result(call())
+        except Exception as error:
+            future.set_exception(error)
+
+    threading.Thread(target=run, daemon=True).start()
+    return future
+
+
+def _awaited(future: Future[T], budget: Budget) -> T:
+    while not wait([future], _WAIT).done:
+        budget.check()
+    return future.result()
+
+
+class _Call(NamedTuple):
+    """Unpickling it does the task. So the scheduler sees only bytes, and needs no srch."""
+
+    order: bytes
+
+    def __reduce__(self) -> tuple[Any, ...]:
+        return worker.perform, (worker.version(), self.order)
+
+
+def _pickled(value: object) -> bytes:
+    try:
+        return pickle.dumps(value)
+    except (pickle.PicklingError, TypeError, AttributeError) as error:
+        advice = "Give numbers, strings, and lists, tuples, sets or dicts of them."
+        raise UsageError(f"A parameter cannot be sent to a worker: {error}.", advice) from None
+
+
+class Cluster:
+    def __init__(self, client: Client) -> None:
+        self._client: Any = client
+        self.threads = 0  # of all the workers
+        self.observer: Callable[[Any, Report], None] | None = None  # is told of each task that ends
+        self._census: Future[None] | None = None
+        self._asked = self._heard = time.monotonic()
+
+    def check_workers(self, budget: Budget) -> None:
+        async def versions() -> dict[str, object]:
+            await self._count()
+            found: dict[str, object] = await self._client.run(metadata.version, "srch", on_error="return")
+            return found
+
+        try:
+            found = _awaited(self._start(versions()), budget)
+        except OSError as error:
+            raise UsageError(f"The scheduler does not answer: {error}.") from None
+        if not self.threads:
+            raise UsageError("The cluster has no workers.", "Start some with `dask worker ADDRESS`.")
+        for address, version in found.items():
+            # One that cannot be reached has just died, and will get no task.
+            if version != worker.version() and not isinstance(version, OSError):
+                has = f"srch {version}, not {worker.version()}" if isinstance(version, str) else "no srch"
+                raise UsageError(f"The worker {address} has {has}.", SAME_VERSION)
+
+    def check_pulse(self) -> None:
+        """Dask waits for ever for workers that have all gone. Raise LimitReached instead."""
+        now = time.monotonic()
+        if now - self._asked > PATIENCE:  # nobody has been listening
+            self._heard = now
+        if now - self._asked >= _PULSE:
+            self._asked = now
+            if not self._census or self._census.done():
+                self._census = self._start(self._count())
+        if now - self._heard > PATIENCE:
+            raise LimitReached(f"The cluster has had no workers, or no scheduler, for {PATIENCE:g} s.")
+
+    async def _count(self) -> None:
+        if threads := sum((await self._client.nthreads()).values()):
+            self.threads, self._heard = threads, time.monotonic()
+
+    def _start(self, coroutine: Coroutine[Any, Any, T]) -> Future[T]:
+        return asyncio.run_coroutine_threadsafe(coroutine, self._client.loop.asyncio_loop)
+
+    def submit(self, order: bytes, then: Callable[[Report], T]) -> Future[T]:
+        """Dask runs a task again if its worker dies, and the future still ends once."""
+
+        async def run() -> T:
+            with self._failures():
+                remote = self._client.submit(
+                    pickle.loads, pickle.dumps(_Call(order)), key=f"srch-{uuid4().hex}"
+                )
+                try:
+                    data = await remote
+                finally:
+                    remote.release()  # which cancels it, if it has not ended
+            return then(pickle.loads(data))
+
+        return self._start(run())
+
+    @contextmanager
+    def _failures(self) -> Iterator[None]:
+        try:
+            yield
+        except ImportError:
+            raise UsageError("A worker that joined the cluster has no srch.", SAME_VERSION) from None
+        except KilledWorker:
+            raise LimitReached("Several workers died on the same task.", "They may lack memory.") from None
+        except Exception as error:
+            raise LimitReached(f"The cluster was lost: {str(error).partition(chr(10))[0]}") from None
+
+    def crew(self, budget: Budget) -> Crew[Budget]:
+        """For tasks that bring all that they need. Their worker is a budget, which cancelling ends."""
+        return _Crew(self, budget, worker.hire_nobody, lambda _: None)
+
+
+class Spread:
+    """A cluster at work on one problem, which its workers ground from the model's text."""
+
+    def __init__(
+        self, cluster: Cluster, problem: object, ground: Callable[[Budget], object], budget: Budget
+    ) -> None:
+        self.problem = problem
+        self.workers: set[str] = set()  # that did some of the work
+        self.subproblems = 0
+        self.was_asked = False
+        self._cluster, self._ground, self._budget = cluster, ground, budget
+
+    def crew(self, hire: Callable[[Any, Budget], tuple[Worker, str]], fingerprint: str) -> Crew[Worker]:
+        self.was_asked = True
+        checked = partial(worker.hire_checked, self._ground, hire, fingerprint)
+        return _Crew(self._cluster, self._budget, checked, self._note)
+
+    def _note(self, report: Report) -> None:
+        self.workers.add(report.worker)
+        self.subproblems += 1
+
+
+class _Crew(Crew[Worker]):
+    turn = 0.4
+
+    def __init__(
+        self,
+        cluster: Cluster,
+        budget: Budget,
+        hire: Callable[[Budget], object],
+        note: Callable[[Report], None],
+    ) -> None:
+        super().__init__(budget)
+        self._cluster, self._note = cluster, note
+        self._contract = Contract(uuid4().hex, _pickled(hire), budget.megabytes)
+
+    @property
+    def size(self) -> int:
+        return self._cluster.threads
+
+    def check(self) -> None:
+        super().check()
+        self._cluster.check_pulse()
+
+    def submit(self, work: Callable[[Worker, Task], Result], task: Task) -> Future[Result]:
+        def unpack(report: Report) -> Result:
+            if report.error:
+                raise report.error
+            self._note(report)
+            if self._cluster.observer:
+                self._cluster.observer(task, report)
+            result: Result = report.result
+            return result
+
+        return self._cluster.submit(_pickled((self._contract, work, task)), unpack)
+
+    def stop(self, unfinished: Iterable[Future[Any]]) -> None:
+        for future in unfinished:
+            with suppress(RuntimeError):  # the client's loop has closed
+                future.cancel()

@@ -1,0 +1,92 @@
+"""What a Dask worker does with a task."""
+
+import pickle
+import threading
+from collections.abc import Callable
+from functools import cache
+from importlib import metadata
+from time import perf_counter
+from typing import Any, NamedTuple
+
+from distributed import get_worker
+
+from srch.budget import Budget
+from srch.errors import Interrupted, SrchError, UsageError, as_srch_error
+
+SAME_VERSION = "Install the same srch and Python on every worker."
+_KEPT = 2  # workers for each thread, so that two runs can share a cluster without hiring all the time
+
+_thread = threading.local()
+
+
+class Contract(NamedTuple):
+    """What the tasks of one crew have in common."""
+
+    name: str
+    hire: bytes  # a pickled function from a budget to a worker; it holds the model's text
+    megabytes: float | None
+
+
+class Report(NamedTuple):
+    result: Any
+    error: SrchError | None
+    worker: str
+    seconds: float  # without those of hiring
+
+
+@cache
+def version() -> str:
+    return metadata.version("srch")
+
+
+class _TaskBudget(Budget):
+    """It ends when nobody wants the thread's task any more, as when the client has cancelled it or died."""
+
+    def check(self) -> None:
+        if _thread.task.state == "cancelled":
+            raise Interrupted("The task was cancelled.")
+        super().check()
+
+
+def perform(expected: str, order: bytes) -> bytes:
+    """A pickled Report. Whatever goes wrong is part of it."""
+    node = get_worker()
+    _thread.task = node.state.tasks[node.get_current_task()]
+    try:
+        if version() != expected:
+            raise UsageError(f"The worker {node.address} has srch {version()}, not {expected}.", SAME_VERSION)
+        contract, work, task = pickle.loads(order)
+        worker = _hired(contract)
+        began = perf_counter()
+        report = Report(work(worker, task), None, node.address, perf_counter() - began)
+    except Exception as error:
+        report = Report(None, as_srch_error(error), node.address, 0.0)
+    return pickle.dumps(report)
+
+
+def _hired(contract: Contract) -> object:
+    """Each thread grounds and compiles a model once, however many tasks it gets."""
+    kept: dict[str, object] = vars(_thread).setdefault("kept", {})
+    if contract.name not in kept:
+        if len(kept) == _KEPT:
+            del kept[next(iter(kept))]
+        kept[contract.name] = pickle.loads(contract.hire)(_TaskBudget(megabytes=contract.megabytes))
+    return kept[contract.name]
+
+
+def hire_checked(
+    ground: Callable[[Budget], object],
+    hire: Callable[[Any, Budget], tuple[object, str]],
+    fingerprint: str,
+    budget: Budget,
+) -> object:
+    worker, own = hire(ground(budget), budget)
+    if own != fingerprint:
+        cause = f"The worker {get_worker().address} translates the model differently from this machine."
+        raise UsageError(cause, SAME_VERSION)
+    return worker
+
+
+def hire_nobody(budget: Budget) -> Budget:
+    """For tasks that need only to know when they are cancelled."""
+    return budget

@@ -66,6 +66,7 @@ class Budget:
         self.on_progress = on_progress
         self.interrupted = self.lifted = False
         self._process = psutil.Process()
+        self.measure_child: Callable[[], None] | None = None  # calls `note_child`
         self._overhead = overhead
         self._child = self._peak = 0
         self._earlier_mark = memory.high_water_mark()
@@ -145,6 +146,8 @@ class Budget:
         if self.seconds is not None and now - self.started >= self.seconds + self._overtime:
             raise out_of_time(self.seconds)
         if now >= self._next_reading:
+            if self.measure_child:
+                self.measure_child()
             self.reserve(0)
             self._next_reading = now + _READING_INTERVAL
             self._offer_progress(now)

@@ -87,6 +87,7 @@ class Child:
         ]
         for reader in self._readers:
             reader.start()
+        budget.measure_child = self._measure  # it grows while the parent is busy, too
 
     def __enter__(self) -> Self:
         return self
@@ -164,6 +165,7 @@ class Child:
         self._room.release()
         for reader in self._readers:
             reader.join(0.5)
+        self._budget.measure_child = None
         self._budget.note_child(0)
 
 
@@ -191,7 +193,7 @@ def borrowed(function: str, budget: Budget) -> Iterator[Child]:
     """A child for one job. Its function must serve jobs in a loop, and be idle unless the job raises."""
     idle = _idle.get()
     child = idle.pop(function) if idle and function in idle else Child(function, budget)
-    child._budget = budget
+    child._budget, budget.measure_child = budget, child._measure
     if idle is None:
         with child:
             yield child

@@ -58,6 +58,20 @@ class Binders:
         found = list(islice(self.combinations(frame), most + 1))
         return found if least <= len(found) <= most else []
 
+    def _count(self, frame: Frame, at: int, most: int) -> int:
+        """The combinations from one binder on, counted only until they pass `most`."""
+        domain, bind = self.domain(at, frame), self._binds[at]
+        if at + 1 == len(self._domains):
+            return _size(domain)
+        total = 0
+        for value in domain:
+            self.context.spend(1, self.owner.span)
+            if bind:
+                bind(frame, value)
+            if (total := total + self._count(frame, at + 1, most - total)) > most:
+                break
+        return total
+
     def combinations(self, frame: Frame, most: int = limits.COMBINATIONS) -> Iterator[tuple[Value, ...]]:
         """Each combination in order, with its names bound in the frame."""
         count = len(self._domains)
@@ -70,10 +84,13 @@ class Binders:
                 cause = f"`{self.owner.name}` has {size:,} or more combinations; the limit is {most:,}."
                 raise ModelError(cause, "Use smaller domains.", self.owner.span)
 
-        def extend(prefix: tuple[Value, ...]) -> Iterator[tuple[Value, ...]]:
+        def extend(prefix: tuple[Value, ...], guess: int) -> Iterator[tuple[Value, ...]]:
             nonlocal tried
             at = len(prefix)
             domain, bind = fixed[at] if fixed else self.domain(at, frame), self._binds[at]
+            guess *= _size(domain)
+            if guess > most and not tried and at + 1 == count:
+                require(self._count(frame.copy(), 0, most))
             tried += _size(domain) if at + 1 == count else 0
             require(max(tried, _size(domain)))
             for value in domain:
@@ -83,7 +100,7 @@ class Binders:
                 if at + 1 == count:
                     yield (*prefix, value)
                 else:
-                    yield from extend((*prefix, value))
+                    yield from extend((*prefix, value), guess)
 
         require(size)
-        return extend(()) if count and size else iter([()] * size)
+        return extend((), 1) if count and size else iter([()] * size)

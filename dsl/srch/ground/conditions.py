@@ -23,7 +23,7 @@ class ConditionLine:
         self.layout = scope.layout
         self.span = line.condition.span
         self.name = line.name.name if isinstance(line, tree.Constraint) and line.name else ""
-        self._rounds, inner = compiler.loops(line.loops, scope)
+        self._rounds, inner = compiler.loops(line.loops, scope, body=line.condition)
         self._test = compiler.test(line.condition, inner)
         self._source = compiler, line.condition, inner
         self._loop_slots = [

@@ -6,7 +6,7 @@ Each closure first tries the commonest constant case, since a model's data may b
 import operator
 from collections.abc import Callable, Sequence
 from functools import partial
-from typing import Protocol
+from typing import Protocol, TypeVar
 
 from srch.errors import ModelError
 from srch.ground import arithmetic, columnar, comparison, limits, numbers
@@ -14,7 +14,8 @@ from srch.ground.context import Code, Context, Frame, Site
 from srch.ground.functions import make_set, text_of
 from srch.ground.indexing import subscript
 from srch.ground.lookup import choose
-from srch.ground.loops import Loop, Rounds, Test, junction
+from srch.ground.loops import Loop, Rounds, Test, junction, sure_loops
+from srch.ground.nesting import NESTING, bounded
 from srch.ground.scope import Let, Scope
 from srch.ground.sequences import elements, make_dict
 from srch.ground.symbolic import BRACES, NUMERIC, Filtered, Term
@@ -26,6 +27,7 @@ from srch.syntax import tree
 from srch.syntax.tree import Op
 
 Comprehension = tree.Generator | tree.ListComprehension | tree.SetComprehension | tree.DictComprehension
+T = TypeVar("T")
 Binary = Callable[[Value, Value], Value]
 
 _ON_INTEGERS: dict[Op, Binary] = {
@@ -63,6 +65,8 @@ class Compiler:
     def __init__(self, context: Context, names: Globals) -> None:
         self.context = context
         self.names = names
+        # For loops that run in every round of others, by identity: those others, and the slots that vary.
+        self._around: dict[int, tuple[Rounds, list[int]]] = {}
 
     def site(self, node: tree.Expr) -> Site:
         return Site(self.context, node.span)
@@ -124,20 +128,39 @@ class Compiler:
         return test
 
     def loops(
-        self, loops: Sequence[tree.Loop], scope: Scope, stops_early: bool = False
+        self,
+        loops: Sequence[tree.Loop],
+        scope: Scope,
+        stops_early: bool = False,
+        body: tree.Expr | None = None,
     ) -> tuple[Rounds, Scope]:
+        """`body` is evaluated in each round, and will be compiled next."""
         compiled: list[Loop] = []
-        bound: list[int] = []
+        outer, bound = self._around.pop(id(loops), (None, []))
+        layout = scope.layout
         for loop in loops:
+            earlier, layout.slots_read = layout.slots_read, set()
             source = self.compile(loop.source, scope)
             skipped = stops_early or bool(compiled and compiled[-1].filters)
-            repeats = not skipped and scope.layout.slots_read.isdisjoint(bound)
+            repeats = not skipped and layout.slots_read.isdisjoint(bound)
+            earlier.update(layout.slots_read)
+            layout.slots_read = earlier
             scope = Scope(scope)
             bind = scope.pattern(self.context, loop.pattern)
-            bound += scope.own.values()
+            bound = [*bound, *scope.own.values()]
             filters = [self.test(each, scope) for each in loop.filters]
             compiled.append(Loop(self.site(loop.source), source, bind, filters, repeats))
-        return Rounds(compiled), scope
+        rounds = Rounds(compiled, outer)
+        if body and loops and not loops[-1].filters:
+            self._around.update((id(inner), (rounds, bound)) for inner in sure_loops(body))
+        return rounds, scope
+
+    def repeated(self, compile_body: Callable[[], T], scope: Scope) -> T:
+        """Compile a loop's body. Its calls count twice, which is enough to show those that multiply."""
+        before = scope.layout.calls
+        code = compile_body()
+        scope.layout.calls += scope.layout.calls - before
+        return code
 
     def count_calls(self, scope: Scope, calls: int, node: tree.Expr) -> None:
         """Refuse definitions that double at each level before any time goes into them."""
@@ -293,17 +316,18 @@ class Compiler:
         site = self.site(node)
         if isinstance(node, tree.DictOf):
             pairs = [(self.compile(key, scope), self.compile(value, scope)) for key, value in node.pairs]
-            return lambda frame: make_dict(site, [(key(frame), value(frame)) for key, value in pairs])
+            return lambda frame: bounded(
+                site, make_dict(site, [(key(frame), value(frame)) for key, value in pairs])
+            )
         items = [self.compile(item, scope) for item in node.items]
         if isinstance(node, tree.ListOf):
-            code: Code = lambda frame: [item(frame) for item in items]  # noqa: E731
+            code: Code = lambda frame: bounded(site, [item(frame) for item in items])  # noqa: E731
         elif isinstance(node, tree.SetOf):
-            code = lambda frame: make_set(site, [item(frame) for item in items])  # noqa: E731
+            code = lambda frame: make_set(site, bounded(site, [item(frame) for item in items]))  # noqa: E731
         elif len(items) == 2:
-            first, second = items
-            code = lambda frame: (first(frame), second(frame))  # noqa: E731
+            code = partial(_pair, site, *items)
         else:
-            code = lambda frame: tuple([item(frame) for item in items])  # noqa: E731
+            code = lambda frame: bounded(site, tuple([item(frame) for item in items]))  # noqa: E731
         return (
             self._constant(node, code([]))
             if all(isinstance(item, tree.Literal) for item in node.items)
@@ -330,8 +354,9 @@ class Compiler:
 
     def _listed(self, site: Site, node: tree.Expr, loops: Sequence[tree.Loop], scope: Scope) -> Code:
         """A list, or a Filtered one."""
-        rounds, inner = self.loops(loops, scope)
-        first, element, context = rounds.loops[0], self.compile(node, inner), self.context
+        rounds, inner = self.loops(loops, scope, body=node)
+        first, context = rounds.loops[0], self.context
+        element = self.repeated(partial(self.compile, node, inner), scope)
 
         def outer_value(frame: Frame, name: tree.Name) -> Value:
             if isinstance(scope.names.get(name.name), Let):
@@ -343,11 +368,12 @@ class Compiler:
             if type(collection) in (list, dict, ValueSet, str):
                 collection = elements(first.site, collection)
                 if len(collection) >= columnar.WORTHWHILE:
+                    context.foresee(rounds.later() * len(collection), first.site.span)
                     column = columnar.evaluate(
                         site, node, loops, list(collection), partial(outer_value, frame)
                     )
                     if column is not None:
-                        return column
+                        return bounded(site, column)
             values, guards = [], {}
             for guard in rounds.over(collection, frame):
                 if guard is None:
@@ -358,10 +384,17 @@ class Compiler:
             if len(values) > limits.COLLECTION:
                 site.check_size(len(values))
             return (
-                Filtered([(guards.get(at), value) for at, value in enumerate(values)]) if guards else values
+                Filtered([(guards.get(at), value) for at, value in enumerate(values)])
+                if guards
+                else bounded(site, values)
             )
 
         return run
+
+
+def _pair(site: Site, first: Code, second: Code, frame: Frame) -> Value:
+    pair = a, b = first(frame), second(frame)
+    return bounded(site, pair) if type(a) in NESTING or type(b) in NESTING else pair
 
 
 def _as_value(condition: bool | Expr) -> Value:

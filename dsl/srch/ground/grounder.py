@@ -13,11 +13,12 @@ from srch.ground.conditions import ConditionLine
 from srch.ground.context import Context, Site
 from srch.ground.functions.text import shown, text_of
 from srch.ground.names import Global, Names
+from srch.ground.nesting import measure
 from srch.ground.operators import Schema
 from srch.ground.parameters import Fitter
 from srch.ground.scope import Scope
 from srch.ground.structure import check_parameters, check_structure, field_names
-from srch.ground.symbolic import Store, unfolded_size
+from srch.ground.symbolic import Store
 from srch.ground.variables import VariableTable
 from srch.problem import build
 from srch.problem.expr import Expr
@@ -109,9 +110,9 @@ class Grounder:
             value = self._evaluate(expr)
             if isinstance(value, Store):
                 self.compiler.site(expr).read(value, 0)
-            # Constants that double at each level are quick to make, but endless to compare or show.
             if isinstance(expr, tree.TupleOf | tree.ListOf | tree.DictOf):
-                self.compiler.site(expr).check_size(unfolded_size(value, {}))
+                site = self.compiler.site(expr)
+                site.check_size(measure(site, value)[0])
             return value
 
     @contextmanager

@@ -10,6 +10,7 @@ from srch.ground.symbolic import Filtered, Term
 from srch.problem import build
 from srch.problem.expr import Expr
 from srch.problem.values import Value
+from srch.syntax import tree
 
 Test = Callable[[Frame], bool | Expr]
 
@@ -28,11 +29,36 @@ def both(a: Expr | None, b: Expr | None) -> Expr | None:
     return build.all_of((a, b)) if a and b else a or b
 
 
+def sure_loops(node: tree.Expr) -> Iterator[Sequence[tree.Loop]]:
+    """Loops of comprehensions that run whenever an expression is evaluated."""
+    parts: Sequence[tree.Expr] = ()
+    match node:
+        case tree.Generator() | tree.ListComprehension() | tree.SetComprehension() | tree.DictComprehension():
+            yield node.loops
+        case tree.Call():
+            parts = node.arguments
+        case tree.Arithmetic():
+            parts = [node.first, *(link.operand for link in node.links)]
+        case tree.Comparison():
+            parts = [node.first, node.links[0].operand]
+        case tree.TupleOf():
+            parts = node.items
+    for part in parts:
+        yield from sure_loops(part)
+
+
 class Rounds:
     """Calling it binds each round's names in the frame, and yields that round's filters on variables."""
 
-    def __init__(self, loops: Sequence[Loop]) -> None:
+    def __init__(self, loops: Sequence[Loop], outer: "Rounds | None" = None) -> None:
+        """These loops run in every round of `outer`."""
         self.loops = loops
+        self.outer = outer
+        self.to_come = 0  # rounds that are sure to follow the current one
+
+    def later(self) -> int:
+        """How many more times these loops are sure to run."""
+        return self.outer.to_come if self.outer and self.loops[0].repeats else 0
 
     def __call__(self, frame: Frame) -> Iterator[Expr | None]:
         """With no loops there is one round."""
@@ -51,7 +77,7 @@ class Rounds:
             values = list(elements(site, collection))
             batches = [(outer, values[at : at + _CHUNK]) for at in range(0, len(values), _CHUNK)]
         size = sum(len(batch) for _, batch in batches)
-        to_come = to_come * size if repeats else 0
+        to_come = (to_come if depth else self.later()) * size if repeats else 0
         context.foresee(to_come, site.span)
         to_come += size
         for present, batch in batches:
@@ -72,6 +98,7 @@ class Rounds:
                         source = context.under(guard, inner, frame)
                         yield from self.over(source, frame, depth + 1, guard, to_come)
                     else:
+                        self.to_come = to_come
                         yield guard
 
 

@@ -3,7 +3,7 @@
 import inspect
 import re
 from collections.abc import Callable, Iterable
-from functools import cache
+from functools import cache, partial
 from typing import NamedTuple
 
 from srch.errors import ModelError, did_you_mean
@@ -11,12 +11,15 @@ from srch.ground.context import Code, Context, Frame, Site
 from srch.ground.expressions import Compiler
 from srch.ground.functions import FUNCTIONS
 from srch.ground.loops import junction
+from srch.ground.nesting import bounded
 from srch.ground.scope import Bind, Layout, Scope
 from srch.ground.symbolic import Store
 from srch.problem.values import Value, ValueSet
 from srch.syntax import tree
 
 _PENDING, _IN_PROGRESS = object(), object()
+_LONGEST_RECURSION = 8  # constants that wait for each other on Python's stack
+_PAIRING = ("zip", "product", "enumerate", "items", "subsets", "grid")  # they nest their arguments deeper
 
 _HABITS = {
     "True": "Write `true`.",
@@ -42,6 +45,10 @@ class Global:
         self.compute = compute
         self.is_variable = is_variable
         self.value: Value = _PENDING
+
+
+class _Postponed(BaseException):
+    """Unwinds the stack of a long chain of constants, to go on from its far end."""
 
 
 class Function(NamedTuple):
@@ -70,7 +77,8 @@ class Names:
         self.values: dict[str, Global] = {}
         self._definitions = {definition.name.name: definition for definition in definitions}
         self._functions: dict[str, Function | None] = {}  # None while its body is being compiled
-        self._chain: list[str] = []
+        self._chain: list[Global] = []  # each waits for the next
+        self._unwound = 0  # how many of them are not on Python's stack
 
     def declare(self, entry: Global) -> None:
         if earlier := self.values.get(entry.name.name):
@@ -78,23 +86,38 @@ class Names:
         self.values[entry.name.name] = entry
 
     def force(self, entry: Global) -> Value:
-        name = entry.name.name
         if entry.value is _IN_PROGRESS:
-            cycle = " -> ".join([*self._chain[self._chain.index(name) :], name])
+            names = [each.name.name for each in [*self._chain[self._chain.index(entry) :], entry]]
+            cycle = " -> ".join(names if len(names) <= 12 else [*names[:6], "...", *names[-3:]])
             raise ModelError(
-                f"`{name}` depends on itself: {cycle}.", "Give one of them a value.", entry.name.span
+                f"`{names[0]}` depends on itself: {cycle}.", "Give one of them a value.", entry.name.span
             )
         if entry.value is _PENDING:
             entry.value = _IN_PROGRESS
-            self._chain.append(name)
-            try:
-                entry.value = entry.compute()
-            except BaseException:
-                entry.value = _PENDING
-                raise
-            finally:
-                self._chain.pop()
+            self._chain.append(entry)
+            self._work_out(len(self._chain) - 1)
         return entry.value
+
+    def _work_out(self, start: int) -> None:
+        """Work out the chain from its end back to `start`. A postponed constant begins again."""
+        chain = self._chain
+        if start - self._unwound >= _LONGEST_RECURSION and start:
+            raise _Postponed
+        while len(chain) > start:
+            if not start:
+                self._unwound = len(chain) - 1
+            try:
+                entry = chain[-1]
+                entry.value = entry.compute()
+                chain.pop()
+            except _Postponed:
+                if start:
+                    raise
+            except BaseException:
+                for entry in chain[start:]:
+                    entry.value = _PENDING
+                del chain[start:]
+                raise
 
     def value(self, name: tree.Name, scope: Scope) -> Code:
         entry = self.values.get(name.name)
@@ -187,11 +210,11 @@ class Names:
             and isinstance(generator := call.arguments[0], tree.Generator)
         ):
             rounds, inner = compiler.loops(generator.loops, scope, stops_early=True)
-            test = compiler.test(generator.element, inner)
+            test = compiler.repeated(partial(compiler.test, generator.element, inner), scope)
             return lambda frame: junction(
                 site.context, ((g, test) for g in rounds(frame)), frame, name == "all"
             )
-        function = FUNCTIONS[name]
+        function = partial(_pairing, FUNCTIONS[name]) if name in _PAIRING else FUNCTIONS[name]
         arguments = [compiler.compile(argument, scope) for argument in call.arguments]
         keywords = {keyword.name.name: compiler.compile(keyword.value, scope) for keyword in call.keywords}
         if len(arguments) == 1 and not keywords:
@@ -202,6 +225,10 @@ class Names:
             *[argument(frame) for argument in arguments],
             **{k: code(frame) for k, code in keywords.items()},
         )
+
+
+def _pairing(function: Callable[..., Value], site: Site, /, *arguments: Value, **keywords: Value) -> Value:
+    return bounded(site, function(site, *arguments, **keywords))
 
 
 @cache

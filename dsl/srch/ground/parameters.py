@@ -110,6 +110,7 @@ class Fitter:
             # JSON has only string keys, so others come as written: "(0, 1)".
             written = isinstance(key, str) and isinstance(like_key, int | tuple)
             key = self._parse(str(key)) if written else self._fit(key, like_key, hashable=True)
+            make_dict(self.site, [(key, None)])  # which refuses what cannot be a key
             pairs.append((key, self._fit(value, known.get(key, like_value), hashable=False)))
         return make_dict(self.site, pairs)
 

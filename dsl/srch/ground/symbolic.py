@@ -165,19 +165,6 @@ def is_constant(value: Value) -> bool:
     return not isinstance(value, Symbolic)
 
 
-def unfolded_size(value: Value, sizes: dict[int, int]) -> int:
-    """The elements at every depth, a shared part counted each time. `sizes` keeps the walk linear."""
-    if not isinstance(value, tuple | list | dict):
-        return 1
-    if id(value) not in sizes:
-        parts = value.values() if isinstance(value, dict) else value
-        is_flat = set(map(type, parts)).isdisjoint((tuple, list, dict))
-        if is_flat and len(parts) < 16:
-            return len(parts)
-        sizes[id(value)] = len(parts) if is_flat else sum(unfolded_size(part, sizes) for part in parts)
-    return sizes[id(value)]
-
-
 def number_type(value: Value) -> type:
     return value.type if isinstance(value, Term) else type(value)
 

@@ -10,6 +10,8 @@ from srch.syntax.builder import Builder
 from srch.syntax.lexer import CLOSERS, Token, tokens
 from srch.syntax.tables import END, Rule, tables
 
+LONGEST_TEXT = 32_000_000  # characters; parsing takes about a hundred bytes for each
+
 # Later passes recurse over the tree, so its height is bounded here.
 MAX_NESTING = 100
 # They loop along a chain of `else`s, whose links therefore count for less.
@@ -39,6 +41,10 @@ def _expression(span: Span) -> tree.Expr:
 
 
 def _parse(goal: str, span: Span, check: Callable[[], None] = lambda: None) -> object:
+    if span.end - span.start > LONGEST_TEXT:
+        cause = f"The text is longer than {LONGEST_TEXT:,} characters."
+        advice = "Keep large data in a file of its own, and read it with `-p name=@file` or `--data`."
+        raise ModelError(cause, advice, Span(span.source, *[span.start + LONGEST_TEXT] * 2))
     _, rules, actions, first, last = tables()
     builder = Builder(span.source, _expression)
     states = [first[goal]]

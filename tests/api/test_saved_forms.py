@@ -135,6 +135,11 @@ def test_bad_data_is_refused_at_its_line(name, text, command, write):
     assert command("run", write(MODEL), "--data", write(text, name), "--json").json["error"]["line"] == 2
 
 
+def test_a_written_key_that_cannot_be_one_is_refused():
+    with pytest.raises(srch.ModelError, match="A dict's key"):
+        srch.loads("param km = {(0, 1): 2} var x: 0..len(km)", {"km": {"([0], 1)": 2}})
+
+
 def test_a_path_stands_for_its_text(gallery, write):
     assert srch.load(gallery / "route.srch", {"roads": write(SEMICOLONS, "r.csv")}).solve().cost == Decimal(
         "9.75"

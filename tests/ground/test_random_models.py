@@ -9,13 +9,13 @@ from itertools import product
 
 import pytest
 
+from differential.judge import cells
 from random_models import constraint_model, planning_model
 from srch.budget import Budget
 from srch.errors import InternalError, ModelError, Source
 from srch.ground import ground
 from srch.problem.evaluator import AssignmentJudge, Evaluator
 from srch.problem.initial import initial_states
-from srch.problem.values import written
 from srch.syntax import parse
 
 SEEDS = range(int(os.environ.get("SRCH_SEEDS", 120)))
@@ -24,12 +24,6 @@ SEEDS = range(int(os.environ.get("SRCH_SEEDS", 120)))
 def grounded(model):
     print(model.text)  # shown on failure
     return ground(parse(Source("random.srch", model.text)), {}, Budget())
-
-
-def cells(problem, state):
-    return tuple(
-        written(each.decode(state[cell.index])) for each in problem.declarations for cell in each.cells
-    )
 
 
 def explore(problem):

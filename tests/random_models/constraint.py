@@ -15,6 +15,7 @@ class ConstraintModel:
     text: str
     cost: int | Decimal | None  # the optimum, if there is an objective and a solution
     solutions: frozenset[tuple[str, ...]]  # the optimal ones: each cell as written, in the order declared
+    feasible: dict[tuple[str, ...], int | Decimal | None]  # every solution, with its objective
 
     @property
     def count(self):
@@ -25,9 +26,10 @@ class ConstraintModel:
         return bool(self.solutions)
 
 
-def constraint_model(seed):
+def constraint_model(seed, style="plain"):
+    """With the style "large", srch may refuse the model for passing 64 bits."""
     rng = Random(f"constraint {seed}")
-    variables = random_variables(rng, rng.choice([100, 400, 1300]))
+    variables = random_variables(rng, rng.choice([100, 400, 1300]), style == "large")
     scope = Scope(rng, variables, risk=rng.choice([0, 0.3, 0.7]))
     for _ in range(rng.choice([0, 0, 1, 2])):
         scope.define()
@@ -45,7 +47,7 @@ def constraint_model(seed):
                 left = kept
                 break
 
-    cost = None
+    cost, values = None, dict.fromkeys(left)
     if scope.chance(0.4):
         objective = scope.live("int", 2)
         if scope.chance(0.3):
@@ -56,10 +58,11 @@ def constraint_model(seed):
             state: value for state, env in left.items() if (value := _value(objective, env)) is not None
         }
         cost = best(values.values(), default=None)
-        left = [state for state, value in values.items() if value == cost]
 
     text = "\n".join([ENUM, *scope.lines, *lines, ""])
-    return ConstraintModel(text, cost, frozenset(tuple(map(written, state)) for state in left))
+    feasible = {tuple(map(written, state)): value for state, value in values.items()}
+    best = frozenset(state for state, value in feasible.items() if value == cost)
+    return ConstraintModel(text, cost, best, feasible)
 
 
 def _condition(scope):

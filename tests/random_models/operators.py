@@ -125,7 +125,7 @@ def random_operator(scope, name, costs):
     if scope.chance(scope.risk):  # a second write may conflict with the first
         _add_effect(scope, operator, targets[0])
     if costs != "unit" and scope.chance(0.8):
-        operator.cost = _cost(scope, costs)
+        operator.cost = random_cost(scope, costs)
     return operator
 
 
@@ -195,7 +195,7 @@ def _new_value(scope, variable, key):
     return ":=", value
 
 
-def _cost(scope, costs):
+def random_cost(scope, costs):
     rng, least = scope.rng, 0 if costs == "free" else 1
     if scope.chance(0.5):
         cost = literal(rng.choice([least, least, 2, 3, 7]))

@@ -6,12 +6,14 @@ from itertools import product
 from random import Random
 
 from random_models.operators import Assignment, Effect, random_operator
+from random_models.puzzles import puzzle_operators, puzzle_variables
 from random_models.scope import Scope
 from random_models.state_space import count_plans, distances
 from random_models.terms import Fault, compare, literal, logic, named, negation, subscript, written
 from random_models.variables import ENUM, Variable, environment, random_variables
 
 _MOST_STATES = 400
+_COSTS = ["unit", "unit", "unit", "positive", "positive", "free", "decimal"]
 
 
 @dataclass(frozen=True)
@@ -42,10 +44,11 @@ class PlanningModel:
         return any(cost == 0 for steps in self.steps.values() for _, _, cost in steps)
 
 
-def planning_model(seed):
+def planning_model(seed, style="plain"):
+    """The other styles are "puzzle" and "large". srch may refuse a large model for passing 64 bits."""
     rng = Random(f"planning {seed}")
     while True:
-        world = _World(rng)
+        world = _World(rng, style)
         # Most random operators get nowhere; keep only a few such models.
         if world.explore() and (len(world.edges) >= len(world.starts) + 6 or rng.random() < 0.03):
             return world.model()
@@ -54,9 +57,25 @@ def planning_model(seed):
 class _World:
     """Everything but the goal and the estimates, which are chosen once the states are known."""
 
-    def __init__(self, rng):
-        self.rng = rng
-        variables = random_variables(rng, rng.choice([60, 300, 2000]))
+    def __init__(self, rng, style):
+        self.rng, self.is_puzzle = rng, style == "puzzle"
+        if self.is_puzzle:
+            self._make_puzzle()
+        else:
+            self._make_anything(style == "large")
+        self.cells = [(each, key) for each in self.variables for key in each.keys]
+        self.position = {(each.name, key): at for at, (each, key) in enumerate(self.cells)}
+        self.fault = False
+
+    def _make_puzzle(self):
+        self.variables, self.first = puzzle_variables(self.rng)
+        self.scope = Scope(self.rng, self.variables, risk=0)
+        self.initially, self.constraints = [], []
+        self.operators = puzzle_operators(self.scope, self.rng.choice(_COSTS))
+
+    def _make_anything(self, large):
+        rng = self.rng
+        variables = random_variables(rng, rng.choice([60, 300, 2000]), large)
         self.scope = scope = Scope(rng, variables, risk=rng.choice([0, 0, 0, 0, 0, 0.15, 0.5]))
         for _ in range(rng.choice([0, 0, 1, 2])):
             scope.define()
@@ -67,14 +86,11 @@ class _World:
         narrowed = None in self.first.values() and scope.chance(0.7)
         self.initially = [scope.statement_condition(1) for _ in range(narrowed)]
         self.constraints = [scope.statement_condition(rng.randint(1, 2)) for _ in range(scope.chance(0.4))]
-        costs = rng.choice(["unit", "unit", "unit", "positive", "positive", "free", "decimal"])
+        costs = rng.choice(_COSTS)
         self.operators = [random_operator(scope, f"op{n}", costs) for n in range(rng.randint(1, 4))]
         self.variables = list(variables)
         if scope.chance(0.12):
             self._widen()
-        self.cells = [(each, key) for each in self.variables for key in each.keys]
-        self.position = {(each.name, key): at for at, (each, key) in enumerate(self.cells)}
-        self.fault = False
 
     def _widen(self):
         """Take the state past one machine word, while few of the new cells ever change."""
@@ -153,7 +169,9 @@ class _World:
             return [scope.statement_condition(2)]
         target = list(rng.choice(states[-1 - len(states) // 4 :]))
         small = [at for at, (each, _) in enumerate(self.cells) if each.name != "wide"]
-        if scope.chance(0.2):
+        if self.is_puzzle and scope.chance(0.3):  # which often changes the parity
+            target[-2:] = target[:-3:-1]
+        elif scope.chance(0.2):
             at = rng.choice(small)
             target[at] = rng.choice(self.cells[at][0].domain)
         cells = [at for at, value in enumerate(target) if at in small or value != states[0][at]]
@@ -161,7 +179,7 @@ class _World:
             moved = [at for at in cells if target[at] != states[0][at]] or cells
             cells = rng.sample(moved, rng.randint((len(moved) + 1) // 2, len(moved)))
         goal = [compare(self._cell(at), "==", literal(target[at])) for at in cells]
-        if scope.chance(0.4):
+        if scope.chance(0.1 if self.is_puzzle else 0.4):
             extra = scope.live("bool", 2)
             if self._attempt(self._holds, [extra], target) is False:
                 extra = negation(extra)

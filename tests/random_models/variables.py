@@ -67,8 +67,8 @@ def _random_array(rng, name):
     return Variable(name, kind, random_values(rng, kind, rng.randint(2, 3)), (keys,), key_kind)
 
 
-def random_variables(rng, most_states):
-    """The first is always a plain integer."""
+def random_variables(rng, most_states, large=False):
+    """The first is always a plain integer. If `large`, some integers are far from 0, or far apart."""
     variables = [Variable("x", "int", random_values(rng, "int", rng.randint(3, 6)))]
     states = len(variables[0].domain)
     for name in ["a", "y", "b", "z", "w"]:
@@ -81,7 +81,22 @@ def random_variables(rng, most_states):
         if states * size <= most_states and rng.random() < 0.75:
             variables.append(variable)
             states *= size
+    if large:
+        for variable in [each for each in variables if each.kind == "int"][
+            rng.randrange(2) :: 2
+        ] or variables[:1]:
+            variable.domain = _large_values(rng, len(variable.domain))
     return variables
+
+
+def _large_values(rng, size):
+    """Near the powers of two where fields, tables, floats and solvers' own integers give out."""
+    edges = [
+        sign * 2**bits for bits in rng.sample([8, 12, 16, 20, 31, 32, 40, 53, 58, 61], 2) for sign in (1, -1)
+    ]
+    if rng.random() < 0.4:
+        return range(low := edges[rng.randrange(2)] - rng.randrange(size), low + size)
+    return rng.sample([edge + offset for edge in [0, *edges] for offset in (-1, 0, 1)], size)
 
 
 def environment(variables, state):

@@ -4,11 +4,12 @@ import os
 
 import pytest
 
+import srch
+from differential.judge import Told, judge
 from random_models import ENDLESS, planning_model
 from search.support import problem_of, running, solve
 from srch.budget import Budget
 from srch.errors import ModelError
-from srch.problem.outcome import Status
 from srch.search import ALGORITHMS, explore
 from srch.search.model import successors
 
@@ -22,43 +23,21 @@ def attempt(problem, algorithm, **options):
         return error.message
 
 
-def check_plan(model, problem, algorithm):
-    outcome = attempt(problem, algorithm, speed="python")
-    if isinstance(outcome, str):
-        assert model.fault, outcome
-    elif outcome.status is Status.UNKNOWN:
-        assert {"bidirectional": "backwards", "reflex": "reflex agent"}[algorithm] in outcome.reason
-    elif not model.solvable:
-        assert outcome.status is Status.UNSOLVABLE
-    elif outcome.status is Status.OPTIMAL or (outcome.optimal_if and model.admissible["h0"]):
-        assert problem.amount(outcome.cost) == model.cost
-    else:
-        assert algorithm not in ("auto", "ucs", "bidirectional")
-        assert outcome.status is Status.SOLVED and problem.amount(outcome.cost) >= model.cost
-
-
-def check_count(model, problem):
-    question = "count" if model.count == ENDLESS or model.count > 500 else "all"
-    outcome = attempt(problem, "auto", question=question, speed="python")
-    if isinstance(outcome, str):
-        assert model.count == ENDLESS if "endless" in outcome else model.fault
-    else:
-        assert outcome.count == model.count
-        distinct = {(plan.initial, tuple(plan.steps)) for plan in outcome.answers}
-        assert question == "count" or len(distinct) == len(outcome.answers) == model.count
-
-
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_against_brute_force(seed, monkeypatch):
     if seed % 2:
         monkeypatch.setattr(successors, "MOST_WRITTEN_OUT", 0)
     model = planning_model(seed)
-    problem = problem_of(model.text)
-    for algorithm in ALGORITHMS:
-        check_plan(model, problem, algorithm)
-    check_count(model, problem)
+    loaded = srch.loads(model.text)
+    with running("python"):
+        for algorithm in ALGORITHMS:
+            told = judge(model, loaded, algorithm)
+            assert told is not Told.NOTHING or algorithm in ("bidirectional", "reflex")
+            assert told is not Told.ANSWER or algorithm not in ("auto", "ucs", "bidirectional")
+        find = "count" if model.count == ENDLESS or model.count > 500 else "all"
+        assert judge(model, loaded, "auto", find) is not Told.NOTHING
     if not model.fault:
-        figures = explore(problem, Budget())
+        figures = explore(loaded.problem, Budget())
         assert (figures.states, sum(figures.layers)) == (model.states, model.states)
         assert (figures.initial, figures.goals) == (len(model.starts), len(model.goals))
         assert figures.transitions == sum(map(len, model.steps.values()))

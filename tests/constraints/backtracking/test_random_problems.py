@@ -9,7 +9,7 @@ from constraints.backtracking.support import VARIANTS, assert_agrees, solve
 from constraints.random_problems import Generator
 from constraints.test_random_texts import assert_agrees as assert_text_agrees
 from random_models import constraint_model
-from srch.constraints import auto
+from search.support import running
 from srch.constraints.backtracking import network
 from srch.problem.outcome import Question
 
@@ -33,10 +33,14 @@ def test_propagators_that_work_in_parts(monkeypatch):
 
 
 def test_random_texts():
-    for seed, variant in zip(range(3 * len(VARIANTS)), cycle(VARIANTS)):
+    for seed, (algorithm, options) in zip(range(3 * len(VARIANTS)), cycle(VARIANTS)):
         model = constraint_model(seed)
-        assert_text_agrees(model, auto.solve)
-        assert_text_agrees(model, lambda problem, options, _, v=variant: solve(problem, v, options.question))
+        settings = {
+            name: getattr(options, name) for name in ("forward_checking", "variable_order", "value_order")
+        }
+        assert_text_agrees(model, "auto")
+        with running("python"):
+            assert_text_agrees(model, algorithm, **settings)
 
 
 def test_both_speeds_give_the_same_answers_and_counts():

@@ -1,0 +1,45 @@
+"""Work that every solver would repeat on one model is done once, which nearly halves a long run."""
+
+from contextlib import contextmanager
+
+import pytest
+
+from srch.bridges import assigning
+from srch.bridges.unrolling import planner, system
+from srch.search import attempt
+
+
+def _once(make, *arguments):
+    """`make`, remembered by the identity of its first argument. Shared work answers to no solver's budget."""
+    made = {}
+
+    def remembered(subject, *_):
+        if id(subject) not in made:
+            made[id(subject)] = subject, make(subject, *arguments)
+        return made[id(subject)][1]
+
+    return remembered
+
+
+def _generated_once(generate):
+    made = {}
+
+    def model_of(problem, budget, estimate):
+        if id(problem) not in made or made[id(problem)]._fault[0]:  # a fault stays noted in the code
+            made[id(problem)] = generate(problem, budget)
+        model = made[id(problem)].reused(problem, budget)
+        model.estimate = model.estimator(estimate) if estimate else None
+        return model
+
+    return model_of
+
+
+@contextmanager
+def sharing():
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(attempt, "Model", _generated_once(attempt.Model))
+        for module, name in (assigning, "Translation"), (planner, "Relaxation"), (system, "to_goals"):
+            patch.setattr(module, name, _once(getattr(module, name), lambda: None))
+        for name in "to_faults", "to_faulty_starts":
+            patch.setattr(system, name, _once(getattr(system, name)))
+        yield

@@ -1,0 +1,192 @@
+"""What is fuzzed. A target has examples, each a context and a text, and reads a text in a context."""
+
+import json
+import re
+import tempfile
+import zlib
+from collections.abc import Callable
+from contextlib import suppress
+from functools import cache
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+import srch
+from differential.trials import Allowance
+from fuzz.mutation import datum, expression, mutated, pddl_form
+from pddl.random_tasks import RandomTask
+from random_models import constraint_model, planning_model
+from search.support import running
+from srch.api.data import read_data
+from srch.errors import LimitReached, ModelError, UsageError
+from srch.ground import Typed
+from srch.problem.outcome import Status
+from srch.solvers import SOLVERS
+from srch.views.documents import dumps, error_document
+from srch.views.errors import error_lines
+from srch.views.results import result_lines
+from srch.views.terminal import Terminal
+from srch.views.validation import validation_lines
+
+GALLERY = {
+    path.stem: path.read_text("utf-8") for path in sorted(Path(__file__).parents[2].glob("models/*.srch"))
+}
+_IN_PROCESS = [name for name in SOLVERS if name not in ("auto", "cpsat", "python-constraint")]
+_PROVED = (Status.OPTIMAL, Status.UNSOLVABLE)
+
+
+class Target(NamedTuple):
+    examples: Callable[[], list[tuple[object, str]]]
+    read: Callable[[object, str], None]
+    vocabulary: Callable[..., str]
+    has_places: bool = True  # whether every ModelError must point into a text
+
+
+def mutants(target, examples, seed):
+    """Without end: the number of an example, and its text mutated."""
+    rng, texts = Random(seed), [text for _, text in examples]
+    while True:
+        example = rng.randrange(len(texts))
+        yield example, mutated(rng, texts[example], texts, target.vocabulary)
+
+
+def outcome_of(target, context, text):
+    """Whether a text gets an answer, an error or a limit. Any exception is a fault."""
+    try:
+        with running("python"):
+            target.read(context, text)
+    except LimitReached:
+        return "limit"
+    except (ModelError, UsageError) as error:
+        span = error.span
+        assert span or isinstance(error, UsageError) or not target.has_places, f"no place: {error}"
+        assert not span or 0 <= span.start <= len(span.source.text), f"a place outside the text: {error}"
+        _shown(error_lines(error, Terminal()), error_document(error))
+        return "error"
+    return "answer"
+
+
+def _shown(lines, document):
+    assert not any(re.search("[\x00-\x08\x1b]", line) for line in lines), "a control character is printed"
+    json.loads(dumps(document), parse_int=str)
+
+
+def _allowance(cpu_seconds=0.03):
+    return Allowance(checks=2000, cpu_seconds=cpu_seconds)
+
+
+def _loaded(text, params=None):
+    return srch.loads(text, params, budget=_allowance(0.1))
+
+
+def _solved(model, solver):
+    result = model.solve(solver, horizon=4, budget=(budget := _allowance()))
+    budget.lift()
+    _shown(result_lines(result, Terminal(columns=80)), result.as_dict())
+    return result
+
+
+# Models
+
+
+def _models():
+    texts = [
+        *GALLERY.values(),
+        *(make(n).text for n in range(15) for make in (planning_model, constraint_model)),
+    ]
+    return [(None, re.sub(r"(?m)(^|  +)# .*", "", text).strip()) for text in texts]
+
+
+def _tasks():
+    return [(None, RandomTask(seed).text) for seed in range(20)]
+
+
+def _read_model(_, text):
+    """Two solvers, which must not prove different things."""
+    model = _loaded(text)
+    first = _solved(model, "ucs" if model.kind == "planning" else "ac3")
+    second = _solved(model, _IN_PROCESS[zlib.crc32(text.encode(errors="replace")) % len(_IN_PROCESS)])
+    for proof, other in (first, second), (second, first):
+        if proof.status in _PROVED and other.status is not Status.UNKNOWN:
+            assert (proof.final is None) == (other.final is None), f"{proof} against {other}"
+            assert other.status is not Status.OPTIMAL or proof.cost == other.cost, f"{proof} against {other}"
+
+
+# Plans and assignments
+
+
+def _answers():
+    names = ["hanoi", "monkey", "missionaries", "romania", "maze", "send_more", "salesman", "box"]
+    texts = [*map(GALLERY.get, names), *(RandomTask(seed).text for seed in range(8))]
+    texts += [make(seed).text for seed in range(12) for make in (planning_model, constraint_model)]
+    examples = []
+    for model in [*map(srch.loads, texts), srch.loads(GALLERY["queens"], {"n": 4})]:
+        with suppress(ModelError):
+            for result in model.solve(), model.solve(find="all", budget=_allowance()):
+                if result.final is not None and (result.count or 0) < 5:
+                    forms = ["\n".join(result_lines(result, Terminal())), dumps(result.as_dict())]
+                    forms += ["\n".join(result.plan.labels)] if result.plan else []
+                    examples += [(model, text) for text in forms]
+    return examples
+
+
+def _read_answer(model, text):
+    validation = model.validate(text, budget=(budget := _allowance()))
+    budget.lift()
+    _shown(validation_lines(validation, "plan", Terminal()), validation.as_dict())
+
+
+# Parameters: tables, data files and `-p`
+
+_TABLES = [
+    "from,to,km,one_way\nStation,Market,4,no\nMarket,Harbour,2.5,yes\n",
+    'Roads\n\nFrom;To;Km;One way\nStation;Market;4,5;no\n"Old; Town";Harbour;1.250,75;yes\n',
+    'from\tto\tkm\tone_way\nStation\tHarbour\t"1,250.5"\tno\nPark\tHarbour\t3\tno\n',
+]
+_SHAPES = """
+enum Peg = {A, B}
+param n = 2 param price = 1.5 param on = true param peg = A param name = "x" param at = (0, 1)
+param row = [1, 2] param some = {(0, 1)} param km = {(A, B): 2} param none = {}
+var x: 0..n constraint x >= min(row) or on minimize price * x + km[A, B]
+show f"{peg} {name} {at} {some} {none}"
+"""
+_DATA = {
+    ".json": '{"n": 3, "price": 0.25, "peg": "B", "at": [1, 2], "some": [[1, 1]], "km": {"(A, B)": 4}}',
+    ".toml": 'n = 3\non = false\nname = "é"\nrow = [4, 5]\nnone = [1]\n[km]\n"(A, B)" = 1.5\n',
+    ".yaml": "n: 3\nprice: 2.5\npeg: B\nat: [1, 2]\nnone: {a: 1}\nrow:\n  - 4\n  - 5\nkm:\n  (A, B): 7\n",
+}
+_TYPED = {"n": "2 + 1", "price": "0.5", "peg": "b", "name": "Old Town", "at": "(1, 2)", "km": "{(A, B): 1}"}
+
+
+def _tables():
+    examples = [(("route", "roads"), table) for table in _TABLES * 3]
+    for name, text in GALLERY.items():
+        for parameter, default in re.findall(r'(?s)param (\w+) = """(.*?)"""', text):
+            examples.append(((name, parameter), default))
+    return examples
+
+
+def _read_table(context, text):
+    name, parameter = context
+    _solved(_template(GALLERY[name]).with_params({parameter: text}, budget=_allowance(0.1)), "greedy")
+
+
+def _read_data(name, text):
+    if name in _DATA:
+        with tempfile.TemporaryDirectory() as folder:
+            (path := Path(folder, f"data{name}")).write_bytes(text.encode(errors="surrogateescape"))
+            params = read_data(path)
+    else:
+        params = {name: Typed(text)}
+    _solved(_template(_SHAPES).with_params(params, budget=_allowance(0.1)), "ac3")
+
+
+_template = cache(srch.loads)
+
+TARGETS = {
+    "srch": Target(_models, _read_model, expression),
+    "pddl": Target(_tasks, _read_model, pddl_form),
+    "plans": Target(_answers, _read_answer, datum),
+    "tables": Target(_tables, _read_table, datum),
+    "data": Target(lambda: [*_DATA.items()] * 4 + [*_TYPED.items()], _read_data, datum, has_places=False),
+}

@@ -27,8 +27,8 @@ def eager(monkeypatch):
     """Share even small problems."""
     monkeypatch.setattr(run, "SHARED_AFTER", 200)
     monkeypatch.setattr(subtrees, "SHARED_AFTER", 0)
-    monkeypatch.setattr(subtrees, "_TASKS_A_WORKER", 8)
-    monkeypatch.setattr(deepening, "MOST_REMEMBERED", 1)
+    monkeypatch.setattr(subtrees, "_TASKS_A_WORKER", 4)
+    monkeypatch.setattr(deepening, "MOST_REMEMBERED", 0)
 
 
 def work(result):

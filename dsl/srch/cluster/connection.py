@@ -95,7 +95,7 @@ def _pickled(value: object) -> bytes:
 
 class Cluster:
     def __init__(self, client: Client) -> None:
-        self._client: Any = client
+        self.client: Any = client
         self.threads = 0  # of all the workers
         self.observer: Callable[[Any, Report], None] | None = None  # is told of each task that ends
         self._census: Future[None] | None = None
@@ -104,7 +104,7 @@ class Cluster:
     def check_workers(self, budget: Budget) -> None:
         async def versions() -> dict[str, object]:
             await self._count()
-            found: dict[str, object] = await self._client.run(metadata.version, "srch", on_error="return")
+            found: dict[str, object] = await self.client.run(metadata.version, "srch", on_error="return")
             return found
 
         try:
@@ -132,18 +132,18 @@ class Cluster:
             raise LimitReached(f"The cluster has had no workers, or no scheduler, for {PATIENCE:g} s.")
 
     async def _count(self) -> None:
-        if threads := sum((await self._client.nthreads()).values()):
+        if threads := sum((await self.client.nthreads()).values()):
             self.threads, self._heard = threads, time.monotonic()
 
     def _start(self, coroutine: Coroutine[Any, Any, T]) -> Future[T]:
-        return asyncio.run_coroutine_threadsafe(coroutine, self._client.loop.asyncio_loop)
+        return asyncio.run_coroutine_threadsafe(coroutine, self.client.loop.asyncio_loop)
 
     def submit(self, order: bytes, then: Callable[[Report], T]) -> Future[T]:
         """Dask runs a task again if its worker dies, and the future still ends once."""
 
         async def run() -> T:
             with self._failures():
-                remote = self._client.submit(
+                remote = self.client.submit(
                     pickle.loads, pickle.dumps(_Call(order)), key=f"srch-{uuid4().hex}"
                 )
                 try:

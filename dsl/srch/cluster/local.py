@@ -25,13 +25,25 @@ _SETTINGS = {
 }
 
 
+class _Waiting(Budget):
+    """It ends when a run's budget does, but keeps children off its account: each has the limit to itself."""
+
+    def __init__(self, run: Budget) -> None:
+        super().__init__()
+        self._run = run
+
+    def check(self) -> None:
+        self._run.check()
+
+
 @contextmanager
 def started(workers: int, budget: Budget) -> Iterator[tuple[str, Security]]:
     """The scheduler's address, and the key to it."""
     require("cryptography", "cluster", "A local cluster")
+    waiting = _Waiting(budget)
     with ExitStack() as stack:
         scheduler, *others = (
-            stack.enter_context(Child(f"{__name__}:serve", budget)) for _ in range(1 + workers)
+            stack.enter_context(Child(f"{__name__}:serve", waiting)) for _ in range(1 + workers)
         )
         security = Security.temporary()  # type: ignore[no-untyped-call]
         scheduler.send((security, None))
@@ -40,7 +52,6 @@ def started(workers: int, budget: Budget) -> Iterator[tuple[str, Security]]:
             worker.send((security, address))
         for worker in others:
             worker.receive()
-        budget.note_child(0)  # the memory limit holds for each process by itself
         yield address, security
 
 

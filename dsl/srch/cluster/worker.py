@@ -5,7 +5,7 @@ import threading
 from collections.abc import Callable
 from functools import cache
 from importlib import metadata
-from time import perf_counter
+from time import thread_time
 from typing import Any, NamedTuple
 
 from distributed import get_worker
@@ -31,7 +31,7 @@ class Report(NamedTuple):
     result: Any
     error: SrchError | None
     worker: str
-    seconds: float  # without those of hiring
+    seconds: float  # of its thread's processor, without those of hiring
 
 
 @cache
@@ -57,8 +57,8 @@ def perform(expected: str, order: bytes) -> bytes:
             raise UsageError(f"The worker {node.address} has srch {version()}, not {expected}.", SAME_VERSION)
         contract, work, task = pickle.loads(order)
         worker = _hired(contract)
-        began = perf_counter()
-        report = Report(work(worker, task), None, node.address, perf_counter() - began)
+        began = thread_time()
+        report = Report(work(worker, task), None, node.address, thread_time() - began)
     except Exception as error:
         report = Report(None, as_srch_error(error), node.address, 0.0)
     return pickle.dumps(report)

@@ -22,7 +22,9 @@ from srch.search.model.model import Model
 
 SHARED_AFTER = 500_000  # expansions in one iteration
 _TASKS_A_WORKER = 64  # their sizes differ widely, so each worker should get many
-_TOO_MANY = 32  # times that: handing them out would take longer than doing them
+_FEWEST = 32  # tasks
+_PACE = 250_000  # expansions of the last iteration that earn a task, for each second of a crew's turn
+_TOO_MANY = 32  # times those wanted: handing them out would take longer than doing them
 _DEEPEST = 64
 
 Recipe = Callable[[PlanningProblem, Budget], Estimate]
@@ -111,6 +113,7 @@ class Sharing:
         self._alone = alone
         self._options = options
         self._began = 0  # the expansions before this iteration
+        self._last = 0  # those of the last one
         self._shares = False
         self._depth = 0  # of the subtrees
 
@@ -129,8 +132,8 @@ class Sharing:
         signal = self._share() if self._shares else self._alone(most)
         if signal != EXHAUSTED or not kernel.deepen():
             return signal
-        self._shares = not kernel.remembers and kernel.expanded - self._began >= SHARED_AFTER
-        self._began = kernel.expanded
+        self._last, self._began = kernel.expanded - self._began, kernel.expanded
+        self._shares = not kernel.remembers and self._last >= SHARED_AFTER
         return PAUSED
 
     def _share(self) -> int:
@@ -165,8 +168,9 @@ class Sharing:
         return subtrees, [*counts, (kernel.expanded, kernel.generated)]
 
     def _depth_to_split(self) -> int:
-        """How deep to cut the tree, for many more subtrees than workers."""
-        wanted = _TASKS_A_WORKER * self._crew.size
+        """How deep to cut the tree, for many more subtrees than workers, if the work is worth so many."""
+        worth = max(_FEWEST, int(self._last / (_PACE * self._crew.turn)))
+        wanted = min(worth, _TASKS_A_WORKER * self._crew.size)
         for depth in range(self._depth, _DEEPEST):
             count = sum(1 for _ in islice(self._subtrees(depth), _TOO_MANY * wanted))
             if count == _TOO_MANY * wanted:

@@ -15,6 +15,16 @@ def test_the_gallery_becomes_plain_strips(name, cost, gallery, command, tmp_path
     assert command("run", tmp_path / "problem.pddl", "--json").json["cost"] == cost
 
 
+def test_too_many_cases_become_conditional_effects(gallery, monkeypatch):
+    monkeypatch.setattr("srch.pddl.splitting._MOST_CASES", 500)
+    texts = srch.convert(gallery / "pancakes.srch")
+    assert ":conditional-effects" in texts["domain"]
+    assert (
+        srch.loads("".join(texts.values())).solve("bfs").cost
+        == srch.load(gallery / "pancakes.srch").solve().cost
+    )
+
+
 def test_there_and_back(gallery, command, write, tmp_path):
     both = write(command("convert", gallery / "hanoi.srch", "-p", "n=4", "--to", "pddl").out, "both.pddl")
     assert command("convert", both, "-o", tmp_path / "back.srch").code == 0

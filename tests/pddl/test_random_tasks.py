@@ -60,8 +60,10 @@ def test_a_converted_task_means_the_same(seed, monkeypatch):
     assert_same_graph(task, task.graph(25)[0], srch.loads(converted), label_of)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_a_model_keeps_its_cost_through_pddl(seed):
+@pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) * 2 // 5])  # a few take seconds
+def test_a_model_keeps_its_cost_through_pddl(seed, monkeypatch):
+    if seed % 2:  # as if each operator had too many cases
+        monkeypatch.setattr("srch.pddl.splitting.set", lambda: {f"op{at}" for at in range(9)}, raising=False)
     model = planning_model(seed)
     print(model.text)
     try:

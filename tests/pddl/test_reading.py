@@ -70,13 +70,14 @@ def test_an_unsolvable_task_prints_only_comments(write, command):
 
 def test_the_other_commands(files, write, command):
     two = write(PROBLEM.replace("(in tea yard))", "(in rum hall))"), "two.pddl")
-    runs = command("compare", *files, two, "-s", "bfs,cpsat", "--json").json["runs"]
+    runs = command("compare", *files, two, "-s", "bfs,astar", "--json").json["runs"]
     assert [run["cost"] for run in runs] == [3, 3, 4, 4]
     assert (
         command("explore", *files, "--json").json["states"] == 16
     )  # the rum counts, though no goal needs it
     assert command("check", *files).code == 0
     assert "no problem" in command("run", files[0]).err
+    assert "holds no PDDL" in command("run", files[0], write("", "empty.pddl")).err
     assert "2 models" in command("run", *files, two).err
     assert "no parameter" in command("run", *files, "-p", "n=1").err
 

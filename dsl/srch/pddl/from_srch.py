@@ -43,9 +43,10 @@ class _Writer:
         initial = [*self._all(strips.initial), *["(= (total-cost) 0)"] * priced]
         goal = self._all(strips.goal)
         actions = [line for at, action in enumerate(strips.actions) for line in self._action(at, action)]
+        conditional = " :conditional-effects" * any(action.branches for action in strips.actions)
         domain = [
             f"(define (domain {name})",
-            f"  (:requirements :strips{' :action-costs' * priced})",
+            f"  (:requirements :strips{conditional}{' :action-costs' * priced})",
             *[filled("  (:constants ", self._objects, ")")] * bool(self._objects),
             filled("  (:predicates ", self._predicates.values() or ["(unused)"], ")"),
             *["  (:functions (total-cost) - number)"] * priced,
@@ -64,13 +65,19 @@ class _Writer:
         self.check()
         operator = action.operator
         wish = " ".join(map(_wish, (operator.name, *operator.arguments)))
-        effects = self._all(action.adds) + [f"(not {atom})" for atom in self._all(action.deletes)]
+        effects = self._changes(action)
+        for branch in action.branches:
+            condition, changes = " ".join(self._all(branch.needs)), " ".join(self._changes(branch))
+            effects.append(f"(when (and {condition}) (and {changes}))")
         if self.priced:
             effects.append(f"(increase (total-cost) {written(self.problem.amount(action.cost))})")
         yield f"\n  (:action {self.names.name(number, wish)}  ; {ascii(operator.label)[1:-1]}"
         yield "    :parameters ()"
         yield filled("    :precondition (and ", self._all(action.needs), ")")
         yield filled("    :effect (and ", effects, "))")
+
+    def _changes(self, action: StripsAction) -> list[str]:
+        return self._all(action.adds) + [f"(not {atom})" for atom in self._all(action.deletes)]
 
     def _all(self, facts: Iterable[Fact]) -> list[str]:
         return [self._atoms.get(fact) or self._atom(fact) for fact in dict.fromkeys(facts)]

@@ -75,8 +75,11 @@ class _Prover:
 
     def _refutation(self, guess: Guess, keys: dict[int, Key]) -> tuple[Step, Change, Key] | None:
         """A step that might leave two facts of a group true."""
-        for predicate, _ in sorted(guess) if keys else ():
-            for step in self.adders[predicate].values():
+        adders = [self.adders[predicate] for predicate, _ in sorted(guess) if keys]
+        for number, steps in enumerate(adders):
+            for at, step in steps.items():
+                if any(at in earlier for earlier in adders[:number]):
+                    continue
                 self.work += 1
                 self.check()
                 own = [change for change in step.changes if change.fact in keys]
@@ -124,9 +127,13 @@ class _Prover:
 
 def _known(step: Step, change: Change) -> set[int]:
     """The literals that hold before a step in which a change happens."""
-    return {literal for test, _ in step.preconditions for literal in required(test)}.union(
-        required(change.when)
-    )
+    known = set() if change.when is TRUE else set(required(change.when))
+    for test, _ in step.preconditions:
+        if isinstance(test, int):
+            known.add(test)
+        else:
+            known.update(required(test))
+    return known
 
 
 def _deletes(change: Change, add: Change, known: set[int]) -> bool:

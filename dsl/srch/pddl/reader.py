@@ -33,7 +33,10 @@ def read_task(sources: Sequence[Source], check: Callable[[], None]) -> Task:
     """The sources hold one domain and one problem between them, in any order."""
     found: dict[str, Form] = {}
     for source in sources:
-        for form in parse(source, check):
+        if not (forms := parse(source, check)):
+            advice = "Begin it with `(define (domain NAME)` or `(define (problem NAME)`."
+            raise ModelError("This file holds no PDDL.", advice, Span(source, 0, 0))
+        for form in forms:
             if form.head != "in-package":
                 kind = _kind(form)
                 if found.setdefault(kind, form) is not form:

@@ -2,6 +2,7 @@
 
 An operator is split on the variables that it reads, until it only tests single variables and assigns
 constants. What is no plain `variable = value` becomes a flag: a fact that every step keeps up to date.
+Only an operator with too many cases gets conditional effects, one variable at a time.
 """
 
 from collections import defaultdict
@@ -37,6 +38,11 @@ class StripsAction(NamedTuple):
     adds: list[Fact]
     deletes: list[Fact]
     cost: int
+    branches: Sequence["StripsAction"] = ()  # conditional effects
+
+
+class _TooManyCases(ModelError):
+    pass
 
 
 class _Step(NamedTuple):
@@ -46,6 +52,7 @@ class _Step(NamedTuple):
     writes: Case
     goals: dict[Expr, int]  # the new truth of those that read several variables
     cost: int
+    branches: Sequence["_Step"] = ()
 
 
 class Strips:
@@ -54,6 +61,7 @@ class Strips:
         self.check = check
         self.flags: dict[Expr, Domain | None] = {}  # with the values that it allows, if it reads one variable
         self._size = self._tried = 0
+        self._conditional: set[str] = set()  # names of operators
         self._spans = {cell: each.span for each in problem.declarations for cell in each.cells}
         # No plan passes through a fault, so a state that meets one is ruled out like a broken constraint.
         sound = build.negation(any_fault(problem.constraints.faults + problem.goal.faults))
@@ -91,10 +99,34 @@ class Strips:
             raise ModelError(cause, "Give it a smaller domain.", span)
         return list(values)
 
-    def _steps(self, operator: Operator) -> Iterator[_Step]:
-        self._tried = 0
+    def _steps(self, operator: Operator) -> list[_Step]:
         guard = build.all_of((operator.guard, build.negation(any_fault(operator.faults))))
-        after = operator.next_values()
+        after, size = operator.next_values(), self._size
+        is_separable = not any(var in self._constraints or var in self._wide_goals for var in after)
+        if not (is_separable and operator.name in self._conditional):
+            try:
+                return list(self._plain_steps(operator, guard, after))
+            except _TooManyCases:
+                if not is_separable:
+                    raise
+        self._size = size
+        self._conditional.add(operator.name)
+        return list(self._conditional_steps(operator, guard, after))
+
+    def _conditional_steps(self, operator: Operator, guard: Expr, after: dict[Var, Expr]) -> Iterator[_Step]:
+        self._tried = 0
+        for case, tests, (cost,) in self._cases(operator, {}, guard, [operator.cost], {}):
+            values = substitute([*after.values()], {var: build.const(value) for var, value in case.items()})
+            branches = [
+                _Step(operator, own, [], {var: new.lo}, {}, 0)
+                for var, value in zip(after, values, strict=True)
+                for own, _, (new,) in self._cases(operator, {}, build.TRUE, [value], {var: value})
+                if new is not var and new.lo in var.domain  # the guard rules out the others
+            ]
+            yield _Step(operator, case, tests, {}, {}, cost.lo, branches)
+
+    def _plain_steps(self, operator: Operator, guard: Expr, after: dict[Var, Expr]) -> Iterator[_Step]:
+        self._tried = 0
         for case, tests, (cost, *values) in self._cases(
             operator, {}, guard, [operator.cost, *after.values()], after
         ):
@@ -138,11 +170,11 @@ class Strips:
         for value in self._listed(var, values, operator.span):
             self._tried += 1
             if self._tried > _MOST_CASES + var.domain.size or len(case) > _MOST_SPLIT:
-                cause = f"`{operator.label}` depends on too many combinations of values to list in STRIPS."
+                cause = f"`{operator.label}` depends on too many combinations of values to list in PDDL."
                 advice = (
                     "Make its conditions, effects, cost, constraints and goals read fewer variables at once."
                 )
-                raise ModelError(cause, advice, operator.span)
+                raise _TooManyCases(cause, advice, operator.span)
             narrower, *rest = substitute([guard, *roots], {var: build.const(value)})
             yield from self._cases(operator, case | {var: value}, narrower, rest, targets)
 
@@ -167,7 +199,8 @@ class Strips:
         adds: list[Fact] = [*step.writes.items(), *(flag for flag, holds in truths.items() if holds)]
         deletes += [flag for flag, holds in truths.items() if not holds]
         self._spend(len(adds) + len(deletes), step.operator)
-        return StripsAction(step.operator, needs, adds, deletes, step.cost)
+        branches = [self._action(branch, [*branch.case.items()]) for branch in step.branches]
+        return StripsAction(step.operator, needs, adds, deletes, step.cost, branches)
 
     def _facts_of(self, state: State) -> list[Fact]:
         flags = [flag for flag in self.flags if evaluate(flag, state)]

@@ -13,8 +13,8 @@ from random_models import planning_model
 from srch.analysis.consistency import is_consistent
 from srch.analysis.effort import Effort
 from srch.analysis.invariants import Invariants
-from srch.analysis.linear import never_positive
-from srch.analysis.region import Region
+from srch.analysis.regions.linear import never_positive
+from srch.analysis.regions.region import Region
 from srch.analysis.unsolvable import why_unsolvable
 from srch.problem import build
 from srch.problem.domain import Domain

@@ -9,7 +9,7 @@ import srch
 from analysis.puzzles import Truth, shuffler
 from random_models import planning_model
 from search.support import running
-from srch.diagnosis import checker
+from srch.diagnosis.checking import checker
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "80"))
 FIFTEEN = "start=[[11, 9, 4, 15], [1, 3, 0, 12], [7, 5, 8, 6], [13, 2, 10, 14]]"

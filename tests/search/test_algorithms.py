@@ -9,8 +9,9 @@ from srch.analysis import consistency
 from srch.budget import Budget
 from srch.errors import ModelError, UsageError
 from srch.problem.outcome import Status
-from srch.search import ALGORITHMS, Exploration, auto, explore
+from srch.search import ALGORITHMS, Exploration, explore
 from srch.search.kernels import deepening, nodes
+from srch.search.strategies import auto
 
 GRAPH = """
 param road = {(0, 1): 1}

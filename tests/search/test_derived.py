@@ -12,7 +12,7 @@ from srch.budget import Budget
 from srch.errors import ModelError
 from srch.problem.initial import initial_states
 from srch.problem.outcome import Status
-from srch.search import auto, derived
+from srch.search.strategies import auto, derived
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "30"))
 EIGHT = {"start": [[8, 6, 7], [2, 5, 4], [3, 0, 1]], "target": [[1, 2, 3], [4, 5, 6], [7, 8, 0]]}

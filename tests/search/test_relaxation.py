@@ -12,7 +12,7 @@ from random_models import planning_model
 from random_models.state_space import distances
 from search.support import HANOI, problem_of, solve
 from srch.analysis.strips import is_strips_like, relax
-from srch.analysis.strips_conditions import NoRelaxation
+from srch.analysis.strips.conditions import NoRelaxation
 from srch.budget import Budget
 from srch.errors import LimitReached
 from srch.problem.evaluator import Evaluator
@@ -21,8 +21,9 @@ from srch.problem.outcome import Status
 from srch.problem.problem import DEAD_END
 from srch.search import RELAXATIONS
 from srch.search.model.model import Model
-from srch.search.relaxation import inheritance, searches
-from srch.search.relaxation.searches import estimator
+from srch.search.relaxation import inheritance
+from srch.search.strategies import relaxed
+from srch.search.strategies.relaxed import estimator
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "60"))
 SEARCHES = [
@@ -169,7 +170,7 @@ def test_a_limit_leaves_the_early_plan(monkeypatch):
     def out_of_time(*_):
         raise LimitReached("Time is up.")
 
-    monkeypatch.setattr(searches, "LandmarkAStar", out_of_time)
+    monkeypatch.setattr(relaxed, "LandmarkAStar", out_of_time)
     outcome = solve(
         problem_of((MODELS / "blocks.srch").read_text(), **TWELVE_BLOCKS), "auto", heuristic="lmcut"
     )

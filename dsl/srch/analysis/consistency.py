@@ -6,12 +6,12 @@ constraints, reachable or not, so it can fail for a heuristic that is in fact so
 
 from functools import cached_property
 
-from srch.analysis.cases import Case, whole_case
-from srch.analysis.conservation import terms_of
 from srch.analysis.effort import NODE, Effort, GaveUp
 from srch.analysis.invariants import Invariants
-from srch.analysis.prover import LISTED, at_most_zero
-from srch.analysis.region import FEW, Region, replaced
+from srch.analysis.invariants.conservation import terms_of
+from srch.analysis.regions.cases import Case, whole_case
+from srch.analysis.regions.prover import LISTED, at_most_zero
+from srch.analysis.regions.region import FEW, Region, replaced
 from srch.problem import build
 from srch.problem.expr import Expr, If, Max, Min, Var, postorder, variables_of
 from srch.problem.families import grouped

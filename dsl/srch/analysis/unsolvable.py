@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
-from srch.analysis.conservation import terms_of
 from srch.analysis.effort import Effort, GaveUp
 from srch.analysis.invariants import Invariants
-from srch.analysis.parity import Holder, Marker, separating_marker
-from srch.analysis.permutations import Permutation
-from srch.analysis.prover import is_empty
-from srch.analysis.region import Region
+from srch.analysis.invariants.conservation import terms_of
+from srch.analysis.invariants.parity import Holder, Marker, separating_marker
+from srch.analysis.invariants.permutations import Permutation
+from srch.analysis.regions.prover import is_empty
+from srch.analysis.regions.region import Region
 from srch.problem import build
 from srch.problem.expr import Expr, Var
 from srch.problem.problem import Problem

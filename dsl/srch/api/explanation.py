@@ -6,8 +6,8 @@ from typing import Any, NamedTuple
 from srch.api.answers import Plan, plain
 from srch.api.result import Result, applying
 from srch.budget import Budget
-from srch.diagnosis.explanation import explain
-from srch.diagnosis.reasons import Reasons, RuledOut
+from srch.diagnosis.explaining import explain
+from srch.diagnosis.explaining.reasons import Reasons, RuledOut
 from srch.errors import Span
 from srch.ground.symbolic import Coded, Store, Symbolic, Term
 from srch.problem.evaluator import Evaluator

@@ -7,9 +7,9 @@ from typing import Any, NamedTuple
 from srch.api.answers import Amount, Plan, State
 from srch.api.result import applying, usage
 from srch.budget import Budget
-from srch.diagnosis.checker import check
-from srch.diagnosis.findings import IdleOperator, Overestimate, Soundness
-from srch.diagnosis.size import Size
+from srch.diagnosis.checking.checker import check
+from srch.diagnosis.checking.findings import IdleOperator, Overestimate, Soundness
+from srch.diagnosis.checking.size import Size
 from srch.errors import InternalError, ModelError, Span
 from srch.problem import outcome
 from srch.problem.evaluator import Evaluator

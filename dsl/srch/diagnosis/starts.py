@@ -5,8 +5,8 @@ from dataclasses import replace
 from typing import cast
 
 from srch.budget import Budget
-from srch.diagnosis.graph import NO_PLAN, Remaining, StateGraph, Tolerant
-from srch.diagnosis.overestimates import scaled
+from srch.diagnosis.checking.overestimates import scaled
+from srch.diagnosis.listing import NO_PLAN, Remaining, StateGraph, Tolerant
 from srch.errors import InternalError, LimitReached
 from srch.native import I64, zeros
 from srch.problem.families import templates

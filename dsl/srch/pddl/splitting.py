@@ -10,7 +10,7 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from srch.analysis.strips_conditions import indexing
+from srch.analysis.strips.conditions import indexing
 from srch.errors import ModelError, Span
 from srch.problem import build
 from srch.problem.domain import Domain

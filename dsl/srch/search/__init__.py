@@ -1,4 +1,16 @@
-"""State-space search. Importing this package is cheap: the searchers load when they are called."""
+"""State-space search. Importing this package is cheap: the searchers load when they are called.
+
+Each layer uses only those below it:
+
+    algorithms, exploration   the entry points
+    strategies/               algorithms of several phases or searches, `auto` among them
+    attempt                   turns what searches find into an outcome, and decides what is proved
+    subtrees                  shares iterative deepening among workers
+    driver                    runs one kernel within the budget
+    recording/                traces kernels from outside
+    relaxation/, kernels/     the searchers, in the subset of `srch.native`
+    model/                    the code generated for one problem
+"""
 
 from __future__ import annotations
 

@@ -9,11 +9,11 @@ from srch.problem.outcome import Options, Outcome, Question
 from srch.problem.problem import Estimate, PlanningProblem
 from srch.search import ALGORITHMS, NO_TREE_SEARCH, RELAXATIONS
 from srch.search.attempt import Attempt
-from srch.search.auto import auto
 from srch.search.driver import Driver
 from srch.search.kernels.breadth_first import BreadthFirst
 from srch.search.kernels.deepening import Deepening
 from srch.search.model.model import Model
+from srch.search.strategies.auto import auto
 
 _BLIND = ("bfs", "ids", "ucs", "bidirectional", "nayfeth")
 
@@ -40,19 +40,19 @@ def run(
         if options.question is not Question.ONE:
             _count(attempt, algorithm, options.question)
         elif options.searches_tree and algorithm not in NO_TREE_SEARCH:
-            from srch.search.textbook import search_tree
+            from srch.search.strategies.textbook import search_tree
 
             search_tree(attempt, algorithm)
         elif algorithm == "reflex":
-            from srch.search.textbook import act_on_reflex
+            from srch.search.strategies.textbook import act_on_reflex
 
             act_on_reflex(attempt)
         elif options.heuristic in RELAXATIONS and not estimate and algorithm not in _BLIND:
-            from srch.search.relaxation.searches import search_with
+            from srch.search.strategies.relaxed import search_with
 
             search_with(attempt, algorithm, options.heuristic)
         elif options.heuristic == "auto" and algorithm not in (*_BLIND, "auto"):
-            from srch.search.derived import search_with_derived
+            from srch.search.strategies.derived import search_with_derived
 
             search_with_derived(attempt, algorithm)
         else:
@@ -96,11 +96,11 @@ def _find(attempt: Attempt, algorithm: str) -> None:
         case "dfs" | "greedy":
             attempt.search(Driver(attempt.informed(algorithm, estimate)))
         case "nayfeth":
-            from srch.search.textbook import fill_and_search
+            from srch.search.strategies.textbook import fill_and_search
 
             fill_and_search(attempt)
         case "bidirectional":
-            from srch.search.reversal import search_both_ways
+            from srch.search.strategies.bidirectional import search_both_ways
 
             search_both_ways(attempt)
         case _:
@@ -113,7 +113,7 @@ def _count(attempt: Attempt, algorithm: str, question: Question) -> None:
     if algorithm in ("dfs", "greedy", "reflex") or (counts_steps and attempt.step_cost is None):
         attempt.outcome.reason = f"`{algorithm}` may miss cheapest plans, so it cannot count them. Use `ucs`."
         return
-    from srch.search.counting import count_plans
+    from srch.search.strategies.counting import count_plans
 
     attempt.outcome.solver = "ucs"
     count_plans(attempt, listed=question is Question.ALL)

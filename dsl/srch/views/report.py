@@ -4,8 +4,8 @@ from collections.abc import Iterator
 
 from srch.api import Plan
 from srch.api.report import Counterexample, HeuristicReport, Report, approximately
-from srch.diagnosis.findings import Soundness
-from srch.diagnosis.size import Size
+from srch.diagnosis.checking.findings import Soundness
+from srch.diagnosis.checking.size import Size
 from srch.problem.values import written
 from srch.views.errors import error_lines
 from srch.views.plans import fitted

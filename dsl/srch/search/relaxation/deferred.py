@@ -3,7 +3,7 @@
 Until then it waits with what its parent says of it. So one unit of a step's quota is at most one evaluation.
 """
 
-from srch.analysis.strips_task import AXIOM, Task
+from srch.analysis.strips.task import AXIOM, Task
 from srch.native import I32, I64, U8, inline, zeros
 from srch.problem.problem import DEAD_END
 from srch.search.kernels.best_first import BestFirst, Greedy

@@ -5,7 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain
 from typing import Final
 
-from srch.analysis.strips_task import ALWAYS, AXIOM, GOAL, Task
+from srch.analysis.strips.task import ALWAYS, AXIOM, GOAL, Task
 from srch.budget import Budget
 from srch.native import I32, I64, Array, inline, zeros
 from srch.problem.problem import DEAD_END

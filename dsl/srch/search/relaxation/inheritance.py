@@ -1,6 +1,6 @@
 """Incremental LM-cut (Pommerening and Helmert, 2013): a state keeps the landmarks that its step missed."""
 
-from srch.analysis.strips_task import Task
+from srch.analysis.strips.task import Task
 from srch.native import I32, I64, Array, inline, zeros
 from srch.problem.problem import DEAD_END
 from srch.search.kernels.kernel import with_room

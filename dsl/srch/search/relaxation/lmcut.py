@@ -4,7 +4,7 @@ A landmark is a set of actions of which every relaxed plan has one. Each is wort
 its actions, which all then get cheaper by as much, so the worths add up without overestimating.
 """
 
-from srch.analysis.strips_task import GOAL, Task
+from srch.analysis.strips.task import GOAL, Task
 from srch.budget import Budget
 from srch.native import I32, I64, Array, inline, zeros
 from srch.problem.problem import DEAD_END

@@ -1,6 +1,6 @@
 """From the relaxed task's actions back to the steps of a state."""
 
-from srch.analysis.strips_task import Task
+from srch.analysis.strips.task import Task
 from srch.native import Array, inline
 from srch.search.model.layout import Layout
 from srch.search.model.runtime import read

@@ -7,14 +7,14 @@ from functools import cached_property, partial
 from srch.analysis.consistency import is_consistent
 from srch.analysis.effort import GaveUp
 from srch.analysis.invariants import Invariants
-from srch.analysis.prover import is_empty
-from srch.analysis.region import Region
+from srch.analysis.regions.prover import is_empty
+from srch.analysis.regions.region import Region
 from srch.analysis.unsolvable import why_unsolvable
 from srch.budget import Budget
-from srch.diagnosis.findings import Findings, IdleOperator, Overestimate, ReachedFault, Soundness
-from srch.diagnosis.graph import Audit, Remaining, StateGraph, Tolerant
-from srch.diagnosis.overestimates import Surroundings, inexact, scaled, some_plan
-from srch.diagnosis.size import declared_size, tighter_size
+from srch.diagnosis.checking.findings import Findings, IdleOperator, Overestimate, ReachedFault, Soundness
+from srch.diagnosis.checking.overestimates import Surroundings, inexact, scaled, some_plan
+from srch.diagnosis.checking.size import declared_size, tighter_size
+from srch.diagnosis.listing import Audit, Remaining, StateGraph, Tolerant
 from srch.errors import InternalError, LimitReached, ModelError
 from srch.problem import build
 from srch.problem.evaluator import Evaluator, evaluate

@@ -7,8 +7,8 @@ most cases are plain STRIPS actions. All that is left over errs on the side of a
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from srch.analysis.strips_conditions import Conditions, NoRelaxation, indexing, is_small
-from srch.analysis.strips_task import AXIOM, GOAL, Action, Task, pruned
+from srch.analysis.strips.conditions import Conditions, NoRelaxation, indexing, is_small
+from srch.analysis.strips.task import AXIOM, GOAL, Action, Task, pruned
 from srch.problem import build
 from srch.problem.expr import Expr, Var, as_fact, conjuncts, variables_of
 from srch.problem.problem import Operator, PlanningProblem

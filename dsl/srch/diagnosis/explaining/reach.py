@@ -7,11 +7,11 @@ from operator import or_
 
 from srch.analysis.effort import Effort, GaveUp
 from srch.budget import Budget
-from srch.diagnosis.blockers import find_blockers
-from srch.diagnosis.graph import StateGraph, Tolerant
-from srch.diagnosis.overestimates import scaled
-from srch.diagnosis.reasons import Reasons
-from srch.diagnosis.subsets import minimal_subset
+from srch.diagnosis.checking.overestimates import scaled
+from srch.diagnosis.explaining.blockers import find_blockers
+from srch.diagnosis.explaining.reasons import Reasons
+from srch.diagnosis.explaining.subsets import minimal_subset
+from srch.diagnosis.listing import StateGraph, Tolerant
 from srch.errors import InternalError
 from srch.native import I64, Array, zeros
 from srch.native.pace import Pacer
@@ -74,7 +74,7 @@ def _some_starts(problem: PlanningProblem, budget: Budget) -> tuple[list[State],
 
 
 def _explain_no_start(problem: PlanningProblem, budget: Budget, reasons: Reasons, is_known: bool) -> None:
-    from srch.diagnosis.conflicts import Oracle, find_conflict
+    from srch.diagnosis.explaining.conflicts import Oracle, find_conflict
 
     oracle = Oracle(problem, budget, problem.first)
     conditions = problem.initially.conditions + problem.constraints.conditions

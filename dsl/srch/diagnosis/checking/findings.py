@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import NamedTuple
 
-from srch.diagnosis.size import Size
+from srch.diagnosis.checking.size import Size
 from srch.errors import ModelError, Span
 from srch.problem.outcome import Plan
 

@@ -4,9 +4,9 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from srch.analysis.cases import Case
 from srch.analysis.effort import NODE
-from srch.analysis.region import FEW
+from srch.analysis.regions.cases import Case
+from srch.analysis.regions.region import FEW
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr, Var, variables_of

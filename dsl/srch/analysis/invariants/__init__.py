@@ -17,11 +17,11 @@ from functools import cached_property
 from itertools import islice
 from typing import NamedTuple
 
-from srch.analysis.cases import Case, cases_of
-from srch.analysis.conservation import conserved_sums, reachable_values
 from srch.analysis.effort import NODE, Effort, GaveUp
-from srch.analysis.permutations import Permutation, guessed_groups, permuting
-from srch.analysis.region import FEW, Region
+from srch.analysis.invariants.conservation import conserved_sums, reachable_values
+from srch.analysis.invariants.permutations import Permutation, guessed_groups, permuting
+from srch.analysis.regions.cases import Case, cases_of
+from srch.analysis.regions.region import FEW, Region
 from srch.budget import Budget
 from srch.errors import ModelError
 from srch.problem import build

@@ -1,7 +1,7 @@
 """Why a problem that a solver proved unsolvable has no answer."""
 
 from srch.budget import Budget
-from srch.diagnosis.reasons import Reasons
+from srch.diagnosis.explaining.reasons import Reasons
 from srch.errors import LimitReached, ModelError
 from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
 
@@ -11,11 +11,11 @@ def explain(problem: Problem, budget: Budget) -> Reasons:
     reasons = Reasons()
     try:
         if isinstance(problem, ConstraintProblem):
-            from srch.diagnosis.conflicts import explain_constraints
+            from srch.diagnosis.explaining.conflicts import explain_constraints
 
             explain_constraints(problem, budget, reasons)
         elif isinstance(problem, PlanningProblem):
-            from srch.diagnosis.reach import explain_planning
+            from srch.diagnosis.explaining.reach import explain_planning
 
             explain_planning(problem, budget, reasons)
     except (LimitReached, ModelError) as stop:

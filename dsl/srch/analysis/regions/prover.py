@@ -7,9 +7,9 @@ from itertools import islice, repeat
 from operator import eq, itemgetter
 from weakref import ref
 
-from srch.analysis.conservation import terms_of
-from srch.analysis.linear import never_positive
-from srch.analysis.region import FEW, Region
+from srch.analysis.invariants.conservation import terms_of
+from srch.analysis.regions.linear import never_positive
+from srch.analysis.regions.region import FEW, Region
 from srch.problem import build
 from srch.problem.expr import Element, Expr, In, Lookup, Table, Var, postorder, variables_of
 from srch.problem.rewrite import substitute

@@ -10,8 +10,8 @@ from srch.analysis.effort import Effort
 from srch.analysis.obstacles import find_obstacle
 from srch.budget import Budget
 from srch.constraints.backtracking.run import Run
-from srch.diagnosis.reasons import Reasons, RuledOut
-from srch.diagnosis.subsets import minimal_subset
+from srch.diagnosis.explaining.reasons import Reasons, RuledOut
+from srch.diagnosis.explaining.subsets import minimal_subset
 from srch.errors import LimitReached, Span
 from srch.problem import build
 from srch.problem.evaluator import evaluate

@@ -4,8 +4,8 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from srch.diagnosis.graph import StateGraph
-from srch.diagnosis.reasons import Block, Idle, Reasons
+from srch.diagnosis.explaining.reasons import Block, Idle, Reasons
+from srch.diagnosis.listing import StateGraph
 from srch.errors import Span
 from srch.problem.evaluator import Program
 from srch.problem.expr import postorder

@@ -3,8 +3,8 @@
 from dataclasses import replace
 
 from srch.budget import Budget
-from srch.diagnosis.findings import Overestimate
-from srch.diagnosis.graph import Audit, Remaining, StateGraph, Tolerant
+from srch.diagnosis.checking.findings import Overestimate
+from srch.diagnosis.listing import Audit, Remaining, StateGraph, Tolerant
 from srch.problem.evaluator import Evaluator, evaluate
 from srch.problem.outcome import Plan
 from srch.problem.problem import Estimate, PlanningProblem, Requirement, State

@@ -19,7 +19,7 @@ from srch.search.attempt import Attempt
 from srch.search.driver import Driver
 
 if TYPE_CHECKING:
-    from srch.analysis.strips_task import Task
+    from srch.analysis.strips.task import Task
 
 # Sizes are the abstract states of one pattern.
 SIZES = (1 << 12, 1 << 16, 1 << 20, 1 << 24, 1 << 28)
@@ -76,8 +76,8 @@ class Derivation:
         if self.databases.system.exclusive or len(attempt.problem.operators) > _MOST_OPERATORS:
             return None  # pieces that get in each other's way, which the relaxation ignores
         from srch.analysis.strips import is_strips_like, relax
-        from srch.analysis.strips_conditions import NoRelaxation
-        from srch.search.relaxation.searches import estimator
+        from srch.analysis.strips.conditions import NoRelaxation
+        from srch.search.strategies.relaxed import estimator
 
         try:
             task = relax(attempt.problem, attempt.budget.check) if is_strips_like(attempt.problem) else None
@@ -190,7 +190,7 @@ def search_with_derived(attempt: Attempt, algorithm: str) -> None:
     """Run a named algorithm with derived estimates. It starts again with each stronger one."""
     derivation = Derivation(attempt)
     if task := derivation.relaxation:
-        from srch.search.relaxation.searches import search_task
+        from srch.search.strategies.relaxed import search_task
 
         attempt.outcome.heuristic = "lmcut" if algorithm in ("astar", "idastar") else "ff"
         search_task(attempt, task, algorithm, attempt.outcome.heuristic)

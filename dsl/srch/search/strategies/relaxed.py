@@ -1,8 +1,8 @@
 """The kernel for each algorithm and heuristic of the relaxation, and how `auto` combines them."""
 
 from srch.analysis.strips import relax
-from srch.analysis.strips_conditions import NoRelaxation
-from srch.analysis.strips_task import Task
+from srch.analysis.strips.conditions import NoRelaxation
+from srch.analysis.strips.task import Task
 from srch.problem.domain import INT_MAX
 from srch.search.attempt import Attempt
 from srch.search.driver import Driver

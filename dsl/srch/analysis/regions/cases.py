@@ -6,7 +6,7 @@ from collections.abc import Iterator
 from typing import NamedTuple
 
 from srch.analysis.effort import NODE, Effort
-from srch.analysis.region import Region, replaced
+from srch.analysis.regions.region import Region, replaced
 from srch.problem import build
 from srch.problem.expr import Expr, Table, Var, variables_of
 from srch.problem.families import Family

@@ -3,7 +3,7 @@
 import math
 from collections.abc import Callable, Iterable, Iterator, Sequence
 
-from srch.analysis.strips_task import ALWAYS, AXIOM, GOAL, Rule
+from srch.analysis.strips.task import ALWAYS, AXIOM, GOAL, Rule
 from srch.problem import build
 from srch.problem.expr import And, Element, Expr, Not, Or, Var, as_fact, postorder, variables_of
 from srch.problem.rewrite import columns, substitute

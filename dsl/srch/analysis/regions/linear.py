@@ -8,7 +8,7 @@ from collections.abc import Iterator
 from typing import TypeAlias
 
 from srch.analysis.effort import NODE
-from srch.analysis.region import Region
+from srch.analysis.regions.region import Region
 from srch.problem import expr as ir
 from srch.problem.expr import Expr, Var, postorder
 

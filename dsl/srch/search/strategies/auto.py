@@ -13,8 +13,8 @@ from srch.search.driver import Driver
 from srch.search.kernels.breadth_first import BreadthFirst
 
 if TYPE_CHECKING:
-    from srch.analysis.strips_task import Task
-    from srch.search.derived import Derivation, Stage
+    from srch.analysis.strips.task import Task
+    from srch.search.strategies.derived import Derivation, Stage
 
 # Effort is counted in states, never in seconds, so that runs repeat.
 _FIRST_TURN = 500  # expansions
@@ -84,7 +84,7 @@ class _Auto:
 
     @cached_property
     def derivation(self) -> Derivation:
-        from srch.search.derived import Derivation
+        from srch.search.strategies.derived import Derivation
 
         return Derivation(self.attempt)
 
@@ -166,7 +166,7 @@ class _Auto:
         return False
 
     def _relax(self, task: Task) -> None:
-        from srch.search.relaxation.searches import settle
+        from srch.search.strategies.relaxed import settle
 
         self.plain.driver = None
         has_plan = self.attempt.outcome.cost is not None

@@ -1,0 +1,1 @@
+"""Algorithms that take more than one run of one kernel. Each records what it finds in an `Attempt`."""

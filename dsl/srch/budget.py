@@ -20,7 +20,7 @@ _SAFE_SHARE = 0.75  # of the free memory; the rest is left to other programs, an
 _READING_INTERVAL = 0.02
 _PROGRESS_INTERVAL = 0.1
 _DRAWING_SECONDS = 0.4
-_DRAWING_MEMORY = 1.05  # times the limit
+_DRAWING_MEMORY = 1.03  # times the limit
 _SMALL = 64 * _MB  # a run of this size is not what fills a machine
 
 _TRY_LESS = "try another solver or a smaller problem."
@@ -66,7 +66,7 @@ class Budget:
         self.on_progress = on_progress
         self.interrupted = self.lifted = False
         self._process = psutil.Process()
-        self.measure_child: Callable[[], None] | None = None  # calls `note_child`
+        self._measure_child: Callable[[], None] | None = None
         self._overhead = overhead
         self._child = self._peak = 0
         self._earlier_mark = memory.high_water_mark()
@@ -131,6 +131,10 @@ class Budget:
             return LimitReached("The machine has no more memory free.", f"Run less at once, or {_TRY_LESS}")
         return None
 
+    def adopt(self, pid: int, measure: Callable[[], None] | None) -> None:
+        """A child grows while its parent is busy, too. `measure` calls `note_child`; no child is 0, None."""
+        self._measure_child = measure
+
     def note_child(self, size: int) -> None:
         """Count a child process of `size` resident bytes against the limit; 0 once it has ended."""
         self._child = size
@@ -146,8 +150,8 @@ class Budget:
         if self.seconds is not None and now - self.started >= self.seconds + self._overtime:
             raise out_of_time(self.seconds)
         if now >= self._next_reading:
-            if self.measure_child:
-                self.measure_child()
+            if self._measure_child:
+                self._measure_child()
             self.reserve(0)
             self._next_reading = now + _READING_INTERVAL
             self._offer_progress(now)

@@ -87,7 +87,7 @@ class Child:
         ]
         for reader in self._readers:
             reader.start()
-        budget.measure_child = self._measure  # it grows while the parent is busy, too
+        budget.adopt(self._process.pid, self._measure)
 
     def __enter__(self) -> Self:
         return self
@@ -158,6 +158,7 @@ class Child:
 
     def _end(self) -> None:
         self._process.kill()
+        self._budget.adopt(0, None)
         with suppress(OSError):
             self._input.close()
         self._process.wait()
@@ -165,7 +166,6 @@ class Child:
         self._room.release()
         for reader in self._readers:
             reader.join(0.5)
-        self._budget.measure_child = None
         self._budget.note_child(0)
 
 
@@ -193,7 +193,8 @@ def borrowed(function: str, budget: Budget) -> Iterator[Child]:
     """A child for one job. Its function must serve jobs in a loop, and be idle unless the job raises."""
     idle = _idle.get()
     child = idle.pop(function) if idle and function in idle else Child(function, budget)
-    child._budget, budget.measure_child = budget, child._measure
+    child._budget = budget
+    budget.adopt(child._process.pid, child._measure)
     if idle is None:
         with child:
             yield child

@@ -9,24 +9,21 @@ from random import Random
 from typing import NamedTuple
 
 import srch
+from differential.allowance import Allowance, watching_children
 from differential.judge import Told, judge
 from differential.sharing import sharing
 from differential.thresholds import drawn, lowered
 from random_models import ENDLESS, PlanningModel, constraint_model, planning_model
 from search.support import running
 from srch.api.settings import SETTINGS
-from srch.budget import Budget
-from srch.errors import LimitReached, ModelError
+from srch.errors import ModelError
 from srch.search import ALGORITHMS, RELAXATIONS
 from srch.solvers import SOLVERS
 
 WRONG = "wrong"
-_NATIVE_SHARE = 0.025  # of models, on which one solver is compiled
+_NATIVE_SHARES = 0.025, 0.01  # of the larger and of the small models, on which one solver is compiled
 _MOST_LISTED = 60
 _IN_A_CHILD = ("cpsat", "python-constraint")
-_CHECKS = 3000  # looks at the budget, after which a solver has had its turn
-_CPU_SECONDS = 0.04
-_WAITING_SECONDS = 30
 
 
 class Run(NamedTuple):
@@ -36,51 +33,27 @@ class Run(NamedTuple):
     complaint: str = ""
 
 
-class Allowance(Budget):
-    """Ends a run after so many looks at it, or so much CPU time, however busy the machine is."""
-
-    def __init__(self, checks, cpu_seconds):
-        super().__init__(_WAITING_SECONDS)
-        self.checks = checks
-        self.until = time.process_time() + cpu_seconds
-        self.not_before = self.started + cpu_seconds  # the CPU's clock is slow to read
-
-    def check(self):
-        self.checks -= 1
-        if time.monotonic() > self.not_before:
-            left = self.until - time.process_time()
-            self.not_before = time.monotonic() + left
-            self.checks = self.checks if left > 0 else -1
-        if self.checks < 0:
-            raise LimitReached("The allowance is spent.")
-        super().check()
-
-    def lift(self):
-        super().lift()
-        self.checks, self.until = _CHECKS, time.process_time() + _CPU_SECONDS
-
-    def bytes_used(self):
-        return 0  # reading it takes as long as solving some models
-
-    byte_limit = 1 << 30
-
-
 def style_of(seed):
     return {2: "puzzle", 4: "large", 5: "large"}.get(seed % 10, "plain")
+
+
+def is_small(seed):
+    """A small model takes a third of the time, so nine blocks of seeds in ten give those."""
+    return seed // 400 % 10 > 0
 
 
 def truth_of(seed):
     """Even seeds give planning models. The oracle's decimals need more than Python's usual 28 digits."""
     with localcontext(prec=200):
-        return (constraint_model if seed % 2 else planning_model)(seed // 2, style_of(seed))
+        return (constraint_model if seed % 2 else planning_model)(seed // 2, style_of(seed), is_small(seed))
 
 
 def runs(seed, solvers=SOLVERS):
     """Judge each of these solvers on the seed's model."""
     rng, truth = Random(f"trial {seed}"), truth_of(seed)
     thresholds = drawn(rng)
-    compiled = rng.choice(list(SOLVERS)) if rng.random() < _NATIVE_SHARE else None
-    with lowered(thresholds), sharing() if seed % 14 > 1 else nullcontext():
+    compiled = rng.choice(list(SOLVERS)) if rng.random() < _NATIVE_SHARES[is_small(seed)] else None
+    with lowered(thresholds), watching_children(), sharing() if seed % 14 > 1 else nullcontext():
         try:
             model = srch.loads(truth.text)
         except Exception as error:
@@ -107,8 +80,8 @@ def _run(truth, model, solver, rng, is_compiled):
 def _allowance(solver, rng, is_compiled):
     """A few runs are cut off at a random point: what they have found by then must be true too."""
     if is_compiled or solver in _IN_A_CHILD:  # a child that is cut off must be started again
-        return Allowance(math.inf, 1.5)
-    return Allowance(rng.randrange(40) if rng.random() < 0.04 else _CHECKS, _CPU_SECONDS)
+        return Allowance(math.inf, cpu_seconds=1.5 if is_compiled else 0.4)
+    return Allowance(rng.randrange(40)) if rng.random() < 0.04 else Allowance()
 
 
 def _options(truth, solver, rng):

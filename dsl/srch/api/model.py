@@ -141,7 +141,8 @@ class Model:
         if explain and result.status is Status.UNSOLVABLE:
             from srch.api.explanation import explained
 
-            return explained(result, problem, budget)
+            result = explained(result, problem, budget)
+            result.stats["peak_mb"] = budget.peak_mb
         return result
 
     def solutions(

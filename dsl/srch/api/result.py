@@ -19,7 +19,7 @@ if TYPE_CHECKING:
     from srch.problem.trace import Trace
 
 # How long after a limit the answers of a list are still replayed. The rest are dropped unseen.
-_GRACE_SECONDS = 0.3
+_GRACE_SECONDS = 0.1
 
 
 class Start(NamedTuple):
@@ -132,6 +132,23 @@ def usage(budget: Budget) -> dict[str, float]:
 def cut_short(solver: str, limit: LimitReached, budget: Budget) -> Result:
     """The result of a run that a limit ended before a solver had anything to say."""
     return Result(Status.UNKNOWN, solver, reason=limit.message, stats=usage(budget))
+
+
+def abridged(result: Result, limit: LimitReached) -> Result | None:
+    """A result without the long parts that a limit left no room to print, if it has any."""
+    listed = result.plans or result.solutions or result.starts
+    if not listed and result.trace is None:
+        return None
+    return replace(
+        result,
+        status=Status.UNKNOWN if listed else result.status,
+        reason=f"{limit.message} The {'list' if listed else 'trace'} was too long to print within it.",
+        plans=None,
+        solutions=None,
+        starts=None,
+        all_starts=False if result.starts else None,
+        trace=None,
+    )
 
 
 def replayed(problem: Problem, outcome: Outcome, question: Question, budget: Budget) -> Result:

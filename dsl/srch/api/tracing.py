@@ -1,6 +1,7 @@
 """A trace as plain data: the `trace` and `traced` of `--json`."""
 
 from collections.abc import Iterator
+from dataclasses import replace
 from itertools import islice
 from typing import Any
 
@@ -16,13 +17,42 @@ from srch.problem.trace import (
     Goal,
     Node,
     Order,
+    SearchEvent,
     SearchTrace,
+    Skip,
     Solution,
     Start,
     Trace,
 )
 
 MOST_LISTED = 100  # of a frontier, a reached set or a set of values, in one step
+_SHOWN_A_SECOND = 100_000  # values of variables, roughly
+_LEAST_SECONDS = 0.25
+
+
+def shown_within(trace: Trace, seconds: float) -> Trace:
+    """As much of a trace's start as can be printed or drawn in the time that is left."""
+    width = len(trace.problem.variables) + 10  # a step has a few figures besides
+    most = max(1, int(_SHOWN_A_SECOND * (_LEAST_SECONDS + seconds)) // width)
+    if isinstance(trace, ConstraintTrace):
+        return trace if len(trace.events) <= most else replace(trace, events=trace.events[:most], cut=True)
+    trace = replace(trace, sample=trace.sample[:: 1 + len(trace.sample) // most])
+    made = 0
+    for at, event in enumerate(trace.events):
+        if made > most:
+            return replace(trace, nodes=trace.nodes[:made], events=trace.events[:at], cut=True)
+        made = max([made, *(node.number + 1 for node in _nodes_of(event))])
+    return trace
+
+
+def _nodes_of(event: SearchEvent) -> tuple[Node, ...]:
+    if isinstance(event, Start):
+        return event.roots
+    if isinstance(event, Expansion):
+        return event.node, *event.children
+    if isinstance(event, Skip) and event.returns:
+        return event.node, event.returns
+    return () if isinstance(event, Filling) else (event.node,)
 
 
 def trace_fields(trace: Trace) -> dict[str, Any]:

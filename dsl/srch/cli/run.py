@@ -1,12 +1,13 @@
 """`srch run`."""
 
 from dataclasses import replace
+from functools import partial
 from typing import Annotated, Unpack
 
 from typer import Context, Option
 
 from srch.api import LimitReached, Status, UsageError, load
-from srch.api.result import cut_short
+from srch.api.result import abridged, cut_short
 from srch.api.settings import Settings, request
 from srch.api.sources import is_pddl, one_model
 from srch.cli import options
@@ -101,6 +102,10 @@ def run(
         result = cut_short(chosen.name, limit, budget)
     except Unread:
         return Exit.OK
+    if result.trace and (left := budget.seconds_left) is not None:
+        from srch.api.tracing import shown_within
+
+        result = replace(result, trace=shown_within(result.trace, left))
     reports = {}
     if draws:
         from srch.views.diagrams import tree_diagram
@@ -116,7 +121,13 @@ def run(
         listing.close()
     told, printed = result if trace else replace(result, trace=None), reports.get(STANDARD_OUTPUT)
     lines = competition_lines if is_pddl(sources[0]) else result_lines
-    session.answer(lambda terminal: printed() if printed else lines(told, terminal), told.as_dict)
+    try:
+        session.answer(lambda terminal: printed() if printed else lines(told, terminal), told.as_dict)
+    except LimitReached as limit:
+        if printed or session.answered or not (brief := abridged(told, limit)):
+            raise
+        session.answer(partial(lines, brief), brief.as_dict)
+        return _EXITS[brief.status]
     if not session.interrupted:
         write_files(reports)
     if csv == STANDARD_OUTPUT and result.status is Status.UNKNOWN:

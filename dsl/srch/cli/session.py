@@ -62,6 +62,9 @@ class Session:
     def _new_budget(self, seconds: float | None, megabytes: float | None) -> Budget:
         return Budget(seconds, megabytes)
 
+    def delegate(self) -> None:
+        """From here on, the limits are those of the work that is done `apart`."""
+
     def apart(self, work: Callable[[], Iterable[T]]) -> Iterator[T]:
         """What `work` yields. Under a supervisor it has a process of its own, whose end is only an error."""
         return iter(work())

@@ -31,7 +31,7 @@ _MOST_STRETCH = 5  # how far a busy machine may stretch those
 _ONE_KEYPRESS = 0.05  # `timeout` and some shells send one Ctrl-C twice
 
 # Shares of the memory limit.
-_MEMORY_NUDGES = (1.02, 1.06)
+_MEMORY_NUDGES = (1.02, 1.04, 1.06)
 _MEMORY_KILL = 1.08
 
 INTERRUPT, NUDGE = signal.SIGUSR1, signal.SIGUSR2  # what a worker is sent
@@ -74,6 +74,7 @@ class Board:
     answered = _Cell(4)  # 1 once the last word is out
     code = _Cell(5)  # the exit code; -1 until the work is done
     cause = _Cell(6)  # of the last nudge
+    child = _Cell(7)  # the id of a solver's process; 0 for none, and -1 if it was killed for its size
 
     def __init__(self) -> None:
         self.cells = memoryview(mmap.mmap(-1, 64)).cast("d")
@@ -85,7 +86,6 @@ class Ending(NamedTuple):
     cause: Cause  # for which it was nudged or killed
     status: int  # of the process; a signal's number is negative
     interrupted: bool
-    peak: int  # bytes
     sent: bytes
 
 
@@ -154,7 +154,7 @@ class _Watch:
         self.worker = psutil.Process(pid)
         self.own_size: int = psutil.Process().memory_info().rss
         self.cause = Cause.NONE
-        self.presses = self.memory_nudges = self.peak = 0
+        self.presses = self.memory_nudges = 0
         self.pressed = 0.0
         self.deadline = 0.0
         self.late: _Overrun | None = None
@@ -177,19 +177,31 @@ class _Watch:
             with suppress(psutil.Error):  # it may end at any moment
                 pause = self._look()
         status = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
-        return Ending(self.board, self.cause, status, self.presses > 0, self.peak, bytes(sent))
+        return Ending(self.board, self.cause, status, self.presses > 0, bytes(sent))
 
     def _look(self) -> float:
         """Act on any limit that has passed, and say how long to wait before the next look."""
         used = self.own_size + self.worker.memory_info().rss
-        self.peak = max(self.peak, used)
         if self.presses > 1:
             self._kill(Cause.CTRL_C)
         elif self.board.stage != Stage.WAITING:
+            used += self._look_at_child(used)
             self._look_at_memory(used)
             self._look_at_clock()
             self._look_at_ctrl_c()
         return pause_for(_MEMORY_NUDGES[0] * self.board.ceiling - used if self.board.ceiling else sys.maxsize)
+
+    def _look_at_child(self, used: int) -> int:
+        """Its size. The worker watches it too, but may be busy; it loses no answer if the child is killed."""
+        if (pid := int(self.board.child)) > 0 and self.board.ceiling:
+            with suppress(psutil.Error):
+                size: int = (child := psutil.Process(pid)).memory_info().rss
+                if used + size <= _MEMORY_NUDGES[1] * self.board.ceiling or child.ppid() != self.pid:
+                    return size
+                self.board.child = -1
+                self._nudge(Cause.MEMORY)
+                child.kill()
+        return 0
 
     def _look_at_memory(self, used: int) -> None:
         share = used / self.board.ceiling if self.board.ceiling else 0

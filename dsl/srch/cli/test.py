@@ -38,6 +38,7 @@ def test(
     check_targets((), json, options.inputs([], params, data), out)
     template = Job(options.parameters(params, data), solver, settings, time_limit, memory_limit)
     budget = session.start(None, memory_limit if cluster is None else None)
+    session.delegate()
     files = [file for path in paths for file in _models(path)]
     reports = []
     for report in Suite(files, template, budget, session.apart, out).reports(cluster):

@@ -39,6 +39,10 @@ class _PostedBudget(Budget):
         board.deadline = 0 if self.seconds is None else self.started + self.seconds
         board.ceiling = max(self.byte_limit, board.ceiling or self.bytes_used() + _ROOM_TO_ANSWER)
 
+    def adopt(self, pid: int, measure: Callable[[], None] | None) -> None:
+        super().adopt(pid, measure)
+        self._session.board.child = pid
+
     def check(self) -> None:
         try:
             super().check()
@@ -74,6 +78,8 @@ class WorkerSession(Session):
             limit = Interrupted(CTRL_C)
         elif board.cause == Cause.TIME and 0 < board.deadline <= time.monotonic():
             limit = out_of_time(board.seconds)
+        elif board.cause == Cause.MEMORY and board.child < 0:
+            limit, board.child = out_of_memory(budget.byte_limit, budget.megabytes is None), 0
         elif board.cause == Cause.MEMORY:
             limit = budget.shortage(0)
         if limit:
@@ -99,6 +105,9 @@ class WorkerSession(Session):
             if is_last and self.board.deadline:  # reports on a run that ended late still need writing
                 self.board.deadline = max(self.board.deadline, time.monotonic())
 
+    def delegate(self) -> None:
+        self.board.deadline = self.board.ceiling = 0
+
     def apart(self, work: Callable[[], Iterable[T]]) -> Iterator[T]:
         def run(board: Board, pipe: int) -> int:
             self.board = board
@@ -123,7 +132,6 @@ class WorkerSession(Session):
             ending = supervise(run, INTERRUPT)
         if ending.interrupted and not self.interrupted:
             self.interrupt()
-        self.board.deadline, self.board.stage = 0, Stage.STOPPING
         sent = pickle.Unpickler(io.BytesIO(ending.sent))
         with suppress(EOFError, pickle.UnpicklingError):
             while not isinstance(item := sent.load(), SrchError):

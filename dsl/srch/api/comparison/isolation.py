@@ -21,7 +21,7 @@ from srch.errors import LimitReached, UsageError, as_srch_error
 _MB = 1 << 20
 # A run keeps to its own limits, so that it can give its best answer. These margins end one that does not.
 _GRACE_SECONDS = 5.0
-_MEMORY_MARGIN = 1.5
+_MEMORY_MARGIN = 1.08
 
 
 def run_isolated(job: Job, whole: Budget) -> Run:

@@ -97,7 +97,7 @@ class Deepening(Kernel):
         self.stack = with_room(self.stack, self.top + room + self.entry, budget)
         path.frames = with_room(path.frames, (self.next_depth() + 2) * path.size, budget)
         self.stack_limit, self.frame_limit = len(self.stack) - room, len(path.frames) - path.size
-        if self.remembers and self.seen.nodes.count >= MOST_REMEMBERED:
+        if self.remembers and (self.seen.nodes.count >= MOST_REMEMBERED or not self.seen.can_grow()):
             self._stop_remembering()
         elif self.remembers:
             self.seen.grow()

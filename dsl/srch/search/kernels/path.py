@@ -62,6 +62,12 @@ class Transpositions:
         self.entered_in = zeros(I64, 0)
         self.iteration = 0
 
+    def can_grow(self) -> bool:
+        """The table only saves time, so a search that is short of memory does without more of it."""
+        nodes = self.nodes
+        more = nodes.capacity * (8 * nodes.width + 40)
+        return not more or bool(nodes.has_room(1)) or not nodes.model.budget.shortage(more)
+
     def grow(self) -> None:
         nodes = self.nodes
         nodes.grow(1, extra_bytes=16)

@@ -23,6 +23,7 @@ T = TypeVar("T")
 
 MOST_UNROLLED = 80  # terms or effects; more are grouped by shape into loops over the table
 _TERMS_A_LINE = 16
+_SHARING = 4  # times that a node would be written, on average
 _WORDS_IN_LOCALS = 4
 _DENSE = 4096  # a table may be this long, or a few times its rows, before it is searched instead
 
@@ -232,7 +233,12 @@ class Writer:
             )
             code.line(f"{result} = {_REDUCTIONS[type(node)].format(result, value)}")
 
-        self._loop(list(zip(weights, node.args, strict=True)), node.args, include)
+        terms = list(zip(weights, node.args, strict=True))
+        if _share_much(node.args):
+            for term in terms:
+                include(self, term)
+        else:
+            self._loop(terms, node.args, include)
         return f"wrap({result})"
 
     def _joined(self, sign: str, terms: Sequence[str]) -> str:
@@ -366,6 +372,12 @@ _REDUCTIONS: dict[type[Expr], str] = {
 
 def _is_long(node: Expr) -> bool:
     return len(node.args) > MOST_UNROLLED and type(node) in _REDUCTIONS
+
+
+def _share_much(roots: Sequence[Expr]) -> bool:
+    """Whether each builds on those before it, as guards do. A loop would work each out from the start."""
+    first, middle, last = (len(postorder([roots[at]])) for at in (0, len(roots) // 2, -1))
+    return _SHARING * first < middle < last and middle * len(roots) > _SHARING * len(postorder(roots))
 
 
 def _is_array_read(node: Expr) -> bool:

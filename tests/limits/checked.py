@@ -1,0 +1,72 @@
+"""A translation to machine code that checks every index.
+
+An array is passed as the address of two words: where it starts, and its length. An index outside it is
+noted, and every function then returns at once.
+"""
+
+import ast
+import ctypes
+from contextlib import contextmanager
+
+import pytest
+
+from search.support import running
+from srch import native
+from srch.native import jit, pace, translate
+from srch.native.program import address
+
+
+class OutOfBounds(BaseException):
+    """No solver catches this."""
+
+
+@contextmanager
+def checked():
+    """Within the block, every kernel is compiled at once, and checked. It yields their names."""
+    fault, places, headers, kernels = (ctypes.c_int64 * 1)(), [None], {}, set()
+    flag = f"ptr inttoptr (i64 {ctypes.addressof(fault)} to ptr)"
+
+    def header(array):
+        words = address(array), len(array)
+        return ctypes.addressof(headers.setdefault(words, (ctypes.c_int64 * 2)(*words)))
+
+    class Function(translate._Function):
+        def leave_if(self, condition, *first):
+            bad, good = self.fresh(), self.fresh()
+            self.lines.append(f"br i1 {condition}, label {bad}, label {good}")
+            self.begin(bad)
+            self.lines += [*first, "ret i64 0"]
+            self.begin(good)
+
+        def element(self, array, index):
+            base, at = self.dynamic(self.value(array)), self.integer(index)
+            places.append(f"{self.function.__qualname__}: {ast.unparse(array)}[{ast.unparse(index)}]")
+            length = self.emit(f"load i64, ptr {self.emit(f'getelementptr i64, ptr {base.operand}, i64 1')}")
+            self.leave_if(self.emit(f"icmp uge i64 {at}, {length}"), f"store i64 {len(places) - 1}, {flag}")
+            kind, start = f"i{8 * native.BYTES[base.element]}", self.emit(f"load ptr, ptr {base.operand}")
+            return self.emit(f"getelementptr {kind}, ptr {start}, i64 {at}"), base.element, kind
+
+        def call(self, callee, arguments):
+            if callee is native.prefetch:  # it reads nothing
+                return None
+            result = super().call(callee, arguments)
+            if callee not in translate._INTRINSICS:
+                self.leave_if(self.emit(f"icmp ne i64 {self.emit(f'load i64, {flag}')}, 0"))
+            return result
+
+    class Compiled(jit.Compiled):
+        def __init__(self, function, *_):
+            kernels.add(function.__qualname__)
+            super().__init__(function, level=0)
+
+        def __call__(self, *arguments):
+            result = super().__call__(*arguments)
+            if fault[0]:
+                raise OutOfBounds(places[fault[0]])
+            return result
+
+    with pytest.MonkeyPatch.context() as patch, running(pace.Speed.NATIVE):
+        patch.setattr(translate, "_Function", Function)
+        patch.setattr(jit, "address", header)
+        patch.setattr(jit, "Compiled", Compiled)
+        yield kernels

@@ -4,7 +4,7 @@ from itertools import product
 import pytest
 
 import srch
-from srch.constraints.symmetry import break_value_symmetry
+from srch.constraints.lowering.symmetry import break_value_symmetry
 from srch.problem.evaluator import Program
 
 EXTRAS = [

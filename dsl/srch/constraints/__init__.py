@@ -1,6 +1,8 @@
-"""Constraint solving: lowering passes that end in a flat model, and one small adapter for each solver.
+"""Constraint solving: lowering passes, and the solvers that read what they leave.
 
-    Problem ─ lowering ─▶ flat.Model ─ adapter ─▶ solver
+    Problem ─ lowering ─▶ System ─┬─ flatten ─▶ flat.Model ─▶ backtracking, cpsat
+                                  └─────────────────────────▶ local, python_constraint
 
-`lowering.lower` runs the passes; each of its modules says what its pass takes and what it guarantees.
+A System is still expressions, which the solvers of the lower row evaluate themselves. `adapter` runs an
+outside library in a child process, and `auto` chooses between `backtracking` and `cpsat`.
 """

@@ -30,7 +30,7 @@ def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outco
         run = Run(problem, True, options, budget)
         run.advance()
         return replace(run.outcome, solver="ac3")
-    if problem.objective and options.question is not Question.ONE:
+    if problem.objective and options.counting:
         return _count_optima(problem, problem.objective, options, budget)
     if not options.trace and (obstacle := _tour_obstacle(problem, budget)):
         return Outcome(Status.UNSOLVABLE, reason=obstacle)
@@ -85,7 +85,7 @@ def _splits_well(problem: ConstraintProblem, options: Options) -> bool:
     """Many machines make up for plain backtracking where it must visit everything, or stands a chance."""
     if any(isinstance(each.expr, Circuit | Path) for each in problem.constraints) and not _is_small(problem):
         return False  # an argument may settle at once what no search would
-    return _is_small(problem) if problem.objective else options.question is not Question.ONE
+    return _is_small(problem) if problem.objective else options.counting
 
 
 def _is_small(problem: ConstraintProblem) -> bool:
@@ -117,5 +117,5 @@ def _count_optima(problem: ConstraintProblem, goal: Objective, options: Options,
 
 
 def _merit(problem: ConstraintProblem, outcome: Outcome) -> tuple[bool, bool, int, int]:
-    sign = 1 if problem.objective and problem.objective.maximize else -1
-    return outcome.reason is None, bool(outcome.answers), sign * (outcome.cost or 0), outcome.count or 0
+    gain = -problem.sign * (outcome.cost or 0)
+    return outcome.reason is None, bool(outcome.answers), gain, outcome.count or 0

@@ -62,6 +62,11 @@ class Options(NamedTuple):
         return self.remote if self.remote and self.remote.problem is problem else None
 
     @property
+    def counting(self) -> bool:
+        """Whether every best answer is wanted, to be listed or only counted."""
+        return self.question is not Question.ONE
+
+    @property
     def searches_tree(self) -> bool:
         return self.tree_search or self.depth_limit is not None
 

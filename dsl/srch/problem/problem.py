@@ -173,3 +173,8 @@ class ConstraintProblem(Problem):
 
     constraints: tuple[Condition, ...]
     objective: Objective | None
+
+    @property
+    def sign(self) -> int:
+        """Solvers minimize the objective times this."""
+        return -1 if self.objective and self.objective.maximize else 1

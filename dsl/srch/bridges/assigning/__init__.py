@@ -5,7 +5,7 @@ from collections.abc import Callable
 from srch.bridges.assigning.translation import Translation
 from srch.budget import Budget
 from srch.errors import LimitReached
-from srch.problem.outcome import Answer, Options, Outcome, Plan, Question, Status
+from srch.problem.outcome import Answer, Options, Outcome, Plan, Status
 from srch.problem.problem import ConstraintProblem, PlanningProblem
 
 Search = Callable[[PlanningProblem, Options, Budget], Outcome]
@@ -15,12 +15,11 @@ def solve(
     problem: ConstraintProblem, search: Search, options: Options, budget: Budget, *, counter: Search
 ) -> Outcome:
     """With no objective, any search would count by visiting every state; `counter` does it for them all."""
-    counting = options.question is not Question.ONE
     try:
         translation = Translation(problem, budget.check)
     except LimitReached as limit:
-        return Outcome(Status.UNKNOWN, count=0 if counting else None, reason=limit.message)
-    if counting and problem.objective is None:
+        return Outcome(Status.UNKNOWN, count=0 if options.counting else None, reason=limit.message)
+    if options.counting and problem.objective is None:
         search = counter
     if sink := options.sink:
 
@@ -41,7 +40,7 @@ def solve(
             outcome.status = Status.SOLVED
     else:
         outcome.cost, outcome.bound = (
-            None if units is None else translation.sign * (translation.base + units)
+            None if units is None else problem.sign * (translation.base + units)
             for units in (outcome.cost, outcome.bound)
         )
     return outcome

@@ -40,7 +40,7 @@ class Arc(NamedTuple):
 
 
 class Translation:
-    """A plan's cost is its solution's objective, times `sign`, less `base`."""
+    """A plan's cost is its solution's objective, times the problem's sign, less `base`."""
 
     def __init__(self, problem: ConstraintProblem, check: Callable[[], None]) -> None:
         self.problem = problem
@@ -62,8 +62,7 @@ class Translation:
             self._schedule(condition)
 
         goal = problem.objective
-        self.sign = -1 if goal and goal.maximize else 1
-        self._objective = build.scale(goal.expr, self.sign) if goal else build.ZERO
+        self._objective = build.scale(goal.expr, problem.sign) if goal else build.ZERO
         self.base = self._least(0).lo
         self.planning = self._planning()
 

@@ -31,7 +31,7 @@ class Planner:
         self.learns = learns
         self.loop = _LOOP_IF_LEARNING if learns else _LOOP
         self.evaluator = Evaluator(problem)
-        self.counting = oracle.options.question is not Question.ONE
+        self.counting = oracle.options.counting
         self.cap = DEFAULT_HORIZON if oracle.options.horizon is None else oracle.options.horizon
         self.system = system.to_goals(problem, oracle.budget.check)
         self.least = min((move.cost.lo for move in self.system.moves), default=0)  # of any step's cost

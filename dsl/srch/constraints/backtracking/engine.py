@@ -49,11 +49,8 @@ class Engine:
         self.highest_cost = self.store.hi(cost)
         self._restarts = 0
         self._recorder: Recorder | None = None
-        if (
-            options.question is Question.ONE
-            and not problem.objective
-            and (strategy.guide or strategy.blaming)
-        ):
+        any_will_do = not options.counting and not problem.objective
+        if any_will_do and (strategy.guide or strategy.blaming):
             self.search.most_backtracks = _FIRST_BACKTRACKS
         self._variables = network.variables
         self._propagators = list(network.propagators)

@@ -31,15 +31,13 @@ class Run:
     ) -> None:
         self.problem = problem
         self.options = options
-        self.question = options.question
         self.budget = budget
-        self.outcome = Outcome(Status.UNKNOWN, count=None if self.question is Question.ONE else 0)
+        self.outcome = Outcome(Status.UNKNOWN, count=0 if options.counting else None)
         self.found = 0  # solutions enumerated; each may stand for several
-        self._sign = -1 if problem.objective and problem.objective.maximize else 1
         self.work = 0  # spent so far, in the units of `advance`
         self._effort = 0
         # Once effort is not limited. Threads only count, since which solution comes first should not vary.
-        counts_on_threads = (options.threads or 1) > 1 and self.question is Question.COUNT
+        counts_on_threads = (options.threads or 1) > 1 and options.question is Question.COUNT
         self._is_remote = options.remote_for(problem) is not None
         self.may_share = counts_on_threads or self._is_remote
         self._arc_consistent = arc_consistent
@@ -66,8 +64,8 @@ class Run:
         if self.problem.objective:
             yield from self._optimize(engine)
         if outcome.cost is not None:
-            ceiling = self._sign * outcome.cost
-        if not self.problem.objective or (outcome.answers and self.question is not Question.ONE):
+            ceiling = self.problem.sign * outcome.cost
+        if not self.problem.objective or (outcome.answers and self.options.counting):
             yield from self._enumerate(engine, ceiling)
         found = Status.OPTIMAL if self.problem.objective else Status.SOLVED
         outcome.status = found if outcome.answers else Status.UNSOLVABLE
@@ -83,30 +81,30 @@ class Run:
             streak, before = 0, search.assignments
             while floor < best and (yield from self._next_solution(engine)):
                 best, floor = engine.store.lo(search.cost), max(floor, search.floor)
-                outcome.answers, outcome.cost = [engine.solution()], self._sign * best
-                outcome.bound = self._sign * floor
-                if self.question is Question.ONE:
+                outcome.answers, outcome.cost = [engine.solution()], self.problem.sign * best
+                outcome.bound = self.problem.sign * floor
+                if not self.options.counting:
                     outcome.status = Status.SOLVED
                 descent = descent or search.assignments + len(self.problem.variables)
                 streak = streak + 1 if search.assignments - before <= _ON_THE_HEELS * descent else 0
                 before = search.assignments
                 search.ceiling = max(floor, best - (1 << max(0, streak - _SMALL_STEPS)))
             if outcome.cost is not None:  # a crew may have improved it
-                best = self._sign * outcome.cost
+                best = self.problem.sign * outcome.cost
             floor = min(best, search.ceiling + 1)
-            outcome.bound = self._sign * floor if outcome.answers else None
+            outcome.bound = self.problem.sign * floor if outcome.answers else None
 
     def _enumerate(self, engine: Engine, ceiling: int) -> Iterator[bool]:
         search, outcome = engine.search, self.outcome
         engine.start(ceiling)
         search.solutions = 0
-        while (yield from self._next_solution(engine, counting=self.question is not Question.ONE)):
+        while (yield from self._next_solution(engine, counting=self.options.counting)):
             if search.solutions == 1:
                 outcome.answers = []  # an optimum found before comes again
             outcome.add(engine.solution(), self.options)
-            if self.question is Question.ONE:
+            if not self.options.counting:
                 return
-            search.reporting = int(self.question is Question.ALL)
+            search.reporting = int(self.options.question is Question.ALL)
 
     def _next_solution(self, engine: Engine, counting: bool = False) -> Generator[bool, None, bool]:
         """Search on, and return whether a solution was found. Yields whenever the effort is spent."""
@@ -116,7 +114,7 @@ class Run:
                 yield False
             is_due = self._effort == sys.maxsize and engine.store.work >= SHARED_AFTER
             if is_due and self.may_share and (counting or self._is_remote):
-                self._finish_together(engine, self.question if counting else Question.ONE)
+                self._finish_together(engine, self.options.question if counting else Question.ONE)
                 return False
             signal = engine.advance(self._effort - engine.store.work)
             outcome.stats, self.work = self._stats(engine), engine.store.work
@@ -150,10 +148,10 @@ class Run:
                     self._take(part.solutions, part.found, engine.model.multiplicity)
                 elif part.solutions and part.ceiling < search.ceiling:
                     outcome.answers, search.ceiling = [*part.solutions], part.ceiling
-                    if self.question is Question.ONE:
+                    if not self.options.counting:
                         outcome.status = Status.SOLVED
                     if self.problem.objective:
-                        outcome.cost = self._sign * (part.ceiling + 1)
+                        outcome.cost = self.problem.sign * (part.ceiling + 1)
                     if not self.problem.objective or part.ceiling < search.floor:
                         return
                 report(self.problem, outcome, self.budget)
@@ -162,7 +160,7 @@ class Run:
         outcome, is_first = self.outcome, not self.found
         if is_first and solutions:
             outcome.answers = []  # an optimum found before comes again
-        if self.question is Question.COUNT:
+        if self.options.question is Question.COUNT:
             outcome.answers = outcome.answers or [*solutions]
             self.found += found
             outcome.count = self.found * multiplicity

@@ -10,17 +10,17 @@ from hashlib import blake2b
 from ortools.sat.python import cp_model_helper as sat
 
 from srch.child import Channel
-from srch.constraints.cpsat.messages import News, Request
+from srch.constraints.cpsat.request import Request
+from srch.constraints.news import NEWS_SECONDS, News, Wanted
 from srch.errors import InternalError
 
-_NEWS_SECONDS = 0.02
 _MOST_UNSENT = 2000  # solutions; then the solver waits for a parent that is slow to read
 
 
 class _Listener(sat.SolutionCallback):
     """Gathers what the solver's threads find, to be sent in batches."""
 
-    def __init__(self, wanted: str) -> None:
+    def __init__(self, wanted: Wanted) -> None:
         super().__init__()
         self.wanted = wanted
         self.lock = threading.Condition()
@@ -37,20 +37,22 @@ class _Listener(sat.SolutionCallback):
             if digest in self.seen:  # CP-SAT can list one solution twice
                 return
             self.seen.add(digest)
-            if self.wanted == "latest":
+            if self.wanted is Wanted.BEST:
                 self.solutions.clear()
-            if self.wanted != "first" or len(self.seen) == 1:
+            if self.wanted is not Wanted.COUNT or len(self.seen) == 1:
                 self.solutions.append(solution)
             self.lock.wait_for(lambda: len(self.solutions) < _MOST_UNSENT)
 
     def on_bound(self, bound: float) -> None:
-        self.bound = bound
+        if self.wanted is Wanted.BEST:
+            self.bound = bound
 
     def news(self) -> News:
         with self.lock:
             solutions, self.solutions = self.solutions, []
             self.lock.notify_all()
-            return News(solutions, len(self.seen), self.bound, self.branches, self.conflicts)
+            stats = {"branches": self.branches, "conflicts": self.conflicts}
+            return News(solutions, len(self.seen), stats, bound=self.bound)
 
 
 def serve(channel: Channel) -> None:
@@ -70,7 +72,7 @@ def _solve(request: Request, channel: Channel) -> News:
     done = threading.Event()
 
     def keep_posted() -> None:
-        while not done.wait(_NEWS_SECONDS):
+        while not done.wait(NEWS_SECONDS):
             channel.send(listener.news())
 
     reporter = threading.Thread(target=keep_posted, daemon=True)
@@ -78,7 +80,10 @@ def _solve(request: Request, channel: Channel) -> News:
     response = solver.solve(model)  # type: ignore[no-untyped-call]
     done.set()
     reporter.join()
-    news = listener.news()._replace(branches=response.num_branches, conflicts=response.num_conflicts)
-    if request.wanted == "latest" and len(response.solution):
+    listener.branches, listener.conflicts = response.num_branches, response.num_conflicts
+    news = listener.news()._replace(finished=True)
+    if request.wanted is Wanted.BEST and len(response.solution):
         news = news._replace(solutions=[list(response.solution)])
-    return news._replace(status=response.status.name, complaint=response.solution_info)
+    if response.status.name not in ("OPTIMAL", "INFEASIBLE"):
+        news = news._replace(failure=(response.status.name, response.solution_info))
+    return news

@@ -4,13 +4,13 @@ from collections.abc import Iterator
 from itertools import pairwise
 
 from srch.constraints import flat
+from srch.constraints.adapter import Unfit
 from srch.constraints.flat import Linear
-from srch.errors import SrchError
 
 LARGEST = 2**62 - 1
 
 
-class TooWide(SrchError):
+class TooWide(Unfit):
     def __init__(self, purpose: str = "hold them") -> None:
         super().__init__(
             f"The model's numbers are too large for CP-SAT to {purpose}.",

@@ -15,7 +15,7 @@ from srch.errors import LimitReached
 from srch.native.pace import PAUSED, Pacer
 from srch.problem import build
 from srch.problem.domain import INT_MAX
-from srch.problem.outcome import Options, Outcome, Question, Status
+from srch.problem.outcome import Options, Outcome, Status
 from srch.problem.problem import ConstraintProblem
 
 SEARCHERS: dict[str, type[Searcher]] = {
@@ -37,7 +37,7 @@ _NO_PROOF = "Local search cannot prove that there is none."
 
 
 def solve(problem: ConstraintProblem, algorithm: str, options: Options, budget: Budget) -> Outcome:
-    if options.question is not Question.ONE:
+    if options.counting:
         return Outcome(Status.UNKNOWN, reason=f"`{algorithm}` is a local search, which cannot count or list.")
     outcome = Outcome(Status.UNKNOWN, stats={"moves": 0})
     try:
@@ -67,8 +67,7 @@ def _search(
             if searcher.least_violation or not problem.objective:
                 budget.report(**searcher.stats())
             else:
-                best = -searcher.least_cost if problem.objective.maximize else searcher.least_cost
-                budget.report(best=problem.amount(best), **searcher.stats())
+                budget.report(best=problem.amount(problem.sign * searcher.least_cost), **searcher.stats())
     finally:
         outcome.stats = searcher.stats()
         if not searcher.least_violation:
@@ -94,4 +93,4 @@ def _record(problem: ConstraintProblem, structure: Structure, values: list[int],
     outcome.status = Status.SOLVED
     outcome.answers = [tuple(output.lo for output in known.outputs)]
     if problem.objective:
-        outcome.cost = -known.objective.lo if problem.objective.maximize else known.objective.lo
+        outcome.cost = problem.sign * known.objective.lo

@@ -58,7 +58,7 @@ def lower(
 def narrowed(problem: ConstraintProblem, check: Callable[[], None]) -> System:
     """A problem after the first pass. A solver that evaluates expressions itself may stop here."""
     goal = problem.objective
-    objective = build.scale(goal.expr, -1 if goal.maximize else 1) if goal else build.ZERO
+    objective = build.scale(goal.expr, problem.sign) if goal else build.ZERO
     system = System(list(problem.variables), [condition.expr for condition in problem.constraints], objective)
     return narrow(system, check)
 

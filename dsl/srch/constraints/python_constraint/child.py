@@ -8,6 +8,7 @@ import constraint as library
 
 from srch.child import Channel
 from srch.constraints.lowering.successors import as_cycle
+from srch.constraints.news import NEWS_SECONDS, News, Wanted
 from srch.constraints.python_constraint.constraints import (
     Assignments,
     Cycle,
@@ -17,12 +18,11 @@ from srch.constraints.python_constraint.constraints import (
     Values,
     Within,
 )
-from srch.constraints.python_constraint.messages import News, Request, Wanted
+from srch.constraints.python_constraint.request import Request
 from srch.constraints.python_constraint.scopes import shifted_variable
 from srch.problem.expr import AllDifferent, Expr, Global, Sum, Var
 from srch.problem.rewrite import columns
 
-_NEWS_SECONDS = 0.02
 _LONGEST_BUILT_IN = 16  # the library's all-different compares every pair at each call
 
 
@@ -90,7 +90,7 @@ class _Watch(Pruning):
         self.assignments: Assignments = {}
         self.solutions: list[tuple[int, ...]] = []
         self.found = self.tried = 0
-        self.due = time.monotonic() + _NEWS_SECONDS
+        self.due = time.monotonic() + NEWS_SECONDS
 
     def __call__(self, _: object, domains: Domains, assignments: Assignments, forwardcheck: object) -> bool:
         self.assignments = assignments
@@ -100,9 +100,9 @@ class _Watch(Pruning):
         return True
 
     def send(self, finished: bool = False) -> None:
-        self.channel.send(News(self.solutions, self.found, self.tried, finished))
+        self.channel.send(News(self.solutions, self.found, {"assignments": self.tried}, finished))
         self.solutions = []
-        self.due = time.monotonic() + _NEWS_SECONDS
+        self.due = time.monotonic() + NEWS_SECONDS
 
 
 class _Solver(library.OptimizedBacktrackingSolver):  # type: ignore[misc]

@@ -1,0 +1,128 @@
+"""What the adapters of outside libraries share: a search in a supervised child, and what its news proves."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+from srch.budget import Budget
+from srch.child import Child, ChildFailed, borrowed
+from srch.constraints.news import News, Wanted
+from srch.constraints.progress import report
+from srch.errors import InternalError, LimitReached, SrchError
+from srch.problem.outcome import Options, Outcome, Question, Status
+from srch.problem.problem import ConstraintProblem, State
+
+
+class Unfit(SrchError):
+    """The library cannot settle this problem. Its child is idle, and can take the next."""
+
+
+class Adapter(ABC):
+    """One run of a library. `outcome` is true at every moment, since the budget may end the run at any."""
+
+    name: ClassVar[str]
+    server: ClassVar[str]  # the child's function, which answers each request with a stream of News
+    counts: ClassVar[tuple[str, ...]]  # the names of its statistics
+
+    def __init__(self, problem: ConstraintProblem, options: Options, budget: Budget) -> None:
+        self.problem = problem
+        self.options = options
+        self.budget = budget
+        self.listing = options.question is Question.ALL
+        self.multiplicity = 1  # how many of the problem's solutions each of the library's stands for
+        self.outcome = Outcome(
+            Status.UNKNOWN, count=0 if options.counting else None, stats=dict.fromkeys(self.counts, 0)
+        )
+
+    @abstractmethod
+    def prepare(self) -> bool:
+        """Lower the problem for the library. Returns False if it then plainly has no solution."""
+
+    @abstractmethod
+    def request(self, wanted: Wanted, least: int | None) -> object:
+        """What the child is sent. `least` is the minimized objective's optimum, once that is known."""
+
+    @abstractmethod
+    def decode(self, solution: Sequence[int]) -> State:
+        """The problem's own values in one of the library's solutions."""
+
+    @abstractmethod
+    def cost(self, solution: Sequence[int]) -> int:
+        """The minimized objective's value."""
+
+    def heed(self, news: News) -> None:  # noqa: B027
+        """Act on a bound or a failure, if the library reports those."""
+
+    def accept_proof(self) -> None:  # noqa: B027
+        """Raise Unfit if the library's complete search may yet have missed solutions."""
+
+    def solve(self) -> Outcome:
+        outcome = self.outcome
+        if self.options.trace:
+            from srch.problem.trace import solutions_only
+
+            outcome.trace = solutions_only(self.problem, self.name)
+        try:
+            # The child imports its library while this process lowers the model.
+            with borrowed(self.server, self.budget) as child:
+                try:
+                    outcome.status = self._settle(child) if self.prepare() else Status.UNSOLVABLE
+                except Unfit as refusal:
+                    outcome.reason = refusal.message
+        except (LimitReached, ChildFailed) as stop:
+            outcome.reason = stop.message
+        if outcome.reason and outcome.answers and not self.options.counting:
+            outcome.status = Status.SOLVED
+        return outcome
+
+    def _settle(self, child: Child) -> Status:
+        outcome, counting = self.outcome, self.options.counting
+        if self.problem.objective:
+            self._find_best(child)
+            self.accept_proof()
+            outcome.bound = outcome.cost
+            if counting and outcome.answers:
+                self._enumerate(child)
+            return Status.OPTIMAL if outcome.answers else Status.UNSOLVABLE
+        if counting:
+            self._enumerate(child)
+        else:
+            self._find_best(child)
+        if counting or not outcome.answers:
+            self.accept_proof()
+        return Status.SOLVED if outcome.answers else Status.UNSOLVABLE
+
+    def _find_best(self, child: Child) -> None:
+        for news in self._search(child, Wanted.BEST):
+            for solution in news.solutions:
+                self.outcome.answers = [self.decode(solution)]
+                if self.problem.objective:
+                    self.outcome.cost = self.problem.sign * self.cost(solution)
+
+    def _enumerate(self, child: Child) -> None:
+        outcome = self.outcome
+        for news in self._search(child, Wanted.ALL if self.listing else Wanted.COUNT):
+            if news.solutions and not outcome.count:
+                outcome.answers = []  # the optimum found before will come again
+            for solution in news.solutions:
+                outcome.add(self.decode(solution), self.options)
+            outcome.count = news.found * self.multiplicity
+        if outcome.answers and not outcome.count:
+            raise InternalError(f"`{self.name}` did not find its own optimum again.")
+
+    def _search(self, child: Child, wanted: Wanted) -> Iterator[News]:
+        """The news of one search. If this ends without an error, the search was complete."""
+        outcome, before = self.outcome, dict(self.outcome.stats)
+        child.send(self.request(wanted, None if outcome.cost is None else self.problem.sign * outcome.cost))
+        while True:
+            news: News = child.receive()
+            outcome.stats.update({name: before[name] + count for name, count in news.stats.items()})
+            yield news
+            if outcome.trace:
+                from srch.problem.trace import add_new_solutions
+
+                add_new_solutions(outcome)
+            self.heed(news)
+            report(self.problem, outcome, self.budget)
+            if news.finished:
+                return

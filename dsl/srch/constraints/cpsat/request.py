@@ -1,0 +1,11 @@
+"""What the CP-SAT adapter sends to its child process."""
+
+from typing import NamedTuple
+
+from srch.constraints.news import Wanted
+
+
+class Request(NamedTuple):
+    model: str  # in CP-SAT's text format, like the parameters
+    parameters: str
+    wanted: Wanted

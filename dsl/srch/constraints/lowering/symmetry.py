@@ -35,7 +35,7 @@ def break_value_symmetry(problem: ConstraintProblem) -> ConstraintProblem:
     clique = max([clique, *(_grown(seed, by_degree, differs) for seed in by_degree[:_MOST_SEEDS])], key=len)
     if not clique or not problem.constraints:
         return problem
-    span = problem.constraints[0].span  # a problem that was made from another has no declarations
+    span = (problem.objective or problem.constraints[0]).span  # one or the other compares the variables
     values = build.values_of(clique[0])
     fixed = [
         Condition(build.between(var, value, value), span) for var, value in zip(clique, values, strict=False)

@@ -107,6 +107,14 @@ class _Vast(Cluster):
     """Has problems split as they would be for many workers."""
 
     threads = property(lambda _: MANY, lambda *_: None)
+    alone = 0.0  # seconds that the client works by itself, on small bounds and on splitting
+    looked = 0.0
+
+    def check_pulse(self) -> None:
+        """A client that only waits calls this all the time."""
+        gap, self.looked = time.thread_time() - self.looked, time.thread_time()
+        self.alone += gap if gap > 0.01 else 0
+        super().check_pulse()
 
 
 def forecast(job: Job) -> str:
@@ -115,16 +123,17 @@ def forecast(job: Job) -> str:
     with joined("local:2", api.Budget()) as real:
         cluster = _Vast(real.client)
         cluster.observer = lambda task, report: pieces.append(Piece(task, report.result, report.seconds))
-        began = time.thread_time()
+        cluster.looked = time.thread_time()
         job.solve(cluster)
-        alone = time.thread_time() - began  # the first small bounds, the splitting and the judging
+    alone = cluster.alone
     sizes = sorted(piece.seconds for piece in pieces)
     total, top = sum(sizes), quantiles(sizes, n=100, method="inclusive")
     replay = _deepening_time if job.field == "cost" else _backtracking_time
     speedups = ", ".join(f"{total / (alone + replay(pieces, n)):.1f} on {n}" for n in (10, MANY))
     spread = (("median", median(sizes)), ("90%", top[89]), ("99%", top[98]), ("largest", sizes[-1]))
     return (
-        f"{job.title}, split for {MANY} workers: {len(sizes):,} subproblems, {total:.1f} s in all, and {alone:.1f} s in the client; "
+        f"{job.title}, split for {MANY} workers: {len(sizes):,} subproblems, {total:.1f} s in all, "
+        f"and {alone:.1f} s in the client; "
         f""
         f"{', '.join(f'{name} {1000 * size:,.1f} ms' for name, size in spread)}. "
         f"Predicted speed-up, without start-up: {speedups}."

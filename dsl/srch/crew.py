@@ -6,10 +6,10 @@ A solver splits its problem once, into plain data, and does not care which kind 
 import os
 from abc import ABC, abstractmethod
 from collections.abc import Callable, Generator, Iterable
-from concurrent.futures import FIRST_COMPLETED, Future, ThreadPoolExecutor, wait
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from copy import copy
-from queue import SimpleQueue
+from queue import Empty, SimpleQueue
 from typing import Any, Generic, Protocol, TypeVar
 
 from srch.budget import Budget
@@ -49,15 +49,21 @@ class Crew(ABC, Generic[Worker]):
     ) -> Generator[tuple[Task, Future[Result]], None, None]:
         """Each task once, as it ends. Tasks are asked for late, so they may depend on earlier results."""
         running: dict[Future[Result], Task] = {}
+        ended: SimpleQueue[Future[Result]] = SimpleQueue()
         try:
             while True:
                 self.check()
                 while len(running) < _AHEAD * self.size and (task := next_task()) is not None:
-                    running[self.submit(work, task)] = task
+                    future = self.submit(work, task)
+                    running[future] = task
+                    future.add_done_callback(ended.put)
                 if not running:
                     return
-                for future in wait(running, _WAIT, FIRST_COMPLETED).done:
-                    yield running.pop(future), future
+                try:
+                    future = ended.get(timeout=_WAIT)
+                except Empty:
+                    continue
+                yield running.pop(future), future
         finally:
             self.stop(running)
 

@@ -44,7 +44,7 @@ def test_counting_listing_and_optimising(dask, eager, gallery):
     queens = srch.load(gallery / "queens.srch")
     counted = queens.solve(find="count", cluster=dask.client)
     assert (counted.status, counted.count, counted.note) == ("solved", 92, None)
-    assert counted.stats["subproblems"] > 8
+    assert counted.stats["subproblems"] > 2
     listed = queens.solve("backtrack", find="all", cluster=dask.client)
     assert sorted(listed.solutions) == sorted(queens.solve(find="all").solutions)
     tour = srch.load(gallery / "salesman.srch", towns(10))

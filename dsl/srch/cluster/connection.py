@@ -1,6 +1,7 @@
 """The client's side of a cluster. Every wait is on Dask's own thread, so that a budget can end it."""
 
 import asyncio
+import logging
 import pickle
 import threading
 import time
@@ -22,6 +23,7 @@ from srch.errors import LimitReached, SrchError, UsageError
 
 T = TypeVar("T")
 
+_OWN_THREAD = "srch cluster"
 _CONNECTING = 3.0  # seconds
 _CLOSING = 0.3  # seconds
 _WAIT = 0.02  # seconds between looks at the budget
@@ -37,6 +39,7 @@ def connected(address: str, security: Security | None, budget: Budget) -> Iterat
         client: Any = Client(address, timeout=_CONNECTING, security=security, set_as_default=False)  # type: ignore[no-untyped-call]
         for topic in "print", "warn":  # or it would show what anyone's tasks print
             client.unsubscribe_topic(topic)
+        client.loop.add_callback(_silence_thread)
         return client
 
     connecting = _aside(connect)
@@ -44,6 +47,17 @@ def connected(address: str, security: Security | None, budget: Budget) -> Iterat
         yield _connection(connecting, address, budget)
     finally:
         wait([_aside(lambda: connecting.result().close())], _CLOSING)
+
+
+def _silence_thread() -> None:
+    """What Dask logs for this client comes back as an error. What it logs for others is left alone."""
+    threading.current_thread().name = _OWN_THREAD
+    for handler in logging.getLogger("distributed").handlers:
+        handler.addFilter(_is_of_others)
+
+
+def _is_of_others(record: logging.LogRecord) -> bool:
+    return record.threadName != _OWN_THREAD
 
 
 def _connection(connecting: Future[T], address: str, budget: Budget) -> T:

@@ -23,7 +23,7 @@ from srch.search.model.model import Model
 SHARED_AFTER = 500_000  # expansions in one iteration
 _TASKS_A_WORKER = 64  # their sizes differ widely, so each worker should get many
 _FEWEST = 32  # tasks
-_PACE = 250_000  # expansions of the last iteration that earn a task, for each second of a crew's turn
+_PACE = 2_000_000  # expansions of the last iteration that earn a task, for each second of a crew's turn
 _TOO_MANY = 32  # times those wanted: handing them out would take longer than doing them
 _DEEPEST = 64
 

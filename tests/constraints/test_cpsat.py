@@ -8,6 +8,7 @@ from pathlib import Path
 import psutil
 import pytest
 
+import srch
 from constraints.random_problems import Generator, assert_answers, problem_of, variables_in
 from srch.budget import Budget
 from srch.constraints import cpsat
@@ -133,6 +134,16 @@ def test_no_proof_is_claimed_where_cpsat_overflows():
     best = solve(problem_of(xs, conditions, x))
     assert (best.status, best.bound) == (Status.SOLVED, None)
     assert "too large for CP-SAT" in best.reason
+
+
+def test_an_overflow_in_presolve_is_no_internal_error():
+    model = srch.loads(
+        """var x: {-2**61, 2**31, -1} var y: {6, 7, 2, -3} var b[0..3]: {-2**53, -1048575}
+        constraint x <= y
+        constraint regular(b, {(0, 0): 1}, 0, {1}) implies [x > -2**53, y >= x][y + x]"""
+    )
+    assert "too large for CP-SAT" in model.solve("cpsat", threads=1).reason
+    assert model.solve(find="count").count == 112
 
 
 def test_comparisons_bound_domains_that_would_be_too_wide():

@@ -37,6 +37,7 @@ def judge(truth, model, solver, find="one", streamed=False, **options):
         is_endless = "endless" in error.message and find != "one" and truth.count == ENDLESS
         assert is_endless or (truth.fault and "This happens" in error.message), f"a false error: {error}"
         return Told.FAULT
+    assert "ended unexpectedly" not in (result.reason or ""), result.reason
     answers += result.plans or result.solutions or []
     _check_answers(truth, model, result, answers)
     _check_estimates(truth, model, result, options.get("weight") or 1)

@@ -84,7 +84,7 @@ def _guided(atheris, campaign, arguments):
             campaign.sum_up()
             os._exit(bool(campaign.places))  # libFuzzer never returns
 
-    flags = [f"-seed={arguments.seed + 1}", f"-max_len={_LONGEST}", "-verbosity=0", "-timeout=0"]
+    flags = [f"-seed={arguments.seed + 1}", f"-max_len={_LONGEST}", "-verbosity=0", "-timeout=600"]
     atheris.Setup(
         [sys.argv[0], *flags, f"-artifact_prefix={arguments.out}/", str(corpus)], read, custom_mutator=mutate
     )
@@ -93,7 +93,7 @@ def _guided(atheris, campaign, arguments):
 
 def main():
     parser = argparse.ArgumentParser(description="Feed a reader mutated inputs.")
-    parser.add_argument("target", choices=["srch", "pddl", "plans", "tables", "data"])
+    parser.add_argument("target", choices=["srch", "expressions", "pddl", "plans", "tables", "data"])
     parser.add_argument("--runs", type=int, default=10_000)
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, required=True, help="a folder for failing inputs and the corpus")

@@ -1,15 +1,22 @@
 """Mutations of whole tokens, groups and lines, which get past a parser far more often than those of bytes."""
 
 import re
+from itertools import pairwise
+from pathlib import Path
 
 from srch.ground.functions import FUNCTIONS
 
-_TOKEN = re.compile(r'"""[\s\S]*?"""|"[^"\n]*"|\d+(?:\.\d+)?|[?:]?\w[\w-]*|[-+:=!<>]=|\*\*|//|\.\.|\s+|.')
+_TOKEN = re.compile(
+    r'"""[\s\S]*?"""|"[^"\n]*"|\d+(?:\.\d+)?|[?:]?\w+(?:-[a-z]+)*|[-+:=!<>]=|\*\*|//|\.\.|\s+|.'
+)
 _NUMBERS = ["0", "1", "2", "3", "-1", "7", "64", "0.5", "0.0", "1.25", "1e3", "007", "1,5", "1_000", "٣", "²"]
 _EXTREMES = [*map(str, (2**31, 2**62, 2**63 - 1, 2**63, -(2**63), 10**30)), "9" * 5000, "0." + "0" * 17 + "1"]
 _OPERATORS = ["+", "-", "*", "//", "%", "**", "..", "|", "&", "==", "!=", "<", ">=", "in", "and", "implies"]
 _VALUES = ["true", '""', '"a"', '"1"', '"a,b\\n1,2"', "()", "(0,)", "(0, 1)", "[]", "[0, 1]", "{}", "{0: 1}"]
 _VALUES += ["[[1, 2], [3]]", "(1..3)", "(1..0)", "{1, 3}", "[(0, 1), (1, 1)]", "{(0, 0): 0}", "(0..10**12)"]
+_KEYWORDS = set(re.findall(r'"([a-z]+)"', (Path(__file__).parents[2] / "grammar/srch.lark").read_text()))
+_BEFORE_A_VALUE = {*_OPERATORS, *"=(,[:>", ":=", "+=", "<=", "or", "not", "if", "else", "when", "pre", "cost"}
+_BEFORE_A_VALUE |= {"goal", "constraint", "show", "minimize", "maximize"}
 _ODDITIES = [
     *"()[]{},;:=.\"'\\@#-|&*!?\t\n\r\0\x1b\ufeff\u2028\u0301é猴",
     "null",
@@ -22,7 +29,7 @@ _ODDITIES = [
 
 def mutated(rng, text, others, vocabulary):
     """`others` are texts to borrow from; `vocabulary` gives a phrase of the language, from names in use."""
-    for _ in range(rng.choice([1, 1, 1, 1, 2, 2, 4])):
+    for _ in range(rng.choice([1] * 7 + [2, 2, 4])):
         tokens = _TOKEN.findall(text) or [" "]
         donor = _TOKEN.findall(rng.choice(others)) if rng.random() < 0.25 else tokens
         text = "".join(rng.choice(_MUTATIONS)(rng, tokens, donor or tokens, vocabulary))
@@ -36,8 +43,31 @@ def _place(rng, tokens, fits=str.strip):
     return at
 
 
-def _is_atom(token):
-    return token[0].isalnum() or token[0] in '"?([{'
+def _is_name(token):
+    return (token[0].isalpha() or token[0] == "?") and token not in _KEYWORDS and token not in FUNCTIONS
+
+
+def _operand(rng, tokens):
+    """A name, literal or bracket where a value is expected, with the brackets that follow it at once."""
+    solid = [at for at, token in enumerate(tokens) if token.strip()]
+    places = [
+        at
+        for before, at in pairwise(solid)
+        if tokens[before] in _BEFORE_A_VALUE and tokens[at] not in _KEYWORDS and tokens[at] not in ")]}-"
+    ]
+    at = (
+        rng.choice(places)
+        if places and rng.random() < 0.8 and tokens[0] != "("
+        else _place(rng, tokens, _opens)
+    )
+    end = _group(tokens, at).stop
+    while end < len(tokens) and tokens[end] in "([":
+        end = _group(tokens, end).stop
+    return slice(at, end)
+
+
+def _opens(token):
+    return _is_name(token) or token[0].isdigit() or token[0] in '"([{'
 
 
 def _group(tokens, at):
@@ -51,7 +81,7 @@ def _group(tokens, at):
 
 
 def _like_for_like(rng, tokens, donor, _):
-    token = tokens[at := _place(rng, tokens)]
+    token = tokens[at := _place(rng, tokens, lambda each: each[0].isalnum() or each in _OPERATORS)]
     if token[0].isdigit():
         tokens[at] = rng.choice(_EXTREMES if rng.random() < 0.3 else _NUMBERS)
     elif token in _OPERATORS:
@@ -59,18 +89,18 @@ def _like_for_like(rng, tokens, donor, _):
     elif token in FUNCTIONS:
         tokens[at] = rng.choice(list(FUNCTIONS))
     else:
-        tokens[at] = donor[_place(rng, donor, lambda other: other[0].isalpha() == token[0].isalpha())]
+        tokens[at] = donor[_place(rng, donor, _is_name if _is_name(token) else _KEYWORDS.__contains__)]
     return tokens
 
 
 def _graft(rng, tokens, donor, _):
-    tokens[_group(tokens, _place(rng, tokens, _is_atom))] = donor[_group(donor, _place(rng, donor, _is_atom))]
+    tokens[_operand(rng, tokens)] = donor[_operand(rng, donor)]
     return tokens
 
 
 def _phrase(rng, tokens, _, vocabulary):
-    group = _group(tokens, _place(rng, tokens, _is_atom))
-    names = [token for token in tokens if token[0].isalpha() or token[0] == "?"] or ["x"]
+    group = _operand(rng, tokens)
+    names = list(filter(_is_name, tokens[max(0, group.start - 40) : group.stop + 20])) or ["x"]
     tokens[group] = [vocabulary(rng, ["".join(tokens[group])] * 2 + rng.choices(names, k=3))]
     return tokens
 

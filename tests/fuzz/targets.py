@@ -12,17 +12,18 @@ from random import Random
 from typing import NamedTuple
 
 import srch
-from differential.trials import Allowance
+from differential.allowance import Allowance
 from fuzz.mutation import datum, expression, mutated, pddl_form
 from pddl.random_tasks import RandomTask
 from random_models import constraint_model, planning_model
 from search.support import running
 from srch.api.data import read_data
+from srch.api.exact_json import dumps
 from srch.errors import LimitReached, ModelError, UsageError
 from srch.ground import Typed
 from srch.problem.outcome import Status
 from srch.solvers import SOLVERS
-from srch.views.documents import dumps, error_document
+from srch.views.documents import error_document
 from srch.views.errors import error_lines
 from srch.views.results import result_lines
 from srch.views.terminal import Terminal
@@ -112,6 +113,33 @@ def _read_model(_, text):
             assert other.status is not Status.OPTIMAL or proof.cost == other.cost, f"{proof} against {other}"
 
 
+# Expressions of any kind, in each place of a small model
+
+_NAMES = ["x", "x", "a", "a[x]", "p", "s", "on", "t", "A", "P", "km"]
+_DECLARED = """enum P = {A, B} const km = {(0, 1): 2.5, (1, 1): 1}
+    KIND x: 0..2 KIND a[0..2]: 0..2 KIND p: {(0, 1), (1, 1)} KIND s: P KIND on: bool KIND t: {"a", "1"} """
+_VAR = _DECLARED.replace("KIND", "var") + "constraint a[0] == 1 and a[1] == 2 "
+_STATE = _DECLARED.replace("KIND", "state").replace("]: 0..2", "]: 0..2 = 1")
+_STATE += 'initially x == 0 and on and t == "a" goal x == 2 operator go effect x += 1 '
+_PLACES = [_VAR + line for line in ("constraint §", "minimize §", "show §", "const c = § show c", "var y: §")]
+_PLACES += [_VAR + line for line in ("constraint (§) == (§)", "constraint x in (§)", "var y[§]: bool")]
+_PLACES += [
+    _STATE + line for line in ("pre §", "cost §", "effect p := §", "effect a[§] += 1", "heuristic h = §")
+]
+_PLACES += [
+    _STATE + line for line in ("effect a[0] += 1 for i in §", "operator o(i: §)", "state y: 0..1 = §")
+]
+
+
+def _expressions():
+    texts = ["(x + 1)", "[a[x], x]", "(p + (0, 1))", "(x < 2)", "sum(i * x for i in a)", "(0..1)", "km[p]"]
+    return [(place, text) for place in _PLACES for text in texts]
+
+
+def _read_expression(place, text):
+    _read_model(None, place.replace("§", text))
+
+
 # Plans and assignments
 
 
@@ -185,6 +213,9 @@ _template = cache(srch.loads)
 
 TARGETS = {
     "srch": Target(_models, _read_model, expression),
+    "expressions": Target(
+        _expressions, _read_expression, lambda rng, names: expression(rng, names[:1] + _NAMES)
+    ),
     "pddl": Target(_tasks, _read_model, pddl_form),
     "plans": Target(_answers, _read_answer, datum),
     "tables": Target(_tables, _read_table, datum),

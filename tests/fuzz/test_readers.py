@@ -7,7 +7,7 @@ import pytest
 
 from fuzz.targets import TARGETS, mutants, outcome_of
 
-RUNS = {"srch": 600, "pddl": 500, "plans": 500, "tables": 200, "data": 500}
+RUNS = {"srch": 500, "expressions": 500, "pddl": 500, "plans": 500, "tables": 200, "data": 500}
 
 
 @pytest.mark.parametrize("name", TARGETS)

@@ -26,10 +26,12 @@ class ConstraintModel:
         return bool(self.solutions)
 
 
-def constraint_model(seed, style="plain"):
+def constraint_model(seed, style="plain", small=False):
     """With the style "large", srch may refuse the model for passing 64 bits."""
     rng = Random(f"constraint {seed}")
-    variables = random_variables(rng, rng.choice([100, 400, 1300]), style == "large")
+    variables = random_variables(
+        rng, rng.choice([12, 24, 36] if small else [100, 400, 1300]), style == "large"
+    )
     scope = Scope(rng, variables, risk=rng.choice([0, 0.3, 0.7]))
     for _ in range(rng.choice([0, 0, 1, 2])):
         scope.define()
@@ -37,10 +39,10 @@ def constraint_model(seed, style="plain"):
     left = {state: environment(variables, state) for state in product(*domains)}
     lines = [variable.declaration("var") for variable in variables]
 
-    for number in range(rng.randint(1, 4)):
+    for number in range(rng.randint(1, 2 if small else 4)):
         careless = scope.chance(0.08)
         for _ in range(8):  # look for a condition that rules out some assignments but not all
-            condition = _condition(scope)
+            condition = _condition(scope, 2 if small else 3)
             kept = {state: env for state, env in left.items() if _value(condition, env)}
             if careless or 0 < len(kept) < len(left):
                 lines.append(f"constraint {f'c{number}: ' if scope.chance(0.2) else ''}{condition}")
@@ -65,9 +67,9 @@ def constraint_model(seed, style="plain"):
     return ConstraintModel(text, cost, best, feasible)
 
 
-def _condition(scope):
+def _condition(scope, deepest):
     if scope.chance(0.65):
-        return scope.statement_condition(scope.rng.randint(1, 3))
+        return scope.statement_condition(scope.rng.randint(1, deepest))
     condition = scope.global_condition(scope.rng.choice([0, 0, 1]))
     match scope.rng.randrange(7):
         case 0:

@@ -12,7 +12,7 @@ from random_models.state_space import count_plans, distances
 from random_models.terms import Fault, compare, literal, logic, named, negation, subscript, written
 from random_models.variables import ENUM, Variable, environment, random_variables
 
-_MOST_STATES = 400
+_MOST_STATES, _MOST_STATES_IF_SMALL = 400, 12
 _COSTS = ["unit", "unit", "unit", "positive", "positive", "free", "decimal"]
 
 
@@ -44,20 +44,23 @@ class PlanningModel:
         return any(cost == 0 for steps in self.steps.values() for _, _, cost in steps)
 
 
-def planning_model(seed, style="plain"):
+def planning_model(seed, style="plain", small=False):
     """The other styles are "puzzle" and "large". srch may refuse a large model for passing 64 bits."""
     rng = Random(f"planning {seed}")
     while True:
-        world = _World(rng, style)
+        world = _World(rng, style, small)
         # Most random operators get nowhere; keep only a few such models.
-        if world.explore() and (len(world.edges) >= len(world.starts) + 6 or rng.random() < 0.03):
+        if world.explore() and (
+            len(world.edges) >= len(world.starts) + (2 if small else 6) or rng.random() < 0.03
+        ):
             return world.model()
 
 
 class _World:
     """Everything but the goal and the estimates, which are chosen once the states are known."""
 
-    def __init__(self, rng, style):
+    def __init__(self, rng, style, small):
+        self.small = small
         self.rng, self.is_puzzle = rng, style == "puzzle"
         if self.is_puzzle:
             self._make_puzzle()
@@ -68,14 +71,14 @@ class _World:
         self.fault = False
 
     def _make_puzzle(self):
-        self.variables, self.first = puzzle_variables(self.rng)
+        self.variables, self.first = puzzle_variables(self.rng, 3 if self.small else 5)
         self.scope = Scope(self.rng, self.variables, risk=0)
         self.initially, self.constraints = [], []
         self.operators = puzzle_operators(self.scope, self.rng.choice(_COSTS))
 
     def _make_anything(self, large):
         rng = self.rng
-        variables = random_variables(rng, rng.choice([60, 300, 2000]), large)
+        variables = random_variables(rng, rng.choice([12, 24, 36] if self.small else [60, 300, 2000]), large)
         self.scope = scope = Scope(rng, variables, risk=rng.choice([0, 0, 0, 0, 0, 0.15, 0.5]))
         for _ in range(rng.choice([0, 0, 1, 2])):
             scope.define()
@@ -87,9 +90,10 @@ class _World:
         self.initially = [scope.statement_condition(1) for _ in range(narrowed)]
         self.constraints = [scope.statement_condition(rng.randint(1, 2)) for _ in range(scope.chance(0.4))]
         costs = rng.choice(_COSTS)
-        self.operators = [random_operator(scope, f"op{n}", costs) for n in range(rng.randint(1, 4))]
+        count = rng.randint(1, 2 if self.small else 4)
+        self.operators = [random_operator(scope, f"op{n}", costs) for n in range(count)]
         self.variables = list(variables)
-        if scope.chance(0.12):
+        if scope.chance(0.02 if self.small else 0.12):
             self._widen()
 
     def _widen(self):
@@ -146,7 +150,7 @@ class _World:
         self.edges = {state: [] for state in self.starts}
         queue = list(self.starts)
         for state in queue:
-            if len(queue) > _MOST_STATES:
+            if len(queue) > (_MOST_STATES_IF_SMALL if self.small else _MOST_STATES):
                 return False
             env = self._env(state)
             for operator, label, arguments in instances:

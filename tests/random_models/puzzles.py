@@ -7,9 +7,9 @@ from random_models.variables import Variable
 _HOLE, _CELLS = named("x", live=True), named("a", live=True)
 
 
-def puzzle_variables(rng):
+def puzzle_variables(rng, largest):
     """A pointer `x` and an array `a`, of tiles or of switches, and their first values."""
-    size = rng.randint(3, 5)
+    size = rng.randint(3, largest)
     pointer, keys = Variable("x", "int", range(size)), (range(size),)
     if rng.random() < 0.3:
         first = {"x": [0], "a": [rng.random() < 0.2 for _ in range(size)]}

@@ -1,0 +1,72 @@
+"""Limits in CPU time, so that a run does as much on a busy machine as on an idle one."""
+
+import time
+from contextlib import contextmanager, suppress
+
+import psutil
+import pytest
+
+from srch.budget import Budget
+from srch.child import Child
+from srch.errors import LimitReached
+
+CHECKS = 3000  # looks at the budget
+CPU_SECONDS = 0.04
+_CHILD_SECONDS = 0.25  # of CPU
+_STARTING_SECONDS = 1.5  # of CPU, for a new child of CP-SAT
+_WAITING_SECONDS = 60
+
+
+class Allowance(Budget):
+    """Ends a run after so many looks at it, or so much CPU time."""
+
+    def __init__(self, checks=CHECKS, cpu_seconds=CPU_SECONDS):
+        super().__init__(_WAITING_SECONDS)
+        self.checks = checks
+        self.child_until, self.child_not_before = None, self.started + _CHILD_SECONDS
+        self.until = time.process_time() + cpu_seconds
+        self.not_before = self.started + cpu_seconds  # the CPU's clock is slow to read
+
+    def check(self):
+        self.checks -= 1
+        if time.monotonic() > self.not_before:
+            left = self.until - time.process_time()
+            self.not_before = time.monotonic() + left
+            self.checks = self.checks if left > 0 else -1
+        if self.checks < 0:
+            raise LimitReached("The allowance is spent.")
+        super().check()
+
+    def watch(self, pid):
+        """A child gets a little more CPU time than it has used by the time that it first seems slow."""
+        if time.monotonic() > self.child_not_before:
+            self.child_not_before = time.monotonic() + CPU_SECONDS
+            with suppress(psutil.Error):
+                process = psutil.Process(pid)
+                used, loads_slowly = sum(process.cpu_times()[:2]), "cpsat" in " ".join(process.cmdline())
+                self.child_until = self.child_until or max(
+                    used + _CHILD_SECONDS, loads_slowly * _STARTING_SECONDS
+                )
+                self.checks = self.checks if used < self.child_until else -1
+
+    def lift(self):
+        super().lift()
+        self.checks, self.until = CHECKS, time.process_time() + CPU_SECONDS
+
+    def bytes_used(self):
+        return 0  # reading it takes as long as solving some models
+
+    byte_limit = 1 << 30
+
+
+@contextmanager
+def watching_children():
+    """In place of reading their memory."""
+
+    def measure(child):
+        child._pause = CPU_SECONDS
+        child._budget.watch(child._process.pid)
+
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setattr(Child, "_measure", measure)
+        yield

@@ -22,6 +22,7 @@ _PROGRESS_INTERVAL = 0.1
 _DRAWING_SECONDS = 0.4
 _DRAWING_MEMORY = 1.03  # times the limit
 _SMALL = 64 * _MB  # a run of this size is not what fills a machine
+_GROWTH_UNASKED = 8 * _MB  # asking the system what it has free takes a while
 
 _TRY_LESS = "try another solver or a smaller problem."
 
@@ -67,8 +68,9 @@ class Budget:
         self.interrupted = self.lifted = False
         self._process = psutil.Process()
         self._measure_child: Callable[[], None] | None = None
-        self._overhead = overhead
+        self.overhead = overhead
         self._child = self._peak = 0
+        self._cleared = 0  # the size at which the system last had memory to spare
         self._earlier_mark = memory.high_water_mark()
         self._addresses = memory.address_limit()
         self.restart()
@@ -105,7 +107,7 @@ class Budget:
         """The most memory in use so far. The kernel's mark counts if it was set during this run."""
         self.bytes_used()
         mark = memory.high_water_mark()
-        return round(max(self._peak, mark + self._overhead if mark > self._earlier_mark else 0) / _MB)
+        return round(max(self._peak, mark + self.overhead if mark > self._earlier_mark else 0) / _MB)
 
     def bytes_left(self) -> int:
         """How much more memory the run may take."""
@@ -122,13 +124,16 @@ class Budget:
 
     def shortage(self, size: int) -> LimitReached | None:
         """Why `size` more bytes do not fit. Other programs may have taken what was free at the start."""
-        wanted = self.bytes_used() + size
+        wanted = (used := self.bytes_used()) + size
         if wanted > self.byte_limit * (_DRAWING_MEMORY if self.lifted else 1):
             return out_of_memory(self.byte_limit, is_default=self.megabytes is None)
         if size > self.addresses_left():
             return LimitReached("The memory that `ulimit -v` allows is used up.", f"Raise it, or {_TRY_LESS}")
-        if wanted > _SMALL and not self.lifted and size > memory.spare_bytes():
-            return LimitReached("The machine has no more memory free.", f"Run less at once, or {_TRY_LESS}")
+        if wanted > _SMALL and not self.lifted and size + abs(used - self._cleared) > _GROWTH_UNASKED:
+            if size > memory.spare_bytes():
+                advice = f"Run less at once, or {_TRY_LESS}"
+                return LimitReached("The machine has no more memory free.", advice)
+            self._cleared = used
         return None
 
     def adopt(self, pid: int, measure: Callable[[], None] | None) -> None:
@@ -167,7 +172,7 @@ class Budget:
             self.on_progress(self._progress)
 
     def bytes_used(self) -> int:
-        used: int = self._process.memory_info().rss + self._child + self._overhead
+        used: int = self._process.memory_info().rss + self._child + self.overhead
         self._peak = max(self._peak, used)
         return used
 

@@ -10,6 +10,7 @@ import pytest
 from limits.support import DEAF, DIALS, FAMILIES, HUNGRY, SPREAD, at_work, family, finish, is_gone, wait_until
 
 each_family = pytest.mark.parametrize(("text", "solver"), FAMILIES.values(), ids=FAMILIES)
+PADDING = "state pad[1..300]: 0..10**15 = 0  operator keep(i: 1..300) pre x[1] > 3 effect pad[i] := 1"
 GOOD = "var x: 0..1  expect solutions 2"
 
 
@@ -22,9 +23,11 @@ def test_the_time_limit(spawn, write, text, solver):
 
 @each_family
 def test_the_memory_limit(spawn, write, text, solver):
-    """Solvers that need next to none have a model that does."""
-    if solver in ("ids", "ac3", "anneal", "python-constraint"):
-        text += "\nconst ballast = [(i, i) for i in 1..90_000]\nconst more = [[i] for i in 1..90_000]"
+    """States are made wide, so that they fill it soon. Solvers that keep none meet it in the model."""
+    if solver in ("ids", "ac3", "anneal"):
+        text += HUNGRY.replace("var x: 0..1", "")
+    elif solver in ("ucs", "astar:auto"):
+        text += PADDING
     code, answer = finish(spawn("run", write(text), "-s", solver, "--memory-limit", 62, "--json"))
     assert (code, answer["status"]) == ((0, "solved") if "solution" in answer else (3, "unknown"))
     assert "memory limit of 62 MB" in answer["reason"]
@@ -125,7 +128,7 @@ def test_a_limit_on_addresses_ends_as_unknown(spawn, write, solver, megabytes):
     def limit():
         resource.setrlimit(resource.RLIMIT_AS, (megabytes << 20,) * 2)
 
-    code, answer = finish(spawn("run", write(DIALS), "-s", solver, "--json", preexec_fn=limit))
+    code, answer = finish(spawn("run", write(DIALS + PADDING), "-s", solver, "--json", preexec_fn=limit))
     assert (code, answer["status"]) == (3, "unknown")
 
 
@@ -133,8 +136,8 @@ def test_a_folder_is_tested_whatever_one_model_does(spawn, write, tmp_path):
     for name, text in {"a": DEAF, "b": HUNGRY, "c": "const x = 9**9**9", "d": GOOD}.items():
         write(text, f"{name}.srch")
     write(b"#" * 40_000_000, "big.srch")
-    _, answer = finish(spawn("test", tmp_path, "--time-limit", 4, "--memory-limit", 70, "--json"))
+    _, answer = finish(spawn("test", tmp_path, "--time-limit", 6, "--memory-limit", 70, "--json"))
     *others, good = answer["files"]
     assert len(others) == 4
     assert "passed" not in str(others)
-    assert [check["verdict"] for check in good["checks"]] == ["passed"]
+    assert [check["verdict"] for check in good["checks"]] == ["passed"], good

@@ -74,10 +74,11 @@ class Board:
     answered = _Cell(4)  # 1 once the last word is out
     code = _Cell(5)  # the exit code; -1 until the work is done
     cause = _Cell(6)  # of the last nudge
-    child = _Cell(7)  # the id of a solver's process; 0 for none, and -1 if it was killed for its size
+    overhead = _Cell(7)  # bytes to add to the worker's own
+    child = _Cell(8)  # the id of a solver's process; 0 for none, and -1 if it was killed for its size
 
     def __init__(self) -> None:
-        self.cells = memoryview(mmap.mmap(-1, 64)).cast("d")
+        self.cells = memoryview(mmap.mmap(-1, mmap.PAGESIZE)).cast("d")
         self.code = -1
 
 
@@ -152,7 +153,6 @@ class _Watch:
         self.pid = pid
         self.board = board
         self.worker = psutil.Process(pid)
-        self.own_size: int = psutil.Process().memory_info().rss
         self.cause = Cause.NONE
         self.presses = self.memory_nudges = 0
         self.pressed = 0.0
@@ -181,7 +181,7 @@ class _Watch:
 
     def _look(self) -> float:
         """Act on any limit that has passed, and say how long to wait before the next look."""
-        used = self.own_size + self.worker.memory_info().rss
+        used = int(self.board.overhead) + self.worker.memory_info().rss
         if self.presses > 1:
             self._kill(Cause.CTRL_C)
         elif self.board.stage != Stage.WAITING:

@@ -11,6 +11,7 @@ from srch.api.settings import Settings, request
 from srch.cli import options
 from srch.cli.session import Exit, Session, exit_for
 from srch.cli.targets import check_targets
+from srch.syntax.tables import tables
 from srch.views.checks import file_lines, tally, total_line
 from srch.views.documents import checks_document
 
@@ -39,6 +40,7 @@ def test(
     template = Job(options.parameters(params, data), solver, settings, time_limit, memory_limit)
     budget = session.start(None, memory_limit if cluster is None else None)
     session.delegate()
+    tables()  # once for all the files, and on no file's time
     files = [file for path in paths for file in _models(path)]
     reports = []
     for report in Suite(files, template, budget, session.apart, out).reports(cluster):

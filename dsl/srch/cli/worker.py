@@ -35,9 +35,13 @@ class _PostedBudget(Budget):
         super().restart()
         board = self._session.board
         board.stage = Stage.WORKING
+        board.overhead = self.overhead
         board.seconds = self.seconds or 0
         board.deadline = 0 if self.seconds is None else self.started + self.seconds
         board.ceiling = max(self.byte_limit, board.ceiling or self.bytes_used() + _ROOM_TO_ANSWER)
+
+    def shortage(self, size: int) -> LimitReached | None:
+        return None if self._session.delegated_at else super().shortage(size)
 
     def adopt(self, pid: int, measure: Callable[[], None] | None) -> None:
         super().adopt(pid, measure)
@@ -57,6 +61,7 @@ class WorkerSession(Session):
         super().__init__(arguments)
         self.board = board
         self.overhead: int = psutil.Process(os.getppid()).memory_info().rss
+        self.delegated_at = 0  # this process's size when it began to hand work out
         sys.unraisablehook = _unless_limit
         signal.signal(INTERRUPT, lambda *_: self.interrupt())
         signal.signal(NUDGE, lambda *_: self._heed())
@@ -107,10 +112,16 @@ class WorkerSession(Session):
 
     def delegate(self) -> None:
         self.board.deadline = self.board.ceiling = 0
+        self.delegated_at = psutil.Process().memory_info().rss
 
     def apart(self, work: Callable[[], Iterable[T]]) -> Iterator[T]:
+        # What earlier work has left here is inherited, but is not this work's doing.
+        grown = psutil.Process().memory_info().rss - self.delegated_at if self.delegated_at else 0
+
         def run(board: Board, pipe: int) -> int:
-            self.board = board
+            self.board, self.delegated_at = board, 0
+            if self.budget:
+                self.budget.overhead -= grown
             signal.pthread_sigmask(signal.SIG_UNBLOCK, [INTERRUPT, NUDGE])
 
             output = os.fdopen(pipe, "wb", closefd=False)

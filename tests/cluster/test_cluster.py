@@ -40,7 +40,8 @@ def towns(count):
     return {"km": [[chance.randint(1, 99) * (a != b) for a in range(count)] for b in range(count)]}
 
 
-def test_counting_listing_and_optimising(dask, eager, gallery):
+def test_counting_listing_and_optimising(dask, eager, gallery, monkeypatch):
+    monkeypatch.setattr(connection._Crew, "turn", 0.002)  # so that parts split again on any machine
     queens = srch.load(gallery / "queens.srch")
     counted = queens.solve(find="count", cluster=dask.client)
     assert (counted.status, counted.count, counted.note) == ("solved", 92, None)

@@ -69,14 +69,17 @@ def _searcher(name: str, summary: str, proves: str) -> Solver:
     return Solver(name, summary, proves, {PlanningProblem: _entry("srch.search", name)})
 
 
+def _constraint_solver(name: str, summary: str, package: str, *arguments: str) -> Solver:
+    entry = _entry(f"srch.constraints.{package}", *arguments)
+    return Solver(name, summary, "the optimum", {ConstraintProblem: entry})
+
+
 def _backtracker(name: str, summary: str) -> Solver:
-    entries: dict[type[Problem], Entry] = {ConstraintProblem: _entry("srch.constraints.backtracking", name)}
-    return Solver(name, summary, "the optimum", entries)
+    return _constraint_solver(name, summary, "backtracking", name)
 
 
 def _local(name: str, summary: str) -> Solver:
-    entries: dict[type[Problem], Entry] = {ConstraintProblem: _entry("srch.constraints.local", name)}
-    return Solver(name, summary, _VALID, entries, complete=False)
+    return _constraint_solver(name, summary, "local", name)._replace(proves=_VALID, complete=False)
 
 
 _FEWEST = "the optimum, if all steps cost the same"
@@ -108,18 +111,9 @@ SOLVERS = {
         _searcher("reflex", "always the best-looking next step", _VALID)._replace(complete=False),
         _backtracker("backtrack", "chronological backtracking"),
         _backtracker("ac3", "backtracking that maintains arc consistency"),
-        Solver(
-            "cpsat",
-            "OR-Tools CP-SAT",
-            "the optimum",
-            {ConstraintProblem: _entry("srch.constraints.cpsat")},
-            learns=True,
-        ),
-        Solver(
-            "python-constraint",
-            "python-constraint's backtracking with forward checking",
-            "the optimum",
-            {ConstraintProblem: _entry("srch.constraints.python_constraint")},
+        _constraint_solver("cpsat", "OR-Tools CP-SAT", "cpsat")._replace(learns=True),
+        _constraint_solver(
+            "python-constraint", "python-constraint's backtracking with forward checking", "python_constraint"
         ),
         _local("min-conflicts", "local search that repairs violated constraints"),
         _local("anneal", "simulated annealing"),

@@ -10,6 +10,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from srch.budget import Budget
+from srch.constraints import backtracking
 from srch.constraints.backtracking.run import Run
 from srch.problem import build
 from srch.problem.expr import Circuit, Path
@@ -27,16 +28,18 @@ _BITS_OF_A_RANGE = 5  # bounds narrow a wide variable about as fast as a small o
 
 def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
     if options.remote_for(problem) and _splits_well(problem, options):
-        run = Run(problem, True, options, budget)
-        run.advance()
-        return replace(run.outcome, solver="ac3")
+        return replace(backtracking.solve(problem, "ac3", options, budget), solver="ac3")
     if problem.objective and options.counting:
         return _count_optima(problem, problem.objective, options, budget)
-    if not options.trace and (obstacle := _tour_obstacle(problem, budget)):
-        return Outcome(Status.UNSOLVABLE, reason=obstacle)
+    if _has_tour(problem) and not options.trace and (obstacle := _tour_obstacle(problem, budget)):
+        return Outcome(Status.UNSOLVABLE, count=0 if options.counting else None, reason=obstacle)
+    return _ac3_then_cpsat(problem, options, budget)
+
+
+def _ac3_then_cpsat(problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
     once = _Once(options.sink) if options.sink else None
     options = options._replace(sink=once)
-    run = Run(problem, True, options, budget)
+    run = Run(problem, "ac3", options, budget)
     run.outcome.solver = "ac3"
     if (not problem.objective or _is_small(problem)) and _settles(run):
         return run.outcome
@@ -69,21 +72,22 @@ class _Once:
             self.sink(answer)
 
 
+def _has_tour(problem: ConstraintProblem) -> bool:
+    return any(isinstance(each.expr, Circuit | Path) for each in problem.constraints)
+
+
 def _tour_obstacle(problem: ConstraintProblem, budget: Budget) -> str | None:
-    """Counting refutes at once some tours of a sparse graph that no search would finish."""
-    conditions = [each.expr for each in problem.constraints]
-    if not any(isinstance(each, Circuit | Path) for each in conditions):
-        return None
+    """A counting argument refutes at once some tours of a sparse graph that no search would finish."""
     from srch.analysis.effort import Effort
     from srch.analysis.obstacles import find_obstacle
 
     effort = Effort(_ARGUING_FOR_A_VARIABLE * len(problem.variables), budget)
-    return find_obstacle(problem, conditions, effort, (Circuit, Path))
+    return find_obstacle(problem, [each.expr for each in problem.constraints], effort, (Circuit, Path))
 
 
 def _splits_well(problem: ConstraintProblem, options: Options) -> bool:
     """Many machines make up for plain backtracking where it must visit everything, or stands a chance."""
-    if any(isinstance(each.expr, Circuit | Path) for each in problem.constraints) and not _is_small(problem):
+    if _has_tour(problem) and not _is_small(problem):
         return False  # an argument may settle at once what no search would
     return _is_small(problem) if problem.objective else options.counting
 
@@ -93,6 +97,7 @@ def _is_small(problem: ConstraintProblem) -> bool:
 
 
 def _settles(run: Run) -> bool:
+    """Run the built-in solver for as long as it earns more effort. Says whether the run is over."""
     effort = _EFFORT + _EFFORT_FOR_A_VARIABLE * len(run.problem.variables)
     while not run.advance(effort):
         is_committed = run.options.sink and run.found > _MOST_REMEMBERED

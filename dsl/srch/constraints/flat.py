@@ -7,12 +7,14 @@ their values, so the model has exactly as many solutions as the problem.
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from srch.problem.domain import Domain
 
+Weighted = Sequence[tuple[int, int]]  # the (variable, weight) terms of a sum
 Literal = int
 TRUE: Literal = 0
 FALSE: Literal = ~TRUE
@@ -59,7 +61,7 @@ class Clause(NamedTuple):
 
 
 class ExactlyOne(NamedTuple):
-    """A numeric lowering has none."""
+    """A numeric lowering never makes one, so a solver that asks for that need not take it."""
 
     literals: Sequence[Literal]
 
@@ -67,7 +69,7 @@ class ExactlyOne(NamedTuple):
 class LinearIn(NamedTuple):
     """If all of `when` hold, the sum of the terms lies in `domain`."""
 
-    terms: Sequence[tuple[int, int]]
+    terms: Weighted
     domain: Domain
     when: Sequence[Literal]
 
@@ -86,7 +88,7 @@ class Product(NamedTuple):
 
 
 class Element(NamedTuple):
-    """`target == items[index]`, and the index is in range. All are affine."""
+    """`target == items[position]`, and the position is in range. All are affine."""
 
     target: Linear
     position: Linear
@@ -205,7 +207,7 @@ class Model:
         if not domain:
             self.add_clause(~literal for literal in when)
         elif domain != span and FALSE not in when:
-            self.constraints.append(LinearIn(linear.terms, shifted(domain, -linear.offset), when))
+            self.constraints.append(LinearIn(linear.terms, domain.shifted(-linear.offset), when))
 
     def add_equal(self, a: Linear, b: Linear, when: Sequence[Literal] = ()) -> None:
         self.add_linear(a.minus(b), only(0), when)
@@ -232,5 +234,10 @@ def only(value: int) -> Domain:
     return Domain(((value, value),))
 
 
-def shifted(domain: Domain, offset: int) -> Domain:
-    return Domain(tuple((lo + offset, hi + offset) for lo, hi in domain.intervals)) if offset else domain
+def in_lowest_terms(terms: Weighted, domain: Domain) -> tuple[Weighted, Domain]:
+    """A sum and the set that it lies in, divided by the greatest common divisor of the weights."""
+    unit = math.gcd(*(weight for _, weight in terms))
+    if unit <= 1:
+        return terms, domain
+    reduced = [(variable, weight // unit) for variable, weight in terms]
+    return reduced, Domain.joining((-(-lo // unit), hi // unit) for lo, hi in domain.intervals)

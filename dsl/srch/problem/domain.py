@@ -83,6 +83,9 @@ class Domain:
     def __sub__(self, other: Domain) -> Domain:
         return self & other.complement(self.lo, self.hi) if self else self
 
+    def shifted(self, offset: int) -> Domain:
+        return Domain(tuple((lo + offset, hi + offset) for lo, hi in self.intervals)) if offset else self
+
     def complement(self, lo: int, hi: int) -> Domain:
         """The integers of `lo..hi` that are not in this set."""
         starts = [lo, *(max(lo, end + 1) for _, end in self.intervals)]

@@ -77,6 +77,12 @@ def columns(roots: Iterable[Expr], values: Sequence[int]) -> list[Sequence[int]]
     return columns_over(roots, lambda _: values, len(values))
 
 
+def results_by_value(expr: Expr, values: Iterable[int]) -> dict[int, int]:
+    """What an expression that reads one variable comes to, for each of that variable's `values`."""
+    listed = list(values)
+    return dict(zip(listed, columns([expr], listed)[0], strict=True))
+
+
 def columns_over(
     roots: Iterable[Expr], values: Callable[[Var], Sequence[int]], length: int
 ) -> list[Sequence[int]]:
@@ -117,8 +123,7 @@ def tabulate(roots: Sequence[Expr], largest: int = 1024) -> list[Expr]:
             or (isinstance(node, ir.In | ir.Sum) and node.args == (node.sole,))
         ):
             return node
-        values = list(node.sole.domain)
-        return build.tabulated(node.sole, dict(zip(values, columns([node], values)[0], strict=True)))
+        return build.tabulated(node.sole, results_by_value(node, node.sole.domain))
 
     def regroup(node: ir.And | ir.Or | ir.Sum) -> Expr:
         groups: dict[Expr, list[int]] = {}

@@ -34,7 +34,7 @@ class Planner:
         self.counting = oracle.options.counting
         self.cap = DEFAULT_HORIZON if oracle.options.horizon is None else oracle.options.horizon
         self.system = system.to_goals(problem, oracle.budget.check)
-        self.least = min((move.cost.lo for move in self.system.moves), default=0)  # of any step's cost
+        self.cheapest_step = min((move.cost.lo for move in self.system.moves), default=0)
         self.plans = self._unroller(self.system)
         self.faults = self._unroller(system.to_faults(self.system))
         # The fewest steps to a goal, and to a fault, still to be examined; None if no path gets there.
@@ -42,7 +42,7 @@ class Planner:
         self.to_fault = self.faults.relaxation.earliest(self.cap)
         self.shortest = 0  # no plan has fewer steps
 
-    def _unroller(self, paths: system.System) -> Unroller:
+    def _unroller(self, paths: system.TransitionSystem) -> Unroller:
         return Unroller(Relaxation(paths, self.oracle.budget.check))
 
     @cached_property
@@ -52,7 +52,7 @@ class Planner:
     def run(self) -> None:
         self._seek_fault(self._unroller(system.to_faulty_starts(self.system)), 0, 0)
         if self.complete and self.to_goal is not None:
-            self.outcome.bound = self.least * self.to_goal
+            self.outcome.bound = self.cheapest_step * self.to_goal
         horizon = min(self.cap, self.to_goal if self.to_goal is not None else self.to_fault or 0)
         while True:
             self.outcome.stats["horizon"] = horizon
@@ -122,7 +122,7 @@ class Planner:
         if self.complete:
             reply.settled()
             self.to_goal = most + 1
-            beyond = self.least * self.to_goal
+            beyond = self.cheapest_step * self.to_goal
             outcome.bound = beyond if outcome.cost is None else min(beyond, outcome.cost)
         elif not reply.solutions:
             self.oracle.budget.check()
@@ -137,7 +137,7 @@ class Planner:
 
     def _longest(self, cost: int) -> int:
         """The most steps, up to the cap, of a plan that costs no more."""
-        return min(self.cap, cost // self.least) if self.least else self.cap
+        return min(self.cap, cost // self.cheapest_step) if self.cheapest_step else self.cap
 
     def _is_settled(self, horizon: int) -> bool:
         outcome = self.outcome
@@ -146,7 +146,9 @@ class Planner:
                 return False
             outcome.status, outcome.bound = Status.UNSOLVABLE, None
             return True
-        if self.least * (horizon + 1) <= self._worth_having and self._goes_on(horizon, self._worth_having):
+        if self.cheapest_step * (horizon + 1) <= self._worth_having and self._goes_on(
+            horizon, self._worth_having
+        ):
             return False
         if self.counting:
             outcome.bound = outcome.cost
@@ -167,14 +169,14 @@ class Planner:
         # With no cost to limit them, long paths abound; ruling out all their loops would seldom repay.
         path = self.plans.path(horizon, horizon, self.system.live, self.loop if cost is None else horizon)
         if path and cost is not None:
-            path.limit_cost(cost - self.least)
+            path.limit_cost(cost - self.cheapest_step)
         return bool(self.oracle.ask(path).settled().solutions)
 
     # Counting
 
     def _count(self, horizon: int, cost: int) -> None:
         """No cheapest plan without a loop is longer than `horizon`."""
-        if not self.least:
+        if not self.cheapest_step:
             self._refuse_free_cycles(2 * horizon, cost)
         outcome, question = self.outcome, self.oracle.options.question
         path = self._cheapest(min(horizon, self._longest(cost)), cost, self.loop)

@@ -5,7 +5,7 @@ from collections.abc import Callable, Sequence
 from itertools import product
 from typing import NamedTuple
 
-from srch.bridges.unrolling.system import Move, System
+from srch.bridges.unrolling.system import Move, TransitionSystem
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.evaluator import Program
@@ -29,7 +29,7 @@ def union(a: Box, b: Box) -> Box:
 class Relaxation:
     """A box of None holds no state."""
 
-    def __init__(self, system: System, check: Callable[[], None]) -> None:
+    def __init__(self, system: TransitionSystem, check: Callable[[], None]) -> None:
         self.system = system
         self.check = check
         self._layers: dict[Box, Layer | None] = {}
@@ -133,7 +133,7 @@ def _image(node: Expr, args: Box) -> Domain:
     if _are_few(args):
         return Domain.of(node.apply(*row) for row in product(*args))
     if isinstance(node, Sum) and node.weights == (1,):
-        return Domain(tuple((lo + node.offset, hi + node.offset) for lo, hi in args[0].intervals))
+        return args[0].shifted(node.offset)
     stand_ins = [build.const(each.lo) if each.size == 1 else Var(-1, "", each) for each in args]
     return build.values_of(rebuild(node, stand_ins)) & build.values_of(node)
 

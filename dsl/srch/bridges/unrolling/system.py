@@ -18,7 +18,7 @@ class Move(NamedTuple):
     cost: Expr
 
 
-class System(NamedTuple):
+class TransitionSystem(NamedTuple):
     """Each list of conditions is a conjunction. No state is both `live` and a `target`."""
 
     problem: PlanningProblem
@@ -29,11 +29,11 @@ class System(NamedTuple):
     target: list[Expr]  # holds where a path ends
 
 
-def to_goals(problem: PlanningProblem, check: Callable[[], None]) -> System:
+def to_goals(problem: PlanningProblem, check: Callable[[], None]) -> TransitionSystem:
     """The system whose paths are the plans: each ends at the first goal that it meets."""
     goal = problem.goal.holds
     faults = any_fault(problem.constraints.faults + problem.goal.faults)
-    return System(
+    return TransitionSystem(
         problem,
         _moves(problem, check),
         start=_split(problem.initially.holds, build.negation(any_fault(problem.initially.faults))),
@@ -43,7 +43,7 @@ def to_goals(problem: PlanningProblem, check: Callable[[], None]) -> System:
     )
 
 
-def to_faults(plans: System) -> System:
+def to_faults(plans: TransitionSystem) -> TransitionSystem:
     """The system whose paths end where a search would meet a fault."""
     problem = plans.problem
     going_on = build.negation(problem.goal.holds)
@@ -57,10 +57,10 @@ def to_faults(plans: System) -> System:
     )
 
 
-def to_faulty_starts(plans: System) -> System:
+def to_faulty_starts(plans: TransitionSystem) -> TransitionSystem:
     """The system whose paths have no steps, and are the states in which `initially` meets a fault."""
     met = any_fault(plans.problem.initially.faults)
-    return System(plans.problem, [], start=[], valid=[], live=[build.FALSE], target=_split(met))
+    return TransitionSystem(plans.problem, [], start=[], valid=[], live=[build.FALSE], target=_split(met))
 
 
 def _moves(problem: PlanningProblem, check: Callable[[], None]) -> list[Move]:

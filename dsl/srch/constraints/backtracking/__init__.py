@@ -4,6 +4,7 @@
 
 The model becomes tables, and one engine in restricted Python reads them, so the time to compile does not
 grow with the model. `store` has the domains, `search` the choices, `ordering` and `warnsdorff` their order.
+`sharing` splits a search among workers, and `recording` traces one.
 """
 
 from srch.budget import Budget
@@ -13,7 +14,6 @@ from srch.problem.problem import ConstraintProblem
 
 
 def solve(problem: ConstraintProblem, algorithm: str, options: Options, budget: Budget) -> Outcome:
-    """`algorithm` is "backtrack" or "ac3"."""
-    run = Run(problem, algorithm == "ac3", options, budget)
+    run = Run(problem, algorithm, options, budget)
     run.advance()
     return run.outcome

@@ -21,9 +21,8 @@ if TYPE_CHECKING:
     from srch.problem.trace import ConstraintTrace
 
 _COMPILING = 0.15  # seconds, roughly
-
-_GROWTH = 1.5
-_FIRST_BACKTRACKS = 100  # before a search that can learn something from starting again does so
+_GROWTH = 1.5  # of the backtracks allowed, at each restart
+_FIRST_BACKTRACKS = 100  # before the first restart, in a search whose order would then differ
 
 
 class Engine:

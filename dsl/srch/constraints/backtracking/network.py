@@ -16,7 +16,7 @@ Propagate = Callable[[Store, int], None]  # takes the address of the bounds of i
 _LONGEST_LISTED = 8192
 _ALWAYS_LISTED = 64
 _QUICKEST = 48  # a propagator that costs more waits until the others are done
-_PART = 1 << 16  # of cost
+_PART = 1 << 16  # about the most that one part of a slow propagator costs
 _FEWEST_IN_A_PART = 8
 _NATIVE_LIMIT = 2**60  # propagators add a few such numbers together
 

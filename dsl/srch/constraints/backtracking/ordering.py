@@ -20,7 +20,7 @@ BRANCH = 5
 
 _MOST_TRIED = 4096  # values of one variable that are tried one by one
 _MOST_TRIED_FOR_BOUNDS = 16  # the same, if only its bounds matter and the order is left to the solver
-_HUGE = 1 << 24
+_HUGE = 1 << 24  # larger domains count as this large, so that a size times a blame fits 64 bits
 
 
 class Branches:

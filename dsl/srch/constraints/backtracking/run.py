@@ -20,29 +20,28 @@ if TYPE_CHECKING:
 
 _SMALL_STEPS = 24  # improvements, each on the heels of the last, before larger ones are demanded
 _ON_THE_HEELS = 4  # at most this many times the assignments that the first solution took
-SHARED_AFTER = 5_000_000  # work
+SHARED_AFTER = 5_000_000  # work done alone, before a run whose effort is not limited calls in a crew
 
 
 class Run:
     """Keeps `outcome` true at every moment, since the budget or the caller may end the run at any."""
 
-    def __init__(
-        self, problem: ConstraintProblem, arc_consistent: bool, options: Options, budget: Budget
-    ) -> None:
+    def __init__(self, problem: ConstraintProblem, algorithm: str, options: Options, budget: Budget) -> None:
+        """`algorithm` is "backtrack" or "ac3"."""
         self.problem = problem
+        self.algorithm = algorithm
         self.options = options
         self.budget = budget
         self.outcome = Outcome(Status.UNKNOWN, count=0 if options.counting else None)
         self.found = 0  # solutions enumerated; each may stand for several
         self.work = 0  # spent so far, in the units of `advance`
         self._effort = 0
-        # Once effort is not limited. Threads only count, since which solution comes first should not vary.
+        # Threads only count, since which solution comes first should not vary.
         counts_on_threads = (options.threads or 1) > 1 and options.question is Question.COUNT
         self._is_remote = options.remote_for(problem) is not None
         self.may_share = counts_on_threads or self._is_remote
-        self._arc_consistent = arc_consistent
+        self._arc_consistent = algorithm == "ac3"
         self._shared_stats: Counter[str] = Counter()
-        self._traced_as = ("ac3" if arc_consistent else "backtrack") if options.trace else None
         self._turns = self._solve()
 
     def advance(self, effort: int = sys.maxsize) -> bool:
@@ -59,8 +58,8 @@ class Run:
     def _solve(self) -> Iterator[bool]:
         engine = Engine(self.problem, self._arc_consistent, self.options, self.budget)
         outcome, ceiling = self.outcome, engine.highest_cost
-        if self._traced_as:
-            outcome.trace = engine.record(self._traced_as, self.problem)
+        if self.options.trace:
+            outcome.trace = engine.record(self.algorithm, self.problem)
         if self.problem.objective:
             yield from self._optimize(engine)
         if outcome.cost is not None:
@@ -71,11 +70,15 @@ class Run:
         outcome.status = found if outcome.answers else Status.UNSOLVABLE
 
     def _optimize(self, engine: Engine) -> Iterator[bool]:
-        """Branch and bound. Where that creeps, it asks for ever more, then goes back for what it skipped."""
+        """Branch and bound, on the minimized cost: no solution costs less than `floor`, and one costs `best`.
+
+        A long streak of quick improvements may be creeping down a wide range, so the gain that is demanded
+        then doubles each time. If that demand fails, the search starts again on the costs that it skipped.
+        """
         search, outcome = engine.search, self.outcome
         floor = search.floor = engine.store.lo(search.cost)
         best = engine.highest_cost + 1
-        descent = 0
+        descent = 0  # the assignments that one solution takes, judged by the first
         while floor < best:
             engine.start(best - 1)
             streak, before = 0, search.assignments
@@ -157,6 +160,7 @@ class Run:
                 report(self.problem, outcome, self.budget)
 
     def _take(self, solutions: list[State], found: int, multiplicity: int) -> None:
+        """Add a part of a count or a list."""
         outcome, is_first = self.outcome, not self.found
         if is_first and solutions:
             outcome.answers = []  # an optimum found before comes again

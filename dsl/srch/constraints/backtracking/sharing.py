@@ -83,7 +83,7 @@ def _note(engine: Engine, question: Question, solutions: list[State]) -> None:
 
 
 def tallies(crew: Crew[Engine], whole: Part) -> Generator[Tally, None, None]:
-    """Those of parts that have no solution in common, and together have all that is wanted."""
+    """The tally of each part, as it ends. The parts share no solution, and together they cover the whole."""
     ceiling = whole.ceiling
     waiting = _dealt(whole.prefixes, _PIECES * _PIECES * crew.size)
 

@@ -20,7 +20,7 @@ BITS = 5  # the cell `BITS + (value >> 5)` has a value's bit; a spare cell lies 
 WATCHERS = 6  # in `code`: pairs (propagator, events), then from FIXERS to END those that wait for FIXED
 FIXERS = 7
 END = 8
-IS_USERS = 9
+IS_USERS = 9  # whether it is the model's own, and no helper
 BLAME = 10  # one more than the failures that it had a part in; never restored
 VARIABLE_CELLS = 11
 

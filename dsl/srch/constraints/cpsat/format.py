@@ -1,6 +1,5 @@
 """A flat model in CP-SAT's text format, so that only the child process has to import OR-Tools."""
 
-import math
 from collections.abc import Callable, Iterable, Sequence
 
 from srch.constraints import flat
@@ -26,9 +25,8 @@ def objective_text(objective: Linear) -> str:
 
 def level_text(objective: Linear, value: int) -> str:
     """The constraint that the objective has this value."""
-    return (
-        f"constraints{{{_linear(flat.LinearIn(objective.terms, flat.only(value - objective.offset), ()))}}}"
-    )
+    level = flat.LinearIn(objective.terms, flat.only(value - objective.offset), ())
+    return f"constraints{{{_linear(level)}}}"
 
 
 class _Writer:
@@ -74,10 +72,10 @@ class _Writer:
                 loads = f"{_field('demands', demands)} {_field('capacity', [capacity])}"
                 return f"cumulative{{intervals:{self._tasks(tasks)} {loads}}}"
             case flat.Automaton(items, moves, first, last):
-                tails_, labels, heads_ = map(_numbers, zip(*moves, strict=True))
+                sources, labels, targets = map(_numbers, zip(*moves, strict=True))
                 return (
                     f"automaton{{{_field('exprs', items)} starting_state:{first} final_states:{list(last)} "
-                    f"transition_tail:{tails_} transition_label:{labels} transition_head:{heads_}}}"
+                    f"transition_tail:{sources} transition_label:{labels} transition_head:{targets}}}"
                 )
         raise TypeError(type(constraint).__name__)
 
@@ -103,18 +101,14 @@ def _intervals(domain: Domain) -> str:
     return _numbers(end for interval in domain.intervals for end in interval)
 
 
-def _terms(terms: Sequence[tuple[int, int]]) -> str:
+def _terms(terms: flat.Weighted) -> str:
     return f"vars:{[variable for variable, _ in terms]} coeffs:{_numbers(weight for _, weight in terms)}"
 
 
 def _linear(constraint: flat.LinearIn) -> str:
-    terms, domain, when = constraint
-    unit = math.gcd(*(weight for _, weight in terms))
-    if unit > 1:
-        terms = [(variable, weight // unit) for variable, weight in terms]
-        domain = Domain.joining((-(-lo // unit), hi // unit) for lo, hi in domain.intervals)
+    terms, domain = flat.in_lowest_terms(constraint.terms, constraint.domain)
     body = f"linear{{{_terms(terms)} domain:{_intervals(domain)}}}" if domain else "bool_or{}"
-    return f"enforcement_literal:{list(when)} {body}"
+    return f"enforcement_literal:{list(constraint.when)} {body}"
 
 
 def _field(name: str, items: Iterable[Linear], origin: int = 0) -> str:

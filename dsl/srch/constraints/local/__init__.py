@@ -31,7 +31,7 @@ _MOST_IN_PYTHON = 10_000  # work; beyond it, a single turn could keep the budget
 _PATIENCE = 400_000
 _PATIENCE_A_VARIABLE = 8_000
 _PATIENCE_AN_ASSIGNMENT = 40  # where there are so few that each will have been met many times
-_RESCHEDULING = 8  # the moves that one is worth, if it may change every start time
+_RESCHEDULING = 8  # a move that may change every start time counts as this many
 
 _NO_PROOF = "Local search cannot prove that there is none."
 

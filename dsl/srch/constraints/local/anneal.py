@@ -11,9 +11,9 @@ from srch.constraints.local.numbers import excess, packed
 from srch.constraints.local.searcher import Searcher
 
 _STAGES = 48
-_LONGEST_RUN = 2  # of the patience, as a divisor
+_FEWEST_RUNS = 2  # runs stop growing when only this many fit within the patience
 _UNIT = 1 << 12  # temperatures and thresholds are in fixed point
-_LARGEST = 1 << 36  # change that is told from a larger
+_LARGEST = 1 << 36  # a larger change counts as this
 
 
 class _Thermostat:
@@ -62,7 +62,7 @@ class Annealing(Searcher):
             self.stage = 0
             self.restarts += 1
             self.leniency = 1.0
-            self.length = max(self.length, min(2 * self.length, self.patience // (_LONGEST_RUN * _STAGES)))
+            self.length = max(self.length, min(2 * self.length, self.patience // (_FEWEST_RUNS * _STAGES)))
         elif self.stage and self.has_objective:
             # The objective must not hold the search where there are no solutions.
             too_lenient = 4 * self.feasible < self.length

@@ -73,7 +73,8 @@ class Graph:
         self.counts = 0  # how many the CLASHES nodes need
         self._nodes: dict[Expr, int] = {var: self._add(VARIABLE, ()) for var in variables}
         self._violations: dict[Expr, int] = {}
-        self._shared: dict[Hashable, int] = {}
+        self._tables: dict[Table, tuple[int, list[int]]] = {}
+        self._shared: dict[Hashable, int] = {}  # where the data of each table and domain start
 
     def value(self, root: Expr) -> int:
         """The node that holds an expression's value."""
@@ -123,19 +124,10 @@ class Graph:
         return self._add(_PLAIN[type(expr)], args)
 
     def _lookup(self, table: Table, args: list[int]) -> int:
-        if (key := (table, len(args))) in self._shared:
-            twin = self._shared[key]
-            return self._add_sharing(self.operations[twin], args, table, list)
-        rows: Mapping[tuple[int, ...], int]
-        rows = table.rows if len(args) > 1 else {(key,): result for key, result in table.rows.items()}
-        spans = [range(min(column), max(column) + 1) for column in zip(*rows, strict=True)]
-        if rows and math.prod(span.stop - span.start for span in spans) <= 4 * len(rows) + 16:
-            ends = chain.from_iterable((span[0], span[-1]) for span in spans)
-            operation, data = DENSE, [*ends, *(rows.get(keys, table.default) for keys in product(*spans))]
-        else:
-            operation, data = SPARSE, [len(rows), *(n for keys in sorted(rows) for n in (*keys, rows[keys]))]
-        self._shared[key] = self._add_sharing(operation, args, table, lambda: [table.default, *data])
-        return self._shared[key]
+        if table not in self._tables:
+            self._tables[table] = _laid_out_table(table, len(args))
+        operation, data = self._tables[table]
+        return self._add_sharing(operation, args, table, lambda: data)
 
     def _global(self, expr: ir.Global, args: list[int]) -> int:
         if isinstance(expr, ir.Cumulative):
@@ -182,6 +174,17 @@ class Graph:
 
     def _excess(self, a: Expr, b: Expr, strictly: bool = False) -> int:
         return self._add(EXCESS, (self.value(a), self.value(b)), [strictly])
+
+
+def _laid_out_table(table: Table, width: int) -> tuple[int, list[int]]:
+    """The operation that reads a table with `width` keys, and its data."""
+    rows: Mapping[tuple[int, ...], int]
+    rows = table.rows if width > 1 else {(key,): result for key, result in table.rows.items()}
+    spans = [range(min(column), max(column) + 1) for column in zip(*rows, strict=True)]
+    if rows and math.prod(span.stop - span.start for span in spans) <= 4 * len(rows) + 16:
+        ends = chain.from_iterable((span[0], span[-1]) for span in spans)
+        return DENSE, [table.default, *ends, *(rows.get(keys, table.default) for keys in product(*spans))]
+    return SPARSE, [table.default, len(rows), *(n for keys in sorted(rows) for n in (*keys, rows[keys]))]
 
 
 def _missing_moves(automaton: ir.Regular) -> Expr:

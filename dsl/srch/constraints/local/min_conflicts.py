@@ -50,6 +50,7 @@ class MinConflicts(Searcher):
         return self.stalled > self.size * (2 if self.low_violation == 0 else 100)
 
     def _move(self, var: int) -> None:
+        """Try a variable's moves, or a sample of them, and keep the best."""
         network = self.network
         chance = self.chance
         numbered = self.moves.choices(var)
@@ -62,15 +63,12 @@ class MinConflicts(Searcher):
             state = chance.state  # a move is made again by drawing the same random numbers
             self._make(var, number, numbered)
             self.tried += 1
-            if network.trailed and not precedes(
-                least_violation, least_cost, network.violation, network.cost()
-            ):
-                ties = (
-                    ties + 1 if network.violation == least_violation and network.cost() == least_cost else 1
-                )
-                if not chance.below(ties):
+            new_cost = network.cost()
+            if network.trailed and not precedes(least_violation, least_cost, network.violation, new_cost):
+                ties = ties + 1 if network.violation == least_violation and new_cost == least_cost else 1
+                if not chance.below(ties):  # each of the best is as likely to be chosen
                     least_violation = network.violation
-                    least_cost = network.cost()
+                    least_cost = new_cost
                     best = number
                     best_state = state
             network.undo()

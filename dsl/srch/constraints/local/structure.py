@@ -8,8 +8,8 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from srch.constraints.lowering.definitions import compute_defined
-from srch.constraints.lowering.narrow import System
-from srch.constraints.lowering.successors import as_cycle
+from srch.constraints.lowering.successors import exits_of
+from srch.constraints.lowering.system import System
 from srch.problem import build
 from srch.problem.domain import INT_MAX, INT_MIN, Domain
 from srch.problem.expr import AllDifferent, Const, Cumulative, Expr, Global, Max, Min, Sum, Var, variables_of
@@ -91,7 +91,7 @@ class _Finder:
         self.conditions: list[Expr] = []
 
     def takes_tour(self, condition: Expr) -> bool:
-        cycle = as_cycle(condition, self.check)
+        cycle = exits_of(condition, self.check)
         if cycle is None or any(
             var in self.replacements or not heads or len(set(heads.values())) < len(heads)
             for var, heads in cycle

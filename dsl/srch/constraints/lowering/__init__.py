@@ -1,4 +1,7 @@
-"""Runs the lowering passes in order: narrow, relations (if numeric), arithmetic, flatten, channel.
+"""The lowering passes. Each module says what its pass takes and what it guarantees.
+
+`lower` runs `narrow`, `relations` (if numeric) and `arithmetic` on a System, turns that into a flat model by
+`flatten`, and last channels the `integers`. `definitions` and `symmetry` are for the solvers that ask.
 
 An adapter names the global forms that it takes, and one of two styles:
 
@@ -17,8 +20,9 @@ from srch.constraints import flat
 from srch.constraints.flat import Forms, Literal, Model
 from srch.constraints.lowering.arithmetic import spell_out_arithmetic
 from srch.constraints.lowering.flatten import flatten
-from srch.constraints.lowering.narrow import System, narrow
+from srch.constraints.lowering.narrow import narrow
 from srch.constraints.lowering.relations import tabulate_pairs
+from srch.constraints.lowering.system import System
 from srch.constraints.lowering.terms import Terms
 from srch.problem import build
 from srch.problem.expr import In, Var, variables_of

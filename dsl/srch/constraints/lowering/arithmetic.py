@@ -1,4 +1,4 @@
-"""The second pass: arithmetic that solvers lack, or define in their own way, is spelt out.
+"""A pass in which arithmetic that solvers lack, or define in their own way, is spelt out.
 
 Takes any system. Guarantees that no Quotient, Remainder or Isqrt is left. A function of one small variable
 becomes a table keyed by it; the rest get helper variables, and conditions that leave each just one value.
@@ -6,12 +6,12 @@ becomes a table keyed by it; the rest get helper variables, and conditions that 
 
 from collections.abc import Callable
 
-from srch.constraints.lowering.narrow import System, variable
+from srch.constraints.lowering.system import System, variable
 from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr, conjuncts, postorder
-from srch.problem.rewrite import columns, rebuild
+from srch.problem.rewrite import rebuild, results_by_value
 
 _LONGEST_TABULATED = 64
 
@@ -37,8 +37,7 @@ class _Speller:
 
     def _spell(self, node: Expr) -> Expr:
         if node.sole is not None and node.sole.domain.size <= _worth_tabulating(node):
-            values = list(node.sole.domain)
-            return build.tabulated(node.sole, dict(zip(values, columns([node], values)[0], strict=True)))
+            return build.tabulated(node.sole, results_by_value(node, node.sole.domain))
         if isinstance(node, ir.Quotient | ir.Remainder):
             if node.args not in self.divisions:
                 self.divisions[node.args] = self._divide(*node.args)

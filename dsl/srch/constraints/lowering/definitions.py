@@ -6,7 +6,7 @@ expression of the variables that are left.
 
 from collections.abc import Callable, Iterator
 
-from srch.constraints.lowering.narrow import System
+from srch.constraints.lowering.system import System
 from srch.problem import build
 from srch.problem.domain import INT_MAX, INT_MIN
 from srch.problem.expr import Equal, Expr, In, Sum, Var, variables_of

@@ -1,4 +1,4 @@
-"""The other half of the third pass: conditions that must hold become flat constraints.
+"""The pass in which conditions that must hold become flat constraints; `terms` lowers their parts.
 
 Takes conditions with no Quotient, Remainder or Isqrt. Guarantees that only the basic forms and those asked
 for appear. A condition gets a literal of its own only where it cannot be posted as it stands.

@@ -1,16 +1,15 @@
 """Global conditions that must hold, in the forms that solvers have propagators for."""
 
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 
 from srch.constraints import flat
 from srch.constraints.flat import FALSE, TRUE, Forms, Linear, Literal
+from srch.constraints.lowering.successors import ClosedTour
 from srch.constraints.lowering.terms import Terms
 from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr
-
-Arc = tuple[int, int, Literal]
 
 
 def global_form(terms: Terms, node: ir.Global, when: Literal, forms: Forms) -> flat.Constraint | None:
@@ -21,12 +20,9 @@ def global_form(terms: Terms, node: ir.Global, when: Literal, forms: Forms) -> f
         case ir.Regular() if flat.Automaton in forms and when == TRUE:
             return _automaton(terms, node)
         case ir.Circuit() | ir.Path() if flat.Tour in forms and when == TRUE:
-            return _tour(terms, node)
-        case ir.Circuit() if flat.Circuit in forms:
-            arcs = [arc for arc in _arcs(terms, node.args) if arc[0] != arc[1]]
-            return _circuit(terms, arcs, len(node.args), when)
-        case ir.Path() if flat.Circuit in forms:
-            return _path(terms, node, when)
+            return _tour(terms, ClosedTour(node))
+        case ir.Circuit() | ir.Path() if flat.Circuit in forms:
+            return _circuit(terms, ClosedTour(node), when)
         case ir.Cumulative() if flat.NoOverlap in forms and _is_one_machine(node):
             busy = [
                 _task(terms, start, length, [when, terms.literal(demand)])
@@ -46,50 +42,35 @@ def _automaton(terms: Terms, node: ir.Regular) -> flat.Constraint:
     return flat.Automaton([terms.affine(arg) for arg in node.args], moves, node.first, last)
 
 
-def _tour(terms: Terms, node: ir.Circuit | ir.Path) -> flat.Constraint:
-    is_path = isinstance(node, ir.Path)
-    given = (*node.args[1:], node.args[0]) if is_path else node.args
-    extra = len(given) - is_path
+def _tour(terms: Terms, tour: ClosedTour) -> flat.Constraint:
     successors = []
-    for tail, successor in enumerate(given):
+    for tail, successor in enumerate(tour.successors):
         terms.check()
-        item, heads = terms.coding(successor, Domain.between(0, extra - 1))
-        heads = {
-            code: extra if head == tail else head for code, head in heads.items() if is_path or head != tail
-        }
-        successors.append(flat.Successor(item, heads))
-    entered = {head for each in successors for head in each.heads.values()}
-    if len(entered) < len(given) or not all(each.heads for each in successors):
+        item, values = terms.coding(successor, tour.nodes)
+        successors.append(flat.Successor(item, tour.heads(tail, values)))
+    if _strands_a_node([each.heads for each in successors]):
         return flat.Clause(())
-    return flat.Tour(successors, is_path)
+    return flat.Tour(successors, tour.is_path)
 
 
-def _arcs(terms: Terms, successors: Sequence[Expr]) -> list[Arc]:
-    nodes = Domain.between(0, len(successors) - 1)
-    arcs = []
-    for tail, successor in enumerate(successors):
+def _circuit(terms: Terms, tour: ClosedTour, when: Literal) -> flat.Constraint:
+    exits = []
+    for tail, successor in enumerate(tour.successors):
         terms.check()
-        arcs += [(tail, head, literal) for head, literal in terms.cases(successor, nodes)]
-    return arcs
-
-
-def _path(terms: Terms, node: ir.Path, when: Literal) -> flat.Constraint:
-    """A circuit through one more node, which follows the last and leads to the first."""
-    first, *successors = node.args
-    extra = len(successors)
-    arcs = [(tail, extra if head == tail else head, on) for tail, head, on in _arcs(terms, successors)]
-    arcs += [(extra, head, on) for head, on in terms.cases(first, Domain.between(0, extra - 1))]
-    return _circuit(terms, arcs, extra + 1, when)
-
-
-def _circuit(terms: Terms, arcs: list[Arc], size: int, when: Literal) -> flat.Constraint:
-    arcs = [arc for arc in arcs if arc[2] != FALSE]
-    if len({tail for tail, _, _ in arcs}) < size or len({head for _, head, _ in arcs}) < size:
+        values = {literal: value for value, literal in terms.cases(successor, tour.nodes) if literal != FALSE}
+        exits.append(tour.heads(tail, values))
+    if _strands_a_node(exits):
         return flat.Clause([~when])
-    if when != TRUE:  # otherwise every node takes its loop
-        arcs = [(tail, head, terms.model.conjunction((when, on))) for tail, head, on in arcs]
-        arcs += [(node, node, ~when) for node in range(size)]
+    arcs = [(tail, head, literal) for tail, heads in enumerate(exits) for literal, head in heads.items()]
+    if when != TRUE:  # where it fails, every node takes its loop
+        arcs = [(tail, head, terms.model.conjunction((when, literal))) for tail, head, literal in arcs]
+        arcs += [(node, node, ~when) for node in range(len(exits))]
     return flat.Circuit(arcs)
+
+
+def _strands_a_node(exits: Sequence[Mapping[int, int]]) -> bool:
+    """Whether some node has no way out, or no way in."""
+    return not all(exits) or len({head for heads in exits for head in heads.values()}) < len(exits)
 
 
 def _cumulative(terms: Terms, node: ir.Cumulative, when: Literal) -> flat.Constraint:

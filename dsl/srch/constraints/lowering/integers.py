@@ -7,18 +7,7 @@ A `numeric` integer always has a number, and its literals only test that.
 
 from collections.abc import Iterator, Set
 
-from srch.constraints.flat import (
-    BOOLEAN,
-    FALSE,
-    TRUE,
-    ExactlyOne,
-    Linear,
-    Literal,
-    Model,
-    Table,
-    only,
-    shifted,
-)
+from srch.constraints.flat import BOOLEAN, FALSE, TRUE, ExactlyOne, Linear, Literal, Model, Table, only
 from srch.problem.domain import Domain
 
 _FAR = 2**31  # a domain that starts this far from 0 is counted from its own start
@@ -90,7 +79,7 @@ class Integer:
 
     def _new_number(self) -> Linear:
         origin = self.domain.lo if self.domain.lo > _FAR else self.domain.hi if self.domain.hi < -_FAR else 0
-        return Linear(((self.model.variable(shifted(self.domain, -origin)), 1),), origin)
+        return Linear(((self.model.variable(self.domain.shifted(-origin)), 1),), origin)
 
     def _spelt(self) -> Linear:
         """Its value as a weighted sum of its literals."""

@@ -5,31 +5,16 @@ and that the same assignments are solutions. Tighter bounds fold much else away,
 """
 
 from collections.abc import Callable, Iterator
-from typing import NamedTuple
 
+from srch.constraints.lowering.system import System, variable
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import AtMost, Circuit, Equal, Expr, In, Not, Sum, Var, as_fact, conjuncts
-from srch.problem.rewrite import columns, substitute
+from srch.problem.rewrite import results_by_value
 
 _LONGEST_LISTED = 1024
 _WIDE = 2**20  # such a domain is worth bounding here, lest a solver refuse it or overflow on it
 _ROUNDS = 4  # each round reads the whole model, and solvers propagate the rest faster
-
-
-class System(NamedTuple):
-    """What the passes before flattening hand on."""
-
-    outputs: list[Expr]  # for each of the problem's variables, the variable or constant that stands for it
-    conditions: list[Expr]
-    objective: Expr  # to minimize
-
-    def rewritten(self, rewrite: Callable[[list[Expr]], list[Expr]]) -> "System":
-        *roots, objective = rewrite([*self.outputs, *self.conditions, self.objective])
-        return System(roots[: len(self.outputs)], conjuncts(roots[len(self.outputs) :]), objective)
-
-    def replacing(self, replacements: dict[Expr, Expr]) -> "System":
-        return self.rewritten(lambda roots: substitute(roots, replacements)) if replacements else self
 
 
 def narrow(system: System, check: Callable[[], None]) -> System:
@@ -60,19 +45,13 @@ def narrow(system: System, check: Callable[[], None]) -> System:
     return system
 
 
-def variable(name: str, domain: Domain, index: int = -1) -> Expr:
-    """A new variable; a helper has no index."""
-    return build.const(domain.lo) if domain.size == 1 else Var(index, name, domain)
-
-
 def _values_where(expr: Expr, test: Callable[[int], bool]) -> tuple[Var, Domain] | None:
     """The one small variable that `expr` reads, and its values for which the result passes `test`."""
     var = expr.sole
     if var is None or var.domain.size > _LONGEST_LISTED:
         return None
-    values = list(var.domain)
-    kept = [value for value, result in zip(values, columns([expr], values)[0], strict=True) if test(result)]
-    return var, var.domain if len(kept) == len(values) else Domain.of(kept)
+    kept = [value for value, result in results_by_value(expr, var.domain).items() if test(result)]
+    return var, var.domain if len(kept) == var.domain.size else Domain.of(kept)
 
 
 def _other_nodes(circuit: Circuit) -> Iterator[tuple[Var, Domain]]:
@@ -88,14 +67,15 @@ def _other_nodes(circuit: Circuit) -> Iterator[tuple[Var, Domain]]:
 
 def _wide_bounds(condition: Expr) -> Iterator[tuple[Var, Domain]]:
     """The bounds that a linear comparison puts on its wide variables."""
-    match condition:
+    match condition:  # as `lo <= total <= hi`
         case In(args=(total,)):
             lo, hi = condition.domain.lo, condition.domain.hi
         case Equal(args=(a, b)) | AtMost(args=(a, b)) | Not(args=(AtMost(args=(b, a)),)):
             if max(a.hi - a.lo, b.hi - b.lo) < _WIDE:
                 return
             total = build.subtract(a, b)
-            lo, hi = 0 if isinstance(condition, Equal) else total.lo, -isinstance(condition, Not)
+            lo = 0 if isinstance(condition, Equal) else total.lo
+            hi = -1 if isinstance(condition, Not) else 0
         case _:
             return
     if isinstance(total, Sum):

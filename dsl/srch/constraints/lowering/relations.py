@@ -7,7 +7,7 @@ its form. Linear comparisons stay as they are, and `abs(x)` in a set becomes `x`
 from collections.abc import Callable
 from itertools import product
 
-from srch.constraints.lowering.narrow import System
+from srch.constraints.lowering.system import System
 from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.domain import Domain

@@ -1,12 +1,31 @@
-"""A circuit or a path, read as one cycle in which a variable of its own chooses each node's successor."""
+"""A circuit or a path, read as one cycle. Each solver's form of a tour starts from this reading."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Mapping
 from typing import NamedTuple
 
+from srch.problem.domain import Domain
 from srch.problem.expr import Circuit, Expr, Path, Var
-from srch.problem.rewrite import columns
+from srch.problem.rewrite import results_by_value
 
 _LONGEST_LISTED = 1 << 16
+
+
+class ClosedTour:
+    """A path gains one more node, which follows its last node and leads to its first."""
+
+    def __init__(self, tour: Circuit | Path) -> None:
+        self.is_path = isinstance(tour, Path)
+        self.successors = (*tour.args[1:], tour.args[0]) if self.is_path else tour.args
+        self.nodes = Domain.between(0, len(self.successors) - self.is_path - 1)  # those of the model
+
+    def heads(self, tail: int, values: Mapping[int, int]) -> dict[int, int]:
+        """Of the choices that give a node's successor these values, those that are arcs, and their heads."""
+        extra = self.nodes.size
+        return {
+            choice: extra if value == tail else value
+            for choice, value in values.items()
+            if 0 <= value < extra and (self.is_path or value != tail)
+        }
 
 
 class Exits(NamedTuple):
@@ -16,24 +35,17 @@ class Exits(NamedTuple):
     heads: dict[int, int]  # for each value that leads to another node, that node
 
 
-def as_cycle(condition: Expr, check: Callable[[], None]) -> list[Exits] | None:
-    """A path gains one more node, which follows the last and leads to the first."""
+def exits_of(condition: Expr, check: Callable[[], None]) -> list[Exits] | None:
+    """Each node's exits, if the condition is a tour in which no two nodes are steered by one variable."""
     if not isinstance(condition, Circuit | Path):
         return None
-    is_path = isinstance(condition, Path)
-    successors = [*condition.args[1:], condition.args[0]] if is_path else condition.args
-    chosen = [successor.sole for successor in successors if successor.lo < successor.hi]
+    tour = ClosedTour(condition)
+    chosen = [successor.sole for successor in tour.successors if successor.lo < successor.hi]
     if len(set(chosen)) < len(chosen) or not all(v and v.domain.size <= _LONGEST_LISTED for v in chosen):
         return None
-    size = len(successors) - is_path
-    cycle = []
-    for tail, successor in enumerate(successors):
+    exits = []
+    for tail, successor in enumerate(tour.successors):
         check()
-        values = list(successor.sole.domain) if successor.sole else [0]
-        heads = {
-            value: size if head == tail else head
-            for value, head in zip(values, columns([successor], values)[0], strict=True)
-            if 0 <= head < size and (is_path or head != tail)
-        }
-        cycle.append(Exits(successor.sole, heads))
-    return cycle
+        values = results_by_value(successor, successor.sole.domain if successor.sole else [0])
+        exits.append(Exits(successor.sole, tour.heads(tail, values)))
+    return exits

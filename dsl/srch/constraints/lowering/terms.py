@@ -1,4 +1,4 @@
-"""Half of the third pass: the value of an expression, as a literal, an integer or a linear sum.
+"""The value of an expression in the flat model, as a literal, an integer or a linear sum.
 
 Takes expressions with no Quotient, Remainder or Isqrt. Guarantees that each node is lowered once, without
 recursion down the expression, and that every helper is a function of the variables under it.

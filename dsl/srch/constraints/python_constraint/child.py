@@ -7,7 +7,7 @@ from typing import Any
 import constraint as library
 
 from srch.child import Channel
-from srch.constraints.lowering.successors import as_cycle
+from srch.constraints.lowering.successors import exits_of
 from srch.constraints.news import NEWS_SECONDS, News, Wanted
 from srch.constraints.python_constraint.constraints import (
     Assignments,
@@ -21,7 +21,7 @@ from srch.constraints.python_constraint.constraints import (
 from srch.constraints.python_constraint.request import Request
 from srch.constraints.python_constraint.scopes import shifted_variable
 from srch.problem.expr import AllDifferent, Expr, Global, Sum, Var
-from srch.problem.rewrite import columns
+from srch.problem.rewrite import results_by_value
 
 _LONGEST_BUILT_IN = 16  # the library's all-different compares every pair at each call
 
@@ -51,8 +51,8 @@ def _solutions(request: Request, watch: "_Watch", objective: Within) -> Iterator
     domains = {var.index: list(var.domain) for var in request.variables}
     for condition in request.conditions:
         if var := condition.sole:
-            held = columns([condition], domains[var.index])[0]
-            domains[var.index] = [value for value, ok in zip(domains[var.index], held, strict=True) if ok]
+            held = results_by_value(condition, domains[var.index])
+            domains[var.index] = [value for value, holds in held.items() if holds]
     if not all(domains.values()):
         return
     if not domains:
@@ -76,7 +76,7 @@ def _constraint(condition: Expr) -> tuple[Any, list[int]]:
         if len(offsets) == len(condition.args):
             is_plain = len(offsets) <= _LONGEST_BUILT_IN and len(set(offsets.values())) == 1
             return library.AllDifferentConstraint() if is_plain else Distinct(offsets), list(offsets)
-    if cycle := as_cycle(condition, lambda: None):
+    if cycle := exits_of(condition, lambda: None):
         return Cycle(cycle), [var.index for var, _ in cycle if var]
     holds = Within(condition, 1, 1)
     return holds, holds.scope
@@ -161,6 +161,6 @@ def _costs(objective: Expr) -> dict[int, Any]:
     for weight, term in terms:
         if term.sole:
             own = costs.setdefault(term.sole, dict.fromkeys(term.sole.domain, 0))
-            for value, result in zip(list(own), columns([term], list(own))[0], strict=True):
+            for value, result in results_by_value(term, own).items():
                 own[value] += weight * result
     return {var.index: own.get for var, own in costs.items()}

@@ -7,7 +7,7 @@ from typing import Any
 
 from srch.problem import expr as ir
 from srch.problem.expr import Expr, Var, postorder
-from srch.problem.rewrite import columns
+from srch.problem.rewrite import results_by_value
 
 Bounds = tuple[int, int]
 
@@ -103,8 +103,7 @@ def bounds_function(root: Expr, scope: Sequence[Var]) -> Callable[..., Bounds]:
         if isinstance(node, Var):
             bounds = f"min({code.parameters[node]}), max({code.parameters[node]})"
         elif node.sole and is_tabulated(node):
-            values = list(node.sole.domain)
-            table = code.constant(dict(zip(values, columns([node], values)[0], strict=True)).get)
+            table = code.constant(results_by_value(node, node.sole.domain).get)
             code.lines.append(f"results = [*map({table}, {code.parameters[node.sole]})]")
             bounds = "min(results), max(results)"
         elif node.args:

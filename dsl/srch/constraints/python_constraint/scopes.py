@@ -6,7 +6,8 @@ from typing import NamedTuple
 
 from srch.constraints.lowering import fix_unread, narrowed
 from srch.constraints.lowering.definitions import compute_defined
-from srch.constraints.lowering.narrow import System, narrow
+from srch.constraints.lowering.narrow import narrow
+from srch.constraints.lowering.system import System
 from srch.errors import LimitReached
 from srch.problem import build
 from srch.problem import expr as ir

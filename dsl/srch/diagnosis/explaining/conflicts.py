@@ -81,7 +81,7 @@ class Oracle:
         part = ConstraintProblem(tuple(own.values()), (), 0, self.problem.show, parts, None)
         if find_obstacle(part, exprs, Effort(_ARGUING // 10, self.budget)):
             return Status.UNSOLVABLE, []
-        run = Run(part, True, Options(), self.budget)
+        run = Run(part, "ac3", Options(), self.budget)
         run.advance(min(self.left, _EFFORT_FOR_A_TEST))
         self.left -= run.work
         if run.outcome.reason:

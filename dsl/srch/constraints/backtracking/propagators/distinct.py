@@ -18,7 +18,7 @@ def post_all_different(network: Network, constraint: flat.AllDifferent) -> None:
     if not network.arc_consistent:
         return
     kinds = {(network.domains[variable], offset) for variable, offset in views}
-    values = Domain.joining(part for kind in kinds for part in flat.shifted(*kind).intervals)
+    values = Domain.joining(part for domain, offset in kinds for part in domain.shifted(offset).intervals)
     if values.size < len(views):
         post_clause(network, ())
     elif values.size == len(views) and all(network.can_list(view.variable) for view in views):

@@ -1,15 +1,12 @@
 """Clauses, and sums that lie in a set if some literals hold."""
 
-import math
 from collections.abc import Sequence
 
 from srch.constraints.backtracking.network import Network, View, joined
 from srch.constraints.backtracking.store import BOUNDS, CHANGED, FIXED, LOWERED, ONE, RAISED, ZERO, Store
-from srch.constraints.flat import Linear, Literal, only, shifted
+from srch.constraints.flat import Linear, Literal, Weighted, in_lowest_terms, only
 from srch.native import inline
 from srch.problem.domain import Domain
-
-Terms = Sequence[tuple[int, int]]  # (variable, weight)
 
 FEW = 256  # values that a propagator may look at one by one
 
@@ -27,7 +24,7 @@ def view_of(network: Network, linear: Linear) -> View:
 def variable_for(network: Network, linear: Linear) -> int:
     """A new variable that equals the sum without its offset."""
     terms = network.terms(linear)
-    domain = shifted(network.model.span(linear), -linear.offset)
+    domain = network.model.span(linear).shifted(-linear.offset)
     if len(terms) == 1 and (source := network.domains[terms[0][0]]).size <= FEW:
         domain = Domain.of(terms[0][1] * value for value in source)
     variable = network.variable(domain)
@@ -40,12 +37,11 @@ def post_clause(network: Network, literals: Sequence[Literal]) -> None:
     _watch_guard(network, network.post(_clause, joined(broken)), broken)
 
 
-def post_linear(network: Network, terms: Terms, domain: Domain, when: Sequence[Literal] = ()) -> None:
-    unit = math.gcd(*(weight for _, weight in terms))
-    terms = [(variable, weight // unit) for variable, weight in terms]
+def post_linear(network: Network, terms: Weighted, domain: Domain, when: Sequence[Literal] = ()) -> None:
+    terms, domain = in_lowest_terms(terms, domain)
     ends = [sorted(weight * end for end in network.bounds(View(variable))) for variable, weight in terms]
     span = Domain.between(sum(lo for lo, _ in ends), sum(hi for _, hi in ends))
-    domain = span & Domain.joining((-(-lo // unit), hi // unit) for lo, hi in domain.intervals)
+    domain = span & domain
     if not domain:
         post_clause(network, [~literal for literal in when])
         return

@@ -85,12 +85,8 @@ class Bench(NamedTuple):
         """A row of medians, as `srch / peer`. The two take turns, so that a busy spell slows both."""
         jobs = [ours] if peer is None else [ours, peer]
         turns = [[self.total(job, seed) for job in jobs] for seed in range(self.runs)]
-        cells = [title, peer_name]
-        for field, digits in enumerate((2, 2, 0)):
-            figures = [median(turn[side][field] for turn in turns) for side in range(len(jobs))]
-            ratio = "" if peer is None else f"{figures[0] / figures[1]:.2f}"
-            cells += [" / ".join(f"{figure:.{digits}f}" for figure in figures), ratio]
-        return f"| {' | '.join([*cells, target])} |"
+        medians = [Usage(*map(median, zip(*side, strict=True))) for side in zip(*turns, strict=True)]
+        return row(title, peer_name, medians, target)
 
     def output(self, command: Command) -> str:
         return subprocess.run(command.arguments, cwd=ROOT, check=True, capture_output=True, text=True).stdout
@@ -121,6 +117,15 @@ class Bench(NamedTuple):
                 sys.exit(f"`{' '.join(arguments)}` exited {process.returncode} or lacks the known answer.")
         largest_process = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
         return Usage(used.ru_utime + used.ru_stime, wall, max(largest_process, peak()) / 2**20)
+
+
+def row(title: str, peer_name: str, usages: Sequence[Usage], target: str) -> str:
+    """`usages` has srch's, and then the peer's if there is one."""
+    cells = [title, peer_name]
+    for figures, digits in zip(zip(*usages, strict=True), (2, 2, 0), strict=True):
+        ratio = f"{figures[0] / figures[1]:.2f}" if len(figures) > 1 else ""
+        cells += [" / ".join(f"{figure:.{digits}f}" for figure in figures), ratio]
+    return f"| {' | '.join([*cells, target])} |"
 
 
 def _watch(pid: int) -> Callable[[], int]:

@@ -4,7 +4,7 @@ import json
 import shutil
 from collections.abc import Iterator
 
-from benchmarks.harness import Bench, srch
+from benchmarks.harness import Bench, Usage, row, srch
 
 PUZZLES = {
     "Four-peg Hanoi, 12 disks": (81, "models/hanoi4.srch", "-p", "n=12"),
@@ -20,10 +20,18 @@ PUZZLES = {
 
 def rows(bench: Bench) -> Iterator[str]:
     for name, (cost, *model) in PUZZLES.items():
-        answer = f'"status": "optimal".*"cost": {cost},'
-        derived = srch("run", *model, "--json", "-s", "astar", "--heuristic", "auto", answer=answer)
-        plain = srch("run", *model, "--json", "-s", "ucs", answer=answer)
-        few, many = (json.loads(bench.output(command))["stats"]["expanded"] for command in (derived, plain))
         shutil.rmtree(bench.scratch / "cache", ignore_errors=True)
-        title = f"{name}: {few:,} / {many:,} expanded, {many / few:.0f} times fewer"
-        yield bench.once().compare(title, derived, "`ucs`", plain, "10 times fewer expansions")
+        derived, few = expanding(bench, cost, *model, "-s", "astar", "--heuristic", "auto")
+        plain, many = expanding(bench, cost, *model, "-s", "ucs")
+        title = f"{name}: {few:,} / {many:,} expanded, {many / few:,.0f} times fewer"
+        yield row(title, "`ucs`", [derived, plain], "10 times fewer expansions")
+
+
+def expanding(bench: Bench, cost: int, *arguments: str) -> tuple[Usage, int]:
+    answer = {}
+
+    def is_right(output: str) -> bool:
+        answer.update(json.loads(output))
+        return (answer["status"], answer["cost"]) == ("optimal", cost)
+
+    return bench.measure(srch("run", *arguments, "--json", answer=is_right)), answer["stats"]["expanded"]

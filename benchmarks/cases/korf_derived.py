@@ -6,7 +6,7 @@ import sys
 from collections.abc import Iterator
 
 from benchmarks.cases.korf import board, instances, ours, peer
-from benchmarks.harness import Bench, Command
+from benchmarks.harness import Bench, Command, row
 
 _IN_ONE_PROCESS = """
 import json, sys, srch
@@ -26,7 +26,8 @@ def rows(bench: Bench) -> Iterator[str]:
     ]
     boards = json.dumps([board([*range(16)]), [(board(tiles), length) for tiles, length in every]])
     together = Command([sys.executable, "-c", _IN_ONE_PROCESS, boards], "all optimal")
+    by_hand = bench.total(peer(bench, every), seed=0)
     for how, job, ratio in ("one process each", separately, 0.75), ("in one process", [together], 0.2):
         shutil.rmtree(bench.scratch / "cache", ignore_errors=True)
         title = f"Korf's 100, `--heuristic auto`, {how}"
-        yield bench.once().compare(title, job, "`fifteen.c`", peer(bench, every), f"CPU ratio ≤ {ratio}")
+        yield row(title, "`fifteen.c`", [bench.total(job, seed=0), by_hand], f"CPU ratio ≤ {ratio}")

@@ -13,7 +13,7 @@ from random_models import planning_model
 from srch.analysis.consistency import is_consistent
 from srch.analysis.effort import Effort
 from srch.analysis.invariants import Invariants
-from srch.analysis.regions.linear import never_positive
+from srch.analysis.regions.linear import linearly_at_most_zero
 from srch.analysis.regions.region import Region
 from srch.analysis.unsolvable import why_unsolvable
 from srch.problem import build
@@ -77,9 +77,9 @@ def test_linear_pieces_never_prove_too_low_a_bound():
     for seed in range(SEEDS):
         expr = piecewise(Random(seed), variables, 3)
         greatest = max(map(Program([expr]), product(range(-4, 6), repeat=2)))[0]
-        region = Region(Effort(10**8, srch.Budget()))
-        assert not never_positive(region, build.shift(expr, 1 - greatest))
-        tight += never_positive(region, build.shift(expr, -greatest))
+        region = Region(Effort(10**8, srch.Budget().check))
+        assert not linearly_at_most_zero(region, build.shift(expr, 1 - greatest))
+        tight += linearly_at_most_zero(region, build.shift(expr, -greatest))
     assert tight > 0.8 * SEEDS
 
 

@@ -24,7 +24,7 @@ def verdicts(text, speed="python"):
     assert not report.faults and not (report.unsolvable and truth.goals)
     assert len(truth.steps) <= (report.size_by_invariants or report.size).value
     applied = {problem.operators[step[0]].name for steps in truth.steps.values() for step in steps}
-    idle = {name for name, _ in problem.schemas} - applied
+    idle = {each.name for each in problem.schemas} - applied
     assert {each.name for each in report.never_apply} <= idle
     if report.complete:
         assert (report.visited, len(report.never_apply)) == (len(truth.steps), len(idle))

@@ -141,7 +141,7 @@ def test_claims_about_random_planning_models_are_true():
         last = [why.nearest.initial, *(state for state, _ in Evaluator(problem).walk(why.nearest))][-1]
         assert Evaluator(problem).is_initial(why.nearest.initial)
         assert why.missed == [goal for goal in goals if not evaluate(goal.expr, last)]
-        assert {each.name for each in why.idle} == {name for name, _ in problem.schemas} - applied
+        assert {each.name for each in why.idle} == {each.name for each in problem.schemas} - applied
         for idle in (each for each in why.idle if each.is_constant and each.stopper):
             assert idle.stopper.expr is build.FALSE
         for idle in (each for each in why.idle if not each.is_constant):
@@ -167,7 +167,7 @@ def test_an_obstacle_is_only_found_in_what_cannot_hold():
             "path": build.path(build.const(rng.randrange(size)), xs),
             "load": build.cumulative(build.const(2), tasks),
         }.items():
-            if find_obstacle(problem, [expr], Effort(10**6, srch.Budget())):
+            if find_obstacle(problem, [expr], Effort(10**6, srch.Budget().check)):
                 assert not satisfiable(problem, [Condition(expr, None)]), (seed, kind)
                 found[kind] += 1
     assert len(found) == 4

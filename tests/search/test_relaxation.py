@@ -11,8 +11,7 @@ import srch
 from random_models import planning_model
 from random_models.state_space import distances
 from search.support import HANOI, problem_of, solve
-from srch.analysis.strips import is_strips_like, relax
-from srch.analysis.strips.conditions import NoRelaxation
+from srch.analysis.strips import NoRelaxation, is_strips_like, relax
 from srch.budget import Budget
 from srch.errors import LimitReached
 from srch.problem.evaluator import Evaluator

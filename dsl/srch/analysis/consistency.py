@@ -8,7 +8,6 @@ from functools import cached_property
 
 from srch.analysis.effort import NODE, Effort, GaveUp
 from srch.analysis.invariants import Invariants
-from srch.analysis.invariants.conservation import terms_of
 from srch.analysis.regions.cases import Case, whole_case
 from srch.analysis.regions.prover import LISTED, at_most_zero
 from srch.analysis.regions.region import FEW, Region, replaced
@@ -16,7 +15,7 @@ from srch.problem import build
 from srch.problem.expr import Expr, If, Max, Min, Var, postorder, variables_of
 from srch.problem.families import grouped
 from srch.problem.problem import Estimate, any_fault
-from srch.problem.rewrite import tabulate
+from srch.problem.rewrite import tabulate, terms_of
 
 EFFORT = 2_000_000
 
@@ -24,7 +23,7 @@ EFFORT = 2_000_000
 def is_consistent(invariants: Invariants, estimate: Estimate, effort: int = EFFORT) -> bool:
     """True only if the estimate is consistent, and meets no fault, in every reachable state."""
     try:
-        return _Proof(invariants, Effort(effort, invariants.budget)).covers(estimate)
+        return _Proof(invariants, Effort(effort, invariants.budget.check)).covers(estimate)
     except GaveUp:
         return False
 

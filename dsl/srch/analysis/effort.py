@@ -1,11 +1,9 @@
 """A limit on reasoning that is counted in work, never in seconds, so that runs repeat."""
 
-from srch.budget import Budget
+from collections.abc import Callable
 
-# The unit is one node evaluated in one state, about a fifth of a microsecond.
+# Proofs count in nodes evaluated in one state, each about a fifth of a microsecond.
 NODE = 40  # building one node
-
-_BETWEEN_CHECKS = 20_000
 
 
 class GaveUp(Exception):
@@ -13,16 +11,14 @@ class GaveUp(Exception):
 
 
 class Effort:
-    def __init__(self, units: int, budget: Budget) -> None:
+    def __init__(self, units: int, check: Callable[[], None]) -> None:
+        """`check` is that of the run's budget."""
         self.left = units
-        self.budget = budget
-        self._next_check = units
+        self.check = check
 
     def spend(self, units: int) -> None:
         """Call it before the work, so that work beyond the limit is never begun."""
+        self.check()
         if units > self.left:
             raise GaveUp
         self.left -= units
-        if self.left <= self._next_check:
-            self._next_check = self.left - _BETWEEN_CHECKS
-            self.budget.check()

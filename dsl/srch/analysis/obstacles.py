@@ -5,6 +5,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 
 from srch.analysis.effort import Effort, GaveUp
+from srch.analysis.wording import listed
 from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.domain import Domain
@@ -14,7 +15,6 @@ from srch.problem.rewrite import columns
 from srch.problem.values import written
 
 _LARGEST_LISTED = 4096  # values of one variable
-_MOST_NAMED = 5
 
 Arcs = list[list[int]]  # the nodes that may follow each node
 
@@ -31,12 +31,6 @@ def find_obstacle(
     with suppress(GaveUp):
         return next(filter(None, map(reasoner.obstacle, suspects)), None)
     return None
-
-
-def listed(names: Sequence[str]) -> str:
-    if len(names) > _MOST_NAMED:
-        names = [*names[: _MOST_NAMED - 1], f"{len(names) - _MOST_NAMED + 1:,} more"]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 class _Reasoner:

@@ -1,18 +1,19 @@
 """A quick proof that a problem has no plan: no goal state meets the invariants, or has the right parity."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterator
 from contextlib import suppress
 
 from srch.analysis.effort import Effort, GaveUp
 from srch.analysis.invariants import Invariants
-from srch.analysis.invariants.conservation import terms_of
 from srch.analysis.invariants.parity import Holder, Marker, separating_marker
 from srch.analysis.invariants.permutations import Permutation
 from srch.analysis.regions.prover import is_empty
 from srch.analysis.regions.region import Region
+from srch.analysis.wording import named
 from srch.problem import build
 from srch.problem.expr import Expr, Var
 from srch.problem.problem import Problem
+from srch.problem.rewrite import terms_of
 from srch.problem.values import written
 
 _EMPTINESS_EFFORT = 100_000
@@ -27,7 +28,7 @@ def why_unsolvable(invariants: Invariants) -> str | None:
             assert goal and invariants.starts
             if (marker := separating_marker(group, invariants.starts, goal)) is not None:
                 return _wrong_parity(problem, group, marker)
-        if is_empty(goal and goal.using(Effort(_EMPTINESS_EFFORT, invariants.budget))):
+        if is_empty(goal and goal.using(Effort(_EMPTINESS_EFFORT, invariants.budget.check))):
             return _blame(invariants)
     return None
 
@@ -60,18 +61,6 @@ def _formula(expr: Expr) -> str:
     terms = [(weight, term.name) for term, weight in terms_of(expr).items() if isinstance(term, Var)]
     parts = [f"{'-' if w < 0 else '+'} {f'{abs(w)} * ' if abs(w) > 1 else ''}{name}" for w, name in terms]
     return " ".join(parts if len(parts) <= 6 else [*parts[:4], "...", parts[-1]]).removeprefix("+ ")
-
-
-def named(problem: Problem, cells: Sequence[Var]) -> str:
-    """Some variables in a sentence. An array goes by its name."""
-    chosen, names = set(cells), []
-    for declaration in problem.declarations:
-        own = [cell.name for cell in declaration.cells if cell in chosen]
-        if len(own) == len(declaration.cells) > 0:
-            names.append(f"`{declaration.name}`")
-        else:
-            names += [f"part of `{declaration.name}`"] if len(own) > 3 else [f"`{name}`" for name in own]
-    return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
 
 
 def _wrong_parity(problem: Problem, group: Permutation, marker: Marker) -> str:

@@ -9,10 +9,11 @@ from srch.api.stepping.cells import Cells, Variables
 from srch.api.stepping.notation import Pairs
 from srch.api.stepping.space import StateSpace
 from srch.budget import Budget
-from srch.diagnosis.starts import Planner, starting_at
+from srch.diagnosis.starts import Planner
 from srch.errors import UsageError
 from srch.problem import problem as ground
 from srch.problem.evaluator import Evaluator
+from srch.problem.initial import starting_at
 from srch.problem.outcome import Options, Outcome
 from srch.problem.problem import PlanningProblem
 from srch.solvers import Solver

@@ -6,10 +6,10 @@ from itertools import islice
 from srch.api.answers import State
 from srch.api.explanation import explained
 from srch.api.result import Result, Start, cut_short, replayed, usage
-from srch.diagnosis.starts import Planner, starting_at
+from srch.diagnosis.starts import Planner
 from srch.errors import InternalError, LimitReached
 from srch.problem.evaluator import Evaluator
-from srch.problem.initial import initial_states
+from srch.problem.initial import initial_states, starting_at
 from srch.problem.outcome import Outcome, Plan, Question, Status
 
 _BATCH = 100_000  # starts that share one search

@@ -81,7 +81,7 @@ def _tour_obstacle(problem: ConstraintProblem, budget: Budget) -> str | None:
     from srch.analysis.effort import Effort
     from srch.analysis.obstacles import find_obstacle
 
-    effort = Effort(_ARGUING_FOR_A_VARIABLE * len(problem.variables), budget)
+    effort = Effort(_ARGUING_FOR_A_VARIABLE * len(problem.variables), budget.check)
     return find_obstacle(problem, [each.expr for each in problem.constraints], effort, (Circuit, Path))
 
 

@@ -1,16 +1,19 @@
-"""A state graph listed in memory, and the cost that remains from each of its states."""
+"""A state graph listed in memory, and passes over it. Each `_step` is in the subset of `srch.native`."""
 
 from collections.abc import Callable, Iterable
 from typing import Final
 
 from srch.errors import LimitReached
 from srch.native import I32, I64, U8, Array, inline, zeros
+from srch.native.arrays import widened, with_room
 from srch.native.pace import Pacer
 from srch.problem.domain import INT_MAX
-from srch.problem.problem import State
+from srch.problem.expr import Expr
+from srch.problem.families import extents
+from srch.problem.problem import Estimate, State
 from srch.search.driver import COMPILING_A_LINE
 from srch.search.kernels.heap import Heap
-from srch.search.kernels.kernel import EXHAUSTED, FULL, PAUSED, capped_sum, widened, with_room
+from srch.search.kernels.kernel import EXHAUSTED, FULL, PAUSED, capped_sum
 from srch.search.kernels.nodes import NONE, Nodes
 from srch.search.model.model import Model, StateFunction
 
@@ -33,7 +36,12 @@ class Tolerant(Model):
         self._fault[0] = 0
 
 
-def _drive(model: Model, step: Callable[[int], int], grow: Callable[[], bool]) -> bool:
+def scaled(states: int, model: Model) -> int:
+    """A number of states, reduced if they are wide."""
+    return states >> ((model.width - 1) // 2).bit_length()
+
+
+def _drive(model: Model, step: Callable[[int], int], grow: Callable[[], bool] = lambda: False) -> bool:
     """Take steps until they run out, which gives True, or until `grow` refuses."""
     pacer = Pacer(step, model.budget, COMPILING_A_LINE * model.size)
     try:
@@ -45,7 +53,7 @@ def _drive(model: Model, step: Callable[[int], int], grow: Callable[[], bool]) -
     return True
 
 
-class StateGraph:
+class ListedGraph:
     """The states that some seeds lead to, breadth first and beyond goals too."""
 
     keeps_steps: Final[bool]
@@ -90,6 +98,14 @@ class StateGraph:
         self.links = with_room(self.links, 2 * (self.last_link + room + 1), budget)
         self.link_capacity = len(self.links) // 2
         return True
+
+    def has_goal(self) -> bool:
+        return 1 in self.is_goal.tobytes()
+
+    def active_names(self) -> set[str]:
+        """Those of the operators that applied in some state."""
+        applied, operators = self.applied.tobytes(), self.model.problem.operators
+        return {each.name for each, at in extents(operators) if 1 in applied[at.start : at.stop]}
 
     def state(self, node: int) -> State:
         return self.model.unpack(self.nodes.states, node * self.model.width)
@@ -140,14 +156,15 @@ class StateGraph:
 
 
 class Remaining:
-    """Dijkstra's algorithm, backwards from the goals. In part of a graph, it gives upper bounds."""
+    """Each state's `cost` to a goal, by backward Dijkstra search. In part of a graph, an upper bound."""
 
-    def __init__(self, graph: StateGraph) -> None:
+    def __init__(self, graph: ListedGraph) -> None:
         self.graph = graph
         graph.model.budget.reserve(8 * graph.nodes.count)
         self.cost = zeros(I64, graph.nodes.count)
         self.frontier = Heap(graph.model.budget)
-        self.prepared = self.link = self.settled = 0
+        self.prepared = 0  # the nodes that have a first cost
+        self.settled = self.link = 0  # the cost of the node taken last, and the next link into it
         _drive(graph.model, self._step, self._grow)
 
     def _grow(self) -> bool:
@@ -185,12 +202,33 @@ class Remaining:
             self.frontier.push(cost, 0, node)
 
 
+class Column:
+    """An expression's value in each state of a graph."""
+
+    def __init__(self, graph: ListedGraph, expr: Expr) -> None:
+        model = graph.model
+        self.graph = graph
+        self.function = model.estimator(Estimate("", True, expr, (), model.problem.goal.conditions[0].span))
+        self.values = zeros(I64, graph.nodes.count)
+        self.node = 0
+        _drive(model, self._step)
+
+    def _step(self, quota: int) -> int:
+        nodes = self.graph.nodes
+        for _ in range(quota):
+            if self.node == nodes.count:
+                return EXHAUSTED
+            self.values[self.node] = self.function(nodes.states, self.node * nodes.width)
+            self.node += 1
+        return PAUSED
+
+
 class Audit:
     """An estimate in each state of a graph, set against the cost that remains if that is given."""
 
     compares: Final[bool]
 
-    def __init__(self, graph: StateGraph, estimate: StateFunction, remaining: Remaining | None) -> None:
+    def __init__(self, graph: ListedGraph, estimate: StateFunction, remaining: Remaining | None) -> None:
         self.graph = graph
         self.estimate = estimate
         self.compares = remaining is not None
@@ -199,7 +237,7 @@ class Audit:
         self.first_fault = NONE
         self.first_excess = NONE  # the overestimate nearest to the seeds
         self.least_excess = NONE  # and nearest to a goal
-        _drive(graph.model, self._step, lambda: False)
+        _drive(graph.model, self._step)
 
     def _step(self, quota: int) -> int:
         graph = self.graph

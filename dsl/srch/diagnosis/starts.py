@@ -1,20 +1,20 @@
 """One planning problem solved from many of its initial states, with its code generated once."""
 
 from collections.abc import Iterator, Sequence
-from dataclasses import replace
 from typing import cast
 
 from srch.budget import Budget
-from srch.diagnosis.checking.overestimates import scaled
-from srch.diagnosis.listing import NO_PLAN, Remaining, StateGraph, Tolerant
+from srch.diagnosis.listing import NO_PLAN, ListedGraph, Remaining, Tolerant, scaled
 from srch.errors import InternalError, LimitReached
 from srch.native import I64, zeros
 from srch.problem.families import templates
+from srch.problem.initial import starting_at
 from srch.problem.outcome import Options, Outcome, Plan, Status
-from srch.problem.problem import Estimate, PlanningProblem, Requirement, State
+from srch.problem.problem import Estimate, PlanningProblem, State
 from srch.search import ALGORITHMS
 from srch.search.algorithms import run
 from srch.search.attempt import Attempt
+from srch.search.kernels.nodes import NONE
 from srch.search.model.model import Model
 from srch.solvers import Solver
 
@@ -24,10 +24,6 @@ _STATES_FOR_A_START = 1 << 16  # the listing is given up once it outgrows search
 _MOST_STATES = 1 << 22
 _SHARED_AT = (4, 64)  # the starts, given one by one, at which listing is tried
 _TIME_TO_SHARE = 10  # seconds; with less, listing might cost a start its answer
-
-
-def starting_at(problem: PlanningProblem, start: State) -> PlanningProblem:
-    return replace(problem, first=start, initially=Requirement())
 
 
 class Planner:
@@ -53,7 +49,7 @@ class Planner:
         self._may_share = False
         try:
             tolerant = Tolerant(self.problem, self.budget)
-            graph = StateGraph(tolerant, scaled(most, tolerant), keeps_steps=True)
+            graph = ListedGraph(tolerant, scaled(most, tolerant), keeps_steps=True)
             dearest = max((each.cost.hi for each in templates(self.problem.operators)), default=0)
             if graph.fill(starts) and not any(graph.faulty) and dearest * graph.nodes.count < NO_PLAN:
                 self._shared, self._may_share = Remaining(graph), True
@@ -63,8 +59,8 @@ class Planner:
     def solve(self, start: State, with_plan: bool = True) -> Outcome:
         """Without `with_plan`, an outcome that comes from the shared search has only its cost."""
         shared = self._shared
-        node = shared.graph.nodes.find(shared.graph.model.pack(start), 0) if shared else -1
-        if shared is None or node < 0:
+        node = shared.graph.nodes.find(shared.graph.model.pack(start), 0) if shared else NONE
+        if shared is None or node == NONE:
             return self._search(starting_at(self.problem, start))
         if shared.cost[node] == NO_PLAN:
             return Outcome(Status.UNSOLVABLE, SHARED)

@@ -30,6 +30,7 @@ from srch.problem.problem import (
     Fault,
     Objective,
     Operator,
+    OperatorSchema,
     PlanningProblem,
     Requirement,
 )
@@ -64,7 +65,7 @@ class Grounder:
         self.compiler = self.names.compiler
         self.table = VariableTable(self.compiler)
         self._lock = threading.Lock()
-        self._dropped: dict[str, tuple[Condition, bool]] = {}
+        self._schemas: list[OperatorSchema] = []
         for statement in module.statements:
             self._declare(statement, parameters)
         self._given = list(parameters)
@@ -267,8 +268,7 @@ class Grounder:
             operators=singles if len(singles) == len(groups) else Operators(groups),
             goal=goal,
             estimates=tuple(estimates),
-            schemas=tuple((each.name.name, each.name.span) for each in self._all(tree.Operator)),
-            dropped=self._dropped,
+            schemas=tuple(self._schemas),
         )
 
     def _steps(self, constraints: Requirement) -> list[tuple[Site, Operator | Family, Value]]:
@@ -282,8 +282,7 @@ class Grounder:
                     if len(steps) > limits.OPERATORS:
                         cause = f"With `{name.name}` the model has more than {limits.OPERATORS:,} operators."
                         raise ModelError(cause, "Use smaller domains, or split the step in two.", name.span)
-            if schema.dropped:
-                self._dropped[name.name] = schema.dropped
+            self._schemas.append(schema.record)
         return steps
 
 

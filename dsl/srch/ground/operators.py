@@ -13,7 +13,7 @@ from srch.ground.scope import Let, Scope
 from srch.ground.sequences import distinct
 from srch.problem import build
 from srch.problem.families import Family
-from srch.problem.problem import Condition, Operator, Requirement
+from srch.problem.problem import Condition, Operator, OperatorSchema, Requirement
 from srch.problem.rewrite import substitute
 from srch.problem.values import Value
 from srch.syntax import tree
@@ -29,7 +29,7 @@ class Schema:
         self.preconditions: list[ConditionLine] = []
         self.pre_scopes: list[tuple[tree.Pre, Scope]] = []
         self.effects: list[EffectLine] = []
-        self.dropped: tuple[Condition, bool] | None = None  # see `PlanningProblem.dropped`
+        self.record = OperatorSchema(statement.name.name, statement.name.span)
         self.cost: Code | None = None
         self.cost_site = Site(self.context, statement.name.span)
         require_distinct(clause.name for clause in statement.clauses if isinstance(clause, tree.Let))
@@ -80,8 +80,9 @@ class Schema:
             failed = next((at for at, each in enumerate(conditions) if each.expr is build.FALSE), None)
             if operator.faults or failed is None:
                 yield operator, cost
-            elif not self.dropped or conditions[failed].span.start > self.dropped[0].span.start:
-                self.dropped = conditions[failed], failed >= len(operator.preconditions)
+            elif not self.record.stopper or conditions[failed].span.start > self.record.stopper.span.start:
+                is_domain = failed >= len(operator.preconditions)
+                self.record = self.record._replace(stopper=conditions[failed], is_domain=is_domain)
 
     def _instance(self, operator: Operator, frame: Frame, constraints: Requirement) -> tuple[Operator, Value]:
         context = self.context

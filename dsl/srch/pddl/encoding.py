@@ -14,7 +14,15 @@ from srch.pddl.task import Atom, Task, atom_text
 from srch.problem import build
 from srch.problem.domain import INT_MAX, Domain
 from srch.problem.expr import Expr, Var
-from srch.problem.problem import Condition, Declaration, Effect, Operator, PlanningProblem, Requirement
+from srch.problem.problem import (
+    Condition,
+    Declaration,
+    Effect,
+    Operator,
+    OperatorSchema,
+    PlanningProblem,
+    Requirement,
+)
 from srch.problem.values import Value
 
 _NONE = 0  # the value of a variable when none of its facts holds; they count from 1
@@ -219,7 +227,7 @@ class Encoding:
             operators=operators,
             goal=Requirement(tuple(Condition(self._expr(test), span) for test, span in grounding.goals)),
             estimates=(),
-            schemas=tuple((action.name, action.span) for action in self.task.actions),
+            schemas=tuple(OperatorSchema(action.name, action.span) for action in self.task.actions),
         )
 
 

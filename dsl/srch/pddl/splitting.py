@@ -10,12 +10,11 @@ from collections.abc import Callable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
-from srch.analysis.strips.conditions import indexing
 from srch.errors import ModelError, Span
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.evaluator import Evaluator, evaluate
-from srch.problem.expr import Expr, Var, as_fact, conjuncts, variables_of
+from srch.problem.expr import Expr, Var, as_fact, conjuncts, indexing, variables_of
 from srch.problem.initial import initial_states
 from srch.problem.problem import Operator, PlanningProblem, State, any_fault
 from srch.problem.rewrite import columns, substitute

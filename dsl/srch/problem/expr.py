@@ -359,6 +359,11 @@ def variables_of(roots: Iterable[Expr]) -> list[Var]:
     return list(dict.fromkeys(node.sole for node in leaves if node.sole is not None))
 
 
+def indexing(roots: Iterable[Expr]) -> list[Var]:
+    """The variables that choose an element of an array."""
+    return variables_of(node.args[0] for node in postorder(roots) if type(node) is Element)
+
+
 def conjuncts(roots: Iterable[Expr]) -> list[Expr]:
     """The conditions that all hold when `roots` do, with every And opened."""
     return [node for node in postorder(roots, lambda node: type(node) is not And) if type(node) is not And]

@@ -95,6 +95,13 @@ def templates(operators: Sequence[Operator]) -> list[Operator]:
     return [group.template if isinstance(group, Family) else group for _, group in grouped(operators)]
 
 
+def extents(operators: Sequence[Operator]) -> Iterator[tuple[Operator, range]]:
+    """Each of the `templates`, with the indexes of the operators that it stands for."""
+    for at, group in grouped(operators):
+        operator, count = (group.template, len(group.arguments)) if isinstance(group, Family) else (group, 1)
+        yield operator, range(at, at + count)
+
+
 def uniform_cost(operators: Sequence[Operator]) -> int | None:
     """The cost of every step, if they all cost the same."""
     costs = {end for each in templates(operators) for end in (each.cost.lo, each.cost.hi)}

@@ -1,12 +1,44 @@
 """The initial states of a planning problem."""
 
 from collections.abc import Callable, Iterable, Iterator
+from contextlib import suppress
+from dataclasses import replace
+from itertools import count
 
 from srch.problem import build
 from srch.problem.evaluator import Evaluator, Program
 from srch.problem.expr import Expr, Var, as_fact, conjuncts, variables_of
-from srch.problem.problem import PlanningProblem, State, any_fault
+from srch.problem.problem import PlanningProblem, Requirement, State, any_fault
 from srch.problem.rewrite import substitute, without_globals
+
+
+class _TooManyTrials(Exception):
+    pass
+
+
+def starting_at(problem: PlanningProblem, start: State) -> PlanningProblem:
+    return replace(problem, first=start, initially=Requirement())
+
+
+def some_initial_states(
+    problem: PlanningProblem, most: int, trials: int, check: Callable[[], None]
+) -> tuple[list[State], bool]:
+    """At most `most` initial states, found by trying at most `trials` values; and whether those are all."""
+    states: list[State] = []
+    tried = count(1)
+
+    def try_another() -> None:
+        check()
+        if next(tried) > trials:
+            raise _TooManyTrials
+
+    with suppress(_TooManyTrials):
+        for state in initial_states(problem, try_another):
+            if len(states) == most:
+                return states, False
+            states.append(state)
+        return states, True
+    return states, False
 
 
 def initial_states(problem: PlanningProblem, check: Callable[[], None]) -> Iterator[State]:

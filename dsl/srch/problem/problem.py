@@ -6,8 +6,8 @@ objective are integers too, counted in units of 10 ** -digits.
 
 from __future__ import annotations
 
-from collections.abc import Callable, Mapping, Sequence
-from dataclasses import dataclass, field
+from collections.abc import Callable, Sequence
+from dataclasses import dataclass
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -103,6 +103,15 @@ class Operator(NamedTuple):
         return after
 
 
+class OperatorSchema(NamedTuple):
+    """An `operator` statement. It is kept even if constants left it no operator, to say why."""
+
+    name: str
+    span: Span
+    stopper: Condition | None = None  # the last of its checks that constants made false, for some arguments
+    is_domain: bool = False  # whether that is the check that an effect stays in its domain
+
+
 class Estimate(NamedTuple):
     """A heuristic (never negative) or guide."""
 
@@ -162,9 +171,7 @@ class PlanningProblem(Problem):
     operators: Sequence[Operator]  # in the order of successors
     goal: Requirement
     estimates: tuple[Estimate, ...]
-    schemas: tuple[tuple[str, Span], ...] = ()  # each `operator` statement, even if it gave no operator
-    # By such a name: the last check that constants made false, and whether it is a domain's.
-    dropped: Mapping[str, tuple[Condition, bool]] = field(default_factory=dict)
+    schemas: tuple[OperatorSchema, ...] = ()
 
 
 @dataclass(frozen=True, eq=False)

@@ -72,6 +72,13 @@ def substitute(roots: Sequence[Expr], replacements: Mapping[Any, Expr]) -> list[
     return [new[root] for root in roots]
 
 
+def terms_of(expr: Expr) -> dict[Expr, int]:
+    """An expression as a weight for each term. The constant is the weight of ONE."""
+    if isinstance(expr, ir.Sum):
+        return {**dict(zip(expr.args, expr.weights, strict=True)), build.ONE: expr.offset}
+    return {build.ONE: expr.lo} if expr.lo == expr.hi else {expr: 1}
+
+
 def columns(roots: Iterable[Expr], values: Sequence[int]) -> list[Sequence[int]]:
     """The values of expressions that read one and the same variable, for each of that variable's `values`."""
     return columns_over(roots, lambda _: values, len(values))

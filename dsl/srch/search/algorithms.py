@@ -37,26 +37,7 @@ def run(
     try:
         if compiled:
             attempt.model = compiled(attempt)
-        if options.question is not Question.ONE:
-            _count(attempt, algorithm, options.question)
-        elif options.searches_tree and algorithm not in NO_TREE_SEARCH:
-            from srch.search.strategies.textbook import search_tree
-
-            search_tree(attempt, algorithm)
-        elif algorithm == "reflex":
-            from srch.search.strategies.textbook import act_on_reflex
-
-            act_on_reflex(attempt)
-        elif options.heuristic in RELAXATIONS and not estimate and algorithm not in _BLIND:
-            from srch.search.strategies.relaxed import search_with
-
-            search_with(attempt, algorithm, options.heuristic)
-        elif options.heuristic == "auto" and algorithm not in (*_BLIND, "auto"):
-            from srch.search.strategies.derived import search_with_derived
-
-            search_with_derived(attempt, algorithm)
-        else:
-            _find(attempt, algorithm)
+        _dispatch(attempt, algorithm)
     except LimitReached as limit:
         attempt.outcome.reason = limit.message
     if attempt.recorder:
@@ -65,9 +46,10 @@ def run(
 
 
 def chosen_estimate(problem: PlanningProblem, algorithm: str, name: str | None) -> Estimate | None:
+    """The declared heuristic or guide that an algorithm uses, given the `name` of `--heuristic`."""
     declared = {estimate.name: estimate for estimate in problem.estimates}
-    if name is not None and name not in (*declared, "auto", "none", *RELAXATIONS):
-        known = [*declared, "auto", "none", *RELAXATIONS]
+    known = [*declared, "auto", "none", *RELAXATIONS]
+    if name is not None and name not in known:
         advice = did_you_mean(name, known) or f"Choose from: {', '.join(known)}."
         raise UsageError(f"The model has no heuristic or guide called `{name}`.", advice)
     if algorithm in _BLIND or (name == "auto" and algorithm != "auto"):
@@ -84,8 +66,36 @@ def chosen_estimate(problem: PlanningProblem, algorithm: str, name: str | None) 
     return next(iter(defaults.get(algorithm, heuristics)), None)
 
 
-def _find(attempt: Attempt, algorithm: str) -> None:
-    model, estimate = attempt.model, attempt.model.estimate
+def _dispatch(attempt: Attempt, algorithm: str) -> None:
+    """Some options call for a strategy of their own. Each is imported on demand, for a quick start."""
+    options = attempt.options
+    if options.question is not Question.ONE:
+        from srch.search.strategies.counting import count_plans
+
+        count_plans(attempt, algorithm)
+    elif options.searches_tree and algorithm not in NO_TREE_SEARCH:
+        from srch.search.strategies.textbook import search_tree
+
+        search_tree(attempt, algorithm)
+    elif algorithm == "reflex":
+        from srch.search.strategies.textbook import act_on_reflex
+
+        act_on_reflex(attempt)
+    elif options.heuristic in RELAXATIONS and not attempt.estimate and algorithm not in _BLIND:
+        from srch.search.strategies.relaxed import search_relaxed
+
+        search_relaxed(attempt, algorithm, options.heuristic)
+    elif options.heuristic == "auto" and algorithm not in (*_BLIND, "auto"):
+        from srch.search.strategies.derived import search_with_derived
+
+        search_with_derived(attempt, algorithm)
+    else:
+        _search(attempt, algorithm)
+
+
+def _search(attempt: Attempt, algorithm: str) -> None:
+    """Graph search for one plan, with a declared estimate or none."""
+    model = attempt.model
     match algorithm:
         case "auto":
             auto(attempt)
@@ -94,7 +104,7 @@ def _find(attempt: Attempt, algorithm: str) -> None:
         case "ids":
             attempt.search(Driver(Deepening(model, None, weighs_costs=False)), attempt.step_cost)
         case "dfs" | "greedy":
-            attempt.search(Driver(attempt.informed(algorithm, estimate)))
+            attempt.search(Driver(attempt.informed(algorithm, model.estimate)))
         case "nayfeth":
             from srch.search.strategies.textbook import fill_and_search
 
@@ -103,17 +113,6 @@ def _find(attempt: Attempt, algorithm: str) -> None:
             from srch.search.strategies.bidirectional import search_both_ways
 
             search_both_ways(attempt)
-        case _:
-            attempt.search(Driver(attempt.informed(algorithm, estimate)), attempt.informed_unit)
+        case _:  # ucs, astar and idastar
+            attempt.search(Driver(attempt.informed(algorithm, model.estimate)), attempt.informed_unit)
             attempt.trust_heuristic()
-
-
-def _count(attempt: Attempt, algorithm: str, question: Question) -> None:
-    counts_steps = algorithm in ("bfs", "ids", "nayfeth")
-    if algorithm in ("dfs", "greedy", "reflex") or (counts_steps and attempt.step_cost is None):
-        attempt.outcome.reason = f"`{algorithm}` may miss cheapest plans, so it cannot count them. Use `ucs`."
-        return
-    from srch.search.strategies.counting import count_plans
-
-    attempt.outcome.solver = "ucs"
-    count_plans(attempt, listed=question is Question.ALL)

@@ -27,7 +27,11 @@ PATIENCE = 200_000
 
 
 class Attempt:
-    """`outcome` is true at every moment, so a limit may end the attempt anywhere."""
+    """`outcome` is true at every moment, so a limit may end the attempt anywhere.
+
+    A search that is sure to find cheapest plans first comes with a `unit`: the cost of one unit of its
+    kernel's `bound`. Only such a search raises the outcome's bound, and a plan is optimal once that meets it.
+    """
 
     def __init__(
         self, problem: PlanningProblem, estimate: Estimate | None, options: Options, budget: Budget
@@ -76,20 +80,17 @@ class Attempt:
         return self.outcome.status in (Status.OPTIMAL, Status.UNSOLVABLE)
 
     def informed(self, algorithm: str, estimate: StateFunction | None) -> Kernel:
-        """The kernel of `astar`, `idastar`, `greedy` or `dfs`."""
+        """The kernel of `astar`, `idastar`, `greedy` or `dfs`. That of `ucs` is A* with no estimate."""
         if algorithm == "idastar":
             return Deepening(self.model, estimate, weighs_costs=True)
         return {"dfs": DepthFirst, "greedy": Greedy}.get(algorithm, BestFirst)(self.model, estimate)
 
     def search(self, driver: Driver, unit: int | None = None, expansions: int = INT_MAX) -> bool:
-        """Run a search and record what it shows. Return whether it has ended.
-
-        If the search finds cheapest plans first, `unit` is the cost of one unit of its `bound`.
-        """
+        """Run a search up to so many expansions in all, and record what it shows. Return whether it ended."""
         if not driver.is_seeded:
             self._apply_options(driver)
-        if self.recorder:
-            self.recorder.attach(driver, self.model)
+        if self.recorder and not driver.watch:
+            driver.watch = self.recorder.watch(driver.kernel, self.model, is_slow=driver.hasty)
         pause = driver.kernel.expanded + max(0, PATIENCE - self.outcome.stats["expanded"])
         is_due = pause < expansions and not self._sought_refutation and driver.kernel.is_complete
         if is_due and (self._advance(driver, unit, pause) or self.refute()):
@@ -98,7 +99,7 @@ class Attempt:
 
     def _apply_options(self, driver: Driver) -> None:
         kernel, options = driver.kernel, self.options
-        kernel.weigh(Fraction(self.options.weight))
+        kernel.weigh(Fraction(options.weight))
         has_crew = (options.threads or 1) > 1 or options.remote_for(self.problem)
         if has_crew and isinstance(kernel, Deepening) and kernel.is_generated:
             from srch.search.subtrees import Sharing
@@ -155,6 +156,7 @@ class Attempt:
             self._raise_bound(cost)
 
     def _exhausted(self, kernel: Kernel) -> None:
+        """There is no plan, unless one lies along a path that was dropped for its cost."""
         if kernel.overflowed and Driver(BreadthFirst(self.model)).run() == FOUND:
             raise cost_overflow(self.problem)
         self.outcome.status, self.outcome.bound = Status.UNSOLVABLE, None
@@ -172,12 +174,11 @@ class Attempt:
 
         With a weight, say what that would prove instead.
         """
-        if self.outcome.status is Status.SOLVED and self.estimate and not self.estimate.is_guide:
-            condition, weight = (
-                f"the heuristic `{self.estimate.name}` never overestimates",
-                self.options.weight,
-            )
-            if weight == 1:
-                self.outcome.optimal_if = condition
-            elif self.outcome.bound is None:
-                self.outcome.reason = f"It costs at most {weight} times the optimum if {condition}."
+        outcome, estimate, weight = self.outcome, self.estimate, self.options.weight
+        if outcome.status is not Status.SOLVED or not estimate or estimate.is_guide:
+            return
+        condition = f"the heuristic `{estimate.name}` never overestimates"
+        if weight == 1:
+            outcome.optimal_if = condition
+        elif outcome.bound is None:
+            outcome.reason = f"It costs at most {weight} times the optimum if {condition}."

@@ -25,11 +25,15 @@ class Driver:
         self.watch: Watch | None = None  # takes the steps for as long as it records them
         self.signal = PAUSED
         self.is_seeded = seeded
-        self.sharing: Callable[[int], int] | None = None  # takes the place of `slice`, on several threads
-        compiling, tight = COMPILING_A_LINE * kernel.model.size, kernel.is_tight
-        keep = tight or kernel.model.is_reused
+        self.sharing: Callable[[int], int] | None = None  # takes the place of `slice`, on several workers
+        model = kernel.model
         self._pacer = Pacer(
-            kernel.step, kernel.model.budget, compiling, keep=keep, level=1 + tight, hasty=hasty
+            kernel.step,
+            model.budget,
+            COMPILING_A_LINE * model.size,
+            keep=kernel.is_tight or model.is_reused,
+            level=2 if kernel.is_tight else 1,
+            hasty=hasty,
         )
 
     def run(self, expansions: int = INT_MAX) -> int:

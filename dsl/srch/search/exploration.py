@@ -4,7 +4,6 @@ from itertools import islice
 
 from srch.budget import Budget
 from srch.errors import LimitReached
-from srch.native import I64, zeros
 from srch.problem.evaluator import Evaluator
 from srch.problem.initial import initial_states
 from srch.problem.outcome import Plan
@@ -45,12 +44,9 @@ def take_census(problem: PlanningProblem, budget: Budget) -> Exploration:
 def list_graph(problem: PlanningProblem, plan: Plan | None, most: int, budget: Budget) -> StateGraph:
     """At most so many states: those of the plan, then those nearest the start."""
     model = Model(problem, budget)
-    buffer = zeros(I64, model.branching * model.stride)
-    walk = (
-        [plan.initial, *(state for state, _ in islice(Evaluator(problem).walk(plan), most - 1))]
-        if plan
-        else []
-    )
+    walk: list[State] = []
+    if plan:
+        walk = [plan.initial, *(state for state, _ in islice(Evaluator(problem).walk(plan), most - 1))]
     kept = set(walk)
     numbers: dict[State, int] = {}
     states: list[State] = []
@@ -67,9 +63,10 @@ def list_graph(problem: PlanningProblem, plan: Plan | None, most: int, budget: B
     steps: list[Transition] = []
     for tail, state in enumerate(states):  # which grow meanwhile
         budget.check()
-        for at in range(0, model.expand(model.pack(state), 0, buffer, 0), model.stride):
-            if (head := number(model.unpack(buffer, at))) is not None:
-                steps.append(Transition(tail, head, buffer[at + model.width], buffer[at + model.width + 1]))
+        for child, operator, cost in model.successors(state):
+            assert operator is not None
+            if (head := number(child)) is not None:
+                steps.append(Transition(tail, head, operator, cost))
     goals = {at for at, state in enumerate(states) if model.is_goal(model.pack(state), 0)}
     model.raise_fault()
     taken = set(zip(map(numbers.get, walk[:-1]), plan.steps, strict=False)) if plan else set()

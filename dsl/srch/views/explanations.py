@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from itertools import groupby
 
-from srch.analysis.obstacles import listed
+from srch.analysis.wording import listed
 from srch.api import ModelError, Plan
 from srch.api.explanation import Clause, Explanation, quoted
 from srch.views.plans import fitted

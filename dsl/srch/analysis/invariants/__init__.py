@@ -8,13 +8,12 @@ lists is proved; what it could not prove in time is left out.
     sums          weighted sums of variables that no step changes
     values        the values that a variable can reach, if those are not its whole domain
     cases         every step, split so that it writes known cells, with the pointers filled in
-    conditions    the first three as expressions
+    conditions    pointers, permutations and sums as expressions
 """
 
 from collections.abc import Sequence
 from contextlib import suppress
 from functools import cached_property
-from itertools import islice
 from typing import NamedTuple
 
 from srch.analysis.effort import NODE, Effort, GaveUp
@@ -28,7 +27,7 @@ from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.evaluator import evaluate
 from srch.problem.expr import Expr, Var, variables_of
-from srch.problem.initial import initial_states
+from srch.problem.initial import some_initial_states
 from srch.problem.problem import PlanningProblem, State
 
 EFFORT = 3_000_000  # for each kind
@@ -61,16 +60,15 @@ class Invariants:
         self._units = effort
 
     def effort(self) -> Effort:
-        return Effort(self._units, self.budget)
+        return Effort(self._units, self.budget.check)
 
     @cached_property
     def starts(self) -> list[State] | None:
         """All initial states; None if they are too many to list."""
-        effort = self.effort()
-        with suppress(GaveUp, ModelError):  # a fault in a start is for the solver to report
-            found = initial_states(self.problem, lambda: effort.spend(5 * NODE))
-            if len(starts := list(islice(found, _MOST_STARTS + 1))) <= _MOST_STARTS:
-                return starts
+        trials = self._units // (5 * NODE)
+        with suppress(ModelError):  # a fault in a start is for the solver to report
+            starts, are_all = some_initial_states(self.problem, _MOST_STARTS, trials, self.budget.check)
+            return starts if are_all else None
         return None
 
     def _samples(self, scope: Sequence[Var]) -> list[State]:
@@ -163,7 +161,7 @@ class Invariants:
             starts = [value] if value is not None else [state[var.index] for state in self.starts or ()]
             first[var] = Domain.of(starts) if starts else var.domain
         with suppress(GaveUp):
-            reached = reachable_values(self.cases_using(Effort(self._units // 8, self.budget)), first)
+            reached = reachable_values(self.cases_using(Effort(self._units // 8, self.budget.check)), first)
             return {var: values for var, values in reached.items() if values != var.domain}
         return {}
 

@@ -8,18 +8,12 @@ from srch.analysis.regions.cases import Case
 from srch.analysis.regions.region import FEW
 from srch.problem import build
 from srch.problem.domain import Domain
-from srch.problem.expr import Expr, Sum, Var, variables_of
+from srch.problem.expr import Expr, Var, variables_of
+from srch.problem.rewrite import terms_of
 
 _MOST_ROWS = 16 * FEW
 
 Weights = dict[Var, int]
-
-
-def terms_of(expr: Expr) -> dict[Expr, int]:
-    """An expression as a weight for each term. The constant is the weight of ONE."""
-    if isinstance(expr, Sum):
-        return {**dict(zip(expr.args, expr.weights, strict=True)), build.ONE: expr.offset}
-    return {build.ONE: expr.lo} if expr.lo == expr.hi else {expr: 1}
 
 
 def conserved_sums(cases: Sequence[Case], ignored: Collection[Var], effort: Effort) -> list[Expr]:

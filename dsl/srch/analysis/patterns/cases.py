@@ -1,14 +1,17 @@
-"""Operators split into cases, in which each test and each effect reads one variable where it can."""
+"""Operators split into cases, in which each test and each effect reads one variable where it can.
+
+Unlike those of `regions.cases`, which are exact for the sake of proofs, these may allow more than the model.
+"""
 
 from collections import Counter
 from collections.abc import Callable, Collection, Iterator, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from typing import NamedTuple
 
+from srch.analysis.effort import Effort
 from srch.problem import build
 from srch.problem.expr import Element, Expr, Var, as_fact, conjuncts, postorder, variables_of
-from srch.problem.initial import initial_states
+from srch.problem.initial import some_initial_states
 from srch.problem.problem import Condition, Effect, Operator, PlanningProblem, Requirement
 from srch.problem.rewrite import columns, substitute
 
@@ -20,38 +23,20 @@ _MOST_GOAL_TRIALS = 30_000
 Allowed = dict[Var, list[int]]  # the values left to each variable that is restricted
 
 
-class TooLarge(Exception):
-    """The analysis would cost more than it is likely to save."""
-
-
-class Meter:
-    """Counts work, so that the analysis gives up at the same point on every run."""
-
-    def __init__(self, allowance: int, check: Callable[[], None]) -> None:
-        self.allowance = allowance
-        self.check = check
-
-    def spend(self, work: int = 1) -> None:
-        self.check()
-        self.allowance -= work
-        if self.allowance < 0:
-            raise TooLarge
-
-
 class Case(NamedTuple):
     """Every step of an operator is a step of one of its cases, at no less than that case's cost."""
 
     allowed: Allowed
     after: dict[Var, Expr]  # the next value of each variable that may change
     cost: int
-    dropped: list[Expr]  # the tests that `allowed` does not express
+    other_tests: list[Expr]  # the tests that `allowed` does not express
 
 
 def is_narrow(var: Var) -> bool:
     return var.domain.size <= WIDEST
 
 
-def cases(operator: Operator, whole: Collection[Var], meter: Meter) -> Iterator[Case]:
+def cases(operator: Operator, whole: Collection[Var], effort: Effort) -> Iterator[Case]:
     """Split an operator on the values of any variables but those in `whole`.
 
     Faults are ignored. No plan passes through one, so that can only add steps.
@@ -59,19 +44,21 @@ def cases(operator: Operator, whole: Collection[Var], meter: Meter) -> Iterator[
     stack: list[tuple[Operator, Expr, Allowed, int]] = [(operator, operator.guard, {}, _MOST_CASES)]
     while stack:
         step, guard, allowed, room = stack.pop()
-        allowed, dropped = restrict(allowed, [guard])
-        meter.spend(1 + len(dropped) + len(step.effects))
+        allowed, other_tests = restrict(allowed, [guard])
+        effort.spend(1 + len(other_tests) + len(step.effects))
         if guard is build.FALSE or not all(allowed.values()):
             continue
-        choices = (var for var in _entangled(step, dropped, whole) if is_narrow(var) and var not in whole)
+        choices = (var for var in _entangled(step, other_tests, whole) if is_narrow(var) and var not in whole)
         var = next((var for var in choices if len(allowed.get(var) or [*var.domain]) <= room), None)
         if var is None:
             after = {cell: value for cell, value in step.next_values().items() if value is not cell}
-            yield Case(allowed, after, max(0, step.cost.lo), dropped)
+            yield Case(allowed, after, max(0, step.cost.lo), other_tests)
             continue
         values = allowed.get(var) or [*var.domain]
         for value in reversed(values):
-            stack.append((*_fixed(step, dropped, var, value), {**allowed, var: [value]}, room // len(values)))
+            stack.append(
+                (*_fixed(step, other_tests, var, value), {**allowed, var: [value]}, room // len(values))
+            )
 
 
 def restrict(allowed: Allowed, conditions: Sequence[Expr]) -> tuple[Allowed, list[Expr]]:
@@ -144,7 +131,7 @@ def goal_values(problem: PlanningProblem, distinct: Sequence[Var], check: Callab
         initially=Requirement(tuple(Condition(test, span) for test in tests)),
         constraints=Requirement(),
     )
-    with suppress(TooLarge):
-        states = list(initial_states(listing, Meter(_MOST_GOAL_TRIALS, check).spend))
+    states, are_all = some_initial_states(listing, _MOST_GOAL_TRIALS, _MOST_GOAL_TRIALS, check)
+    if are_all:
         allowed.update({var: sorted({state[var.index] for state in states}) for var in read})
     return allowed

@@ -2,9 +2,9 @@
 
 from collections.abc import Callable
 from contextlib import suppress
-from itertools import islice
 
-from srch.analysis.patterns.cases import WIDEST, Meter, TooLarge, cases, goal_values, is_narrow
+from srch.analysis.effort import Effort, GaveUp
+from srch.analysis.patterns.cases import WIDEST, cases, goal_values, is_narrow
 from srch.analysis.patterns.factors import System, of_variables, with_exclusion
 from srch.analysis.patterns.selection import Pattern, Selector, Sums
 from srch.analysis.patterns.tables import Tables
@@ -13,7 +13,7 @@ from srch.budget import Budget
 from srch.native import Array
 from srch.problem import build
 from srch.problem.expr import Block, Expr, Var, variables_of
-from srch.problem.initial import initial_states
+from srch.problem.initial import some_initial_states
 from srch.problem.problem import DEAD_END, Estimate, PlanningProblem, State
 
 _MOST_OPERATORS = 5000
@@ -40,7 +40,7 @@ class Databases:
         patterns = [pattern for added in sums for pattern in added]
         try:
             tables = dict(zip(patterns, self.tables.get(patterns), strict=True))
-        except TooLarge:
+        except GaveUp:
             return None
         read = {pattern: self._read(pattern, table) for pattern, table in tables.items()}
         distance = build.maximum(build.total(read[pattern][0] for pattern in added) for added in sums)
@@ -77,33 +77,33 @@ class Databases:
 
 
 def _factored(problem: PlanningProblem, check: Callable[[], None]) -> System:
+    """A system of tokens if an array of the goal is only rearranged, else of variables. It may be empty."""
     wanted = variables_of([problem.goal.holds])
     if len(problem.operators) <= _MOST_OPERATORS and any(map(is_narrow, wanted)):
-        starts = _starts(problem, check)
-        arrays = [each.cells for each in problem.declarations if not set(each.cells).isdisjoint(wanted)]
-        arrays = [cells for cells in arrays if 1 < len(cells) <= WIDEST and all(map(is_narrow, cells))]
-        for cells in arrays[:_MOST_ARRAYS] if starts else ():
-            with suppress(TooLarge):
-                if system := of_tokens(problem, cells, starts, Meter(_MOST_WORK, check)):
+        starts, are_all = some_initial_states(problem, _MOST_STARTS, _MOST_WORK, check)
+        starts = starts if are_all else []  # induction needs every one
+        for cells in _arrays(problem, wanted)[:_MOST_ARRAYS] if starts else ():
+            with suppress(GaveUp):
+                if system := of_tokens(problem, cells, starts, Effort(_MOST_WORK, check)):
                     return _possible(system)
-        with suppress(TooLarge):
-            meter = Meter(_MOST_WORK, check)
-            steps = [case for operator in problem.operators for case in cases(operator, (), meter)]
-            system = of_variables(problem.variables, steps, goal_values(problem, (), check), meter)
-            with suppress(TooLarge):
-                system = with_exclusion(_possible(system), problem, starts, meter)
-            return _possible(system)
+        with suppress(GaveUp):
+            return _by_variables(problem, starts, Effort(_MOST_WORK, check))
     return System([], [], [])
 
 
-def _starts(problem: PlanningProblem, check: Callable[[], None]) -> list[State]:
-    """All the initial states, or none if they are many."""
-    with suppress(TooLarge):
-        starts = list(islice(initial_states(problem, Meter(_MOST_WORK, check).spend), _MOST_STARTS + 1))
-        if len(starts) <= _MOST_STARTS:
-            return starts
-    return []
+def _arrays(problem: PlanningProblem, wanted: list[Var]) -> list[tuple[Var, ...]]:
+    arrays = [each.cells for each in problem.declarations if not set(each.cells).isdisjoint(wanted)]
+    return [cells for cells in arrays if 1 < len(cells) <= WIDEST and all(map(is_narrow, cells))]
+
+
+def _by_variables(problem: PlanningProblem, starts: list[State], effort: Effort) -> System:
+    steps = [case for operator in problem.operators for case in cases(operator, (), effort)]
+    system = of_variables(problem.variables, steps, goal_values(problem, (), effort.check), effort)
+    with suppress(GaveUp):
+        system = with_exclusion(_possible(system), problem, starts, effort)
+    return _possible(system)
 
 
 def _possible(system: System) -> System:
+    """Without the labels that some factor can never follow."""
     return system._replace(labels=[label for label in system.labels if all(label.moves.values())])

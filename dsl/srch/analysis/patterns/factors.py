@@ -10,7 +10,8 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
-from srch.analysis.patterns.cases import Allowed, Case, Meter, is_narrow
+from srch.analysis.effort import Effort
+from srch.analysis.patterns.cases import Allowed, Case, is_narrow
 from srch.problem import build
 from srch.problem.expr import AllDifferent, Expr, Var, conjuncts
 from srch.problem.problem import PlanningProblem, State
@@ -66,20 +67,20 @@ class System(NamedTuple):
         return count
 
 
-def of_variables(variables: Iterable[Var], steps: Sequence[Case], goal: Allowed, meter: Meter) -> System:
+def of_variables(variables: Iterable[Var], steps: Sequence[Case], goal: Allowed, effort: Effort) -> System:
     """One factor for each narrow variable, and one label for each case."""
     kept = {var: at for at, var in enumerate(var for var in variables if is_narrow(var))}
     ranks = {var: {value: at for at, value in enumerate(var.domain)} for var in kept}
     labels = []
     for case in steps:
         touched = sorted((var for var in {*case.allowed, *case.after} if var in kept), key=kept.__getitem__)
-        moves = {kept[var]: _moves(var, case, ranks[var], meter) for var in touched}
+        moves = {kept[var]: _moves(var, case, ranks[var], effort) for var in touched}
         labels.append(Label(moves, case.cost))
     goals = [tuple(ranks[var][value] for value in goal.get(var, var.domain)) for var in kept]
     return System([Factor((var,)) for var in kept], labels, goals)
 
 
-def _moves(var: Var, case: Case, rank: dict[int, int], meter: Meter) -> Moves:
+def _moves(var: Var, case: Case, rank: dict[int, int], effort: Effort) -> Moves:
     before, after = case.allowed.get(var) or [*rank], case.after.get(var, var)
     pairs: Iterable[tuple[int, int]]
     if after is var:
@@ -87,13 +88,15 @@ def _moves(var: Var, case: Case, rank: dict[int, int], meter: Meter) -> Moves:
     elif after.sole is var or not (after.args or after.sole):
         pairs = zip(before, columns([after], before)[0], strict=True)
     else:  # it depends on other variables, so it may be anything
-        meter.spend(len(before) * len(rank) // 16)
+        effort.spend(len(before) * len(rank) // 16)
         pairs = [(old, new) for old in before for new in rank if after.lo <= new <= after.hi]
-    meter.spend(1 + len(before) // 16)
+    effort.spend(1 + len(before) // 16)
     return tuple((rank[old], rank[new]) for old, new in pairs if new in rank)
 
 
-def with_exclusion(system: System, problem: PlanningProblem, starts: Sequence[State], meter: Meter) -> System:
+def with_exclusion(
+    system: System, problem: PlanningProblem, starts: Sequence[State], effort: Effort
+) -> System:
     """Find variables that always differ, such as the squares of tiles, and drop the steps so ruled out.
 
     The guess is the largest set of variables with one domain. It is required by a constraint, or proved by
@@ -107,14 +110,13 @@ def with_exclusion(system: System, problem: PlanningProblem, starts: Sequence[St
     if not 2 <= len(cells) <= cells[0].domain.size:
         return system
     required = _must_differ(cells, conjuncts([problem.constraints.holds]))
-    if not required and not (
-        starts and all(len({s[var.index] for var in cells}) == len(cells) for s in starts)
-    ):
+    starts_apart = starts and all(len({start[var.index] for var in cells}) == len(cells) for start in starts)
+    if not required and not starts_apart:
         return system
     stay = tuple((at, at) for at in range(cells[0].domain.size))
     labels = []
     for label in _single_moves(system.labels, group) if required else system.labels:
-        meter.spend(len(group) * (1 + len(stay) // 16))
+        effort.spend(len(group) * (1 + len(stay) // 16))
         moves = _apart({at: label.moves.get(at, stay) for at in group}, 0)
         if required:
             moves = _apart(moves, 1)

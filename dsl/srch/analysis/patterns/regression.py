@@ -4,13 +4,13 @@ It reads the pattern from arrays, so one piece of machine code serves every mode
 """
 
 import math
-from array import array
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterator
 from operator import add, and_
 from typing import NamedTuple
 
 from srch.budget import Budget
 from srch.native import I64, U8, U16, Array, inline, trailing_zeros, wrap, zeros
+from srch.native.arrays import filled, with_room
 from srch.native.pace import PAUSED, Pacer
 
 FARTHEST = 0xFFFE  # a greater distance is recorded as this
@@ -68,10 +68,6 @@ def _coarsened(space: Space) -> Space:
     )
 
 
-def _words(values: Iterable[int]) -> Array:
-    return memoryview(array("q", [*values, 0]))
-
-
 class Regression:
     """Builds tables one after another. The greatest value of a table's type marks a dead end."""
 
@@ -86,13 +82,17 @@ class Regression:
         self.wide, self.narrow = zeros(U16, self.entries), zeros(U8, self.entries)
         self.factors, self.slots, self.rules = len(space.sizes), sum(space.sizes), space.rules
         self.words = (space.rules + 63) // 64
-        self.sizes, self.shifts, self.costs = _words(space.sizes), _words(space.shifts), _words(space.costs)
-        self.applicable = _words(
-            wrap(rules >> 64 * at) for rules in space.applicable for at in range(self.words)
+        self.sizes, self.shifts, self.costs = (
+            filled(I64, space.sizes),
+            filled(I64, space.shifts),
+            filled(I64, space.costs),
+        )
+        self.applicable = filled(
+            I64, (wrap(rules >> 64 * at) for rules in space.applicable for at in range(self.words))
         )
         self.goal_factors = len(space.goals)
-        self.goal_counts = _words(map(len, space.goals))
-        self.goal_parts = _words(part for parts in space.goals for part in parts)
+        self.goal_counts = filled(I64, map(len, space.goals))
+        self.goal_parts = filled(I64, (part for parts in space.goals for part in parts))
         self.seeds = math.prod(map(len, space.goals))
         self.slot = zeros(I64, self.factors)
         self.now, self.later = zeros(I64, 0), zeros(I64, 0)  # states at `distance`; others, with theirs
@@ -104,21 +104,16 @@ class Regression:
         try:
             while (signal := self.pacer.slice()) != _DONE:
                 if signal == _FULL:
-                    self.now = self._with_room(self.now, self.now_count + self.later_count + self.rules)
-                    self.later = self._with_room(self.later, self.later_count + self.rules)
-                    self.now_room, self.later_room = len(self.now), len(self.later)
+                    self._grow()
             return self.narrow if self.greatest < 0xFF else self.wide
         finally:
             self.nearness = self.wide = zeros(U16, 0)
             self.now = self.later = zeros(I64, 0)
 
-    def _with_room(self, old: Array, length: int) -> Array:
-        if length < len(old):
-            return old
-        self.budget.reserve(16 * (length + 1))
-        new = zeros(I64, 2 * (length + 1))
-        new[: len(old)] = old
-        return new
+    def _grow(self) -> None:
+        self.now = with_room(self.now, self.now_count + self.later_count + self.rules + 1, self.budget)
+        self.later = with_room(self.later, self.later_count + self.rules + 1, self.budget)
+        self.now_room, self.later_room = len(self.now), len(self.later)
 
     def step(self, quota: int) -> int:
         for _ in range(quota):

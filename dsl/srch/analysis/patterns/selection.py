@@ -35,8 +35,8 @@ class Selector:
         self.shared = self._shared()
         self.payers = [at for at in self.wanted if at not in (self.shared or ())]
         self.changes: Counter[int] = Counter()  # the labels that may change each factor
-        self.needs: list[Counter[int]] = [Counter() for _ in self.sizes]  # those of them that touch another
-        self.drags: list[Counter[int]] = [Counter() for _ in self.sizes]  # and that always change another
+        self.needs: list[Counter[int]] = [Counter() for _ in self.sizes]  # of those, how many touch another
+        self.drags: list[Counter[int]] = [Counter() for _ in self.sizes]  # and how many surely change it
         for label, sources in zip(system.labels, self.sources, strict=True):
             check()
             self.changes.update(sources.keys())
@@ -112,6 +112,7 @@ class Selector:
         return [patterns[0]._replace(paid=patterns[0].paid | left), *patterns[1:]] if patterns else []
 
     def _hidden(self, group: tuple[int, ...], companions: int) -> int:
+        """How many first factors to minimise over: all but a crowd's token, or a large table's companions."""
         if self.is_crowd(group):
             return len(group) - 1
         return companions if self._size(group) > _LARGEST_KEPT_WHOLE else 0

@@ -11,7 +11,7 @@ from itertools import accumulate, product
 from operator import mul
 
 from srch import cache
-from srch.analysis.patterns.cases import Meter
+from srch.analysis.effort import Effort
 from srch.analysis.patterns.factors import Moves, System
 from srch.analysis.patterns.regression import PAYS_BITS, Regression, Space
 from srch.analysis.patterns.selection import Pattern
@@ -42,7 +42,7 @@ class Tables:
         self._regression = Regression(budget)
 
     def get(self, patterns: Sequence[Pattern]) -> list[Array]:
-        """Raises TooLarge if a pattern has too many rules."""
+        """Raises GaveUp if a pattern has too many rules."""
         spaces = [self._space(pattern) for pattern in patterns]
         if self.threads == 1 or sum(math.prod(space.sizes) >= _SMALLEST_THREADED for space in spaces) < 2:
             return [_table(space, self._regression) for space in spaces]
@@ -57,7 +57,7 @@ class Tables:
         firsts = list(accumulate(sizes, initial=0))
         slots = firsts.pop()
         stays = [tuple((at, at) for at in range(size)) for size in sizes]
-        meter = Meter(_MOST_SHIFTS, self.budget.check)
+        effort = Effort(_MOST_SHIFTS, self.budget.check)
         applicable = [0] * slots
         shifts: list[int] = []
         costs: list[int] = []
@@ -65,7 +65,7 @@ class Tables:
             for rule in product(
                 *(_inverses(moves or stay) for moves, stay in zip(steps, stays, strict=True))
             ):
-                meter.spend(slots)
+                effort.spend(slots)
                 row, bit = [0] * slots, 1 << len(costs) // 2
                 for factor, first, stride, inverse in zip(
                     pattern.factors, firsts, strides, rule, strict=True

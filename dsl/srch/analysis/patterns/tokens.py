@@ -5,7 +5,8 @@ from collections.abc import Sequence
 from itertools import product
 from typing import NamedTuple
 
-from srch.analysis.patterns.cases import Allowed, Case, Meter, cases, goal_values
+from srch.analysis.effort import Effort
+from srch.analysis.patterns.cases import Allowed, Case, cases, goal_values
 from srch.analysis.patterns.factors import Factor, Label, System, of_variables
 from srch.problem.expr import Const, Var, variables_of
 from srch.problem.problem import PlanningProblem, State
@@ -17,7 +18,7 @@ class _Shuffle(NamedTuple):
 
 
 def of_tokens(
-    problem: PlanningProblem, cells: tuple[Var, ...], starts: Sequence[State], meter: Meter
+    problem: PlanningProblem, cells: tuple[Var, ...], starts: Sequence[State], effort: Effort
 ) -> System | None:
     """The system with a factor for each value in `cells`, if every step provably only rearranges them."""
     counts = Counter(starts[0][cell.index] for cell in cells)
@@ -26,14 +27,14 @@ def of_tokens(
     place = {cell: at for at, cell in enumerate(cells)}
     steps, shuffles = [], []
     for operator in problem.operators:
-        for case in cases(operator, place, meter):
+        for case in cases(operator, place, effort):
             shuffle = _shuffle(case, place, counts)
-            if shuffle is None or any(var in place for var in variables_of(case.dropped)):
+            if shuffle is None or any(var in place for var in variables_of(case.other_tests)):
                 return None
             steps.append(case)
             shuffles.append(shuffle)
-    goal = goal_values(problem, cells if len(counts) == len(cells) else (), meter.check)
-    system = of_variables((var for var in problem.variables if var not in place), steps, goal, meter)
+    goal = goal_values(problem, cells if len(counts) == len(cells) else (), effort.check)
+    system = of_variables((var for var in problem.variables if var not in place), steps, goal, effort)
     background, most = counts.most_common(1)[0]  # the empty squares of a board are not worth following
     factor_of = {}
     for token, copies in sorted(counts.items()):
@@ -42,13 +43,13 @@ def of_tokens(
             system.factors.append(Factor(cells, token, copies))
             system.goals.append(tuple(_places(token, copies, goal, cells)))
             for case, shuffle, label in zip(steps, shuffles, system.labels, strict=True):
-                meter.spend(1 + len(cells) // 16)
+                effort.spend(1 + len(cells) // 16)
                 places = _places(token, copies, case.allowed, cells)
                 label.moves[factor_of[token]] = tuple((at, shuffle.target[at]) for at in places)
     system = system._replace(exclusive=frozenset(factor_of.values()))
     for token in sorted({token for shuffle in shuffles for token in shuffle.assumed}):
         assumed = [shuffle.assumed.get(token) for shuffle in shuffles]
-        pointers = _prove(system, factor_of[token], assumed, starts, meter)
+        pointers = _prove(system, factor_of[token], assumed, starts, effort)
         if pointers is None:
             return None
         system = system._replace(redundant=system.redundant | pointers)
@@ -88,7 +89,7 @@ def _places(token: int, copies: int, allowed: Allowed, cells: tuple[Var, ...]) -
 
 
 def _prove(
-    system: System, token: int, assumed: list[int | None], starts: Sequence[State], meter: Meter
+    system: System, token: int, assumed: list[int | None], starts: Sequence[State], effort: Effort
 ) -> frozenset[int] | None:
     """Show that a token is where each label assumes, and have the labels say so. Return its pointers.
 
@@ -101,7 +102,7 @@ def _prove(
     pending = list(reached)
     while pending:
         state = pending.pop()
-        meter.spend(1 + len(assumed) // 4)
+        effort.spend(1 + len(assumed) // 4)
         for label, place in zip(system.labels, assumed, strict=True):
             nexts = [
                 [after for before, after in label.moves[at] if before == now] if at in label.moves else [now]

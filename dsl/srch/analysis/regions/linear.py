@@ -28,7 +28,7 @@ def _unknowns(root: Expr) -> list[Expr]:
     return list(filter(_is_unknown, postorder([root], _is_unknown)))
 
 
-def never_positive(region: Region, excess: Expr) -> bool:
+def linearly_at_most_zero(region: Region, excess: Expr) -> bool:
     """True only if `excess <= 0` throughout the region."""
     unknowns = _unknowns(excess)
     conditions = [each for each in region.conditions if set(_unknowns(each)) <= set(unknowns)]

@@ -7,12 +7,11 @@ from itertools import islice, repeat
 from operator import eq, itemgetter
 from weakref import ref
 
-from srch.analysis.invariants.conservation import terms_of
-from srch.analysis.regions.linear import never_positive
+from srch.analysis.regions.linear import linearly_at_most_zero
 from srch.analysis.regions.region import FEW, Region
 from srch.problem import build
 from srch.problem.expr import Element, Expr, In, Lookup, Table, Var, postorder, variables_of
-from srch.problem.rewrite import substitute
+from srch.problem.rewrite import substitute, terms_of
 
 LISTED = 16 * FEW  # so many combinations of values are tried in one go
 
@@ -28,7 +27,7 @@ def at_most_zero(region: Region | None, excess: Expr) -> bool:
         return True
     (excess,) = region.simplify([excess])
     is_wide = excess.hi > 0 and any(region.values(var).size > FEW for var in variables_of([excess]))
-    if is_wide and never_positive(region, _in_coordinates(region, excess)):
+    if is_wide and linearly_at_most_zero(region, _in_coordinates(region, excess)):
         return True
     pending: list[tuple[Iterator[Region], Expr]] = [(iter([region]), excess)]
     while pending:

@@ -7,21 +7,35 @@ most cases are plain STRIPS actions. All that is left over errs on the side of a
 from collections import defaultdict
 from collections.abc import Callable, Iterator, Sequence
 
-from srch.analysis.strips.conditions import Conditions, NoRelaxation, indexing, is_small
+from srch.analysis.effort import Effort, GaveUp
+from srch.analysis.strips.conditions import Conditions, is_small
 from srch.analysis.strips.task import AXIOM, GOAL, Action, Task, pruned
 from srch.problem import build
-from srch.problem.expr import Expr, Var, as_fact, conjuncts, variables_of
+from srch.problem.expr import Expr, Var, as_fact, conjuncts, indexing, variables_of
 from srch.problem.problem import Operator, PlanningProblem
 
 _MOST_CASES = 256  # of one operator, unless a single variable has more values
 _MOST_SPLIT = 24  # variables of one operator
 _SAMPLED = 200  # operators
 _FEWEST_GOALS = 2
+_MOST_WORK = 3_000_000  # nodes rewritten and facts listed
+
+
+class NoRelaxation(Exception):
+    """The relaxed task would be huge, or would say nothing. The message says which."""
 
 
 def relax(problem: PlanningProblem, check: Callable[[], None]) -> Task:
     """Raises NoRelaxation if the task would be huge or would say nothing."""
-    translation = _Translation(problem, check)
+    try:
+        task = _translated(problem, Effort(_MOST_WORK, check))
+    except GaveUp:
+        raise NoRelaxation("its steps have too many cases to list") from None
+    return pruned(task, problem.first, check)
+
+
+def _translated(problem: PlanningProblem, effort: Effort) -> Task:
+    translation = _Translation(problem, effort)
     conditions = translation.conditions
     goal = conditions.needs(problem.goal.holds)
     if goal == () and problem.goal.holds is not build.TRUE:
@@ -30,8 +44,7 @@ def relax(problem: PlanningProblem, check: Callable[[], None]) -> Task:
         conditions.add_rule(AXIOM, goal, [GOAL])
     for index, operator in enumerate(problem.operators):
         translation.add(index, operator)
-    task = Task(conditions.facts, conditions.values, translation.actions, conditions.rules)
-    return pruned(task, problem.first, check)
+    return Task(conditions.facts, conditions.values, translation.actions, conditions.rules)
 
 
 def is_strips_like(problem: PlanningProblem) -> bool:
@@ -63,8 +76,8 @@ def _is_propositional(variables: set[Var]) -> bool:
 
 
 class _Translation:
-    def __init__(self, problem: PlanningProblem, check: Callable[[], None]) -> None:
-        self.conditions = Conditions(check)
+    def __init__(self, problem: PlanningProblem, effort: Effort) -> None:
+        self.conditions = Conditions(effort)
         self.actions = [Action(-1, (), 0)]
         self.forbidden = {  # no state has these facts, so no step adds them
             self.conditions.fact(var, value)

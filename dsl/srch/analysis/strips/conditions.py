@@ -1,11 +1,12 @@
 """Conditions as the facts of a relaxed task. What cannot be said in facts is taken to hold."""
 
 import math
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 
+from srch.analysis.effort import Effort
 from srch.analysis.strips.task import ALWAYS, AXIOM, GOAL, Rule
 from srch.problem import build
-from srch.problem.expr import And, Element, Expr, Not, Or, Var, as_fact, postorder, variables_of
+from srch.problem.expr import And, Expr, Not, Or, Var, as_fact, indexing, postorder, variables_of
 from srch.problem.rewrite import columns, substitute
 
 Needs = tuple[int, ...] | None  # facts that all hold where a condition does; None if it never does
@@ -14,39 +15,22 @@ _MOST_VALUES = 2048  # of a variable that has facts
 _WIDEST = 1 << 14  # from its least value to its greatest
 _MOST_COMBINATIONS = 1024  # of the values that one condition is split on
 _DEEPEST = 40
-_MOST_WORK = 3_000_000  # nodes rewritten and facts listed
-
-
-class NoRelaxation(Exception):
-    """The relaxed task would be huge, or would say nothing. The message says which."""
 
 
 def is_small(var: Var) -> bool:
     return var.domain.size <= _MOST_VALUES and var.hi - var.lo < _WIDEST
 
 
-def indexing(roots: Iterable[Expr]) -> list[Var]:
-    """The variables that choose an element of an array."""
-    return variables_of(node.args[0] for node in postorder(roots) if type(node) is Element)
-
-
 class Conditions:
     """A disjunction is a new fact, and a free rule derives it from each alternative."""
 
-    def __init__(self, check: Callable[[], None]) -> None:
-        self.check = check
+    def __init__(self, effort: Effort) -> None:
+        self.spend = effort.spend
         self.facts = GOAL + 1
         self.values: dict[Var, dict[int, int]] = {}
         self.rules: list[Rule] = []
         self._known: dict[tuple[Expr, bool], Needs] = {}
         self._derived: dict[frozenset[tuple[int, ...]], int] = {}
-        self._work = 0
-
-    def spend(self, work: int) -> None:
-        self.check()
-        self._work += work
-        if self._work > _MOST_WORK:
-            raise NoRelaxation("its steps have too many cases to list")
 
     def fact(self, var: Var, value: int) -> int:
         if var not in self.values:

@@ -12,13 +12,13 @@ from srch.analysis.regions.region import Region
 from srch.analysis.unsolvable import why_unsolvable
 from srch.budget import Budget
 from srch.diagnosis.checking.findings import Findings, IdleOperator, Overestimate, ReachedFault, Soundness
-from srch.diagnosis.checking.overestimates import Surroundings, inexact, scaled, some_plan
+from srch.diagnosis.checking.overestimates import Surroundings, inexact, some_plan
 from srch.diagnosis.checking.size import declared_size, tighter_size
-from srch.diagnosis.listing import Audit, Remaining, StateGraph, Tolerant
+from srch.diagnosis.listing import Audit, ListedGraph, Remaining, Tolerant, scaled
 from srch.errors import InternalError, LimitReached, ModelError
 from srch.problem import build
 from srch.problem.evaluator import Evaluator, evaluate
-from srch.problem.families import Family, grouped
+from srch.problem.families import templates
 from srch.problem.initial import initial_states
 from srch.problem.problem import Estimate, PlanningProblem, Problem, State, any_fault
 from srch.search.kernels.nodes import NONE
@@ -56,7 +56,7 @@ class _Checker:
         findings = self.findings
         self._reason()
         most = scaled(MOST_STATES, self.model)
-        graph = StateGraph(self.model, most, keeps_steps=bool(self._undecided()))
+        graph = ListedGraph(self.model, most, keeps_steps=bool(self._undecided()))
         try:
             findings.complete = graph.fill(initial_states(self.problem, self.budget.check))
         except ModelError as error:
@@ -65,7 +65,7 @@ class _Checker:
         finally:
             findings.visited = graph.nodes.count
             self._explain_faults(graph)
-        if findings.complete and 1 not in graph.is_goal.tobytes() and not findings.faults:
+        if findings.complete and not graph.has_goal() and not findings.faults:
             findings.unsolvable = findings.unsolvable or "No reachable state is a goal."
         self._find_idle(graph)
         self._audit(graph)
@@ -94,13 +94,13 @@ class _Checker:
         verdicts = self.findings.heuristics
         return [each for each in self.problem.estimates if verdicts.get(each.name) is Soundness.UNDECIDED]
 
-    def _explain_faults(self, graph: StateGraph) -> None:
+    def _explain_faults(self, graph: ListedGraph) -> None:
         met = sorted((node - 1, source - 1) for source, node in enumerate(graph.faulty) if node)
         for node, operator in met[:_MOST_EXPLAINED]:
             step = partial(self.evaluator.step, operator=operator)
             self._explain(graph, node, self.evaluator.is_goal if operator < 0 else step)
 
-    def _explain(self, graph: StateGraph, node: int, meet: Callable[[State], object]) -> None:
+    def _explain(self, graph: ListedGraph, node: int, meet: Callable[[State], object]) -> None:
         """Have the reference evaluator meet a fault. Each place in the text is reported once."""
         try:
             meet(graph.state(node))
@@ -110,29 +110,22 @@ class _Checker:
         else:
             raise InternalError("The check met a fault that the reference evaluator does not.")
 
-    def _find_idle(self, graph: StateGraph) -> None:
+    def _find_idle(self, graph: ListedGraph) -> None:
         """An operator that the listing never applied is idle if the listing is whole, or by a proof."""
         is_whole = self.findings.complete and not self.findings.faults  # a fault hides what lies beyond it
-        applied, effort = graph.applied.tobytes(), self.invariants.effort()
-        active, unseen = set(), []
-        for at, group in grouped(self.problem.operators):
-            operator, count = (
-                (group.template, len(group.arguments)) if isinstance(group, Family) else (group, 1)
-            )
-            if 1 in applied[at : at + count]:
-                active.add(operator.name)
-            elif not is_whole:
-                unseen.append(operator)
-        for operator in unseen:
+        active, effort = graph.active_names(), self.invariants.effort()
+        for operator in () if is_whole else templates(self.problem.operators):
             if operator.name not in active:
                 with suppress(GaveUp):
                     tried = Region(effort).where([build.any_of((operator.guard, any_fault(operator.faults)))])
                     if is_empty(self.invariants.narrow(tried)):
                         continue
                 active.add(operator.name)
-        self.findings.idle = [IdleOperator(*each) for each in self.problem.schemas if each[0] not in active]
+        self.findings.idle = [
+            IdleOperator(each.name, each.span) for each in self.problem.schemas if each.name not in active
+        ]
 
-    def _audit(self, graph: StateGraph) -> None:
+    def _audit(self, graph: ListedGraph) -> None:
         findings, undecided = self.findings, {each.name for each in self._undecided()}
         remaining = Remaining(graph) if undecided else None
         for estimate in self.problem.estimates:

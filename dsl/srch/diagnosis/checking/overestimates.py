@@ -1,16 +1,15 @@
 """Looks for a reachable state in which a heuristic overestimates, where the states are too many to list."""
 
-from dataclasses import replace
-
 from srch.budget import Budget
 from srch.diagnosis.checking.findings import Overestimate
-from srch.diagnosis.listing import Audit, Remaining, StateGraph, Tolerant
+from srch.diagnosis.listing import Audit, ListedGraph, Remaining, Tolerant, scaled
 from srch.problem.evaluator import Evaluator, evaluate
+from srch.problem.initial import starting_at
 from srch.problem.outcome import Plan
-from srch.problem.problem import Estimate, PlanningProblem, Requirement, State
+from srch.problem.problem import Estimate, PlanningProblem, State
 from srch.search.driver import Driver
 from srch.search.kernels.best_first import BestFirst, Greedy
-from srch.search.kernels.kernel import FOUND, Kernel
+from srch.search.kernels.kernel import FOUND, PAUSED, Kernel
 from srch.search.kernels.nodes import NONE
 from srch.search.model.model import StateFunction
 
@@ -19,14 +18,9 @@ _TURN = 2000  # expansions
 _NEAR_PLAN = 1 << 18  # states
 
 
-def scaled(states: int, model: Tolerant) -> int:
-    """A number of states, reduced if they are wide."""
-    return states >> ((model.width - 1) // 2).bit_length()
-
-
 def _plan_of(kernel: Kernel, model: Tolerant) -> Plan | None:
     driver = Driver(kernel)
-    while not driver.signal and kernel.generated < scaled(_GENERATED, model):
+    while driver.signal == PAUSED and kernel.generated < scaled(_GENERATED, model):
         driver.run(kernel.expanded + _TURN)
     return kernel.plan() if driver.signal == FOUND else None
 
@@ -44,7 +38,7 @@ class Surroundings:
         self.plan = plan
         states = [plan.initial, *(state for state, _ in Evaluator(model.problem).walk(plan))]
         self.steps_to = {state: steps for steps, state in enumerate(states)}
-        self.graph = StateGraph(model, scaled(_NEAR_PLAN, model), keeps_steps=True)
+        self.graph = ListedGraph(model, scaled(_NEAR_PLAN, model), keeps_steps=True)
         self.graph.fill(reversed(states))
         self.remaining = Remaining(self.graph)
 
@@ -58,7 +52,7 @@ class Surroundings:
 
 
 def inexact(
-    graph: StateGraph, remaining: Remaining, heuristic: Estimate, node: int, path: Plan
+    graph: ListedGraph, remaining: Remaining, heuristic: Estimate, node: int, path: Plan
 ) -> Overestimate:
     """An overestimate seen in part of a graph, where the remaining cost may be lower still."""
     state, model = graph.state(node), graph.model
@@ -68,6 +62,6 @@ def inexact(
 
 
 def _least_cost(problem: PlanningProblem, state: State, budget: Budget) -> int | None:
-    model = Tolerant(replace(problem, first=state, initially=Requirement()), budget)
+    model = Tolerant(starting_at(problem, state), budget)
     search = BestFirst(model)
     return search.bound() if _plan_of(search, model) else None

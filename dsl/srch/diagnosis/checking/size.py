@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator, Mapping
 from typing import NamedTuple
 
 from srch.analysis.invariants import Invariants
-from srch.analysis.unsolvable import named
+from srch.analysis.wording import named
 from srch.problem.domain import Domain
 from srch.problem.expr import Var
 from srch.problem.problem import Problem
@@ -39,9 +39,9 @@ def tighter_size(invariants: Invariants) -> Size:
         repeats = [times for times in Counter(group.values).values() if times > 1]
         value = math.factorial(len(group.cells)) // math.prod(map(math.factorial, repeats))
         divisor = " x ".join(f"{times}!" for times in repeats)
-        formula = f"{len(group.cells)}!" + (
-            f" / ({divisor})" if len(repeats) > 1 else divisor and f" / {divisor}"
-        )
+        formula = f"{len(group.cells)}!"
+        if repeats:
+            formula += f" / ({divisor})" if len(repeats) > 1 else f" / {divisor}"
         factors.append(Factor(named(problem, group.cells), formula, value))
         for cells, var, held in invariants.pointers:
             if isinstance(var, Var) and var not in counted and set(cells) <= set(group.cells):

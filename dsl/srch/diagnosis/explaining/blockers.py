@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from srch.diagnosis.explaining.reasons import Block, Idle, Reasons
-from srch.diagnosis.listing import StateGraph
+from srch.diagnosis.listing import ListedGraph
 from srch.errors import Span
 from srch.problem.evaluator import Program
 from srch.problem.expr import postorder
-from srch.problem.families import Family, grouped
+from srch.problem.families import extents, templates
 from srch.problem.problem import Condition, Operator, PlanningProblem, State
 from srch.problem.rewrite import columns_over
 
@@ -18,17 +18,11 @@ _MOST_OPERATORS = 3000
 _PRE, _DOMAIN, _CONSTRAINT = range(3)  # the order of the checks
 
 
-def find_blockers(graph: StateGraph, reasons: Reasons) -> None:
+def find_blockers(graph: ListedGraph, reasons: Reasons) -> None:
     problem = graph.model.problem
-    applied, active, present, spans = graph.applied.tobytes(), set(), set(), []
-    for at, group in grouped(problem.operators):
-        operator, count = (group.template, len(group.arguments)) if isinstance(group, Family) else (group, 1)
-        spans.append((operator, range(at, at + count)))
-        present.add(operator.name)
-        if 1 in applied[at : at + count]:
-            active.add(operator.name)
-    suspects: list[int] = []
-    for operator, indexes in spans:
+    active, present = graph.active_names(), {each.name for each in templates(problem.operators)}
+    suspects: list[int] = []  # the operators that never applied, or that more than a precondition can refuse
+    for operator, indexes in extents(problem.operators):
         if operator.name not in active or operator.domain_checks or problem.constraints.conditions:
             suspects += indexes[: _MOST_OPERATORS + 1]
     tally = _Tally(problem)
@@ -37,10 +31,10 @@ def find_blockers(graph: StateGraph, reasons: Reasons) -> None:
     reasons.blocks = [
         Block(tally.first[key], key[0] == _DOMAIN, steps) for key, steps in tally.refused.most_common()
     ]
-    for name, span in problem.schemas:
+    for schema in problem.schemas:
+        name, span = schema.name, schema.span
         if name not in present:
-            stopper, is_domain = problem.dropped.get(name, (None, False))
-            reasons.idle.append(Idle(name, span, stopper, is_domain, is_constant=True))
+            reasons.idle.append(Idle(name, span, schema.stopper, schema.is_domain, is_constant=True))
         elif name not in active and reasons.saw_all:
             stage, stopper = tally.furthest.get(name, (_PRE, None))
             reasons.idle.append(Idle(name, span, stopper, stage == _DOMAIN))
@@ -54,7 +48,7 @@ class _Tally:
         self.furthest: dict[str, tuple[int, Condition]] = {}  # by the operator's name
         self._held = cache(Program([each.expr for each in self.constraints]))
 
-    def follow(self, graph: StateGraph, operators: Sequence[Operator]) -> int:
+    def follow(self, graph: ListedGraph, operators: Sequence[Operator]) -> int:
         """Try the operators in the first states of the graph. Returns in how many."""
         if not operators:
             return graph.nodes.count

@@ -25,7 +25,7 @@ Instance = list[Condition]  # one round of a line's loops: that it meets no faul
 # In the built-in solver's work, so that runs repeat.
 _EFFORT = 120_000_000
 _EFFORT_FOR_A_TEST = 6_000_000
-_SETTING_UP = 400_000
+_SETTING_UP = 400_000  # charged for each test
 _SETTING_UP_A_NODE = 8_000
 _ARGUING = 2_000_000  # in the units of `Effort`
 _TRIES_FOR_A_FAULT = 8  # instances of one place
@@ -79,7 +79,7 @@ class Oracle:
             return Status.UNSOLVABLE, []
         parts = tuple(each._replace(expr=expr) for each, expr in zip(conditions, exprs, strict=True))
         part = ConstraintProblem(tuple(own.values()), (), 0, self.problem.show, parts, None)
-        if find_obstacle(part, exprs, Effort(_ARGUING // 10, self.budget)):
+        if find_obstacle(part, exprs, Effort(_ARGUING // 10, self.budget.check)):
             return Status.UNSOLVABLE, []
         run = Run(part, "ac3", Options(), self.budget)
         run.advance(min(self.left, _EFFORT_FOR_A_TEST))
@@ -118,7 +118,7 @@ def find_conflict(oracle: Oracle, conditions: Sequence[Condition], reasons: Reas
 
 def explain_constraints(problem: ConstraintProblem, budget: Budget, reasons: Reasons) -> None:
     conflict = find_conflict(Oracle(problem, budget), problem.constraints, reasons)
-    reasons.proof = find_obstacle(problem, [each.expr for each in conflict], Effort(_ARGUING, budget))
+    reasons.proof = find_obstacle(problem, [each.expr for each in conflict], Effort(_ARGUING, budget.check))
     _find_faults(Oracle(problem, budget), [*conflict, *problem.constraints], reasons)
 
 

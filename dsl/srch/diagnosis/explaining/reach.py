@@ -1,27 +1,20 @@
 """Why a planning problem has no plan: what its reachable states do, and do not, achieve."""
 
-from contextlib import suppress
-from functools import partial, reduce
-from itertools import islice
+from functools import reduce
 from operator import or_
 
-from srch.analysis.effort import Effort, GaveUp
 from srch.budget import Budget
-from srch.diagnosis.checking.overestimates import scaled
 from srch.diagnosis.explaining.blockers import find_blockers
 from srch.diagnosis.explaining.reasons import Reasons
 from srch.diagnosis.explaining.subsets import minimal_subset
-from srch.diagnosis.listing import StateGraph, Tolerant
+from srch.diagnosis.listing import Column, ListedGraph, Tolerant, scaled
 from srch.errors import InternalError
-from srch.native import I64, Array, zeros
-from srch.native.pace import Pacer
 from srch.problem import build
 from srch.problem.evaluator import Program
 from srch.problem.expr import Expr, as_fact, conjuncts
-from srch.problem.initial import initial_states
-from srch.problem.problem import Estimate, PlanningProblem, State
+from srch.problem.initial import some_initial_states
+from srch.problem.problem import PlanningProblem
 from srch.problem.values import Value
-from srch.search.kernels.kernel import EXHAUSTED, PAUSED
 
 # Effort is counted in states, so that runs repeat.
 _MOST_STATES = 1 << 19
@@ -33,44 +26,32 @@ _FEW_OPERATORS = 500  # invariants of more take a while
 _GOALS_IN_A_WORD = 62
 _FAR = 1 << 32
 _LARGEST_MEASURED = 1 << 16  # values of one variable
-_COMPILING = 0.1  # seconds, roughly
 
 
 def explain_planning(problem: PlanningProblem, budget: Budget, reasons: Reasons) -> None:
-    starts, has_all = _some_starts(problem, budget)
+    starts, has_all = some_initial_states(problem, _MOST_STARTS, _MOST_TRIED, budget.check)
     if not starts:
         _explain_no_start(problem, budget, reasons, is_known=has_all)
         return
     model = Tolerant(problem, budget)
-    graph = StateGraph(model, _FEW_STATES, keeps_steps=False)
+    graph = ListedGraph(model, _FEW_STATES, keeps_steps=False)
     is_whole = graph.fill(starts)
     if not is_whole:
         reasons.proof = _proof(problem, budget)
         graph.most = _STATES_AFTER_A_PROOF if reasons.proof else scaled(_MOST_STATES, model)
         is_whole = graph.fill(starts)
-    if 1 in graph.is_goal.tobytes():
+    if graph.has_goal():
         raise InternalError("A goal is reachable in a problem that the solver calls unsolvable.")
     reasons.states = graph.nodes.count
     reasons.saw_all = is_whole and has_all and not any(graph.faulty)
     if reasons.saw_all or not reasons.proof:
         _find_unmet_goals(graph, reasons)
-    distances = _Column(graph, _distance(problem)).values.tolist()
+    distances = Column(graph, _distance(problem)).values.tolist()
     node = distances.index(min(distances))
     reasons.nearest, goals = graph.nodes.path(node), problem.goal.conditions
     met = Program([goal.expr for goal in goals])(graph.state(node))
     reasons.missed = [goal for goal, holds in zip(goals, met, strict=True) if not holds]
     find_blockers(graph, reasons)
-
-
-def _some_starts(problem: PlanningProblem, budget: Budget) -> tuple[list[State], bool]:
-    """Initial states, and whether those are all."""
-    starts: list[State] = []
-    with suppress(GaveUp):
-        spend = partial(Effort(100 * _MOST_TRIED, budget).spend, 100)
-        for start in islice(initial_states(problem, spend), _MOST_STARTS):
-            starts.append(start)  # one by one, so that giving up keeps those found
-        return starts, len(starts) < _MOST_STARTS
-    return starts, False
 
 
 def _explain_no_start(problem: PlanningProblem, budget: Budget, reasons: Reasons, is_known: bool) -> None:
@@ -94,34 +75,11 @@ def _proof(problem: PlanningProblem, budget: Budget) -> str | None:
     return why_unsolvable(Invariants(problem, budget))
 
 
-class _Column:
-    """An expression's value in each state of a graph."""
-
-    def __init__(self, graph: StateGraph, expr: Expr) -> None:
-        model = graph.model
-        self.graph = graph
-        self.function = model.estimator(Estimate("", True, expr, (), model.problem.goal.conditions[0].span))
-        self.values: Array = zeros(I64, graph.nodes.count)
-        self.node = 0
-        pacer = Pacer(self._step, model.budget, _COMPILING)
-        while pacer.slice() != EXHAUSTED:
-            pass
-
-    def _step(self, quota: int) -> int:
-        nodes = self.graph.nodes
-        for _ in range(quota):
-            if self.node == nodes.count:
-                return EXHAUSTED
-            self.values[self.node] = self.function(nodes.states, self.node * nodes.width)
-            self.node += 1
-        return PAUSED
-
-
-def _find_unmet_goals(graph: StateGraph, reasons: Reasons) -> None:
+def _find_unmet_goals(graph: ListedGraph, reasons: Reasons) -> None:
     """Each state gives the set of goals that it meets, as bits."""
     goals, size = graph.model.problem.goal.conditions, _GOALS_IN_A_WORD
     words = [
-        _Column(graph, build.linear((1 << bit, goal.expr) for bit, goal in enumerate(goals[at : at + size])))
+        Column(graph, build.linear((1 << bit, goal.expr) for bit, goal in enumerate(goals[at : at + size])))
         for at in range(0, len(goals), size)
     ]
     rows = set(zip(*(word.values for word in words), strict=True))

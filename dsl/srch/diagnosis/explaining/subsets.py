@@ -1,4 +1,4 @@
-"""The smallest part of a set that still clashes."""
+"""A part of a set that still clashes, and from which nothing can be left out."""
 
 from collections.abc import Callable
 from typing import TypeVar

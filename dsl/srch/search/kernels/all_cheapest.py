@@ -3,8 +3,9 @@
 from collections.abc import Iterator
 
 from srch.native import I64, inline, zeros
+from srch.native.arrays import widened, with_room
 from srch.search.kernels.best_first import BestFirst
-from srch.search.kernels.kernel import EXHAUSTED, FOUND, FULL, PAUSED, widened, with_room
+from srch.search.kernels.kernel import EXHAUSTED, FOUND, FULL, PAUSED
 from srch.search.kernels.nodes import NONE
 from srch.search.model.model import Model
 

@@ -4,11 +4,12 @@ from fractions import Fraction
 from typing import Final
 
 from srch.native import I64, U8, Array, inline, zeros
+from srch.native.arrays import widened, with_room
 from srch.problem.domain import INT_MAX
 from srch.problem.outcome import Plan
 from srch.search.kernels.buckets import Buckets
 from srch.search.kernels.guidance import Guidance
-from srch.search.kernels.kernel import EXHAUSTED, FOUND, FULL, PAUSED, Kernel, capped_sum, widened, with_room
+from srch.search.kernels.kernel import EXHAUSTED, FOUND, FULL, PAUSED, Kernel, capped_sum
 from srch.search.kernels.nodes import NONE, Nodes
 from srch.search.model.model import Model, StateFunction
 
@@ -19,7 +20,7 @@ class BestFirst(Kernel):
     """A*, or with no estimate uniform-cost search. Ties go to the lower estimate, then the older node."""
 
     weighs_costs: Final[bool]  # if not, `g` counts steps, and a state keeps the first path found to it
-    may_look_ahead: Final[bool]
+    may_look_ahead: Final[bool]  # whether it lists the successors of the next node in line early
     half: Final[int]  # of `successors`, which has room for those of two nodes
 
     def __init__(

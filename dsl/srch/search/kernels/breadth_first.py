@@ -3,8 +3,9 @@
 from typing import Final
 
 from srch.native import I64, Array, inline, zeros
+from srch.native.arrays import with_room
 from srch.problem.outcome import Plan
-from srch.search.kernels.kernel import EXHAUSTED, FOUND, FULL, PAUSED, Kernel, with_room
+from srch.search.kernels.kernel import EXHAUSTED, FOUND, FULL, PAUSED, Kernel
 from srch.search.kernels.nodes import Nodes
 from srch.search.model.model import Model
 

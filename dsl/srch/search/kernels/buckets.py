@@ -2,8 +2,8 @@
 
 from srch.budget import Budget
 from srch.native import I32, I64, inline, shift_right, zeros
+from srch.native.arrays import widened
 from srch.search.kernels.heap import Heap
-from srch.search.kernels.kernel import widened
 from srch.search.kernels.nodes import GOLDEN
 
 _SLOT_BITS = 10

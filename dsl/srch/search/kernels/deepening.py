@@ -5,11 +5,12 @@ from typing import Final
 
 from srch.budget import Budget
 from srch.native import I64, Array, inline, zeros
+from srch.native.arrays import with_room
 from srch.problem.domain import INT_MAX, INT_MIN
 from srch.problem.families import templates
 from srch.problem.outcome import Plan
 from srch.search.kernels.guidance import Guidance
-from srch.search.kernels.kernel import EXHAUSTED, FOUND, FULL, PAUSED, Kernel, capped_sum, with_room
+from srch.search.kernels.kernel import EXHAUSTED, FOUND, FULL, PAUSED, Kernel, capped_sum
 from srch.search.kernels.nodes import same
 from srch.search.kernels.path import OPERATOR, Path, Transpositions
 from srch.search.model.incremental import IncrementalModel
@@ -24,7 +25,7 @@ _MOST_STEPS = 1 << 40  # no memory holds a longer path
 
 # The words of a stack entry after its state and OPERATOR.
 _G = 1
-_FRAME = 2  # that it will get
+_FRAME = 2  # where the state will lie in the path
 _EXTRA = 3
 
 
@@ -38,11 +39,12 @@ class Deepening(Kernel):
 
     model: IncrementalModel
     weighs_costs: Final[bool]
-    entry: Final[int]  # its words
+    entry: Final[int]  # the words of a stack entry
 
     def __init__(self, model: Model, estimate: StateFunction | None, weighs_costs: bool) -> None:
         self.source = model.source(estimate)
-        self.is_generated = bool(self.source or not estimate)  # if not, there are no tallies to change states
+        # An estimate that is not generated code reads the original packing, so states must carry no tallies.
+        self.is_generated = bool(self.source or not estimate)
         super().__init__(IncrementalModel(model.problem, model.budget, self.source, self.is_generated))
         self.guidance = Guidance(self.model, self.model.estimate or estimate)
         self.weighs_costs = weighs_costs
@@ -62,8 +64,8 @@ class Deepening(Kernel):
         self.gap_end = INT_MAX  # one less than the least f that passed the limit, if any did
         self.deepens = 1  # if not, it is EXHAUSTED at the end of each iteration
         self.seen = Transpositions(self.model)
-        self.remembers = 1
-        self.unwatched = 0  # the last frame that is
+        self.remembers = 1  # whether `seen` is still in use
+        self.unwatched = 0  # frames up to this offset are not checked for cycles
         self.cycles = 0
         self.grow()
 
@@ -176,6 +178,7 @@ class Deepening(Kernel):
         return frame
 
     def is_redundant(self) -> int:
+        """Whether the next state is on the path, or was entered at no greater cost."""
         frame = self.enter_next()
         if not self.path.file(frame):
             self.cycles += 1

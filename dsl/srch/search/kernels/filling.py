@@ -8,8 +8,9 @@ from typing import Final
 
 from srch.errors import LimitReached
 from srch.native import I32, I64, Array, inline, zeros
+from srch.native.arrays import widened, with_room
 from srch.problem.outcome import Plan
-from srch.search.kernels.kernel import EXHAUSTED, FULL, PAUSED, Kernel, widened, with_room
+from srch.search.kernels.kernel import EXHAUSTED, FULL, PAUSED, Kernel
 from srch.search.kernels.nodes import Nodes
 from srch.search.model.model import Model
 from srch.search.model.runtime import copy

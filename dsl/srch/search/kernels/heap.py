@@ -1,8 +1,8 @@
-"""A priority queue."""
+"""A priority queue for any order of keys. `buckets` builds the frontier of best-first search on it."""
 
 from srch.budget import Budget
 from srch.native import I64, inline, zeros
-from srch.search.kernels.kernel import with_room
+from srch.native.arrays import with_room
 
 
 class Heap:

@@ -3,8 +3,7 @@
 from abc import ABC, abstractmethod
 from fractions import Fraction
 
-from srch.budget import Budget
-from srch.native import Array, inline, pace, zeros
+from srch.native import Array, inline, pace
 from srch.problem.domain import INT_MAX
 from srch.problem.outcome import Plan
 from srch.search.model.model import Model
@@ -16,14 +15,12 @@ FOUND = 2
 EXHAUSTED = 3
 GAVE_UP = 4  # it ended with paths left untried, which proves nothing
 
-_COPIED_AT_ONCE = 1 << 22
-
 
 class Kernel(ABC):
     """A search that can stop and resume anywhere. Where it stops has no effect on what it finds or counts."""
 
     is_tight = False  # whether its time goes on instructions, so that better code is worth making and keeping
-    is_complete = True  # if not, nothing may call its problem unsolvable unless it is EXHAUSTED
+    is_complete = True  # if not, its own failure is the lesson, so invariants are not asked for a verdict
     is_weighted = False  # if so, its plan may cost more than its `bound`
 
     def __init__(self, model: Model) -> None:
@@ -64,24 +61,3 @@ class Kernel(ABC):
 def capped_sum(cost: int, estimate: int) -> int:
     """`cost`, which is not negative, plus `estimate`; the greatest integer if that is less."""
     return cost + min(estimate, INT_MAX - cost)
-
-
-def widened(old: Array, length: int, budget: Budget) -> Array:
-    """An array of at least `length` elements that starts like `old`. The caller reserves the memory."""
-    if len(old) >= length:
-        return old
-    new = zeros(old.format, length)  # type: ignore[arg-type]
-    for at in range(0, len(old), _COPIED_AT_ONCE):
-        budget.check()
-        part = old[at : at + _COPIED_AT_ONCE]
-        new[at : at + len(part)] = part
-    return new
-
-
-def with_room(old: Array, length: int, budget: Budget) -> Array:
-    """`old` if it has `length` elements, or else a copy at least twice as long."""
-    if len(old) >= length:
-        return old
-    length = max(length, 2 * len(old))
-    budget.reserve(length * old.itemsize)
-    return widened(old, length, budget)

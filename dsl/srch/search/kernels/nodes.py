@@ -4,8 +4,8 @@ from typing import Final
 
 from srch.errors import LimitReached
 from srch.native import I32, I64, U8, U32, Array, inline, prefetch, shift_right, wrap, zeros
+from srch.native.arrays import widened
 from srch.problem.outcome import Plan
-from srch.search.kernels.kernel import widened
 from srch.search.model.model import Model
 from srch.search.model.runtime import copy
 

@@ -3,7 +3,7 @@
 from typing import Final
 
 from srch.native import I64, Array, shift_right, zeros
-from srch.search.kernels.kernel import widened
+from srch.native.arrays import widened
 from srch.search.kernels.nodes import NONE, Nodes, hash_of, same
 from srch.search.model.model import Model
 
@@ -34,7 +34,7 @@ class Path:
         self.last_filed = 0
 
     def file(self, frame: int) -> int:
-        """File the last frame of the path, unless its state is in an earlier one. Return whether it was."""
+        """File the last frame of the path and return 1; or return 0 if an earlier one has its state."""
         frames = self.frames
         width = self.width
         while self.last_filed >= frame:

@@ -4,9 +4,10 @@ from fractions import Fraction
 from typing import Final
 
 from srch.native import I32, Array, inline, zeros
+from srch.native.arrays import widened
 from srch.problem.domain import INT_MAX
 from srch.search.kernels.best_first import BestFirst
-from srch.search.kernels.kernel import EXHAUSTED, GAVE_UP, PAUSED, capped_sum, widened
+from srch.search.kernels.kernel import EXHAUSTED, GAVE_UP, PAUSED, capped_sum
 from srch.search.kernels.nodes import Nodes
 from srch.search.model.model import Model, StateFunction
 from srch.search.model.runtime import copy

@@ -57,10 +57,10 @@ class IncrementalModel(Model):
         self._expr = estimate.expr if estimate else build.ZERO
         super().__init__(problem, budget, estimate)
 
-    def _successors(self, tables: Tables) -> Successors:
+    def _expansion_code(self, tables: Tables) -> Successors:
         if self.offers:
             return Offers(self.problem, self.layout, tables, self._expr)
-        return super()._successors(tables)
+        return super()._expansion_code(tables)
 
     def starts(self) -> Iterator[Array]:
         return map(self.start, initial_states(self.original, self.budget.check))

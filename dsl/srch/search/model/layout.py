@@ -16,6 +16,11 @@ class Field(NamedTuple):
     mask: int
     base: int
 
+    @property
+    def place(self) -> int:
+        """Its first bit, counted from the start of the state."""
+        return 64 * self.word + self.shift
+
 
 class Layout:
     def __init__(self, problem: PlanningProblem) -> None:

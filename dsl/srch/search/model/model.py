@@ -3,7 +3,7 @@
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
-from typing import Any, Final, Self
+from typing import Any, Final, NamedTuple, Self
 
 from srch.budget import Budget
 from srch.errors import InternalError
@@ -29,6 +29,12 @@ _FIRST_ESTIMATE = -2  # and downwards
 _LONGEST_INLINED = 120  # lines
 
 
+class Successor(NamedTuple):
+    state: State
+    operator: int | None = None  # None for an initial state
+    cost: int = 0
+
+
 class Model:
     """What a searcher knows of a problem.
 
@@ -51,12 +57,10 @@ class Model:
         self._sources: dict[StateFunction, Estimate] = {}
         self.size = 0  # the lines of generated code
         tables = Tables(budget.check)
-        successors = self._successors(tables)
+        successors = self._expansion_code(tables)
         self.branching = successors.most
         goal, constraints = problem.goal, problem.constraints
-        self.steps_may_fault = any(each.faults for each in templates(problem.operators)) or bool(
-            constraints.faults
-        )
+        self.steps_may_fault = any(each.faults for each in (constraints, *templates(problem.operators)))
         lines = [
             *successors.lines,
             *self._function(tables, "is_goal", goal.holds, goal.faults, self._noting(_GOAL)),
@@ -76,7 +80,7 @@ class Model:
         model.is_reused = True
         return model
 
-    def _successors(self, tables: Tables) -> Successors:
+    def _expansion_code(self, tables: Tables) -> Successors:
         return Successors(self.problem, self.layout, tables)
 
     def estimator(self, estimate: Estimate) -> StateFunction:
@@ -144,6 +148,18 @@ class Model:
 
     def unpack(self, states: Array, at: int) -> State:
         return self.layout.unpack(states[at : at + self.width])
+
+    def successors(self, state: State) -> list[Successor]:
+        """For callers in Python. Kernels call `expand`, on packed states."""
+        buffer = zeros(I64, self.branching * self.stride)
+        return self.successors_in(buffer, self.expand(self.pack(state), 0, buffer, 0) // self.stride)
+
+    def successors_in(self, buffer: Array, count: int) -> list[Successor]:
+        """The first successors that `expand` left in a buffer."""
+        return [
+            Successor(self.unpack(buffer, at), buffer[at + self.width], buffer[at + self.width + 1])
+            for at in range(0, count * self.stride, self.stride)
+        ]
 
     def raise_fault(self) -> None:
         """If a fault was met, have the reference evaluator explain it."""

@@ -14,7 +14,7 @@ from srch.problem.expr import And, Expr, Var, as_fact, conjuncts
 from srch.problem.families import Family, grouped
 from srch.problem.problem import Effect, Operator, PlanningProblem, any_fault
 from srch.problem.rewrite import tabulate
-from srch.search.model.layout import Layout
+from srch.search.model.layout import Field, Layout
 from srch.search.model.tables import Tables
 from srch.search.model.writer import TemplateWriter, Writer
 
@@ -183,7 +183,7 @@ class Successors:
         """File each operator under one gate `variable == value`; write the look-up of a state's values."""
         facts = [[fact for gate in step.gates if (fact := _equality(gate))] for step in steps]
         uses = Counter(fact for own in facts for fact in own)
-        filed: list[tuple[int, int, int]] = []
+        filed: list[tuple[int, int, int]] = []  # variable, value and operator; with no gate, -1 and 0
         for step, own in zip(steps, facts, strict=True):
             self.check()
             # A value of a wide domain seldom holds, nor, in most models, does `true`.
@@ -199,9 +199,9 @@ class Successors:
         directory = []
         self.most = 0
         for variable, values, operators in indexes:
-            word, shift, mask, base = self.layout.fields[variable] if variable >= 0 else (0, 0, 0, 0)
-            keys = [value - base for value in values]
-            directory += [64 * word + shift, mask, self.tables.add([*keys, *operators]), len(keys)]
+            field = self.layout.fields[variable] if variable >= 0 else Field(0, 0, 0, 0)
+            keys = [value - field.base for value in values]
+            directory += [field.place, field.mask, self.tables.add([*keys, *operators]), len(keys)]
             self.most += max(Counter(values).values())
         start = self.tables.add(directory)
         with code.block(f"for entry in range({start}, {start + len(directory)}, 4):"):

@@ -5,12 +5,12 @@ Kernels know nothing of it, so their machine code pays nothing, and they find an
 
 from srch.problem.outcome import Outcome
 from srch.problem.trace import SearchTrace
-from srch.search.driver import Driver
 from srch.search.kernels.best_first import BestFirst
 from srch.search.kernels.bidirectional import Bidirectional
 from srch.search.kernels.breadth_first import BreadthFirst
 from srch.search.kernels.deepening import Deepening
 from srch.search.kernels.filling import DeadEndFilling
+from srch.search.kernels.kernel import Kernel
 from srch.search.kernels.reflex import Reflex
 from srch.search.kernels.tree import TreeSearch
 from srch.search.model.model import Model
@@ -29,12 +29,13 @@ class Recorder:
     def __init__(self) -> None:
         self.traces: list[SearchTrace] = []
 
-    def attach(self, driver: Driver, model: Model) -> None:
-        if driver.watch is None and (watch := _watch(driver, model)):
-            if driver.hasty:
+    def watch(self, kernel: Kernel, model: Model, is_slow: bool) -> Watch | None:
+        """Begin the trace of another search, if its kernel can be recorded."""
+        if watch := _watch(kernel, model):
+            if is_slow:
                 watch.most_events = _MOST_SLOW_EVENTS
-            driver.watch = watch
             self.traces.append(watch.trace)
+        return watch
 
     def add_filling(self, filling: DeadEndFilling) -> None:
         if self.traces:  # a limit may have come before the search
@@ -46,8 +47,8 @@ class Recorder:
         return next(reversed(named or self.traces), None)
 
 
-def _watch(driver: Driver, model: Model) -> Watch | None:
-    match kernel := driver.kernel:
+def _watch(kernel: Kernel, model: Model) -> Watch | None:
+    match kernel:
         case TreeSearch():
             return TreeWatch(kernel)
         case Reflex():

@@ -10,7 +10,8 @@ from srch.search.kernels.bidirectional import Bidirectional
 from srch.search.kernels.kernel import FOUND
 from srch.search.kernels.reflex import Reflex
 from srch.search.kernels.tree import TreeSearch
-from srch.search.recording.watch import Successor, Watch, spread, successors_in
+from srch.search.model.model import Successor
+from srch.search.recording.watch import Watch, spread
 from srch.search.relaxation.deferred import DeferredAStar, DeferredGreedy
 
 Entry = tuple[int, int, int]  # of the queue: its key, the estimate, and the kernel's number for the node
@@ -69,9 +70,8 @@ class Side:
 
     def _expanded(self, node: Node, count: int, pushed: list[Entry]) -> None:
         listed = self.kernel.successors[self.kernel.first_successor :]
-        successors = list(successors_in(self.kernel.model, listed, count))
         children = []
-        for successor in successors:
+        for successor in self.kernel.model.successors_in(listed, count):
             is_next = pushed and self._led_to(pushed, successor)
             children.append(self._node(node, successor, pushed.pop(0) if is_next else None))
         self.watch.trace.events.append(Expansion(node, tuple(children)))
@@ -128,11 +128,8 @@ class Side:
         estimates = kernel.model.source(kernel.guidance.function) is not None  # others may be slow
         for number in spread(kernel.nodes.count, kernel.model):
             depth, g = (None, kernel.g[number]) if kernel.weighs_costs else (kernel.g[number], None)
-            h = (
-                kernel.guidance.estimate(kernel.nodes.states, number * kernel.model.width)
-                if estimates
-                else None
-            )
+            at = number * kernel.model.width
+            h = kernel.guidance.estimate(kernel.nodes.states, at) if estimates else None
             closed, backward = bool(kernel.closed[number]), self.undone is not None
             visits.append(Visit(self._state(number), number, depth, g, h, closed, backward))
         return visits
@@ -148,9 +145,8 @@ class _Choosy(Side):
     def dropped(self, successor: Successor) -> tuple[int, Fate]:
         kernel = self.kernel
         loops = isinstance(kernel, Reflex) and successor.operator == kernel.chosen_operator()
-        return kernel.guidance.estimate(
-            kernel.model.pack(successor.state), 0
-        ), Fate.DUPLICATE if loops else self.fate
+        h = kernel.guidance.estimate(kernel.model.pack(successor.state), 0)
+        return h, Fate.DUPLICATE if loops else self.fate
 
 
 class BestFirstWatch(Watch):

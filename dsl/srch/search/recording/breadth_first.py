@@ -7,7 +7,8 @@ from srch.problem.trace import Expansion, Fate, Goal, Node, SearchTrace, Start, 
 from srch.search.kernels.breadth_first import BreadthFirst
 from srch.search.kernels.kernel import FOUND
 from srch.search.kernels.nodes import Nodes
-from srch.search.recording.watch import Successor, Watch, spread, successors_in
+from srch.search.model.model import Successor
+from srch.search.recording.watch import Watch, spread
 
 
 class BreadthFirstWatch(Watch):
@@ -32,7 +33,7 @@ class BreadthFirstWatch(Watch):
             events.append(Goal(self.queue[number]))
         elif kernel.expanded > number:
             node = self.queue[number]
-            successors = successors_in(model, kernel.batch, kernel.generated - generated)
+            successors = model.successors_in(kernel.batch, kernel.generated - generated)
             events.append(Expansion(node, tuple(self._child(node, each) for each in successors)))
         return signal
 
@@ -59,14 +60,8 @@ def visits_in_layers(nodes: Nodes, expanded: int) -> list[Visit]:
     while ends[-1] < nodes.count:
         ends.append(bisect_left(nodes.parent, ends[-1], ends[-1], nodes.count))
     model = nodes.model
-    return [
-        Visit(
-            model.unpack(nodes.states, at * model.width),
-            at,
-            bisect_right(ends, at) - 1,
-            None,
-            None,
-            at < expanded,
-        )
-        for at in spread(nodes.count, model)
-    ]
+    visits = []
+    for at in spread(nodes.count, model):
+        state, depth = model.unpack(nodes.states, at * model.width), bisect_right(ends, at) - 1
+        visits.append(Visit(state, at, depth, None, None, at < expanded))
+    return visits

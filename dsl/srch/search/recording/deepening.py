@@ -1,13 +1,12 @@
 """Records iterative deepening and IDA*, from what comes and goes on their stack."""
 
-from srch.native import I64, zeros
 from srch.problem.domain import INT_MIN
 from srch.problem.trace import Expansion, Fate, Goal, Node, Order, SearchTrace, Skip, Start
 from srch.search.kernels.deepening import Deepening
 from srch.search.kernels.kernel import FOUND
 from srch.search.kernels.path import OPERATOR
-from srch.search.model.model import Model
-from srch.search.recording.watch import Successor, Watch, successors_in
+from srch.search.model.model import Model, Successor
+from srch.search.recording.watch import Watch
 
 
 class DeepeningWatch(Watch):
@@ -20,7 +19,6 @@ class DeepeningWatch(Watch):
         super().__init__(trace, model.budget, kernel.guidance)
         self.kernel = kernel
         self.model = model
-        self.buffer = zeros(I64, model.branching * model.stride)
         self.bound = INT_MIN  # the kernel's first pass only finds the first bound
         self.starts: list[Node] = []
         self.stack: list[Node] = []
@@ -60,9 +58,8 @@ class DeepeningWatch(Watch):
         entries = range(bottom + kernel.model.width + OPERATOR, kernel.top, kernel.entry)
         kept = {kernel.model.origin(kernel.stack[at]) for at in entries}
         before = self.trace.nodes[node.number if node.parent is None else node.parent].state
-        count = model.expand(model.pack(node.state), 0, self.buffer, 0) // model.stride
         children = []
-        for at, successor in enumerate(successors_in(model, self.buffer, count)):
+        for at, successor in enumerate(model.successors(node.state)):
             dropped = Fate.DUPLICATE if successor.state == before else Fate.CUT_OFF
             h, fate = self._judged(successor, Fate.NEW if successor.operator in kept else dropped)
             children.append(self.node(node, successor, h, fate, (-node.depth - 1, at)))

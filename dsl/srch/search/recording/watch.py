@@ -1,29 +1,13 @@
 """What the recorders of all kernels share: the caps, and the making of nodes."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Iterator
-from typing import NamedTuple
 
 from srch.budget import Budget
-from srch.native import Array
-from srch.problem.problem import State
 from srch.problem.trace import MOST_EVENTS, MOST_SAMPLED, MOST_VALUES, Fate, Node, Order, SearchTrace, Visit
 from srch.search.kernels.guidance import Guidance
-from srch.search.model.model import Model
+from srch.search.model.model import Model, Successor
 
 _MOST_NODES = 20_000
-
-
-class Successor(NamedTuple):
-    state: State
-    operator: int | None = None  # None for a root
-    cost: int = 0
-
-
-def successors_in(model: Model, buffer: Array, count: int) -> Iterator[Successor]:
-    """The first successors that `model.expand` left in a buffer."""
-    for at in range(0, count * model.stride, model.stride):
-        yield Successor(model.unpack(buffer, at), buffer[at + model.width], buffer[at + model.width + 1])
 
 
 def most_sampled(model: Model) -> int:
@@ -63,7 +47,7 @@ class Watch(ABC):
 
     @abstractmethod
     def roots(self) -> int:
-        """The number of initial states; once nodes have been recorded, no more than there are of those."""
+        """The states that the kernel holds. It tells a search with too many starts before any is recorded."""
 
     @abstractmethod
     def record_step(self) -> int: ...

@@ -1,13 +1,13 @@
-"""Best-first searches for dear estimates. A state is evaluated once, and only when its turn comes.
+"""Best-first searches for slow estimates. A state is evaluated once, and only when its turn comes.
 
 Until then it waits with what its parent says of it. So one unit of a step's quota is at most one evaluation.
 """
 
 from srch.analysis.strips.task import AXIOM, Task
 from srch.native import I32, I64, U8, inline, zeros
+from srch.native.arrays import widened
 from srch.problem.problem import DEAD_END
 from srch.search.kernels.best_first import BestFirst, Greedy
-from srch.search.kernels.kernel import widened
 from srch.search.kernels.nodes import NONE
 from srch.search.model.model import Model, StateFunction
 from srch.search.relaxation.exploration import FF
@@ -146,7 +146,7 @@ class HelpfulGreedy(DeferredGreedy):
     def __init__(self, model: Model, task: Task) -> None:
         self.ff = FF(task, model.layout, model.budget)
         self.steps = Steps(task, model.layout)
-        self.helpful = zeros(I64, len(model.problem.operators))  # in which evaluation
+        self.helpful = zeros(I64, len(model.problem.operators))  # the last evaluation in which each helped
         super().__init__(model, self.ff.estimate)
 
     @inline

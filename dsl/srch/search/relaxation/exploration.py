@@ -1,6 +1,5 @@
 """The cost of reaching each fact from a state, and the two heuristics that need little more: h-max and FF."""
 
-from array import array
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain
 from typing import Final
@@ -8,6 +7,7 @@ from typing import Final
 from srch.analysis.strips.task import ALWAYS, AXIOM, GOAL, Task
 from srch.budget import Budget
 from srch.native import I32, I64, Array, inline, zeros
+from srch.native.arrays import filled
 from srch.problem.problem import DEAD_END
 from srch.search.model.layout import Layout
 from srch.search.model.runtime import read
@@ -17,16 +17,12 @@ UNREACHED = 1 << 62
 _DEAREST = 1 << 61  # no sum of costs passes this
 
 
-def integers(values: Iterable[int]) -> Array:
-    return memoryview(array(I32, [*values, 0]))  # an empty array has no address
-
-
 class Lists:
     """List i is `items[starts[i] : starts[i + 1]]`."""
 
     def __init__(self, lists: Sequence[Sequence[int]]) -> None:
-        self.starts = integers(accumulate(map(len, lists), initial=0))
-        self.items = integers(chain.from_iterable(lists))
+        self.starts = filled(I32, accumulate(map(len, lists), initial=0))
+        self.items = filled(I32, chain.from_iterable(lists))
 
 
 def inverted(lists: Iterable[Iterable[int]], count: int) -> Lists:
@@ -38,8 +34,8 @@ def inverted(lists: Iterable[Iterable[int]], count: int) -> Lists:
     return Lists(holders)
 
 
-class Exploration:
-    """The task in arrays, so that the code is the same for every model."""
+class RelaxedExploration:
+    """Dijkstra's algorithm on facts. It reads the task from arrays, so one code serves every model."""
 
     sums_needs: Final[bool]  # a rule waits for the sum of its needs' costs, and not just for the greatest
 
@@ -54,10 +50,10 @@ class Exploration:
         self.needs = Lists([rule.needs for rule in rules])
         self.adds = Lists([rule.adds for rule in rules])
         self.users = inverted((rule.needs for rule in rules), task.facts)
-        self.need_count = integers(len(rule.needs) for rule in rules)
-        self.action = integers(rule.action for rule in rules)
+        self.need_count = filled(I32, (len(rule.needs) for rule in rules))
+        self.action = filled(I32, (rule.action for rule in rules))
         dearest = _DEAREST // (self.facts + self.actions)  # a lower cost never makes an estimate too high
-        self.price = memoryview(array(I64, [min(action.cost, dearest) for action in task.actions]))
+        self.price = filled(I64, (min(action.cost, dearest) for action in task.actions))
         self._map_values(task, layout)
         self.queue = RadixQueue(pushes)
         self.cost = zeros(I64, self.facts)
@@ -71,10 +67,10 @@ class Exploration:
         fields: list[int] = []
         facts: list[int] = []
         for var, own in task.values.items():
-            word, shift, mask, base = layout.fields[var.index]
-            fields += [64 * word + shift, mask, len(facts)]
-            facts += [own.get(base + bits, ALWAYS) for bits in range(mask + 1)]
-        self.fields, self.fields_end, self.fact_of = integers(fields), len(fields), integers(facts)
+            field = layout.fields[var.index]
+            fields += [field.place, field.mask, len(facts)]
+            facts += [own.get(field.base + bits, ALWAYS) for bits in range(field.mask + 1)]
+        self.fields, self.fields_end, self.fact_of = filled(I32, fields), len(fields), filled(I32, facts)
 
     @inline
     def start(self, states: Array, at: int) -> None:
@@ -142,22 +138,22 @@ class Exploration:
                 self.queue.push(offer, fact)
 
 
-class HMax(Exploration):
+class HMax(RelaxedExploration):
     def estimate(self, states: Array, at: int) -> int:
         """The cost of the dearest fact that the goal needs."""
         cost = self.explore(states, at, self.price, UNREACHED)
         return DEAD_END if cost == UNREACHED else cost
 
 
-class FF(Exploration):
+class FF(RelaxedExploration):
     """It counts steps and ignores costs, which finds some plan soonest."""
 
     def __init__(self, task: Task, layout: Layout, budget: Budget) -> None:
         super().__init__(task, layout, budget, sums_needs=True)
-        self.price = memoryview(array(I64, [int(action != AXIOM) for action in range(self.actions)]))
+        self.price = filled(I64, (int(action != AXIOM) for action in range(self.actions)))
         self.plan = zeros(I32, self.facts)  # the rules of the last relaxed plan
         self.plan_size = 0
-        self.counted = zeros(I64, self.rules)  # in which evaluation
+        self.counted = zeros(I64, self.rules)  # the last evaluation whose plan had each rule
         self.evaluation = 0
 
     def estimate(self, states: Array, at: int) -> int:

@@ -2,8 +2,8 @@
 
 from srch.analysis.strips.task import Task
 from srch.native import I32, I64, Array, inline, zeros
+from srch.native.arrays import with_room
 from srch.problem.problem import DEAD_END
-from srch.search.kernels.kernel import with_room
 from srch.search.model.model import Model
 from srch.search.relaxation.lmcut import LandmarkCut
 from srch.search.relaxation.steps import Steps
@@ -34,9 +34,8 @@ class InheritedLandmarks(LandmarkCut):
         self.record = NO_LANDMARKS  # of the state last evaluated
         self.worth = 0  # of the record last surveyed
         self.surveys = 0
-        self.losses = zeros(
-            I64, 2 * len(model.problem.operators)
-        )  # for each: a survey, and the worth it uses
+        # For each operator: the last survey in which it used landmarks, and their worth.
+        self.losses = zeros(I64, 2 * len(model.problem.operators))
         self.grow()
 
     def grow(self) -> None:
@@ -134,6 +133,5 @@ class InheritedLandmarks(LandmarkCut):
     @inline
     def kept(self, operator: int) -> int:
         """The worth of the landmarks that a successor inherits: an estimate that costs next to nothing."""
-        return self.worth - (
-            self.losses[2 * operator + 1] if self.losses[2 * operator] == self.surveys else 0
-        )
+        lost = self.losses[2 * operator + 1] if self.losses[2 * operator] == self.surveys else 0
+        return self.worth - lost

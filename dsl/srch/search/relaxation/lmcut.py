@@ -9,7 +9,7 @@ from srch.budget import Budget
 from srch.native import I32, I64, Array, inline, zeros
 from srch.problem.problem import DEAD_END
 from srch.search.model.layout import Layout
-from srch.search.relaxation.exploration import UNREACHED, Exploration, inverted
+from srch.search.relaxation.exploration import UNREACHED, RelaxedExploration, inverted
 
 _MOST_WORK = 1 << 27  # cuts in one evaluation times the task's size, so that limits are heard
 
@@ -20,17 +20,17 @@ _BEYOND = 2
 _MARKS = 3
 
 
-class LandmarkCut(Exploration):
+class LandmarkCut(RelaxedExploration):
     def __init__(self, task: Task, layout: Layout, budget: Budget) -> None:
         super().__init__(task, layout, budget)
         self.achievers = inverted((rule.adds for rule in task.rules), self.facts)
         self.rules_of = inverted(([rule.action] for rule in task.rules), self.actions)
         self.most_cuts = max(1, _MOST_WORK // self.size)
-        self.left = zeros(I64, self.actions)  # of each price
+        self.left = zeros(I64, self.actions)  # what is left of each price
         self.cut = zeros(I32, self.actions)
         self.cut_size = 0
         self.stamp = 0
-        self.in_cut = zeros(I64, self.actions)  # a stamp
+        self.in_cut = zeros(I64, self.actions)  # the stamp of the last cut that had each action
         self.mark = zeros(I64, self.facts)
         self.pending = zeros(I32, self.facts)
         self.entering = zeros(I32, len(self.adds.items))  # rules that add a fact of the zone

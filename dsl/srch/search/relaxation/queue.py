@@ -1,4 +1,4 @@
-"""The priority queue of Dijkstra's algorithm on facts."""
+"""The priority queue of Dijkstra's algorithm on facts. Its keys only rise, so it can outrun a heap."""
 
 from srch.native import I32, I64, inline, leading_zeros, trailing_zeros, zeros
 

@@ -1,24 +1,21 @@
 """From the relaxed task's actions back to the steps of a state."""
 
 from srch.analysis.strips.task import Task
-from srch.native import Array, inline
+from srch.native import I32, Array, inline
+from srch.native.arrays import filled
 from srch.search.model.layout import Layout
 from srch.search.model.runtime import read
-from srch.search.relaxation.exploration import Lists, integers
+from srch.search.relaxation.exploration import Lists
 
 
 class Steps:
     def __init__(self, task: Task, layout: Layout) -> None:
-        self.operator = integers(action.operator for action in task.actions)
-        cases = []  # each variable's place, mask and bits
+        self.operator = filled(I32, (action.operator for action in task.actions))
+        cases = []  # for each action: the place, mask and bits of each variable of its case
         for action in task.actions:
             fields = [(layout.fields[var.index], value) for var, value in action.case]
             cases.append(
-                [
-                    n
-                    for (word, shift, mask, base), value in fields
-                    for n in (64 * word + shift, mask, value - base)
-                ]
+                [n for field, value in fields for n in (field.place, field.mask, value - field.base)]
             )
         self.cases = Lists(cases)
 

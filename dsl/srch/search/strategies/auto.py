@@ -1,4 +1,8 @@
-"""`auto`: search plainly at first, bring in estimates as that proves hard, and trust only what is proved."""
+"""`auto`: search plainly at first, bring in estimates as that proves hard, and trust only what is proved.
+
+docs/search.md gives the stages. The *plain* search is breadth-first if all steps cost the same, and
+uniform-cost otherwise. A space's *novelty* is the share of steps that reach a new state (`derived.Sample`).
+"""
 
 from __future__ import annotations
 
@@ -18,15 +22,15 @@ if TYPE_CHECKING:
 
 # Effort is counted in states, never in seconds, so that runs repeat.
 _FIRST_TURN = 500  # expansions
-_PROOF_TURN = 2000  # expansions
+_PROOF_TURN = 2000  # expansions between looks at whether a plan is proved
 HARD = 250_000  # expansions, after which an estimate is derived; fewer if states are wide
-PROOF_EFFORT = 3_000_000  # states generated, and fewer if they are wide
+PROOF_EFFORT = 3_000_000  # states that a search may generate to prove a plan; fewer if they are wide
 _DEEPENING_EFFORT = 30  # times as many, since IDA* stores none of them
-_NARROW = 4  # words
+_NARROW = 4  # words of a state that count as one
 _FEW_OPERATORS = 500  # invariants of more take a while, so they wait until the search has proved long
 _LISTABLE = 1 << 23  # states, which the plain search exhausts sooner than tables would pay
 _TANGLED = 0.25  # the novelty below which a space often turns out to be small
-_SMALL = 20_000  # expansions
+_SMALL = 20_000  # expansions, for what may spare the work of deriving an estimate
 _HOPELESS = 0.5  # the novelty below which IDA* would go round and round
 
 
@@ -173,6 +177,7 @@ class _Auto:
         settle(self.attempt, task, self.effort // task.size if has_plan else INT_MAX)
 
     def _beats(self, stage: Stage, rival: _Search) -> bool:
+        """Whether a derived estimate promises enough, by its value at the start, to begin again with it."""
         value = self.derivation.at_start(stage.estimate)
         if rival.estimate:
             return value > self.derivation.at_start(rival.estimate)

@@ -1,14 +1,14 @@
-"""A problem run backwards, for bidirectional search: it starts at the goals, and its steps undo steps."""
+"""Bidirectional search. Its backward half solves a problem that starts at the goals and undoes steps."""
 
 import math
 from collections.abc import Callable, Iterator, Mapping
 from dataclasses import replace
-from itertools import count, product
+from itertools import product
 
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr, Sum, Var, as_fact, conjuncts, variables_of
-from srch.problem.initial import initial_states
+from srch.problem.initial import some_initial_states
 from srch.problem.problem import Condition, Effect, Operator, PlanningProblem, Requirement, State, any_fault
 from srch.problem.rewrite import substitute
 from srch.search.attempt import Attempt
@@ -34,9 +34,7 @@ def search_both_ways(attempt: Attempt) -> None:
         attempt.outcome.reason = f"Bidirectional search cannot run this model backwards: {why}. Use `ucs`."
         attempt.refute()
         return
-    may_fault = any(
-        (problem.goal.faults, problem.constraints.faults, *(op.faults for op in problem.operators))
-    )
+    may_fault = attempt.model.steps_may_fault or bool(problem.goal.faults)
     kernel = Bidirectional(attempt.model, Model(reverse, budget), undone, may_fault)
     for goal in goals:
         budget.check()
@@ -45,18 +43,14 @@ def search_both_ways(attempt: Attempt) -> None:
 
 
 def _goal_states(reverse: PlanningProblem, check: Callable[[], None]) -> list[State]:
-    too_many = _Irreversible("its goal states are too many to list")
-    bound = set(variables_of((reverse.initially.holds, reverse.constraints.holds)))
-    if math.prod(var.domain.size for var in reverse.variables if var not in bound) > _MOST_GOAL_TRIALS:
-        raise too_many
-    trials = count()
-
-    def limited() -> None:
-        check()
-        if next(trials) > _MOST_GOAL_TRIALS + 100 * len(reverse.variables):
-            raise too_many
-
-    return list(initial_states(reverse, limited))
+    """The reverse problem's starts. Variables that no condition reads may make them plainly too many."""
+    read = set(variables_of((reverse.initially.holds, reverse.constraints.holds)))
+    if math.prod(var.domain.size for var in reverse.variables if var not in read) <= _MOST_GOAL_TRIALS:
+        trials = _MOST_GOAL_TRIALS + 100 * len(reverse.variables)
+        goals, are_all = some_initial_states(reverse, trials, trials, check)
+        if are_all:
+            return goals
+    raise _Irreversible("its goal states are too many to list")
 
 
 def _reversed(problem: PlanningProblem, check: Callable[[], None]) -> tuple[PlanningProblem, list[int]]:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 
 from srch.problem.evaluator import endless_plans
-from srch.problem.outcome import Plan, Status
+from srch.problem.outcome import Plan, Question, Status
 from srch.search.attempt import Attempt
 from srch.search.driver import Driver
 from srch.search.kernels.all_cheapest import AllCheapest
@@ -13,9 +13,14 @@ _ON_PATH = -1
 _BYTES_A_NODE = 200
 
 
-def count_plans(attempt: Attempt, listed: bool) -> None:
+def count_plans(attempt: Attempt, algorithm: str) -> None:
+    """Uniform-cost search, which trusts no estimate, stands in for any search that finds cheapest plans."""
     outcome = attempt.outcome
-    outcome.count = 0
+    counts_steps = algorithm in ("bfs", "ids", "nayfeth")
+    if algorithm in ("dfs", "greedy", "reflex") or (counts_steps and attempt.step_cost is None):
+        outcome.reason = f"`{algorithm}` may miss cheapest plans, so it cannot count them. Use `ucs`."
+        return
+    outcome.solver, outcome.count = "ucs", 0
     search = AllCheapest(attempt.model)
     attempt.search(Driver(search), unit=1)
     if outcome.status is Status.UNSOLVABLE:
@@ -23,7 +28,7 @@ def count_plans(attempt: Attempt, listed: bool) -> None:
     outcome.status, outcome.count = Status.UNKNOWN, 1  # until the count is complete
     ways = _ways(search)
     total = sum(ways[goal] for goal in search.goals())
-    if listed:
+    if attempt.options.question is Question.ALL:
         for number, plan in enumerate(_plans(search, ways), 1):
             if number == 1:
                 outcome.answers = []  # the plan found before comes again

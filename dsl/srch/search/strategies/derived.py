@@ -23,12 +23,12 @@ if TYPE_CHECKING:
 
 # Sizes are the abstract states of one pattern.
 SIZES = (1 << 12, 1 << 16, 1 << 20, 1 << 24, 1 << 28)
-_NEVER_SKIPPED = 1 << 24
+_NEVER_SKIPPED = 1 << 24  # this size and larger ones
 _STATES_AN_EXPANSION = 64  # each expansion earns the building of so many abstract states
 _LARGE_FOR_ASTAR = 16  # times the usual effort, for a table of more than _NEVER_SKIPPED states
 _LARGE_FOR_IDASTAR = 256  # its expansions are that much quicker
 _SHORTEST_TURN = 300  # expansions
-_LONGEST_WAIVED = 1 << 19  # expansions
+_LONGEST_WAIVED = 1 << 19  # expansions; a longer turn is served in full even if the goal is far
 _SAMPLED = 300  # expansions
 _VAST = 1 << 32  # states
 _TREE_LIKE = 0.9  # the novelty from which IDA* is faster than A*
@@ -54,6 +54,8 @@ class Sample(NamedTuple):
 
 
 class Derivation:
+    """What one attempt has learnt about the estimates that could be derived. Each part is made on demand."""
+
     def __init__(self, attempt: Attempt) -> None:
         self.attempt = attempt
 
@@ -75,8 +77,7 @@ class Derivation:
         attempt = self.attempt
         if self.databases.system.exclusive or len(attempt.problem.operators) > _MOST_OPERATORS:
             return None  # pieces that get in each other's way, which the relaxation ignores
-        from srch.analysis.strips import is_strips_like, relax
-        from srch.analysis.strips.conditions import NoRelaxation
+        from srch.analysis.strips import NoRelaxation, is_strips_like, relax
         from srch.search.strategies.relaxed import estimator
 
         try:

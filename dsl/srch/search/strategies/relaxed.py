@@ -1,7 +1,6 @@
 """The kernel for each algorithm and heuristic of the relaxation, and how `auto` combines them."""
 
-from srch.analysis.strips import relax
-from srch.analysis.strips.conditions import NoRelaxation
+from srch.analysis.strips import NoRelaxation, relax
 from srch.analysis.strips.task import Task
 from srch.problem.domain import INT_MAX
 from srch.search.attempt import Attempt
@@ -19,7 +18,7 @@ _FIRST_TURN = 4000  # expansions of A*
 _GREEDY_SHARE = 4  # its expansions are about this much quicker
 
 
-def search_with(attempt: Attempt, algorithm: str, name: str) -> None:
+def search_relaxed(attempt: Attempt, algorithm: str, name: str) -> None:
     """Run an informed algorithm with one of RELAXATIONS, or give the reason why it cannot be done."""
     try:
         task = relax(attempt.problem, attempt.budget.check)

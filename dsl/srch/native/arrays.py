@@ -1,0 +1,35 @@
+"""Making and growing the arrays of restricted code, which cannot allocate. All of this runs as Python."""
+
+from array import array
+from collections.abc import Iterable
+
+from srch.budget import Budget
+from srch.native import Array, Element, zeros
+
+_COPIED_AT_ONCE = 1 << 22
+
+
+def filled(element: Element, values: Iterable[int]) -> Array:
+    """An array of the values, with a 0 after them, since an empty array has no address."""
+    return memoryview(array(element, [*values, 0]))
+
+
+def widened(old: Array, length: int, budget: Budget) -> Array:
+    """An array of at least `length` elements that starts like `old`. The caller reserves the memory."""
+    if len(old) >= length:
+        return old
+    new = zeros(old.format, length)  # type: ignore[arg-type]
+    for at in range(0, len(old), _COPIED_AT_ONCE):
+        budget.check()
+        part = old[at : at + _COPIED_AT_ONCE]
+        new[at : at + len(part)] = part
+    return new
+
+
+def with_room(old: Array, length: int, budget: Budget) -> Array:
+    """`old` if it has `length` elements, or else a copy at least twice as long."""
+    if len(old) >= length:
+        return old
+    length = max(length, 2 * len(old))
+    budget.reserve(length * old.itemsize)
+    return widened(old, length, budget)

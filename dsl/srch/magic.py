@@ -11,8 +11,8 @@ from typer.main import get_command
 from srch.api import Budget, Result, Settings, SrchError, UsageError, loads
 from srch.cli import options
 from srch.errors import did_you_mean
-from srch.views.errors import error_lines
 from srch.views.terminal import Terminal
+from srch.views.text.errors import error_lines
 
 _INTERRUPTED = 130  # what typer makes of a KeyboardInterrupt
 _app = Typer(add_completion=False, rich_markup_mode=None)

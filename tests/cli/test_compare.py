@@ -216,8 +216,8 @@ def test_no_process_outlives_a_killed_command(spawn, gallery):
 
 @pytest.mark.parametrize("size", [60, 80, 120])
 def test_the_table_fits_a_terminal_and_loses_nothing(write, in_process, size):
-    from srch.views.comparison import comparison_lines
     from srch.views.terminal import Terminal
+    from srch.views.text.comparison import comparison_lines
 
     models = [srch.Source("a/long/way/down/sum.srch", SUM), srch.Source("detour.srch", DETOUR)]
     comparison = srch.compare(models, "bidirectional,astar:none", sweep={("a", "b"): [5, (6, 7)]})

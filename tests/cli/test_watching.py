@@ -11,7 +11,7 @@ import pytest
 
 from srch import load
 from srch.views.terminal import Terminal, width
-from srch.views.traces import trace_lines
+from srch.views.text.traces import trace_lines
 
 ROMANIA = [
     ("Arad", 366),

@@ -5,7 +5,7 @@ import pytest
 import srch
 from random_models import planning_model
 from random_models.state_space import distances
-from srch.api import starts
+from srch.api.solving import each_start
 from srch.problem.values import written
 
 LINE = "state x: 0..9\noperator down pre x != {wall} effect x -= 1\ngoal x == 0"
@@ -21,7 +21,7 @@ def cells(state):
 
 @pytest.mark.parametrize("solver", ["auto", "auto:none", "ucs", "bidirectional"])
 def test_random_models(solver, monkeypatch):
-    monkeypatch.setattr(starts, "_BATCH", 3)
+    monkeypatch.setattr(each_start, "_BATCH", 3)
     several = 0
     for model in map(planning_model, range(50)):
         if model.fault or not 0 < len(model.starts) < 30:

@@ -15,7 +15,7 @@ from differential.sharing import sharing
 from differential.thresholds import drawn, lowered
 from random_models import ENDLESS, PlanningModel, constraint_model, planning_model
 from search.support import running
-from srch.api.settings import SETTINGS
+from srch.api.inputs.settings import SETTINGS
 from srch.errors import ModelError
 from srch.search import ALGORITHMS, RELAXATIONS
 from srch.solvers import SOLVERS

@@ -3,9 +3,9 @@ import re
 import pytest
 
 from srch.errors import ModelError, Source, Span
-from srch.views.errors import error_lines
-from srch.views.states import board
 from srch.views.terminal import Terminal
+from srch.views.text.errors import error_lines
+from srch.views.text.states import board
 
 
 def answer(ran):

@@ -3,24 +3,24 @@
 from importlib import import_module
 from typing import TYPE_CHECKING
 
-from srch.api.answers import Plan, State, Step
 from srch.api.comparison import Comparison, compare
 from srch.api.comparison.agreement import Standing
 from srch.api.comparison.jobs import Run
 from srch.api.conversion import convert
-from srch.api.data import read_data
-from srch.api.expectations import Check, Verdict, check_expectations
-from srch.api.files import read_text
+from srch.api.inputs.data import read_data
+from srch.api.inputs.files import read_text
+from srch.api.inputs.settings import Settings
 from srch.api.model import Model, load, loads
-from srch.api.result import Result, Start
-from srch.api.settings import Settings
+from srch.api.results.answers import Plan, State, Step
+from srch.api.results.result import Result, Start
+from srch.api.testing.expectations import Check, Verdict, check_expectations
 from srch.budget import Budget
 from srch.errors import InternalError, LimitReached, ModelError, Source, SrchError, UsageError
 from srch.problem.outcome import Status
 
 if TYPE_CHECKING:
-    from srch.api.explanation import Explanation
-    from srch.api.report import Report
+    from srch.api.results.explanation import Explanation
+    from srch.api.results.report import Report
     from srch.api.stepping.space import StateSpace
     from srch.api.stepping.validation import Judgement, Validation
     from srch.ground.inspection import Reason
@@ -29,11 +29,11 @@ if TYPE_CHECKING:
 else:
     # Imported on first use, since solving needs none of them.
     _HOMES = {
-        "Explanation": "srch.api.explanation",
+        "Explanation": "srch.api.results.explanation",
         "Exploration": "srch.search",
         "Judgement": "srch.api.stepping.validation",
         "Reason": "srch.ground.inspection",
-        "Report": "srch.api.report",
+        "Report": "srch.api.results.report",
         "StateSpace": "srch.api.stepping.space",
         "Trace": "srch.problem.trace",
         "Validation": "srch.api.stepping.validation",

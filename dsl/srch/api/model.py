@@ -5,12 +5,12 @@ from functools import cached_property, partial
 from os import PathLike
 from typing import TYPE_CHECKING, Any, Unpack
 
-from srch.api.answers import Plan, State, plain
-from srch.api.arguments import budget_of, expect, expect_function, own_arithmetic
-from srch.api.files import FilePath, normalised, with_files_read
-from srch.api.result import Result, cut_short, replayed
-from srch.api.settings import Settings, check_heuristic, request
-from srch.api.sources import Given, Sources, is_pddl, listed, one_model
+from srch.api.inputs.arguments import budget_of, expect, expect_function, own_arithmetic
+from srch.api.inputs.files import FilePath, normalised, with_files_read
+from srch.api.inputs.settings import Settings, check_heuristic, request
+from srch.api.inputs.sources import Given, Sources, is_pddl, listed, one_model
+from srch.api.results.answers import Plan, State, plain
+from srch.api.results.result import Result, cut_short, replayed
 from srch.budget import Budget
 from srch.errors import LimitReached, Source, UsageError
 from srch.ground.grounder import Grounder
@@ -21,8 +21,8 @@ from srch.solvers import KIND_NAMES, Solver
 from srch.syntax import parse, tree
 
 if TYPE_CHECKING:
-    from srch.api.report import Report
-    from srch.api.restarts import Restarts
+    from srch.api.results.report import Report
+    from srch.api.solving.given_start import Restarts
     from srch.api.stepping.space import StateSpace
     from srch.api.stepping.validation import Validation
     from srch.cluster import Address
@@ -125,7 +125,7 @@ class Model:
             problem = restarted = self._restarts.problem_from(start)
             run = partial(self._restarts.solve, restarted, chosen, budget=budget)
         if cluster is not None:
-            from srch.api.spreading import Origin, solve_spread
+            from srch.api.solving.spreading import Origin, solve_spread
 
             origin = Origin(self._sources, self._params) if self._sources and start is None else None
             run = partial(solve_spread, cluster, origin, problem, run, budget)
@@ -133,13 +133,13 @@ class Model:
             if on_answer is None:
                 result = replayed(problem, run(options), options.question, budget)
             else:
-                from srch.api.streams import streamed
+                from srch.api.solving.streams import streamed
 
                 result = streamed(problem, run, options, budget, on_answer)
         except LimitReached as limit:
             return cut_short(chosen.name, limit, budget)
         if explain and result.status is Status.UNSOLVABLE:
-            from srch.api.explanation import explained
+            from srch.api.results.explanation import explained
 
             result = explained(result, problem, budget)
             result.stats["peak_mb"] = budget.peak_mb
@@ -177,7 +177,7 @@ class Model:
     def _answers(
         self, solver: str, start: Values | None, budget: Budget, settings: Settings
     ) -> Generator[Any, None, None]:
-        from srch.api.streams import lazily
+        from srch.api.solving.streams import lazily
 
         self._request(solver, "all", settings)  # a bad request fails now, not at the first answer
         if start is not None:
@@ -196,7 +196,7 @@ class Model:
 
     @cached_property
     def _restarts(self) -> "Restarts":
-        from srch.api.restarts import Restarts
+        from srch.api.solving.given_start import Restarts
 
         return Restarts(self.space, is_ground_everywhere=self._grounder is not None)
 
@@ -212,7 +212,7 @@ class Model:
         **settings: Unpack[Settings],
     ) -> Result:
         """Solve from every initial state. The result is that of the worst; its `starts` lists them all."""
-        from srch.api.starts import solve_each
+        from srch.api.solving.each_start import solve_each
         from srch.diagnosis.starts import Planner
 
         if not isinstance(self.problem, PlanningProblem):
@@ -262,7 +262,7 @@ class Model:
         budget: Budget | None = None,
     ) -> "Report":
         """Count the states, prove or refute each heuristic, and look for idle operators and faults."""
-        from srch.api.report import report_on
+        from srch.api.results.report import report_on
 
         return report_on(self.problem, self.kind, budget_of(budget, time_limit, memory_limit))
 

@@ -4,8 +4,8 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from srch.api.inputs.sources import Sources
 from srch.api.model import Model, Parameters
-from srch.api.sources import Sources
 from srch.budget import Budget
 from srch.errors import UsageError
 from srch.pddl.encoding import Encoding

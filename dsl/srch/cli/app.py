@@ -6,17 +6,17 @@ from typer import Context, Option, Typer, TyperException
 from typer.main import get_command
 
 from srch import __version__
-from srch.cli.check import check
-from srch.cli.compare import compare
-from srch.cli.convert import convert
-from srch.cli.examples import examples
-from srch.cli.explore import explore
-from srch.cli.lsp import lsp
-from srch.cli.play import play
-from srch.cli.run import run
+from srch.cli.commands.check import check
+from srch.cli.commands.compare import compare
+from srch.cli.commands.convert import convert
+from srch.cli.commands.examples import examples
+from srch.cli.commands.explore import explore
+from srch.cli.commands.lsp import lsp
+from srch.cli.commands.play import play
+from srch.cli.commands.run import run
+from srch.cli.commands.test import test
+from srch.cli.commands.validate import validate
 from srch.cli.session import Exit, Session
-from srch.cli.test import test
-from srch.cli.validate import validate
 from srch.errors import UsageError, as_srch_error
 
 COMMANDS = (run, compare, test, check, explore, validate, play, convert, examples, lsp)

@@ -4,9 +4,9 @@ import sys
 
 from srch.api import ModelError, Plan, State
 from srch.cli.session import Session
-from srch.views.competition import listed_plan_lines
-from srch.views.results import listed_lines, unlisted_lines
 from srch.views.terminal import Terminal
+from srch.views.text.competition import listed_plan_lines
+from srch.views.text.results import listed_lines, unlisted_lines
 
 
 class Unread(Exception):
@@ -37,7 +37,7 @@ class Listing:
 
     def _lines(self, answer: Plan | State) -> list[str]:
         if self.as_csv:
-            from srch.views.sheets import answer_lines, header
+            from srch.views.exports.sheets import answer_lines, header
 
             problem = (answer.initial if isinstance(answer, Plan) else answer).problem
             titles = [header(problem, numbered=True)] if self.count == 1 else []

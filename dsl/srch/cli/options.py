@@ -9,8 +9,8 @@ from typing import Annotated, TypeVar
 from typer import Argument, Option
 
 from srch.api import UsageError, read_data
-from srch.api.files import read_parameter
-from srch.api.settings import SETTINGS, Setting
+from srch.api.inputs.files import read_parameter
+from srch.api.inputs.settings import SETTINGS, Setting
 from srch.cli import completion
 from srch.ground import Typed
 from srch.solvers import SOLVERS

@@ -7,13 +7,13 @@ from contextlib import contextmanager, suppress
 from enum import IntEnum
 from typing import TextIO, TypeVar
 
-from srch.api.exact_json import dumps
+from srch.api.results.plain_data import dumps
 from srch.budget import CTRL_C, Budget
 from srch.errors import InternalError, Interrupted, LimitReached, ModelError, SrchError, UsageError
 from srch.views.documents import Document, error_document, limit_document
-from srch.views.errors import error_lines
-from srch.views.progress import ProgressLine
 from srch.views.terminal import Terminal, printable
+from srch.views.text.errors import error_lines
+from srch.views.text.progress import ProgressLine
 
 T = TypeVar("T")
 View = Callable[[Terminal], Iterable[str]]

@@ -5,10 +5,10 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from srch.api import Comparison, Model, Result, UsageError
-from srch.api.files import check_target, write_whole
+from srch.api.inputs.files import check_target, write_whole
 
 if TYPE_CHECKING:
-    from srch.views.diagrams import Diagram
+    from srch.views.exports.diagrams import Diagram
 
 STANDARD_OUTPUT = "-"
 
@@ -36,15 +36,15 @@ def write_files(reports: Mapping[str | None, Report]) -> None:
 
 
 def diagram_reports(diagram: "Diagram", mermaid: str | None, dot: str | None) -> dict[str | None, Report]:
-    from srch.views.notations import dot_lines, mermaid_lines
+    from srch.views.exports.notations import dot_lines, mermaid_lines
 
     return {mermaid: lambda: mermaid_lines(diagram), dot: lambda: dot_lines(diagram)}
 
 
 def csv_report(model: Model | None, result: Result, numbered: bool, target: str) -> Report:
     """There is no model if a limit stopped its loading."""
-    from srch.views.exports import for_excel
-    from srch.views.sheets import sheet_lines
+    from srch.views.exports.comparison import for_excel
+    from srch.views.exports.sheets import sheet_lines
 
     lines = partial(sheet_lines, model.problem if model else None, result, numbered)
     return lines if target == STANDARD_OUTPUT else lambda: for_excel(lines())

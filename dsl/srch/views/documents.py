@@ -4,12 +4,12 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from srch.api import Check, Comparison, Run, SrchError, Standing, Status, Verdict
-from srch.api.result import applying
+from srch.api.results.result import applying
 from srch.budget import CTRL_C
-from srch.views.checks import tally
+from srch.views.text.checks import tally
 
 if TYPE_CHECKING:
-    from srch.api.suites import FileReport
+    from srch.api.testing.suite import FileReport
     from srch.search import Exploration
 
 Document = dict[str, Any]

@@ -8,14 +8,14 @@ from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
 
-from srch.api.arguments import budget_of, built_in, expect, expect_function
 from srch.api.comparison.agreement import Finding, Standing, judge
 from srch.api.comparison.jobs import Job, Run, Sweep, plan_jobs
-from srch.api.files import FilePath, with_files_read
+from srch.api.inputs.arguments import budget_of, built_in, expect, expect_function
+from srch.api.inputs.files import FilePath, with_files_read
+from srch.api.inputs.settings import Settings
+from srch.api.inputs.sources import Given, models_in
 from srch.api.model import Parameters
-from srch.api.notebook import as_html
-from srch.api.settings import Settings
-from srch.api.sources import Given, models_in
+from srch.api.results.notebook import as_html
 from srch.budget import Budget
 from srch.errors import LimitReached, SrchError, UsageError
 

@@ -5,7 +5,7 @@ from enum import StrEnum
 from itertools import combinations
 from typing import NamedTuple
 
-from srch.api.answers import Amount
+from srch.api.results.answers import Amount
 from srch.problem.outcome import Status
 from srch.problem.values import written
 

@@ -9,11 +9,11 @@ from typing import Protocol
 
 import psutil
 
+from srch.api.comparison.guarantees import guarantee
 from srch.api.comparison.jobs import Job, Run
-from srch.api.guarantees import guarantee
+from srch.api.inputs.settings import request
 from srch.api.model import load
-from srch.api.result import usage
-from srch.api.settings import request
+from srch.api.results.result import usage
 from srch.budget import Budget, Progress
 from srch.child import Channel, Child, ChildFailed
 from srch.errors import LimitReached, UsageError, as_srch_error

@@ -6,12 +6,12 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import Any, NamedTuple
 
-from srch.api.answers import Amount
 from srch.api.comparison.agreement import Claim, Standing
-from srch.api.guarantees import Guarantee
+from srch.api.comparison.guarantees import Guarantee
+from srch.api.inputs.settings import Settings, check_heuristic, request
+from srch.api.inputs.sources import Sources, is_pddl
 from srch.api.model import Parameters
-from srch.api.settings import Settings, check_heuristic, request
-from srch.api.sources import Sources, is_pddl
+from srch.api.results.answers import Amount
 from srch.errors import Source, SrchError, UsageError
 from srch.ground import FileText, Typed
 from srch.ground.structure import check_parameters, check_structure

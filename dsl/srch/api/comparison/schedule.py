@@ -5,13 +5,13 @@ from contextlib import closing
 from functools import partial
 from typing import TYPE_CHECKING, Any
 
-from srch.api.batches import each_done
+from srch.api.batch.dispatch import each_done
+from srch.api.batch.journal import Journal, Record, files_among
+from srch.api.comparison.guarantees import Guarantee, Holds
 from srch.api.comparison.isolation import run_isolated
 from srch.api.comparison.jobs import Job, Run
-from srch.api.files import FilePath
-from srch.api.guarantees import Guarantee, Holds
-from srch.api.journal import Journal, Record, files_among
-from srch.api.result import applying
+from srch.api.inputs.files import FilePath
+from srch.api.results.result import applying
 from srch.budget import Budget
 from srch.errors import Source
 from srch.problem.outcome import Status

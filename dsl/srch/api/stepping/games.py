@@ -5,9 +5,9 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from srch.api.answers import Amount, State, Step
 from srch.api.model import Model
-from srch.api.result import Result
+from srch.api.results.answers import Amount, State, Step
+from srch.api.results.result import Result
 from srch.api.stepping.cells import Cells, Variables
 from srch.api.stepping.validation import start_of
 from srch.budget import Budget

@@ -3,8 +3,8 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from srch.api.answers import Amount, State, Step, plain
-from srch.api.arguments import budget_of, expect
+from srch.api.inputs.arguments import budget_of, expect
+from srch.api.results.answers import Amount, State, Step, plain
 from srch.api.stepping.notation import Call, Matcher, Word, is_exact, read_call
 from srch.api.stepping.stepper import Stepper
 from srch.budget import Budget

@@ -4,8 +4,8 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from srch.api.answers import Amount, State
-from srch.api.result import applying
+from srch.api.results.answers import Amount, State
+from srch.api.results.result import applying
 from srch.api.stepping.cells import Cells, Variables
 from srch.api.stepping.space import StateSpace
 from srch.api.stepping.transcript import Written, line_span, read_answers

@@ -5,7 +5,7 @@ from itertools import islice
 from math import isqrt
 from typing import NamedTuple
 
-from srch.api.names import VariableNames
+from srch.api.results.names import VariableNames
 from srch.problem.domain import Domain
 from srch.problem.expr import Var
 from srch.problem.problem import ConstraintProblem

@@ -6,10 +6,10 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from srch.api import Model, ModelError, State
-from srch.api.names import StateNames
+from srch.api.results.names import StateNames
 from srch.problem import problem as raw
 from srch.views.page.film import Data, Look, Tape, film, text_of
-from srch.views.states import STOPPED, shown, variables
+from srch.views.text.states import STOPPED, shown, variables
 
 if TYPE_CHECKING:
     from srch.search import StateGraph

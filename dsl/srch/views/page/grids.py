@@ -6,7 +6,7 @@ from typing import NamedTuple
 from srch.problem.problem import Declaration, Problem
 from srch.problem.values import Value
 from srch.views.page.film import Data, Tape
-from srch.views.states import extent, is_square
+from srch.views.text.states import extent, is_square
 
 Square = tuple[int, int]
 

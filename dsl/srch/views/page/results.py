@@ -5,15 +5,15 @@ from typing import TYPE_CHECKING
 from srch.api import Plan, Result, Source, Status
 from srch.problem.problem import Problem, State
 from srch.problem.trace import SearchTrace, Trace
-from srch.views.explanations import explanation_lines
 from srch.views.page.answers import plan_film, solutions_film
 from srch.views.page.domains import domains_film
 from srch.views.page.film import Data, file_name, text_of
 from srch.views.page.graphs import graph_film
 from srch.views.page.searches import search_film
-from srch.views.results import summary
-from srch.views.starts import start_lines
 from srch.views.terminal import Terminal, counted, printable
+from srch.views.text.explanations import explanation_lines
+from srch.views.text.results import summary
+from srch.views.text.starts import start_lines
 
 if TYPE_CHECKING:
     from srch.search import Exploration, StateGraph

@@ -1,0 +1,147 @@
+"""All reading and writing of users' files: models, texts for parameters, and reports."""
+
+import os
+import re
+from collections.abc import Iterable, Mapping
+from contextlib import nullcontext
+from pathlib import Path
+from typing import BinaryIO
+
+from srch.api.inputs.arguments import expect_path, plain_values
+from srch.errors import ModelError, Source, Span, UsageError, did_you_mean
+from srch.ground import FileText
+
+FilePath = str | os.PathLike[str]
+
+LARGEST_FILE_MB = 256
+_WORKBOOK = re.compile(r"(.*\.(?:xlsx|xlsm|xls|ods))(?:#([^/\\]+))?", re.IGNORECASE)
+
+
+def read_text(path: FilePath, stream: BinaryIO | None = None) -> str:
+    """A file's text, the same whether it was saved as UTF-8, UTF-16 or Windows-1252, with any line ends.
+
+    A workbook gives its sheet as CSV; `book.xlsx#Roads` names one of several.
+    Given a stream, it reads that, and `path` only names it.
+    """
+    expect_path(path)
+    name = os.fspath(path)
+    if workbook := _WORKBOOK.fullmatch(name):
+        from srch.api.inputs.workbooks import sheet_text
+
+        return sheet_text(workbook[1], _read_bytes(workbook[1]), workbook[2])
+
+    from ftfy import guess_bytes  # slow to import, and a run that is sent its text needs none
+
+    try:
+        # Its order of trial is fixed; statistical detectors misread short UTF-8 texts such as maps.
+        text, _ = guess_bytes(_read_bytes(name, stream))
+    except ValueError as error:
+        raise UsageError(f"Cannot read `{name}`: {error}.", "Save it as UTF-8.") from None
+    if "\0" in text:
+        raise UsageError(f"`{name}` is not a text file.", "Save it as UTF-8.")
+    return normalised(text)
+
+
+def _read_bytes(name: str, stream: BinaryIO | None = None) -> bytes:
+    try:
+        with nullcontext(stream) if stream else open(name, "rb") as file:
+            data = file.read((LARGEST_FILE_MB << 20) + 1)
+    except FileNotFoundError:
+        raise UsageError(f"There is no file `{name}`.", _nearest_file(Path(name))) from None
+    except (OSError, ValueError) as error:
+        cause = getattr(error, "strerror", error)
+        raise UsageError(f"Cannot read `{name}`: {cause}.", "Name a file that you may read.") from None
+    if len(data) > LARGEST_FILE_MB << 20:
+        raise UsageError(f"`{name}` is larger than {LARGEST_FILE_MB} MB.", "Check the file's name.")
+    return data
+
+
+def read_parameter(path: FilePath) -> FileText:
+    text = FileText(read_text(path))
+    text.path = os.fspath(path)
+    return text
+
+
+def with_files_read(parameters: Mapping[str, object]) -> dict[str, object]:
+    """The values as built-in ones. A `Path` among them stands for that file's text."""
+    return {
+        name: read_parameter(value) if isinstance(value, os.PathLike) else value
+        for name, value in plain_values("params", parameters).items()
+    }
+
+
+def file_of(name: str) -> str:
+    """A name without the sheet that it may pick."""
+    return workbook[1] if (workbook := _WORKBOOK.fullmatch(name)) else name
+
+
+def normalised(text: str) -> str:
+    """A text with no byte-order mark, whose lines end in a line feed."""
+    return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
+
+
+def read_source(path: FilePath) -> Source:
+    text = read_text(path)
+    return Source(os.fspath(path), text)
+
+
+def _nearest_file(path: Path) -> str:
+    neighbours = [neighbour.name for neighbour in path.parent.glob("*")]
+    return did_you_mean(path.name, neighbours) or "Check its name and folder."
+
+
+def read_beside(model: FilePath, name: str, span: Span) -> str:
+    """The text of an `@"file"` in an `expect` line, which must lie in or under the model's folder."""
+    folder = Path(model).parent
+    if "\0" in name or not Path(os.path.realpath(folder / file_of(name))).is_relative_to(
+        os.path.realpath(folder)
+    ):
+        raise ModelError(f"`{name}` is outside the model's folder.", "Move it beside the model.", span)
+    if os.path.exists(file := folder / file_of(name)) and not os.path.isfile(file):
+        raise ModelError(f"`{name}` is not an ordinary file.", "Name a file of text.", span)
+    try:
+        return read_parameter(folder / name)
+    except UsageError as error:
+        raise ModelError(error.cause, error.advice, span) from None
+
+
+def check_target(name: str, in_use: Iterable[str], is_model: bool = False) -> None:
+    """Refuse a report's file if it cannot be written, or if writing it would lose someone's work."""
+    target = os.path.realpath(name)
+    exists = os.path.exists(target)
+    same = (
+        os.path.samefile(target, other)
+        if exists and os.path.exists(other)
+        else target == os.path.realpath(other)
+        for other in map(file_of, in_use)
+    )
+    # The last two are what an option takes for its file when the file was left out.
+    misplaced = not is_model and any(each.lower().endswith(".srch") for each in (name, target))
+    if any(same) or name.startswith("-") or misplaced:
+        cause = "it is an input, a model, an option or another report"
+    elif exists and not os.path.isfile(target):
+        cause = "it is not an ordinary file"
+    elif not os.path.isdir(folder := os.path.dirname(target)):
+        cause = "its folder does not exist"
+    elif not os.access(folder, os.W_OK) or (exists and not os.access(target, os.W_OK)):
+        cause = "you may not write there"
+    else:
+        return
+    raise UsageError(f"Cannot write `{name}`: {cause}.", "Name another file.")
+
+
+def write_whole(name: str, text: str) -> None:
+    """Replace a file in one step, so that a failure leaves it as it was."""
+    import shutil
+    import tempfile
+
+    target = Path(os.path.realpath(name))
+    try:
+        with tempfile.TemporaryDirectory(prefix=".srch-", dir=target.parent) as folder:
+            draft = Path(folder, "draft")
+            draft.write_text(text, encoding="utf-8", errors="backslashreplace")
+            if target.exists():
+                shutil.copymode(target, draft)
+            draft.replace(target)
+    except OSError as error:
+        raise UsageError(f"Cannot write `{name}`: {error.strerror}.", "Name another file.") from None

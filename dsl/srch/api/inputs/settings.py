@@ -1,0 +1,160 @@
+"""The options of solvers, and variants such as `astar:manhattan` that set them by name.
+
+A new option is a field of `Options`, a key of `Settings` and a row of `SETTINGS`. The API, every command
+and the variants then take it.
+"""
+
+from collections.abc import Iterable, Mapping
+from contextlib import suppress
+from decimal import Decimal, InvalidOperation
+from enum import StrEnum
+from typing import Any, NamedTuple, TypedDict
+
+from srch.api.inputs.arguments import built_in, expect
+from srch.errors import UsageError, did_you_mean
+from srch.problem.outcome import DEPTH_LIMIT, Options, Question, ValueOrder, VariableOrder
+from srch.search import RELAXATIONS
+from srch.solvers import Solver, solver_named
+
+_GREATEST_FACTOR = 1_000_000
+_FACTOR_DIGITS = 6
+
+
+class Settings(TypedDict, total=False):
+    """Solvers' options as keyword arguments. None leaves one at its default."""
+
+    heuristic: str | None
+    weight: int | float | Decimal | str | None
+    tree_search: bool | None
+    depth_limit: int | None
+    horizon: int | None
+    forward_checking: bool | None
+    variable_order: str | None
+    value_order: str | None
+    threads: int | None
+    seed: int | None
+
+
+class Setting(NamedTuple):
+    field: str  # of Options
+    values: range | type[StrEnum] | type[bool] | type[str] | type[Decimal]
+    help: str
+    readers: tuple[str, ...]  # the solvers that heed it; `auto` hands it to the one that it picks
+
+    @property
+    def name(self) -> str:
+        return self.field.replace("_", "-")
+
+    @property
+    def choices(self) -> list[str]:
+        values = self.values
+        return list(values) if isinstance(values, type) and issubclass(values, StrEnum) else []
+
+    def is_read_by(self, solver: str) -> bool:
+        return solver == "auto" or solver in self.readers
+
+    def checked(self, value: Any) -> Any:
+        """The value as `Options` holds it."""
+        if self.values is Decimal:
+            return self._factor(value)
+        if isinstance(self.values, range):
+            fits = type(value) is int and value in self.values
+            advice = f"Give a number from {self.values[0]} to {self.values[-1]}."
+        elif self.choices:
+            fits, advice = value in self.choices, f"Use one of: {', '.join(self.choices)}."
+        else:
+            fits, advice = isinstance(value, self.values), f"Give a {self.values.__name__}."
+        if not fits:
+            raise UsageError(f"The option `{self.name}` cannot be `{value}`.", advice)
+        return value if isinstance(self.values, range) else self.values(value)
+
+    def _factor(self, value: object) -> Decimal:
+        with suppress(InvalidOperation):
+            number = Decimal(str(value))
+            if 1 <= number <= _GREATEST_FACTOR and number == round(number, _FACTOR_DIGITS):
+                return Decimal(f"{round(number, _FACTOR_DIGITS).normalize():f}")
+        advice = f"Give a number from 1 to {_GREATEST_FACTOR}, with at most {_FACTOR_DIGITS} decimal places."
+        raise UsageError(f"The option `{self.name}` cannot be `{value}`.", advice)
+
+
+_INFORMED = ("dfs", "astar", "idastar", "greedy", "reflex")
+_WEIGHTED = ("astar", "idastar")
+_TREE_SEARCHES = ("bfs", "dfs", "ids", "ucs", "astar", "idastar", "greedy")
+_BACKTRACKING = ("backtrack", "ac3")
+_RANDOM = ("cpsat", "min-conflicts", "anneal", "genetic")
+_THREADED = ("ids", "astar", "idastar", *_BACKTRACKING, "cpsat")
+_UNROLLING = (*_BACKTRACKING, "python-constraint", *_RANDOM)
+
+SETTINGS = (
+    Setting("heuristic", str, "A declared heuristic or guide, auto, none, hmax, lmcut or ff.", _INFORMED),
+    Setting("weight", Decimal, "Multiply the estimate: quicker, within this factor of optimal.", _WEIGHTED),
+    Setting("tree_search", bool, "Detect no duplicates, so that cycles unroll.", _TREE_SEARCHES),
+    Setting(
+        "depth_limit",
+        range(2**31),
+        f"The most steps in a tree search, which this implies; {DEPTH_LIMIT} by default.",
+        _TREE_SEARCHES,
+    ),
+    Setting("horizon", range(2**31), "The most steps that a plan is unrolled to.", _UNROLLING),
+    Setting("forward_checking", bool, "Prune the neighbours of each assigned variable.", ("backtrack",)),
+    Setting("variable_order", VariableOrder, "Which variable is assigned next.", _BACKTRACKING),
+    Setting("value_order", ValueOrder, "Which value is tried first.", _BACKTRACKING),
+    Setting("threads", range(1, 1025), "The most threads that a solver may use.", _THREADED),
+    Setting("seed", range(2**31), "The seed of a solver's random choices.", _RANDOM),
+)
+_BY_FIELD = {setting.field: setting for setting in SETTINGS}
+
+
+def request(variant: str, find: str, settings: Mapping[str, object]) -> tuple[Solver, Options]:
+    """The solver that a variant names, and its options. The variant's own words win over `settings`."""
+    if find not in tuple(Question):
+        raise UsageError(f"`find` cannot be `{find}`.", f"Use one of: {', '.join(Question)}.")
+    expect("solver", variant, str, 'Give its name, as in "astar".')
+    name, *words = (part.strip() for part in variant.split(":"))
+    solver = solver_named(name)
+    values = {}
+    for field, value in settings.items():
+        if field not in _BY_FIELD:
+            advice = did_you_mean(field, _BY_FIELD) or f"The options are: {', '.join(_BY_FIELD)}."
+            raise UsageError(f"There is no option `{field}`.", advice)
+        if value is not None:
+            values[field] = _BY_FIELD[field].checked(built_in(value))
+    own: dict[str, Any] = {}
+    for word in words:
+        setting, value = _meaning(name, word)
+        if setting.field in own:
+            raise UsageError(f"`{variant}` sets `{setting.name}` twice.", "Keep one of them.")
+        own[setting.field] = setting.checked(value)
+    return solver, Options(Question(find), **(values | own))
+
+
+def check_heuristic(name: str | None, declared: Iterable[str]) -> None:
+    known = [*sorted(declared), "auto", "none", *RELAXATIONS]
+    if name is not None and name not in known:
+        advice = did_you_mean(name, known) or f"Choose from: {', '.join(known)}."
+        raise UsageError(f"The model has no heuristic or guide called `{name}`.", advice)
+
+
+def _meaning(solver: str, word: str) -> tuple[Setting, object]:
+    """What one word of a variant sets: a switch, a choice, `option=value`, or else a heuristic."""
+    readable = [setting for setting in SETTINGS if setting.is_read_by(solver)]
+    name, equals, text = word.partition("=")
+    for setting in readable:
+        if word in setting.choices:
+            return setting, word
+        if name == setting.name and setting.values is bool and not equals:
+            return setting, True
+        if name == setting.name and setting.values is not bool and equals:
+            is_number = isinstance(setting.values, range) and text.isdecimal() and len(text) < 20
+            return setting, int(text) if is_number else text
+    if word and not equals and "-" not in word and _BY_FIELD["heuristic"] in readable:
+        return _BY_FIELD["heuristic"], word
+    known = list(dict.fromkeys(each for setting in readable for each in _words(setting)))
+    listed = f"It takes: {', '.join(known)}." if known else "It has none."
+    raise UsageError(f"`{solver}` has no variant `{word}`.", did_you_mean(word, known) or listed)
+
+
+def _words(setting: Setting) -> list[str]:
+    if setting.values is str:
+        return [f"the name of a {setting.name}"]
+    return setting.choices or [setting.name if setting.values is bool else f"{setting.name}=N"]

@@ -1,0 +1,62 @@
+"""One planning model, solved from one given start after another."""
+
+from collections.abc import Mapping
+from typing import Any, cast
+
+from srch.api.inputs.arguments import plain_values
+from srch.api.results.answers import State
+from srch.api.stepping.cells import Cells, Variables
+from srch.api.stepping.notation import Pairs
+from srch.api.stepping.space import StateSpace
+from srch.budget import Budget
+from srch.diagnosis.starts import Planner
+from srch.errors import UsageError
+from srch.problem import problem as ground
+from srch.problem.evaluator import Evaluator
+from srch.problem.initial import starting_at
+from srch.problem.outcome import Options, Outcome
+from srch.problem.problem import PlanningProblem
+from srch.solvers import Solver
+from srch.syntax import tree
+
+
+class Restarts:
+    """Holds only what is true whatever the start: generated code, and the exact costs of listed states."""
+
+    def __init__(self, space: StateSpace, is_ground_everywhere: bool) -> None:
+        """A PDDL task is ground only for the states that its own start reaches."""
+        self.problem = space.problem
+        self._inspector = space.inspector
+        self._takes_values = is_ground_everywhere
+        self._variables = Variables(self.problem)
+        self._idle: list[Planner] = []  # generated code has scratch arrays, so each serves one thread
+
+    def problem_from(self, start: Mapping[str, Any]) -> PlanningProblem:
+        is_own = isinstance(start, State) and start.problem.variables is self.problem.variables
+        codes = tuple(start.codes) if isinstance(start, State) and is_own else self._encoded(start)
+        problem = starting_at(self.problem, codes)
+        if not Evaluator(problem).is_initial(codes):
+            reason = self._inspector.unmet(tree.Constraint, codes)[0]
+            raise UsageError(f"The start breaks a constraint. {reason.cause}", reason.advice, reason.span)
+        return problem
+
+    def _encoded(self, start: object) -> ground.State:
+        if not self._takes_values:
+            raise UsageError("A PDDL task starts only from its own states.", "Take one from `model.space`.")
+        cells = Cells(self._variables)
+        for name, value in plain_values("start", start).items():
+            given = Pairs(value.items()) if isinstance(value, dict) else value
+            cells.set_whole(self._variables.named(name), given)
+        # None keeps its first value: that may have been computed from another, as the blank's place is.
+        for reason in (*cells.outside.values(), *cells.missing(self.problem.variables)):
+            raise UsageError(reason.cause, "A start gives each variable a value of its domain.", reason.span)
+        return tuple(cells.codes[var] for var in self.problem.variables)
+
+    def solve(self, problem: PlanningProblem, solver: Solver, options: Options, budget: Budget) -> Outcome:
+        try:
+            planner = self._idle.pop()
+        except IndexError:
+            planner = Planner(self.problem, solver, options, budget)
+        outcome = planner.solve_another(cast(ground.State, problem.first), solver, options, budget)
+        self._idle.append(planner)  # not after an error, which may have left a fault noted in the code
+        return outcome

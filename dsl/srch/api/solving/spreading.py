@@ -1,0 +1,61 @@
+"""Solve one problem with a cluster's help, and say how much of it the cluster did."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from functools import partial
+from typing import TYPE_CHECKING, NamedTuple
+
+from srch.api.inputs.sources import Sources
+from srch.budget import Budget
+from srch.cluster import Address, joined
+from srch.problem.outcome import Options, Outcome, Status
+from srch.problem.problem import Problem
+
+if TYPE_CHECKING:
+    from srch.api.model import Parameters
+
+_SPLITTING = ("ids", "idastar", "backtrack", "ac3")
+
+
+class Origin(NamedTuple):
+    """All that a worker needs to ground a model."""
+
+    sources: Sources
+    params: "Parameters"
+
+
+def on_one_machine(why: str) -> str:
+    return f"It ran on one machine: {why}."
+
+
+def solve_spread(
+    address: Address,
+    origin: Origin | None,
+    problem: Problem,
+    solve: Callable[[Options], Outcome],
+    budget: Budget,
+    options: Options,
+) -> Outcome:
+    """There is no `origin` for a problem that is not just as its text says."""
+    with joined(address, budget) as cluster:
+        from srch.cluster.connection import Spread
+
+        if origin is None:
+            return replace(solve(options), note=on_one_machine("workers know only the model's own starts"))
+        spread = Spread(cluster, problem, partial(_ground, origin), budget)
+        outcome = solve(options._replace(remote=spread))
+    if spread.was_asked:
+        outcome.stats |= {"subproblems": spread.subproblems, "workers": len(spread.workers)}
+    elif outcome.solver not in _SPLITTING:
+        names = ", ".join(f"`{name}`" for name in _SPLITTING)
+        outcome.note = on_one_machine(f"`{outcome.solver}` does not split a problem, as {names} do")
+    else:
+        ended = "stopped" if outcome.status is Status.UNKNOWN else "ended"
+        outcome.note = on_one_machine(f"the search {ended} before it had a part worth sharing")
+    return outcome
+
+
+def _ground(origin: Origin, budget: Budget) -> Problem:
+    from srch.api.model import load
+
+    return load(origin.sources, origin.params, budget=budget).problem

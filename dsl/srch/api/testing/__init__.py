@@ -1,0 +1,1 @@
+"""`srch test`: the `expectations` of one model, and a `suite` of many."""

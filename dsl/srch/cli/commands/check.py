@@ -1,0 +1,28 @@
+"""`srch check`."""
+
+from typer import Context
+
+from srch.api import load
+from srch.cli import options
+from srch.cli.session import Exit, Session
+
+_EXITS = {"ok": Exit.OK, "failed": Exit.NO, "unknown": Exit.UNKNOWN}
+
+
+def check(
+    context: Context,
+    path: options.ModelFile,
+    params: options.Params = None,
+    data: options.Data = None,
+    time_limit: options.TimeLimit = None,
+    memory_limit: options.MemoryLimit = None,
+    json: options.Json = False,
+) -> Exit:
+    """Count a model's states, prove or refute its heuristics, and look for faults."""
+    from srch.views.text.report import report_lines
+
+    session: Session = context.obj
+    budget = session.start(time_limit, memory_limit)
+    report = load(path, options.parameters(params, data), budget=budget).check(budget=budget)
+    session.answer(lambda terminal: report_lines(report, terminal), report.as_dict)
+    return _EXITS[report.status]

@@ -1,0 +1,70 @@
+"""`srch convert`."""
+
+import os
+from typing import Annotated
+
+from typer import Context, Option
+
+from srch import api
+from srch.api import UsageError
+from srch.api.inputs.files import check_target, write_whole
+from srch.api.inputs.sources import is_pddl, one_model
+from srch.cli import options
+from srch.cli.session import Exit, Session
+from srch.cli.targets import STANDARD_OUTPUT
+from srch.views.terminal import printable
+
+Language = Annotated[
+    str | None, Option("--to", metavar="LANGUAGE", help="srch or pddl; by default, the other one.")
+]
+Outputs = Annotated[
+    list[str] | None,
+    Option(
+        "--output", "-o", metavar="PATH", help="A file or a folder; or twice, for a domain and a problem."
+    ),
+]
+
+
+def convert(
+    context: Context,
+    path: options.ModelFile,
+    params: options.Params = None,
+    data: options.Data = None,
+    language: Language = None,
+    outputs: Outputs = None,
+    force: Annotated[bool, Option("--force", help="Replace files that exist.")] = False,
+    time_limit: options.TimeLimit = None,
+    memory_limit: options.MemoryLimit = None,
+    json: options.Json = False,
+) -> Exit:
+    """Turn PDDL into a model, or a planning model into PDDL."""
+    session: Session = context.obj
+    budget = session.start(time_limit, memory_limit)
+    sources = one_model(path)
+    other, usual = (
+        ("srch", ["model.srch"]) if is_pddl(sources[0]) else ("pddl", ["domain.pddl", "problem.pddl"])
+    )
+    if language is not None and language.lower() != other:
+        raise UsageError(f"This converts to `{other}`, not to `{language}`.", "Name the output with `-o`.")
+    targets = _targets(outputs or [], usual)
+    inputs = options.inputs([source.name for source in sources], params, data)
+    for at, target in enumerate(targets):
+        check_target(target, [*inputs, *targets[:at]], is_model=other == "srch")
+        if os.path.exists(target) and not force:
+            raise UsageError(f"`{target}` exists.", "Name another file, or replace it with `--force`.")
+    texts = api.convert(sources, options.parameters(params, data), budget=budget)
+    whole = "\n".join(texts.values())
+    for target, text in zip(targets, texts.values() if len(targets) > 1 else [whole], strict=False):
+        write_whole(target, text)
+    lines = [f"wrote {printable(target)}" for target in targets] or whole.splitlines()
+    session.answer(lambda _: lines, lambda: {"status": "ok", **({"files": targets} if targets else texts)})
+    return Exit.OK
+
+
+def _targets(outputs: list[str], usual: list[str]) -> list[str]:
+    """No file for standard output, one for everything, or one for each text."""
+    if len(outputs) > len(usual):
+        raise UsageError("`-o` is given more often than there are files to write.", "Drop the last.")
+    if len(outputs) == 1 and (os.path.isdir(outputs[0]) or outputs[0].endswith(("/", os.sep))):
+        return [os.path.join(outputs[0], name) for name in usual]
+    return [] if outputs == [STANDARD_OUTPUT] else outputs

@@ -1,0 +1,31 @@
+"""`srch play`."""
+
+from typing import Annotated
+
+from typer import Context, Option
+
+from srch.api import load
+from srch.cli import options
+from srch.cli.session import Exit, Session
+
+Patience = Annotated[
+    float, Option("--time-limit", metavar="S", help="Seconds that a hint, or finding the optimum, may take.")
+]
+
+
+def play(
+    context: Context,
+    path: options.ModelFile,
+    params: options.Params = None,
+    data: options.Data = None,
+    time_limit: Patience = 5,
+    memory_limit: options.MemoryLimit = None,
+) -> Exit:
+    """Step through a model by hand."""
+    from srch.cli.game.players import player_of
+
+    session: Session = context.obj
+    budget = session.start(None, memory_limit)
+    model = load(path, options.parameters(params, data), budget=budget)
+    player_of(model, session, budget, time_limit).run()
+    return Exit.OK

@@ -1,0 +1,70 @@
+"""`srch test`."""
+
+from functools import partial
+from pathlib import Path
+from typing import Annotated, Unpack
+
+from typer import Argument, Context
+
+from srch.api import Budget, UsageError, Verdict
+from srch.api.inputs.settings import Settings, request
+from srch.cli import options
+from srch.cli.session import Exit, Session, exit_for
+from srch.cli.targets import check_targets
+from srch.syntax.tables import tables
+from srch.views.documents import checks_document
+from srch.views.text.checks import file_lines, tally, total_line
+
+
+@options.with_settings
+def test(
+    context: Context,
+    paths: Annotated[list[str], Argument(metavar="PATH...", help="Models, or folders to search for them.")],
+    params: options.Params = None,
+    data: options.Data = None,
+    solver: options.SolverName = "auto",
+    time_limit: options.TimeLimit = None,
+    memory_limit: options.MemoryLimit = None,
+    cluster: options.Cluster = None,
+    out: options.Out = None,
+    json: options.Json = False,
+    **settings: Unpack[Settings],
+) -> Exit:
+    """Check the `expect` lines of models. The time limit applies to each line."""
+    from srch.api.testing.suite import Job, Suite
+
+    session: Session = context.obj
+    request(solver, "one", settings)  # one error, not one a file
+    Budget(time_limit, memory_limit)
+    check_targets((), json, options.inputs([], params, data), out)
+    template = Job(options.parameters(params, data), solver, settings, time_limit, memory_limit)
+    budget = session.start(None, memory_limit if cluster is None else None)
+    session.delegate()
+    tables()  # once for all the files, and on no file's time
+    files = [file for path in paths for file in _models(path)]
+    reports = []
+    for report in Suite(files, template, budget, session.apart, out).reports(cluster):
+        reports.append(report)
+        session.say(partial(file_lines, report))
+    session.answer(
+        lambda terminal: ["", total_line(reports, terminal)],
+        lambda: checks_document(reports, session.interrupted),
+    )
+    verdict = Exit.NO if tally(reports)[Verdict.FAILED] else Exit.OK
+    return max([verdict, *(exit_for(report.error) for report in reports if report.error)])
+
+
+def _models(path: str) -> list[str]:
+    """A file itself, or the models in and under a folder, leaving out hidden ones such as `.venv`."""
+    folder = Path(path)
+    if not folder.is_dir():
+        return [path]
+    found = [
+        str(file)
+        for file in sorted(folder.rglob("*.srch"))
+        if not (file.is_fifo() or file.is_char_device())  # reading one may never end
+        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
+    ]
+    if not found:
+        raise UsageError(f"There is no .srch file in `{path}`.", "Name a model, or a folder that holds some.")
+    return found

@@ -1,0 +1,36 @@
+"""`srch validate`."""
+
+import sys
+from typing import Annotated
+
+from typer import Argument, Context
+
+from srch.api import load, read_text
+from srch.cli import options
+from srch.cli.session import Exit, Session
+
+
+def validate(
+    context: Context,
+    path: options.ModelFile,
+    answer: Annotated[
+        str, Argument(metavar="PLAN", help="A plan or an assignment, as text or JSON; - for standard input.")
+    ],
+    params: options.Params = None,
+    data: options.Data = None,
+    time_limit: options.TimeLimit = None,
+    memory_limit: options.MemoryLimit = None,
+    json: options.Json = False,
+) -> Exit:
+    """Check a plan or an assignment, and say how far it is from optimal."""
+    from srch.views.text.validation import validation_lines
+
+    session: Session = context.obj
+    name = "standard input" if answer == "-" else answer
+    with session.waiting():
+        text = read_text(name, sys.stdin.buffer if answer == "-" else None)
+    budget = session.start(time_limit, memory_limit)
+    model = load(path, options.parameters(params, data), budget=budget)
+    validation = model.validate(text, name=name, budget=budget)
+    session.answer(lambda terminal: validation_lines(validation, name, terminal), validation.as_dict)
+    return Exit.OK if validation.valid else Exit.NO

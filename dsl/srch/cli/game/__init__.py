@@ -1,0 +1,1 @@
+"""The dialogue of `srch play`: the `prompt`, and the `players` that give it commands."""

@@ -1,0 +1,1 @@
+"""Files for other programs: CSV, Markdown, Mermaid and Graphviz's DOT."""

@@ -1,0 +1,59 @@
+"""Answers as CSV: a row for each step of a plan, each cell of a solution, or each start."""
+
+from collections.abc import Iterator, Sequence
+
+from srch.api import Plan, Result, State
+from srch.problem.problem import PlanningProblem, Problem
+from srch.problem.values import as_text
+from srch.views.exports.comparison import csv_line
+from srch.views.text.states import on_one_line
+
+
+def sheet_lines(problem: Problem | None, result: Result, numbered: bool) -> Iterator[str]:
+    """With no answer, only the header."""
+    if result.starts is not None:
+        yield csv_line(["start", "initial", "status", "cost"])
+        for number, (initial, status, cost) in enumerate(result.starts, 1):
+            yield csv_line([number, on_one_line(initial, initial.problem.declarations), status, cost])
+        return
+    yield header(problem, numbered)
+    best = result.solution if result.plan is None else result.plan
+    answers = (result.plans or result.solutions or []) if numbered or best is None else [best]
+    for number, answer in enumerate(answers, 1):
+        yield from answer_lines(answer, number if numbered else None)
+
+
+def header(problem: Problem | None, numbered: bool) -> str:
+    titles = ["variable", "index", "value"]
+    if isinstance(problem, PlanningProblem):
+        titles = ["step", "operator", "arguments", "cost", "total"] + ["initial"] * (None in problem.first)
+    return csv_line(["answer"] * numbered + titles)
+
+
+def answer_lines(answer: Plan | State, number: int | None) -> list[str]:
+    rows = _steps(answer) if isinstance(answer, Plan) else _cells(answer)
+    return [csv_line(row if number is None else [number, *row]) for row in rows]
+
+
+def _steps(plan: Plan) -> Iterator[list[object]]:
+    initial = [on_one_line(plan.initial, plan.chosen)] if plan.chosen else []
+    problem, units = plan.initial.problem, 0
+    for number, step in enumerate(plan, 1):
+        numerator, denominator = step.cost.as_integer_ratio()
+        units += numerator * 10**problem.digits // denominator
+        arguments = ", ".join(map(_argument, step.arguments))
+        yield [number, step.name, arguments, step.cost, problem.amount(units), *initial]
+    if not plan:  # it is still an answer
+        yield [0, None, None, 0, 0, *initial]
+
+
+def _argument(value: object) -> str:
+    return f"({', '.join(map(_argument, value))})" if isinstance(value, tuple) else as_text(value)
+
+
+def _cells(solution: State) -> Iterator[Sequence[object]]:
+    for name, value in solution.problem.decode(solution.codes).items():
+        if isinstance(value, dict):
+            yield from ([name, as_text(key), as_text(item)] for key, item in value.items())
+        else:
+            yield [name, None, as_text(value)]

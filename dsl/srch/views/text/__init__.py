@@ -1,0 +1,1 @@
+"""Lines for a person at a terminal, or for a pipe."""

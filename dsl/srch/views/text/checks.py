@@ -1,0 +1,53 @@
+"""The report of `srch test`."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Sequence
+from typing import TYPE_CHECKING
+
+from srch.api import Verdict
+from srch.views.terminal import Terminal, counted, printable
+from srch.views.text.errors import error_lines
+
+if TYPE_CHECKING:
+    from srch.api.testing.suite import FileReport
+
+_STYLES = {"passed": "green", "skipped": "yellow", "failed": "bold red", "error": "bold red", "empty": "dim"}
+
+
+def tally(reports: Sequence[FileReport]) -> Counter[Verdict]:
+    return Counter(check.verdict for report in reports for check in report.checks)
+
+
+def _counts(reports: Sequence[FileReport]) -> list[str]:
+    counts = tally(reports)
+    return [f"{counts[verdict]} {verdict}" for verdict in Verdict if counts[verdict]]
+
+
+def _worst(reports: Sequence[FileReport]) -> str:
+    if any(report.error for report in reports):
+        return "error"
+    counts = tally(reports)
+    return next((word for word in (Verdict.FAILED, Verdict.SKIPPED, Verdict.PASSED) if counts[word]), "empty")
+
+
+def file_lines(report: FileReport, terminal: Terminal) -> list[str]:
+    """One line for the file, then the detail of whatever did not pass."""
+    worst = _worst([report])
+    summary = ", ".join(_counts([report]) + (["error"] if report.error else [])) or "no expect lines"
+    lines = [f"{printable(report.file)}: {terminal.paint(summary, _STYLES[worst])}"]
+    for span, verdict, detail in report.checks:
+        if verdict is not Verdict.PASSED:
+            word = terminal.paint(verdict, _STYLES[verdict])
+            lines += [f"  line {span.line} {word}: {printable(span.excerpt)}", f"    {printable(detail)}"]
+    if report.error:
+        lines += [f"  {line}" for line in error_lines(report.error, terminal)]
+    return lines
+
+
+def total_line(reports: Sequence[FileReport], terminal: Terminal) -> str:
+    errors = sum(report.error is not None for report in reports)
+    parts = _counts(reports) + ([counted(errors, "error")] if errors else [])
+    summary = f"{', '.join(parts) or 'nothing checked'} in {counted(len(reports), 'file')}"
+    return terminal.paint(summary, f"bold {_STYLES[_worst(reports)]}")

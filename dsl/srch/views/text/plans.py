@@ -1,0 +1,100 @@
+"""A plan in two columns: the numbered steps, then a bar, then the state that each step leads to.
+
+What stands left of the bar is the whole plan, so a program can read it back.
+"""
+
+from collections.abc import Iterator
+from typing import NamedTuple
+
+from srch.api import Plan, Step
+from srch.problem.values import written
+from srch.views.terminal import Terminal, counted, left, printable, width
+from srch.views.text.states import STOPPED, Changes, on_one_line, shown, variables
+
+_LONGEST_ON_TERMINAL = 60  # steps
+_KEPT_AT_EACH_END = 15
+# The most characters that the pictures of all steps may take; past it, only the first and last are drawn,
+# and only the first if one alone takes more.
+_PICTURES_ON_TERMINAL = 10_000
+_PICTURES_IN_PIPE = 100_000
+_WIDEST_ALIGNED = 48
+
+
+class _Row(NamedTuple):
+    head: str
+    picture: list[str]
+    cost: str = ""  # only a step has one
+
+
+def plan_lines(plan: Plan, terminal: Terminal) -> list[str]:
+    rows = list(_rows(plan, terminal))
+    lines = [f"initial {on_one_line(plan.initial, plan.chosen)}"] if plan.chosen else []
+    return lines + list(_laid_out(rows, terminal))
+
+
+def _rows(plan: Plan, terminal: Terminal) -> Iterator[_Row]:
+    abridged = terminal.columns is not None and len(plan) > _LONGEST_ON_TERMINAL
+    hidden = range(_KEPT_AT_EACH_END + 1, len(plan) - _KEPT_AT_EACH_END + 1) if abridged else range(0)
+    first = shown(plan.initial) if terminal.pictures else []
+    room = _PICTURES_ON_TERMINAL if terminal.columns else _PICTURES_IN_PIPE
+    size = sum(len(line) + 1 for line in first)
+    draws_steps = bool(first) and first is not STOPPED and size * (len(plan) - len(hidden)) <= room
+    changes, before = Changes(plan.initial.problem), plan.initial
+    digits = len(str(len(plan)))
+
+    def picture(step: Step) -> list[str]:
+        nonlocal draws_steps
+        drawn = shown(step.state) if draws_steps else None
+        draws_steps = draws_steps and drawn is not STOPPED
+        return [changes.between(before.codes, step.state.codes)] if drawn is None else drawn
+
+    yield _Row("start", first or _start(plan))
+    for number, step in enumerate(plan, 1):
+        if number not in hidden:
+            yield _Row(f"{number:{digits}}. {printable(step.label)}", picture(step), f"+{written(step.cost)}")
+        elif number == hidden.start:
+            yield _Row("...", [f"{counted(len(hidden), 'more step')}; a pipe or a file gets them all"])
+        before = step.state
+    if (
+        first
+        and first is not STOPPED
+        and not draws_steps
+        and size <= room
+        and fitted(first, terminal) is first
+    ):
+        yield _Row("end", shown(plan.final))
+
+
+def _start(plan: Plan) -> list[str]:
+    """The first state of a model with no `show`: on one line, if that is short."""
+    lines = variables(plan.initial)
+    fits = len(lines) == len(plan.initial) and sum(map(len, lines)) <= 60
+    return [", ".join(lines)] if fits else lines
+
+
+def _laid_out(rows: list[_Row], terminal: Terminal) -> Iterator[str]:
+    heads = min(max(width(row.head) for row in rows), _WIDEST_ALIGNED)
+    priced = any(row.cost not in ("", "+1") for row in rows)
+    costs = max(len(row.cost) for row in rows) + 1 if priced else 0
+    bar = terminal.paint("|", "dim")
+    blank = f"{' ' * (heads + costs)} {bar}"
+    tall = False
+    for head, picture, cost in rows:
+        top, *rest = fitted(picture, terminal, heads + costs + 3) or [""]
+        if tall or (rest and head != "start"):
+            yield blank
+        tall = bool(rest)
+        name = terminal.paint(left(head, heads), "bold" if cost else "dim")
+        price = terminal.paint(cost.rjust(costs), "cyan") if priced else ""
+        yield f"{name}{price} {bar} {top}".rstrip()
+        yield from (f"{blank} {line}".rstrip() for line in rest)
+
+
+def fitted(picture: list[str], terminal: Terminal, indent: int = 0) -> list[str]:
+    """A picture, or a note in its place if its rows would wrap and fill a terminal."""
+    if terminal.columns is None:
+        return picture
+    wrapped = sum((indent + width(line) - 1) // terminal.columns for line in picture)
+    if wrapped <= _LONGEST_ON_TERMINAL // 2:
+        return picture
+    return [terminal.paint("(too large for this terminal; a pipe or a file gets it)", "dim")]

@@ -1,0 +1,136 @@
+"""A result or an exploration for a person. The verdict comes last, where a long answer leaves the eye."""
+
+from collections.abc import Mapping
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from srch.api import Plan, Result, State, Status
+from srch.problem.values import written
+from srch.views.terminal import Terminal, counted, printable
+from srch.views.text.plans import fitted, plan_lines
+from srch.views.text.starts import start_lines
+from srch.views.text.states import STOPPED, shown, variables
+
+if TYPE_CHECKING:
+    from srch.search import Exploration
+
+_MOST_ON_TERMINAL = 20  # answers
+STATUS_STYLES = {
+    Status.OPTIMAL: "bold green",
+    Status.SOLVED: "bold green",
+    Status.UNSOLVABLE: "bold red",
+    Status.UNKNOWN: "bold yellow",
+}
+
+
+def result_lines(result: Result, terminal: Terminal) -> list[str]:
+    lines = start_lines(result, terminal) + _answers(result, terminal)
+    if result.trace:
+        from srch.views.text.traces import trace_lines
+
+        lines[:0] = trace_lines(result.trace, terminal)
+    lines.append(f"{terminal.paint(result.status + ':', STATUS_STYLES[result.status])} {summary(result)}")
+    if result.optimal_if:
+        lines.append(printable(f"It is optimal if {result.optimal_if.rstrip('.')}."))
+    if result.reason:
+        lines.append(printable(result.reason))
+    if result.explanation:
+        from srch.views.text.explanations import explanation_lines
+
+        lines += explanation_lines(result.explanation, terminal, said=result.reason)
+    if result.note:
+        lines.append(result.note)
+    method = f"{result.solver} with {result.heuristic}" if result.heuristic else result.solver
+    lines.append(terminal.paint(f"{method}: {figures(result.stats)}", "dim"))
+    return lines
+
+
+def _answers(result: Result, terminal: Terminal) -> list[str]:
+    listed: list[Plan | State] = [*(result.plans or ()), *(result.solutions or ())]
+    if not listed:
+        best = result.solution if result.plan is None else result.plan
+        return [] if best is None or result.count is not None else [*_answer(best, terminal), ""]
+    lines = [
+        line for number, answer in enumerate(listed, 1) for line in listed_lines(number, answer, terminal)
+    ]
+    return lines + unlisted_lines(len(listed), listed[0], terminal)
+
+
+def listed_lines(number: int, answer: Plan | State, terminal: Terminal) -> list[str]:
+    """One answer of a list; nothing once a terminal has had enough."""
+    if terminal.columns and number > _MOST_ON_TERMINAL:
+        return []
+    return [terminal.paint(f"{_noun(answer)} {number}", "bold underline"), *_answer(answer, terminal), ""]
+
+
+def unlisted_lines(count: int, like: Plan | State, terminal: Terminal) -> list[str]:
+    if not terminal.columns or count <= _MOST_ON_TERMINAL:
+        return []
+    more = counted(count - _MOST_ON_TERMINAL, f"more {_noun(like)}")
+    return [f"... {more}; a pipe or a file gets them all", ""]
+
+
+def _noun(answer: Plan | State) -> str:
+    return "plan" if isinstance(answer, Plan) else "solution"
+
+
+def _answer(answer: Plan | State, terminal: Terminal) -> list[str]:
+    if isinstance(answer, Plan):
+        return plan_lines(answer, terminal)
+    picture = shown(answer) if terminal.pictures else []
+    return fitted(
+        picture + variables(answer) if picture is STOPPED else picture or variables(answer), terminal
+    )
+
+
+def summary(result: Result) -> str:
+    if result.status is Status.UNSOLVABLE:
+        return "there is no answer"
+    parts = []
+    if result.count is not None:
+        parts.append(
+            ("at least " if result.status is Status.UNKNOWN else "") + counted(result.count, "solution")
+        )
+    if result.cost is not None:
+        parts.append(f"cost {written(result.cost)}")
+    if result.plan is not None and result.count is None:
+        parts.append(counted(len(result.plan), "step"))
+    if not parts:
+        parts.append("no answer found" if result.status is Status.UNKNOWN else "every constraint holds")
+    if result.bound is not None and result.status is not Status.OPTIMAL:
+        parts.append(f"none can be better than {written(result.bound)}")
+    return ", ".join(parts)
+
+
+def figures(stats: Mapping[str, object]) -> str:
+    """Work counts, time and memory on one line."""
+
+    def figure(name: str, value: object) -> str:
+        if name == "seconds":
+            return f"{value:.2f} s"
+        text = f"{value:,}" if isinstance(value, int | Decimal) else printable(str(value))
+        return f"{text} MB" if name == "peak_mb" else f"{name.replace('_', ' ')} {text}"
+
+    return ", ".join(figure(name, value) for name, value in stats.items() if value is not None)
+
+
+def exploration_lines(found: "Exploration", stats: Mapping[str, float], terminal: Terminal) -> list[str]:
+    rows = {
+        "reachable states": found.states,
+        "initial states": found.initial,
+        "goal states": found.goals,
+        "dead ends": found.dead_ends,
+        "transitions": found.transitions,
+        "most from one state": found.max_branching,
+        "depth": found.depth,
+    }
+    digits = max(len(f"{value:,}") for value in rows.values())
+    lines = [f"{name:<20} {value:{digits},}" for name, value in rows.items()]
+    layers = [f"{size:,}" for size in found.layers]
+    if len(layers) > 12:
+        layers[8:-3] = ["..."]
+    lines.append(f"{'states by depth':<20} {' '.join(layers)}")
+    if not found.complete:
+        unknown = terminal.paint("unknown:", STATUS_STYLES[Status.UNKNOWN])
+        lines += ["", f"{unknown} these figures cover only the states visited", printable(found.reason or "")]
+    return [*lines, terminal.paint(figures(stats), "dim")]

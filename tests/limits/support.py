@@ -28,7 +28,7 @@ expect solutions 2
 """.format("row, " * 5000)
 HUNGRY = """
 const text = "{}"
-const many = [text + str(i) for i in 1..2000]
+const many = [text + str(i) for i in 1..4000]
 var x: 0..1
 expect solutions 2
 """.format("a" * 20_000)

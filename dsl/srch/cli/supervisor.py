@@ -31,8 +31,8 @@ _MOST_STRETCH = 5  # how far a busy machine may stretch those
 _ONE_KEYPRESS = 0.05  # `timeout` and some shells send one Ctrl-C twice
 
 # Shares of the memory limit.
-_MEMORY_NUDGES = (1.02, 1.04, 1.06)
-_MEMORY_KILL = 1.08
+_MEMORY_NUDGES = (1.01, 1.035, 1.05)
+_MEMORY_KILL = 1.06
 
 INTERRUPT, NUDGE = signal.SIGUSR1, signal.SIGUSR2  # what a worker is sent
 _SIGNALS = (signal.SIGINT, INTERRUPT, NUDGE)

@@ -26,7 +26,7 @@ from srch.problem.trace import (
 )
 
 MOST_LISTED = 100  # of a frontier, a reached set or a set of values, in one step
-_SHOWN_A_SECOND = 100_000  # values of variables, roughly
+_SHOWN_A_SECOND = 250_000  # values of variables, roughly
 _LEAST_SECONDS = 0.25
 
 

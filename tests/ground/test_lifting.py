@@ -55,3 +55,23 @@ def test_an_error_in_one_instance_is_still_reported():
             """const w = {i: 1 for i in 0..4999} state at: 0..5000 = 0
             operator go(a: w) pre at == a effect at += 1 cost w[a + 1] goal at == 3"""
         )
+
+
+@pytest.mark.parametrize(
+    ("clauses", "goal"),
+    [
+        ("effect seen[i] := a for i in 0..89", "seen[0] == 4000 and seen[89] == 4000"),
+        ("effect total := sum(min(seen[i], a) for i in 0..89)", "total == 90 * 7"),
+        ("effect total := [a, seen[0]][total % 2]", "total == 4000"),
+    ],
+    ids=["many effects", "a long sum", "a list"],
+)
+def test_a_parameter_is_read_wherever_it_stands(clauses, goal):
+    loaded = srch.loads(
+        f"""state at: 0..4999 = 4000 state total: 0..4999 = 0 state seen[0..89]: 0..4999 = 7
+        state last: 0..1 = 0
+        operator go(a: 0..4999) pre at == a effect at := 0 {clauses} goal {goal}"""
+    )
+    assert isinstance(loaded.problem.operators, Operators)
+    result = loaded.solve("bfs")
+    assert (result.status, result.cost) == ("optimal", 1)

@@ -35,6 +35,7 @@ class Writer:
         self.lines: list[str] = []
         self._depth = 1
         self._known: dict[Expr, str] = {}  # the nodes computed on every path to here
+        self._given: dict[Expr, str] = {}  # those that no state holds, although they look like variables
         self._prefix = prefix  # of its local names
         self._names = 0
         self._in_locals = False
@@ -63,7 +64,7 @@ class Writer:
 
     def given(self, node: Expr, name: str) -> None:
         """Say that a name of the function already holds a node's value."""
-        self._known[node] = name
+        self._known[node] = self._given[node] = name
 
     def parameters(self, variables: Sequence[Var]) -> str:
         """Take some variables' values as the function's parameters. Return the list of them."""
@@ -135,7 +136,7 @@ class Writer:
         for item in items:
             self.tables.check()
             shape = TemplateWriter(self.layout, self.tables, self._prefix + "t")
-            shape._known.update(common)
+            shape._given, shape._known = self._given, self._given | common
             write(shape, item)
             shapes.setdefault("\n".join(shape.lines), []).append(shape.numbers)
         row = self._prefix + "row"
@@ -189,7 +190,7 @@ class Writer:
         return node in self._known or self._reads_array(node) or _is_long(node) or isinstance(node, ir.Global)
 
     def _reads_array(self, node: Expr) -> bool:
-        return self._has_state and _is_array_read(node)
+        return self._has_state and _is_array_read(node) and self._given.keys().isdisjoint(node.args[1:])
 
     def _formula(self, node: Expr) -> str:
         if _is_long(node):

@@ -16,9 +16,8 @@ else:
         """Import the API on first use, so that importing one layer does not import them all."""
         from importlib.util import find_spec
 
-        is_layer = name.isidentifier() and find_spec(
-            f"srch.{name}"
-        )  # `from srch import cache` asks here first
+        # `from srch import cache` asks here first.
+        is_layer = name.isidentifier() and find_spec(f"srch.{name}")
         if is_layer or name not in ("__all__", *(api := import_module("srch.api")).__all__):
             raise AttributeError(f"module 'srch' has no attribute {name!r}")
         return getattr(api, name)

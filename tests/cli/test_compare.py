@@ -10,7 +10,7 @@ import psutil
 import pytest
 
 import srch
-from srch.api.comparison import isolation
+from srch.api.comparison import isolation, schedule
 from srch.cli.sweeps import sweeps
 from srch.ground import Typed
 
@@ -31,7 +31,7 @@ SUM = "param a = 1  param b = 1  var x: 0..a + b  maximize x"
 @pytest.fixture
 def in_process(monkeypatch):
     """Spares the tests that are not about isolation a process a run."""
-    monkeypatch.setattr(isolation, "run_isolated", lambda job, _: isolation.perform(job))
+    monkeypatch.setattr(schedule, "run_isolated", lambda job, _: isolation.perform(job))
 
 
 def column(ran, key):
@@ -74,6 +74,12 @@ def test_every_solver_by_default(command, write, in_process):
     assert ran.json["agree"] and {run["cost"] for run in ran.json["runs"] if run["status"] == "optimal"} == {
         2
     }
+
+
+@pytest.mark.parametrize("asked", [("-s", "astar:lmcut"), ("-s", "astar", "--heuristic", "lmcut")])
+def test_a_relaxation_needs_no_declaring(command, write, in_process, asked):
+    ran = command("compare", write(DETOUR), *asked, "--json")
+    assert (column(ran, "heuristic"), column(ran, "cost")) == (["lmcut"], [3])
 
 
 def test_dearer_answers_and_bad_heuristics_are_no_disagreement(command, write, in_process):

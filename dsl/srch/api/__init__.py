@@ -1,4 +1,10 @@
-"""The Python API: load a model, solve it, read the result. All its names are also in `srch` itself."""
+"""The Python API: load a model, solve it, read the result. All its names are also in `srch` itself.
+
+    inputs ─ loading ─▶ Model ─┬─ solving ──┬─▶ results
+                               └─ stepping ─┘
+
+`comparison` and `testing` do that many times over, by way of `batch`.
+"""
 
 from importlib import import_module
 from typing import TYPE_CHECKING
@@ -10,7 +16,8 @@ from srch.api.conversion import convert
 from srch.api.inputs.data import read_data
 from srch.api.inputs.files import read_text
 from srch.api.inputs.settings import Settings
-from srch.api.model import Model, load, loads
+from srch.api.loading import load, loads
+from srch.api.model import Model
 from srch.api.results.answers import Plan, State, Step
 from srch.api.results.result import Result, Start
 from srch.api.testing.expectations import Check, Verdict, check_expectations

@@ -2,9 +2,9 @@
 
 from pathlib import Path
 
-from srch.api.inputs.arguments import budget_of
+from srch.api.inputs.arguments import Parameters, budget_of
 from srch.api.inputs.sources import Given, is_pddl, one_model
-from srch.api.model import Parameters, load
+from srch.api.loading import load
 from srch.budget import Budget
 from srch.errors import ModelError
 from srch.problem.problem import PlanningProblem

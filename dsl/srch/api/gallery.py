@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from srch.api.inputs.files import read_text
+from srch.api.inputs.files import read_text, write_whole
 from srch.errors import UsageError, did_you_mean
 
 
@@ -42,7 +42,7 @@ def copy_examples(chosen: Sequence[Example], folder: Path) -> list[Path]:
         folder.mkdir(parents=True, exist_ok=True)
         for path, text in targets.items():
             if not path.exists():
-                path.write_text(text, encoding="utf-8")
+                write_whole(str(path), text)
     except OSError as error:
         raise UsageError(f"Cannot write to `{folder}`: {error.strerror}.", "Choose another folder.") from None
     return list(targets)

@@ -1,16 +1,16 @@
-"""Load a model, then solve, explore or check it."""
+"""A model that has been loaded, and all that can be asked of it."""
 
 from collections.abc import Callable, Generator, Mapping
 from functools import cached_property, partial
-from os import PathLike
 from typing import TYPE_CHECKING, Any, Unpack
 
-from srch.api.inputs.arguments import budget_of, expect, expect_function, own_arithmetic
-from srch.api.inputs.files import FilePath, normalised, with_files_read
+from srch.api.inputs.arguments import Parameters, budget_of, expect, expect_function, own_arithmetic
+from srch.api.inputs.files import normalised, with_files_read
 from srch.api.inputs.settings import Settings, check_heuristic, request
-from srch.api.inputs.sources import Given, Sources, is_pddl, listed, one_model
-from srch.api.results.answers import Plan, State, plain
-from srch.api.results.result import Result, cut_short, replayed
+from srch.api.inputs.sources import Sources
+from srch.api.results.answers import Plan, State, is_state_of, plain
+from srch.api.results.replay import replayed
+from srch.api.results.result import Result, cut_short
 from srch.budget import Budget
 from srch.errors import LimitReached, Source, UsageError
 from srch.ground.grounder import Grounder
@@ -18,18 +18,18 @@ from srch.problem import outcome as raw
 from srch.problem.outcome import Options, Outcome, Question, Status
 from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
 from srch.solvers import KIND_NAMES, Solver
-from srch.syntax import parse, tree
+from srch.syntax import tree
 
 if TYPE_CHECKING:
     from srch.api.results.report import Report
-    from srch.api.solving.given_start import Restarts
+    from srch.api.solving.given_start import GivenStarts
     from srch.api.stepping.space import StateSpace
     from srch.api.stepping.validation import Validation
     from srch.cluster import Address
     from srch.ground.inspection import Inspector
     from srch.search import Exploration, StateGraph
 
-Parameters = Mapping[str, object]
+
 Values = Mapping[str, Any]  # of all the variables, by name
 
 
@@ -37,12 +37,16 @@ class Model:
     """A model with its parameters set. It can be solved many times, and from several threads."""
 
     def __init__(
-        self, problem: Problem, grounder: Grounder | None = None, params: Parameters | None = None
+        self,
+        problem: Problem,
+        grounder: Grounder | None = None,
+        params: Parameters | None = None,
+        sources: Sources = (),
     ) -> None:
         self.problem = problem
         self._grounder = grounder
         self._params = params or {}
-        self._sources: Sources | None = None  # from which a cluster's workers can ground this very problem
+        self._sources = sources  # from which a cluster's workers can ground this very problem
 
     def __repr__(self) -> str:
         problem = self.problem
@@ -79,11 +83,11 @@ class Model:
         if self._grounder is None:
             raise UsageError("Only a model in srch's language has parameters.")
         budget = budget_of(budget, time_limit, memory_limit)
-        return _grounded(self._grounder.module, {**self._params, **with_files_read(params)}, budget)
+        return grounded(self._grounder.module, {**self._params, **with_files_read(params)}, budget)
 
     def starting_at(self, start: Values) -> "Model":
         """The same planning model with one initial state. Nothing is grounded again."""
-        return self.restated(self._restarts.problem_from(start))
+        return self.restated(self._given_starts.problem_from(start))
 
     def restated(self, problem: Problem) -> "Model":
         """The model of a problem that has the same variables."""
@@ -122,8 +126,8 @@ class Model:
             raise UsageError("`on_answer` takes the answers of a list.", 'Use it with `find="all"`.')
         problem, run = self.problem, partial(self._outcome, chosen, budget=budget)
         if start is not None:
-            problem = restarted = self._restarts.problem_from(start)
-            run = partial(self._restarts.solve, restarted, chosen, budget=budget)
+            problem = started = self._given_starts.problem_from(start)
+            run = partial(self._given_starts.solve, started, chosen, budget=budget)
         if cluster is not None:
             from srch.api.solving.spreading import Origin, solve_spread
 
@@ -181,7 +185,7 @@ class Model:
 
         self._request(solver, "all", settings)  # a bad request fails now, not at the first answer
         if start is not None:
-            self._restarts.problem_from(start)
+            self._given_starts.problem_from(start)
         solve = partial(self.solve, solver, find="all", start=start, budget=budget, **settings)
         return lazily(lambda offer: solve(on_answer=offer), budget)
 
@@ -195,10 +199,10 @@ class Model:
         return solver.solve(self.problem, options, budget)
 
     @cached_property
-    def _restarts(self) -> "Restarts":
-        from srch.api.solving.given_start import Restarts
+    def _given_starts(self) -> "GivenStarts":
+        from srch.api.solving.given_start import GivenStarts
 
-        return Restarts(self.space, is_ground_everywhere=self._grounder is not None)
+        return GivenStarts(self.space, is_ground_everywhere=self._grounder is not None)
 
     @own_arithmetic()
     def solve_each_start(
@@ -278,7 +282,7 @@ class Model:
     def evaluate(self, expression: str, state: State) -> Any:
         """The value of any expression of the language in a state or a solution."""
         expect("expression", expression, str, "Give its text.")
-        if not isinstance(state, State) or state.problem.variables is not self.problem.variables:
+        if not is_state_of(self.problem, state):
             raise UsageError("This is not a state of this model.", "Take one from a result or from `space`.")
         return plain(self.inspector.evaluate(expression, state.codes))
 
@@ -301,49 +305,6 @@ class Model:
 
 
 @own_arithmetic()
-def load(
-    path: Given,
-    params: Parameters | FilePath | None = None,
-    *,
-    time_limit: float | None = None,
-    memory_limit: float | None = None,
-    budget: Budget | None = None,
-) -> Model:
-    """Read a model from a file. `params` replace the defaults of its `param` lines.
-
-    A PDDL domain and problem come as two arguments, or as a list.
-    """
-    if isinstance(params, str | PathLike):
-        path, params = [*listed(path), params], None
-    budget = budget_of(budget, time_limit, memory_limit)
-    sources, values = one_model(path), with_files_read({} if params is None else params)
-    if is_pddl(sources[0]):
-        from srch.api.pddl import load_pddl
-
-        model = load_pddl(sources, values, budget)
-        model._sources = sources
-        return model
-    return _grounded(parse(sources[0], budget.check), values, budget)
-
-
-def loads(
-    text: str,
-    params: Parameters | None = None,
-    *,
-    name: str = "<model>",
-    time_limit: float | None = None,
-    memory_limit: float | None = None,
-    budget: Budget | None = None,
-) -> Model:
-    """Read a model from a text; errors call it `name`. In PDDL, it holds a domain and a problem."""
-    expect("text", text, str, "Give the model's text, or use `load` for a file.")
-    expect("name", name, str, "Give a string.")
-    return load(Source(name, text), params, budget=budget_of(budget, time_limit, memory_limit))
-
-
-@own_arithmetic()
-def _grounded(module: tree.Module, params: Parameters, budget: Budget) -> Model:
+def grounded(module: tree.Module, params: Parameters, budget: Budget) -> Model:
     grounder = Grounder(module, params, budget)
-    model = Model(grounder.problem(), grounder, params)
-    model._sources = (module.span.source,)
-    return model
+    return Model(grounder.problem(), grounder, params, (module.span.source,))

@@ -4,8 +4,9 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from srch.api.inputs.arguments import Parameters
 from srch.api.inputs.sources import Sources
-from srch.api.model import Model, Parameters
+from srch.api.model import Model
 from srch.budget import Budget
 from srch.errors import UsageError
 from srch.pddl.encoding import Encoding
@@ -23,13 +24,15 @@ if TYPE_CHECKING:
 
 # What follows a step in a plan file: a duration, as some planners print it, and a comment.
 _REMARK = re.compile(r"(?<=\))[ \t]*\[[0-9. ]*\]|;.*")
+_HEADING_MARK = re.compile(r"(?m)^; (?=plan \d+$)")  # `--all` prints its headings as comments
+_BETWEEN_STEPS = re.compile(r"\)[ \t]*\(")
 
 
 class PddlModel(Model):
     problem: PlanningProblem
 
-    def __init__(self, problem: Problem, encoding: Encoding) -> None:
-        super().__init__(problem)
+    def __init__(self, problem: Problem, encoding: Encoding, sources: Sources = ()) -> None:
+        super().__init__(problem, sources=sources)
         self._encoding = encoding
 
     def _outcome(self, solver: Solver, options: Options, budget: Budget) -> Outcome:
@@ -43,11 +46,9 @@ class PddlModel(Model):
         return outcome
 
     def validate(self, answer: str, *, name: str = "<answer>", budget: Budget | None = None) -> "Validation":
-        lines = re.sub(r"\r\n?", "\n", answer)
-        plain = re.sub(r"(?m)^; (?=plan \d+$)", "", lines)  # the headings of `--all`
-        return super().validate(
-            re.sub(r"\)[ \t]*\(", ");(", _REMARK.sub("", plain)), name=name, budget=budget
-        )
+        text = _HEADING_MARK.sub("", re.sub(r"\r\n?", "\n", answer))
+        text = _BETWEEN_STEPS.sub(");(", _REMARK.sub("", text))
+        return super().validate(text, name=name, budget=budget)
 
     def restated(self, problem: Problem) -> Model:
         return PddlModel(problem, self._encoding)
@@ -73,4 +74,4 @@ def task_of(sources: Sources, params: Parameters, budget: Budget) -> Task:
 
 def load_pddl(sources: Sources, params: Parameters, budget: Budget) -> Model:
     encoding = Encoding(task_of(sources, params, budget), budget.check)
-    return PddlModel(encoding.problem, encoding)
+    return PddlModel(encoding.problem, encoding, sources)

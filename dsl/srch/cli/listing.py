@@ -37,7 +37,7 @@ class Listing:
 
     def _lines(self, answer: Plan | State) -> list[str]:
         if self.as_csv:
-            from srch.views.exports.sheets import answer_lines, header
+            from srch.views.exports.answers import answer_lines, header
 
             problem = (answer.initial if isinstance(answer, Plan) else answer).problem
             titles = [header(problem, numbered=True)] if self.count == 1 else []

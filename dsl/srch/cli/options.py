@@ -31,7 +31,7 @@ Params = Annotated[
     ),
 ]
 Data = Annotated[
-    list[str] | None, Option("--data", metavar="FILE", help="Set parameters from a JSON object.")
+    list[str] | None, Option("--data", metavar="FILE", help="Set parameters from JSON, TOML or YAML.")
 ]
 SOLVER_HELP = f"{', '.join(SOLVERS)}; or a variant, as in astar:manhattan or backtrack:most-constrained."
 SolverName = Annotated[
@@ -98,28 +98,23 @@ def _annotation(setting: Setting) -> object:
     ]
 
 
-def parameters(settings: list[str] | None, data_files: list[str] | None) -> dict[str, object]:
+def parameters(params: list[str] | None, data_files: list[str] | None) -> dict[str, object]:
     """The values of `--data`, then of `-p`; a later one replaces an earlier."""
     values: dict[str, object] = {}
     for path in data_files or ():
         values.update((parameter_name(name), value) for name, value in read_data(path).items())
-    for setting in settings or ():
-        name, equals, text = setting.partition("=")
+    for param in params or ():
+        name, equals, text = param.partition("=")
         if not equals or not name.strip():
-            raise UsageError(f"`-p {setting}` does not set a parameter.", "Write NAME=VALUE, as in `-p n=8`.")
+            raise UsageError(f"`-p {param}` does not set a parameter.", "Write NAME=VALUE, as in `-p n=8`.")
         values[parameter_name(name)] = parameter_value(text)
     return values
 
 
-def inputs(paths: list[str], settings: list[str] | None, data_files: list[str] | None) -> list[str]:
+def inputs(paths: list[str], params: list[str] | None, data_files: list[str] | None) -> list[str]:
     """The files that a command reads."""
-    return [*paths, *(data_files or ()), *files_named(settings)]
-
-
-def files_named(settings: list[str] | None) -> list[str]:
-    """The files that `-p` reads."""
-    texts = [setting.partition("=")[2] for setting in settings or ()]
-    return [text[1:] for text in texts if text.startswith("@")]
+    texts = [param.partition("=")[2] for param in params or ()]
+    return [*paths, *(data_files or ()), *(text[1:] for text in texts if text.startswith("@"))]
 
 
 def parameter_value(text: str) -> object:

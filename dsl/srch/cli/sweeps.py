@@ -4,7 +4,7 @@ import re
 from collections.abc import Iterable, Iterator
 
 from srch.api import UsageError
-from srch.api.comparison.jobs import MOST_POINTS, check_swept_once
+from srch.api.comparison.sweeps import MOST_POINTS, check_swept_once
 from srch.cli.options import parameter_name, parameter_value
 
 _RANGE = re.compile(r"(-?\d{1,18})\s*\.\.\s*(-?\d{1,18})")

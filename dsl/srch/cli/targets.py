@@ -1,6 +1,6 @@
 """Where a command's reports go: to files, and at most one of them to standard output."""
 
-from collections.abc import Callable, Iterable, Mapping
+from collections.abc import Callable, Iterable
 from functools import partial
 from typing import TYPE_CHECKING
 
@@ -12,15 +12,16 @@ if TYPE_CHECKING:
 
 STANDARD_OUTPUT = "-"
 
-Report = Callable[[], Iterable[str]]  # gives its lines
+Contents = Callable[[], Iterable[str]]  # gives a report's lines
+Reports = dict[str | None, Contents]  # by target; None is that of an option that was not given
 
 
 def check_targets(
-    targets: Iterable[str | None], printing: int, inputs: list[str], out: str | None = None
+    targets: Iterable[str | None], is_printing: bool, inputs: list[str], out: str | None = None
 ) -> None:
-    """Refuse before the work, not after it. `printing` other formats were asked for on standard output."""
+    """Refuse before the work, not after it. `is_printing` says that standard output is taken already."""
     named = [target for target in targets if target is not None]
-    if named.count(STANDARD_OUTPUT) + printing > 1:
+    if named.count(STANDARD_OUTPUT) + is_printing > 1:
         raise UsageError("Only one format can go to standard output.", "Name a file for the others.")
     files = [target for target in named if target != STANDARD_OUTPUT]
     if out is not None:
@@ -29,28 +30,28 @@ def check_targets(
         check_target(file, [*inputs, *files[:at]])
 
 
-def write_files(reports: Mapping[str | None, Report]) -> None:
+def write_files(reports: Reports) -> None:
     for target, report in reports.items():
         if target is not None and target != STANDARD_OUTPUT:
             write_whole(target, "".join(f"{line}\n" for line in report()))
 
 
-def diagram_reports(diagram: "Diagram", mermaid: str | None, dot: str | None) -> dict[str | None, Report]:
+def diagram_reports(diagram: "Diagram", mermaid: str | None, dot: str | None) -> Reports:
     from srch.views.exports.notations import dot_lines, mermaid_lines
 
     return {mermaid: lambda: mermaid_lines(diagram), dot: lambda: dot_lines(diagram)}
 
 
-def csv_report(model: Model | None, result: Result, numbered: bool, target: str) -> Report:
+def csv_report(model: Model | None, result: Result, numbered: bool, target: str) -> Contents:
     """There is no model if a limit stopped its loading."""
-    from srch.views.exports.comparison import for_excel
-    from srch.views.exports.sheets import sheet_lines
+    from srch.views.exports.answers import csv_lines
+    from srch.views.exports.spreadsheets import for_excel
 
-    lines = partial(sheet_lines, model.problem if model else None, result, numbered)
+    lines = partial(csv_lines, model.problem if model else None, result, numbered)
     return lines if target == STANDARD_OUTPUT else lambda: for_excel(lines())
 
 
-def page_report(subject: Result | Comparison) -> Report:
+def page_report(subject: Result | Comparison) -> Contents:
     from srch.views.page import page
 
     return lambda: [page(subject)]

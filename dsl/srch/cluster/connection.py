@@ -17,7 +17,7 @@ from distributed import Client, KilledWorker, Security
 
 from srch.budget import Budget
 from srch.cluster import worker
-from srch.cluster.worker import SAME_VERSION, Contract, Report
+from srch.cluster.worker import SAME_VERSION, Contract, Receipt
 from srch.crew import Crew, Result, Task, Worker
 from srch.errors import LimitReached, SrchError, UsageError
 
@@ -111,7 +111,7 @@ class Cluster:
     def __init__(self, client: Client) -> None:
         self.client: Any = client
         self.threads = 0  # of all the workers
-        self.observer: Callable[[Any, Report], None] | None = None  # is told of each task that ends
+        self.observer: Callable[[Any, Receipt], None] | None = None  # is told of each task that ends
         self._census: Future[None] | None = None
         self._asked = self._heard = time.monotonic()
 
@@ -152,7 +152,7 @@ class Cluster:
     def _start(self, coroutine: Coroutine[Any, Any, T]) -> Future[T]:
         return asyncio.run_coroutine_threadsafe(coroutine, self.client.loop.asyncio_loop)
 
-    def submit(self, order: bytes, then: Callable[[Report], T]) -> Future[T]:
+    def submit(self, order: bytes, then: Callable[[Receipt], T]) -> Future[T]:
         """Dask runs a task again if its worker dies, and the future still ends once."""
 
         async def run() -> T:
@@ -201,8 +201,8 @@ class Spread:
         checked = partial(worker.hire_checked, self._ground, hire, fingerprint)
         return _Crew(self._cluster, self._budget, checked, self._note)
 
-    def _note(self, report: Report) -> None:
-        self.workers.add(report.worker)
+    def _note(self, receipt: Receipt) -> None:
+        self.workers.add(receipt.worker)
         self.subproblems += 1
 
 
@@ -214,7 +214,7 @@ class _Crew(Crew[Worker]):
         cluster: Cluster,
         budget: Budget,
         hire: Callable[[Budget], object],
-        note: Callable[[Report], None],
+        note: Callable[[Receipt], None],
     ) -> None:
         super().__init__(budget)
         self._cluster, self._note = cluster, note
@@ -229,13 +229,13 @@ class _Crew(Crew[Worker]):
         self._cluster.check_pulse()
 
     def submit(self, work: Callable[[Worker, Task], Result], task: Task) -> Future[Result]:
-        def unpack(report: Report) -> Result:
-            if report.error:
-                raise report.error
-            self._note(report)
+        def unpack(receipt: Receipt) -> Result:
+            if receipt.error:
+                raise receipt.error
+            self._note(receipt)
             if self._cluster.observer:
-                self._cluster.observer(task, report)
-            result: Result = report.result
+                self._cluster.observer(task, receipt)
+            result: Result = receipt.result
             return result
 
         return self._cluster.submit(_pickled((self._contract, work, task)), unpack)

@@ -14,7 +14,7 @@ from srch.budget import Budget
 from srch.errors import Interrupted, SrchError, UsageError, as_srch_error
 
 SAME_VERSION = "Install the same srch and Python on every worker."
-_KEPT = 2  # workers for each thread, so that two runs can share a cluster without hiring all the time
+_KEPT = 2  # compiled models for each thread, so that two runs can share a cluster without recompiling
 
 _thread = threading.local()
 
@@ -27,11 +27,13 @@ class Contract(NamedTuple):
     megabytes: float | None
 
 
-class Report(NamedTuple):
+class Receipt(NamedTuple):
+    """How a task ended, and where."""
+
     result: Any
     error: SrchError | None
     worker: str
-    seconds: float  # of its thread's processor, without those of hiring
+    seconds: float  # of processor time, leaving out grounding and compiling
 
 
 @cache
@@ -49,7 +51,7 @@ class _TaskBudget(Budget):
 
 
 def perform(expected: str, order: bytes) -> bytes:
-    """A pickled Report. Whatever goes wrong is part of it."""
+    """A pickled Receipt. Whatever goes wrong is part of it."""
     node = get_worker()
     _thread.task = node.state.tasks[node.get_current_task()]
     try:
@@ -58,10 +60,10 @@ def perform(expected: str, order: bytes) -> bytes:
         contract, work, task = pickle.loads(order)
         worker = _hired(contract)
         began = thread_time()
-        report = Report(work(worker, task), None, node.address, thread_time() - began)
+        receipt = Receipt(work(worker, task), None, node.address, thread_time() - began)
     except Exception as error:
-        report = Report(None, as_srch_error(error), node.address, 0.0)
-    return pickle.dumps(report)
+        receipt = Receipt(None, as_srch_error(error), node.address, 0.0)
+    return pickle.dumps(receipt)
 
 
 def _hired(contract: Contract) -> object:

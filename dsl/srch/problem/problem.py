@@ -173,6 +173,11 @@ class PlanningProblem(Problem):
     estimates: tuple[Estimate, ...]
     schemas: tuple[OperatorSchema, ...] = ()
 
+    @property
+    def chosen(self) -> list[Declaration]:
+        """The variables that have no first value, so that each start chooses one."""
+        return [each for each in self.declarations if any(self.first[c.index] is None for c in each.cells)]
+
 
 @dataclass(frozen=True, eq=False)
 class ConstraintProblem(Problem):

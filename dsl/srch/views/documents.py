@@ -4,12 +4,11 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from srch.api import Check, Comparison, Run, SrchError, Standing, Status, Verdict
-from srch.api.results.result import applying
+from srch.api.results.plain_data import place_of, without_none
+from srch.api.testing.expectations import FileReport, tally
 from srch.budget import CTRL_C
-from srch.views.text.checks import tally
 
 if TYPE_CHECKING:
-    from srch.api.testing.suite import FileReport
     from srch.search import Exploration
 
 Document = dict[str, Any]
@@ -20,9 +19,7 @@ def error_document(error: SrchError) -> Document:
 
 
 def _error(error: SrchError) -> Document:
-    span = error.span
-    place = {"file": span.source.name, "line": span.line, "column": span.column} if span else {}
-    return {"message": error.message, **place}
+    return {"message": error.message, **place_of(error.span)}
 
 
 def limit_document(reason: str) -> Document:
@@ -30,7 +27,7 @@ def limit_document(reason: str) -> Document:
 
 
 def exploration_document(found: "Exploration", stats: Mapping[str, float]) -> Document:
-    return applying(
+    return without_none(
         status=Status.SOLVED if found.complete else Status.UNKNOWN,
         states=found.states,
         initial=found.initial,
@@ -49,7 +46,7 @@ def exploration_document(found: "Exploration", stats: Mapping[str, float]) -> Do
 def comparison_document(comparison: Comparison) -> Document:
     def entry(run: Run) -> Document:
         job = {"model": run.model, "parameters": run.parameters, "variant": run.variant}
-        return applying(
+        return without_none(
             **job, **run.report, **run.promises, error=run.error and _error(run.error), standing=run.standing
         )
 
@@ -59,7 +56,7 @@ def comparison_document(comparison: Comparison) -> Document:
         if finding.standing is Standing.CONTRADICTS
     ]
     errors = comparison.errors
-    return applying(
+    return without_none(
         agree=comparison.agree,
         runs=list(map(entry, comparison.runs)),
         contradictions=contradictions or None,
@@ -69,19 +66,19 @@ def comparison_document(comparison: Comparison) -> Document:
     )
 
 
-def checks_document(reports: Sequence["FileReport"], interrupted: bool) -> Document:
+def checks_document(reports: Sequence[FileReport], interrupted: bool) -> Document:
     def line(check: Check) -> Document:
         span, verdict, detail = check
-        return applying(line=span.line, text=span.excerpt, verdict=verdict, detail=detail or None)
+        return without_none(line=span.line, text=span.excerpt, verdict=verdict, detail=detail or None)
 
     counts = tally(reports)
     errors = [_error(report.error) for report in reports if report.error]
     files = [
-        applying(file=file, checks=list(map(line, checks)), error=_error(error) if error else None)
+        without_none(file=file, checks=list(map(line, checks)), error=_error(error) if error else None)
         for file, checks, error in reports
     ]
     unbroken = Status.UNKNOWN if interrupted else "ok"
-    return applying(
+    return without_none(
         status="error" if errors else "failed" if counts[Verdict.FAILED] else unbroken,
         reason=CTRL_C if interrupted else None,
         error=errors[0] if errors else None,

@@ -58,3 +58,8 @@ def right(text: str, columns: int) -> str:
 
 def counted(number: int, noun: str) -> str:
     return f"{number:,} {noun}{'' if number == 1 else 's'}"
+
+
+def left_out(number: int, noun: str) -> str:
+    """The note on what a terminal is spared."""
+    return f"{counted(number, f'more {noun}')}; a pipe or a file gets them all"

@@ -1,20 +1,20 @@
 """Several solvers on the same models, side by side.
 
-`jobs` lists the work as plain data, `schedule` hands it out, `isolation` runs one job in a process of its
-own, and `agreement` judges the runs of one problem against each other.
+`sweeps` lists the work as `jobs`, `schedule` hands them out, and `isolation` runs one in a process of its
+own. `agreement` judges the runs of one problem against each other, and `guarantees` says what each promised.
 """
 
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
-from typing import TYPE_CHECKING, Any, NamedTuple, Unpack
+from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from srch.api.comparison.agreement import Finding, Standing, judge
-from srch.api.comparison.jobs import Job, Run, Sweep, plan_jobs
-from srch.api.inputs.arguments import budget_of, built_in, expect, expect_function
+from srch.api.comparison.jobs import Job, Run
+from srch.api.comparison.sweeps import Sweep, checked_sweep, list_jobs
+from srch.api.inputs.arguments import Parameters, budget_of, built_in, expect, expect_function
 from srch.api.inputs.files import FilePath, with_files_read
 from srch.api.inputs.settings import Settings
 from srch.api.inputs.sources import Given, models_in
-from srch.api.model import Parameters
 from srch.api.results.notebook import as_html
 from srch.budget import Budget
 from srch.errors import LimitReached, SrchError, UsageError
@@ -72,9 +72,9 @@ def compare(
     Budget(time_limit, memory_limit)  # refuses bad limits before any process starts
     sources = models_in(models)
     expect_function("on_run", on_run)
-    variants, points = _variants(solvers), _points({} if sweep is None else sweep)
+    variants, points = _variants(solvers), checked_sweep({} if sweep is None else sweep)
     template = Job(find, built_in(settings), time_limit, memory_limit)
-    jobs = plan_jobs(template, sources, variants, with_files_read(params or {}), points)
+    jobs = list_jobs(template, sources, variants, with_files_read(params or {}), points)
     schedule = Schedule(jobs, give_up, out, on_run)
     try:
         schedule.work(budget_of(budget), cluster)
@@ -89,17 +89,6 @@ def _variants(solvers: str | Sequence[str] | None) -> Sequence[str] | None:
     for name in solvers if isinstance(solvers, list | tuple) else [solvers]:
         expect("solvers", name, str, 'Give their names, as in ["bfs", "astar"].')
     return solvers
-
-
-def _points(sweep: Sweep) -> Sweep:
-    advice = 'Give lists of values by name, as in {"n": [4, 8]}.'
-    expect("sweep", sweep, Mapping, advice)
-    points: dict[Any, Any] = {}
-    for names, values in sweep.items():
-        expect("a name in sweep", names, str | tuple, advice)
-        expect("a value in sweep", values, Iterable, advice)
-        points[names] = values if isinstance(values, Iterator) else built_in(values)  # it may be endless
-    return points
 
 
 def judged(runs: Iterable[Run], reason: str | None = None) -> Comparison:

@@ -5,23 +5,18 @@ import re
 import sys
 from collections.abc import Callable
 from pathlib import Path
-from typing import Protocol
 
 import psutil
 
+from srch.api.batch.guard import MB, Guard
 from srch.api.comparison.guarantees import guarantee
 from srch.api.comparison.jobs import Job, Run
 from srch.api.inputs.settings import request
-from srch.api.model import load
+from srch.api.loading import load
 from srch.api.results.result import usage
 from srch.budget import Budget, Progress
 from srch.child import Channel, Child, ChildFailed
 from srch.errors import LimitReached, UsageError, as_srch_error
-
-_MB = 1 << 20
-# A run keeps to its own limits, so that it can give its best answer. These margins end one that does not.
-_GRACE_SECONDS = 5.0
-_MEMORY_MARGIN = 1.08
 
 
 def run_isolated(job: Job, whole: Budget) -> Run:
@@ -48,47 +43,11 @@ def _send(child: Child, job: Job) -> None:
         raise UsageError(f"A parameter cannot be sent to a solver's process: {error}.", advice) from None
 
 
-class Limited(Protocol):
-    @property
-    def variant(self) -> str: ...
-    @property
-    def seconds(self) -> float | None: ...
-    @property
-    def megabytes(self) -> float | None: ...
-
-
-class Guard(Budget):
-    """The parent's watch on one job. It passes the job's progress on to the whole."""
-
-    def __init__(self, job: Limited, whole: Budget) -> None:
-        self._own_mb = psutil.Process().memory_info().rss / _MB
-        super().__init__(
-            None if job.seconds is None else job.seconds + _GRACE_SECONDS,
-            None if job.megabytes is None else self._own_mb + job.megabytes * _MEMORY_MARGIN,
-        )
-        self._job, self._whole = job, whole
-        self.progress: Progress = {}
-
-    def check(self) -> None:
-        self._whole.check()
-        if self._whole.on_progress:
-            self._whole.report(solver=self._job.variant, **{**self.usage(), **self.progress})
-        super().check()
-
-    def usage(self) -> dict[str, float]:
-        return {**usage(self), "peak_mb": max(0, round(self.peak_mb - self._own_mb))}
-
-    def explain(self, stop: LimitReached | ChildFailed) -> str:
-        if isinstance(stop, ChildFailed):
-            return stop.message
-        return f"The {'time' if self.seconds_left == 0 else 'memory'} limit was overrun, so it was stopped."
-
-
 def serve(channel: Channel) -> None:
     """The child's main program."""
     run = perform(channel.receive(), lambda progress: channel.send(dict(progress)))
     if run.stats:
-        run.report["stats"]["peak_mb"] = max(run.stats["peak_mb"], round(_peak_bytes() / _MB))
+        run.report["stats"]["peak_mb"] = max(run.stats["peak_mb"], round(_peak_bytes() / MB))
     channel.send(run)
 
 

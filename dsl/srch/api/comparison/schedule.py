@@ -11,7 +11,7 @@ from srch.api.comparison.guarantees import Guarantee, Holds
 from srch.api.comparison.isolation import run_isolated
 from srch.api.comparison.jobs import Job, Run
 from srch.api.inputs.files import FilePath
-from srch.api.results.result import applying
+from srch.api.results.plain_data import without_none
 from srch.budget import Budget
 from srch.errors import Source
 from srch.problem.outcome import Status
@@ -79,14 +79,14 @@ def _inputs(jobs: Sequence[Job]) -> set[str]:
 
 def _key(journal: Journal, job: Job) -> str:
     """It is the same wherever the job stands in a sweep."""
-    settings = sorted(applying(**job.settings).items())
+    settings = sorted(without_none(**job.settings).items())
     limits = [None if limit is None else float(limit) for limit in (job.seconds, job.megabytes)]
     parameters = sorted({**job.fixed, **job.point}.items())
     return journal.key((job.source, job.domain, parameters, job.variant, job.find, settings, limits))
 
 
 def _record(run: Run) -> Record:
-    return applying(
+    return without_none(
         model=run.model,
         parameters=run.parameters,
         variant=run.variant,

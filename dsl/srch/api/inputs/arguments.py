@@ -12,6 +12,8 @@ from typing import Any
 from srch.budget import Budget
 from srch.errors import UsageError
 
+Parameters = Mapping[str, object]  # values for a model's `param` lines, by name
+
 _LEAVES = frozenset({int, bool, float, str, Decimal, range})
 
 

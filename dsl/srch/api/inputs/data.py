@@ -59,12 +59,9 @@ def _toml(source: Source) -> object:
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rpartition(" (at ")
         at = len(source.text.rstrip())
-        if found := re.findall(r"\d+", place):  # its line and column
-            at = (
-                sum(len(line) + 1 for line in source.text.split("\n")[: int(found[0]) - 1])
-                + int(found[1])
-                - 1
-            )
+        if found := re.findall(r"\d+", place):
+            line, column = map(int, found[:2])
+            at = sum(len(text) + 1 for text in source.text.split("\n")[: line - 1]) + column - 1
         advice = 'Each line is like `n = 8` or `start = "Arad"`.'
         raise ModelError(f"This is not TOML: {cause}.", advice, Span(source, at, at + 1)) from None
 

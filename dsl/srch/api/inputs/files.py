@@ -93,11 +93,10 @@ def _nearest_file(path: Path) -> str:
 def read_beside(model: FilePath, name: str, span: Span) -> str:
     """The text of an `@"file"` in an `expect` line, which must lie in or under the model's folder."""
     folder = Path(model).parent
-    if "\0" in name or not Path(os.path.realpath(folder / file_of(name))).is_relative_to(
-        os.path.realpath(folder)
-    ):
+    file = folder / file_of(name)
+    if "\0" in name or not Path(os.path.realpath(file)).is_relative_to(os.path.realpath(folder)):
         raise ModelError(f"`{name}` is outside the model's folder.", "Move it beside the model.", span)
-    if os.path.exists(file := folder / file_of(name)) and not os.path.isfile(file):
+    if os.path.exists(file) and not os.path.isfile(file):
         raise ModelError(f"`{name}` is not an ordinary file.", "Name a file of text.", span)
     try:
         return read_parameter(folder / name)
@@ -115,9 +114,9 @@ def check_target(name: str, in_use: Iterable[str], is_model: bool = False) -> No
         else target == os.path.realpath(other)
         for other in map(file_of, in_use)
     )
-    # The last two are what an option takes for its file when the file was left out.
-    misplaced = not is_model and any(each.lower().endswith(".srch") for each in (name, target))
-    if any(same) or name.startswith("-") or misplaced:
+    # If an option's file was left out, the option has taken the next word: a model, or another option.
+    is_srch = any(each.lower().endswith(".srch") for each in (name, target))
+    if any(same) or name.startswith("-") or (is_srch and not is_model):
         cause = "it is an input, a model, an option or another report"
     elif exists and not os.path.isfile(target):
         cause = "it is not an ordinary file"

@@ -16,6 +16,8 @@ from srch.problem.outcome import DEPTH_LIMIT, Options, Question, ValueOrder, Var
 from srch.search import RELAXATIONS
 from srch.solvers import Solver, solver_named
 
+BUILT_IN_HEURISTICS = ("auto", "none", *RELAXATIONS)
+
 _GREATEST_FACTOR = 1_000_000
 _FACTOR_DIGITS = 6
 
@@ -129,7 +131,7 @@ def request(variant: str, find: str, settings: Mapping[str, object]) -> tuple[So
 
 
 def check_heuristic(name: str | None, declared: Iterable[str]) -> None:
-    known = [*sorted(declared), "auto", "none", *RELAXATIONS]
+    known = [*sorted(declared), *BUILT_IN_HEURISTICS]
     if name is not None and name not in known:
         advice = did_you_mean(name, known) or f"Choose from: {', '.join(known)}."
         raise UsageError(f"The model has no heuristic or guide called `{name}`.", advice)

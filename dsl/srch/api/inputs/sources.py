@@ -47,13 +47,14 @@ def models_in(given: Given) -> list[Sources]:
     for at in domains:
         if at not in partner.values():
             raise UsageError(f"`{sources[at].name}` is a PDDL domain with no problem.", _BOTH)
-    return [
-        (source, _beside(source) if (other := partner[at]) is None else sources[other])
-        if at in partner
-        else (source,)
-        for at, source in enumerate(sources)
-        if at not in domains
-    ]
+    models: list[Sources] = []
+    for at, source in enumerate(sources):
+        if at in partner:
+            domain = partner[at]
+            models.append((source, _beside(source) if domain is None else sources[domain]))
+        elif at not in domains:
+            models.append((source,))
+    return models
 
 
 def _domain_of(problem: int, domains: Sequence[int], first_problem: int) -> int | None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
-from typing import Any, NamedTuple, overload
+from typing import Any, NamedTuple, TypeGuard, overload
 
 from srch.problem import outcome
 from srch.problem.evaluator import Evaluator
@@ -81,6 +81,11 @@ class State(Mapping[str, Any]):
         return [plain(value) for value in self.problem.show(self.codes)]
 
 
+def is_state_of(problem: Problem, value: object) -> TypeGuard[State]:
+    """A problem that was restated, as with another start, shares its states with the original."""
+    return isinstance(value, State) and value.problem.variables is problem.variables
+
+
 class Step(NamedTuple):
     label: str  # as the model would write it: `move(1, C)`
     name: str
@@ -107,12 +112,7 @@ class Plan(Sequence[Step]):
     @property
     def chosen(self) -> list[Declaration]:
         """The variables that the model gave no first value, so that this plan chose one."""
-        problem = self._evaluator.problem
-        return [
-            declaration
-            for declaration in problem.declarations
-            if any(problem.first[cell.index] is None for cell in declaration.cells)
-        ]
+        return self._evaluator.problem.chosen
 
     def __iter__(self) -> Iterator[Step]:
         problem, indexes = self._evaluator.problem, self._plan.steps

@@ -4,16 +4,17 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from srch.api.results.answers import Plan, plain
-from srch.api.results.result import Result, applying
+from srch.api.results.plain_data import without_none
+from srch.api.results.replay import walked
+from srch.api.results.result import Result
 from srch.budget import Budget
 from srch.diagnosis.explaining import explain
-from srch.diagnosis.explaining.reasons import Reasons, RuledOut
+from srch.diagnosis.explaining.reasons import RuledOut
 from srch.errors import Span
 from srch.ground.symbolic import Coded, Store, Symbolic, Term
-from srch.problem.evaluator import Evaluator
 from srch.problem.expr import Var, variables_of
 from srch.problem.outcome import Status
-from srch.problem.problem import Condition, PlanningProblem, Problem
+from srch.problem.problem import Condition, Problem
 from srch.problem.values import Symbol, Value, written
 
 _LONGEST_QUOTED = 100
@@ -31,8 +32,8 @@ class Clause(NamedTuple):
     def as_dict(self) -> dict[str, Any]:
         bounds = [{"text": span.excerpt, "least": lo, "most": hi} for span, lo, hi in self.bounds]
         values = {name: _as_json(value) for name, value in self.values.items()}
-        return applying(
-            name=self.name or None, **_place(self.span), values=values or None, bounds=bounds or None
+        return without_none(
+            name=self.name or None, **_quotation(self.span), values=values or None, bounds=bounds or None
         )
 
 
@@ -79,23 +80,25 @@ class Explanation:
             return [clause.as_dict() for clause in clauses] if clauses else None
 
         plan = self.nearest
-        nearest = plan is not None and applying(
+        nearest = plan is not None and without_none(
             initial=plan.initial.as_json() if plan.chosen else None,
             plan=plan.labels,
             state=plan.final.as_json(),
             missed=each(self.missed),
         )
         unused = [
-            applying(operator=name, line=span.line, stopped_by=by and _check(by, domain), constant=constant)
+            without_none(
+                operator=name, line=span.line, stopped_by=by and _check(by, domain), constant=constant
+            )
             for name, span, by, domain, constant in self.unused
         ]
         blocked = [{**_check(clause, domain), "steps": steps} for clause, domain, steps in self.blocked]
-        return applying(
+        return without_none(
             proof=self.proof,
             conflict=each(self.conflict),
             minimal=self.minimal if self.conflict else None,
-            domains=[_place(span) for span in self.domains] or None,
-            faults=[{**_place(span), "message": cause} for span, cause in self.faults] or None,
+            domains=[_quotation(span) for span in self.domains] or None,
+            faults=[{**_quotation(span), "message": cause} for span, cause in self.faults] or None,
             states=self.states,
             all_states=None if self.states is None else self.all_states,
             never_met=each(self.never_met),
@@ -114,12 +117,15 @@ def quoted(span: Span) -> str:
     return text if len(text) <= _LONGEST_QUOTED else text[: _LONGEST_QUOTED - 3] + "..."
 
 
-def _place(span: Span) -> dict[str, Any]:
+def _quotation(span: Span) -> dict[str, Any]:
     return {"line": span.line, "text": quoted(span)}
 
 
 def _check(clause: Clause, is_domain: bool) -> dict[str, Any]:
-    return {**applying(**{"domain" if is_domain else "name": clause.name or None}), **_place(clause.span)}
+    return {
+        **without_none(**{"domain" if is_domain else "name": clause.name or None}),
+        **_quotation(clause.span),
+    }
 
 
 def _as_json(value: Any) -> Any:
@@ -174,7 +180,7 @@ def explained(result: Result, problem: Problem, budget: Budget) -> Result:
         all_states=found.saw_all,
         never_met=[*map(_clause, found.never_met)],
         never_together=[*map(_clause, found.never_together)],
-        nearest=_nearest(problem, found),
+        nearest=found.nearest and walked(problem, found.nearest),
         missed=[*map(_clause, found.missed)],
         unused=[Unused(name, span, by and _clause(by), *kind) for name, span, by, *kind in found.idle],
         blocked=[Blocker(_clause(condition), domain, steps) for condition, domain, steps in found.blocks],
@@ -182,12 +188,3 @@ def explained(result: Result, problem: Problem, budget: Budget) -> Result:
         stopped=found.stopped,
     )
     return replace(result, explanation=explanation)
-
-
-def _nearest(problem: Problem, found: Reasons) -> Plan | None:
-    if found.nearest is None or not isinstance(problem, PlanningProblem):
-        return None
-    evaluator, last = Evaluator(problem), found.nearest.initial
-    for last, _ in evaluator.walk(found.nearest):  # noqa: B007 (the walk is the replay)
-        pass
-    return Plan(evaluator, found.nearest, last)

@@ -3,9 +3,10 @@
 from collections.abc import Iterable
 from itertools import groupby
 
+from srch.api.results.answers import Amount
 from srch.problem.domain import Domain
 from srch.problem.problem import Declaration, Problem, State
-from srch.problem.trace import Filling, Node, SearchTrace
+from srch.problem.trace import Filling, Node, Order, SearchTrace, Start
 from srch.problem.values import Value, as_text
 
 LONGEST_NAME = 48
@@ -120,3 +121,10 @@ class NodeNames:
             return self._trace.problem.operators[node.operator].label
         variable = self._trace.assigns.order[node.depth - 1]
         return self._variables.choice(variable, Domain.between(node.state[variable], node.state[variable]))
+
+
+def bound_of(trace: SearchTrace, start: Start) -> Amount | None:
+    """The bound of an iteration as the model would write it: a depth, or a cost."""
+    if start.bound is None or trace.order is Order.DEPTH:
+        return start.bound
+    return trace.problem.amount(start.bound)

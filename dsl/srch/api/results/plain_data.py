@@ -1,10 +1,19 @@
-"""JSON in which decimals stay exact."""
+"""Plain data, as `--json` prints it: keys that do not apply are left out, and decimals stay exact."""
 
 import json
 from decimal import Decimal
 from typing import Any
 
+from srch.errors import Span
 from srch.problem.values import written
+
+
+def without_none(**fields: object) -> dict[str, Any]:
+    return {key: value for key, value in fields.items() if value is not None}
+
+
+def place_of(span: Span | None) -> dict[str, Any]:
+    return {"file": span.source.name, "line": span.line, "column": span.column} if span else {}
 
 
 def dumps(value: Any) -> str:

@@ -5,14 +5,14 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from srch.api.results.answers import Amount, Plan, State
-from srch.api.results.result import applying, usage
+from srch.api.results.plain_data import place_of, without_none
+from srch.api.results.replay import walked
+from srch.api.results.result import usage
 from srch.budget import Budget
 from srch.diagnosis.checking.checker import check
 from srch.diagnosis.checking.findings import IdleOperator, Overestimate, Soundness
 from srch.diagnosis.checking.size import Size
-from srch.errors import InternalError, ModelError, Span
-from srch.problem import outcome
-from srch.problem.evaluator import Evaluator
+from srch.errors import ModelError
 from srch.problem.problem import PlanningProblem, Problem
 
 _LONGEST_NUMBER = 10**1000  # readers of JSON refuse much longer integers
@@ -68,21 +68,22 @@ class Report:
 
     def as_dict(self) -> dict[str, Any]:
         """Plain data: the object that `srch check --json` prints."""
-        planning = applying(
+        planning = without_none(
             size_by_invariants=self.size_by_invariants and _size(self.size_by_invariants),
             states=self.visited if self.complete else None,
             visited=self.visited,
             complete=self.complete,
             heuristics=list(map(_heuristic, self.heuristics)),
             guides=self.guides,
-            never_apply=[{"name": name, **_place(span)} for name, span in self.never_apply],
+            never_apply=[{"name": name, **place_of(span)} for name, span in self.never_apply],
             faults=[
-                {"message": error.message, **_place(error.span), **_way(path)} for error, path in self.faults
+                {"message": error.message, **place_of(error.span), **_way(path)}
+                for error, path in self.faults
             ],
             unsolvable=self.unsolvable,
         )
         found = {"size": _size(self.size), **(planning if self.kind == "planning" else {})}
-        return applying(status=self.status, kind=self.kind, **found, reason=self.reason, stats=self.stats)
+        return without_none(status=self.status, kind=self.kind, **found, reason=self.reason, stats=self.stats)
 
 
 def approximately(number: int) -> str:
@@ -106,38 +107,25 @@ def _size(size: Size) -> dict[str, Any]:
 def _heuristic(heuristic: HeuristicReport) -> dict[str, Any]:
     name, verdict, found = heuristic
     figures = found and {"estimate": found.estimate, "remaining": found.remaining, "exact": found.exact}
-    return applying(
+    return without_none(
         name=name, verdict=verdict, counterexample=found and figures and figures | _way(found.path)
     )
-
-
-def _place(span: Span | None) -> dict[str, Any]:
-    return {"file": span.source.name, "line": span.line, "column": span.column} if span else {}
 
 
 def _way(path: Plan | None) -> dict[str, Any]:
     if path is None:
         return {}
     initial = path.initial.as_json() if path.chosen else None
-    return applying(state=path.final.as_json(), initial=initial, path=path.labels)
+    return without_none(state=path.final.as_json(), initial=initial, path=path.labels)
 
 
 def report_on(problem: Problem, kind: str, budget: Budget) -> Report:
     found = check(problem, budget)
 
-    def replayed(path: outcome.Plan) -> Plan:
-        assert isinstance(problem, PlanningProblem)
-        evaluator, last = Evaluator(problem), path.initial
-        if not evaluator.is_initial(last):
-            raise InternalError("The check's path does not start in an initial state.")
-        for state, _ in evaluator.walk(path):
-            last = state
-        return Plan(evaluator, path, last)
-
     def decoded(seen: Overestimate | None) -> Counterexample | None:
         amount = problem.amount
         return seen and Counterexample(
-            replayed(seen.path), amount(seen.estimate), amount(seen.remaining), seen.is_exact
+            walked(problem, seen.path), amount(seen.estimate), amount(seen.remaining), seen.is_exact
         )
 
     estimates = problem.estimates if isinstance(problem, PlanningProblem) else ()
@@ -153,7 +141,7 @@ def report_on(problem: Problem, kind: str, budget: Budget) -> Report:
         ],
         guides=[each.name for each in estimates if each.is_guide],
         never_apply=found.idle,
-        faults=[FaultReport(error, path and replayed(path)) for error, path in found.faults],
+        faults=[FaultReport(error, path and walked(problem, path)) for error, path in found.faults],
         unsolvable=found.unsolvable,
         reason=found.reason,
         stats=usage(budget),

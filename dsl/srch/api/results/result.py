@@ -1,25 +1,19 @@
-"""What a user gets from a solver: its outcome, replayed by the reference evaluator and decoded."""
+"""What a user gets from a solver: the verdict, the answers, and the work that they took."""
 
-from collections.abc import Callable, Iterator
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from srch.api.results.answers import Amount, Plan, State
 from srch.api.results.notebook import as_html
+from srch.api.results.plain_data import without_none
 from srch.budget import Budget
-from srch.errors import InternalError, LimitReached
-from srch.problem import outcome as raw
-from srch.problem.evaluator import AssignmentJudge, Evaluator
-from srch.problem.outcome import Outcome, Question, Status
-from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
+from srch.errors import LimitReached
+from srch.problem.outcome import Status
 
 if TYPE_CHECKING:
     from srch.api.results.explanation import Explanation
     from srch.problem.trace import Trace
-
-# How long after a limit the answers of a list are still replayed. The rest are dropped unseen.
-_GRACE_SECONDS = 0.1
 
 
 class Start(NamedTuple):
@@ -30,7 +24,7 @@ class Start(NamedTuple):
     cost: Amount | None
 
     def as_dict(self) -> dict[str, Any]:
-        return applying(initial=self.initial.as_json(), status=self.status, cost=self.cost)
+        return without_none(initial=self.initial.as_json(), status=self.status, cost=self.cost)
 
 
 @dataclass(frozen=True, repr=False)
@@ -59,7 +53,9 @@ class Result:
 
     @property
     def initial(self) -> State | None:
-        return self.worst.initial if self.worst else None if self.plan is None else self.plan.initial
+        if self.worst:
+            return self.worst.initial
+        return None if self.plan is None else self.plan.initial
 
     @property
     def final(self) -> State | None:
@@ -67,7 +63,7 @@ class Result:
         return self.solution if self.plan is None else self.plan.final
 
     def __repr__(self) -> str:
-        shown = applying(
+        shown = without_none(
             cost=self.cost,
             steps=None if self.plan is None else len(self.plan),
             count=self.count,
@@ -85,7 +81,7 @@ class Result:
         plan, plans, solutions = self.plan, self.plans, self.solutions
         several_starts = plan is not None and bool(plan.chosen)
         initial = self.initial if several_starts or self.worst else None
-        return applying(
+        return without_none(
             status=self.status,
             solver=self.solver,
             heuristic=self.heuristic,
@@ -114,10 +110,6 @@ class Result:
         from srch.api.results.traces import trace_fields
 
         return trace_fields(self.trace)
-
-
-def applying(**fields: object) -> dict[str, Any]:
-    return {key: value for key, value in fields.items() if value is not None}
 
 
 def _brief(value: object) -> str:
@@ -149,96 +141,3 @@ def abridged(result: Result, limit: LimitReached) -> Result | None:
         all_starts=False if result.starts else None,
         trace=None,
     )
-
-
-def replayed(problem: Problem, outcome: Outcome, question: Question, budget: Budget) -> Result:
-    """Judge a solver's outcome. Raises InternalError rather than hand on a wrong answer."""
-    _check_form(outcome, question)
-    answers, stopped = _replay_all(problem, outcome, budget)
-    plans = [answer for answer in answers if isinstance(answer, Plan)]
-    solutions = [answer for answer in answers if isinstance(answer, State)]
-    listing, planning = question is Question.ALL, isinstance(problem, PlanningProblem)
-    count = 0 if outcome.status is Status.UNSOLVABLE else outcome.count
-    result = Result(
-        outcome.status,
-        outcome.solver,
-        cost=None if outcome.cost is None else problem.amount(outcome.cost),
-        plan=plans[0] if plans else None,
-        solution=solutions[0] if solutions else None,
-        count=None if question is Question.ONE else count,
-        plans=plans if listing and planning else None,
-        solutions=solutions if listing and not planning else None,
-        bound=None if outcome.bound is None else problem.amount(outcome.bound),
-        optimal_if=outcome.optimal_if,
-        reason=outcome.reason,
-        heuristic=outcome.heuristic,
-        note=outcome.note,
-        stats={**outcome.stats, **usage(budget)},
-        trace=outcome.trace,
-    )
-    return replace(result, status=Status.UNKNOWN, reason=stopped.message) if stopped else result
-
-
-def _check_form(outcome: Outcome, question: Question) -> None:
-    answered = outcome.status in (Status.OPTIMAL, Status.SOLVED)
-    if outcome.status is Status.UNSOLVABLE and (outcome.answers or outcome.count):
-        raise InternalError("The solver gave an answer to a problem that it calls unsolvable.")
-    if answered and not (outcome.count if question is Question.COUNT else outcome.answers):
-        raise InternalError("The solver claims an answer but gave none.")
-    if answered and question is Question.ALL and len(outcome.answers) != outcome.count:
-        raise InternalError(f"The solver counted {outcome.count} answers but listed {len(outcome.answers)}.")
-
-
-def _replay_all(
-    problem: Problem, outcome: Outcome, budget: Budget
-) -> tuple[list[Plan | State], LimitReached | None]:
-    """The answers that were replayed, and the limit, if any, that kept the others from it."""
-    answers: list[Plan | State] = []
-    stopped_at = None
-    for answer in _judged(problem, outcome):
-        answers.append(answer)
-        try:
-            budget.check()
-        except LimitReached as limit:
-            stopped_at = stopped_at or budget.elapsed
-            if budget.elapsed > stopped_at + _GRACE_SECONDS and len(answers) < len(outcome.answers):
-                return answers, limit
-    return answers, None
-
-
-def _judged(problem: Problem, outcome: Outcome) -> Iterator[Plan | State]:
-    if not outcome.answers:
-        return
-    judge = judge_of(problem)
-    seen: set[object] = set()
-    for answer in outcome.answers:
-        decoded, cost = judge(answer)
-        if cost != outcome.cost:
-            raise InternalError(f"The solver's answer costs {cost} units, not {outcome.cost} as it says.")
-        key = (answer.initial, tuple(answer.steps)) if isinstance(answer, raw.Plan) else answer
-        if key in seen:
-            raise InternalError("The solver listed one answer twice.")
-        seen.add(key)
-        yield decoded
-
-
-def judge_of(problem: Problem) -> Callable[[raw.Answer], tuple[Plan | State, int | None]]:
-    """A function that replays an answer, and gives it decoded with its cost."""
-    if isinstance(problem, ConstraintProblem):
-        judge = AssignmentJudge(problem)
-
-        def replay_assignment(answer: raw.Answer) -> tuple[State, int | None]:
-            assert not isinstance(answer, raw.Plan)
-            return State(problem, answer), judge.replay(answer)
-
-        return replay_assignment
-
-    assert isinstance(problem, PlanningProblem)
-    evaluator = Evaluator(problem)
-
-    def replay_plan(answer: raw.Answer) -> tuple[Plan, int]:
-        assert isinstance(answer, raw.Plan)
-        last, cost = evaluator.replay(answer)
-        return Plan(evaluator, answer, last), cost
-
-    return replay_plan

@@ -6,7 +6,7 @@ from itertools import islice
 from typing import Any
 
 from srch.api.results.answers import State, plain
-from srch.api.results.names import NodeNames, VariableNames
+from srch.api.results.names import NodeNames, VariableNames, bound_of
 from srch.problem.domain import Domain
 from srch.problem.trace import (
     Backtrack,
@@ -16,7 +16,6 @@ from srch.problem.trace import (
     Filling,
     Goal,
     Node,
-    Order,
     SearchEvent,
     SearchTrace,
     Skip,
@@ -85,7 +84,7 @@ def _search_steps(trace: SearchTrace, names: NodeNames) -> Iterator[dict[str, An
     step, iteration = 0, {}
     for event, _, reached, frontier in trace.replay():
         if isinstance(event, Start) and event.bound is not None:
-            iteration = {"bound": event.bound if trace.order is Order.DEPTH else amount(event.bound)}
+            iteration = {"bound": bound_of(trace, event)}
         if not isinstance(event, Expansion | Goal):
             continue
         step += 1

@@ -5,7 +5,8 @@ from itertools import islice
 
 from srch.api.results.answers import State
 from srch.api.results.explanation import explained
-from srch.api.results.result import Result, Start, cut_short, replayed, usage
+from srch.api.results.replay import replayed
+from srch.api.results.result import Result, Start, cut_short, usage
 from srch.diagnosis.starts import Planner
 from srch.errors import InternalError, LimitReached
 from srch.problem.evaluator import Evaluator

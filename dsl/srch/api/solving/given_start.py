@@ -4,7 +4,7 @@ from collections.abc import Mapping
 from typing import Any, cast
 
 from srch.api.inputs.arguments import plain_values
-from srch.api.results.answers import State
+from srch.api.results.answers import is_state_of
 from srch.api.stepping.cells import Cells, Variables
 from srch.api.stepping.notation import Pairs
 from srch.api.stepping.space import StateSpace
@@ -20,20 +20,19 @@ from srch.solvers import Solver
 from srch.syntax import tree
 
 
-class Restarts:
+class GivenStarts:
     """Holds only what is true whatever the start: generated code, and the exact costs of listed states."""
 
     def __init__(self, space: StateSpace, is_ground_everywhere: bool) -> None:
-        """A PDDL task is ground only for the states that its own start reaches."""
+        """A PDDL task is not `is_ground_everywhere`, but only in the states that its own start reaches."""
         self.problem = space.problem
         self._inspector = space.inspector
-        self._takes_values = is_ground_everywhere
+        self._is_ground_everywhere = is_ground_everywhere
         self._variables = Variables(self.problem)
         self._idle: list[Planner] = []  # generated code has scratch arrays, so each serves one thread
 
     def problem_from(self, start: Mapping[str, Any]) -> PlanningProblem:
-        is_own = isinstance(start, State) and start.problem.variables is self.problem.variables
-        codes = tuple(start.codes) if isinstance(start, State) and is_own else self._encoded(start)
+        codes = tuple(start.codes) if is_state_of(self.problem, start) else self._encoded(start)
         problem = starting_at(self.problem, codes)
         if not Evaluator(problem).is_initial(codes):
             reason = self._inspector.unmet(tree.Constraint, codes)[0]
@@ -41,13 +40,13 @@ class Restarts:
         return problem
 
     def _encoded(self, start: object) -> ground.State:
-        if not self._takes_values:
+        if not self._is_ground_everywhere:
             raise UsageError("A PDDL task starts only from its own states.", "Take one from `model.space`.")
         cells = Cells(self._variables)
         for name, value in plain_values("start", start).items():
             given = Pairs(value.items()) if isinstance(value, dict) else value
             cells.set_whole(self._variables.named(name), given)
-        # None keeps its first value: that may have been computed from another, as the blank's place is.
+        # A variable that is left out cannot keep its first value, which may have been computed from others.
         for reason in (*cells.outside.values(), *cells.missing(self.problem.variables)):
             raise UsageError(reason.cause, "A start gives each variable a value of its domain.", reason.span)
         return tuple(cells.codes[var] for var in self.problem.variables)

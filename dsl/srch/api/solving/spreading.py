@@ -3,16 +3,15 @@
 from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
+from srch.api.inputs.arguments import Parameters
 from srch.api.inputs.sources import Sources
+from srch.api.loading import load
 from srch.budget import Budget
 from srch.cluster import Address, joined
 from srch.problem.outcome import Options, Outcome, Status
 from srch.problem.problem import Problem
-
-if TYPE_CHECKING:
-    from srch.api.model import Parameters
 
 _SPLITTING = ("ids", "idastar", "backtrack", "ac3")
 
@@ -21,7 +20,7 @@ class Origin(NamedTuple):
     """All that a worker needs to ground a model."""
 
     sources: Sources
-    params: "Parameters"
+    params: Parameters
 
 
 def on_one_machine(why: str) -> str:
@@ -36,7 +35,7 @@ def solve_spread(
     budget: Budget,
     options: Options,
 ) -> Outcome:
-    """There is no `origin` for a problem that is not just as its text says."""
+    """`origin` is None if workers could not ground this problem from its text, as with a given start."""
     with joined(address, budget) as cluster:
         from srch.cluster.connection import Spread
 
@@ -56,6 +55,5 @@ def solve_spread(
 
 
 def _ground(origin: Origin, budget: Budget) -> Problem:
-    from srch.api.model import load
 
     return load(origin.sources, origin.params, budget=budget).problem

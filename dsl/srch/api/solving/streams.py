@@ -9,7 +9,8 @@ from queue import SimpleQueue
 from typing import Any
 
 from srch.api.results.answers import Plan, State
-from srch.api.results.result import Result, judge_of, replayed
+from srch.api.results.replay import judge_of, replayed
+from srch.api.results.result import Result
 from srch.budget import Budget
 from srch.errors import InternalError, LimitReached
 from srch.problem.outcome import Answer, Options, Outcome, Question, Status

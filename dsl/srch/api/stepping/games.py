@@ -17,7 +17,7 @@ from srch.ground.symbolic import brief
 from srch.problem import build
 from srch.problem.evaluator import Program
 from srch.problem.expr import AllDifferent, Expr, Var, conjuncts, variables_of
-from srch.problem.problem import Condition, ConstraintProblem, Declaration
+from srch.problem.problem import Condition, ConstraintProblem
 from srch.problem.values import written
 
 STARTS_LISTED = 20
@@ -35,12 +35,7 @@ class Walk:
             )
         self.initial = self.starts[0]
         self.steps: list[Step] = []
-        first = self.space.problem.first
-        self.chosen: list[Declaration] = [
-            each
-            for each in model.problem.declarations
-            if any(first[cell.index] is None for cell in each.cells)
-        ]
+        self.chosen = self.space.problem.chosen
 
     @property
     def state(self) -> State:

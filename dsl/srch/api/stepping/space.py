@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from typing import Any
 
 from srch.api.inputs.arguments import budget_of, expect
-from srch.api.results.answers import Amount, State, Step, plain
+from srch.api.results.answers import Amount, State, Step, is_state_of, plain
 from srch.api.stepping.notation import Call, Matcher, Word, is_exact, read_call
 from srch.api.stepping.stepper import Stepper
 from srch.budget import Budget
@@ -150,7 +150,7 @@ class StateSpace:
         return call._replace(name=names[0]) if len(names) == 1 else call
 
     def _codes(self, state: State) -> ground.State:
-        if not isinstance(state, State) or state.problem.variables is not self.problem.variables:
+        if not is_state_of(self.problem, state):
             raise UsageError(
                 "This is not a state of this model.", "Take one from `initial_states` or a step."
             )

@@ -5,7 +5,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from srch.api.results.answers import Amount, State
-from srch.api.results.result import applying
+from srch.api.results.plain_data import place_of, without_none
 from srch.api.stepping.cells import Cells, Variables
 from srch.api.stepping.space import StateSpace
 from srch.api.stepping.transcript import Written, line_span, read_answers
@@ -70,7 +70,7 @@ class Validation:
 
     def as_dict(self) -> dict[str, Any]:
         """The object that `srch validate --json` prints."""
-        return applying(
+        return without_none(
             status="valid" if self.valid else "invalid",
             **self._entry(self.answer),
             best=self.optimum and self.optimum.best,
@@ -81,7 +81,7 @@ class Validation:
 
     def _entry(self, answer: Judgement) -> dict[str, Any]:
         gap = abs(answer.cost - self.optimum.best) if self.optimum and answer.cost is not None else None
-        return applying(
+        return without_none(
             valid=answer.valid,
             cost=answer.cost,
             gap=gap,
@@ -95,16 +95,11 @@ class Validation:
 
 
 def _reason_entry(reason: Reason) -> dict[str, Any]:
-    span = reason.span
-    place = (
-        {"file": span.source.name, "line": span.line, "column": span.column, "text": span.excerpt}
-        if span
-        else {}
-    )
-    return applying(
+    return without_none(
         kind=reason.kind,
         message=f"{reason.cause} {reason.advice}".rstrip(),
-        **place,
+        **place_of(reason.span),
+        text=reason.span and reason.span.excerpt,
         loop_values=dict(reason.loop_values) or None,
         values=dict(reason.values) or None,
     )

@@ -2,19 +2,20 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterator
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
 from enum import StrEnum
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
-from srch.api.inputs.arguments import budget_of
+from srch.api.inputs.arguments import Parameters, budget_of
 from srch.api.inputs.files import FilePath, read_beside, read_source, with_files_read
 from srch.api.inputs.settings import Settings, request
-from srch.api.model import Model, Parameters
+from srch.api.model import Model
 from srch.api.results.answers import Amount
 from srch.api.results.result import Result
 from srch.budget import Budget
-from srch.errors import LimitReached, Source, Span
+from srch.errors import LimitReached, Source, Span, SrchError
 from srch.ground import Expectation, expectations, ground
 from srch.problem.outcome import Question, Status
 from srch.problem.problem import Problem
@@ -38,6 +39,16 @@ class Check(NamedTuple):
     span: Span
     verdict: Verdict
     detail: str
+
+
+class FileReport(NamedTuple):
+    file: str
+    checks: list[Check]
+    error: SrchError | None  # what kept the rest of its lines from being checked
+
+
+def tally(reports: Sequence[FileReport]) -> Counter[Verdict]:
+    return Counter(check.verdict for report in reports for check in report.checks)
 
 
 Finding = tuple[Verdict, str]

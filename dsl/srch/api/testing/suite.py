@@ -9,16 +9,25 @@ from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from srch.api.batch.dispatch import each_done
+from srch.api.batch.guard import Guard
 from srch.api.batch.journal import Journal, Record, files_among
-from srch.api.comparison.isolation import Guard
+from srch.api.inputs.arguments import Parameters
 from srch.api.inputs.files import FilePath, read_beside, read_source
 from srch.api.inputs.settings import Settings
-from srch.api.model import Parameters
-from srch.api.results.result import applying
-from srch.api.testing.expectations import Check, Verdict, checks_of
+from srch.api.results.plain_data import without_none
+from srch.api.testing.expectations import Check, FileReport, Verdict, checks_of
 from srch.budget import Budget
 from srch.child import Channel, Child, ChildFailed
-from srch.errors import Interrupted, LimitReached, ModelError, Source, Span, SrchError, as_srch_error
+from srch.errors import (
+    Interrupted,
+    LimitReached,
+    ModelError,
+    Source,
+    Span,
+    SrchError,
+    UsageError,
+    as_srch_error,
+)
 from srch.syntax import parse, tree
 
 if TYPE_CHECKING:
@@ -28,12 +37,6 @@ Apart = Callable[[Callable[[], Iterable[Any]]], Iterable[Any]]  # runs a generat
 
 _NAMED = re.compile(r'@\s*"([^"\0]*)"')
 _NO_TEXTS: Mapping[str, str] = {}
-
-
-class FileReport(NamedTuple):
-    file: str
-    checks: list[Check]
-    error: SrchError | None  # what kept the rest of its lines from being checked
 
 
 class Job(NamedTuple):
@@ -67,10 +70,11 @@ class Suite:
 
     def reports(self, cluster: "Address | None") -> Iterator[FileReport]:
         """In the files' order. Ctrl-C ends them early."""
-        # `apart` may fork, which is not safe once Dask has threads.
-        work, jobs = (
-            (self._check, self._due()) if cluster is None else (_check_isolated, iter([*self._due()]))
-        )
+        work: Callable[[Job, Budget], FileReport] = self._check
+        jobs = self._due()
+        if cluster is not None:
+            # Making a job may fork, which is not safe once Dask has threads: so make them all first.
+            work, jobs = _check_isolated, iter([*jobs])
         shown = 0
         with suppress(Interrupted), closing(each_done(work, jobs, self._budget, cluster)) as arrivals:
             for at, report in arrivals:
@@ -110,9 +114,26 @@ class Suite:
         return _report(job, partial(self._apart, partial(_checks, job, budget)))
 
 
+def model_files(path: str) -> list[str]:
+    """A file itself, or the models in and under a folder, leaving out hidden ones such as `.venv`."""
+    folder = Path(path)
+    if not folder.is_dir():
+        return [path]
+    found = [
+        str(file)
+        for file in sorted(folder.rglob("*.srch"))
+        if not (file.is_fifo() or file.is_char_device())  # reading one may never end
+        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
+    ]
+    if not found:
+        raise UsageError(f"There is no .srch file in `{path}`.", "Name a model, or a folder that holds some.")
+    return found
+
+
 def _inputs(files: Sequence[str], params: Parameters, out: FilePath) -> Iterator[str]:
+    """The files that a journal must not be. An `@"file"` that is not empty is refused for its header."""
     yield from (*files, *files_among(params))
-    if os.path.isfile(out) and not os.path.getsize(out):  # any other `@"file"` lacks a journal's header
+    if os.path.isfile(out) and not os.path.getsize(out):
         for file in files:
             with suppress(SrchError):
                 yield from (str(Path(file).parent / name) for name in _NAMED.findall(read_source(file).text))
@@ -191,7 +212,7 @@ def _record(report: FileReport) -> Record:
         {"line": span.line, "start": span.start, "end": span.end, "verdict": verdict, "detail": detail}
         for span, verdict, detail in report.checks
     ]
-    return applying(file=report.file, checks=checks, error=report.error and report.error.message)
+    return without_none(file=report.file, checks=checks, error=report.error and report.error.message)
 
 
 def _recalled(source: Source, record: Record) -> FileReport:

@@ -13,9 +13,10 @@ from srch.api.comparison import DEFAULT_SECONDS, judged
 from srch.cli import completion, options
 from srch.cli.session import Exit, Session, exit_for
 from srch.cli.sweeps import sweeps
-from srch.cli.targets import STANDARD_OUTPUT, Report, check_targets, page_report, write_files
+from srch.cli.targets import STANDARD_OUTPUT, Reports, check_targets, page_report, write_files
 from srch.views.documents import comparison_document
-from srch.views.exports.comparison import csv_lines, for_excel, markdown_lines
+from srch.views.exports.comparison import csv_lines, markdown_lines
+from srch.views.exports.spreadsheets import for_excel
 from srch.views.text.comparison import comparison_lines, table_lines
 
 _LIVE_RUNS = 50  # more than a screen holds
@@ -95,9 +96,7 @@ def compare(
         (lambda _: printed(comparison)) if printed else view, lambda: comparison_document(comparison)
     )
     if not comparison.reason:
-        reports: dict[str | None, Report] = {
-            target: partial(export, comparison) for export, target in exports.items()
-        }
+        reports: Reports = {target: partial(export, comparison) for export, target in exports.items()}
         write_files(reports | {csv: lambda: for_excel(csv_lines(comparison))})
     return _conclude(session, comparison)
 

@@ -1,12 +1,13 @@
 """`srch run`."""
 
+from collections.abc import Callable
 from dataclasses import replace
 from functools import partial
 from typing import Annotated, Unpack
 
 from typer import Context, Option
 
-from srch.api import LimitReached, Status, UsageError, load
+from srch.api import Budget, LimitReached, Result, Status, UsageError, load
 from srch.api.inputs.settings import Settings, request
 from srch.api.inputs.sources import is_pddl, one_model
 from srch.api.results.result import abridged, cut_short
@@ -15,6 +16,8 @@ from srch.cli.listing import Listing, Unread
 from srch.cli.session import Exit, Session
 from srch.cli.targets import (
     STANDARD_OUTPUT,
+    Contents,
+    Reports,
     check_targets,
     csv_report,
     diagram_reports,
@@ -22,6 +25,7 @@ from srch.cli.targets import (
     write_files,
 )
 from srch.problem.outcome import Question
+from srch.views.terminal import Terminal
 from srch.views.text.competition import competition_lines
 from srch.views.text.results import result_lines
 
@@ -59,17 +63,8 @@ def run(
 ) -> Exit:
     """Solve a model."""
     session: Session = context.obj
-    if list_all and count:
-        raise UsageError("`--all` and `--count` do not go together.", "`--all` gives the count too.")
-    if each_start and (list_all or count):
-        raise UsageError("`--each-start` finds one plan from each start.", "Drop `--all` or `--count`.")
-    if count and csv is not None:
-        raise UsageError("`--csv` writes answers, and `--count` lists none.", "Use `--all`.")
     draws = mermaid is not None or dot is not None
-    if each_start and (trace or draws):
-        raise UsageError(
-            "`--each-start` runs many searches, and a trace or a tree shows one.", "Drop one of them."
-        )
+    _check_together(list_all, count, each_start, csv is not None, trace or draws)
     budget = session.start(time_limit, memory_limit)
     sources = one_model(path)
     names = [source.name for source in sources]
@@ -82,11 +77,9 @@ def run(
     try:
         model = load(sources, options.parameters(params, data), budget=budget)
         if each_start:
-            result = model.solve_each_start(solver, explain=explain, budget=budget, **settings)
-            if cluster is not None:
-                from srch.api.solving.spreading import on_one_machine
-
-                result = replace(result, note=on_one_machine("`--each-start` is not shared out"))
+            result = _unshared(
+                model.solve_each_start(solver, explain=explain, budget=budget, **settings), cluster
+            )
         else:
             result = model.solve(
                 solver,
@@ -102,31 +95,17 @@ def run(
         result = cut_short(chosen.name, limit, budget)
     except Unread:
         return Exit.OK
-    if result.trace and (left := budget.seconds_left) is not None:
-        from srch.api.results.traces import shown_within
 
-        result = replace(result, trace=shown_within(result.trace, left))
-    reports = {}
-    if draws:
-        from srch.views.exports.diagrams import tree_diagram
-
-        reports = diagram_reports(tree_diagram(result), mermaid, dot)
-    if html is not None:
-        reports[html] = page_report(result)
+    result = _with_trace_in_time(result, budget)
+    reports = _pictures(result, mermaid, dot, html)
     if csv is not None:
-        reports[csv] = csv_report(model, result, list_all, csv)
-    if listing and listing.count and csv is not None:
-        reports[csv] = list  # its rows are out already
-    elif listing:
+        is_printed = listing is not None and listing.count > 0
+        reports[csv] = (lambda: []) if is_printed else csv_report(model, result, list_all, csv)
+    if listing and (csv is None or not listing.count):
         listing.close()
-    told, printed = result if trace else replace(result, trace=None), reports.get(STANDARD_OUTPUT)
     lines = competition_lines if is_pddl(sources[0]) else result_lines
-    try:
-        session.answer(lambda terminal: printed() if printed else lines(told, terminal), told.as_dict)
-    except LimitReached as limit:
-        if printed or session.answered or not (brief := abridged(told, limit)):
-            raise
-        session.answer(partial(lines, brief), brief.as_dict)
+    told = result if trace else replace(result, trace=None)
+    if (brief := _answer(session, told, lines, reports.get(STANDARD_OUTPUT))) is not told:
         return _EXITS[brief.status]
     if not session.interrupted:
         write_files(reports)
@@ -135,3 +114,56 @@ def run(
     if listing and listing.fault:
         raise listing.fault
     return _EXITS[result.status]
+
+
+def _check_together(list_all: bool, count: bool, each_start: bool, as_csv: bool, traces: bool) -> None:
+    if list_all and count:
+        raise UsageError("`--all` and `--count` do not go together.", "`--all` gives the count too.")
+    if each_start and (list_all or count):
+        raise UsageError("`--each-start` finds one plan from each start.", "Drop `--all` or `--count`.")
+    if count and as_csv:
+        raise UsageError("`--csv` writes answers, and `--count` lists none.", "Use `--all`.")
+    if each_start and traces:
+        cause = "`--each-start` runs many searches, and a trace or a tree shows one."
+        raise UsageError(cause, "Drop one of them.")
+
+
+def _unshared(result: Result, cluster: str | None) -> Result:
+    if cluster is None:
+        return result
+    from srch.api.solving.spreading import on_one_machine
+
+    return replace(result, note=on_one_machine("`--each-start` is not shared out"))
+
+
+def _with_trace_in_time(result: Result, budget: Budget) -> Result:
+    if not result.trace or (seconds := budget.seconds_left) is None:
+        return result
+    from srch.api.results.traces import shown_within
+
+    return replace(result, trace=shown_within(result.trace, seconds))
+
+
+def _pictures(result: Result, mermaid: str | None, dot: str | None, html: str | None) -> Reports:
+    reports: Reports = {}
+    if mermaid is not None or dot is not None:
+        from srch.views.exports.diagrams import tree_diagram
+
+        reports = diagram_reports(tree_diagram(result), mermaid, dot)
+    if html is not None:
+        reports[html] = page_report(result)
+    return reports
+
+
+def _answer(
+    session: Session, result: Result, lines: Callable[[Result, Terminal], list[str]], report: Contents | None
+) -> Result:
+    """Print a result, or a report in its place. Gives what was printed, which a limit may have abridged."""
+    try:
+        session.answer(lambda terminal: report() if report else lines(result, terminal), result.as_dict)
+    except LimitReached as limit:
+        if report or session.answered or not (brief := abridged(result, limit)):
+            raise
+        session.answer(partial(lines, brief), brief.as_dict)
+        return brief
+    return result

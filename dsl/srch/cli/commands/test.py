@@ -1,19 +1,19 @@
 """`srch test`."""
 
 from functools import partial
-from pathlib import Path
 from typing import Annotated, Unpack
 
 from typer import Argument, Context
 
-from srch.api import Budget, UsageError, Verdict
+from srch.api import Budget, Verdict
 from srch.api.inputs.settings import Settings, request
+from srch.api.testing.expectations import tally
 from srch.cli import options
 from srch.cli.session import Exit, Session, exit_for
 from srch.cli.targets import check_targets
 from srch.syntax.tables import tables
 from srch.views.documents import checks_document
-from srch.views.text.checks import file_lines, tally, total_line
+from srch.views.text.expectations import file_lines, total_line
 
 
 @options.with_settings
@@ -31,17 +31,18 @@ def test(
     **settings: Unpack[Settings],
 ) -> Exit:
     """Check the `expect` lines of models. The time limit applies to each line."""
-    from srch.api.testing.suite import Job, Suite
+    from srch.api.testing.suite import Job, Suite, model_files
 
     session: Session = context.obj
-    request(solver, "one", settings)  # one error, not one a file
+    # A bad solver or limit is one error, and not one for each file.
+    request(solver, "one", settings)
     Budget(time_limit, memory_limit)
     check_targets((), json, options.inputs([], params, data), out)
     template = Job(options.parameters(params, data), solver, settings, time_limit, memory_limit)
     budget = session.start(None, memory_limit if cluster is None else None)
     session.delegate()
-    tables()  # once for all the files, and on no file's time
-    files = [file for path in paths for file in _models(path)]
+    tables()  # the parser's, loaded once here so that no file's time limit pays for them
+    files = [file for path in paths for file in model_files(path)]
     reports = []
     for report in Suite(files, template, budget, session.apart, out).reports(cluster):
         reports.append(report)
@@ -52,19 +53,3 @@ def test(
     )
     verdict = Exit.NO if tally(reports)[Verdict.FAILED] else Exit.OK
     return max([verdict, *(exit_for(report.error) for report in reports if report.error)])
-
-
-def _models(path: str) -> list[str]:
-    """A file itself, or the models in and under a folder, leaving out hidden ones such as `.venv`."""
-    folder = Path(path)
-    if not folder.is_dir():
-        return [path]
-    found = [
-        str(file)
-        for file in sorted(folder.rglob("*.srch"))
-        if not (file.is_fifo() or file.is_char_device())  # reading one may never end
-        and not any(part.startswith(".") for part in file.relative_to(folder).parts)
-    ]
-    if not found:
-        raise UsageError(f"There is no .srch file in `{path}`.", "Name a model, or a folder that holds some.")
-    return found

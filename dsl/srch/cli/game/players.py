@@ -14,7 +14,7 @@ from srch.problem.problem import ConstraintProblem
 from srch.problem.values import written
 from srch.views.terminal import counted, printable
 from srch.views.text import play as view
-from srch.views.text.validation import reason_lines, standing
+from srch.views.text.validation import against_optimum, reason_lines
 
 
 def player_of(model: Model, session: Session, budget: Budget, seconds: float) -> Prompt:
@@ -76,7 +76,8 @@ class Walker(Prompt):
         with self.solving() as budget:
             best = optimum(self.model.starting_at(walk.initial), walk.cost, budget)
         scope = " (from this start)" if len(walk.starts) > 1 else ""
-        merits = f"cost {written(walk.cost)}, {counted(len(walk.steps), 'step')}; {standing(walk.cost, best)}"
+        merits = f"cost {written(walk.cost)}, {counted(len(walk.steps), 'step')}"
+        merits += f"; {against_optimum(walk.cost, best)}"
         return [
             f"{self.terminal.paint('goal reached:', 'bold green')} {merits}{scope}",
             "`save FILE` keeps the plan; `undo`, `restart` and `quit` also work.",
@@ -185,7 +186,7 @@ class Assigner(Prompt):
             return "every constraint holds"
         cost = self.sheet.problem.amount(units)
         with self.solving() as budget:
-            return f"cost {written(cost)}; {standing(cost, optimum(self.model, cost, budget))}"
+            return f"cost {written(cost)}; {against_optimum(cost, optimum(self.model, cost, budget))}"
 
     def history(self) -> list[str]:
         return view.binding_lines(self.sheet)

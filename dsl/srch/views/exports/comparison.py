@@ -1,28 +1,12 @@
 """A comparison as CSV and as Markdown. In both, a user's text stays text."""
 
-import csv
-import io
 import re
-from collections.abc import Iterable
-from decimal import Decimal
 
 from srch.api import Comparison, Run
-from srch.problem.values import written
+from srch.views.comparison import Column, columns, notes, swept_names, swept_value, verdict, work, work_texts
+from srch.views.exports.spreadsheets import csv_line
 from srch.views.terminal import printable
-from srch.views.text.comparison import (
-    Column,
-    columns,
-    notes,
-    swept_names,
-    swept_value,
-    verdict,
-    work,
-    work_texts,
-)
 
-# Some spreadsheets split cells at semicolons, so a formula may start after one too.
-_FORMULA = re.compile(r'(^|;)(?=[\s"]*[-=+@])')
-_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
 # Punctuation that starts markup, and what makes a bare address a link.
 _MARKUP = re.compile(r"[][\\`*_{}|~$#!@]|:(?=//)|(?<=www)\.", re.IGNORECASE)
 _ENTITIES = str.maketrans({"&": "&amp;", "<": "&lt;", ">": "&gt;"})
@@ -45,24 +29,6 @@ def csv_lines(comparison: Comparison) -> list[str]:
 def _fields(run: Run) -> dict[str, object]:
     own = {"variant": run.variant, "standing": run.standing, "steps": run.steps, "reason": run.reason}
     return {**run.stats, **run.report, **run.promises, **own}
-
-
-def csv_line(values: Iterable[object]) -> str:
-    def cell(value: object) -> str:
-        text = (
-            "" if value is None else written(value) if isinstance(value, Decimal) else printable(str(value))
-        )
-        return text if _NUMBER.fullmatch(text) else _FORMULA.sub(r"\1'", text)
-
-    line = io.StringIO()
-    csv.writer(line, lineterminator="").writerow(map(cell, values))
-    return line.getvalue()
-
-
-def for_excel(lines: Iterable[str]) -> list[str]:
-    """The lines of a CSV file. Without a byte-order mark, Excel misreads anything but ASCII."""
-    first, *rest = lines
-    return [first if first.isascii() and all(map(str.isascii, rest)) else "\ufeff" + first, *rest]
 
 
 def markdown_lines(comparison: Comparison) -> list[str]:

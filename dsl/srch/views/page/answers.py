@@ -23,24 +23,24 @@ def plan_film(plan: Plan, room: int) -> Data:
     """`room` is roughly how many values the film may hold, over all its frames."""
     problem = plan.initial.problem
     assert isinstance(problem, PlanningProblem)
-    ground = map_of(problem, [plan.initial.codes, plan.final.codes])
-    kept = sample(len(plan) + 1, room // (1 if ground else _size(plan.initial)))
+    terrain = map_of(problem, [plan.initial.codes, plan.final.codes])
+    kept = sample(len(plan) + 1, room // (1 if terrain else _size(plan.initial)))
     wanted, total = set(kept), Decimal(0)
     states, captions = [plan.initial.codes], [("0", "start", "", "")]
-    route = [ground.cell(plan.initial.codes)] if ground else []
+    route = [terrain.cell(plan.initial.codes)] if terrain else []
     for number, step in enumerate(plan, 1):
         total += step.cost
-        route += [ground.cell(step.state.codes)] if ground else []
+        route += [terrain.cell(step.state.codes)] if terrain else []
         if number in wanted:
             states.append(step.state.codes)
             cost = written(total)
             captions.append(
                 (f"{number:,}", text_of(step.label), cost * (total != number), f"cost so far {cost}")
             )
-    if ground:
-        tape = ground.tape()
+    if terrain:
+        tape = terrain.tape()
         tape.cut()
-        pictures = [ground.picture(tape, route, [at + 1 for at in kept])]
+        pictures = [terrain.picture(tape, route, [at + 1 for at in kept])]
     else:
         pictures = _pictures(problem, states, room)
         walk = list(map(tuple, states))

@@ -4,8 +4,8 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 
 from srch.api import Comparison, Run, Status
+from srch.views.comparison import columns, notes, swept_names, swept_value, verdict, work, work_texts
 from srch.views.page.film import Data, file_name, text_of
-from srch.views.text.comparison import columns, notes, swept_names, swept_value, verdict, work, work_texts
 
 _MEASURED = ("time", "memory")
 

@@ -44,10 +44,8 @@ def domains_film(trace: ConstraintTrace, room: int) -> Data | None:
     domains: Sequence[Domain] = [var.domain for var in problem.variables]
     frames, captions = [Frame(domains, domains, None)], [("", "declared domains", "", "")]
     for removed in trace.revisions[: room // len(domains)]:
-        before, domains = (
-            domains,
-            [now - removed[at] if at in removed else now for at, now in enumerate(domains)],
-        )
+        before = domains
+        domains = [now - removed[at] if at in removed else now for at, now in enumerate(before)]
         frames.append(Frame(domains, before, None))
         captions.append(("", text_of(f"prune {_some([names[at] for at in removed])}"), *_losses(removed)))
     begun = len(frames)
@@ -84,20 +82,14 @@ def _caption(
         return "solution", cost, cost and f"cost {cost}"
     if isinstance(event, Backtrack):
         return "backtrack", "", f"{text_of(names[event.variable])} has no value left to try"
-    words = (
-        text_of(names.choice(event.variable, event.values))
-        if isinstance(event, Choice)
-        else "propagation ends"
-    )
+    words = "propagation ends"
+    if isinstance(event, Choice):
+        words = text_of(names.choice(event.variable, event.values))
     pruning = event.pruning
+    if pruning.failed and pruning.wiped_out is not None:
+        return words, "fails", f"{text_of(names[pruning.wiped_out])} has no value left"
     if pruning.failed:
-        return (
-            words,
-            "fails",
-            "fails"
-            if pruning.wiped_out is None
-            else f"{text_of(names[pruning.wiped_out])} has no value left",
-        )
+        return words, "fails", "fails"
     return words, *(_losses(pruning.removed) if isinstance(event, Choice) else ("", ""))
 
 

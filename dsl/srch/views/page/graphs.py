@@ -130,9 +130,10 @@ def graph_film(graph: "StateGraph", total: int) -> Data:
     while step := onward.pop(walk[-1], None):
         captions.append((str(len(walk)), text_of(problem.operators[step.operator].label), ""))
         walk.append(step.head)
-    whole = len(graph.states) == total and len(kept) == len(graph.steps)
-    notes = [f"To keep the page small, it draws {len(graph.states):,} states and {len(kept):,} steps."] * (
-        not whole
-    )
+    notes = []
+    if len(graph.states) != total or len(kept) != len(graph.steps):
+        notes.append(
+            f"To keep the page small, it draws {len(graph.states):,} states and {len(kept):,} steps."
+        )
     picture = network.route([graph.states[at] for at in walk], graph.goals)
     return film("States", captions, [picture], notes, legend=[("route", "a cheapest plan"), ("goal", "goal")])

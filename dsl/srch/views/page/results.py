@@ -12,7 +12,7 @@ from srch.views.page.graphs import graph_film
 from srch.views.page.searches import search_film
 from srch.views.terminal import Terminal, counted, printable
 from srch.views.text.explanations import explanation_lines
-from srch.views.text.results import summary
+from srch.views.text.results import caveats, summary
 from srch.views.text.starts import start_lines
 
 if TYPE_CHECKING:
@@ -32,14 +32,14 @@ def result_data(result: Result, room: int) -> Data:
         result.trace and _search(result.trace, result.plan, room),
         source and source_view(source, room),
     ]
-    remarks = [result.optimal_if and f"It is optimal if {result.optimal_if.rstrip('.')}.", result.reason]
+    remarks = caveats(result)
     if result.plans and len(result.plans) > 1:
         remarks.append("The page shows the first plan.")
     return {
         "title": file_name(source.name) if source else "Result",
         "status": result.status,
         "summary": summary(result),
-        "remarks": [printable(remark[:2000]) for remark in remarks if remark],
+        "remarks": [printable(remark[:2000]) for remark in remarks],
         "facts": [("solver", result.solver), *facts(result.stats)],
         "views": [view for view in views if view],
     }

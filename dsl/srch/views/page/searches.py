@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from srch.api.results.names import NodeNames
+from srch.api.results.names import NodeNames, bound_of
 from srch.problem.problem import State
 from srch.problem.trace import Expansion, Filling, Goal, Node, Order, SearchTrace, Skip, Start
 from srch.views.page.film import Data, Look, Tape, film, sample, sampling_note, start_note, text_of
@@ -31,18 +31,18 @@ def search_film(trace: SearchTrace, plan: Sequence[State], room: int) -> Data | 
     """`plan` lists the states of the answer, if the search gave one."""
     if not trace.events:
         return None
-    ground = (
+    terrain = (
         None
         if trace.assigns
         else map_of(trace.problem, [*plan[:1], *plan[-1:], *(node.state for node in trace.nodes[:2])])
     )
     notes = [trace.note] if trace.note else []
-    if ground and trace.cut and trace.sample:
-        return _sampled(trace, ground, plan, room)
+    if terrain and trace.cut and trace.sample:
+        return _sampled(trace, terrain, plan, room)
     beats = list(_beats(trace))
     filled = [state for beat in beats for state in beat.filled]
-    if ground:
-        picture = _on_map(trace, beats, ground)
+    if terrain:
+        picture = _on_map(trace, beats, terrain)
     elif (
         trace.keeps_reached
         and not trace.assigns
@@ -55,8 +55,8 @@ def search_film(trace: SearchTrace, plan: Sequence[State], room: int) -> Data | 
     if trace.cut or len(beats) < len(trace.events):
         notes.append(start_note(len(beats)))
     legend = _LEGEND + [("filled", "filled dead end")] * (bool(filled) and "grows" not in picture)
-    if ground.grid.has_text if ground else trace.order is Order.F:
-        legend.append(("", _key(trace) if ground else "f = g + h"))
+    if terrain.grid.has_text if terrain else trace.order is Order.F:
+        legend.append(("", _key(trace) if terrain else "f = g + h"))
     return film(
         f"Search by {trace.algorithm}", [beat.caption for beat in beats], [picture], notes, legend=legend
     )
@@ -102,8 +102,8 @@ def _beats(trace: SearchTrace) -> Iterator[Beat]:
                 ("", f"fill {counted(len(event.states), 'dead end')}", "", ""), [], filled=event.states
             )
         elif isinstance(event, Start):
-            bound = event.bound if trace.order is Order.DEPTH else trace.problem.amount(event.bound or 0)
-            words = "start" if event.bound is None else f"start, with bound {text_of(bound)}"
+            bound = bound_of(trace, event)
+            words = "start" if bound is None else f"start, with bound {text_of(bound)}"
             yield Beat(("", words, "", ""), [(root, "frontier") for root in event.roots if root.waits], True)
             done = []
         else:
@@ -127,23 +127,23 @@ def _beats(trace: SearchTrace) -> Iterator[Beat]:
             done = [(returns, "frontier") if returns else (node, "reached")]
 
 
-def _on_map(trace: SearchTrace, beats: list[Beat], ground: Map) -> Data:
+def _on_map(trace: SearchTrace, beats: list[Beat], terrain: Map) -> Data:
     deepest = max((node.g for node in trace.nodes), default=0) or 1
-    tape, used = ground.tape(), set[int]()
+    tape, used = terrain.tape(), set[int]()
     for beat in beats:
         if beat.afresh:
             tape.update((cell, Look()) for cell in used)
         for node, role in beat.roles:
-            text, *small = _figures(trace, node) if ground.grid.has_text else ("",)
-            used.add(cell := ground.cell(node.state))
+            text, *small = _figures(trace, node) if terrain.grid.has_text else ("",)
+            used.add(cell := terrain.cell(node.state))
             tape.set(cell, Look(role, text, tuple(small), _SHADES * node.g // deepest))
-        tape.cut((ground.cell(state), Look("filled")) for state in beat.filled)
+        tape.cut((terrain.cell(state), Look("filled")) for state in beat.filled)
     found = beats[-1].path if isinstance(trace.events[-1], Goal) else []
-    route = [ground.cell(node.state) for node in found]
-    return ground.picture(tape, route, [0] * (len(beats) - 1) + [len(route)], faint=True)
+    route = [terrain.cell(node.state) for node in found]
+    return terrain.picture(tape, route, [0] * (len(beats) - 1) + [len(route)], faint=True)
 
 
-def _sampled(trace: SearchTrace, ground: Map, plan: Sequence[State], room: int) -> Data:
+def _sampled(trace: SearchTrace, terrain: Map, plan: Sequence[State], room: int) -> Data:
     """A long search, from the states that it held at its end, in the order in which it reached them."""
     stride = -(-len(trace.sample) * 3 // room)
     visits = sorted(trace.sample, key=lambda visit: (visit.filled is None, visit.filled, visit.number))[
@@ -151,19 +151,19 @@ def _sampled(trace: SearchTrace, ground: Map, plan: Sequence[State], room: int) 
     ]
     deepest = max(visit.g or visit.depth or 0 for visit in visits) or 1
     ends = [at + 1 for at in sample(len(visits), _FRAMES_OF_A_SAMPLE)]
-    tape, captions = ground.tape(), []
+    tape, captions = terrain.tape(), []
     for begin, end in zip([0, *ends], ends, strict=False):
         for visit in visits[begin:end]:
             role = "filled" if visit.filled else "reached" if visit.expanded else "frontier"
             tape.set(
-                ground.cell(visit.state), Look(role, tint=_SHADES * (visit.g or visit.depth or 0) // deepest)
+                terrain.cell(visit.state), Look(role, tint=_SHADES * (visit.g or visit.depth or 0) // deepest)
             )
         tape.cut()
         last = visits[end - 1]
         words = f"filling, round {last.filled:,}" if last.filled else f"{last.number + 1:,} reached"
         captions.append(("", words, ""))
-    route = list(map(ground.cell, plan))
-    picture = ground.picture(tape, route, [0] * (len(ends) - 1) + [len(route)], faint=True)
+    route = list(map(terrain.cell, plan))
+    picture = terrain.picture(tape, route, [0] * (len(ends) - 1) + [len(route)], faint=True)
     notes = sampling_note(len(ends), trace.reached, "states")
     notes += [f"Only {len(visits):,} of the states are drawn."] * (len(visits) < trace.reached)
     legend = [("reached", "expanded"), ("frontier", "left in the frontier")]

@@ -8,16 +8,24 @@ _CONTEXT = 80  # characters kept on each side of the caret in a very long line
 
 def error_lines(error: SrchError, terminal: Terminal) -> list[str]:
     kind = "internal error:" if isinstance(error, InternalError) else "error:"
-    place = terminal.paint(printable(f"{error.span!r}: "), "bold") if error.span else ""
-    lines = [f"{place}{terminal.paint(kind, 'bold red')} {printable(error.cause)}"]
-    if error.span:
-        lines += excerpt(error.span, terminal)
-    if error.advice:
-        lines.append(f"{terminal.paint('advice:', 'bold cyan')} {printable(error.advice)}")
-    return lines
+    return [
+        *located(f"{terminal.paint(kind, 'bold red')} {printable(error.cause)}", error.span, terminal),
+        *advice_lines(error.advice, terminal),
+    ]
 
 
-def excerpt(span: Span, terminal: Terminal) -> list[str]:
+def located(message: str, span: Span | None, terminal: Terminal) -> list[str]:
+    """A printable message after its place, and over its line of the source."""
+    if span is None:
+        return [message]
+    return [terminal.paint(printable(f"{span!r}: "), "bold") + message, *_excerpt(span, terminal)]
+
+
+def advice_lines(advice: str, terminal: Terminal) -> list[str]:
+    return [f"{terminal.paint('advice:', 'bold cyan')} {printable(advice)}"] if advice else []
+
+
+def _excerpt(span: Span, terminal: Terminal) -> list[str]:
     text, start = span.line_text, span.column - 1
     end = start + min(span.end - span.start, _CONTEXT)
     before, marked, after = text[:start], text[start:end], text[end:]

@@ -7,8 +7,7 @@ from srch.analysis.wording import listed
 from srch.api import ModelError, Plan
 from srch.api.results.explanation import Clause, Explanation, quoted
 from srch.views.terminal import Terminal, counted, printable
-from srch.views.text.plans import fitted
-from srch.views.text.states import on_one_line, shown, variables
+from srch.views.text.states import fitted, on_one_line, shown, variables
 
 _MOST_LINES = 8  # of one list
 _MOST_VALUES = 80  # characters of loop values on a line

@@ -8,8 +8,8 @@ from typing import NamedTuple
 
 from srch.api import Plan, Step
 from srch.problem.values import written
-from srch.views.terminal import Terminal, counted, left, printable, width
-from srch.views.text.states import STOPPED, Changes, on_one_line, shown, variables
+from srch.views.terminal import Terminal, left, left_out, printable, width
+from srch.views.text.states import STOPPED, Changes, fitted, on_one_line, shown, variables
 
 _LONGEST_ON_TERMINAL = 60  # steps
 _KEPT_AT_EACH_END = 15
@@ -38,7 +38,8 @@ def _rows(plan: Plan, terminal: Terminal) -> Iterator[_Row]:
     first = shown(plan.initial) if terminal.pictures else []
     room = _PICTURES_ON_TERMINAL if terminal.columns else _PICTURES_IN_PIPE
     size = sum(len(line) + 1 for line in first)
-    draws_steps = bool(first) and first is not STOPPED and size * (len(plan) - len(hidden)) <= room
+    is_drawn = bool(first) and first is not STOPPED
+    draws_steps = is_drawn and size * (len(plan) - len(hidden)) <= room
     changes, before = Changes(plan.initial.problem), plan.initial
     digits = len(str(len(plan)))
 
@@ -53,15 +54,9 @@ def _rows(plan: Plan, terminal: Terminal) -> Iterator[_Row]:
         if number not in hidden:
             yield _Row(f"{number:{digits}}. {printable(step.label)}", picture(step), f"+{written(step.cost)}")
         elif number == hidden.start:
-            yield _Row("...", [f"{counted(len(hidden), 'more step')}; a pipe or a file gets them all"])
+            yield _Row("...", [left_out(len(hidden), "step")])
         before = step.state
-    if (
-        first
-        and first is not STOPPED
-        and not draws_steps
-        and size <= room
-        and fitted(first, terminal) is first
-    ):
+    if is_drawn and not draws_steps and size <= room and fitted(first, terminal) is first:
         yield _Row("end", shown(plan.final))
 
 
@@ -88,13 +83,3 @@ def _laid_out(rows: list[_Row], terminal: Terminal) -> Iterator[str]:
         price = terminal.paint(cost.rjust(costs), "cyan") if priced else ""
         yield f"{name}{price} {bar} {top}".rstrip()
         yield from (f"{blank} {line}".rstrip() for line in rest)
-
-
-def fitted(picture: list[str], terminal: Terminal, indent: int = 0) -> list[str]:
-    """A picture, or a note in its place if its rows would wrap and fill a terminal."""
-    if terminal.columns is None:
-        return picture
-    wrapped = sum((indent + width(line) - 1) // terminal.columns for line in picture)
-    if wrapped <= _LONGEST_ON_TERMINAL // 2:
-        return picture
-    return [terminal.paint("(too large for this terminal; a pipe or a file gets it)", "dim")]

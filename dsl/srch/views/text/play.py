@@ -6,8 +6,7 @@ from srch.api import Result, Status, Step
 from srch.api.stepping.games import STARTS_LISTED, Sheet, Walk
 from srch.problem.values import as_text, written
 from srch.views.terminal import Terminal, counted, left, printable, width
-from srch.views.text.states import board, on_one_line
-from srch.views.text.validation import picture
+from srch.views.text.states import board, on_one_line, picture
 
 STEPS_LISTED = 24
 
@@ -33,9 +32,9 @@ def choice_lines(steps: Sequence[Step], terminal: Terminal, most: int | None = S
     lines = [
         f"  {''.join(left(entry, size) for entry in entries[row::rows])}".rstrip() for row in range(rows)
     ]
-    return lines + [f"  ... and {len(steps) - len(kept):,} more; `steps` lists them all"] * (
-        len(kept) < len(steps)
-    )
+    if len(kept) < len(steps):
+        lines.append(f"  ... and {len(steps) - len(kept):,} more; `steps` lists them all")
+    return lines
 
 
 def start_lines(walk: Walk) -> list[str]:
@@ -89,7 +88,8 @@ def sheet_lines(sheet: Sheet, terminal: Terminal) -> list[str]:
     if not sheet.unset:
         return [*head, *picture(sheet.state, terminal), ""]
     lines = []
-    for name, _, keys, cells, decode in (each[:5] for each in sheet.problem.declarations):
+    for each in sheet.problem.declarations:
+        name, keys, cells, decode = each.name, each.keys, each.cells, each.decode
         texts = [as_text(decode(sheet.codes[cell])) if cell in sheet.codes else "_" for cell in cells]
         if keys is None:
             lines.append(f"{name} = {texts[0]}")

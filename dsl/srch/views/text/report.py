@@ -9,9 +9,8 @@ from srch.diagnosis.checking.size import Size
 from srch.problem.values import written
 from srch.views.terminal import Terminal, counted, left, printable, width
 from srch.views.text.errors import error_lines
-from srch.views.text.plans import fitted
 from srch.views.text.results import figures
-from srch.views.text.states import on_one_line, shown, variables
+from srch.views.text.states import fitted, on_one_line, shown, variables
 
 _STYLES = {
     Soundness.CONSISTENT: "green",

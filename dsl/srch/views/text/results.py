@@ -6,10 +6,10 @@ from typing import TYPE_CHECKING
 
 from srch.api import Plan, Result, State, Status
 from srch.problem.values import written
-from srch.views.terminal import Terminal, counted, printable
-from srch.views.text.plans import fitted, plan_lines
+from srch.views.terminal import Terminal, counted, left_out, printable
+from srch.views.text.plans import plan_lines
 from srch.views.text.starts import start_lines
-from srch.views.text.states import STOPPED, shown, variables
+from srch.views.text.states import STOPPED, fitted, shown, variables
 
 if TYPE_CHECKING:
     from srch.search import Exploration
@@ -30,10 +30,7 @@ def result_lines(result: Result, terminal: Terminal) -> list[str]:
 
         lines[:0] = trace_lines(result.trace, terminal)
     lines.append(f"{terminal.paint(result.status + ':', STATUS_STYLES[result.status])} {summary(result)}")
-    if result.optimal_if:
-        lines.append(printable(f"It is optimal if {result.optimal_if.rstrip('.')}."))
-    if result.reason:
-        lines.append(printable(result.reason))
+    lines += map(printable, caveats(result))
     if result.explanation:
         from srch.views.text.explanations import explanation_lines
 
@@ -66,8 +63,7 @@ def listed_lines(number: int, answer: Plan | State, terminal: Terminal) -> list[
 def unlisted_lines(count: int, like: Plan | State, terminal: Terminal) -> list[str]:
     if not terminal.columns or count <= _MOST_ON_TERMINAL:
         return []
-    more = counted(count - _MOST_ON_TERMINAL, f"more {_noun(like)}")
-    return [f"... {more}; a pipe or a file gets them all", ""]
+    return [f"... {left_out(count - _MOST_ON_TERMINAL, _noun(like))}", ""]
 
 
 def _noun(answer: Plan | State) -> str:
@@ -100,6 +96,12 @@ def summary(result: Result) -> str:
     if result.bound is not None and result.status is not Status.OPTIMAL:
         parts.append(f"none can be better than {written(result.bound)}")
     return ", ".join(parts)
+
+
+def caveats(result: Result) -> list[str]:
+    """What an unproved optimum rests on, and why the solver stopped short or found nothing."""
+    promise = result.optimal_if and f"It is optimal if {result.optimal_if.rstrip('.')}."
+    return [text for text in (promise, result.reason) if text]
 
 
 def figures(stats: Mapping[str, object]) -> str:

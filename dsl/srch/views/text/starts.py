@@ -6,7 +6,7 @@ from srch.api import Result
 from srch.api.results.result import Start
 from srch.problem.problem import PlanningProblem
 from srch.problem.values import written
-from srch.views.terminal import Terminal, counted, left, width
+from srch.views.terminal import Terminal, counted, left, left_out, width
 from srch.views.text.states import on_one_line
 
 _MOST_ON_TERMINAL = 20  # rows
@@ -19,9 +19,7 @@ def start_lines(result: Result, terminal: Terminal) -> list[str]:
         return []
     problem = starts[0].initial.problem
     assert isinstance(problem, PlanningProblem)
-    chosen = [
-        each for each in problem.declarations if any(problem.first[c.index] is None for c in each.cells)
-    ]
+    chosen = problem.chosen
 
     def name(start: Start) -> str:
         return on_one_line(start.initial, chosen) or "the only start"
@@ -34,7 +32,7 @@ def start_lines(result: Result, terminal: Terminal) -> list[str]:
         for text, status, cost in [("start", "status", "cost"), *rows]
     ]
     if len(kept) < len(starts):
-        lines.append(f"... {counted(len(starts) - len(kept), 'more start')}; a pipe or a file gets them all")
+        lines.append(f"... {left_out(len(starts) - len(kept), 'start')}")
     counts = ", ".join(f"{n:,} {status}" for status, n in Counter(each.status for each in starts).items())
     lines.append(f"{counted(len(starts), 'start')}{'' if result.all_starts else ' so far'}: {counts}")
     if result.worst:

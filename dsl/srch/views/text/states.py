@@ -4,13 +4,14 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import compress
 from operator import ne
 
-from srch.api import LimitReached, State
+from srch.api import LimitReached, ModelError, State
 from srch.problem.problem import Declaration, Problem
 from srch.problem.values import Value, as_text, written
-from srch.views.terminal import printable, right, width
+from srch.views.terminal import Terminal, printable, right, width
 
 _SPARSEST_BOARD = 16  # squares for each entry; pairs further apart are more likely the edges of a graph
 _WIDEST_SPACED_BOARD = 40
+_MOST_WRAPS = 30
 
 STOPPED = ["(`show` was stopped before it had finished)"]
 
@@ -33,6 +34,25 @@ def variables(state: State) -> list[str]:
         rows = board(value) if isinstance(value, dict) and all(map(_is_word, value.values())) else []
         lines += [f"{name} =", *(f"  {row}" for row in rows)] if rows else [_binding(name, value)]
     return lines
+
+
+def picture(state: State, terminal: Terminal) -> list[str]:
+    """A state, indented. `show` may well fail on one that is no answer; then its variables stand in."""
+    try:
+        lines = shown(state)
+    except ModelError as error:
+        lines = [*variables(state), printable(f"(`show` fails here: {error.cause})")]
+    return [f"  {line}".rstrip() for line in fitted(lines or variables(state), terminal, 2)]
+
+
+def fitted(picture: list[str], terminal: Terminal, indent: int = 0) -> list[str]:
+    """A picture, or a note in its place if its rows would wrap and fill a terminal."""
+    if terminal.columns is None:
+        return picture
+    wrapped = sum((indent + width(line) - 1) // terminal.columns for line in picture)
+    if wrapped <= _MOST_WRAPS:
+        return picture
+    return [terminal.paint("(too large for this terminal; a pipe or a file gets it)", "dim")]
 
 
 def _is_word(item: Value) -> bool:

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
 from textwrap import wrap
 
-from srch.api.results.names import LONGEST_NAME, NodeNames, VariableNames
+from srch.api.results.names import LONGEST_NAME, NodeNames, VariableNames, bound_of
 from srch.problem.trace import (
     Backtrack,
     Choice,
@@ -25,7 +25,7 @@ from srch.problem.trace import (
     Trace,
 )
 from srch.problem.values import as_text, written
-from srch.views.terminal import Terminal, counted, left, printable, right, width
+from srch.views.terminal import Terminal, left, left_out, printable, right, width
 
 _USUAL_COLUMNS = 120
 _MOST_ON_TERMINAL = 200  # events
@@ -66,7 +66,7 @@ def trace_lines(trace: Trace, terminal: Terminal) -> list[str]:
         intro = [f"Trace of {trace.algorithm}."]
     outro = []
     if shown < len(trace.events):
-        outro.append(f"... {counted(len(trace.events) - shown, 'more row')}; a pipe or a file gets them all")
+        outro.append(f"... {left_out(len(trace.events) - shown, 'row')}")
     if trace.cut:
         outro.append("The trace was cut here, and the run went on unrecorded.")
     head = [line for text in (*intro, trace.note) if text for line in wrap(printable(text), columns)]
@@ -165,25 +165,21 @@ class _SearchTable:
                 continue
             if not headed:
                 headed = True
-                last = (
-                    "passed over"
-                    if self.trace.algorithm == "reflex"
-                    else "cut off"
-                    if self.lists_dropped
-                    else "reached"
-                )
                 yield from [""] * bool(rounds)
-                yield self.terminal.paint(
-                    self._row("step", "expanded", self._waiting("frontier", self.figures), last), "bold"
-                )
+                yield self._heading()
             if isinstance(event, Start) and event.bound is not None:
-                bound = (
-                    event.bound if self.trace.order is Order.DEPTH else self.trace.problem.amount(event.bound)
-                )
+                bound = bound_of(self.trace, event)
                 yield self.terminal.paint(f"bound: {self.trace.order} <= {written(bound)}", "cyan")
             step += isinstance(event, Expansion | Goal)
             yield from self._rows(moment, step, known)
             known = len(moment.reached)
+
+    def _heading(self) -> str:
+        last = "cut off" if self.lists_dropped else "reached"
+        if self.trace.algorithm == "reflex":
+            last = "passed over"
+        row = self._row("step", "expanded", self._waiting("frontier", self.figures), last)
+        return self.terminal.paint(row, "bold")
 
     def _filling(self, number: int, event: Filling) -> Iterator[str]:
         lead = f"round {number:<3} fills "

@@ -5,13 +5,11 @@ from itertools import groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from srch.api import ModelError, State
 from srch.api.results.answers import Amount
 from srch.problem.values import written
 from srch.views.terminal import Terminal, counted, printable
-from srch.views.text.errors import excerpt
-from srch.views.text.plans import fitted
-from srch.views.text.states import shown, variables
+from srch.views.text.errors import advice_lines, located
+from srch.views.text.states import picture
 
 if TYPE_CHECKING:
     from srch.api.stepping.validation import Judgement, Optimum, Validation
@@ -42,10 +40,10 @@ def _merits(answer: "Judgement", optimum: "Optimum | None") -> str:
     if answer.cost is None or optimum is None:
         return "every constraint holds"
     steps = "" if answer.steps is None else f", {counted(answer.steps, 'step')}"
-    return f"cost {written(answer.cost)}{steps}; {standing(answer.cost, optimum)}"
+    return f"cost {written(answer.cost)}{steps}; {against_optimum(answer.cost, optimum)}"
 
 
-def standing(cost: Amount, optimum: "Optimum") -> str:
+def against_optimum(cost: Amount, optimum: "Optimum") -> str:
     """How far a cost is from the optimum, claiming no more than is proved."""
     best, gap = written(optimum.best), written(abs(cost - optimum.best))
     if cost == optimum.best:
@@ -74,27 +72,16 @@ def _state_lines(answer: "Judgement", terminal: Terminal) -> list[str]:
     return [f"{title}:", *picture(answer.state, terminal), ""]
 
 
-def picture(state: State, terminal: Terminal) -> list[str]:
-    """A state, indented. `show` may well fail on one that is no answer; then its variables stand in."""
-    try:
-        lines = shown(state)
-    except ModelError as error:
-        lines = [*variables(state), printable(f"(`show` fails here: {error.cause})")]
-    return [f"  {line}".rstrip() for line in fitted(lines or variables(state), terminal, 2)]
-
-
 def reason_lines(reasons: Sequence["Reason"], terminal: Terminal) -> list[str]:
     kept = reasons[:_MOST_REASONS_ON_TERMINAL] if terminal.columns else reasons
     lines = []
     for (cause, span, advice), rounds in groupby(kept, attrgetter("cause", "span", "advice")):
-        place = terminal.paint(printable(f"{span!r}: "), "bold") if span else ""
-        lines += [f"{place}{printable(cause)}", *(excerpt(span, terminal) if span else ())]
+        lines += located(printable(cause), span, terminal)
         for reason in rounds:
             known = ("for", reason.loop_values), ("where", reason.values)
             if parts := [f"{word} {_listed(bindings)}" for word, bindings in known if bindings]:
                 lines.append(f"  {', '.join(parts)}")
-        if advice:
-            lines.append(f"{terminal.paint('advice:', 'bold cyan')} {printable(advice)}")
+        lines += advice_lines(advice, terminal)
     return [*lines, f"... and {len(reasons) - len(kept):,} more"] if len(kept) < len(reasons) else lines
 
 

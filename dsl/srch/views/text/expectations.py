@@ -1,23 +1,13 @@
 """The report of `srch test`."""
 
-from __future__ import annotations
-
-from collections import Counter
 from collections.abc import Sequence
-from typing import TYPE_CHECKING
 
 from srch.api import Verdict
+from srch.api.testing.expectations import FileReport, tally
 from srch.views.terminal import Terminal, counted, printable
 from srch.views.text.errors import error_lines
 
-if TYPE_CHECKING:
-    from srch.api.testing.suite import FileReport
-
 _STYLES = {"passed": "green", "skipped": "yellow", "failed": "bold red", "error": "bold red", "empty": "dim"}
-
-
-def tally(reports: Sequence[FileReport]) -> Counter[Verdict]:
-    return Counter(check.verdict for report in reports for check in report.checks)
 
 
 def _counts(reports: Sequence[FileReport]) -> list[str]:

@@ -5,11 +5,11 @@ from collections.abc import Iterator, Sequence
 from srch.api import Plan, Result, State
 from srch.problem.problem import PlanningProblem, Problem
 from srch.problem.values import as_text
-from srch.views.exports.comparison import csv_line
+from srch.views.exports.spreadsheets import csv_line
 from srch.views.text.states import on_one_line
 
 
-def sheet_lines(problem: Problem | None, result: Result, numbered: bool) -> Iterator[str]:
+def csv_lines(problem: Problem | None, result: Result, numbered: bool) -> Iterator[str]:
     """With no answer, only the header."""
     if result.starts is not None:
         yield csv_line(["start", "initial", "status", "cost"])

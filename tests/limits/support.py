@@ -49,7 +49,7 @@ FAMILIES = {
 def finish(process):
     """The exit code, and standard output, which must be one JSON object."""
     out, err = process.communicate(timeout=PATIENCE)
-    assert "Traceback" not in err
+    assert "Traceback" not in err, err
     return process.returncode, json.loads(out)
 
 

@@ -31,7 +31,7 @@ def main() -> NoReturn:
 
     if hasattr(os, "fork") and sys.argv[1:2] and sys.argv[1] in _SUPERVISED:
         with suppress(BlockingIOError):  # the system has no process to spare
-            sys.exit(_supervised())
+            os._exit(_supervised())  # a Ctrl-C while Python winds down would change the code
     sys.exit(_alone())
 
 

@@ -99,6 +99,12 @@ class WorkerSession(Session):
         finally:
             self.board.stage = stage
 
+    def fail(self, error: SrchError) -> Exit:
+        """Python wraps a nudge in another error where it lands in the making of a class."""
+        if isinstance(error, InternalError) and self.budget and self.budget.halted:
+            error = LimitReached(*self.budget.halted)
+        return super().fail(error)
+
     def _finish(self, stream: TextIO, view: View, document: Callable[[], Document]) -> None:
         self.board.stage = Stage.STOPPING
         super()._finish(stream, view, document)

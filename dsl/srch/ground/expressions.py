@@ -325,7 +325,7 @@ class Compiler:
         elif isinstance(node, tree.SetOf):
             code = lambda frame: make_set(site, bounded(site, [item(frame) for item in items]))  # noqa: E731
         elif len(items) == 2:
-            code = partial(_pair, site, *items)
+            code = partial(_pair, site, items[0], items[1])
         else:
             code = lambda frame: bounded(site, tuple([item(frame) for item in items]))  # noqa: E731
         return (

@@ -51,7 +51,7 @@ def measure(site: Site, value: Value) -> tuple[int, int]:
 def _parts(value: Value) -> Collection[Value]:
     if type(value) is ValueSet:
         return () if isinstance(value.members, Domain) else value.members
-    return [*value, *value.values()] if type(value) is dict else value  # type: ignore[no-any-return]
+    return [*value, *value.values()] if type(value) is dict else value
 
 
 def _seems_shallow(value: Value, levels: int) -> bool:
@@ -60,6 +60,7 @@ def _seems_shallow(value: Value, levels: int) -> bool:
         return True
     if not levels:
         return False
+    parts: Collection[Value]
     if type(value) is dict:
         parts = next(reversed(value.items()), ())
     else:

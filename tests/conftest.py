@@ -32,6 +32,15 @@ def private_cache(tmp_path_factory):
 
 
 @pytest.fixture
+def one_child():
+    """Serve a whole test from one process; starting one for each problem would take most of the time."""
+    from srch.child import keeping_children
+
+    with keeping_children():
+        yield
+
+
+@pytest.fixture
 def gallery():
     return ROOT / "models"
 

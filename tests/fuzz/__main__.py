@@ -1,4 +1,4 @@
-"""A long run. From tests/: `python -m fuzz srch --runs 20000`. With atheris, coverage guides it."""
+"""A long run. From tests/: `python -m fuzz srch --seconds 600 --out found`."""
 
 import argparse
 import os
@@ -9,7 +9,7 @@ import traceback
 from collections import Counter
 from contextlib import nullcontext
 from importlib import import_module
-from itertools import islice
+from itertools import takewhile
 from pathlib import Path
 from random import Random
 
@@ -80,7 +80,7 @@ def _guided(atheris, campaign, arguments):
 
     def read(data):
         campaign.read(sum(data[:1]) % len(examples), data[1:].decode(errors="replace"))
-        if campaign.tally.total() >= arguments.runs:
+        if time.process_time() > arguments.seconds:
             campaign.sum_up()
             os._exit(bool(campaign.places))  # libFuzzer never returns
 
@@ -91,10 +91,21 @@ def _guided(atheris, campaign, arguments):
     atheris.Fuzz()
 
 
+def _unguided(campaign, arguments):
+    saved = [(int(path.suffix[1:]), path.read_bytes().decode(errors="replace")) for path in arguments.replay]
+    drawn = campaign.targets.mutants(campaign.target, campaign.examples, arguments.seed)
+    for example, text in saved or takewhile(lambda _: time.process_time() < arguments.seconds, drawn):
+        campaign.read(example, text)
+    campaign.sum_up()
+    return bool(campaign.places)
+
+
 def main():
     parser = argparse.ArgumentParser(description="Feed a reader mutated inputs.")
-    parser.add_argument("target", choices=["srch", "expressions", "pddl", "plans", "tables", "data"])
-    parser.add_argument("--runs", type=int, default=10_000)
+    parser.add_argument(
+        "target", choices=["srch", "expressions", "pddl", "plans", "tables", "workbooks", "data"]
+    )
+    parser.add_argument("--seconds", type=float, default=60, help="of CPU")
     parser.add_argument("--seed", type=int, default=0)
     parser.add_argument("--out", type=Path, required=True, help="a folder for failing inputs and the corpus")
     parser.add_argument("--atheris", action="store_true", help="keep and mutate inputs that reach new code")
@@ -104,14 +115,8 @@ def main():
     atheris = import_module("atheris") if arguments.atheris else None
     with atheris.instrument_imports(include=["srch"], exclude=_UNWATCHED) if atheris else nullcontext():
         campaign = Campaign(arguments.target, arguments.out)
-    if atheris:
-        _guided(atheris, campaign, arguments)
-    saved = [(int(path.suffix[1:]), path.read_bytes().decode(errors="replace")) for path in arguments.replay]
-    drawn = campaign.targets.mutants(campaign.target, campaign.examples, arguments.seed)
-    for example, text in saved or islice(drawn, arguments.runs):
-        campaign.read(example, text)
-    campaign.sum_up()
-    return bool(campaign.places)
+    with import_module("srch.child").keeping_children():
+        return _guided(atheris, campaign, arguments) if atheris else _unguided(campaign, arguments)
 
 
 sys.exit(main())

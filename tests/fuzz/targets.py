@@ -1,15 +1,20 @@
 """What is fuzzed. A target has examples, each a context and a text, and reads a text in a context."""
 
+import io
 import json
 import re
 import tempfile
+import zipfile
 import zlib
 from collections.abc import Callable
 from contextlib import suppress
+from datetime import date
 from functools import cache
 from pathlib import Path
 from random import Random
 from typing import NamedTuple
+
+import openpyxl
 
 import srch
 from differential.allowance import Allowance
@@ -17,17 +22,18 @@ from fuzz.mutation import datum, expression, mutated, pddl_form
 from pddl.random_tasks import RandomTask
 from random_models import constraint_model, planning_model
 from search.support import running
-from srch.api.data import read_data
-from srch.api.exact_json import dumps
+from srch.api.inputs.data import read_data
+from srch.api.inputs.workbooks import sheet_text
+from srch.api.results.plain_data import dumps
 from srch.errors import LimitReached, ModelError, UsageError
 from srch.ground import Typed
 from srch.problem.outcome import Status
 from srch.solvers import SOLVERS
 from srch.views.documents import error_document
-from srch.views.errors import error_lines
-from srch.views.results import result_lines
 from srch.views.terminal import Terminal
-from srch.views.validation import validation_lines
+from srch.views.text.errors import error_lines
+from srch.views.text.results import result_lines
+from srch.views.text.validation import validation_lines
 
 GALLERY = {
     path.stem: path.read_text("utf-8") for path in sorted(Path(__file__).parents[2].glob("models/*.srch"))
@@ -81,7 +87,7 @@ def _loaded(text, params=None):
 
 
 def _solved(model, solver):
-    result = model.solve(solver, horizon=4, budget=(budget := _allowance()))
+    result = model.solve(solver, horizon=4, explain=True, budget=(budget := _allowance()))
     budget.lift()
     _shown(result_lines(result, Terminal(columns=80)), result.as_dict())
     return result
@@ -199,6 +205,38 @@ def _read_table(context, text):
     _solved(_template(GALLERY[name]).with_params({parameter: text}, budget=_allowance(0.1)), "greedy")
 
 
+@cache
+def _workbook_parts():
+    book, file = openpyxl.Workbook(), io.BytesIO()
+    for row in (
+        ["from", "to", "km", "one_way"],
+        ["Station", "Harbour", 2.5, "no"],
+        ["Park", date.min, 3, True],
+    ):
+        book.active.append(row)
+    book.save(file)
+    with zipfile.ZipFile(file) as archive:
+        return {name: archive.read(name).decode() for name in archive.namelist() if "theme" not in name}
+
+
+def _sheets():
+    parts = [(name, text) for name, text in _workbook_parts().items() if name.startswith("xl/")]
+    return parts + [part for part in parts if "worksheets" in part[0]] * 4
+
+
+def _read_sheet(part, text):
+    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
+        for name, content in (_workbook_parts() | {part: text}).items():
+            archive.writestr(name, content.encode(errors="replace"))
+    _read_table(("route", "roads"), sheet_text("roads.xlsx", file.getvalue(), None))
+
+
+def _cell_name(rng, names):
+    return rng.choice(
+        [f'"{rng.choice(["A", "Z", "ZZZZZZZ", ""])}{10 ** rng.choice([0, 1, 2, 11]) - 1}"', datum(rng, names)]
+    )
+
+
 def _read_data(name, text):
     if name in _DATA:
         with tempfile.TemporaryDirectory() as folder:
@@ -219,5 +257,6 @@ TARGETS = {
     "pddl": Target(_tasks, _read_model, pddl_form),
     "plans": Target(_answers, _read_answer, datum),
     "tables": Target(_tables, _read_table, datum),
+    "workbooks": Target(_sheets, _read_sheet, _cell_name),
     "data": Target(lambda: [*_DATA.items()] * 4 + [*_TYPED.items()], _read_data, datum, has_places=False),
 }

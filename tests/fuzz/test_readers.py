@@ -7,11 +7,19 @@ import pytest
 
 from fuzz.targets import TARGETS, mutants, outcome_of
 
-RUNS = {"srch": 500, "expressions": 500, "pddl": 500, "plans": 500, "tables": 200, "data": 500}
+RUNS = {
+    "srch": 500,
+    "expressions": 500,
+    "pddl": 500,
+    "plans": 500,
+    "tables": 150,
+    "workbooks": 200,
+    "data": 500,
+}
 
 
 @pytest.mark.parametrize("name", TARGETS)
-def test_any_input_gets_an_answer_or_an_error(name):
+def test_any_input_gets_an_answer_or_an_error(name, one_child):
     target, outcomes = TARGETS[name], Counter()
     examples = target.examples()
     for example, text in islice(mutants(target, examples, seed=0), RUNS[name]):

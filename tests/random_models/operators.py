@@ -103,10 +103,18 @@ def _opposite(value):
     return tuple(-element for element in value) if isinstance(value, tuple) else -value
 
 
-def random_operator(scope, name, costs):
-    """`costs` is "unit", "positive", "free" (some cost nothing) or "decimal"."""
+def random_operator(scope, name, costs, indexed=False):
+    """`costs` is "unit", "positive", "free" (some cost nothing) or "decimal".
+
+    If it is `indexed`, its first parameter must equal `x`, as a road's first town must be where one is.
+    """
     rng, operator = scope.rng, Operator(name)
-    for _ in range(rng.choice([0, 1, 1, 1, 2])):
+    if indexed:
+        parameter, values = scope.fresh_name(), scope.variables[0].domain
+        operator.parameters[parameter] = values
+        operator.pres.append(compare(named("x", live=True), "==", named(parameter)))
+        scope = scope.bind("int", named(parameter), values)
+    for _ in range(rng.choice([0, 1, 1, 1, 2]) - indexed):
         kind, values = _parameter_domain(scope)
         parameter = scope.fresh_name()
         operator.parameters[parameter] = values

@@ -45,7 +45,7 @@ class PlanningModel:
 
 
 def planning_model(seed, style="plain", small=False):
-    """The other styles are "puzzle" and "large". srch may refuse a large model for passing 64 bits."""
+    """The other styles are "puzzle", "indexed" and "large", which srch may refuse for passing 64 bits."""
     rng = Random(f"planning {seed}")
     while True:
         world = _World(rng, style, small)
@@ -65,7 +65,7 @@ class _World:
         if self.is_puzzle:
             self._make_puzzle()
         else:
-            self._make_anything(style == "large")
+            self._make_anything(style)
         self.cells = [(each, key) for each in self.variables for key in each.keys]
         self.position = {(each.name, key): at for at, (each, key) in enumerate(self.cells)}
         self.fault = False
@@ -76,9 +76,11 @@ class _World:
         self.initially, self.constraints = [], []
         self.operators = puzzle_operators(self.scope, self.rng.choice(_COSTS))
 
-    def _make_anything(self, large):
+    def _make_anything(self, style):
         rng = self.rng
-        variables = random_variables(rng, rng.choice([12, 24, 36] if self.small else [60, 300, 2000]), large)
+        variables = random_variables(
+            rng, rng.choice([12, 24, 36] if self.small else [60, 300, 2000]), style == "large"
+        )
         self.scope = scope = Scope(rng, variables, risk=rng.choice([0, 0, 0, 0, 0, 0.15, 0.5]))
         for _ in range(rng.choice([0, 0, 1, 2])):
             scope.define()
@@ -91,7 +93,7 @@ class _World:
         self.constraints = [scope.statement_condition(rng.randint(1, 2)) for _ in range(scope.chance(0.4))]
         costs = rng.choice(_COSTS)
         count = rng.randint(1, 2 if self.small else 4)
-        self.operators = [random_operator(scope, f"op{n}", costs) for n in range(count)]
+        self.operators = [random_operator(scope, f"op{n}", costs, style == "indexed") for n in range(count)]
         self.variables = list(variables)
         if scope.chance(0.02 if self.small else 0.12):
             self._widen()

@@ -63,6 +63,24 @@ def test_a_workbook_reads_the_same(route, tmp_path):
 
 
 @pytest.mark.parametrize(
+    ("cell", "value", "cause"),
+    [
+        ("L999999", 1, "reaches row 999,999 and column 12"),
+        ("XFD1048576", 1, "Cannot read the workbook"),
+        ("A2", -(2.0**62), "impossible date"),
+    ],
+)
+def test_a_workbook_that_defeats_its_reader_is_refused(cell, value, cause, route, tmp_path):
+    book = openpyxl.Workbook()
+    book.active["A1"], book.active[cell] = "from", value
+    book.active[cell].number_format = "yyyy-mm-dd"
+    book.save(file := tmp_path / "roads.xlsx")
+    ran = route(file)
+    assert ran.code == 2
+    assert cause in ran.json["error"]["message"]
+
+
+@pytest.mark.parametrize(
     ("text", "row", "cause"),
     [
         (PLAIN.replace(",2,", ",,"), 3, "empty cell"),
@@ -138,6 +156,11 @@ def test_bad_data_is_refused_at_its_line(name, text, command, write):
 def test_a_written_key_that_cannot_be_one_is_refused():
     with pytest.raises(srch.ModelError, match="A dict's key"):
         srch.loads("param km = {(0, 1): 2} var x: 0..len(km)", {"km": {"([0], 1)": 2}})
+
+
+@pytest.mark.filterwarnings("error")
+def test_yaml_may_reuse_an_anchor_in_silence(write):
+    assert srch.read_data(write("a: &x 1\nb: &x 2\nc: *x", "d.yaml")) == {"a": 1, "b": 2, "c": 2}
 
 
 def test_a_path_stands_for_its_text(gallery, write):

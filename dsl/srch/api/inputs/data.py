@@ -71,8 +71,10 @@ def _yaml(source: Source) -> object:
     from ruamel.yaml import YAML
     from ruamel.yaml.error import YAMLError
 
+    yaml = YAML(typ="safe", pure=True)
+    yaml.composer.warn_double_anchors = False  # they are legal, and the warning would be printed
     try:
-        return YAML(typ="safe", pure=True).load(source.text)
+        return yaml.load(source.text)
     except (YAMLError, TypeError) as error:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or str(error).partition("\n")[0]

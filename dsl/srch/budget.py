@@ -66,6 +66,7 @@ class Budget:
         self.megabytes = None if megabytes is None else float(megabytes)
         self.on_progress = on_progress
         self.interrupted = self.lifted = False
+        self.check_more: Callable[[], None] | None = None  # raises for a limit that a solver sets itself
         self._process = psutil.Process()
         self._measure_child: Callable[[], None] | None = None
         self.overhead = overhead
@@ -154,6 +155,8 @@ class Budget:
         now = time.monotonic()
         if self.seconds is not None and now - self.started >= self.seconds + self._overtime:
             raise out_of_time(self.seconds)
+        if self.check_more:
+            self.check_more()
         if now >= self._next_reading:
             if self._measure_child:
                 self._measure_child()

@@ -1,9 +1,13 @@
 """Planning models on the constraint solvers."""
 
+import time
+from itertools import count
+
 import pytest
 
 import srch
 from srch.bridges import unrolling
+from srch.bridges.unrolling import allowance
 from srch.budget import Budget
 from srch.child import keeping_children
 from srch.errors import ModelError
@@ -121,3 +125,19 @@ def test_the_default_time_limit_yields_to_the_users_limits(monkeypatch):
     assert "by default" in result.reason
     assert model.solve("cpsat", budget=Budget(seconds=60)).status == "optimal"
     assert model.solve("cpsat", horizon=12).status == "optimal"
+
+
+def test_the_default_limit_is_not_spent_by_waiting(monkeypatch):
+    """Each look at the clock finds that a second has passed, as if other programs had the processor."""
+    clock = count(time.monotonic(), 1)
+    with monkeypatch.context() as patch:
+        patch.setattr(time, "monotonic", lambda: next(clock))
+        patch.setattr(allowance, "_processor_seconds", lambda: 0)
+        assert srch.loads(FLY_OR_WALK).solve("backtrack").status == "optimal"
+
+
+def test_the_default_limit_ends_a_long_run(monkeypatch, gallery):
+    monkeypatch.setattr(unrolling, "DEFAULT_SECONDS", 0.3)
+    result = srch.load(gallery / "hanoi.srch", {"n": 7}).solve("python-constraint")
+    assert result.status == "unknown"
+    assert "0.3 s of processor time" in result.reason

@@ -137,7 +137,10 @@ class Tour(NamedTuple):
 
 
 class Task(NamedTuple):
-    """Its parts are affine, and `start + length == end`. A task that is present has a positive length."""
+    """Its parts are affine, and `start + length == end`.
+
+    A task that is present has a positive length: CP-SAT would not let an empty one lie inside another.
+    """
 
     start: Linear
     length: Linear

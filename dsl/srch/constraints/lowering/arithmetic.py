@@ -1,5 +1,7 @@
 """A pass in which arithmetic that solvers lack, or define in their own way, is spelt out.
 
+CP-SAT, for one, truncates a quotient and refuses a negative modulus.
+
 Takes any system. Guarantees that no Quotient, Remainder or Isqrt is left. A function of one small variable
 becomes a table keyed by it; the rest get helper variables, and conditions that leave each just one value.
 """

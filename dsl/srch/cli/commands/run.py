@@ -98,10 +98,11 @@ def run(
 
     result = _with_trace_in_time(result, budget)
     reports = _pictures(result, mermaid, dot, html)
-    if csv is not None:
-        is_printed = listing is not None and listing.count > 0
-        reports[csv] = (lambda: []) if is_printed else csv_report(model, result, list_all, csv)
-    if listing and (csv is None or not listing.count):
+    if csv is not None and listing and listing.count:
+        reports[csv] = list  # no lines: its rows are out already
+    elif csv is not None:
+        reports[csv] = csv_report(model, result, list_all, csv)
+    elif listing:
         listing.close()
     lines = competition_lines if is_pddl(sources[0]) else result_lines
     told = result if trace else replace(result, trace=None)

@@ -85,6 +85,15 @@ def test_auto_leaves_a_thin_space_to_plain_search(monkeypatch):
     assert (outcome.cost, outcome.solver, outcome.heuristic) == (511, "bfs", None)
 
 
+def test_asking_auto_to_derive_still_follows_a_guide_and_proves_its_plan(monkeypatch):
+    monkeypatch.setattr(auto, "PROOF_EFFORT", 1)
+    tour = solve(gallery_problem("knights_walk.srch", rows=6, columns=6), "auto", heuristic="auto")
+    assert (tour.status, tour.cost, tour.solver) == (Status.OPTIMAL, 35, "dfs")
+    guided = problem_of(CELLS + "\nguide wrong = count(tile[p] != last[p] for p in Cell)", **EIGHT)
+    outcome = solve(guided, "auto", heuristic="auto")
+    assert (outcome.status, outcome.cost) == (Status.OPTIMAL, 31)
+
+
 def test_blocks_get_the_relaxation():
     problem = gallery_problem("blocks.srch", start=["ABCD", "EFG"], target=["GACEBDF"])
     outcome = solve(problem, "astar", heuristic="auto")

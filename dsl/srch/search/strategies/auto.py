@@ -85,6 +85,7 @@ class _Auto:
         bulk = max(1, attempt.model.width // _NARROW)
         self.hard = HARD // bulk
         self.effort = PROOF_EFFORT // bulk
+        self.asked_to_derive = attempt.options.heuristic == "auto"
 
     @cached_property
     def derivation(self) -> Derivation:
@@ -96,10 +97,8 @@ class _Auto:
         attempt, estimate = self.attempt, self.attempt.estimate
         if self.plain.advance(_FIRST_TURN):
             return
-        if attempt.options.heuristic == "auto":
-            may_be_small = self.derivation.sample.novelty < _TANGLED
-            if (may_be_small and self.plain.advance(_SMALL)) or self._derive():
-                return
+        if self.asked_to_derive and self._derive_early():
+            return
         if len(attempt.problem.operators) <= _FEW_OPERATORS and attempt.refute():
             return
         if estimate and estimate.is_guide:
@@ -109,11 +108,23 @@ class _Auto:
         if not attempt.is_settled:
             self._search_soundly()
 
-    def _follow_guide(self, guide: Estimate) -> None:
+    def _derive_early(self) -> bool:
+        """Return whether that ended the matter. A guide, and a space that may be small, get a short try."""
+        attempt, estimate = self.attempt, self.attempt.estimate
+        if estimate and estimate.is_guide:
+            self._follow_guide(estimate, longest_turn=_SMALL)
+            if attempt.is_settled:
+                return True
+        may_be_small = self.derivation.sample.novelty < _TANGLED
+        return (may_be_small and self.plain.advance(_SMALL)) or self._derive()
+
+    def _follow_guide(self, guide: Estimate, longest_turn: int = INT_MAX) -> None:
         """Some guides rank a state's successors, and others all states: try both, in ever longer turns."""
         searches = [_Search(self.attempt, name, guide, None) for name in ("dfs", "greedy")]
         expansions = _FIRST_TURN
-        while not any(search.advance(expansions) for search in (*searches, self.plain)):
+        while expansions <= longest_turn and self.attempt.outcome.cost is None:
+            if any(search.advance(expansions) for search in (*searches, self.plain)):
+                return
             expansions *= 2
 
     def _follow_heuristic(self, heuristic: Estimate) -> None:
@@ -173,8 +184,8 @@ class _Auto:
         from srch.search.strategies.relaxed import settle
 
         self.plain.driver = None
-        has_plan = self.attempt.outcome.cost is not None
-        settle(self.attempt, task, self.effort // task.size if has_plan else INT_MAX)
+        is_rationed = self.attempt.outcome.cost is not None and not self.asked_to_derive
+        settle(self.attempt, task, self.effort // task.size if is_rationed else INT_MAX)
 
     def _beats(self, stage: Stage, rival: _Search) -> bool:
         """Whether a derived estimate promises enough, by its value at the start, to begin again with it."""
@@ -201,8 +212,12 @@ class _Auto:
         return self._within_effort(search, expansions)
 
     def _within_effort(self, search: _Search, expansions: int) -> bool:
-        """Once there is a plan, a search that has used up the effort for a proof counts as ended."""
+        """Once there is a plan, a search that has used up the effort for a proof counts as ended.
+
+        A derived estimate that was asked for has no such ration.
+        """
         if self.attempt.outcome.cost is None:
             return search.advance(expansions)
-        turns = range(0, expansions, _PROOF_TURN)
-        return any(search.has_generated(self.effort) or search.advance(_PROOF_TURN) for _ in turns)
+        is_asked_for = self.asked_to_derive and search.estimate and search.estimate.is_derived
+        effort, turns = INT_MAX if is_asked_for else self.effort, range(0, expansions, _PROOF_TURN)
+        return any(search.has_generated(effort) or search.advance(_PROOF_TURN) for _ in turns)

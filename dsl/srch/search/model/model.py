@@ -60,7 +60,8 @@ class Model:
         successors = self._expansion_code(tables)
         self.branching = successors.most
         goal, constraints = problem.goal, problem.constraints
-        self.steps_may_fault = any(each.faults for each in (constraints, *templates(problem.operators)))
+        operators = templates(problem.operators)
+        self.steps_may_fault = bool(constraints.faults) or any(each.faults for each in operators)
         lines = [
             *successors.lines,
             *self._function(tables, "is_goal", goal.holds, goal.faults, self._noting(_GOAL)),

@@ -79,7 +79,7 @@ def test_every_solver_by_default(command, write, in_process):
 @pytest.mark.parametrize("asked", [("-s", "astar:lmcut"), ("-s", "astar", "--heuristic", "lmcut")])
 def test_a_relaxation_needs_no_declaring(command, write, in_process, asked):
     ran = command("compare", write(DETOUR), *asked, "--json")
-    assert (column(ran, "heuristic"), column(ran, "cost")) == (["lmcut"], [3])
+    assert (column(ran, "status"), column(ran, "cost")) == (["optimal"], [3])  # `wild` would give 5
 
 
 def test_dearer_answers_and_bad_heuristics_are_no_disagreement(command, write, in_process):
@@ -182,9 +182,13 @@ def test_an_export_never_replaces_an_input(command, write, tmp_path):
 
 
 def busy_worker(process, runs_before=0):
-    """The process of a run, once so many others have come and gone."""
+    """The process of a run, once so many others have come and gone. The command's own child starts them."""
+    return child_of(child_of(process), runs_before)
+
+
+def child_of(process, before=0):
     seen, deadline = [], time.monotonic() + 30
-    while len(seen) <= runs_before:
+    while len(seen) <= before:
         assert time.monotonic() < deadline
         seen += [child for child in psutil.Process(process.pid).children() if child not in seen]
         time.sleep(0.005)
@@ -214,7 +218,7 @@ def test_a_crash_spoils_one_run(spawn, gallery):
 def test_no_process_outlives_a_killed_command(spawn, gallery):
     process = spawn("compare", gallery / "hanoi.srch", "-s", "cpsat", "-p", "n=10", "--time-limit", 60)
     worker = busy_worker(process)
-    family = [worker, busy_worker(worker)]
+    family = [child_of(process), worker, child_of(worker)]
     process.kill()
     _, alive = psutil.wait_procs(family, timeout=3)
     assert [each for each in alive if each.status() != psutil.STATUS_ZOMBIE] == []

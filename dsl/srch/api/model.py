@@ -282,7 +282,7 @@ class Model:
     def evaluate(self, expression: str, state: State) -> Any:
         """The value of any expression of the language in a state or a solution."""
         expect("expression", expression, str, "Give its text.")
-        if not is_state_of(self.problem, state):
+        if not is_state_of(state, self.problem):
             raise UsageError("This is not a state of this model.", "Take one from a result or from `space`.")
         return plain(self.inspector.evaluate(expression, state.codes))
 

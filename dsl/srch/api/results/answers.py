@@ -81,7 +81,7 @@ class State(Mapping[str, Any]):
         return [plain(value) for value in self.problem.show(self.codes)]
 
 
-def is_state_of(problem: Problem, value: object) -> TypeGuard[State]:
+def is_state_of(value: object, problem: Problem) -> TypeGuard[State]:
     """A problem that was restated, as with another start, shares its states with the original."""
     return isinstance(value, State) and value.problem.variables is problem.variables
 

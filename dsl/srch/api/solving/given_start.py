@@ -32,7 +32,7 @@ class GivenStarts:
         self._idle: list[Planner] = []  # generated code has scratch arrays, so each serves one thread
 
     def problem_from(self, start: Mapping[str, Any]) -> PlanningProblem:
-        codes = tuple(start.codes) if is_state_of(self.problem, start) else self._encoded(start)
+        codes = tuple(start.codes) if is_state_of(start, self.problem) else self._encoded(start)
         problem = starting_at(self.problem, codes)
         if not Evaluator(problem).is_initial(codes):
             reason = self._inspector.unmet(tree.Constraint, codes)[0]

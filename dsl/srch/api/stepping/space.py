@@ -150,7 +150,7 @@ class StateSpace:
         return call._replace(name=names[0]) if len(names) == 1 else call
 
     def _codes(self, state: State) -> ground.State:
-        if not is_state_of(self.problem, state):
+        if not is_state_of(state, self.problem):
             raise UsageError(
                 "This is not a state of this model.", "Take one from `initial_states` or a step."
             )

@@ -60,7 +60,7 @@ def _seems_shallow(value: Value, levels: int) -> bool:
         return True
     if not levels:
         return False
-    parts: Collection[Value]
+    parts: Value  # a tuple, list or dict, all of which can be reversed
     if type(value) is dict:
         parts = next(reversed(value.items()), ())
     else:

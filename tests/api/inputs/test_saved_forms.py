@@ -111,6 +111,7 @@ def test_a_flawed_table_is_refused_by_file_and_row(text, row, cause, route, writ
             '[{"room": "007"}, {"room": "12"}, {"room": "Lab"}]',
         ),
         (",A,B\nA,0,1", 'csv(t, "")', '{"A": {"": "A", "A": 0, "B": 1}}'),
+        ('Roads\n\na;n\n"x\0;";1,5\ny;2', "csv(t)[1]", '{"a": "y", "n": 2}'),
         ("name,tags\nx,a;b;c\ny,d;e;f", "csv(t)[1]", '{"name": "y", "tags": "d;e;f"}'),
     ],
 )

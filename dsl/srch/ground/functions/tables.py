@@ -95,7 +95,7 @@ def _delimiter(text: str) -> str:
     # The standard library's sniffer is misled by titles and by decimal commas.
     from clevercsv import Sniffer
 
-    dialect = Sniffer().detect(sample, delimiters=[",", ";", "\t"])
+    dialect = Sniffer().detect(sample.replace("\0", ""), delimiters=[",", ";", "\t"])  # it refuses NUL
     return (dialect and dialect.delimiter) or ","
 
 

@@ -125,10 +125,12 @@ def test_threads_agree_where_there_is_no_plan_and_several_starts(monkeypatch):
 def test_a_limit_stops_the_threads(monkeypatch):
     monkeypatch.setattr(deepening, "MOST_REMEMBERED", 1)
     monkeypatch.setattr(subtrees, "SHARED_AFTER", 0)
-    before = threading.active_count()
+    before = set(threading.enumerate())
     outcome = run(problem_of(HANOI, n=12), "ids", Budget(1), threads=2)
     assert outcome.status is Status.UNKNOWN and "time limit" in outcome.reason
-    assert threading.active_count() == before
+    for thread in set(threading.enumerate()) - before:
+        thread.join(30)  # LLVM cannot be stopped, so a compilation that the limit cut off ends by itself
+        assert not thread.is_alive()
 
 
 @pytest.mark.parametrize("algorithm", ["astar", "idastar", "auto"])

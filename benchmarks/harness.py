@@ -43,6 +43,12 @@ class NoData(Exception):
     pass
 
 
+class NoAnswer(Exception):
+    def __init__(self, arguments: Sequence[str], code: int) -> None:
+        super().__init__(f"`{' '.join(arguments)}` exited {code} or lacks the known answer.")
+        self.code = code
+
+
 class Usage(NamedTuple):
     cpu: float
     wall: float
@@ -114,7 +120,7 @@ class Bench(NamedTuple):
             output.seek(0)
             text, answer = output.read(), command.answer
             if process.returncode or not (answer(text) if callable(answer) else re.search(answer, text)):
-                sys.exit(f"`{' '.join(arguments)}` exited {process.returncode} or lacks the known answer.")
+                raise NoAnswer(arguments, process.returncode)
         largest_process = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
         return Usage(used.ru_utime + used.ru_stime, wall, max(largest_process, peak()) / 2**20)
 

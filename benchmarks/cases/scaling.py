@@ -3,8 +3,10 @@
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
-from benchmarks.harness import Bench, Command, srch
+from benchmarks.harness import Bench, NoAnswer, Usage, row, srch
 
+_SECONDS = 20
+_UNKNOWN = 3  # the exit code
 _SEARCHES = ("auto", "bfs", "astar", "idastar")
 _CONSTRAINTS = ("auto", "ac3", "min-conflicts", "cpsat", "python-constraint")
 
@@ -68,13 +70,35 @@ SHAPES = [
 
 
 def rows(bench: Bench) -> Iterator[str]:
-    def job(shape: Shape, size: int, solver: str) -> Command:
+    """For each shape, the solver whose time grows most. One that meets the time limit is named instead."""
+
+    def measured(shape: Shape, size: int, solver: str) -> Usage | None:
         model = bench.scratch / f"{size}.srch"
         model.write_text(shape.text(size))
-        return srch("run", model, "-s", solver, "--json", answer='"status": "(optimal|solved)"')
+        options = "-s", solver, "--time-limit", str(_SECONDS), "--json"
+        try:
+            return bench.measure(srch("run", model, *options, answer='"status": "(optimal|solved)"'))
+        except NoAnswer as miss:
+            if miss.code != _UNKNOWN:
+                raise
+            return None
 
     for shape in SHAPES:
-        for solver in shape.solvers:
-            large, small = job(shape, shape.size, solver), job(shape, shape.size // 10, solver)
-            title = f"{shape.size:,} {shape.title}, {solver}"
-            yield bench.once().compare(title, large, "a tenth as many", small, "ratios ≤ 12")
+        pairs = {
+            solver: [large, small]
+            for solver in shape.solvers
+            if (large := measured(shape, shape.size, solver))
+            and (small := measured(shape, shape.size // 10, solver))
+        }
+        title, late = (
+            f"{shape.size:,} {shape.title}",
+            [f"`{each}`" for each in shape.solvers if each not in pairs],
+        )
+        target = "ratios ≤ 12" + (
+            f"; missed: no answer in {_SECONDS} s from {', '.join(late)}" if late else ""
+        )
+        if pairs:
+            worst = max(pairs, key=lambda solver: pairs[solver][0].cpu / pairs[solver][1].cpu)
+            yield row(f"{title}, `{worst}`", "a tenth as many", pairs[worst], target)
+        else:
+            yield f"| {title} | | | | | | | | {target} |"

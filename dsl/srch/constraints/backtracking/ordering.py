@@ -20,6 +20,9 @@ BRANCH = 5
 
 _MOST_TRIED = 4096  # values of one variable that are tried one by one
 _MOST_TRIED_FOR_BOUNDS = 16  # the same, if only its bounds matter and the order is left to the solver
+# Comparing all variables at every choice takes quadratic time, so of very many only the next few compete.
+_MOST_SCANNED = 20_000
+_WINDOW = 1024
 _HUGE = 1 << 24  # larger domains count as this large, so that a size times a blame fits 64 bits
 
 
@@ -110,11 +113,12 @@ class MostConstrained(Ordering):
 
     @inline
     def best(self, store: Store, first: int) -> int:
-        store.work += (self.helpers - first) >> 2
+        stop = self.helpers if self.helpers - first <= BRANCH * _MOST_SCANNED else first + BRANCH * _WINDOW
+        store.work += (stop - first) >> 2
         best = first
         fewest = _HUGE + 1
         blame = 1
-        for branch in range(first, self.helpers, BRANCH):
+        for branch in range(first, stop, BRANCH):
             size = min(store.size(branch), _HUGE)
             if is_open(store, branch) and size * blame < fewest * store.cells[store.code[branch] + BLAME]:
                 best = branch

@@ -7,6 +7,7 @@ from contextlib import contextmanager, suppress
 from enum import IntEnum
 from typing import TextIO, TypeVar
 
+from srch.api.inputs.files import reserve_to_read
 from srch.api.results.plain_data import dumps
 from srch.budget import CTRL_C, Budget
 from srch.errors import InternalError, Interrupted, LimitReached, ModelError, SrchError, UsageError
@@ -50,13 +51,14 @@ class Session:
         self.budget: Budget | None = None
         self._progress: ProgressLine | None = None
 
-    def start(self, seconds: float | None, megabytes: float | None) -> Budget:
-        """The budget of the work, tied to Ctrl-C and to the progress line."""
+    def start(self, seconds: float | None, megabytes: float | None, inputs: Sequence[str] = ()) -> Budget:
+        """The budget of the work that reads the files `inputs`, tied to Ctrl-C and to the progress line."""
         budget = self.budget = self._new_budget(seconds, megabytes)
         budget.interrupted = self.interrupted
         if sys.stderr.isatty():
             self._progress = ProgressLine(sys.stderr, budget)
             budget.on_progress = self._progress.draw
+        reserve_to_read(inputs, budget)
         return budget
 
     def _new_budget(self, seconds: float | None, megabytes: float | None) -> Budget:

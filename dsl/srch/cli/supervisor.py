@@ -25,8 +25,8 @@ from srch.lifeline import die_with, pause_for
 
 # Seconds past a limit, as `_Overrun` counts them.
 _FIRST_NUDGE = 0.15
-_LAST_NUDGE = 0.55
-_KILL = 0.7
+_LAST_NUDGE = 0.45
+_KILL = 0.6
 _MOST_STRETCH = 5  # how far a busy machine may stretch those
 _ONE_KEYPRESS = 0.05  # `timeout` and some shells send one Ctrl-C twice
 

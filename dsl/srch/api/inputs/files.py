@@ -8,6 +8,7 @@ from pathlib import Path
 from typing import BinaryIO
 
 from srch.api.inputs.arguments import expect_path, plain_values
+from srch.budget import Budget
 from srch.errors import ModelError, Source, Span, UsageError, did_you_mean
 from srch.ground import FileText
 
@@ -54,6 +55,13 @@ def _read_bytes(name: str, stream: BinaryIO | None = None) -> bytes:
     if len(data) > LARGEST_FILE_MB << 20:
         raise UsageError(f"`{name}` is larger than {LARGEST_FILE_MB} MB.", "Check the file's name.")
     return data
+
+
+def reserve_to_read(names: Iterable[str], budget: Budget) -> None:
+    """A file is read and decoded in single calls, too fast for anything that watches the memory."""
+    size = sum(os.path.getsize(name) for name in names if os.path.isfile(name))
+    if 1 << 20 < size <= LARGEST_FILE_MB << 20:
+        budget.reserve(3 * size)
 
 
 def read_parameter(path: FilePath) -> FileText:

@@ -22,7 +22,7 @@ def check(
     from srch.views.text.report import report_lines
 
     session: Session = context.obj
-    budget = session.start(time_limit, memory_limit)
+    budget = session.start(time_limit, memory_limit, options.inputs(path, params, data))
     report = load(path, options.parameters(params, data), budget=budget).check(budget=budget)
     session.answer(lambda terminal: report_lines(report, terminal), report.as_dict)
     return _EXITS[report.status]

@@ -39,7 +39,7 @@ def convert(
 ) -> Exit:
     """Turn PDDL into a model, or a planning model into PDDL."""
     session: Session = context.obj
-    budget = session.start(time_limit, memory_limit)
+    budget = session.start(time_limit, memory_limit, options.inputs(path, params, data))
     sources = one_model(path)
     other, usual = (
         ("srch", ["model.srch"]) if is_pddl(sources[0]) else ("pddl", ["domain.pddl", "problem.pddl"])

@@ -26,7 +26,7 @@ def explore(
 ) -> Exit:
     """Measure the reachable states of a planning model, and draw them."""
     session: Session = context.obj
-    budget = session.start(time_limit, memory_limit)
+    budget = session.start(time_limit, memory_limit, options.inputs(path, params, data))
     sources = one_model(path)
     names = [source.name for source in sources]
     check_targets((mermaid, dot, html), json, options.inputs(names, params, data))

@@ -65,7 +65,7 @@ def run(
     session: Session = context.obj
     draws = mermaid is not None or dot is not None
     _check_together(list_all, count, each_start, csv is not None, trace or draws)
-    budget = session.start(time_limit, memory_limit)
+    budget = session.start(time_limit, memory_limit, options.inputs(path, params, data))
     sources = one_model(path)
     names = [source.name for source in sources]
     check_targets((mermaid, dot, html, csv), json or trace, options.inputs(names, params, data))

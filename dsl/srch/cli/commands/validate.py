@@ -29,7 +29,7 @@ def validate(
     name = "standard input" if answer == "-" else answer
     with session.waiting():
         text = read_text(name, sys.stdin.buffer if answer == "-" else None)
-    budget = session.start(time_limit, memory_limit)
+    budget = session.start(time_limit, memory_limit, options.inputs(path, params, data))
     model = load(path, options.parameters(params, data), budget=budget)
     validation = model.validate(text, name=name, budget=budget)
     session.answer(lambda terminal: validation_lines(validation, name, terminal), validation.as_dict)

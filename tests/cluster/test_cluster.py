@@ -4,7 +4,6 @@ import json
 import signal
 import socket
 import sys
-from concurrent.futures import ThreadPoolExecutor
 from random import Random
 
 import psutil
@@ -66,18 +65,23 @@ def test_idastar_gives_the_plan_of_one_machine(heuristic, dask, eager, gallery):
 @pytest.mark.parametrize("kind", ["count", "plan"])
 def test_a_worker_that_dies_loses_nothing(kind, dask, eager, gallery):
     if kind == "count":
-        model, options = srch.load(gallery / "queens.srch", {"n": 12}), {"find": "count"}
+        model, options = srch.load(gallery / "queens.srch", {"n": 13}), {"find": "count"}
     else:
         model, options = srch.load(gallery / "sliding.srch", FIFTEEN), {"solver": "idastar"}
     ended = []
-    with joined(dask.client, srch.Budget()) as cluster, ThreadPoolExecutor() as pool:
-        cluster.observer = lambda *_: ended.append(1)
-        solving = pool.submit(model.solve, cluster=cluster, time_limit=120, **options)
-        dask.until(lambda: ended or solving.done())
-        dask.kill_busy_worker()
-        result = solving.result()
+
+    def observe(*_):
+        """The solver waits for this, so the worker dies midway on any machine."""
+        if not ended:
+            dask.kill_worker()
+        ended.append(1)
+
+    with joined(dask.client, srch.Budget()) as cluster:
+        cluster.observer = observe
+        result = model.solve(cluster=cluster, time_limit=120, **options)
+    assert len(ended) > 1
     if kind == "count":
-        assert (result.status, result.count) == ("solved", 14_200)
+        assert (result.status, result.count) == ("solved", 73_712)
     else:
         assert result.cost == 45 and work(result) == work(model.solve("idastar"))
 

@@ -54,11 +54,9 @@ class Dask:
         running = self.client.run(lambda dask_worker: len(dask_worker.active_keys) and os.getpid())
         return [pid for pid in running.values() if pid]
 
-    def kill_worker(self):
-        """One that is running a task, if any is."""
-        pid = [*self.busy(), *self.client.run(os.getpid).values()][0]
-        next(each for each in self.processes if each.pid == pid).kill()
-        until(lambda: len(self.client.nthreads()) == 1)
+    def workers(self):
+        """Each worker's process, by its address."""
+        return {address: psutil.Process(pid) for address, pid in self.client.run(os.getpid).items()}
 
     def close(self):
         with suppress(AttributeError):

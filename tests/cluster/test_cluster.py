@@ -68,17 +68,18 @@ def test_a_worker_that_dies_loses_nothing(kind, dask, eager, gallery):
         model, options = srch.load(gallery / "queens.srch", {"n": 13}), {"find": "count"}
     else:
         model, options = srch.load(gallery / "sliding.srch", FIFTEEN), {"solver": "idastar"}
-    ended = []
+    ended, workers = [], dask.workers()
 
-    def observe(*_):
+    def observe(_, receipt):
         """The solver waits for this, so the worker dies midway on any machine."""
         if not ended:
-            dask.kill_worker()
+            workers[receipt.worker].kill()
         ended.append(1)
 
     with joined(dask.client, srch.Budget()) as cluster:
         cluster.observer = observe
         result = model.solve(cluster=cluster, time_limit=120, **options)
+    dask.until(lambda: len(dask.client.nthreads()) == 1)
     assert len(ended) > 1
     if kind == "count":
         assert (result.status, result.count) == ("solved", 73_712)

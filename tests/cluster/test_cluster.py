@@ -88,9 +88,16 @@ def test_a_worker_that_dies_loses_nothing(kind, dask, eager, gallery):
 
 
 def test_a_limit_gives_the_best_so_far_and_leaves_the_cluster_idle(dask, eager, gallery):
-    budget = srch.Budget(120)
+    budget, fruitful = srch.Budget(120), []
+
+    def observe(_, receipt):
+        """A task is seen here just before it is counted, so one is not enough."""
+        fruitful.append(receipt.result.found > 0)
+        if sum(fruitful) >= 8:
+            budget.seconds = 0
+
     with joined(dask.client, budget) as cluster:
-        cluster.observer = lambda _, report: report.result.found and setattr(budget, "seconds", 0)
+        cluster.observer = observe
         result = srch.load(gallery / "queens.srch", {"n": 18}).solve(
             find="count", cluster=cluster, budget=budget
         )

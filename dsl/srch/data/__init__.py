@@ -1,0 +1,1 @@
+"""Users' data: files, tables and published formats, read into plain Python values."""

@@ -22,9 +22,9 @@ from fuzz.mutation import datum, expression, mutated, pddl_form
 from pddl.random_tasks import RandomTask
 from random_models import constraint_model, planning_model
 from search.support import running
-from srch.api.inputs.data import read_data
-from srch.api.inputs.workbooks import sheet_text
 from srch.api.results.plain_data import dumps
+from srch.data.documents import read_data
+from srch.data.workbooks import sheet_text
 from srch.errors import LimitReached, ModelError, UsageError
 from srch.ground import Typed
 from srch.problem.outcome import Status

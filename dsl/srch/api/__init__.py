@@ -13,8 +13,6 @@ from srch.api.comparison import Comparison, compare
 from srch.api.comparison.agreement import Standing
 from srch.api.comparison.jobs import Run
 from srch.api.conversion import convert
-from srch.api.inputs.data import read_data
-from srch.api.inputs.files import read_text
 from srch.api.inputs.settings import Settings
 from srch.api.loading import load, loads
 from srch.api.model import Model
@@ -22,6 +20,8 @@ from srch.api.results.answers import Plan, State, Step
 from srch.api.results.result import Result, Start
 from srch.api.testing.expectations import Check, Verdict, check_expectations
 from srch.budget import Budget
+from srch.data.documents import read_data
+from srch.data.files import read_text
 from srch.errors import InternalError, LimitReached, ModelError, Source, SrchError, UsageError
 from srch.problem.outcome import Status
 

@@ -5,7 +5,7 @@ from importlib.resources import files
 from pathlib import Path
 from typing import NamedTuple
 
-from srch.api.inputs.files import read_text, write_whole
+from srch.data.files import read_text, write_whole
 from srch.errors import UsageError, did_you_mean
 
 

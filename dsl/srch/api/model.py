@@ -4,14 +4,21 @@ from collections.abc import Callable, Generator, Mapping
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Unpack
 
-from srch.api.inputs.arguments import Parameters, budget_of, expect, expect_function, own_arithmetic
-from srch.api.inputs.files import normalised, with_files_read
+from srch.api.inputs.arguments import (
+    Parameters,
+    budget_of,
+    expect,
+    expect_function,
+    own_arithmetic,
+    with_files_read,
+)
 from srch.api.inputs.settings import Settings, check_heuristic, request
 from srch.api.inputs.sources import Sources
 from srch.api.results.answers import Plan, State, is_state_of, plain
 from srch.api.results.replay import replayed
 from srch.api.results.result import Result, cut_short
 from srch.budget import Budget
+from srch.data.files import normalised
 from srch.errors import LimitReached, Source, UsageError
 from srch.ground.grounder import Grounder
 from srch.problem import outcome as raw

@@ -5,7 +5,7 @@ from pathlib import Path
 
 from typer import Context
 
-from srch.api.inputs.files import read_text
+from srch.data.files import read_text
 from srch.errors import SrchError
 from srch.solvers import SOLVERS
 

@@ -9,9 +9,9 @@ from typing import Annotated, TypeVar
 from typer import Argument, Option
 
 from srch.api import UsageError, read_data
-from srch.api.inputs.files import read_parameter
 from srch.api.inputs.settings import SETTINGS, Setting
 from srch.cli import completion
+from srch.data.files import read_parameter
 from srch.ground import Typed
 from srch.solvers import SOLVERS
 

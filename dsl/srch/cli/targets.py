@@ -5,7 +5,7 @@ from functools import partial
 from typing import TYPE_CHECKING
 
 from srch.api import Comparison, Model, Result, UsageError
-from srch.api.inputs.files import check_target, write_whole
+from srch.data.files import check_target, write_whole
 
 if TYPE_CHECKING:
     from srch.views.exports.diagrams import Diagram

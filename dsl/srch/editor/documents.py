@@ -7,8 +7,8 @@ from contextlib import suppress
 from contextvars import copy_context
 from functools import cached_property, partial
 
-from srch.api.inputs.files import normalised
 from srch.budget import Budget
+from srch.data.files import normalised
 from srch.editor.checking import Facts, Finding, check
 from srch.editor.index import Index
 from srch.editor.positions import Positions

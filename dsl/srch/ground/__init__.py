@@ -6,6 +6,6 @@ values wherever they can and build Problem expressions (see `symbolic`) wherever
 
 from srch.ground.expectations import Expectation, expectations
 from srch.ground.grounder import ground
-from srch.ground.parameters import FileText, Typed
+from srch.ground.parameters import Typed
 
-__all__ = ["Expectation", "FileText", "Typed", "expectations", "ground"]
+__all__ = ["Expectation", "Typed", "expectations", "ground"]

@@ -5,6 +5,7 @@ from collections.abc import Callable, Iterable, Mapping, Set
 from decimal import Decimal
 from typing import NamedTuple, SupportsIndex
 
+from srch.data.files import FileText
 from srch.errors import ModelError, Source
 from srch.ground import numbers
 from srch.ground.context import Site
@@ -22,12 +23,6 @@ class Typed(NamedTuple):
     """A value as typed on a command line: an expression, or bare text where the default is a string."""
 
     text: str
-
-
-class FileText(str):
-    """A file's text, which messages and reports can call by the file's name."""
-
-    path: str
 
 
 class Written(NamedTuple):

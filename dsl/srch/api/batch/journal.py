@@ -13,10 +13,9 @@ from hashlib import sha256
 from importlib import metadata
 from typing import Any, TypeVar
 
-from srch.api.inputs.files import FilePath, check_target, write_whole
 from srch.api.results.plain_data import dumps
+from srch.data.files import FilePath, FileText, check_target, write_whole
 from srch.errors import UsageError
-from srch.ground import FileText
 
 T = TypeVar("T")
 Record = dict[str, Any]

@@ -11,12 +11,19 @@ from typing import TYPE_CHECKING, NamedTuple, Unpack
 from srch.api.comparison.agreement import Finding, Standing, judge
 from srch.api.comparison.jobs import Job, Run
 from srch.api.comparison.sweeps import Sweep, checked_sweep, list_jobs
-from srch.api.inputs.arguments import Parameters, budget_of, built_in, expect, expect_function
-from srch.api.inputs.files import FilePath, with_files_read
+from srch.api.inputs.arguments import (
+    Parameters,
+    budget_of,
+    expect,
+    expect_function,
+    with_files_read,
+)
 from srch.api.inputs.settings import Settings
 from srch.api.inputs.sources import Given, models_in
 from srch.api.results.notebook import as_html
 from srch.budget import Budget
+from srch.data.files import FilePath
+from srch.data.objects import built_in
 from srch.errors import LimitReached, SrchError, UsageError
 
 if TYPE_CHECKING:

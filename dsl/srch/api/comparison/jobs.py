@@ -9,8 +9,9 @@ from srch.api.comparison.guarantees import Guarantee
 from srch.api.inputs.arguments import Parameters
 from srch.api.inputs.settings import Settings, request
 from srch.api.results.answers import Amount
+from srch.data.files import FileText
 from srch.errors import Source, SrchError
-from srch.ground import FileText, Typed
+from srch.ground import Typed
 from srch.problem.outcome import Status
 
 _NO_PARAMETERS: Parameters = {}

@@ -10,9 +10,9 @@ from srch.api.batch.journal import Journal, Record, files_among
 from srch.api.comparison.guarantees import Guarantee, Holds
 from srch.api.comparison.isolation import run_isolated
 from srch.api.comparison.jobs import Job, Run
-from srch.api.inputs.files import FilePath
 from srch.api.results.plain_data import without_none
 from srch.budget import Budget
+from srch.data.files import FilePath
 from srch.errors import Source
 from srch.problem.outcome import Status
 

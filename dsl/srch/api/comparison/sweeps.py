@@ -6,9 +6,10 @@ from itertools import islice, product
 from typing import Any, NamedTuple
 
 from srch.api.comparison.jobs import Job
-from srch.api.inputs.arguments import Parameters, built_in, expect
+from srch.api.inputs.arguments import Parameters, expect
 from srch.api.inputs.settings import BUILT_IN_HEURISTICS, check_heuristic, request
 from srch.api.inputs.sources import Sources, is_pddl
+from srch.data.objects import built_in
 from srch.errors import Source, UsageError
 from srch.ground.structure import check_parameters, check_structure
 from srch.solvers import SOLVERS

@@ -1,1 +1,1 @@
-"""What a caller gives: `arguments`, solvers' `settings`, and the `files` that hold `sources` and `data`."""
+"""What a caller gives: `arguments`, solvers' `settings`, and the `sources` of a model."""

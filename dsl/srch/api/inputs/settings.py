@@ -10,7 +10,8 @@ from decimal import Decimal, InvalidOperation
 from enum import StrEnum
 from typing import Any, NamedTuple, TypedDict
 
-from srch.api.inputs.arguments import built_in, expect
+from srch.api.inputs.arguments import expect
+from srch.data.objects import built_in
 from srch.errors import UsageError, did_you_mean
 from srch.problem.outcome import DEPTH_LIMIT, Options, Question, ValueOrder, VariableOrder
 from srch.search import RELAXATIONS

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 
-from srch.api.inputs.files import FilePath, normalised, read_source
+from srch.data.files import FilePath, normalised, read_source
 from srch.errors import Source, UsageError
 
 Sources = tuple[Source, ...]  # a problem comes before its domain

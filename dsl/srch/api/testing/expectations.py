@@ -8,13 +8,13 @@ from enum import StrEnum
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
-from srch.api.inputs.arguments import Parameters, budget_of
-from srch.api.inputs.files import FilePath, read_beside, read_source, with_files_read
+from srch.api.inputs.arguments import Parameters, budget_of, with_files_read
 from srch.api.inputs.settings import Settings, request
 from srch.api.model import Model
 from srch.api.results.answers import Amount
 from srch.api.results.result import Result
 from srch.budget import Budget
+from srch.data.files import FilePath, read_beside, read_source
 from srch.errors import LimitReached, Source, Span, SrchError
 from srch.ground import Expectation, expectations, ground
 from srch.problem.outcome import Question, Status

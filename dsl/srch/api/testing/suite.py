@@ -12,12 +12,12 @@ from srch.api.batch.dispatch import each_done
 from srch.api.batch.guard import Guard
 from srch.api.batch.journal import Journal, Record, files_among
 from srch.api.inputs.arguments import Parameters
-from srch.api.inputs.files import FilePath, read_beside, read_source
 from srch.api.inputs.settings import Settings
 from srch.api.results.plain_data import without_none
 from srch.api.testing.expectations import Check, FileReport, Verdict, checks_of
 from srch.budget import Budget
 from srch.child import Channel, Child, ChildFailed
+from srch.data.files import FilePath, read_beside, read_source
 from srch.errors import (
     Interrupted,
     LimitReached,

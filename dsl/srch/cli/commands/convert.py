@@ -7,11 +7,11 @@ from typer import Context, Option
 
 from srch import api
 from srch.api import UsageError
-from srch.api.inputs.files import check_target, write_whole
 from srch.api.inputs.sources import is_pddl, one_model
 from srch.cli import options
 from srch.cli.session import Exit, Session
 from srch.cli.targets import STANDARD_OUTPUT
+from srch.data.files import check_target, write_whole
 from srch.views.terminal import printable
 
 Language = Annotated[

@@ -9,8 +9,8 @@ from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
 from srch.api import Budget, Model, State, UsageError
-from srch.api.inputs.files import check_target, normalised, write_whole
 from srch.cli.session import Session
+from srch.data.files import check_target, normalised, write_whole
 from srch.errors import SrchError, as_srch_error, did_you_mean
 from srch.problem.values import written
 from srch.views.terminal import Terminal, printable

@@ -2,20 +2,24 @@
 
 import os
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable
 from contextlib import nullcontext
 from pathlib import Path
 from typing import BinaryIO
 
-from srch.api.inputs.arguments import expect_path, plain_values
 from srch.budget import Budget
 from srch.errors import ModelError, Source, Span, UsageError, did_you_mean
-from srch.ground import FileText
 
 FilePath = str | os.PathLike[str]
 
 LARGEST_FILE_MB = 256
 _WORKBOOK = re.compile(r"(.*\.(?:xlsx|xlsm|xls|ods))(?:#([^/\\]+))?", re.IGNORECASE)
+
+
+class FileText(str):
+    """A file's text, which messages and reports can call by the file's name."""
+
+    path: str
 
 
 def read_text(path: FilePath, stream: BinaryIO | None = None) -> str:
@@ -24,10 +28,12 @@ def read_text(path: FilePath, stream: BinaryIO | None = None) -> str:
     A workbook gives its sheet as CSV; `book.xlsx#Roads` names one of several.
     Given a stream, it reads that, and `path` only names it.
     """
-    expect_path(path)
+    if not isinstance(path, str | os.PathLike):
+        cause = f"`path` cannot be {path!r:.40}, of type {type(path).__name__}."
+        raise UsageError(cause, "Give a file's name, as a string or a Path.")
     name = os.fspath(path)
     if workbook := _WORKBOOK.fullmatch(name):
-        from srch.api.inputs.workbooks import sheet_text
+        from srch.data.workbooks import sheet_text
 
         return sheet_text(workbook[1], _read_bytes(workbook[1]), workbook[2])
 
@@ -68,14 +74,6 @@ def read_parameter(path: FilePath) -> FileText:
     text = FileText(read_text(path))
     text.path = os.fspath(path)
     return text
-
-
-def with_files_read(parameters: Mapping[str, object]) -> dict[str, object]:
-    """The values as built-in ones. A `Path` among them stands for that file's text."""
-    return {
-        name: read_parameter(value) if isinstance(value, os.PathLike) else value
-        for name, value in plain_values("params", parameters).items()
-    }
 
 
 def file_of(name: str) -> str:

@@ -6,7 +6,7 @@ from decimal import Decimal
 from pathlib import Path
 from typing import Any, NoReturn
 
-from srch.api.inputs.files import FilePath, read_source
+from srch.data.files import FilePath, read_source
 from srch.errors import ModelError, Source, Span
 
 

@@ -128,7 +128,7 @@ SLIPS = [
     ('const s = §"abc\nconst t = "d"', "never closed"),
     ('const s = §"""abc\nconst t = "d"', '`"""`'),
     ('const s = "a§\\qb"', "escape"),
-    ('const s = f"a{x§:3}"', "format"),
+    ('const s = f"a{x:§3q}"', "format"),
     ('const s = f"a{x§!r}"', "format"),
     ('const s = f"a§{x"', "never closed"),
     ('const s = f"a§}"', "}}"),

@@ -84,5 +84,8 @@ FUNCTION_HELP = {
     "number": "The integer or decimal that a text spells.",
     "str": "A value as text.",
     "symbol": "The declared symbol of this name.",
+    "time": 'The minutes in a time of day or a duration, as in `time("8:30")`. `f"{m:time}"` writes it.',
+    "date": 'The days since 1970-01-01, as in `date("2027-03-01")`. `f"{d:date}"` writes it.',
+    "weekday": "The day of the week of a date: 0 for Monday, up to 6 for Sunday.",
     "csv": "A table, as a list of dicts keyed by the header, or a dict of them keyed by one column.",
 }

@@ -44,7 +44,7 @@ def _words(span: Span) -> Iterator[Token]:
                     yield Token("STRING", text[at : hole.start - 1], at, hole.start - 1)
                 yield Token("{", "{", hole.start - 1, hole.start)
                 yield from _words(hole)
-                yield Token("}", "}", hole.end, at := hole.end + 1)
+                yield Token("}", text[hole.end], hole.end, at := hole.end + 1)  # or the `:` of a format
             yield Token("STRING", text[at : token.end], at, token.end)
         elif token.kind != END:
             yield token

@@ -11,7 +11,7 @@ from typing import Protocol, TypeVar
 from srch.errors import ModelError
 from srch.ground import arithmetic, columnar, comparison, limits, numbers
 from srch.ground.context import Code, Context, Frame, Site
-from srch.ground.functions import make_set, text_of
+from srch.ground.functions import formatted, make_set, text_of
 from srch.ground.indexing import subscript
 from srch.ground.lookup import choose
 from srch.ground.loops import Loop, Rounds, Test, junction, sure_loops
@@ -105,6 +105,10 @@ class Compiler:
             case tree.FString():
                 site, parts = self.site(node), [self.compile(part, scope) for part in node.parts]
                 return lambda frame: text_of(site, *(part(frame) for part in parts))
+            case tree.Formatted():
+                site, value = self.site(node), self.compile(node.value, scope)
+                form = self.compile(node.format, scope)
+                return lambda frame: formatted(site, value(frame), form(frame))
             case tree.SetOf(items=()):
                 return self._constant(node, BRACES)
             case tree.TupleOf() | tree.ListOf() | tree.SetOf() | tree.DictOf():

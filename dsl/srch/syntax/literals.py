@@ -6,6 +6,7 @@ from decimal import Decimal
 
 from srch.errors import ModelError, Span
 from srch.syntax import tree
+from srch.syntax.formats import format_of
 from srch.syntax.lexer import CLOSERS, tokens
 
 _MAX_DIGITS = 200  # far past 64 bits, and well within what Python converts to and from text
@@ -58,33 +59,60 @@ def fstring(span: Span, parse: Callable[[Span], tree.Expr]) -> tree.FString:
         at = after
         if after - found == 1:
             hole = _hole(Span(source, found, end))
-            parts.append(parse(hole))
-            at = hole.end + 1
+            value, at = parse(hole), hole.end + 1
+            if source.text[hole.end] == ":":
+                form = _format(Span(source, found, end), at, raw, parse)
+                at = form.span.end + 1
+                value = tree.Formatted(Span(source, found, at), value, form)
+            parts.append(value)
     return tree.FString(span, tuple(parts))
 
 
 def _hole(rest: Span) -> Span:
-    """The expression between the brace that starts `rest` and its partner."""
+    """The expression between the brace that starts `rest` and its partner, or the `:` before a format."""
     source, start, end = rest
     brace = Span(source, start, start + 1)
     if source.text[start] == "}":
         raise ModelError("This `}` closes nothing in the f-string.", "For a brace, write `}}`.", brace)
     depth = 0
     for count, token in enumerate(tokens(source, start + 1, end)):
-        if depth <= 0 and token.text == "}":
+        if depth <= 0 and token.text in ("}", ":", ":="):
             if count == 0:
                 raise ModelError("These braces hold no expression.", "For braces, write `{{}}`.", brace)
             return Span(source, start + 1, token.start)
-        if depth == 0 and count > 0 and token.text in (":", ":=", "!", "="):
+        if depth == 0 and count > 0 and token.text in ("!", "="):
             raise ModelError(
-                "An f-string takes no format specification.",
-                "Put only the expression between the braces, as in `{x}`.",
+                f"An f-string takes no `{token.text}` after an expression.",
+                "Write the expression alone or with a format, as in `{x}` or `{x:>5}`.",
                 Span(source, token.start, token.end),
             )
         depth += (token.kind in CLOSERS) - (token.kind in CLOSERS.values())
-    raise ModelError(
-        "This `{` in the f-string is never closed.", "Add `}`, or write `{{` for a brace.", brace
-    )
+    raise _never_closed(rest)
+
+
+def _format(rest: Span, start: int, raw: bool, parse: Callable[[Span], tree.Expr]) -> tree.FString:
+    """The format from `start` up to the partner of the brace that starts `rest`, as in `{x:>{width}}`."""
+    source, at, parts = rest.source, start, list[tree.Expr]()
+    while brace := re.compile("[{}]").search(source.text, at, rest.end):
+        plain = Span(source, at, brace.start())
+        text = _unescape(plain, raw)
+        parts.append(tree.Literal(plain, text))
+        if brace[0] == "}":
+            if len(parts) == 1:
+                format_of(text, plain)  # a slip in a `show` is then found before solving
+            return tree.FString(plain._replace(start=start), tuple(parts))
+        hole = _hole(rest._replace(start=brace.start()))
+        if source.text[hole.end] == ":":
+            place = Span(source, hole.end, hole.end + 1)
+            raise ModelError("A format cannot hold another.", "Write it as in `{x:>{width}}`.", place)
+        parts.append(parse(hole))
+        at = hole.end + 1
+    raise _never_closed(rest)
+
+
+def _never_closed(rest: Span) -> ModelError:
+    advice = "Add `}`, or write `{{` for a brace."
+    return ModelError("This `{` in the f-string is never closed.", advice, rest._replace(end=rest.start + 1))
 
 
 def _inside_quotes(span: Span) -> tuple[Span, bool]:

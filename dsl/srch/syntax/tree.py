@@ -52,6 +52,14 @@ class FString(NamedTuple):
     parts: tuple[Expr, ...]  # plain text is a Literal
 
 
+class Formatted(NamedTuple):
+    """`{value:format}`, a part of an f-string."""
+
+    span: Span
+    value: Expr
+    format: FString
+
+
 class FileText(NamedTuple):
     """`@"big.txt"`, allowed only as the whole value of an `expect ... with` setting."""
 
@@ -202,6 +210,7 @@ Expr = (
     Literal
     | Name
     | FString
+    | Formatted
     | FileText
     | TupleOf
     | ListOf

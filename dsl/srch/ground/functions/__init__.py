@@ -3,12 +3,12 @@
 from collections.abc import Callable
 
 from srch.ground import numbers
-from srch.ground.functions import aggregates, collections, conditions, tables, text
+from srch.ground.functions import aggregates, collections, conditions, tables, text, times
 from srch.ground.functions.collections import make_set
-from srch.ground.functions.text import text_of
+from srch.ground.functions.text import formatted, text_of
 from srch.problem.values import Value
 
-__all__ = ["FUNCTIONS", "make_set", "text_of"]
+__all__ = ["FUNCTIONS", "formatted", "make_set", "text_of"]
 
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     "all": aggregates.all_hold,
@@ -48,5 +48,8 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "number": text.number,
     "str": text.string,
     "symbol": text.symbol,
+    "time": times.time,
+    "date": times.date,
+    "weekday": times.weekday,
     "csv": tables.read_csv,
 }

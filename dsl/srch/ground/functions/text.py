@@ -7,6 +7,7 @@ from decimal import Decimal
 from srch.errors import did_you_mean
 from srch.ground import numbers
 from srch.ground.context import Site
+from srch.ground.formatting import in_format
 from srch.ground.sequences import elements
 from srch.ground.symbolic import NUMBER, Store, Term, brief, describe, is_constant, kind_of, number_type
 from srch.problem.values import Symbol, Value, as_text
@@ -65,13 +66,23 @@ def number(site: Site, text: Value) -> Value:
 
 def text_of(site: Site, *parts: Value) -> str:
     """The parts of an f-string, joined."""
+    texts = [as_text(part) for part in _known(site, parts)]
+    site.check_size(sum(map(len, texts)))
+    return "".join(texts)
+
+
+def formatted(site: Site, value: Value, specification: str) -> str:
+    """The `{value:specification}` of an f-string."""
+    (value,) = _known(site, (value,))
+    return in_format(site, value, specification)
+
+
+def _known(site: Site, parts: tuple[Value, ...]) -> tuple[Value, ...]:
     if site.context.state is not None:
         parts = tuple(shown(site, part) for part in parts)
     if not is_constant(parts):
         raise site.error("Text can be made from variables only in `show` and `expect that`.")
-    texts = [as_text(part) for part in parts]
-    site.check_size(sum(map(len, texts)))
-    return "".join(texts)
+    return parts
 
 
 def string(site: Site, value: Value) -> Value:

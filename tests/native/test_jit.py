@@ -1,6 +1,10 @@
 """Compiled code gives what Python gives."""
 
+import ctypes
+import os
 import random
+import subprocess
+import sys
 from concurrent.futures import ThreadPoolExecutor
 from typing import Final
 
@@ -130,3 +134,29 @@ def test_threads_compile_at_once():
 def test_code_outside_the_subset_is_refused(body):
     with pytest.raises(TranslationError):
         Compiled(generated(body))
+
+
+def test_compiling_leaves_no_memory_behind():
+    """It asks malloc, in a process of its own: the resident size moves in steps, and for other reasons."""
+    if not hasattr(ctypes.CDLL(None) if os.name == "posix" else None, "mallinfo2"):
+        pytest.skip("It needs the GNU C library.")
+    program = """
+import ctypes, gc
+from srch.native import load
+from srch.native.jit import Compiled
+
+malloc_info = ctypes.CDLL(None).mallinfo2
+malloc_info.restype = type("Info", (ctypes.Structure,), {"_fields_": [("sizes", ctypes.c_size_t * 10)]})
+
+def in_use_after(numbers):
+    for n in numbers:
+        steps = "".join(f"    a = (a ^ {1000 * n + k}) * a\\n" for k in range(200))
+        Compiled(load(f"def f(a):\\n{steps}    return a\\n", {})["f"], keep=n % 2)(1)
+    gc.collect()
+    return malloc_info().sizes[7]  # uordblks
+
+before = in_use_after(range(6))
+print((in_use_after([*range(6, 22), *range(1, 9, 2)]) - before) // 20)
+"""
+    one_arena = {**os.environ, "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glibc.malloc.arena_max=1"}
+    assert int(subprocess.check_output([sys.executable, "-c", program], env=one_arena)) < 8000

@@ -2,6 +2,7 @@
 
 import ctypes
 import threading
+import weakref
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
 from types import MethodType
@@ -17,7 +18,6 @@ llvm.initialize_native_target()
 llvm.initialize_native_asmprinter()
 
 _TRANSLATING = threading.Lock()  # `ast.parse` is not for several threads in Python 3.11
-_COMPILING = threading.Lock()  # all modules share one LLVM context, which is not for several threads
 _WAIT = 0.01  # seconds between looks at the budget
 
 
@@ -44,13 +44,13 @@ class Compiled:
         parameters = ", ".join(["ptr %frame", *(f"i64 %a{at}" for at in range(arity))])
         entry = f"define i64 @entry({parameters}) {{\n%r = call i64 {symbol}({parameters})\nret i64 %r\n}}"
         pool = ThreadPoolExecutor(1)
-        engine = pool.submit(_engine_in_turn, f"{program.text()}\n{entry}", program.pinned, keep, level)
+        code = pool.submit(_MachineCode, f"{program.text()}\n{entry}", program.pinned, keep, level)
         pool.shutdown(wait=False)
-        while not wait([engine], _WAIT).done:
+        while not wait([code], _WAIT).done:
             check()
-        self._engine = engine.result()
+        self._code = code.result()
         signature = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, *[ctypes.c_int64] * arity)
-        self._entry = signature(self._engine.get_function_address("entry"))
+        self._entry = signature(self._code.entry)
         self._frame = (ctypes.c_int64 * len(program.fields))()
 
     def __call__(self, *arguments: int) -> int:
@@ -64,25 +64,47 @@ class Compiled:
         return result
 
 
-def _engine_in_turn(
-    text: str, arrays: Mapping[str, memoryview], keep: bool, level: int
+class _MachineCode:
+    """A compiled module, which is freed with this object.
+
+    It has a context of its own, since LLVM frees types, constants and metadata only with their context.
+    """
+
+    def __init__(self, text: str, arrays: Mapping[str, memoryview], keep: bool, level: int) -> None:
+        context = llvm.create_context()
+        engine = _engine(context, text, arrays, keep, level)
+        weakref.finalize(self, _free, engine, context).atexit = False
+        self.entry: int = engine.get_function_address("entry")
+
+
+def _free(engine: llvm.ExecutionEngine, context: llvm.ContextRef) -> None:
+    """The engine must go before its context, and the garbage collector keeps to no order."""
+    engine.close()
+    context.close()
+
+
+def _optimize(module: llvm.ModuleRef, machine: llvm.TargetMachine, level: int) -> None:
+    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=level))
+    passes = builder.getModulePassManager()
+    passes.run(module, builder)
+    # llvmlite never frees a pass manager: the empty `_dispose` of its first base class hides this one.
+    llvm.NewPassManager._dispose(passes)
+    passes.detach()
+
+
+def _engine(
+    context: llvm.ContextRef, text: str, arrays: Mapping[str, memoryview], keep: bool, level: int
 ) -> llvm.ExecutionEngine:
-    with _COMPILING:
-        return _engine(text, arrays, keep, level)
-
-
-def _engine(text: str, arrays: Mapping[str, memoryview], keep: bool, level: int) -> llvm.ExecutionEngine:
     triple, cpu = llvm.get_process_triple(), llvm.get_host_cpu_name()
     features = llvm.get_host_cpu_features().flatten()
     target = llvm.Target.from_triple(triple)
     machine = target.create_target_machine(cpu=cpu, features=features, opt=level, jit=True)
-    module = llvm.parse_assembly(text)
+    module = llvm.parse_assembly(text, context)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
     key = repr((llvmlite.__version__, llvm.llvm_version_info, triple, cpu, features, level, text)).encode()
     kept = cache.load("native", key) if keep else None
     if kept is None:
-        builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=level))
-        builder.getModulePassManager().run(module, builder)
+        _optimize(module, machine, level)
     engine = llvm.create_mcjit_compiler(module, machine)
     for symbol in module.global_variables:
         if symbol.name in arrays:

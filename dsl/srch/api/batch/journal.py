@@ -23,6 +23,8 @@ Record = dict[str, Any]
 _FORMAT = "srch results"
 _VERSION = 1
 _HEADER = dumps({"format": _FORMAT, "version": _VERSION}) + "\n"
+# Every key digests this, so changing it makes all saved results count as missing. It is not srch's version.
+_EDITION = "0.1.0"
 _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
@@ -51,8 +53,8 @@ class Journal:
             raise UsageError(f"`{self._name}` is {what}.", "It was left as it is. Name a new file.")
 
     def key(self, work: object) -> str:
-        """A digest of all that a result depends on."""
-        return sha256(ascii(_canonical((self._release, work))).encode()).hexdigest()
+        """A digest of all that a result depends on. Keys are stored, so `work` must keep its form."""
+        return sha256(ascii(_canonical((_EDITION, work))).encode()).hexdigest()
 
     def recall(self, key: str, decode: Callable[[Record], T]) -> T | None:
         """A saved result, unless it was an error, which may have passed."""
@@ -62,7 +64,7 @@ class Journal:
         return None
 
     def save(self, key: str, record: Record) -> None:
-        line = f"{dumps({'key': key, **record})}\n".encode()
+        line = f"{dumps({'key': key, 'srch': self._release, **record})}\n".encode()
         try:
             with open(self._name, "r+b") as reader, open(self._name, "ab") as file:
                 reader.seek(-1, os.SEEK_END)

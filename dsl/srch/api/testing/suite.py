@@ -37,6 +37,18 @@ Apart = Callable[[Callable[[], Iterable[Any]]], Iterable[Any]]  # runs a generat
 
 _NAMED = re.compile(r'@\s*"([^"\0]*)"')
 _NO_TEXTS: Mapping[str, str] = {}
+_IN_EVERY_KEY = (
+    "heuristic",
+    "weight",
+    "tree_search",
+    "depth_limit",
+    "horizon",
+    "forward_checking",
+    "variable_order",
+    "value_order",
+    "threads",
+    "seed",
+)
 
 
 class Job(NamedTuple):
@@ -96,9 +108,7 @@ class Suite:
                 self._done[at] = FileReport(file, [], as_srch_error(error))
                 continue
             if self._journal:
-                key = self._keys[at] = self._journal.key(
-                    job._replace(params=dict(sorted(job.params.items())))
-                )
+                key = self._keys[at] = self._journal.key(_keyed(job))
                 if saved := self._journal.recall(key, partial(_recalled, job.source)):
                     self._done[at] = saved
                     continue
@@ -205,6 +215,12 @@ def serve(channel: Channel) -> None:
         channel.send(as_srch_error(error))
     else:
         channel.send(None)
+
+
+def _keyed(job: Job) -> Job:
+    """The job as a journal's key digests it. A new option changes only the keys of the jobs that set it."""
+    settings: Any = dict.fromkeys(_IN_EVERY_KEY) | dict(sorted(without_none(**job.settings).items()))
+    return job._replace(params=dict(sorted(job.params.items())), settings=settings)
 
 
 def _record(report: FileReport) -> Record:

@@ -1,0 +1,60 @@
+(define (domain stairs)
+  (:requirements :strips :action-costs)
+  (:constants n0 n1 n2 n3 n4)
+  (:predicates (unstarted) (floor ?value) (started))
+  (:functions (total-cost) - number)
+
+  (:action down-1  ; down(1)
+    :parameters ()
+    :precondition (and (floor n1) (started))
+    :effect (and (floor n0) (not (floor n1)) (increase (total-cost) 0.35)))
+
+  (:action down-1-2  ; down(1)
+    :parameters ()
+    :precondition (and (floor n2) (started))
+    :effect (and (floor n1) (not (floor n2)) (increase (total-cost) 0.35)))
+
+  (:action down-1-3  ; down(1)
+    :parameters ()
+    :precondition (and (floor n3) (started))
+    :effect (and (floor n2) (not (floor n3)) (increase (total-cost) 0.35)))
+
+  (:action down-1-4  ; down(1)
+    :parameters ()
+    :precondition (and (floor n4) (started))
+    :effect (and (floor n3) (not (floor n4)) (increase (total-cost) 0.35)))
+
+  (:action down-2  ; down(2)
+    :parameters ()
+    :precondition (and (floor n2) (started))
+    :effect (and (floor n0) (not (floor n2)) (increase (total-cost) 0.6)))
+
+  (:action down-2-2  ; down(2)
+    :parameters ()
+    :precondition (and (floor n3) (started))
+    :effect (and (floor n1) (not (floor n3)) (increase (total-cost) 0.6)))
+
+  (:action down-2-3  ; down(2)
+    :parameters ()
+    :precondition (and (floor n4) (started))
+    :effect (and (floor n2) (not (floor n4)) (increase (total-cost) 0.6)))
+
+  (:action down-1-5  ; down(1)
+    :parameters ()
+    :precondition (and (unstarted))
+    :effect (and (started) (floor n2) (not (unstarted)) (increase (total-cost) 0.35)))
+
+  (:action down-2-4  ; down(2)
+    :parameters ()
+    :precondition (and (unstarted))
+    :effect (and (started) (floor n1) (not (unstarted)) (increase (total-cost) 0.6)))
+
+  (:action down-1-6  ; down(1)
+    :parameters ()
+    :precondition (and (unstarted))
+    :effect (and (started) (floor n3) (not (unstarted)) (increase (total-cost) 0.35)))
+
+  (:action down-2-5  ; down(2)
+    :parameters ()
+    :precondition (and (unstarted))
+    :effect (and (started) (floor n2) (not (unstarted)) (increase (total-cost) 0.6))))

@@ -1,0 +1,5 @@
+(define (problem stairs-problem)
+  (:domain stairs)
+  (:init (unstarted) (= (total-cost) 0))
+  (:goal (and (floor n0) (started)))
+  (:metric minimize (total-cost)))

@@ -78,7 +78,7 @@ def problem_name(run: Run, with_model: bool) -> str:
 
 
 def _cells(run: Run) -> dict[str, str]:
-    count, solver = run.report.get("count"), run.report["solver"]
+    count, solver = run.exact_report.get("count"), run.exact_report["solver"]
     partial = "+" if run.status == Status.UNKNOWN else ""
     return {
         "solver": run.variant if solver == run.job.solver else f"{run.variant} ({solver})",

@@ -47,7 +47,11 @@ def comparison_document(comparison: Comparison) -> Document:
     def entry(run: Run) -> Document:
         job = {"model": run.model, "parameters": run.parameters, "variant": run.variant}
         return without_none(
-            **job, **run.report, **run.promises, error=run.error and _error(run.error), standing=run.standing
+            **job,
+            **run.exact_report,
+            **run.promises,
+            error=run.error and _error(run.error),
+            standing=run.standing,
         )
 
     contradictions = [

@@ -47,7 +47,7 @@ def serve(channel: Channel) -> None:
     """The child's main program."""
     run = perform(channel.receive(), lambda progress: channel.send(dict(progress)))
     if run.stats:
-        run.report["stats"]["peak_mb"] = max(run.stats["peak_mb"], round(_peak_bytes() / MB))
+        run.exact_report["stats"]["peak_mb"] = max(run.stats["peak_mb"], round(_peak_bytes() / MB))
     channel.send(run)
 
 
@@ -59,7 +59,7 @@ def perform(job: Job, on_progress: Callable[[Progress], None] | None = None) -> 
         model = load([job.source, *job.domain], {**job.fixed, **job.point}, budget=budget)
         result = model.solve(job.variant, find=job.find, budget=budget, **job.settings)
         promised = guarantee(model.problem, *request(job.variant, job.find, job.settings), result)
-        return Run(job, result.as_dict(), model.maximizes, guarantee=promised)
+        return Run(job, result.as_dict(exact=True), model.maximizes, guarantee=promised)
     except Exception as failure:
         error = as_srch_error(failure)
         if isinstance(error, LimitReached):

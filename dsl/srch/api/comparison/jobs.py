@@ -9,6 +9,7 @@ from srch.api.comparison.guarantees import Guarantee
 from srch.api.inputs.arguments import Parameters
 from srch.api.inputs.settings import Settings, request
 from srch.api.results.answers import Amount
+from srch.api.results.plain_data import for_json
 from srch.data.files import FileText
 from srch.errors import Source, SrchError
 from srch.ground import Typed
@@ -37,7 +38,7 @@ class Job(NamedTuple):
 
 class Run(NamedTuple):
     job: Job
-    report: dict[str, Any]  # as `Result.as_dict` gives it
+    exact_report: dict[str, Any]  # as `Result.as_dict(exact=True)` gives it
     maximize: bool = False
     error: SrchError | None = None
     loaded: bool = True
@@ -55,6 +56,10 @@ class Run(NamedTuple):
         return Run(job, {"status": "error", "solver": job.solver}, error=error, loaded=loaded)
 
     @property
+    def report(self) -> dict[str, Any]:
+        return for_json(self.exact_report)
+
+    @property
     def model(self) -> str:
         return self.job.source.name
 
@@ -68,24 +73,24 @@ class Run(NamedTuple):
 
     @property
     def status(self) -> str:
-        return str(self.report["status"])
+        return str(self.exact_report["status"])
 
     @property
     def cost(self) -> Amount | None:
-        return self.report.get("cost")
+        return self.exact_report.get("cost")
 
     @property
     def steps(self) -> int | None:
-        return len(self.report["plan"]) if "plan" in self.report else None
+        return len(self.exact_report["plan"]) if "plan" in self.exact_report else None
 
     @property
     def stats(self) -> Mapping[str, float]:
-        stats: Mapping[str, float] = self.report.get("stats", {})
+        stats: Mapping[str, float] = self.exact_report.get("stats", {})
         return stats
 
     @property
     def reason(self) -> str | None:
-        return self.error.message if self.error else self.report.get("reason")
+        return self.error.message if self.error else self.exact_report.get("reason")
 
     @property
     def promises(self) -> dict[str, str]:
@@ -101,7 +106,9 @@ class Run(NamedTuple):
     @property
     def claim(self) -> Claim:
         status = Status.UNKNOWN if self.error else Status(self.status)
-        return Claim(self.variant, status, *map(self.report.get, ("cost", "bound", "count", "optimal_if")))
+        return Claim(
+            self.variant, status, *map(self.exact_report.get, ("cost", "bound", "count", "optimal_if"))
+        )
 
 
 def _as_given(value: object) -> object:

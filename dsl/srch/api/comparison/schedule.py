@@ -90,7 +90,7 @@ def _record(run: Run) -> Record:
         model=run.model,
         parameters=run.parameters,
         variant=run.variant,
-        result=run.report,
+        result=run.exact_report,
         maximize=run.maximize,
         guarantee=run.guarantee,
         error=run.reason if run.error or run.crashed else None,

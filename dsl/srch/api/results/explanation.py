@@ -4,7 +4,7 @@ from dataclasses import dataclass, replace
 from typing import Any, NamedTuple
 
 from srch.api.results.answers import Plan, plain
-from srch.api.results.plain_data import without_none
+from srch.api.results.plain_data import for_json, without_none
 from srch.api.results.replay import walked
 from srch.api.results.result import Result
 from srch.budget import Budget
@@ -29,12 +29,13 @@ class Clause(NamedTuple):
     written_values: str  # the same, as in `r = 1, c = 2`
     bounds: tuple[tuple[Span, int, int], ...]  # of the sides of a comparison that is always false
 
-    def as_dict(self) -> dict[str, Any]:
+    def as_dict(self, exact: bool = False) -> dict[str, Any]:
         bounds = [{"text": span.excerpt, "least": lo, "most": hi} for span, lo, hi in self.bounds]
         values = {name: _as_json(value) for name, value in self.values.items()}
-        return without_none(
+        document = without_none(
             name=self.name or None, **_quotation(self.span), values=values or None, bounds=bounds or None
         )
+        return for_json(document, exact)
 
 
 class Unused(NamedTuple):
@@ -75,9 +76,9 @@ class Explanation:
     examined: int  # the states in which `blocked` was counted
     stopped: str | None  # the limit or fault that cut the explanation short
 
-    def as_dict(self) -> dict[str, Any]:
+    def as_dict(self, exact: bool = False) -> dict[str, Any]:
         def each(clauses: list[Clause] | None) -> list[dict[str, Any]] | None:
-            return [clause.as_dict() for clause in clauses] if clauses else None
+            return [clause.as_dict(exact=True) for clause in clauses] if clauses else None
 
         plan = self.nearest
         nearest = plan is not None and without_none(
@@ -93,7 +94,7 @@ class Explanation:
             for name, span, by, domain, constant in self.unused
         ]
         blocked = [{**_check(clause, domain), "steps": steps} for clause, domain, steps in self.blocked]
-        return without_none(
+        document = without_none(
             proof=self.proof,
             conflict=each(self.conflict),
             minimal=self.minimal if self.conflict else None,
@@ -109,6 +110,7 @@ class Explanation:
             examined=self.examined if plan is not None else None,
             stopped=self.stopped,
         )
+        return for_json(document, exact)
 
 
 def quoted(span: Span) -> str:

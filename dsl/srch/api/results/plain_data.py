@@ -16,6 +16,22 @@ def place_of(span: Span | None) -> dict[str, Any]:
     return {"file": span.source.name, "line": span.line, "column": span.column} if span else {}
 
 
+def for_json(document: dict[str, Any], exact: bool = False) -> dict[str, Any]:
+    """The document with numbers that the json module can write. `exact` keeps each Decimal."""
+    return document if exact else {key: _without_decimals(item) for key, item in document.items()}
+
+
+def _without_decimals(value: Any) -> Any:
+    match value:
+        case Decimal():
+            return int(value) if value == int(value) else float(value)
+        case list() | tuple():
+            return (list if isinstance(value, list) else tuple)(map(_without_decimals, value))
+        case dict():
+            return for_json(value)
+    return value
+
+
 def dumps(value: Any) -> str:
     """JSON in ASCII. The json module cannot write a decimal exactly, so it is given only the leaves."""
     match value:

@@ -5,7 +5,7 @@ from decimal import Decimal
 from typing import Any, NamedTuple
 
 from srch.api.results.answers import Amount, Plan, State
-from srch.api.results.plain_data import place_of, without_none
+from srch.api.results.plain_data import for_json, place_of, without_none
 from srch.api.results.replay import walked
 from srch.api.results.result import usage
 from srch.budget import Budget
@@ -66,7 +66,7 @@ class Report:
             return "failed"
         return "unknown" if self.reason else "ok"
 
-    def as_dict(self) -> dict[str, Any]:
+    def as_dict(self, exact: bool = False) -> dict[str, Any]:
         """Plain data: the object that `srch check --json` prints."""
         planning = without_none(
             size_by_invariants=self.size_by_invariants and _size(self.size_by_invariants),
@@ -83,7 +83,10 @@ class Report:
             unsolvable=self.unsolvable,
         )
         found = {"size": _size(self.size), **(planning if self.kind == "planning" else {})}
-        return without_none(status=self.status, kind=self.kind, **found, reason=self.reason, stats=self.stats)
+        document = without_none(
+            status=self.status, kind=self.kind, **found, reason=self.reason, stats=self.stats
+        )
+        return for_json(document, exact)
 
 
 def approximately(number: int) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from srch.api.results.answers import Amount, Plan, State
 from srch.api.results.notebook import as_html
-from srch.api.results.plain_data import without_none
+from srch.api.results.plain_data import for_json, without_none
 from srch.budget import Budget
 from srch.errors import LimitReached
 from srch.problem.outcome import Status
@@ -23,8 +23,9 @@ class Start(NamedTuple):
     status: Status
     cost: Amount | None
 
-    def as_dict(self) -> dict[str, Any]:
-        return without_none(initial=self.initial.as_json(), status=self.status, cost=self.cost)
+    def as_dict(self, exact: bool = False) -> dict[str, Any]:
+        document = without_none(initial=self.initial.as_json(), status=self.status, cost=self.cost)
+        return for_json(document, exact)
 
 
 @dataclass(frozen=True, repr=False)
@@ -76,12 +77,12 @@ class Result:
     def _repr_html_(self) -> str:
         return as_html(self)
 
-    def as_dict(self) -> dict[str, Any]:
+    def as_dict(self, exact: bool = False) -> dict[str, Any]:
         """Plain data that needs no model: the object that `srch run --json` prints."""
         plan, plans, solutions = self.plan, self.plans, self.solutions
         several_starts = plan is not None and bool(plan.chosen)
         initial = self.initial if several_starts or self.worst else None
-        return without_none(
+        document = without_none(
             status=self.status,
             solver=self.solver,
             heuristic=self.heuristic,
@@ -97,12 +98,13 @@ class Result:
             optimal_if=self.optimal_if,
             reason=self.reason,
             note=self.note,
-            explanation=self.explanation and self.explanation.as_dict(),
-            starts=None if self.starts is None else [each.as_dict() for each in self.starts],
+            explanation=self.explanation and self.explanation.as_dict(exact=True),
+            starts=None if self.starts is None else [each.as_dict(exact=True) for each in self.starts],
             all_starts=self.all_starts,
             **self._trace_fields(),
             stats=dict(self.stats),
         )
+        return for_json(document, exact)
 
     def _trace_fields(self) -> dict[str, Any]:
         if self.trace is None:

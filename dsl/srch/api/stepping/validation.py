@@ -5,7 +5,7 @@ from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from srch.api.results.answers import Amount, State
-from srch.api.results.plain_data import place_of, without_none
+from srch.api.results.plain_data import for_json, place_of, without_none
 from srch.api.stepping.cells import Cells, Variables
 from srch.api.stepping.space import StateSpace
 from srch.api.stepping.transcript import Written, line_span, read_answers
@@ -68,9 +68,9 @@ class Validation:
         """The first invalid answer, or else the first."""
         return next((each for each in self.answers if not each.valid), self.answers[0])
 
-    def as_dict(self) -> dict[str, Any]:
+    def as_dict(self, exact: bool = False) -> dict[str, Any]:
         """The object that `srch validate --json` prints."""
-        return without_none(
+        document = without_none(
             status="valid" if self.valid else "invalid",
             **self._entry(self.answer),
             best=self.optimum and self.optimum.best,
@@ -78,6 +78,7 @@ class Validation:
             reason=self.optimum and self.optimum.reason,
             answers=list(map(self._entry, self.answers)) if len(self.answers) > 1 else None,
         )
+        return for_json(document, exact)
 
     def _entry(self, answer: Judgement) -> dict[str, Any]:
         gap = abs(answer.cost - self.optimum.best) if self.optimum and answer.cost is not None else None

@@ -24,5 +24,5 @@ def check(
     session: Session = context.obj
     budget = session.start(time_limit, memory_limit, options.inputs(path, params, data))
     report = load(path, options.parameters(params, data), budget=budget).check(budget=budget)
-    session.answer(lambda terminal: report_lines(report, terminal), report.as_dict)
+    session.answer(lambda terminal: report_lines(report, terminal), lambda: report.as_dict(exact=True))
     return _EXITS[report.status]

@@ -161,10 +161,13 @@ def _answer(
 ) -> Result:
     """Print a result, or a report in its place. Gives what was printed, which a limit may have abridged."""
     try:
-        session.answer(lambda terminal: report() if report else lines(result, terminal), result.as_dict)
+        session.answer(
+            lambda terminal: report() if report else lines(result, terminal),
+            lambda: result.as_dict(exact=True),
+        )
     except LimitReached as limit:
         if report or session.answered or not (brief := abridged(result, limit)):
             raise
-        session.answer(partial(lines, brief), brief.as_dict)
+        session.answer(partial(lines, brief), lambda: brief.as_dict(exact=True))
         return brief
     return result

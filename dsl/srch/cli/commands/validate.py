@@ -32,5 +32,7 @@ def validate(
     budget = session.start(time_limit, memory_limit, options.inputs(path, params, data))
     model = load(path, options.parameters(params, data), budget=budget)
     validation = model.validate(text, name=name, budget=budget)
-    session.answer(lambda terminal: validation_lines(validation, name, terminal), validation.as_dict)
+    session.answer(
+        lambda terminal: validation_lines(validation, name, terminal), lambda: validation.as_dict(exact=True)
+    )
     return Exit.OK if validation.valid else Exit.NO

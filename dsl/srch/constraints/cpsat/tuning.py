@@ -18,6 +18,9 @@ def parameters_text(model: flat.Model, options: Options, enumerating: bool) -> s
         "random_seed": options.seed % 2**31,
         "catch_sigint_signal": False,
         "absolute_gap_limit": 0,  # the gap is measured in floats, which cannot tell large costs apart
+        # In 9.15 this part of presolve can make a conditional constraint unconditional, and so lose solutions
+        # (OR-Tools issues 5293 and 5294). It sums coefficients in 32 bits, and may also skip some of them.
+        "presolve_inclusion_work_limit": 0,
     }
     level = None
     if _is_mostly_arcs(model):

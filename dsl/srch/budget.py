@@ -1,7 +1,8 @@
 """One deadline and one memory limit for a whole run, from reading the model to the answer."""
 
 import time
-from collections.abc import Callable, Mapping
+from collections.abc import Callable, Iterator, Mapping
+from contextlib import contextmanager
 from decimal import Decimal
 from functools import cached_property
 from numbers import Real
@@ -84,7 +85,7 @@ class Budget:
         self.started = time.monotonic()
         self._next_reading = self._next_progress = self.started
         self._progress: Progress = {}
-        self._overtime = 0.0
+        self._overtime = self._grace_ends = 0.0
         # The cause and advice of a limit that struck between checks. Work left half done must not go on.
         self.halted: tuple[str, str] | None = None
 
@@ -94,6 +95,15 @@ class Budget:
             self._overtime = max(0.0, self.elapsed - self.seconds) + _DRAWING_SECONDS
         self.on_progress, self.lifted = None, True
         self.interrupted, self.halted = False, None
+
+    @contextmanager
+    def grace(self, seconds: float) -> Iterator[None]:
+        """Let stopped work wind up. For this long, `check` holds it only to the memory limit."""
+        self._grace_ends = time.monotonic() + seconds
+        try:
+            yield
+        finally:
+            self._grace_ends = 0.0
 
     @property
     def elapsed(self) -> float:
@@ -148,15 +158,16 @@ class Budget:
 
     def check(self) -> None:
         """Raise LimitReached if the run must stop. Most calls only read the clock."""
-        if self.interrupted:
-            raise Interrupted(CTRL_C)
-        if self.halted:
-            raise LimitReached(*self.halted)
         now = time.monotonic()
-        if self.seconds is not None and now - self.started >= self.seconds + self._overtime:
-            raise out_of_time(self.seconds)
-        if self.check_more:
-            self.check_more()
+        if now >= self._grace_ends:
+            if self.interrupted:
+                raise Interrupted(CTRL_C)
+            if self.halted:
+                raise LimitReached(*self.halted)
+            if self.seconds is not None and now - self.started >= self.seconds + self._overtime:
+                raise out_of_time(self.seconds)
+            if self.check_more:
+                self.check_more()
         if now >= self._next_reading:
             if self._measure_child:
                 self._measure_child()

@@ -136,6 +136,21 @@ def test_no_proof_is_claimed_where_cpsat_overflows():
     assert "too large for CP-SAT" in best.reason
 
 
+@pytest.mark.parametrize("unit", ["1", "0.000000001"])
+def test_a_conditional_sum_past_32_bits_keeps_its_condition(unit):
+    model = srch.loads(
+        f"""const weight = [6123097669, 9309244369, 9178480311, -989969573]
+        var x[0..3]: 0..1  var n: 0..5  var light: 0..1
+        const unit = {unit}
+        def load() = unit * (sum(weight[i] * x[i] for i in 0..3) + 2321884509 * n)
+        constraint (load() <= unit * 5975683954) == (light == 1)
+        minimize 5 * x[0] + 6 * x[1] + 9 * x[2] + 7 * x[3] - 3 * n + 18 * light"""
+    )
+    for find in "one", "count":
+        result = model.solve("cpsat", find=find)
+        assert (result.status, result.cost) == (Status.OPTIMAL, -15)
+
+
 def test_an_overflow_in_presolve_is_no_internal_error():
     model = srch.loads(
         """var x: {-2**61, 2**31, -1} var y: {6, 7, 2, -3} var b[0..3]: {-2**53, -1048575}
@@ -173,6 +188,27 @@ def test_ctrl_c_gives_the_best_so_far_and_a_bound():
     assert (outcome.status, outcome.reason) == (Status.SOLVED, "Interrupted by Ctrl-C.")
     assert AssignmentJudge(problem).replay(outcome.answers[0]) == outcome.cost
     assert outcome.bound <= 106 <= outcome.cost
+
+
+def test_a_search_stopped_before_any_solution_gives_its_counts(monkeypatch):
+    monkeypatch.setattr(cpsat, "_STOPPING_SECONDS", 60)
+    ruler = golomb_ruler(13)
+    too_short = build.at_most(ruler.variables[-1], const(105))
+    problem = problem_of(
+        ruler.variables, [*(c.expr for c in ruler.constraints), too_short], ruler.variables[-1]
+    )
+    others, readings = set(psutil.Process().children()), []
+
+    def interrupt_after_some_work(budget):
+        """The first bound comes as presolve ends, and the search starts then."""
+        readings.append(sum(child.cpu_times().user for child in set(psutil.Process().children()) - others))
+        budget.interrupted = readings[-1] > readings[0] + 0.5
+
+    budget = until("bound", interrupt_after_some_work)
+    outcome = solve(problem, budget=budget, threads=1)
+    assert (outcome.status, outcome.reason) == (Status.UNKNOWN, "Interrupted by Ctrl-C.")
+    assert outcome.stats["branches"] > 0
+    assert outcome.bound > 0
 
 
 def test_a_count_cut_short_is_unknown():

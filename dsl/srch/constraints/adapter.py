@@ -56,6 +56,10 @@ class Adapter(ABC):
     def accept_proof(self) -> None:  # noqa: B027
         """Raise Unfit if the library's complete search may yet have missed solutions."""
 
+    def last_news(self, child: Child) -> News | None:
+        """Stop a search that has met a limit, if the library gives its figures only at the end."""
+        return None
+
     def solve(self) -> Outcome:
         outcome = self.outcome
         if self.options.trace:
@@ -114,9 +118,19 @@ class Adapter(ABC):
         """The news of one search. If this ends without an error, the search was complete."""
         outcome, before = self.outcome, dict(self.outcome.stats)
         child.send(self.request(wanted, None if outcome.cost is None else self.problem.sign * outcome.cost))
-        while True:
-            news: News = child.receive()
+
+        def tally(news: News) -> None:
             outcome.stats.update({name: before[name] + count for name, count in news.stats.items()})
+
+        while True:
+            try:
+                news: News = child.receive()
+            except LimitReached:
+                if last := self.last_news(child):
+                    tally(last)
+                    self.heed(last._replace(failure=None))
+                raise
+            tally(news)
             yield news
             if outcome.trace:
                 from srch.problem.trace import add_new_solutions

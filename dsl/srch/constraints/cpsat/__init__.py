@@ -6,13 +6,15 @@ large, and `child` calls the library.
 
 import math
 from collections.abc import Sequence
+from contextlib import suppress
 
 from srch.budget import Budget
+from srch.child import Child, ChildFailed
 from srch.constraints import flat
 from srch.constraints.adapter import Adapter
 from srch.constraints.cpsat.format import level_text, model_text, objective_text
 from srch.constraints.cpsat.limits import TooWide, proofs_hold
-from srch.constraints.cpsat.request import Request
+from srch.constraints.cpsat.request import STOP, Request
 from srch.constraints.cpsat.tuning import parameters_text
 from srch.constraints.lowering import lower
 from srch.constraints.lowering.symmetry import break_value_symmetry
@@ -26,6 +28,7 @@ FORMS: flat.Forms = frozenset(
 )
 
 _EXACT_FLOATS = 2**53
+_STOPPING_SECONDS = 0.25
 
 
 def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
@@ -70,6 +73,17 @@ class _CpSat(Adapter):
             self.outcome.bound = self.problem.sign * (math.floor(bound) + self.objective.offset)
         if news.failure:
             raise _error(*news.failure)
+
+    def last_news(self, child: Child) -> News | None:
+        child.send(STOP)
+        with suppress(LimitReached, ChildFailed), self.budget.grace(_STOPPING_SECONDS):
+            while True:
+                news: News = child.receive()
+                if news.finished:
+                    return news
+        # CP-SAT has not answered, so a count of 0 only means that it is not known.
+        self.outcome.stats = {name: count for name, count in self.outcome.stats.items() if count}
+        return None
 
     def accept_proof(self) -> None:
         if not self.trusted:

@@ -6,11 +6,12 @@ It uses the bindings under `cp_model`, which import in a tenth of the time becau
 import threading
 from array import array
 from hashlib import blake2b
+from queue import SimpleQueue
 
 from ortools.sat.python import cp_model_helper as sat
 
 from srch.child import Channel
-from srch.constraints.cpsat.request import Request
+from srch.constraints.cpsat.request import STOP, Request
 from srch.constraints.news import NEWS_SECONDS, News, Wanted
 from srch.errors import InternalError
 
@@ -56,16 +57,27 @@ class _Listener(sat.SolutionCallback):
 
 
 def serve(channel: Channel) -> None:
+    jobs: SimpleQueue[tuple[Request, sat.SolveWrapper]] = SimpleQueue()
+
+    def take_orders() -> None:
+        solver = sat.SolveWrapper()
+        while True:
+            if (order := channel.receive()) == STOP:
+                solver.stop_search()
+            else:
+                solver = sat.SolveWrapper()
+                jobs.put((order, solver))
+
+    threading.Thread(target=take_orders, daemon=True).start()
     while True:
-        channel.send(_solve(channel.receive(), channel))
+        channel.send(_solve(*jobs.get(), channel))
 
 
-def _solve(request: Request, channel: Channel) -> News:
+def _solve(request: Request, solver: sat.SolveWrapper, channel: Channel) -> News:
     model, parameters = sat.CpModelProto(), sat.SatParameters()
     if not (model.parse_text_format(request.model) and parameters.parse_text_format(request.parameters)):
         raise InternalError("CP-SAT could not read the model that it was given.")
     listener = _Listener(request.wanted)
-    solver = sat.SolveWrapper()
     solver.set_parameters(parameters)
     solver.add_solution_callback(listener)
     solver.add_best_bound_callback(listener.on_bound)
@@ -83,7 +95,7 @@ def _solve(request: Request, channel: Channel) -> News:
     listener.branches, listener.conflicts = response.num_branches, response.num_conflicts
     news = listener.news()._replace(finished=True)
     if request.wanted is Wanted.BEST and len(response.solution):
-        news = news._replace(solutions=[list(response.solution)])
+        news = news._replace(solutions=[list(response.solution)], bound=response.best_objective_bound)
     if response.status.name not in ("OPTIMAL", "INFEASIBLE"):
         news = news._replace(failure=(response.status.name, response.solution_info))
     return news

@@ -4,6 +4,8 @@ from typing import NamedTuple
 
 from srch.constraints.news import Wanted
 
+STOP = "stop"  # ends the search for the last Request, whose final news then follows
+
 
 class Request(NamedTuple):
     model: str  # in CP-SAT's text format, like the parameters

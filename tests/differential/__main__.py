@@ -9,7 +9,7 @@ from collections import Counter, defaultdict
 from pathlib import Path
 
 from differential.judge import Told
-from differential.trials import WRONG, runs, truth_of
+from differential.trials import WRONG, is_planning, runs, truth_of
 from srch.child import keeping_children
 from srch.solvers import SOLVERS
 
@@ -61,9 +61,9 @@ def _judged(seed, solvers, path):
 
 def _sum_up(done):
     columns = [*Told, WRONG]
-    for parity, kind in enumerate(["planning", "constraint"]):
+    for kind in "planning", "constraint":
         counts, seconds = defaultdict(Counter), Counter()
-        drawn = [results for seed, results in done.items() if seed % 2 == parity]
+        drawn = [results for seed, results in done.items() if is_planning(seed) == (kind == "planning")]
         models = list(filter(None, drawn))
         for results in models:
             for solver, (told, took) in results.items():

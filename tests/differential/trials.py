@@ -14,6 +14,8 @@ from differential.judge import Told, judge
 from differential.sharing import sharing
 from differential.thresholds import drawn, lowered
 from random_models import ENDLESS, PlanningModel, constraint_model, planning_model
+from random_models.wide_constraint import wide_constraint_model
+from random_models.wide_planning import wide_planning_model
 from search.support import running
 from srch.api.inputs.settings import SETTINGS
 from srch.errors import ModelError
@@ -23,7 +25,9 @@ from srch.solvers import SOLVERS
 WRONG = "wrong"
 _NATIVE_SHARES = 0.025, 0.01  # of the larger and of the small models, on which one solver is compiled
 _MOST_LISTED = 60
+FIRST_WIDE = 1_000_000  # from this seed on, numbers are of any size, and some models are of middle size
 _IN_A_CHILD = ("cpsat", "python-constraint")
+_BUILT_IN = ("backtrack", "ac3", "min-conflicts", "anneal", "genetic")
 
 
 class Run(NamedTuple):
@@ -33,7 +37,13 @@ class Run(NamedTuple):
     complaint: str = ""
 
 
+def is_planning(seed):
+    return seed % (8 if seed >= FIRST_WIDE else 2) == 0
+
+
 def style_of(seed):
+    if seed >= FIRST_WIDE:
+        return "wide"
     return {2: "puzzle", 4: "large", 5: "large"}.get(seed % 10, "plain")
 
 
@@ -43,36 +53,47 @@ def is_small(seed):
 
 
 def truth_of(seed):
-    """Even seeds give planning models. The oracle's decimals need more than Python's usual 28 digits."""
+    """The oracle's decimals need more than Python's usual 28 digits."""
     with localcontext(prec=200):
-        return (constraint_model if seed % 2 else planning_model)(seed // 2, style_of(seed), is_small(seed))
+        if style_of(seed) == "wide":
+            return (wide_planning_model if is_planning(seed) else wide_constraint_model)(seed)
+        make = planning_model if is_planning(seed) else constraint_model
+        return make(seed // 2, style_of(seed), is_small(seed))
 
 
 def runs(seed, solvers=SOLVERS):
     """Judge each of these solvers on the seed's model."""
     rng, truth = Random(f"trial {seed}"), truth_of(seed)
-    thresholds = drawn(rng)
-    compiled = rng.choice(list(SOLVERS)) if rng.random() < _NATIVE_SHARES[is_small(seed)] else None
+    thresholds = {} if style_of(seed) == "wide" else drawn(rng)
+    speeds = _speeds(seed, rng)
     with lowered(thresholds), watching_children(), sharing() if seed % 14 > 1 else nullcontext():
         try:
             model = srch.loads(truth.text)
         except Exception as error:
-            if not (
-                style_of(seed) == "large" and isinstance(error, ModelError) and "64 bits" in error.message
-            ):
+            may_pass = style_of(seed) in ("large", "wide")
+            if not (may_pass and isinstance(error, ModelError) and "64 bits" in error.message):
                 yield Run("(loading)", WRONG, 0, traceback.format_exc())
             return
         for solver in solvers:
-            yield _run(truth, model, solver, Random(f"{solver} {seed}"), solver == compiled)
+            yield _run(truth, model, solver, Random(f"{solver} {seed}"), speeds.get(solver, "python"))
 
 
-def _run(truth, model, solver, rng, is_compiled):
+def _speeds(seed, rng):
+    """The solvers that are not held to plain Python."""
+    if style_of(seed) == "wide" and not is_planning(seed):
+        # The built-in constraint solvers are compiled once for all models, so this costs little.
+        return {"auto": "adaptive"} | {solver: "native" for solver in _BUILT_IN if rng.random() < 0.7}
+    is_compiled = rng.random() < _NATIVE_SHARES[is_small(seed)]
+    return {rng.choice(list(SOLVERS)): "native"} if is_compiled else {}
+
+
+def _run(truth, model, solver, rng, speed):
     options, started = _options(truth, solver, rng), time.process_time()
     try:
-        with running("native" if is_compiled else "python"):
-            told = judge(truth, model, solver, budget=_allowance(solver, rng, is_compiled), **options)
+        with running(speed):
+            told = judge(truth, model, solver, budget=_allowance(solver, rng, speed != "python"), **options)
     except Exception:
-        complaint = f"{options}{', native' if is_compiled else ''}\n{traceback.format_exc()}"
+        complaint = f"{options}, {speed}\n{traceback.format_exc()}"
         return Run(solver, WRONG, time.process_time() - started, complaint)
     return Run(solver, Told(told), time.process_time() - started)
 
@@ -85,8 +106,7 @@ def _allowance(solver, rng, is_compiled):
 
 
 def _options(truth, solver, rng):
-    is_planning = isinstance(truth, PlanningModel)
-    declared = [*truth.admissible, *truth.guides] if is_planning else []
+    declared = [*truth.admissible, *truth.guides] if isinstance(truth, PlanningModel) else []
     choices = {
         "heuristic": [None, None, None, "none", "auto", "auto", *RELAXATIONS, *declared, *declared],
         "weight": [None] * 8 + [2, Decimal("1.25")],

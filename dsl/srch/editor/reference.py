@@ -88,4 +88,12 @@ FUNCTION_HELP = {
     "date": 'The days since 1970-01-01, as in `date("2027-03-01")`. `f"{d:date}"` writes it.',
     "weekday": "The day of the week of a date: 0 for Monday, up to 6 for Sunday.",
     "csv": "A table, as a list of dicts keyed by the header, or a dict of them keyed by one column.",
+    "board": "A dict from (row, column) to each character of a rectangle drawn in the given marks.",
+    "tsplib": "A TSPLIB tour problem: its `nodes`, `distance`, `fixed` edges, and whether it is `directed`.",
+    "cvrplib": "A CVRPLIB problem: its `nodes`, `distance`, `demand`, `capacity`, `depots` and `vehicles`.",
+    "dimacs": "A DIMACS graph: its `nodes`, `edges` and `neighbours`.",
+    "job_shop": "A published job shop: a list of jobs, each a list of (machine, duration).",
+    "sudoku": "A sudoku's clues: a dict from (row, column) to a digit, or to 0 for an empty cell.",
+    "movingai": "A Moving AI map: a dict from (row, column) to each character.",
+    "sokoban": "A Sokoban level: a dict from (row, column) to each character.",
 }

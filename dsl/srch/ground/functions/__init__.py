@@ -3,7 +3,7 @@
 from collections.abc import Callable
 
 from srch.ground import numbers
-from srch.ground.functions import aggregates, collections, conditions, tables, text, times
+from srch.ground.functions import aggregates, collections, conditions, formats, tables, text, times
 from srch.ground.functions.collections import make_set
 from srch.ground.functions.text import formatted, text_of
 from srch.problem.values import Value
@@ -52,4 +52,12 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "date": times.date,
     "weekday": times.weekday,
     "csv": tables.read_csv,
+    "board": formats.board,
+    "tsplib": formats.tsplib,
+    "cvrplib": formats.cvrplib,
+    "dimacs": formats.dimacs,
+    "job_shop": formats.job_shop,
+    "sudoku": formats.sudoku,
+    "movingai": formats.movingai,
+    "sokoban": formats.sokoban,
 }

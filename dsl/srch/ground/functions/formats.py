@@ -1,0 +1,130 @@
+"""Functions that read published formats. The readers are in `srch.data.formats`, and load on first use."""
+
+from __future__ import annotations
+
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager
+from decimal import Decimal
+from typing import TYPE_CHECKING
+
+from srch.errors import ModelError
+from srch.ground import limits, numbers
+from srch.ground.context import Site
+from srch.ground.functions.text import require_text
+from srch.ground.sequences import constants
+from srch.problem.domain import Domain
+from srch.problem.values import Value, ValueSet
+
+if TYPE_CHECKING:
+    from srch.data.formats.text import Line, Text
+
+
+def tsplib(site: Site, text: Value) -> Value:
+    from srch.data.formats.tsplib import read_tour
+
+    with _reading(site, text) as source:
+        tour = read_tour(source)
+    _check_decimals(site, tour.distance.values())
+    return tour._asdict() | {"nodes": _numbered(tour.nodes), "fixed": ValueSet.of(tour.fixed)}
+
+
+def cvrplib(site: Site, text: Value) -> Value:
+    from srch.data.formats.tsplib import read_routing
+
+    with _reading(site, text) as source:
+        routing = read_routing(source)
+    _check_decimals(site, [routing.capacity, *routing.demand.values(), *routing.distance.values()])
+    return routing._asdict() | {"nodes": _numbered(routing.nodes), "depots": ValueSet.of(routing.depots)}
+
+
+def dimacs(site: Site, text: Value) -> Value:
+    from srch.data.formats.dimacs import read_graph
+
+    with _reading(site, text) as source:
+        graph = read_graph(source)
+    return {
+        "nodes": ValueSet.of(graph.nodes),
+        "edges": ValueSet.of(graph.edges),
+        "neighbours": {node: ValueSet.of(others) for node, others in graph.neighbours.items()},
+    }
+
+
+def job_shop(site: Site, text: Value, number: Value = 1) -> Value:
+    from srch.data.formats.job_shop import read_shop
+
+    with _reading(site, text) as source:
+        return read_shop(source, numbers.constant_integer(site, number, "A job shop's number"))
+
+
+def sudoku(site: Site, text: Value, number: Value = 1, box: Value = 3) -> Value:
+    from srch.data.formats.sudoku import read_sudoku
+
+    if (side := numbers.constant_integer(site, box, "The side of a box")) < 1:
+        raise site.error(f"The side of a box cannot be {side}.", "It is 3 in a sudoku of 9 by 9.")
+    with _reading(site, text) as source:
+        return read_sudoku(source, numbers.constant_integer(site, number, "A puzzle's number"), side)
+
+
+def movingai(site: Site, text: Value) -> Value:
+    from srch.data.formats.movingai import read_map
+
+    with _reading(site, text) as source:
+        return read_map(source)
+
+
+def sokoban(site: Site, text: Value, number: Value = 1) -> Value:
+    from srch.data.formats.sokoban import read_level
+
+    with _drawing(site, text) as (source, rows):
+        return read_level(source, rows, numbers.constant_integer(site, number, "A level's number"))
+
+
+def board(site: Site, text: Value, marks: Value) -> Value:
+    from srch.data.formats.board import read_board
+
+    with _drawing(site, text) as (source, rows):
+        return read_board(source, rows, require_text(site, marks))
+
+
+@contextmanager
+def _reading(site: Site, text: Value) -> Iterator[Text]:
+    """Hand a text to a reader, and place the reader's errors at the call."""
+    from srch.data.formats.text import Text
+
+    def spend(count: int) -> None:
+        if count > limits.COLLECTION:
+            cause = (
+                f"is too large: it takes {count:,} values, and at most {limits.COLLECTION:,} can be listed."
+            )
+            raise source.error(cause, "Try a smaller problem.")
+        site.check_size(count)
+
+    file = site.context.origins.get(require_text(site, text))
+    source = Text(f"`{file}`" if file else "the text", text, spend)
+    try:
+        yield source
+    except ModelError as error:
+        raise ModelError(error.cause, error.advice, error.span or site.span) from None
+
+
+@contextmanager
+def _drawing(site: Site, drawing: Value) -> Iterator[tuple[Text, list[Line]]]:
+    """As with `grid`, a drawing is a text, which loses its indentation, or a list of rows."""
+    is_text = not isinstance(drawing, list | tuple)
+    if not is_text:
+        rows = (constants(site, row, "A row") for row in drawing)
+        drawing = "\n".join("".join(require_text(site, mark) for mark in row) for row in rows)
+    with _reading(site, drawing) as source:
+        yield source, source.picture() if is_text else list(source.lines())
+
+
+def _numbered(nodes: list[int]) -> ValueSet:
+    """Ascending numbers as a set, which is a range if none is skipped."""
+    is_range = nodes[-1] - nodes[0] == len(nodes) - 1
+    return ValueSet(Domain.between(nodes[0], nodes[-1])) if is_range else ValueSet.of(nodes)
+
+
+def _check_decimals(site: Site, values: Iterable[int | Decimal]) -> None:
+    for value in values:
+        if isinstance(value, Decimal):
+            numbers.checked(site, value)

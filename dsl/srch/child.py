@@ -214,6 +214,10 @@ class Channel:
         self._output = os.fdopen(os.dup(1), "wb")
         os.dup2(2, 1)  # what libraries print stays out of the messages
         self._output.write(_GREETING)
+        # On Windows, loading a library such as NumPy hangs while a thread waits to read standard input.
+        self._input = os.fdopen(os.dup(0), "rb")
+        with open(os.devnull, "rb") as nothing:
+            os.dup2(nothing.fileno(), 0)
         self._sending = threading.Lock()
         self._inbox: SimpleQueue[Any] = SimpleQueue()
         threading.Thread(target=self._read_messages, daemon=True).start()
@@ -230,7 +234,7 @@ class Channel:
     def _read_messages(self) -> None:
         try:
             while True:
-                self._inbox.put(pickle.load(sys.stdin.buffer))
+                self._inbox.put(pickle.load(self._input))
         finally:
             os._exit(1)  # the parent has gone
 

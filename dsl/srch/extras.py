@@ -26,7 +26,7 @@ def install_command(extra: str) -> str:
     from importlib.util import find_spec
 
     marked = (line.partition(";") for line in requires("srch") or ())
-    libraries = [library.strip() for library, _, marker in marked if f'extra == "{extra}"' in marker]
+    libraries = [library.strip() for library, _, marker in marked if marker.strip() == f'extra == "{extra}"']
     if find_spec("pip"):
         words = [sys.executable, "-m", "pip", "install", *libraries]
     else:  # uv makes its environments without pip

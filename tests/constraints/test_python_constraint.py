@@ -1,5 +1,7 @@
 """python-constraint against brute force, and at the edges of what the library takes."""
 
+import sys
+
 import pytest
 
 from constraints.random_problems import Generator, brute_force, problem_of
@@ -97,3 +99,10 @@ def test_a_limit_keeps_the_best_so_far():
     text = "var x[1..30]: 1..30 constraint alldifferent(x) minimize sum(x[i] * x[i + 1] for i in 1..29)"
     _, outcome = solve(text, budget=budget)
     assert outcome.status is Status.SOLVED and outcome.answers and "Ctrl-C" in outcome.reason
+
+
+@pytest.mark.parametrize("model", ["queens.srch", "hanoi.srch"])
+def test_without_the_library_it_says_so(model, command, gallery, monkeypatch):
+    monkeypatch.setitem(sys.modules, "constraint", None)
+    ran = command("run", gallery / model, "-s", "python-constraint", "--count")
+    assert ran.code == 3 and "`python-constraint2` is not installed" in ran.out

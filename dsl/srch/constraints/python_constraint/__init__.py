@@ -5,6 +5,7 @@ they are flattened. There are then no helper variables, to widen the search or t
 """
 
 from collections.abc import Sequence
+from importlib.util import find_spec
 
 from srch.budget import Budget
 from srch.constraints.adapter import Adapter
@@ -14,11 +15,14 @@ from srch.constraints.python_constraint.scopes import scoped
 from srch.problem import build
 from srch.problem.evaluator import Program
 from srch.problem.expr import postorder
-from srch.problem.outcome import Options, Outcome
+from srch.problem.outcome import Options, Outcome, Status
 from srch.problem.problem import ConstraintProblem, State
 
 
 def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
+    if not find_spec("constraint"):
+        reason = "`python-constraint2` is not installed; it has no wheels for Intel Macs. Try `ac3`."
+        return Outcome(Status.UNKNOWN, reason=reason)
     return _PythonConstraint(problem, options, budget).solve()
 
 

@@ -48,6 +48,8 @@ class Budget:
     Setting `interrupted`, from a signal handler or another thread, stops the run as a limit does.
     """
 
+    supervised = False  # whether another process stops the work that does not check
+
     def __init__(
         self,
         seconds: float | None = None,

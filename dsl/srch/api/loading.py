@@ -1,5 +1,6 @@
 """From a file or a text to a Model."""
 
+from functools import partial
 from os import PathLike
 
 from srch.api.inputs.arguments import Parameters, budget_of, expect, own_arithmetic, with_files_read
@@ -9,6 +10,7 @@ from srch.budget import Budget
 from srch.data.files import FilePath
 from srch.errors import Source
 from srch.syntax import parse
+from srch.watchdog import watched
 
 
 @own_arithmetic()
@@ -27,11 +29,12 @@ def load(
     if isinstance(params, str | PathLike):
         path, params = [*listed(path), params], None
     budget = budget_of(budget, time_limit, memory_limit)
-    sources, values = one_model(path), with_files_read({} if params is None else params)
+    sources = one_model(path)
+    values = watched(budget, partial(with_files_read, {} if params is None else params))
     if is_pddl(sources[0]):
         from srch.api.pddl import load_pddl
 
-        return load_pddl(sources, values, budget)
+        return watched(budget, partial(load_pddl, sources, values, budget))
     return grounded(parse(sources[0], budget.check), values, budget)
 
 

@@ -27,6 +27,8 @@ _ROOM_TO_ANSWER = 8 << 20  # under a limit so low that srch passes it by startin
 class _PostedBudget(Budget):
     """Limits that a solver sets for itself are not posted, nor those of the copies that threads get."""
 
+    supervised = True
+
     def __init__(self, seconds: float | None, megabytes: float | None, session: "WorkerSession") -> None:
         self._session = session
         super().__init__(seconds, megabytes, overhead=session.overhead)

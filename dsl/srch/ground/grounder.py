@@ -36,6 +36,7 @@ from srch.problem.problem import (
 )
 from srch.problem.values import Symbol, Value, ValueSet
 from srch.syntax import tree
+from srch.watchdog import watched
 
 S = TypeVar("S")
 StateReader = Callable[[Sequence[int]], Value]
@@ -166,6 +167,9 @@ class Grounder:
                     self.in_known_state(statement.value)
 
     def problem(self) -> PlanningProblem | ConstraintProblem:
+        return watched(self.context.budget, self._problem)
+
+    def _problem(self) -> PlanningProblem | ConstraintProblem:
         is_planning = check_structure(self.module)
         check_parameters(self.module, self._given)
         for definition in self._all(tree.Def):

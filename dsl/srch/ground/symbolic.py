@@ -27,12 +27,12 @@ class Codebook:
     """Distinct constants, numbered from 0 in order."""
 
     def __init__(self, values: Iterable[Value]) -> None:
-        self.values = list(dict.fromkeys(values))
+        self.values = list(ValueSet.of(values))
         self.derived: dict[object, Any] = {}  # tables that `lookup` has made from it
 
     @cached_property
     def code(self) -> dict[Value, int]:
-        return dict(zip(self.values, range(len(self.values)), strict=True))
+        return {value: code for code, value in enumerate(self.values)}
 
     @cached_property
     def kinds(self) -> list[Kind]:

@@ -152,7 +152,7 @@ def _codes(domain: ValueSet, book: Codebook | None) -> tuple[Domain, Sequence[in
         return Domain.between(0, 0), None  # a stand-in: the problem is made unsolvable
     if isinstance(domain.members, Domain):
         return domain.members, None
-    order = list(map(book.code.__getitem__ if book else int, domain))
+    order = [book.code[value] for value in domain] if book else list(map(int, domain))
     return Domain.of(order), None if order == sorted(order) else order
 
 

@@ -37,7 +37,8 @@ class ValueSet:
 
     @staticmethod
     def of(values: Iterable[Value]) -> ValueSet:
-        return ValueSet(dict.fromkeys(values))
+        # A limit can stop a comprehension, but not one long call of `dict.fromkeys`.
+        return ValueSet({value: None for value in values})  # noqa: C420
 
     def __iter__(self) -> Iterator[Value]:
         return iter(self.members)

@@ -8,6 +8,7 @@ from srch.api.inputs.arguments import Parameters
 from srch.api.inputs.sources import Sources
 from srch.api.model import Model
 from srch.budget import Budget
+from srch.data.files import normalised
 from srch.errors import UsageError
 from srch.pddl.encoding import Encoding
 from srch.pddl.reader import read_task
@@ -46,8 +47,11 @@ class PddlModel(Model):
         return outcome
 
     def validate(self, answer: str, *, name: str = "<answer>", budget: Budget | None = None) -> "Validation":
-        text = _HEADING_MARK.sub("", re.sub(r"\r\n?", "\n", answer))
-        text = _BETWEEN_STEPS.sub(");(", _REMARK.sub("", text))
+        from srch.api.stepping.sheets import delimiter_of
+
+        text = normalised(answer)
+        if not delimiter_of(text):  # in a table, `;` starts no comment
+            text = _BETWEEN_STEPS.sub(");(", _REMARK.sub("", _HEADING_MARK.sub("", text)))
         return super().validate(text, name=name, budget=budget)
 
     def restated(self, problem: Problem) -> Model:

@@ -1,11 +1,12 @@
 """Where a command's reports go: to files, and at most one of them to standard output."""
 
-from collections.abc import Callable, Iterable
+import os
+from collections.abc import Callable, Iterable, Mapping
 from functools import partial
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from srch.api import Comparison, Model, Result, UsageError
-from srch.data.files import check_target, write_whole
+from srch.data.files import check_target, file_of, write_whole
 
 if TYPE_CHECKING:
     from srch.views.exports.diagrams import Diagram
@@ -16,11 +17,64 @@ Contents = Callable[[], Iterable[str]]  # gives a report's lines
 Reports = dict[str | None, Contents]  # by target; None is that of an option that was not given
 
 
+class Format(NamedTuple):
+    title: str
+    endings: tuple[str, ...]  # the first is the usual one
+    conversion: str = ""  # how to make other formats from it
+
+
+FORMATS = {
+    "csv": Format("CSV", (".csv",), "A spreadsheet opens it, and can save it as a workbook."),
+    "html": Format("a web page", (".html", ".htm"), "A browser opens it, and can print it as PDF."),
+    "markdown": Format("Markdown", (".md", ".markdown")),
+    "mermaid": Format("Mermaid's text", (".mmd", ".mermaid"), "Mermaid's `mmdc` makes a picture of it."),
+    "dot": Format("Graphviz's text", (".dot", ".gv"), "Graphviz's `dot -Tsvg` makes a picture of it."),
+    "out": Format("lines of JSON", (".jsonl", ".ndjson", ".json")),
+    "srch": Format("a model", (".srch",)),
+    "pddl": Format("PDDL", (".pddl",)),
+    "text": Format("plain text", (".txt",)),
+}
+# Any other ending, such as `.txt` or `.out`, promises nothing.
+_PROMISING = {
+    *(ending for name, each in FORMATS.items() if name != "text" for ending in each.endings),
+    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers", ".tsv", ".parquet", ".sqlite", ".db"),
+    *(
+        ".pdf",
+        ".png",
+        ".svg",
+        ".jpg",
+        ".jpeg",
+        ".gif",
+        ".webp",
+        ".bmp",
+        ".tif",
+        ".tiff",
+        ".eps",
+        ".ps",
+        ".mp4",
+    ),
+    *(".docx", ".doc", ".odt", ".rtf", ".pptx", ".tex", ".ipynb", ".xml", ".yaml", ".yml", ".toml"),
+    *(".zip", ".gz", ".bz2", ".xz", ".zst"),
+}
+
+
+def check_ending(name: str, kind: str) -> None:
+    """Refuse a file whose name promises another format than the one of that kind in `FORMATS`."""
+    (stem, ending), (title, endings, conversion) = os.path.splitext(file_of(name)), FORMATS[kind]
+    if ending.lower() in _PROMISING and ending.lower() not in endings:
+        cause = f"Cannot write `{name}`: it would hold {title}, which is not what `{ending}` promises."
+        better = stem if stem.lower().endswith(endings) else stem + endings[0]
+        raise UsageError(cause, f"Name it `{better}`. {conversion}".rstrip())
+
+
 def check_targets(
-    targets: Iterable[str | None], is_printing: bool, inputs: list[str], out: str | None = None
+    targets: Mapping[str, str | None], is_printing: bool, inputs: list[str], out: str | None = None
 ) -> None:
-    """Refuse before the work, not after it. `is_printing` says that standard output is taken already."""
-    named = [target for target in targets if target is not None]
+    """Refuse before the work, not after it.
+
+    `targets` go by their kinds in `FORMATS`. `is_printing` says that standard output is taken already.
+    """
+    named = [target for target in targets.values() if target is not None]
     if named.count(STANDARD_OUTPUT) + is_printing > 1:
         raise UsageError("Only one format can go to standard output.", "Name a file for the others.")
     files = [target for target in named if target != STANDARD_OUTPUT]
@@ -28,6 +82,11 @@ def check_targets(
         check_target(out, [*inputs, *files])
     for at, file in enumerate(files):
         check_target(file, [*inputs, *files[:at]])
+    for kind, target in targets.items():
+        if target is not None:
+            check_ending(target, kind)
+    if out is not None and not os.path.exists(out):  # a journal is resumed under any name
+        check_ending(out, "out")
 
 
 def write_files(reports: Reports) -> None:

@@ -53,17 +53,23 @@ class Variables:
         name, keys = declaration.name, declaration.keys
         if keys is None:
             raise UsageError(f"`{name}` is not an array.", f"Write `{name} = ...`.")
-        if name not in self._keys:
-            self._keys[name] = Matcher(zip(keys, declaration.cells, strict=True))
-        found = self._keys[name].find(key)
-        if not found and isinstance(key, str):  # JSON has only strings for keys
-            with suppress(UsageError):
-                found = self._keys[name].find(read_value(key))
+        found = self.cells_at(declaration, key)
         if len(found) != 1:
             raise UsageError(
                 f"`{name}` has no index {brief(key)}.", f"Its indexes are {brief(list(keys[:50]))}."
             )
         return found[0]
+
+    def cells_at(self, declaration: Declaration, key: Value) -> list[Var]:
+        """The cells of an array that an index may mean."""
+        name = declaration.name
+        if name not in self._keys:
+            self._keys[name] = Matcher(zip(declaration.keys or (), declaration.cells, strict=False))
+        found = self._keys[name].find(key)
+        if not found and isinstance(key, str):  # JSON and CSV have only strings for keys
+            with suppress(UsageError):
+                found = self._keys[name].find(read_value(key))
+        return found
 
     def code(self, cell: Var, typed: Value) -> int | None:
         """None if the value is outside the cell's domain."""

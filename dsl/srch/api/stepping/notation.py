@@ -3,10 +3,12 @@
 import re
 import unicodedata
 from collections.abc import Hashable, Iterable, Iterator
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Generic, NamedTuple, TypeVar
 
+from srch.data import times
 from srch.errors import UsageError
 from srch.problem.domain import Domain
 from srch.problem.values import Value, ValueSet, as_text, written
@@ -22,6 +24,7 @@ _PART = re.compile(rf"{STRING}|//|\s+|.")
 _ESCAPE = re.compile(r"\\(x[0-9a-f]{2}|u[0-9a-f]{4}|U000[0-9a-f]{5}|.)")
 _RANGE = re.compile(r"\s*(-?[0-9]{1,19})\s*\.\.\s*(-?[0-9]{1,19})\s*")
 _CALL = re.compile(rf"({NAME})\s*(.*)", re.DOTALL)
+_NEEDS_QUOTES = re.compile(r"""[][(){},:"“]|\.\.|(?<![^\s=])['‘]""")
 _CLOSERS = {"(": ")", "[": "]", "{": "}"}
 _DEEPEST = 100
 _LARGEST_LISTED = 4096
@@ -91,6 +94,12 @@ def read_value(text: str) -> Value:
     return value
 
 
+def is_word(text: str) -> bool:
+    """Whether a string is read back the same with no quotes around it."""
+    is_plain = text.isprintable() and text == text.strip() and not _NEEDS_QUOTES.search(text)
+    return is_plain and bool(text)
+
+
 def _unexpected(token: str) -> UsageError:
     cause = f"`{token[:40]}` is not expected here." if token else "A value or a closing bracket is missing."
     return UsageError(
@@ -108,7 +117,7 @@ def _value(tokens: list[str], depth: int) -> Value:
     if token in ("", ")", "]", "}", ",", ":", '"'):
         raise _unexpected(token)
     if re.fullmatch(STRING, token):
-        return _ESCAPE.sub(_unescaped, token[1:-1])
+        return unescaped(token[1:-1])
     ranges = [match for part in token.split("|") if (match := _RANGE.fullmatch(part))]
     if len(ranges) > token.count("|"):
         return ValueSet(Domain.joining((int(each[1]), int(each[2])) for each in ranges))
@@ -144,14 +153,18 @@ class Braces(list[Value]):
     """A set as typed."""
 
 
-def _unescaped(match: re.Match[str]) -> str:
-    code = match[1]
-    return chr(int(code[1:], 16)) if len(code) > 1 else {"n": "\n", "t": "\t", "r": "\r"}.get(code, code)
+def unescaped(text: str) -> str:
+    def character(match: re.Match[str]) -> str:
+        code = match[1]
+        return chr(int(code[1:], 16)) if len(code) > 1 else {"n": "\n", "t": "\t", "r": "\r"}.get(code, code)
+
+    return _ESCAPE.sub(character, text)
 
 
 def _key(value: Value, leniency: int) -> Hashable:
     """What two values share if they are the same but for spacing and the order of sets; at leniency 1, but
-    for quotes too; at 2, but for letter case, trailing zeros and the brackets of tuples."""
+    for quotes too; at 2, but for letter case, the spelling of numbers, times and dates, and the brackets
+    of tuples."""
     match value:
         case Pairs() | dict():
             pairs = value.items() if isinstance(value, dict) else value
@@ -168,7 +181,18 @@ def _key(value: Value, leniency: int) -> Hashable:
     text = unicodedata.normalize("NFC", as_text(value))
     if leniency == 1:
         return text
-    return (written(Decimal(text)) if NUMBER.fullmatch(text) else " ".join(text.casefold().split()),)
+    return (_plainest(text),)
+
+
+def _plainest(text: str) -> str:
+    if NUMBER.fullmatch(text):
+        return written(Decimal(text))
+    if text[:1].isdigit():
+        with suppress(times.TimeError):
+            return times.time_text(times.minutes_of(text))
+        with suppress(times.TimeError):
+            return times.date_text(times.day_of(text))
+    return " ".join(text.casefold().split())
 
 
 class Matcher(Generic[T]):

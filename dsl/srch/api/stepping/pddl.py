@@ -2,7 +2,7 @@
 
 import re
 
-from srch.api.stepping.notation import Call
+from srch.api.stepping.notation import Call, unescaped
 from srch.api.stepping.space import StateSpace
 from srch.errors import UsageError
 from srch.problem.problem import State
@@ -18,6 +18,12 @@ class PddlSpace(StateSpace):
         if not words:
             raise UsageError(f"`{label[:60]}` is not a step.", "Write `(action object ...)`, one a line.")
         return Call(words[0], tuple(words[1:]))
+
+    def label(self, name: str, arguments: str) -> str:
+        words = arguments.split(", ")
+        if len(words) > 1:  # among several, a name with punctuation is in quotes
+            words = [unescaped(word[1:-1]) if word.startswith('"') else word for word in words]
+        return f"({' '.join(filter(None, [name, *words]))})"
 
     def operator(self, label: str, codes: State) -> int | None:
         """Actions may share a name; a label then means the cheapest of them that applies."""

@@ -14,7 +14,7 @@ from srch.problem import problem as ground
 from srch.problem.evaluator import Program, raise_fault
 from srch.problem.initial import initial_states
 from srch.problem.problem import PlanningProblem
-from srch.problem.values import Value
+from srch.problem.values import Value, written
 from srch.syntax import tree
 
 _DOMAINS_KEPT = 64
@@ -135,6 +135,17 @@ class StateSpace:
         if len(self._domains) < _DOMAINS_KEPT:  # a constant is indexed once; keeping it keeps its id unique
             self._domains[id(domain)] = known
         return known[1].find(typed)
+
+    def takes_text(self, name: str, text: str) -> bool:
+        """Whether a text may mean the one argument of an operator, which is a string."""
+        found = self.stepper.find(Call(name, (text,)))
+        return any(list(map(type, self.stepper.heading(at).arguments)) == [str] for at in found)
+
+    def label(self, name: str, arguments: str) -> str:
+        """The step in a row of a table, where a lone string has no quotes."""
+        if self.takes_text(name, arguments):
+            return f"{name}({written(arguments)})"
+        return f"{name}({arguments})" if arguments else name
 
     def names_operator(self, label: str) -> bool:
         try:

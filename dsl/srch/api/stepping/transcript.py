@@ -64,7 +64,7 @@ def read_answers(
     return reader.read(source)
 
 
-def _no_answer(source: Source) -> UsageError:
+def no_answer(source: Source) -> UsageError:
     advice = "Give what `srch run` prints when it finds one, without `--count`."
     return UsageError(f"`{source.name}` holds no answer to this kind of model.", advice)
 
@@ -83,7 +83,7 @@ def _from_json(source: Source, text: str, variables: Variables, planning: bool) 
     one = "plan" if planning else "solution"
     listed = fields.get(f"{one}s") or ([fields[one]] if one in fields else [])
     if type(listed) is not list or not listed:
-        raise _no_answer(source)
+        raise no_answer(source)
     plans = listed if planning else [[]] * len(listed)
     starts = fields.get("initials") or [fields.get("initial", Pairs())] * len(listed)
     states = starts if planning else listed
@@ -136,7 +136,7 @@ class _Reader:
             raise UsageError(error.cause, error.advice, line_span(source, self.number)) from None
         answers = [answer for answer in self.answers if answer.present]
         if not answers and self.ended and self.variables.owners:
-            raise _no_answer(source)
+            raise no_answer(source)
         return answers or self.answers
 
     def _numbered(self, text: str) -> Iterator[str]:

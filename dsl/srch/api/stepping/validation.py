@@ -1,5 +1,6 @@
 """Judge a plan or an assignment that someone wrote down, and set its cost against the optimum."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -7,6 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from srch.api.results.answers import Amount, State
 from srch.api.results.plain_data import for_json, place_of, without_none
 from srch.api.stepping.cells import Cells, Variables
+from srch.api.stepping.sheets import delimiter_of, read_sheet
 from srch.api.stepping.space import StateSpace
 from srch.api.stepping.transcript import Written, line_span, read_answers
 from srch.budget import Budget
@@ -111,15 +113,23 @@ def validate(model: "Model", source: Source, budget: Budget) -> Validation:
     if isinstance(problem, ConstraintProblem):
         judge = AssignmentChecker(problem, model.inspector)
         answers = []
-        for each in read_answers(source, variables, None, model.inspector.shows):
+        for each in _answers_in(source, variables, None, model.inspector.shows):
             budget.check()
             answers.append(judge(each.cells))
     else:
-        plans = read_answers(source, variables, model.space.names_operator, ())
+        plans = _answers_in(source, variables, model.space, ())
         answers = [_judge_plan(model.space, each, source, budget) for each in plans]
     costs = [each.cost for each in answers if each.cost is not None]
     best = (max if model.maximizes else min)(costs, default=None)
     return Validation(answers, None if best is None else optimum(model, best, budget))
+
+
+def _answers_in(
+    source: Source, variables: Variables, space: StateSpace | None, shows: Sequence[str]
+) -> list[Written]:
+    if delimiter := delimiter_of(source.text):
+        return read_sheet(source, delimiter, variables, space)
+    return read_answers(source, variables, space.names_operator if space else None, shows)
 
 
 def optimum(model: "Model", known: Amount, budget: Budget) -> Optimum:

@@ -68,7 +68,8 @@ def compare(
     session: Session = context.obj
     swept, swept_files = sweeps(sweep or ())
     exports = {csv_lines: csv, markdown_lines: markdown, _page_lines: html}
-    check_targets(exports.values(), json, [*options.inputs(paths, params, data), *swept_files], out)
+    targets = {"csv": csv, "markdown": markdown, "html": html}
+    check_targets(targets, json, [*options.inputs(paths, params, data), *swept_files], out)
     finished: list[Run] = []
 
     def show(run: Run) -> None:

@@ -10,7 +10,7 @@ from srch.api import UsageError
 from srch.api.inputs.sources import is_pddl, one_model
 from srch.cli import options
 from srch.cli.session import Exit, Session
-from srch.cli.targets import STANDARD_OUTPUT
+from srch.cli.targets import STANDARD_OUTPUT, check_ending
 from srch.data.files import check_target, write_whole
 from srch.views.terminal import printable
 
@@ -50,6 +50,7 @@ def convert(
     inputs = options.inputs([source.name for source in sources], params, data)
     for at, target in enumerate(targets):
         check_target(target, [*inputs, *targets[:at]], is_model=other == "srch")
+        check_ending(target, other)
         if os.path.exists(target) and not force:
             raise UsageError(f"`{target}` exists.", "Name another file, or replace it with `--force`.")
     texts = api.convert(sources, options.parameters(params, data), budget=budget)

@@ -29,7 +29,7 @@ def explore(
     budget = session.start(time_limit, memory_limit, options.inputs(path, params, data))
     sources = one_model(path)
     names = [source.name for source in sources]
-    check_targets((mermaid, dot, html), json, options.inputs(names, params, data))
+    check_targets({"mermaid": mermaid, "dot": dot, "html": html}, json, options.inputs(names, params, data))
     model = load(sources, options.parameters(params, data), budget=budget)
     found = model.explore(budget=budget)
     stats = usage(budget)

@@ -68,7 +68,8 @@ def run(
     budget = session.start(time_limit, memory_limit, options.inputs(path, params, data))
     sources = one_model(path)
     names = [source.name for source in sources]
-    check_targets((mermaid, dot, html, csv), json or trace, options.inputs(names, params, data))
+    targets = {"mermaid": mermaid, "dot": dot, "html": html, "csv": csv}
+    check_targets(targets, json or trace, options.inputs(names, params, data))
     find = Question.ALL if list_all else Question.COUNT if count else Question.ONE
     chosen, _ = request(solver, find, settings)  # a misspelt name should not wait for a large model to load
     streams = list_all and not (json or trace or draws) and html is None and csv in (None, STANDARD_OUTPUT)

@@ -37,7 +37,7 @@ def test(
     # A bad solver or limit is one error, and not one for each file.
     request(solver, "one", settings)
     Budget(time_limit, memory_limit)
-    check_targets((), json, options.inputs([], params, data), out)
+    check_targets({}, json, options.inputs([], params, data), out)
     template = Job(options.parameters(params, data), solver, settings, time_limit, memory_limit)
     budget = session.start(None, memory_limit if cluster is None else None)
     session.delegate()

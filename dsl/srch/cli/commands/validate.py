@@ -14,7 +14,8 @@ def validate(
     context: Context,
     path: options.ModelFile,
     answer: Annotated[
-        str, Argument(metavar="PLAN", help="A plan or an assignment, as text or JSON; - for standard input.")
+        str,
+        Argument(metavar="PLAN", help="A plan or an assignment, as text, JSON or CSV; - for standard input."),
     ],
     params: options.Params = None,
     data: options.Data = None,

@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from srch.api import Budget, Model, State, UsageError
 from srch.cli.session import Session
+from srch.cli.targets import check_ending
 from srch.data.files import check_target, normalised, write_whole
 from srch.errors import SrchError, as_srch_error, did_you_mean
 from srch.problem.values import written
@@ -171,6 +172,7 @@ class Prompt:
         if os.path.lexists(name) and name not in self._saved:
             raise UsageError(f"`{name}` exists already.", "Name a new file.")
         check_target(name, ())
+        check_ending(name, "text")
         write_whole(name, "".join(f"{line}\n" for line in self.history()))
         self._saved.add(name)
         return [printable(f"Saved to {name}.")]

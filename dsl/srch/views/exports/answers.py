@@ -3,8 +3,9 @@
 from collections.abc import Iterator, Sequence
 
 from srch.api import Plan, Result, State
+from srch.api.stepping.notation import is_word
 from srch.problem.problem import PlanningProblem, Problem
-from srch.problem.values import as_text
+from srch.problem.values import Value, as_text, written
 from srch.views.exports.spreadsheets import csv_line
 from srch.views.text.states import on_one_line
 
@@ -41,14 +42,32 @@ def _steps(plan: Plan) -> Iterator[list[object]]:
     for number, step in enumerate(plan, 1):
         numerator, denominator = step.cost.as_integer_ratio()
         units += numerator * 10**problem.digits // denominator
-        arguments = ", ".join(map(_argument, step.arguments))
-        yield [number, step.name, arguments, step.cost, problem.amount(units), *initial]
+        yield [number, step.name, _arguments(step.arguments), step.cost, problem.amount(units), *initial]
     if not plan:  # it is still an answer
         yield [0, None, None, 0, 0, *initial]
 
 
-def _argument(value: object) -> str:
-    return f"({', '.join(map(_argument, value))})" if isinstance(value, tuple) else as_text(value)
+def _arguments(values: Sequence[Value]) -> str:
+    """A lone string is the whole cell."""
+    if len(values) == 1 and isinstance(values[0], str):
+        return values[0]
+    return ", ".join(map(_argument, values))
+
+
+def _argument(value: Value) -> str:
+    """A string has quotes only if it could not be read back without them."""
+    match value:
+        case tuple():
+            return f"({', '.join(map(_argument, value))}{',' * (len(value) == 1)})"
+        case list():
+            return f"[{', '.join(map(_argument, value))}]"
+        case set() | frozenset():
+            return "{" + ", ".join(sorted(map(_argument, value))) + "}"
+        case dict():
+            return (
+                "{" + ", ".join(f"{_argument(key)}: {_argument(item)}" for key, item in value.items()) + "}"
+            )
+    return value if isinstance(value, str) and is_word(value) else written(value)
 
 
 def _cells(solution: State) -> Iterator[Sequence[object]]:

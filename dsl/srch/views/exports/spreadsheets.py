@@ -6,24 +6,22 @@ import re
 from collections.abc import Iterable
 from decimal import Decimal
 
+from srch.data.guards import guarded
 from srch.problem.values import written
 from srch.views.terminal import printable
 
-# Some spreadsheets split cells at semicolons, so a formula may start after one too.
-_FORMULA = re.compile(r'(^|;)(?=[\s"]*[-=+@])')
-_NUMBER = re.compile(r"-?[0-9]+(\.[0-9]+)?")
-
 
 def csv_line(values: Iterable[object]) -> str:
-    def cell(value: object) -> str:
-        text = (
-            "" if value is None else written(value) if isinstance(value, Decimal) else printable(str(value))
-        )
-        return text if _NUMBER.fullmatch(text) else _FORMULA.sub(r"\1'", text)
-
+    """One row. It spans several lines if a cell does."""
     line = io.StringIO()
-    csv.writer(line, lineterminator="").writerow(map(cell, values))
-    return line.getvalue()
+    csv.writer(line, lineterminator="\n").writerow(map(_cell, values))
+    return line.getvalue().removesuffix("\n")
+
+
+def _cell(value: object) -> str:
+    text = "" if value is None else written(value) if isinstance(value, Decimal) else str(value)
+    # A cell can hold line breaks and tabs; any other control character is written as an escape.
+    return guarded(re.sub(r"[^\n\t]+", lambda run: printable(run[0]), text))
 
 
 def for_excel(lines: Iterable[str]) -> list[str]:

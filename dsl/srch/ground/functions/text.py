@@ -22,26 +22,48 @@ def require_text(site: Site, value: Value) -> str:
     return value
 
 
-def _rows(text: str) -> list[str]:
-    """A text's lines, less the blank ones at either end and their common indentation."""
+def _rows(text: str) -> tuple[list[str], int]:
+    """A text's lines, less the blank ones at either end and their common indentation; and its depth."""
     rows = re.split(r"\r\n|\r|\n", text)
     filled = [at for at, row in enumerate(rows) if row.strip()]
     if not filled:
-        return []
+        return [], 0
     indent = min(len(rows[at]) - len(rows[at].lstrip()) for at in filled)
-    return [row[indent:] for row in rows[filled[0] : filled[-1] + 1]]
+    rows, first, last = [row[indent:] for row in rows], filled[0], filled[-1]
+    if any(" " in rows[at] for at in filled):
+        # Spaces are squares in this picture, so a full row of them belongs to it.
+        floor = " " * max(len(rows[at]) for at in filled)
+        while first and rows[first - 1] == floor:
+            first -= 1
+        while last + 1 < len(rows) and rows[last + 1] == floor:
+            last += 1
+    return rows[first : last + 1], indent
+
+
+def _picture(site: Site, text: str) -> list[str]:
+    """The rows of a grid. In a file whose squares are spaces, what looks like indentation may be floor."""
+    rows, indent = _rows(text)
+    if indent and text in site.context.origins and len(set(map(len, rows))) == 1:
+        is_walled = len({row[0] for row in rows}) == 1
+        if not is_walled and any(" " in row for row in rows):
+            raise site.error(
+                "Every row of this grid's file starts with a space, which may be indentation or a square.",
+                "Remove the indentation, or write such squares with another character, such as `.`.",
+            )
+    return rows
 
 
 def grid(site: Site, rows: Value) -> Value:
     if isinstance(rows, Store) or kind_of(rows) == NUMBER:
         raise site.error(f"`grid` needs a text or a list of rows, not {describe(rows)}.")
-    found = [elements(site, row) for row in (_rows(rows) if isinstance(rows, str) else elements(site, rows))]
+    listed = _picture(site, rows) if isinstance(rows, str) else elements(site, rows)
+    found = [elements(site, row) for row in listed]
     site.check_size(sum(map(len, found)))
     return {(r, c): cell for r, row in enumerate(found) for c, cell in enumerate(row)}
 
 
 def lines(site: Site, text: Value) -> Value:
-    return [row for row in _rows(require_text(site, text)) if row.strip()]
+    return [row for row in _rows(require_text(site, text))[0] if row.strip()]
 
 
 def words(site: Site, text: Value) -> Value:

@@ -26,6 +26,7 @@ from srch.problem.outcome import Options, Outcome, Question, Status
 from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
 from srch.solvers import KIND_NAMES, Solver
 from srch.syntax import tree
+from srch.watchdog import watched
 
 if TYPE_CHECKING:
     from srch.api.results.report import Report
@@ -90,7 +91,8 @@ class Model:
         if self._grounder is None:
             raise UsageError("Only a model in srch's language has parameters.")
         budget = budget_of(budget, time_limit, memory_limit)
-        return grounded(self._grounder.module, {**self._params, **with_files_read(params)}, budget)
+        changed = watched(budget, lambda: with_files_read(params))
+        return grounded(self._grounder.module, {**self._params, **changed}, budget)
 
     def starting_at(self, start: Values) -> "Model":
         """The same planning model with one initial state. Nothing is grounded again."""

@@ -1,6 +1,8 @@
 """Reading and converting keep the meaning of random tasks and models. Set SRCH_SEEDS to try more seeds."""
 
 import os
+import random
+import re
 
 import pytest
 
@@ -8,6 +10,7 @@ import srch
 from pddl.random_tasks import RandomTask, holds
 from random_models import planning_model
 from random_models.state_space import distances
+from srch.syntax import KEYWORDS
 
 SEEDS = range(int(os.environ.get("SRCH_SEEDS", 60)))
 
@@ -60,6 +63,32 @@ def test_a_converted_task_means_the_same(seed, monkeypatch):
     assert_same_graph(task, task.graph(25)[0], srch.loads(converted), label_of)
 
 
+# Names that mean something in a model, or that the converter uses itself, or that come to the same there.
+ODD_NAMES = """bool .object object_ row unchanged wait all any sum table time 1 2nd a-b a_b a.b é e 語 _ ++ n
+    reachable-at reachable-act0 for_ in_ row_"""
+NAMES = [*sorted(KEYWORDS - {"and", "or", "not", "when", "implies"}), *ODD_NAMES.split()]
+
+
+@pytest.mark.parametrize("seed", SEEDS)
+def test_a_task_converts_whatever_its_names(seed, monkeypatch):
+    for name in ("_FEW", "_MANY")[: seed % 3]:
+        monkeypatch.setattr(f"srch.pddl.to_srch.{name}", 0)
+    rng, task = random.Random(seed), RandomTask(seed)
+    renamed = {}
+    for kind in "a b c d", "p q r link fixed price", "small big thing odd none", "x y z", "act0 act1 act2":
+        renamed |= zip(kind.split(), rng.sample(NAMES, len(kind.split())), strict=True)
+    text = re.sub(r"[a-z0-9]+", lambda word: renamed.get(word[0], word[0]), task.text)
+    print(text)
+    model = srch.loads(srch.convert(srch.Source("task.pddl", text))["model"])
+    edges, complete = task.graph(25)
+    start = frozenset(task.initial)
+    steps = model.space.successors(next(model.space.initial_states()))
+    assert sorted(step.cost for step in steps) == sorted(cost for _, _, cost in edges[start])
+    if complete:
+        goals = [state for state in edges if holds(task.goal, state, {})]
+        assert model.solve().cost == distances(edges, goals).get(start)
+
+
 @pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) * 2 // 5])  # a few take seconds
 def test_a_model_keeps_its_cost_through_pddl(seed, monkeypatch):
     if seed % 2:  # as if each operator had too many cases
@@ -72,4 +101,6 @@ def test_a_model_keeps_its_cost_through_pddl(seed, monkeypatch):
         assert model.fault or "values of `wide[" in error.cause
         return
     if not model.fault:
-        assert srch.loads(texts["domain"] + texts["problem"]).solve("ucs").cost == model.cost
+        cost = srch.loads(texts["domain"] + texts["problem"]).solve("ucs").cost
+        assert cost == (None if model.cost is None else model.cost * texts.cost_scale)
+        assert not re.search(r"\(total-cost\) [0-9]*\.", texts["domain"])

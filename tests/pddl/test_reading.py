@@ -1,5 +1,6 @@
 """PDDL as it is published, through the command and the API."""
 
+import re
 from decimal import Decimal
 
 import pytest
@@ -104,6 +105,14 @@ def test_validation_names_what_fails(files, plan, text, line):
     assert (span and span.excerpt, answer.line) == (text, line)
 
 
+def test_a_condition_is_evaluated_in_a_state(files):
+    model = srch.load(*files)
+    start = next(model.space.initial_states())
+    assert model.evaluate("(exists (?c - crate) (in ?c yard))", start) is True
+    with pytest.raises(srch.ModelError, match="right order"):
+        model.evaluate("(in yard rum)", start)
+
+
 def test_actions_may_share_a_name():
     model = srch.loads(edited("(:action put", "(:action lift"))
     assert model.validate(
@@ -123,6 +132,16 @@ QUIRKS = {
     "a joined dash": edited(
         "(?a ?b - room)\n", "(?a ?b -room)\n", "(here ?a) (door ?a ?b)", "(here?a)(door?a?b)"
     ),
+    "a typographic dash": (DOMAIN + PROBLEM).replace(" - ", " \u2013 "),
+    "a name that ends in a hyphen": (DOMAIN + PROBLEM).replace("tea", "tea-").replace("?a", "?a-"),
+    "a variable of a wider type": edited("(?c - crate ?r - room)", "(?c ?r - object)"),
+    "an object of two types": edited(
+        "vault - room", "vault - room yard - crate", "(:init", "(:init (held yard)"
+    ),
+    "types that only actions use": edited(
+        *("(:types crate room)", "", "(in ?c - crate ?r - room) (held ?c - crate)", "(in ?c ?r) (held ?c)")
+    ),
+    "types that only objects have": re.sub(r" - \w+|\(:types.*", "", DOMAIN) + PROBLEM,
     "a repeated constant": edited("(:predicates", "(:constants hall - room) (:predicates"),
     "a repeated variable": edited("(door ?a ?b - room)", "(door ?a ?a - room)"),
     "negated and repeated facts": edited("(:init", "(:init (not (held tea)) (idle)"),
@@ -154,6 +173,7 @@ def test_quirks(text):
         ("(increase (total-cost) 2.25) (increase (total-cost) 1)", "", Decimal("3.25")),
         ("(increase (total-cost) (* 2 (far ?a ?b)))", "(= (far hall yard) 7)", 14),
         ("(increase (total-cost) (far ?a ?b))", "(= (far yard hall) 7)", None),
+        ("(when (idle) (increase (total-cost) (far ?a ?b)))", "", 0),
         ("(forall (?c - crate) (when (held ?c) (increase (total-cost) 5)))", "", 5),
     ],
 )
@@ -180,6 +200,19 @@ def test_costs(cost, values, total):
         (edited("(here ?b)", "(here ?z)"), "`?z` is not declared", 8),
         (edited("(here ?b)", "(here ?a ?b)"), "takes 1 argument", 8),
         (edited("(?a ?b - room)\n", "(?a ?b - rom)\n"), "Did you mean `room`?", 6),
+        (edited("rum - crate", "rum - crates"), "no type `crates`. Did you mean `crate`?", 16),
+        (edited("vault - room", "- room vault - cellar"), "no type `cellar`", 16),
+        (edited("(:predicates", "(:constants gin - crat) (:predicates"), "Did you mean `crate`?", 5),
+        (edited("(in rum yard)", "(in yard rum)"), "in the right order?", 17),
+        (edited("(in tea yard))", "(held yard))"), "`yard` is of type `room`", 18),
+        (edited("(in ?c ?r) (idle))", "(in ?r ?c) (idle))"), "argument 1 of `in` takes `crate`", 10),
+        (edited("(and (held ?c)", "(and (held ?r)"), "`?r` is of type `room`", 11),
+        (edited("tea rum - crate", "tea - crate", "vault - room", "vault - room rum"), "has no type", 17),
+        (edited("(held ?c - crate)", "(held ?c - crat)"), "does not list `crat`. Did you mean `crate`?", 11),
+        (priced("", "(= (far hall tea) 1)"), "argument 2 of `far`", 17),
+        (edited("(?c - crate ?r", "(?c- crate ?r"), "Put a space before it", 9),
+        (edited("rum - crate", "rum- crate"), "`rum - crate`", 16),
+        (edited("crate room)", "box- crate room)"), "`box - crate`", 4),
         (edited("(in rum yard)", "(in gin yard)"), "no object `gin`", 17),
         (edited("(:init", "(:init (not (idle))"), "both true and false", 17),
         (edited("(here ?b)))", "(here ?b))"), "not closed", 6),

@@ -2,24 +2,21 @@
 
 from pathlib import Path
 
-from srch.api.inputs.arguments import Parameters, budget_of
-from srch.api.inputs.sources import Given, is_pddl, one_model
+from srch.api.inputs.arguments import Parameters, budget_of, own_arithmetic
+from srch.api.inputs.sources import Given, Sources, is_pddl, one_model
 from srch.api.loading import load
 from srch.budget import Budget
-from srch.errors import ModelError
+from srch.errors import ModelError, Source, Span
+from srch.pddl.converted import Converted
 from srch.problem.problem import PlanningProblem
 
 
-def convert(
-    model: Given, params: Parameters | None = None, *, budget: Budget | None = None
-) -> dict[str, str]:
+@own_arithmetic()
+def convert(model: Given, params: Parameters | None = None, *, budget: Budget | None = None) -> Converted:
     """PDDL gives the text of a "model"; a planning model gives those of a "domain" and a "problem"."""
     sources, budget = one_model(model), budget_of(budget)
     if is_pddl(sources[0]):
-        from srch.api.pddl import task_of
-        from srch.pddl.to_srch import to_srch
-
-        return {"model": to_srch(task_of(sources, params or {}, budget), budget.check)}
+        return Converted(model=_from_pddl(sources, params or {}, budget))
 
     from srch.pddl.from_srch import from_srch
 
@@ -27,5 +24,19 @@ def convert(
     if not isinstance(problem, PlanningProblem):
         span = next((each.span for each in problem.declarations), None)
         raise ModelError("PDDL cannot express `var`.", "Only a planning model can be converted.", span)
-    texts = from_srch(problem, Path(sources[0].name).stem, budget.check)
-    return dict(zip(("domain", "problem"), texts, strict=True))
+    return from_srch(problem, Path(sources[0].name).stem, budget.check)
+
+
+def _from_pddl(sources: Sources, params: Parameters, budget: Budget) -> str:
+    """The model is loaded before anyone gets it: the language has limits on sizes that PDDL does not."""
+    from srch.api.pddl import task_of
+    from srch.pddl.to_srch import to_srch
+
+    text = to_srch(task_of(sources, params, budget), budget.check)
+    try:
+        load(Source("model.srch", text), budget=budget)
+    except ModelError as error:
+        load(sources, budget=budget)  # a fault in the task itself is shown at its own place
+        cause = f"This task cannot be written as a model that loads. {error.cause}"
+        raise ModelError(cause, "Run the PDDL as it is.", Span(sources[-1], 0, 0)) from None
+    return text

@@ -1,13 +1,16 @@
 """Text to nested forms, by `grammar/pddl.lark`. Words are folded to lower case."""
 
 import re
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Container, Iterator
+from contextlib import suppress
+from itertools import pairwise
 from typing import Any, NamedTuple
 
 from srch.errors import ModelError, Source, Span
 from srch.syntax.tables import END, grammar_text, tables
 
 _MOST_NESTING = 150  # later passes recurse
+_DASHES = tuple("-\u2010\u2011\u2012\u2013\u2014\u2212")  # text copied from slides has the later ones
 _GRAMMAR = grammar_text("pddl.lark")
 
 
@@ -112,24 +115,47 @@ def operands(form: Form, count: int, shape: str) -> list[Item]:
     return form.rest
 
 
-def typed_list(items: list[Item]) -> list[tuple[Word, tuple[Word, ...]]]:
-    """`a b - t c - (either t u) d`: each word with its types, of which it may have none."""
+def typed_list(items: list[Item], known: Container[str] = ()) -> list[tuple[Word, tuple[Word, ...]]]:
+    """`a b - t c - (either t u) d`: each word with its types, of which it may have none.
+
+    A name may end in a hyphen, but not if one of the `known` types follows it.
+    """
+    for word, after in pairwise(items):
+        if isinstance(word, Word) and len(word.text) > 1 and word.text.endswith(_DASHES):
+            is_name = isinstance(after, Word) and after.kind == "NAME" and not after.text.startswith(_DASHES)
+            if isinstance(after, Form) or (is_name and (word.kind == "VARIABLE" or after.text in known)):
+                advice = f"Put a space before it: `{word.span.excerpt[:-1]} - {after.span.excerpt}`."
+                raise ModelError(
+                    f"The hyphen in `{word.span.excerpt}` is part of the name.", advice, word.span
+                )
     typed: list[tuple[Word, tuple[Word, ...]]] = []
     waiting: list[Word] = []
     rest = iter(items)
     for item in rest:
         if isinstance(item, Form):
             raise ModelError("Expected a name, not a bracket.", "Write `name ... - type`.", item.span)
-        if item.kind != "NAME" or not item.text.startswith("-"):
+        if item.kind != "NAME" or not item.text.startswith(_DASHES):
             waiting.append(item)
             continue
-        kind = next(rest, None) if item.text == "-" else item._replace(text=item.text[1:])
+        kind = next(rest, None) if item.text in _DASHES else item._replace(text=item.text[1:])
         if kind is None:
             raise ModelError("No type follows this `-`.", "Name one, or drop the `-`.", item.span)
         types = _types(kind)
         typed += [(word, types) for word in waiting]
         waiting = []
     return typed + [(word, ()) for word in waiting]
+
+
+def types_in(form: Form) -> Iterator[str]:
+    """The types that are given to variables, anywhere in a form."""
+    words = [item for item in form.items if isinstance(item, Word)]
+    kinds = {word.kind for word in words}
+    if "VARIABLE" in kinds and any(word.kind == "NAME" and word.text.startswith(_DASHES) for word in words):
+        with suppress(ModelError):  # it is no list of variables, or its own reader says what is wrong
+            yield from [kind.text for _, types in typed_list(form.items) for kind in types]
+    for item in form.items:
+        if isinstance(item, Form):
+            yield from types_in(item)
 
 
 def _types(item: Item) -> tuple[Word, ...]:

@@ -5,9 +5,9 @@ from decimal import Decimal
 
 from srch.errors import ModelError, Span, did_you_mean
 from srch.pddl.forms import Form, Item, Word, as_form, as_name, operands, refusal, typed_list
+from srch.pddl.hierarchy import type_of
 from srch.pddl.task import (
     EQUALS,
-    OBJECT,
     Amount,
     Charge,
     Effect,
@@ -18,6 +18,7 @@ from srch.pddl.task import (
     Quantified,
     Signature,
     Task,
+    Type,
     conjuncts,
 )
 
@@ -35,11 +36,10 @@ _REFUSED = {
 
 
 class Formulas:
-    def __init__(self, task: Task, types: set[str], derived: Mapping[str, Span]) -> None:
+    def __init__(self, task: Task, derived: Mapping[str, Span]) -> None:
         self.task = task
-        self.types = types
         self.derived = derived
-        self._taken: set[str] = set()
+        self._variables: dict[str, Type] = {}  # by their unique names
 
     def parameters(self, items: list[Item], scope: Scope) -> tuple[tuple[Parameter, ...], Scope]:
         own: dict[str, Parameter] = {}
@@ -49,14 +49,12 @@ class Formulas:
             if word.text in own:
                 raise ModelError(f"`{word.text}` is listed twice.", "Rename one of them.", word.span)
             for kind in types:
-                if kind.text not in self.types:
-                    advice = did_you_mean(kind.text, self.types) or "List it under `:types`."
-                    raise ModelError(f"There is no type `{kind.text}`.", advice, kind.span)
+                self.task.types.check_known(kind)
             name = word.text
-            while name in self._taken:
+            while name in self._variables:
                 name += "?"
-            self._taken.add(name)
-            own[word.text] = Parameter(name, tuple(kind.text for kind in types) or (OBJECT,))
+            self._variables[name] = type_of(types)
+            own[word.text] = Parameter(name, type_of(types))
         return tuple(own.values()), {**scope, **{text: each.name for text, each in own.items()}}
 
     def conditions(self, item: Item, scope: Scope) -> tuple[Formula, ...]:
@@ -121,6 +119,7 @@ class Formulas:
             wanted = f"{len(parameters)} argument{'s' * (len(parameters) != 1)}"
             cause = f"`{form.head}` takes {wanted}, but is given {len(terms)}."
             raise ModelError(cause, f"It is declared as `{span.excerpt}`.", form.span)
+        self.task.types.check_arguments(form, terms, known[form.head], self._variables)
         return terms
 
     def _term(self, item: Item, scope: Scope) -> str:

@@ -4,6 +4,7 @@ import re
 from collections.abc import Callable, Iterable, Iterator
 from itertools import islice
 
+from srch.pddl.converted import Converted
 from srch.pddl.naming import Namer, filled
 from srch.pddl.splitting import STARTED, UNSTARTED, Fact, Strips, StripsAction
 from srch.problem.expr import Expr
@@ -16,7 +17,7 @@ _RESERVED = """all always and assign at-most-once decrease define domain either 
     total-time undefined when within"""
 
 
-def from_srch(problem: PlanningProblem, title: str, check: Callable[[], None]) -> tuple[str, str]:
+def from_srch(problem: PlanningProblem, title: str, check: Callable[[], None]) -> Converted:
     return _Writer(problem, Strips(problem, check), check).texts(title)
 
 
@@ -30,7 +31,12 @@ class _Writer:
         self.strips = strips
         self.check = check
         self.names = Namer("-", _RESERVED.split())
-        self.priced = any(problem.amount(action.cost) != 1 for action in strips.actions)
+        # Planners such as Fast Downward take only whole costs. A Problem counts them in its smallest unit.
+        costs, unit = {action.cost for action in strips.actions}, 10**problem.digits
+        scales = (10**digits for digits in range(problem.digits + 1))
+        self.scale = next(scale for scale in scales if all(cost * scale % unit == 0 for cost in costs))
+        self._divisor = unit // self.scale
+        self.priced = bool(costs - {unit})
         self._owners = {
             cell: (each, at) for each in problem.declarations for at, cell in enumerate(each.cells)
         }
@@ -38,7 +44,7 @@ class _Writer:
         self._objects: dict[str, None] = {}
         self._atoms: dict[Fact, str] = {}
 
-    def texts(self, title: str) -> tuple[str, str]:
+    def texts(self, title: str) -> Converted:
         strips, priced, name = self.strips, self.priced, self.names.name("title", title.lower())
         initial = [*self._all(strips.initial), *["(= (total-cost) 0)"] * priced]
         goal = self._all(strips.goal)
@@ -59,7 +65,19 @@ class _Writer:
             filled("  (:goal (and ", goal, "))"),
             *["  (:metric minimize (total-cost))"] * priced,
         ]
-        return "\n".join(domain) + ")\n", "\n".join(problem) + ")\n"
+        notes = list(self._notes())
+        comments = [f"; {note}" for note in notes]
+        texts = Converted(
+            domain="\n".join(comments + domain) + ")\n", problem="\n".join(comments + problem) + ")\n"
+        )
+        texts.cost_scale, texts.notes = self.scale, notes
+        return texts
+
+    def _notes(self) -> Iterator[str]:
+        if (scale := self.scale) != 1:
+            yield f"Costs are multiplied by {scale} to make them whole; divide a plan's cost by {scale}."
+        if any(action.cost // self._divisor >= 2**31 for action in self.strips.actions):
+            yield "Some costs pass 32 bits, which many planners cannot hold; round them in the model."
 
     def _action(self, number: int, action: StripsAction) -> Iterator[str]:
         self.check()
@@ -70,7 +88,7 @@ class _Writer:
             condition, changes = " ".join(self._all(branch.needs)), " ".join(self._changes(branch))
             effects.append(f"(when (and {condition}) (and {changes}))")
         if self.priced:
-            effects.append(f"(increase (total-cost) {written(self.problem.amount(action.cost))})")
+            effects.append(f"(increase (total-cost) {action.cost // self._divisor})")
         yield f"\n  (:action {self.names.name(number, wish)}  ; {ascii(operator.label)[1:-1]}"
         yield "    :parameters ()"
         yield filled("    :precondition (and ", self._all(action.needs), ")")

@@ -9,7 +9,6 @@ from srch.pddl.forms import parse
 from srch.pddl.formulas import Formulas
 from srch.pddl.grounding import FALSE, TRUE, Valuation
 from srch.pddl.task import (
-    OBJECT,
     Action,
     Binding,
     Charge,
@@ -39,7 +38,7 @@ class PddlInspector(Inspector):
 
     def evaluate(self, text: str, state: Sequence[int]) -> Value:
         """Whether a condition, written in PDDL, holds."""
-        formulas = Formulas(self._task, {OBJECT}.union(*self._task.objects.values()), {})
+        formulas = Formulas(self._task, {})
         forms = parse(
             Source("expression", text if text.lstrip().startswith("(") else f"({text})"), lambda: None
         )

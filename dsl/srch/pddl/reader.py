@@ -5,9 +5,10 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 
 from srch.errors import ModelError, Source, Span, did_you_mean
-from srch.pddl.forms import Form, Item, Word, as_form, as_name, operands, parse, refusal, typed_list
+from srch.pddl.forms import Form, Item, Word, as_form, as_name, operands, parse, refusal, typed_list, types_in
 from srch.pddl.formulas import Formulas, is_total_cost
-from srch.pddl.task import EQUALS, OBJECT, Action, Amount, Atom, Parameter, Signature, Task, atom_text
+from srch.pddl.hierarchy import Types, type_of
+from srch.pddl.task import EQUALS, Action, Amount, Atom, Parameter, Signature, Task, atom_text
 
 _SECTIONS = {
     "domain": (":requirements", ":types", ":constants", ":predicates", ":functions", ":action", ":derived"),
@@ -71,7 +72,7 @@ class _Reader:
         self.check = check
         self.sections: dict[str, list[Form]] = defaultdict(list)
         self.task = task = Task(self._file(domain), self._file(problem))
-        self.types = self._objects()
+        task.types = self._types(domain)
         task.predicates = self._signatures(self._items(":predicates"))
         task.functions = self._signatures([each for each in self._items(":functions") if type(each) is Form])
         heads = [
@@ -111,36 +112,29 @@ class _Reader:
 
     def _formulas(self) -> Formulas:
         self.check()
-        return Formulas(self.task, self.types, self.derived)
+        return Formulas(self.task, self.derived)
 
-    def _typed(self, *sections: str) -> list[tuple[Word, tuple[Word, ...]]]:
-        return [pair for name in sections for form in self.sections[name] for pair in typed_list(form.rest)]
-
-    def _objects(self) -> set[str]:
-        """Give each object its types and their ancestors. Return all types, declared or merely used."""
-        parents: dict[str, set[str]] = defaultdict(set)
-        for word, types in self._typed(":types"):
-            parents[as_name(word, "a type")].update(kind.text for kind in types)
-        for word, types in self._typed(":constants", ":objects"):
-            own = self.task.objects.setdefault(as_name(word, "an object"), set())
-            pending = [OBJECT, *(kind.text for kind in types)]
-            while pending:
-                if (kind := pending.pop()) not in own:
-                    own.add(kind)
-                    pending += parents[kind]
-        declared = (as_form(item, "a predicate in brackets").rest for item in self._items(":predicates"))
-        used = {kind.text for items in declared for _, types in typed_list(items) for kind in types}
-        return {OBJECT, *parents, *used}.union(*parents.values())
+    def _types(self, domain: Form) -> Types:
+        """Give each object its types and their ancestors."""
+        names = {item.text for item in self._items(":types") if isinstance(item, Word)}
+        declarations = [pair for form in self.sections[":types"] for pair in typed_list(form.rest, names)]
+        for word, _ in declarations:
+            as_name(word, "a type")
+        mentioned = set(types_in(domain))
+        types, names = Types(declarations, mentioned), names | mentioned
+        for form in self.sections[":constants"] + self.sections[":objects"]:
+            for word, own in typed_list(form.rest, names):
+                types.add_object(as_name(word, "an object"), own)
+        for item in self._items(":predicates"):
+            types.known.update(types_in(as_form(item, "a predicate in brackets")))
+        return types
 
     def _signatures(self, items: Sequence[Item]) -> dict[str, Signature]:
         signatures: dict[str, Signature] = {}
         for item in items:
             form = as_form(item, "a declaration in brackets")
             name = as_name(form.items[0] if form.items else form, "a name")
-            parameters = tuple(
-                Parameter(word.text, tuple(kind.text for kind in types) or (OBJECT,))
-                for word, types in typed_list(form.rest)
-            )
+            parameters = tuple(Parameter(word.text, type_of(types)) for word, types in typed_list(form.rest))
             first = signatures.setdefault(name, Signature(parameters, form.span))
             if len(first.parameters) != len(parameters):
                 cause = f"`{name}` is declared on line {first.span.line} with another number of arguments."

@@ -6,9 +6,12 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
-from typing import NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from srch.errors import Span
+
+if TYPE_CHECKING:
+    from srch.pddl.hierarchy import Types
 
 Atom = tuple[str, tuple[str, ...]]  # a predicate or function, and its objects
 Binding = Mapping[str, str]
@@ -83,7 +86,7 @@ class Signature(NamedTuple):
 class Task:
     domain: str = ""
     name: str = ""
-    objects: dict[str, set[str]] = field(default_factory=dict)  # with all the types that each has
+    types: Types = field(init=False)
     predicates: dict[str, Signature] = field(default_factory=dict)
     functions: dict[str, Signature] = field(default_factory=dict)
     actions: list[Action] = field(default_factory=list)
@@ -92,6 +95,11 @@ class Task:
     goals: tuple[Formula, ...] = ()
     has_metric: bool = False  # if not, every step costs 1 and no effect is a Charge
     _members: dict[Type, list[str]] = field(default_factory=dict)
+
+    @property
+    def objects(self) -> dict[str, set[str]]:
+        """Each with all the types that it has."""
+        return self.types.objects
 
     def members(self, kind: Type) -> list[str]:
         """The objects of a type, in the order declared."""

@@ -2,7 +2,7 @@
 
 import math
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
@@ -30,6 +30,10 @@ Row = tuple[str, ...]
 
 _FEW = 2000  # combinations of an operator's parameters, which need no narrowing
 _MANY = 50_000  # combinations or cells, past which only those that can occur are listed
+_ONLY_REACHABLE = (
+    "# Only what can occur in this very problem is listed here. For another start, other sets or other\n"
+    "# operators, change the PDDL and convert it again."
+)
 
 
 class _Set(NamedTuple):
@@ -57,7 +61,7 @@ class _Model:
         self.task = task
         self.check = check
         self.reachable = Reachable(task, check)
-        self.names = Namer("_", [*KEYWORDS, "bool"])
+        self.names = Namer("_", [*KEYWORDS, "bool", "Object"])
         self.objects = {name: self.names.name(("object", name), name) for name in task.objects}
         self.rows: dict[str, list[Row]] = defaultdict(list)
         for predicate, row in task.initial:
@@ -83,7 +87,7 @@ class _Model:
         blocks = [
             f"{title}\n{objects}",
             "\n".join(self.constants[name] for name in sorted(self.constants)),
-            "\n".join(states) or "state unchanged: bool = true",
+            "\n".join(states) or f"state {self.names.name('placeholder', 'unchanged')}: bool = true",
             *(bodies or ["operator wait\n    pre    false"]),
             "\n".join(goals),
         ]
@@ -100,6 +104,12 @@ class _Model:
     def constant(self, name: str, rows: Iterable[Row]) -> str:
         if name not in self.constants:
             self.constants[name] = filled(f"const {name} = {{", map(self.key, rows), "}", ",")
+        return name
+
+    def occurring(self, thing: Hashable, owner: str, rows: Iterable[Row]) -> str:
+        """The set of an array's cells, or of an operator's arguments, that can be reached."""
+        name = self.constant(self.names.name(thing, f"Reachable {owner}"), rows)
+        self.constants[name] = f"{_ONLY_REACHABLE}\n{self.constants[name]}"
         return name
 
     def type(self, kind: Type) -> _Set:
@@ -149,9 +159,7 @@ class _Model:
         heading = [f"{index}: {axis.text}" for index, axis in zip(indexes, axes, strict=True)]
         facts = self.reachable.facts(predicate)
         if math.prod(len(axis.members) for axis in axes) > max(_MANY, 2 * len(facts)):
-            self.listed[predicate] = self.constant(
-                self.names.name(("facts", name), f"Reachable {name}"), facts
-            )
+            self.listed[predicate] = self.occurring(("facts", name), name, facts)
             heading = [f"{_tuple(indexes)}: {self.listed[predicate]}"]
         start = f"state {name}[{', '.join(heading)}]: bool = "
         return (
@@ -282,7 +290,7 @@ class _Operator(_Writer):
         ]
         for effect, amount in charges:
             for lookup in _lookups(amount):
-                test = f"{self._index(lookup)} in {self.model.function(lookup.function)}"
+                test = self._has_value(lookup)
                 cause = " and ".join(self.conjunction(effect.conditions))
                 yield f"    pre    {cause and f'{cause} implies '}{test}{self._loops_of(effect)}"
         for effect in self.action.effects:
@@ -307,8 +315,7 @@ class _Operator(_Writer):
         if math.prod(size for size, _ in domains) > max(_FEW, 2 * len(steps)):
             domains = [min([own, *self._narrowed(names[at], names[:at])]) for at, own in enumerate(domains)]
         if names and math.prod(size for size, _ in domains) > max(_MANY, 2 * len(steps)):
-            listed = self.model.names.name(("steps", number), f"Reachable {operator}")
-            return [f"{self.key(names)}: {self.model.constant(listed, steps)}"]
+            return [f"{self.key(names)}: {self.model.occurring(('steps', number), operator, steps)}"]
         return [f"{self.term(name)}: {text}" for name, (_, text) in zip(names, domains, strict=True)]
 
     def _narrowed(self, name: str, earlier: list[str]) -> Iterator[tuple[float, str]]:
@@ -321,7 +328,7 @@ class _Operator(_Writer):
             known = [at for at, term in enumerate(each.terms) if term in earlier or term in model.objects]
             pairs = {(tuple(row[at] for at in known), row[place]) for row in rows}
             size = len(pairs) / max(1, len({key for key, _ in pairs}))
-            row, text = self.term("?row"), model.static(each.predicate)
+            row, text = model.names.name("row", "row"), model.static(each.predicate)
             if len(each.terms) > 1:
                 tests = " and ".join(f"{row}[{at}] == {self.term(each.terms[at])}" for at in known)
                 text = f"{{{row}[{place}] for {row} in {text}{tests and f' if {tests}'}}}"
@@ -370,8 +377,10 @@ class _Operator(_Writer):
 
     def _charge(self, effect: Effect, amount: Amount | Decimal) -> str:
         text = self._amount(amount)
-        if tests := " and ".join(self.conjunction(effect.conditions)):
-            text = f"({text} if {tests} else 0)"
+        if effect.conditions:
+            # A missing key is an error before solving, unless a constant condition rules it out.
+            tests = [*map(self._has_value, _lookups(amount)), *self.conjunction(effect.conditions)]
+            text = f"({text} if {' and '.join(tests)} else 0)"
         return f"sum({text}{self._loops_of(effect)})" if effect.parameters else text
 
     def _amount(self, amount: Amount | Decimal) -> str:
@@ -381,8 +390,8 @@ class _Operator(_Writer):
             return f"({f' {amount.function} '.join(map(self._amount, amount.operands))})"
         return f"{self.model.function(amount.function)}[{', '.join(map(self.term, amount.terms)) or 0}]"
 
-    def _index(self, lookup: Amount) -> str:
-        return self.key(lookup.terms) if lookup.terms else "0"
+    def _has_value(self, lookup: Amount) -> str:
+        return f"{self.key(lookup.terms) if lookup.terms else 0} in {self.model.function(lookup.function)}"
 
 
 class _Renamed(_Writer):

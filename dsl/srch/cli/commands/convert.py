@@ -57,8 +57,12 @@ def convert(
     whole = "\n".join(texts.values())
     for target, text in zip(targets, texts.values() if len(targets) > 1 else [whole], strict=False):
         write_whole(target, text)
-    lines = [f"wrote {printable(target)}" for target in targets] or whole.splitlines()
-    session.answer(lambda _: lines, lambda: {"status": "ok", **({"files": targets} if targets else texts)})
+    wrote = [f"wrote {printable(target)}" for target in targets]
+    lines = [*wrote, *texts.notes] if targets else whole.splitlines()
+    scale = {"cost_scale": texts.cost_scale} if texts.cost_scale != 1 else {}
+    session.answer(
+        lambda _: lines, lambda: {"status": "ok", **({"files": targets} if targets else texts), **scale}
+    )
     return Exit.OK
 
 

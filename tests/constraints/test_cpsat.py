@@ -151,6 +151,19 @@ def test_a_conditional_sum_past_32_bits_keeps_its_condition(unit):
         assert (result.status, result.cost) == (Status.OPTIMAL, -15)
 
 
+def test_a_capacity_whose_product_with_time_passes_64_bits():
+    model = srch.loads(
+        """var a: {0, 4, 7}  var b: {0, 4, 9}  var c: {0, 1, 4, 9}  var d: {0, 1, 4, 10}
+        constraint cumulative([(a, 4 if b == 9 else 0, 520504556435699696), (b, 4, 455911155118152564),
+                               (c, 2, 1005516157763291), (d, 1, 425205796686477523)], 945710353122177219)
+        constraint d - c >= -4
+        maximize max(a + 4, b + 4, c + 2, d + 1)"""
+    )
+    assert "too large for CP-SAT" in model.solve("cpsat").reason
+    result = model.solve(find="count")
+    assert (result.status, result.cost, result.count) == (Status.OPTIMAL, 13, 22)
+
+
 def test_an_overflow_in_presolve_is_no_internal_error():
     model = srch.loads(
         """var x: {-2**61, 2**31, -1} var y: {6, 7, 2, -3} var b[0..3]: {-2**53, -1048575}

@@ -23,9 +23,21 @@ def proofs_hold(model: flat.Model) -> bool:
 
     OR-Tools 9.15 loses solutions, yet reports a complete search, where one variable's coefficient times
     another's bound overflows: `x != 10**17 * y` with x in -150..150 and y in 0..3 loses half of them.
+    It does the same where a resource's load times a span of time overflows.
     """
+    if any(_energy(model, each) > LARGEST for each in model.constraints if isinstance(each, flat.Cumulative)):
+        return False
     bound = max(max(-domain.lo, domain.hi) for domain in model.domains)
     return bound * max(map(abs, _coefficients(model)), default=1) <= LARGEST
+
+
+def _energy(model: flat.Model, resource: flat.Cumulative) -> int:
+    """The most that a load times a span of time can be."""
+    load = sum(model.span(amount).hi for amount in (resource.capacity, *resource.demands))
+    origin = min(task.start.offset for task in resource.tasks)  # `format` counts time from here
+    first = min(origin, *(model.span(task.start).lo for task in resource.tasks))
+    last = max(origin, *(model.span(task.end).hi for task in resource.tasks))
+    return load * (last - first)
 
 
 def _coefficients(model: flat.Model) -> Iterator[int]:

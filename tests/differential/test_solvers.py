@@ -7,10 +7,12 @@ import pytest
 
 import srch
 from differential.judge import Told, judge
-from differential.trials import runs, truth_of
+from differential.trials import FIRST_WIDE, runs, truth_of
 from random_models import constraint_model, planning_model
 from srch.child import keeping_children
 from srch.solvers import SOLVERS
+
+WIDE_SOLVERS = "auto", "cpsat", "ac3", "backtrack", "anneal"
 
 
 @pytest.mark.parametrize("first", [0, 30])
@@ -22,6 +24,16 @@ def test_every_solver_agrees_with_brute_force(first):
                 assert not run.complaint, f"{seed}, {run.solver}: {run.complaint}\n{truth_of(seed).text}"
                 told[run.solver] += run.told != Told.NOTHING
     assert all(told[solver] >= 3 for solver in SOLVERS), told
+
+
+def test_numbers_of_any_size_agree_with_brute_force():
+    told = Counter()
+    with keeping_children():
+        for seed in range(FIRST_WIDE, FIRST_WIDE + 40):
+            for run in runs(seed, WIDE_SOLVERS):
+                assert not run.complaint, f"{seed}, {run.solver}: {run.complaint}\n{truth_of(seed).text}"
+                told[run.solver] += run.told != Told.NOTHING
+    assert all(told[solver] >= 10 for solver in WIDE_SOLVERS), told
 
 
 def first(make, suits):

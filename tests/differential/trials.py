@@ -27,7 +27,8 @@ _NATIVE_SHARES = 0.025, 0.01  # of the larger and of the small models, on which 
 _MOST_LISTED = 60
 FIRST_WIDE = 1_000_000  # from this seed on, numbers are of any size, and some models are of middle size
 _IN_A_CHILD = ("cpsat", "python-constraint")
-_BUILT_IN = ("backtrack", "ac3", "min-conflicts", "anneal", "genetic")
+# Each built-in constraint solver, and the share of the wide models on which it is compiled.
+_BUILT_IN = ("ac3", 0.06), ("backtrack", 0.01), ("min-conflicts", 0.01), ("anneal", 0.01), ("genetic", 0.01)
 
 
 class Run(NamedTuple):
@@ -81,8 +82,7 @@ def runs(seed, solvers=SOLVERS):
 def _speeds(seed, rng):
     """The solvers that are not held to plain Python."""
     if style_of(seed) == "wide" and not is_planning(seed):
-        # The built-in constraint solvers are compiled once for all models, so this costs little.
-        return {"auto": "adaptive"} | {solver: "native" for solver in _BUILT_IN if rng.random() < 0.7}
+        return {"auto": "adaptive"} | {name: "native" for name, share in _BUILT_IN if rng.random() < share}
     is_compiled = rng.random() < _NATIVE_SHARES[is_small(seed)]
     return {rng.choice(list(SOLVERS)): "native"} if is_compiled else {}
 
@@ -91,17 +91,17 @@ def _run(truth, model, solver, rng, speed):
     options, started = _options(truth, solver, rng), time.process_time()
     try:
         with running(speed):
-            told = judge(truth, model, solver, budget=_allowance(solver, rng, speed != "python"), **options)
+            told = judge(truth, model, solver, budget=_allowance(solver, rng, speed), **options)
     except Exception:
         complaint = f"{options}, {speed}\n{traceback.format_exc()}"
         return Run(solver, WRONG, time.process_time() - started, complaint)
     return Run(solver, Told(told), time.process_time() - started)
 
 
-def _allowance(solver, rng, is_compiled):
+def _allowance(solver, rng, speed):
     """A few runs are cut off at a random point: what they have found by then must be true too."""
-    if is_compiled or solver in _IN_A_CHILD:  # a child that is cut off must be started again
-        return Allowance(math.inf, cpu_seconds=1.5 if is_compiled else 0.4)
+    if speed != "python" or solver in _IN_A_CHILD:  # a child that is cut off must be started again
+        return Allowance(math.inf, cpu_seconds=1.5 if speed == "native" else 0.4)
     return Allowance(rng.randrange(40)) if rng.random() < 0.04 else Allowance()
 
 

@@ -144,6 +144,16 @@ def test_a_spreadsheet_may_respell_a_cell(own, saved):
     assert model.validate(f"step,operator,arguments\n1,pick,{saved}").valid
 
 
+def test_a_title_a_total_and_other_columns_do_no_harm(gallery):
+    text = "My plan;;\n\nOperator;Step;Arguments;Note\nmove;1;1, C;easy\n;Total;;\n"
+    assert srch.load(gallery / "hanoi.srch", params={"n": 1}).validate(text).answer.cost == 1
+
+
+def test_a_comment_is_no_header(gallery):
+    text = "# step, operator, arguments\nmove(1, C)"
+    assert srch.load(gallery / "hanoi.srch", params={"n": 1}).validate(text).valid
+
+
 def test_a_wrong_table_is_judged_wrong(gallery):
     hanoi = srch.load(gallery / "hanoi.srch", params={"n": 2})
     answer = hanoi.validate('step,operator,arguments\n1,move,"1, B"\n2,move,"2, B"').answer

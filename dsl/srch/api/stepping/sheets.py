@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from itertools import dropwhile
 from typing import NamedTuple
 
 from srch.api.stepping.cells import Cells, Variables
@@ -18,7 +19,9 @@ from srch.errors import Source, UsageError
 _PLAN = {"step", "operator", "arguments"}
 _SOLUTION = {"variable", "index", "value"}
 _STARTS = {"start", "initial", "status"}
+_MOST_TITLE_LINES = 10
 _EITHER_ORDER = (times.Order(True, ""), times.Order(False, ""))
+_COMMENT = re.compile(r"\s*(?:#|//|%|--|; )")  # as a plan in text has them
 _CONTROL = re.compile(r"\\(?:r|x[0-9a-f]{2}|u[0-9a-f]{4})")  # how a control character is written
 
 
@@ -31,13 +34,18 @@ class _Row(NamedTuple):
 
 
 def delimiter_of(text: str) -> str | None:
-    """What parts the cells, if the text starts with a header that `--csv` writes."""
-    header = text.lstrip().partition("\n")[0].lower()
-    for delimiter in ",;\t":
-        titles = {title.strip(' "') for title in header.split(delimiter)}
-        if len(titles & _PLAN) > 1 or len(titles & _SOLUTION) > 1 or titles >= _STARTS:
-            return delimiter
+    """What parts the cells, if a header that `--csv` writes is among the first lines of the text."""
+    for line in text.lstrip().split("\n", _MOST_TITLE_LINES)[:_MOST_TITLE_LINES]:
+        for delimiter in ",;\t":
+            if _is_header(line.split(delimiter)) and not _COMMENT.match(line):
+                return delimiter
     return None
+
+
+def _is_header(cells: list[str]) -> bool:
+    """A user may have deleted a column that was empty."""
+    titles = {cell.strip().strip('"').lower() for cell in cells}
+    return len(titles & _PLAN) > 1 or len(titles & _SOLUTION) > 1 or titles >= _STARTS
 
 
 def read_sheet(
@@ -62,7 +70,8 @@ def read_sheet(
 
 
 def _rows(source: Source, delimiter: str) -> list[_Row]:
-    (_, header), *records = _records(source, delimiter)
+    records = list(dropwhile(lambda record: not _is_header(record[1]), _records(source, delimiter)))
+    _, header = records.pop(0) if records else (0, [])
     titles = [title.lower() for title in header]
     for line, cells in records:
         if any(cells[len(titles) :]):
@@ -81,7 +90,7 @@ def _records(source: Source, delimiter: str) -> Iterator[tuple[int, list[str]]]:
     usual = csv.field_size_limit(max(csv.field_size_limit(), len(source.text)))
     try:
         for fields in reader:
-            if any(cells := [unguarded(field.strip()) for field in fields]):
+            if any(cells := [unguarded(field.strip()) for field in fields]) and cells[0] != "```":
                 yield line, cells
             line = reader.line_num + 1
     except csv.Error as error:

@@ -63,6 +63,10 @@ class ModelError(SrchError):
     """The model, or the data given to it, is wrong."""
 
 
+class NotGiven(ModelError):
+    """A parameter that has no default was given no value. The model itself may be sound."""
+
+
 class UsageError(SrchError):
     """The request is wrong: a missing file, an unknown solver, options that do not go together."""
 

@@ -24,7 +24,6 @@ from random_models import constraint_model, planning_model
 from search.support import running
 from srch.api.results.plain_data import dumps
 from srch.data.documents import read_data
-from srch.data.workbooks import sheet_text
 from srch.errors import LimitReached, ModelError, UsageError
 from srch.ground import Typed
 from srch.problem.outcome import Status
@@ -99,6 +98,7 @@ def _solved(model, solver):
 def _models():
     texts = [
         *GALLERY.values(),
+        _STAFF,
         *(make(n).text for n in range(15) for make in (planning_model, constraint_model)),
     ]
     return [(None, re.sub(r"(?m)(^|  +)# .*", "", text).strip()) for text in texts]
@@ -192,8 +192,12 @@ _DATA = {
 _TYPED = {"n": "2 + 1", "price": "0.5", "peg": "b", "name": "Old Town", "at": "(1, 2)", "km": "{(A, B): 1}"}
 
 
+_QUICK = """param roads = "from,to,km\\na,b,1" const Road = csv(roads) var x: indices(Road)
+minimize Road[x].km show Road show csv(roads, "from", text = ["to"])"""
+
+
 def _tables():
-    examples = [(("route", "roads"), table) for table in _TABLES * 3]
+    examples = [((model, "roads"), table) for table in _TABLES * 2 for model in ("route", "quick")]
     for name, text in GALLERY.items():
         for parameter, default in re.findall(r'(?s)param (\w+) = """(.*?)"""', text):
             examples.append(((name, parameter), default))
@@ -202,7 +206,9 @@ def _tables():
 
 def _read_table(context, text):
     name, parameter = context
-    _solved(_template(GALLERY[name]).with_params({parameter: text}, budget=_allowance(0.1)), "greedy")
+    _solved(
+        _template(GALLERY.get(name, _QUICK)).with_params({parameter: text}, budget=_allowance(0.1)), "greedy"
+    )
 
 
 @cache
@@ -211,9 +217,11 @@ def _workbook_parts():
     for row in (
         ["from", "to", "km", "one_way"],
         ["Station", "Harbour", 2.5, "no"],
-        ["Park", date.min, 3, True],
+        ["Park", date.min, 3, True, "=C3*2", "#N/A"],
     ):
         book.active.append(row)
+    book.active["C3"].number_format = "000"
+    book.active.merge_cells("G2:G3")
     book.save(file)
     with zipfile.ZipFile(file) as archive:
         return {name: archive.read(name).decode() for name in archive.namelist() if "theme" not in name}
@@ -225,16 +233,40 @@ def _sheets():
 
 
 def _read_sheet(part, text):
-    with zipfile.ZipFile(file := io.BytesIO(), "w") as archive:
-        for name, content in (_workbook_parts() | {part: text}).items():
-            archive.writestr(name, content.encode(errors="replace"))
-    _read_table(("route", "roads"), sheet_text("roads.xlsx", file.getvalue(), None))
+    with tempfile.TemporaryDirectory() as folder:
+        with zipfile.ZipFile(path := Path(folder, "roads.xlsx"), "w") as archive:
+            for name, content in (_workbook_parts() | {part: text}).items():
+                archive.writestr(name, content.encode(errors="replace"))
+        _read_table(("route", "roads"), path)
 
 
 def _cell_name(rng, names):
     return rng.choice(
         [f'"{rng.choice(["A", "Z", "ZZZZZZZ", ""])}{10 ** rng.choice([0, 1, 2, 11]) - 1}"', datum(rng, names)]
     )
+
+
+_STAFF = """enum Skill = {Senior, ICU}
+param staff: table(name: text, hours: int, cost: number = 0.5, on_call: bool = false, from: time,
+                   skills: list(Skill) = [], days: list(date) = [], nights: 0..28 = 28) = []
+var pick: 0..len(staff)
+minimize sum(staff[i].cost * staff[i].hours for i in indices(staff) if i != pick)
+show staff
+"""
+_ROSTERS = {
+    ".csv": "Staff\n\nName;Hours;Cost;On call;From;Skills;Days;Nights\n"
+    'Ann;1.250;4,5 €;Yes;8:30;"senior; ICU";13/4/2027|3/4/2027;4\n007;8;;;1:15 pm;;6 March 2027;\n',
+    ".json": '[{"name": "Ann", "hours": 8, "cost": 1.10, "from": "8:30", "skills": ["ICU"], "nights": null}]',
+    ".toml": "[[staff]]\nname = 7\nhours = 8\nfrom = 08:30:00\ndays = [2027-03-01]\non_call = true\n",
+    ".yaml": "staff:\n- &a {name: +44, hours: 010, from: 8:30, days: [2027-03-01]}\n- <<: *a\n  cost: 1e2\n",
+}
+
+
+def _read_roster(ending, text):
+    with tempfile.TemporaryDirectory() as folder:
+        (path := Path(folder, f"staff{ending}")).write_bytes(text.encode(errors="surrogateescape"))
+        model = _template(_STAFF).with_params({"staff": path}, budget=_allowance(0.1))
+    _solved(model, "ac3")
 
 
 def _read_data(name, text):
@@ -257,6 +289,7 @@ TARGETS = {
     "pddl": Target(_tasks, _read_model, pddl_form),
     "plans": Target(_answers, _read_answer, datum),
     "tables": Target(_tables, _read_table, datum),
+    "declared": Target(lambda: [*_ROSTERS.items()], _read_roster, datum, has_places=False),
     "workbooks": Target(_sheets, _read_sheet, _cell_name),
     "data": Target(lambda: [*_DATA.items()] * 4 + [*_TYPED.items()], _read_data, datum, has_places=False),
 }

@@ -13,6 +13,7 @@ RUNS = {
     "pddl": 500,
     "plans": 500,
     "tables": 150,
+    "declared": 400,
     "workbooks": 200,
     "data": 500,
 }

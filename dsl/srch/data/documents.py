@@ -2,26 +2,82 @@
 
 import re
 from collections import Counter
+from collections.abc import Mapping
 from decimal import Decimal
 from pathlib import Path
 from typing import Any, NoReturn
 
+from srch.data.cells import Cell, quoted
 from srch.data.files import FilePath, read_source
 from srch.errors import ModelError, Source, Span
 
 
+class Entries(dict[Any, Any]):
+    """An object of a data file, which remembers where it stood."""
+
+    def __init__(self, file: str = "") -> None:
+        super().__init__()
+        self.file = file
+        self.lines: dict[Any, int] = {}  # of the keys, where the parser tells them
+        # By key and place in its list: a number or a boolean, and how it was typed.
+        self.spellings: dict[tuple[Any, int], tuple[Any, str]] = {}
+
+    def as_typed(self, key: Any) -> Any:
+        """A value for a column of text, in which `+44` and `0x1F` are not 44 and 31."""
+
+        def typed(at: int, item: Any) -> Any:
+            read, text = self.spellings.get((key, at), (None, item))
+            return text if read == item else item  # a program may have changed it since
+
+        value = self[key]
+        return [typed(*each) for each in enumerate(value)] if isinstance(value, list) else typed(0, value)
+
+
+def landmarks(record: Mapping[Cell, Cell], key: Cell = None) -> str:
+    """What helps to find a record among others: its first text, and the line of a key if that is known."""
+    marks = [quoted(cell) for cell in record.values() if isinstance(cell, str) and cell][:1]
+    if isinstance(record, Entries) and record.lines:
+        marks.append(f"line {record.lines.get(key, min(record.lines.values()))}")
+    return f" ({', '.join(marks)})" if marks else ""
+
+
+def is_document(path: FilePath) -> bool:
+    return Path(path).suffix.lower() in (".json", ".toml", ".yaml", ".yml")
+
+
 def read_data(path: FilePath) -> dict[str, Any]:
-    """Parameters by name. Decimals stay exact, in YAML up to 15 digits."""
+    """Parameters by name. Decimals stay exact."""
     source = read_source(path)
-    parse = {".toml": _toml, ".yaml": _yaml, ".yml": _yaml}.get(Path(path).suffix.lower(), _json)
-    try:
-        data = parse(source)
-    except (ValueError, ArithmeticError, RecursionError):
-        _refuse(source, "holds a value too large, or nested too deeply, to read.", "Simplify the data.")
+    data = parse_document(source)
     if not isinstance(data, dict) or not all(isinstance(name, str) for name in data):
         advice = 'Write the JSON object {"n": 8}, n = 8 in TOML, or n: 8 in YAML.'
+        if isinstance(data, list):
+            advice += f" For the rows of one table, write `-p NAME=@{source.name}`."
         _refuse(source, "does not name parameters.", advice)
-    return data
+    for name, value in data.items():
+        if _lacks_a_value(value):
+            _refuse(source, f"has a null under `{name}`.", "Give a value, or leave it out.")
+    return dict(data)
+
+
+def _lacks_a_value(value: object) -> bool:
+    """Whether there is a null outside any object. An object's own are judged where it is used."""
+    pending, seen = [value], set()
+    while pending:
+        if (item := pending.pop()) is None:
+            return True
+        if isinstance(item, list) and id(item) not in seen:  # YAML's aliases can repeat one without end
+            seen.add(id(item))
+            pending += item
+    return False
+
+
+def parse_document(source: Source) -> object:
+    parse = {".toml": _toml, ".yaml": _yaml, ".yml": _yaml}.get(Path(source.name).suffix.lower(), _json)
+    try:
+        return parse(source)
+    except (ValueError, ArithmeticError, RecursionError):
+        _refuse(source, "holds a value too large, or nested too deeply, to read.", "Simplify the data.")
 
 
 def _refuse(source: Source, cause: str, advice: str) -> NoReturn:
@@ -32,13 +88,17 @@ def _json(source: Source) -> object:
     import json
 
     def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        if len(found := dict(pairs)) < len(pairs):
+        found = Entries(source.name)
+        found.update(pairs)
+        if len(found) < len(pairs):
             key, _ = Counter(key for key, _ in pairs).most_common(1)[0]
             _refuse(source, f"gives the key `{key}` twice.", "Keep one of them.")
         return found
 
     def no_number(word: str) -> NoReturn:
-        _refuse(source, f"holds `{word}`, which is no number.", "Use a finite one.")
+        outside_strings = re.finditer(rf'"(?:[^"\\]|\\.)*+"|({word})', source.text)
+        span = Span(source, *next(found for found in outside_strings if found[1]).span())
+        raise ModelError(f"`{word}` is no number.", "Use a finite one, or `null` for an empty cell.", span)
 
     try:
         return json.loads(
@@ -54,8 +114,15 @@ def _json(source: Source) -> object:
 def _toml(source: Source) -> object:
     import tomllib
 
+    def placed(value: object) -> object:
+        if not isinstance(value, dict):
+            return list(map(placed, value)) if isinstance(value, list) else value
+        entries = Entries(source.name)
+        entries.update((key, placed(item)) for key, item in value.items())
+        return entries
+
     try:
-        return tomllib.loads(source.text, parse_float=Decimal)
+        return placed(tomllib.loads(source.text, parse_float=Decimal))
     except tomllib.TOMLDecodeError as error:
         cause, _, place = str(error).rpartition(" (at ")
         at = len(source.text.rstrip())
@@ -67,16 +134,6 @@ def _toml(source: Source) -> object:
 
 
 def _yaml(source: Source) -> object:
-    # It reads YAML 1.2, in which `no` is a string, and it refuses a repeated key.
-    from ruamel.yaml import YAML
-    from ruamel.yaml.error import YAMLError
+    from srch.data.yaml import parse_yaml  # slow to import
 
-    yaml = YAML(typ="safe", pure=True)
-    yaml.composer.warn_double_anchors = False  # they are legal, and the warning would be printed
-    try:
-        return yaml.load(source.text)
-    except (YAMLError, TypeError) as error:
-        mark = getattr(error, "problem_mark", None)
-        cause = getattr(error, "problem", None) or str(error).partition("\n")[0]
-        span = Span(source, mark.index, mark.index + 1) if mark else Span(source, 0, 0)
-        raise ModelError(f"This is not YAML: {cause}.", "Each line is like `n: 8`.", span) from None
+    return parse_yaml(source)

@@ -5,7 +5,7 @@ import re
 from collections.abc import Iterable
 from contextlib import nullcontext
 from pathlib import Path
-from typing import BinaryIO
+from typing import Any, BinaryIO, NamedTuple
 
 from srch.budget import Budget
 from srch.errors import ModelError, Source, Span, UsageError, did_you_mean
@@ -16,10 +16,19 @@ LARGEST_FILE_MB = 256
 _WORKBOOK = re.compile(r"(.*\.(?:xlsx|xlsm|xls|ods))(?:#([^/\\]+))?", re.IGNORECASE)
 
 
+class Sheet(NamedTuple):
+    """A workbook's sheet, with its cells as they are stored: see `cells`."""
+
+    file: str
+    name: str
+    rows: list[list[Any]]
+
+
 class FileText(str):
     """A file's text, which messages and reports can call by the file's name."""
 
     path: str
+    sheet: Sheet | None = None
 
 
 def read_text(path: FilePath, stream: BinaryIO | None = None) -> str:
@@ -28,25 +37,33 @@ def read_text(path: FilePath, stream: BinaryIO | None = None) -> str:
     A workbook gives its sheet as CSV; `book.xlsx#Roads` names one of several.
     Given a stream, it reads that, and `path` only names it.
     """
+    return _read(path, stream)[0]
+
+
+def _read(path: FilePath, stream: BinaryIO | None = None) -> tuple[str, Sheet | None]:
     if not isinstance(path, str | os.PathLike):
         cause = f"`path` cannot be {path!r:.40}, of type {type(path).__name__}."
         raise UsageError(cause, "Give a file's name, as a string or a Path.")
     name = os.fspath(path)
     if workbook := _WORKBOOK.fullmatch(name):
-        from srch.data.workbooks import sheet_text
+        from srch.data.workbooks import read_sheet
 
-        return sheet_text(workbook[1], _read_bytes(workbook[1]), workbook[2])
+        return read_sheet(workbook[1], _read_bytes(workbook[1]), workbook[2])
 
     from ftfy import guess_bytes  # slow to import, and a run that is sent its text needs none
 
+    data = _read_bytes(name, stream)
     try:
         # Its order of trial is fixed; statistical detectors misread short UTF-8 texts such as maps.
-        text, _ = guess_bytes(_read_bytes(name, stream))
+        text, encoding = guess_bytes(data)
     except ValueError as error:
         raise UsageError(f"Cannot read `{name}`: {error}.", "Save it as UTF-8.") from None
+    if encoding == "macroman":  # which it guesses from the line ends alone
+        text = data.decode("sloppy-windows-1252")
     if "\0" in text:
-        raise UsageError(f"`{name}` is not a text file.", "Save it as UTF-8.")
-    return normalised(text)
+        line = normalised(text[: text.index("\0")]).count("\n") + 1
+        raise UsageError(f"`{name}` is not a text file: line {line} holds a NUL.", "Save it as UTF-8.")
+    return normalised(text), None
 
 
 def _read_bytes(name: str, stream: BinaryIO | None = None) -> bytes:
@@ -71,8 +88,9 @@ def reserve_to_read(names: Iterable[str], budget: Budget) -> None:
 
 
 def read_parameter(path: FilePath) -> FileText:
-    text = FileText(read_text(path))
-    text.path = os.fspath(path)
+    content, sheet = _read(path)
+    text = FileText(content)
+    text.path, text.sheet = os.fspath(path), sheet
     return text
 
 

@@ -1,24 +1,33 @@
-"""A spreadsheet's sheet as CSV text, which is how a model takes any table.
+"""A spreadsheet's sheet: its cells, and the same as CSV text.
 
 A child process reads it: the library may take gigabytes for one stray cell, and panics on some values.
 """
 
 import csv
 import io
+from decimal import Decimal
+from typing import TYPE_CHECKING
 
 from srch.budget import Budget
 from srch.child import Channel, ChildFailed, borrowed
+from srch.data.cells import LARGEST_EXACT_FLOAT, Cell, Flaw, cleaned, text_of
+from srch.data.files import Sheet
+from srch.data.guards import unguarded
+from srch.data.numerals import FLOAT_DIGITS, lost_digits
 from srch.errors import UsageError, did_you_mean
+
+if TYPE_CHECKING:
+    from python_calamine import CalamineSheet, CalamineWorkbook
 
 MOST_CELLS = 10_000_000  # from A1 to the last one in use, empty ones included
 
 
-def sheet_text(name: str, data: bytes, sheet: str | None) -> str:
+def read_sheet(name: str, data: bytes, sheet: str | None) -> tuple[str, Sheet]:
     """The sheet named, or the only visible one that is not empty."""
     try:
         with borrowed(f"{__name__}:serve", Budget()) as child:
             child.send((name, data, sheet))
-            reply: str | UsageError = child.receive()
+            reply: tuple[str, Sheet] | UsageError = child.receive()
     except ChildFailed:
         advice = "Look for a stray cell far from the table, or an impossible date; or save it as CSV."
         raise UsageError(f"Cannot read the workbook `{name}`.", advice) from None
@@ -28,48 +37,91 @@ def sheet_text(name: str, data: bytes, sheet: str | None) -> str:
 
 
 def serve(channel: Channel) -> None:
+    from xml.etree.ElementTree import ParseError
+    from zipfile import BadZipFile
+
     from python_calamine import CalamineError
 
     while True:
         name, data, sheet = channel.receive()
         try:
-            channel.send(_converted(name, data, sheet))
+            channel.send(_read(name, data, sheet))
         except UsageError as error:
             channel.send(error)
-        except CalamineError as error:
+        except (CalamineError, BadZipFile, ParseError, ValueError) as error:
             channel.send(
                 UsageError(f"Cannot read the workbook `{name}`: {error}.", "Save it again, or as CSV.")
             )
 
 
-def _converted(name: str, data: bytes, sheet: str | None) -> str:
-    from python_calamine import CalamineWorkbook, SheetVisibleEnum
+def _read(name: str, data: bytes, sheet: str | None) -> tuple[str, Sheet]:
+    from python_calamine import CalamineError, CalamineWorkbook
+
+    from srch.data.xlsx import corrections
 
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    sheet = _chosen(name, book, sheet)
+    cells = book.get_sheet_by_name(sheet, load_merged_cells=not name.lower().endswith(".ods"))
+    corrected = list(corrections(data, sheet))
+    ends = [cells.end or (-1, -1), *((row, column) for row, column, _ in corrected)]
+    height, width = (max(places) + 1 for places in zip(*ends, strict=True))
+    if height * width > MOST_CELLS:
+        cause = f"`{name}` reaches row {height:,} and column {width:,}: more than {MOST_CELLS:,} cells."
+        raise UsageError(cause, "Delete any stray cell far from the table.")
+    rows = _rows(cells, height, width)
+    for row, column, cell in corrected:
+        rows[row][column] = cell
+    try:
+        merges = cells.merged_cell_ranges
+    except CalamineError:  # the format has none that the library reads
+        merges = []
+    for (top, column), (bottom, _) in merges:
+        # A cell that is merged downwards belongs to each row of data that it stands beside.
+        for below in rows[top + 1 : bottom + 1] if column < width else ():
+            if below.count("") < width:
+                below[column] = rows[top][column]
+    text = io.StringIO()
+    csv.writer(text, lineterminator="\n").writerows(map(text_of, row) for row in rows)
+    tidied = [[unguarded(cleaned(c).strip()) if isinstance(c, str) else c for c in row] for row in rows]
+    return text.getvalue(), Sheet(name, sheet, tidied)
+
+
+def _chosen(name: str, book: "CalamineWorkbook", sheet: str | None) -> str:
+    from python_calamine import SheetVisibleEnum
+
     if not book.sheet_names:
         raise UsageError(f"`{name}` has no sheets.", "Save it again, or as CSV.")
     if sheet is None:
         visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
-        filled = [each for each in visible if book.get_sheet_by_name(each).height] or visible[:1]
-        if len(filled) != 1:
+        filled = [each for each in visible if book.get_sheet_by_name(each, load_merged_cells=False).height]
+        if len(filled := filled or visible[:1]) != 1:
             cause = f"`{name}` has the sheets {', '.join(filled or book.sheet_names)}."
             raise UsageError(cause, f"Name one, as in `{name}#{(filled or book.sheet_names)[0]}`.")
-        sheet = filled[0]
+        return filled[0]
     if sheet not in book.sheet_names:
         advice = did_you_mean(sheet, book.sheet_names) or f"It has {', '.join(book.sheet_names)}."
         raise UsageError(f"`{name}` has no sheet `{sheet}`.", advice)
-    cells = book.get_sheet_by_name(sheet)
-    height, width = (last + 1 for last in cells.end or (0, 0))
-    if height * width > MOST_CELLS:
-        cause = f"`{name}` reaches row {height:,} and column {width:,}: more than {MOST_CELLS:,} cells."
-        raise UsageError(cause, "Delete any stray cell far from the table.")
-    text = io.StringIO()
-    rows = cells.to_python(skip_empty_area=False)
-    csv.writer(text, lineterminator="\n").writerows(map(_cell, row) for row in rows)
-    return text.getvalue()
+    return sheet
 
 
-def _cell(value: object) -> str:
-    if isinstance(value, float):
-        return f"{value:.15g}"  # as a spreadsheet shows it, without the noise of binary fractions
-    return str(value).upper() if isinstance(value, bool) else str(value)
+def _rows(cells: "CalamineSheet", height: int, width: int) -> list[list[Cell]]:
+    from python_calamine import CellError
+
+    def cell_of(value: Cell) -> Cell:
+        if isinstance(value, CellError):
+            return Flaw(value.value, "is an error and no value", "Mend the formula, or type a value.")
+        if isinstance(value, float):
+            return _number(value)
+        return str(value).upper() if isinstance(value, bool) else value
+
+    rows = [list(map(cell_of, row)) for row in cells.to_python(skip_empty_area=False, preserve_errors=True)]
+    rows += [[] for _ in range(height - len(rows))]
+    return [row + [""] * (width - len(row)) for row in rows]
+
+
+def _number(stored: float) -> Cell:
+    """An integer in full, and a fraction as a spreadsheet shows it, without the noise of binary."""
+    if not abs(stored) < LARGEST_EXACT_FLOAT:
+        unfit = lost_digits()
+        return Flaw(repr(stored), unfit.cause, unfit.advice)
+    return int(stored) if stored.is_integer() else Decimal(f"{stored:.{FLOAT_DIGITS}g}")

@@ -12,7 +12,7 @@ from srch.budget import Budget
 from srch.child import Channel, ChildFailed, borrowed
 from srch.editor.facts import facts_of
 from srch.editor.words import statements
-from srch.errors import LimitReached, ModelError, Source, SrchError, as_srch_error
+from srch.errors import LimitReached, ModelError, NotGiven, Source, SrchError, as_srch_error
 from srch.ground.grounder import Grounder
 from srch.ground.symbolic import Store
 from srch.syntax import tree
@@ -32,7 +32,8 @@ class Finding(NamedTuple):
     @staticmethod
     def of(error: SrchError) -> "Finding":
         message = f"{error.cause}\n{error.advice}".rstrip()
-        return Finding(message, error.span.start, error.span.end) if error.span else Finding(message)
+        start, end = error.span[1:] if error.span else (0, 0)
+        return Finding(message, start, end, is_error=not isinstance(error, NotGiven))
 
 
 def check(text: str, budget: Budget, on_facts: Callable[[Facts], None]) -> list[Finding]:

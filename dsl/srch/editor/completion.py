@@ -3,7 +3,8 @@
 from typing import NamedTuple
 
 from srch.editor.index import Index
-from srch.editor.reference import CLAIM_HELP, FUNCTION_HELP, KEYWORD_HELP, VALUE_HELP
+from srch.editor.reference import CLAIM_HELP, FUNCTION_HELP, KEYWORD_HELP, KIND_HELP, TABLE_HELP, VALUE_HELP
+from srch.editor.words import table_roles
 
 
 class Candidate(NamedTuple):
@@ -19,7 +20,9 @@ def candidates(index: Index, offset: int) -> list[Candidate]:
     if "#" in since.rpartition("\n")[2]:
         return []
     if before and offset <= before[-1].end:
-        if before[-1].kind in ("STRING", "NUMBER", "FIELD"):
+        if before[-1].kind == "FIELD" or before[-1].text == ".":
+            return [Candidate(name, "column") for name in index.columns_after(before[:-1])]
+        if before[-1].kind in ("STRING", "NUMBER"):
             return []
         if before[-1].kind == "NAME" or before[-1].kind in KEYWORD_HELP:
             offset = before[-1].start  # a half-typed name, such as `go` on the way to `goal_at`
@@ -29,6 +32,14 @@ def candidates(index: Index, offset: int) -> list[Candidate]:
         return _built_in(CLAIM_HELP, "claim")
     if previous == "with":
         return [Candidate(name, each.kind) for name, each in index.values.items() if each.kind == "parameter"]
+    match table_roles(before).get(len(before)):
+        case "table":
+            return _built_in(TABLE_HELP, "keyword")
+        case "column":
+            return []
+        case "kind":
+            sets = (each for each in index.values.values() if each.kind in ("enum", "constant", "parameter"))
+            return [*_built_in(KIND_HELP, "kind of column"), *(Candidate(s.name, s.kind) for s in sets)]
 
     local = index.locals_at(offset)
     values = [*reversed(local.values()), *(each for name, each in index.values.items() if name not in local)]

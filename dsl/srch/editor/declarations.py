@@ -4,7 +4,7 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from srch.editor.words import CLAUSES, CLOSING, Statement, kind_at, outermost
+from srch.editor.words import CLAUSES, CLOSING, Statement, kind_at, outermost, table_roles
 from srch.syntax.lexer import CLOSERS, Token, normal
 from srch.syntax.parser import MAX_NESTING
 
@@ -56,6 +56,17 @@ def global_names(statement: Statement) -> Iterator[Declaration]:
         yield Declaration(words[1], _KINDS[keyword], extent)
     if keyword == "enum":
         yield from (Declaration(word, "symbol", extent) for word in words[2:] if word.kind == "NAME")
+
+
+def columns(statement: Statement) -> Iterator[Declaration]:
+    """Those of a table that the statement declares."""
+    words = statement.words
+    for start, role in table_roles(words).items():
+        if role == "column" and kind_at(words, start) == "NAME":
+            for stop in outermost(words, start):
+                if kind_at(words, stop) == ",":
+                    break
+            yield Declaration(words[start], "column", (words[start].start, words[stop - 1].end))
 
 
 def _variables(words: list[Token]) -> tuple[list[int], int]:

@@ -6,7 +6,7 @@ from typing import NamedTuple
 from srch.editor.checking import Facts
 from srch.editor.declarations import Declaration
 from srch.editor.index import Index, Mention
-from srch.editor.reference import CLAIM_HELP, FUNCTION_HELP, KEYWORD_HELP, VALUE_HELP
+from srch.editor.reference import CLAIM_HELP, FUNCTION_HELP, KEYWORD_HELP, KIND_HELP, TABLE_HELP, VALUE_HELP
 from srch.ground.names import signature
 
 _MOST_LINES = 12
@@ -15,6 +15,8 @@ _BUILT_IN = {
     "keyword": ("keyword", KEYWORD_HELP),
     "claim": ("claim", CLAIM_HELP),
     "call": ("built-in function", FUNCTION_HELP),
+    "table": ("keyword", TABLE_HELP),
+    "kind": ("kind of column", KIND_HELP),
     "name": ("built-in constant", VALUE_HELP),
 }
 

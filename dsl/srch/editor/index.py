@@ -3,8 +3,9 @@
 from bisect import bisect_right
 from typing import NamedTuple
 
-from srch.editor.declarations import Declaration, Locals, global_names
-from srch.editor.words import Statement, kind_at, statements
+from srch.editor.declarations import Declaration, Locals, columns, global_names
+from srch.editor.reference import KIND_HELP
+from srch.editor.words import Statement, kind_at, statements, table_roles
 from srch.errors import Source
 from srch.syntax import KEYWORDS
 from srch.syntax.lexer import Token, normal
@@ -14,7 +15,7 @@ class Mention(NamedTuple):
     """A word, the part that it plays, and its declaration if the model has one."""
 
     word: Token
-    role: str  # "keyword", "claim", "call" or "name"
+    role: str  # "keyword", "claim", "call", "table", "kind" or "name"
     declaration: Declaration | None = None
 
 
@@ -26,6 +27,26 @@ class Index:
         backwards = self.globals[::-1]  # of a name that is declared twice, the first counts
         self.values = {each.name: each for each in backwards if each.is_value}
         self.functions = {each.name: each for each in backwards if each.kind == "function"}
+        self.columns = {
+            statement.words[1].text: {each.name: each for each in found}
+            for statement in self.statements
+            if (found := list(columns(statement)))
+        }
+
+    def columns_after(self, before: list[Token]) -> dict[str, Declaration]:
+        """Those that may follow these words and a dot: of the table that they draw on, or else of any."""
+        at = len(before) - 1
+        depth = int(kind_at(before, at) == "]")
+        while depth and at > 0:
+            at -= 1
+            depth += (before[at].kind == "]") - (before[at].kind == "[")
+        if kind_at(before, at) == "[":
+            table = before[at - 1].text
+        else:
+            local = self.locals_at(before[-1].start).get(normal(before[-1].text)) if before else None
+            table = local.domain if local else ""
+        every = {name: each for found in reversed(self.columns.values()) for name, each in found.items()}
+        return self.columns.get(table, every)
 
     def statement_at(self, offset: int) -> Statement | None:
         at = bisect_right(self.statements, offset, key=lambda statement: statement.words[0].start)
@@ -48,7 +69,10 @@ class Index:
         words = statement.words
         last = bisect_right(words, offset, key=lambda word: word.start) - 1
         for at in range(last, max(last - 2, -1), -1):
-            if offset <= words[at].end and (words[at].kind == "NAME" or words[at].kind in KEYWORDS):
+            if offset <= words[at].end and words[at].kind == "FIELD":
+                if column := self.columns_after(words[:at]).get(normal(words[at].text[1:])):
+                    return Mention(words[at], "name", column)
+            elif offset <= words[at].end and (words[at].kind == "NAME" or words[at].kind in KEYWORDS):
                 return self._mention(statement, at)
         return None
 
@@ -59,7 +83,10 @@ class Index:
             return Mention(word, "claim")
         if word.kind in KEYWORDS:
             return Mention(word, "keyword")
-        for declaration in (*global_names(statement), *Locals(statement)):
+        role = table_roles(words).get(at)
+        if role == "table" or (role == "kind" and name in KIND_HELP):
+            return Mention(word, role)
+        for declaration in (*global_names(statement), *Locals(statement), *columns(statement)):
             if declaration.word == word:
                 return Mention(word, "name", declaration)
         if kind_at(words, at + 1) == "(":

@@ -44,6 +44,20 @@ CLAIM_HELP = {
     "that": "`expect that EXPR`: holds in the assignment found, or in the plan's last state.",
 }
 
+TABLE_HELP = {
+    "table": "`param roads: table(from: text, km: number = 1)`: a list of rows with these columns.",
+}
+
+KIND_HELP = {
+    "text": "A column of strings, as they were typed.",
+    "int": "A column of integers, perhaps with marked thousands or a currency sign.",
+    "number": "A column of exact decimals, perhaps with a decimal comma or a currency sign.",
+    "bool": "A column of yes, no, y, n, true, false, 1 or 0.",
+    "time": "A column of times or durations, as minutes.",
+    "date": "A column of dates, as days since 1970-01-01.",
+    "list": "`list(KIND)`: a column of lists, whose items are parted by `;`, `,` or `|`.",
+}
+
 VALUE_HELP = {"bool": "The domain `{false, true}`."}
 
 FUNCTION_HELP = {
@@ -73,6 +87,7 @@ FUNCTION_HELP = {
     "keys": "The set of keys of a dict or an array.",
     "values": "The list of values of a dict or an array.",
     "items": "The list of (key, value) pairs of a dict or an array.",
+    "grouped": "From (key, value) pairs, a dict of the list of values for each key. Constants only.",
     "sorted": "An ascending list. Constants only.",
     "the": "The one element; any other number is an error. Constants only.",
     "sample": "A list of `k` distinct elements, the same for one seed on every machine.",

@@ -20,6 +20,8 @@ from srch.editor.positions import Positions
 # Each kind's icon, in an outline and in a list of completions. Any other kind is a variable.
 _ICONS = {
     "parameter": ("Property", "Property"),
+    "column": ("Field", "Field"),
+    "kind of column": ("TypeParameter", "TypeParameter"),
     "constant": ("Constant", "Constant"),
     "built-in constant": ("Constant", "Constant"),
     "enum": ("Enum", "Enum"),

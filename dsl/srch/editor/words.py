@@ -80,5 +80,23 @@ def outermost(words: Sequence[Token], start: int = 0) -> Iterator[int]:
     yield len(words)
 
 
+def table_roles(words: Sequence[Token]) -> dict[int, str]:
+    """In `param p: table(...)`, the places of the word "table", of each "column", and of its "kind".
+
+    A kind's place may be just past the words, where one is about to be typed.
+    """
+    if [kind_at(words, at) for at in range(3)] != ["param", "NAME", ":"]:
+        return {}
+    roles = {3: "table"}
+    for at in outermost(words, 5) if kind_at(words, 4) == "(" else ():
+        if kind_at(words, at - 1) in ("(", ",") and kind_at(words, at) in ("NAME", "STRING", END):
+            roles[at] = "column"
+        elif kind_at(words, at) == ":":
+            roles[at + 1] = "kind"
+            if kind_at(words, at + 2) == "(" and words[at + 1].text == "list":
+                roles[at + 3] = "kind"
+    return roles
+
+
 def kind_at(words: Sequence[Token], at: int) -> str:
     return words[at].kind if 0 <= at < len(words) else END

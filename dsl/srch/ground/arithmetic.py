@@ -112,7 +112,7 @@ def make_range(site: Site, lo: Value, hi: Value) -> Value:
 def _combine_sets(site: Site, op: Op, a: Value, b: Value) -> Value:
     if kind_of(a) not in _COLLECTIONS or kind_of(b) not in _COLLECTIONS:
         raise _refused(site, op, a, b)
-    if op is Op.UNION and dict in (type(a), type(b)) and (a is BRACES or b is BRACES):
+    if op is Op.UNION and (isinstance(a, dict) or isinstance(b, dict)) and (a is BRACES or b is BRACES):
         return b if a is BRACES else a
     if op is Op.UNION and isinstance(a, dict) and isinstance(b, dict):
         site.check_size(len(a) + len(b))

@@ -8,6 +8,7 @@ import operator
 from collections.abc import Callable, Sequence
 from itertools import chain, compress, repeat
 
+from srch.data.rows import DICTS
 from srch.errors import ModelError
 from srch.ground import limits
 from srch.ground.context import Site
@@ -150,7 +151,7 @@ class _Batch:
         raise _GiveUp
 
     def _subscript(self, targets: Column, keys: Column) -> Column:
-        if (types := _types(targets)) == {dict}:
+        if (types := _types(targets)) <= DICTS:
             _require(_types(keys) <= {int, str, Symbol, tuple})
         else:
             _require(types <= {list, tuple, str} and _types(keys) == {int} and min(keys) >= 0)

@@ -74,7 +74,7 @@ def equal(site: Site, a: Value, b: Value) -> Value:
     if kind == LIST:
         return _equal_in_order(site, elements(site, a), elements(site, b))
     if kind == DICT and isinstance(a, dict) and isinstance(b, dict):
-        return a.keys() == b.keys() and _equal_in_order(site, list(a.values()), [b[key] for key in a])
+        return a.keys() == b.keys() and _equal_in_order(site, list(a.values()), list(map(b.get, a)))
     if not is_constant((a, b)):
         advice = "Compare their elements, with `all(...)` and `in`."
         raise site.error("Sets and dicts that depend on variables cannot be compared.", advice)

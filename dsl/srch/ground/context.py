@@ -2,11 +2,12 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
 from srch.budget import Budget
+from srch.data.files import FileText
 from srch.errors import ModelError, Span
 from srch.ground import limits
 from srch.ground.symbolic import Codebook, Coded, Store, Term
@@ -43,11 +44,20 @@ class Guards:
         return self._whole
 
 
+class Sketch:
+    """An evaluation for the sake of a value's shape, which takes only the start of each collection."""
+
+    def __init__(self, most: int) -> None:
+        self.most = most
+        self.is_whole = True
+
+
 class Context:
-    def __init__(self, budget: Budget, fields: Callable[[], Collection[str]]) -> None:
+    def __init__(self, budget: Budget) -> None:
         self.budget = budget
-        self.fields = fields  # the strings that the model indexes by, as `km` in `road.km`
-        self.origins: dict[str, str] = {}  # the file that each parameter's text came from
+        self.origins: dict[str, FileText] = {}  # the file that each parameter's text came from
+        self.unrounded = ""  # says which given number has very many decimals, and so may cause an overflow
+        self.sketch: Sketch | None = None
         self.symbols: dict[str, Symbol] = {}
         self.guards = Guards(build.TRUE, None)
         self.faults: list[Fault] = []
@@ -87,6 +97,17 @@ class Context:
             yield
         finally:
             self.constant_only = outer
+
+    @contextmanager
+    def sketching(self, sketch: Sketch | None) -> Iterator[None]:
+        outer, self.sketch = self.sketch, sketch
+        try:
+            yield
+        finally:
+            self.sketch = outer
+
+    def note_unrounded(self, sentence: str) -> None:
+        self.unrounded = self.unrounded or sentence
 
     @contextmanager
     def knowing(self, state: Sequence[int]) -> Iterator[None]:

@@ -197,7 +197,7 @@ class Compiler:
 
         def run(frame: Frame) -> Value:
             target, key = target_code(frame), key_code(frame)
-            if type(target) is dict:
+            if isinstance(target, dict):
                 try:
                     if type(key) in (tuple, str, int, Symbol):
                         return target[key]

@@ -3,7 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
-from functools import cache, partial
+from functools import partial
 from typing import TypeVar
 
 from srch.budget import Budget
@@ -17,7 +17,7 @@ from srch.ground.nesting import measure
 from srch.ground.operators import Schema
 from srch.ground.parameters import Fitter
 from srch.ground.scope import Scope
-from srch.ground.structure import check_parameters, check_structure, field_names
+from srch.ground.structure import check_parameters, check_structure
 from srch.ground.symbolic import Store
 from srch.ground.variables import VariableTable
 from srch.problem import build
@@ -61,7 +61,7 @@ def _at(span: Span) -> Iterator[None]:
 class Grounder:
     def __init__(self, module: tree.Module, parameters: Mapping[str, object], budget: Budget) -> None:
         self.module = module
-        self.context = Context(budget, cache(partial(field_names, module)))
+        self.context = Context(budget)
         self.names = Names(self.context, self._all(tree.Def))
         self.compiler = self.names.compiler
         self.table = VariableTable(self.compiler)
@@ -80,6 +80,14 @@ class Grounder:
             case tree.Param(name=name) if name.name in parameters:
                 fitter = Fitter(Site(self.context, name.span), name.name, self.constant)
                 declare(Global(name, partial(fitter.value, parameters[name.name], statement.value)))
+            case tree.Table(name=name):
+                from srch.ground.tables import TableParameter  # most models have none
+
+                table = TableParameter(statement, self.names, self.constant)
+                is_given = name.name in parameters
+                declare(
+                    Global(name, partial(table.rows, parameters[name.name]) if is_given else table.default)
+                )
             case tree.Param() | tree.Const():
                 declare(
                     Global(

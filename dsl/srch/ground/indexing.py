@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import islice
 
+from srch.data.rows import FlawedRow, Row
 from srch.errors import ModelError, did_you_mean
 from srch.ground import numbers
 from srch.ground.context import Site, known
@@ -88,8 +89,12 @@ def _could_be_key(key: Value) -> bool:
 def _in_dict(site: Site, target: dict[Value, Value], key: Value) -> Value:
     if is_constant(key):
         if not _could_be_key(key) or key not in target:
+            if isinstance(target, Row) and target.header.lack and isinstance(key, str):
+                raise MissingKey(*target.header.lack(key), site.span)
             raise _missing(site, site.context.codebook(target), key)
         return target[key]
+    if isinstance(target, FlawedRow) and isinstance(key, Coded):
+        target.check(key.book.values)
     code = _find(site, site.context.codebook(target), key)
     return select(site, code, site.context.derived(target, _values)) if target else Term(build.ZERO)
 
@@ -133,7 +138,9 @@ def _in_picked(site: Site, target: Picked, key: Value) -> Value:
 
 def _flattened(options: Sequence[Value]) -> dict[tuple[int, Value], Value] | None:
     """All the options as one table, if they can be and their elements are of one kind."""
-    if not all(isinstance(option, dict | list | str) for option in options):
+    if not all(isinstance(option, dict | list | str) for option in options) or FlawedRow in map(
+        type, options
+    ):
         return None
     flat = {
         (at, key): value

@@ -19,7 +19,8 @@ from srch.syntax import tree
 
 _PENDING, _IN_PROGRESS = object(), object()
 _LONGEST_RECURSION = 8  # constants that wait for each other on Python's stack
-_PAIRING = ("zip", "product", "enumerate", "items", "subsets", "grid")  # they nest their arguments deeper
+# The functions that nest their arguments deeper.
+_PAIRING = ("zip", "product", "enumerate", "items", "grouped", "subsets", "grid")
 
 _HABITS = {
     "True": "Write `true`.",
@@ -108,7 +109,8 @@ class Names:
                 self._unwound = len(chain) - 1
             try:
                 entry = chain[-1]
-                entry.value = entry.compute()
+                with self.context.sketching(None):  # the value is kept, so it must be whole
+                    entry.value = entry.compute()
                 chain.pop()
             except _Postponed:
                 if start:

@@ -2,12 +2,13 @@
 
 from collections.abc import Collection
 
+from srch.data.rows import DICTS
 from srch.ground import limits
 from srch.ground.context import Site
 from srch.problem.domain import Domain
 from srch.problem.values import Value, ValueSet
 
-NESTING = frozenset((tuple, list, dict, ValueSet))
+NESTING = frozenset((tuple, list, *DICTS, ValueSet))
 
 _SHALLOW = 3  # levels; a table may well give each of many keys the same large set
 _MOST_REMEMBERED = 256
@@ -51,7 +52,7 @@ def measure(site: Site, value: Value) -> tuple[int, int]:
 def _parts(value: Value) -> Collection[Value]:
     if type(value) is ValueSet:
         return () if isinstance(value.members, Domain) else value.members
-    return [*value, *value.values()] if type(value) is dict else value
+    return [*value, *value.values()] if isinstance(value, dict) else value
 
 
 def _seems_shallow(value: Value, levels: int) -> bool:
@@ -61,7 +62,7 @@ def _seems_shallow(value: Value, levels: int) -> bool:
     if not levels:
         return False
     parts: Value  # a tuple, list or dict, all of which can be reversed
-    if type(value) is dict:
+    if isinstance(value, dict):
         parts = next(reversed(value.items()), ())
     else:
         parts = value if type(value) is tuple else _parts(value)

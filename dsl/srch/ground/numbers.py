@@ -5,8 +5,8 @@ import math
 from collections.abc import Sequence
 from decimal import Decimal
 
+from srch.data.numerals import MOST_DECIMALS, ROUND_IT
 from srch.errors import ModelError
-from srch.ground import limits
 from srch.ground.context import Site
 from srch.ground.symbolic import ARRAY, DICT, LIST, NUMERIC, SET, Term, describe, kind_of, number_type
 from srch.problem import build
@@ -23,6 +23,8 @@ def too_big(site: Site, certain: bool) -> ModelError:
     advice = (
         "Use smaller numbers." if certain else "Narrow the domains, or use smaller numbers or fewer decimals."
     )
+    if site.context.unrounded:
+        advice = f"{site.context.unrounded} {ROUND_IT}"
     return site.error(f"`{site.span.excerpt}` {verb} 64 bits.", advice)
 
 
@@ -33,8 +35,8 @@ def checked(site: Site, value: Value) -> Value:
             raise too_big(site, False)
     elif not INT_MIN <= value <= INT_MAX:
         raise too_big(site, True)
-    if type(value) is not int and digits_of(value) > limits.DECIMALS:
-        raise site.error(f"`{site.span.excerpt}` has more than {limits.DECIMALS} decimals.", "Use fewer.")
+    if type(value) is not int and digits_of(value) > MOST_DECIMALS:
+        raise site.error(f"`{site.span.excerpt}` has more than {MOST_DECIMALS} decimals.", "Use fewer.")
     return value
 
 

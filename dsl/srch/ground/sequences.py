@@ -1,6 +1,7 @@
 """Going through a collection, and making one."""
 
 from collections.abc import Sequence
+from itertools import islice
 
 from srch.errors import ModelError
 from srch.ground.context import Site
@@ -28,6 +29,8 @@ _FILTER_INSTEAD = "Run over a constant collection, and test the variables in an 
 
 def elements(site: Site, collection: Value) -> Sequence[Value]:
     """What a `for` runs over: an array's values, a dict's keys, a string's characters."""
+    if site.context.sketch:
+        collection = sketched(site, collection)
     match collection:
         case list() | tuple() | str():
             site.context.spend(len(collection), site.span)
@@ -55,6 +58,17 @@ def elements(site: Site, collection: Value) -> Sequence[Value]:
     raise site.error(f"A collection is needed here, not {describe(collection)}.", advice)
 
 
+def sketched(site: Site, collection: Value) -> Value:
+    """As much of a collection as a Sketch takes, if one is being made."""
+    sketch = site.context.sketch
+    if sketch and isinstance(collection, list | dict | ValueSet):
+        first = list(islice(collection, sketch.most + 1))
+        if len(first) > sketch.most:
+            sketch.is_whole = False
+            return first[:-1]
+    return collection
+
+
 def items_of(site: Site, collection: Value) -> list[Item]:
     if isinstance(collection, Filtered):
         return collection.items
@@ -67,13 +81,17 @@ def items_of(site: Site, collection: Value) -> list[Item]:
 
 def _picked_items(site: Site, picked: Picked) -> list[Item]:
     """Place by place. An element that only the longer options have is present if one of those is picked."""
-    rows = [elements(site, option) for option in picked.options]
-    longest = max(rows, key=len)
+    rows = picked.options
+    if set(map(type, rows)) != {list}:
+        rows = [elements(site, option) for option in rows]
+    longest, shortest = max(rows, key=len), min(map(len, rows))
     site.check_size(len(rows) * len(longest))
     items: list[Item] = []
     for at, filler in enumerate(longest):
-        having = [which for which, row in enumerate(rows) if at < len(row)]
-        present = build.member(picked.index, Domain.of(having)) if len(having) < len(rows) else None
+        present = None
+        if at >= shortest:
+            having = [which for which, row in enumerate(rows) if at < len(row)]
+            present = build.member(picked.index, Domain.of(having))
         items.append(
             (present, select(site, picked.index, [row[at] if at < len(row) else filler for row in rows]))
         )

@@ -76,7 +76,7 @@ def _check_uniqueness(statements: tuple[tree.Statement, ...]) -> None:
 
 def check_parameters(module: tree.Module, given: Iterable[str]) -> None:
     """That `expect` lines and the user set only parameters that exist."""
-    known = [each.name.name for each in module.statements if isinstance(each, tree.Param)]
+    known = [each.name.name for each in module.statements if isinstance(each, tree.Param | tree.Table)]
 
     def unknown(name: str) -> tuple[str, str]:
         listed = f"Its parameters are {', '.join(known)}." if known else "Declare it with `param`."
@@ -91,16 +91,3 @@ def check_parameters(module: tree.Module, given: Iterable[str]) -> None:
     for name in given:
         if name not in known:
             raise UsageError(*unknown(name))
-
-
-def field_names(module: tree.Module) -> list[str]:
-    """The literal strings that the model indexes by, in order."""
-    names: dict[str, None] = {}
-    pending: list[object] = [module]
-    while pending:
-        match node := pending.pop():
-            case tree.Subscript(key=tree.Literal(value=str() as name)):
-                names[name] = None
-        if isinstance(node, tuple) and not isinstance(node, Span):
-            pending += reversed(node)
-    return list(names)

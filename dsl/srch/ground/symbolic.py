@@ -12,6 +12,7 @@ from functools import cached_property
 from itertools import chain
 from typing import Any
 
+from srch.data.rows import DICTS
 from srch.problem.expr import Expr, Var
 from srch.problem.values import Symbol, Value, ValueSet, written
 
@@ -125,9 +126,10 @@ _KINDS: dict[type, str] = {
     **dict.fromkeys((ValueSet, Membership), SET),
     Symbol: SYMBOL,
     str: STRING,
-    dict: DICT,
+    **dict.fromkeys(DICTS, DICT),
     Store: ARRAY,
 }
+_SCALARS = frozenset((bool, int, Decimal, str, Symbol))
 NUMERIC = frozenset((bool, int, Decimal, Term))
 
 
@@ -159,9 +161,12 @@ def is_constant(value: Value) -> bool:
     if isinstance(value, tuple | list | dict):
         elements = value.values() if isinstance(value, dict) else value
         types = set(map(type, elements))
-        if types == {tuple}:  # a long list of points is quicker to judge as one
-            return is_constant(list(chain.from_iterable(elements)))
-        return types <= {bool, int, Decimal, str, Symbol} or all(map(is_constant, elements))
+        # A long list of points, or of flat lists, is quicker to judge as one.
+        if types - _SCALARS == {tuple}:
+            return is_constant([part for each in elements if type(each) is tuple for part in each])
+        if types == {list} and _SCALARS.issuperset(map(type, chain.from_iterable(elements))):
+            return True
+        return types <= _SCALARS or all(map(is_constant, elements))
     return not isinstance(value, Symbolic)
 
 

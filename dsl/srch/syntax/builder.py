@@ -9,6 +9,7 @@ from typing import Any
 
 from srch.errors import ModelError, Source, Span, did_you_mean
 from srch.syntax import literals, tree
+from srch.syntax.habits import TABLE_FORM
 from srch.syntax.lexer import Token, normal
 from srch.syntax.tables import KEYWORDS
 from srch.syntax.tree import Expr, Loop, Op, Pattern, Setting
@@ -38,6 +39,24 @@ class Builder:
 
     def param(self, span: Span, name: Token, value: Expr) -> tree.Param:
         return tree.Param(span, self._name(name), value)
+
+    def table(
+        self,
+        span: Span,
+        name: Token,
+        word: Token,
+        columns: tuple[tree.Column, ...],
+        value: Expr | None = None,
+    ) -> tree.Table:
+        if word.text != "table":
+            advice = did_you_mean(word.text, ["table"]) or f"Write it as in `{TABLE_FORM}`."
+            raise ModelError("Only `table` can follow a parameter's colon.", advice, self._span(word))
+        _distinct(tuple(Setting(column.name, column.kind) for column in columns))
+        return tree.Table(span, self._name(name), columns, value)
+
+    def column(self, span: Span, name: Token, kind: Expr, default: Expr | None = None) -> tree.Column:
+        text = literals.string(self._span(name)) if name.kind == "STRING" else name.text
+        return tree.Column(tree.Name(self._span(name), normal(text)), kind, default)
 
     def const(self, span: Span, name: Token, value: Expr) -> tree.Const:
         return tree.Const(span, self._name(name), value)

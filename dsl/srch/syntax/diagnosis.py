@@ -82,6 +82,31 @@ def _pddl(scene: Scene) -> ModelError | None:
     return None
 
 
+def _table(scene: Scene) -> ModelError | None:
+    if scene.keyword != "param":
+        return None
+    words, form = scene.statement, f"Write it as in `{habits.TABLE_FORM}`."
+    if [word.text for word in words[2:5]] == ["=", "table", "("] and scene.kind == ":":
+        return scene.error("A table is declared with a colon, not `=`.", form, words[2])
+    if len(words) < 3 or words[2].kind != ":":
+        return None
+    if len(words) < 5:
+        if len(words) == 4 and words[3].text == "table":
+            return scene.error("A `table` lists its columns in round brackets.", form, words[3])
+        advice = f"Write `{FORMS['param']}`, or `{habits.TABLE_FORM}`."
+        return scene.error("A parameter has no type, unless it is a table.", advice, words[2])
+    if scene.open != words[4:5] or scene.wants_value or scene.after_value:
+        return None
+    if ":" in scene.expected:
+        if scene.kind in ("NAME", "-"):
+            advice = "Write `max_nights` for `Max nights`, or put the name in quotes."
+            return scene.error("A column's name is one word, and a colon follows it.", advice)
+        return scene.error(
+            f"The column `{scene.previous.text}` needs a colon and a kind.", form, scene.previous
+        )
+    return None if scene.ends_statement else scene.error("A column's name and kind belong here.", form)
+
+
 def _reserved_word(scene: Scene) -> ModelError | None:
     word, follower = scene.kind, scene.ahead(1).kind
     if word not in KEYWORDS or scene.previous.kind == "expect":
@@ -338,6 +363,7 @@ _RECOGNISERS: list[Callable[[Scene], ModelError | None]] = [
     _foreign_sign,
     _stray_character,
     _pddl,
+    _table,
     _reserved_word,
     _missing_else,
     _brackets,

@@ -143,4 +143,5 @@ FORMS = {
     "show": "show x",
     "expect": "expect cost 7 with n = 3",
 }
+TABLE_FORM = "param roads: table(from: text, km: number, toll: bool = false)"
 CLAUSES = ("let", "pre", "effect", "cost")

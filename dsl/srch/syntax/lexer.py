@@ -11,6 +11,8 @@ from srch.syntax.tables import END, KEYWORDS, tables
 STRAY = "STRAY"  # a character that starts no token
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 
+_TABLE_HEADING = ("param", "NAME", ":", "NAME", "(")
+_COLON = re.compile(r"\s*+:(?!=)")
 _JOINERS = "\u200c\u200d"  # Persian and the Indic scripts spell words with these
 
 
@@ -23,6 +25,28 @@ class Token(NamedTuple):
 
 def tokens(source: Source, start: int, end: int) -> Iterator[Token]:
     """The tokens of `source.text[start:end]`, and then END. It never fails: the parser judges them."""
+    return _with_column_names(source, _plain_tokens(source, start, end))
+
+
+def _with_column_names(source: Source, stream: Iterator[Token]) -> Iterator[Token]:
+    """In `param p: table(cost: int)` a reserved word is a name, as it is in `row.cost`."""
+    heading = 0  # how much of `_TABLE_HEADING` has just passed
+    depth = 0  # of brackets, while among the columns
+    previous = ""
+    for token in stream:
+        if depth:
+            if token.kind in KEYWORDS and previous in ("(", ",") and _COLON.match(source.text, token.end):
+                token = token._replace(kind="NAME") if depth == 1 else token
+            depth += (token.kind in CLOSERS) - (token.kind in CLOSERS.values())
+            previous = token.kind
+        if heading or token.kind == "param":
+            heading = heading + 1 if token.kind == _TABLE_HEADING[heading] else int(token.kind == "param")
+            if heading == len(_TABLE_HEADING):
+                heading, depth, previous = 0, 1, "("
+        yield token
+
+
+def _plain_tokens(source: Source, start: int, end: int) -> Iterator[Token]:
     match_at = re.compile(tables().token_pattern).match
     at = start + 1 if start == 0 and source.text.startswith("\ufeff") else start
     last_end = start

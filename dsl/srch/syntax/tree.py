@@ -242,6 +242,21 @@ class Param(NamedTuple):
     value: Expr
 
 
+class Column(NamedTuple):
+    name: Name
+    kind: Expr
+    default: Expr | None
+
+
+class Table(NamedTuple):
+    """`param name: table(...)`. With no value, it must be given."""
+
+    span: Span
+    name: Name
+    columns: tuple[Column, ...]
+    value: Expr | None
+
+
 class Const(NamedTuple):
     span: Span
     name: Name
@@ -389,6 +404,7 @@ class Expect(NamedTuple):
 
 Statement = (
     Param
+    | Table
     | Const
     | Assert
     | EnumDef

@@ -35,7 +35,9 @@ class _Outline(NamedTuple):
             return _Outline(sources, parse(Source(sources[0].name, "")), set(), set())
         module = parse(sources[0])
         check_structure(module)
-        parameters = {each.name.name for each in module.statements if isinstance(each, tree.Param)}
+        parameters = {
+            each.name.name for each in module.statements if isinstance(each, tree.Param | tree.Table)
+        }
         estimates = {each.name.name for each in module.statements if isinstance(each, tree.Estimate)}
         return _Outline(sources, module, parameters, estimates)
 

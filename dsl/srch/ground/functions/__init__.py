@@ -37,6 +37,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "keys": collections.keys,
     "values": collections.values,
     "items": collections.items,
+    "grouped": collections.grouped,
     "sorted": collections.in_order,
     "the": collections.the,
     "sample": collections.sample,

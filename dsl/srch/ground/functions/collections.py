@@ -4,10 +4,11 @@ import itertools
 import math
 from collections.abc import Iterator, Sequence
 
+from srch.data.rows import FlawedRow
 from srch.ground import comparison, numbers
 from srch.ground.context import Site
 from srch.ground.lookup import select
-from srch.ground.sequences import as_set, constants, distinct, elements, items_of, unhashable
+from srch.ground.sequences import as_set, constants, distinct, elements, items_of, sketched, unhashable
 from srch.ground.symbolic import (
     ARRAY,
     BRACES,
@@ -91,7 +92,7 @@ def product(site: Site, first: Value, *rest: Value) -> Value:
         raise site.error(
             "`product` pairs up two or more collections; it does not multiply.", "Multiply with `*`."
         )
-    factors = [as_set(site, xs, "`product`") for xs in (first, *rest)]
+    factors = [as_set(site, sketched(site, xs), "`product`") for xs in (first, *rest)]
     size = math.prod(factor.size for factor in factors)
     site.check_size(size)
     return ValueSet.of(itertools.product(*factors) if size else ())
@@ -111,6 +112,8 @@ def entries(site: Site, mapping: Value) -> tuple[Sequence[Value], Sequence[Value
     """The keys and the values of a dict, an array or a list."""
     if isinstance(mapping, dict):
         site.check_size(len(mapping))
+        if isinstance(mapping, FlawedRow):
+            mapping.check(mapping)
         return list(mapping), list(mapping.values())
     if isinstance(mapping, Store) and mapping.keys:
         return mapping.keys.values, elements(site, mapping)
@@ -125,6 +128,20 @@ def entries(site: Site, mapping: Value) -> tuple[Sequence[Value], Sequence[Value
         by_key = columns_of([found for _, found in options])
         return options[0][0], [select(site, mapping.index, column) for column in by_key]
     raise site.error(f"`{site.span.excerpt}` needs a dict, an array or a list, not {describe(mapping)}.")
+
+
+def grouped(site: Site, pairs: Value) -> Value:
+    found = constants(site, pairs, "`grouped`")
+    if not set(map(type, found)) <= {tuple, list} or not set(map(len, found)) <= {2}:
+        advice = "Give it pairs, as in `grouped((job.machine, job.name) for job in jobs)`."
+        raise site.error(f"`{site.span.excerpt}` needs (key, value) pairs.", advice)
+    groups: dict[Value, list[Value]] = {}
+    try:
+        for key, value in found:
+            groups.setdefault(key, []).append(value)
+    except TypeError:
+        raise unhashable(site, "A dict's key") from None
+    return groups
 
 
 def keys(site: Site, mapping: Value) -> Value:

@@ -99,7 +99,8 @@ def _reading(site: Site, text: Value) -> Iterator[Text]:
             raise source.error(cause, "Try a smaller problem.")
         site.check_size(count)
 
-    file = site.context.origins.get(require_text(site, text))
+    origin = site.context.origins.get(require_text(site, text))
+    file = None if origin is None else origin.path
     source = Text(f"`{file}`" if file else "the text", text, spend)
     try:
         yield source

@@ -4,6 +4,7 @@ import re
 import unicodedata
 from decimal import Decimal
 
+from srch.data.cells import squashed
 from srch.errors import did_you_mean
 from srch.ground import numbers
 from srch.ground.context import Site
@@ -130,11 +131,6 @@ def symbol(site: Site, name: Value) -> Value:
         advice = did_you_mean(name, symbols) or "Declare it in an `enum`."
         raise site.error(f"There is no symbol {brief(name)}.", advice)
     return symbols[name]
-
-
-def squashed(name: str) -> str:
-    """A name without what people vary in writing it: case, spaces, hyphens and underscores."""
-    return re.sub(r"[-\s_]", "", unicodedata.normalize("NFC", name).casefold())
 
 
 def symbol_spelt(site: Site, text: str) -> Symbol | None:

@@ -39,7 +39,10 @@ class Variable:
         elif first:
             value = f" = {written(first[0])}"
         domain = "bool" if self.kind == "bool" else written_set(self.domain)
-        return f"{keyword} {self.name}{'[' + ', '.join(axes) + ']' if axes else ''}: {domain}{value}"
+        lead = ""
+        if self.kind == "string":  # as data, so that comparing it with a string that it lacks is no slip
+            lead, domain = f"param {self.name}_values = {domain}\n", f"{self.name}_values"
+        return f"{lead}{keyword} {self.name}{'[' + ', '.join(axes) + ']' if axes else ''}: {domain}{value}"
 
 
 def random_values(rng, kind, size):

@@ -13,6 +13,7 @@ from srch.errors import ModelError
 from srch.ground import limits
 from srch.ground.context import Site
 from srch.ground.symbolic import columns_of, kind_of, kinds_in
+from srch.ground.text_order import misleads
 from srch.problem.domain import INT_MAX, INT_MIN
 from srch.problem.values import Symbol, Value, ValueSet
 from srch.syntax import tree
@@ -145,6 +146,7 @@ class _Batch:
                     hash((*left, *right))  # fails unless all are constant
                     _require(len(kinds_in(left + right)) == 1)
                 _require(types in ({int}, {str}) or (types in ({Symbol}, {tuple}) and link.op in _EQUALITY))
+                _require(types != {str} or link.op in _EQUALITY or not any(map(misleads, left, right)))
                 return list(map((_ORDER | _EQUALITY)[link.op], left, right))
             case tree.Arithmetic():
                 return self._arithmetic(node)

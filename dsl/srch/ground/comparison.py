@@ -4,7 +4,17 @@ from collections.abc import Callable, Iterable, Sequence
 
 from srch.ground import numbers
 from srch.ground.context import Site
-from srch.ground.lookup import components, is_codable, locate, mismatch, possible, require_kind, select
+from srch.ground.lookup import (
+    components,
+    is_codable,
+    locate,
+    mismatch,
+    note_meeting,
+    possible,
+    reached,
+    require_kind,
+    select,
+)
 from srch.ground.sequences import elements, items_of, unhashable
 from srch.ground.symbolic import (
     ARRAY,
@@ -25,6 +35,7 @@ from srch.ground.symbolic import (
     kind_of,
     kinds_in,
 )
+from srch.ground.text_order import misleads, refuse_misleading
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr
@@ -68,6 +79,7 @@ def equal(site: Site, a: Value, b: Value) -> Value:
     if isinstance(b, Coded) and (not isinstance(a, Coded) or len(b.book.values) > len(a.book.values)):
         a, b = b, a
     if isinstance(a, Coded) and (isinstance(b, Coded) or is_constant(b)):
+        note_meeting(site, a, b)
         return Term(build.equal(a.expr, locate(site, a.book, b).code), bool)
     if isinstance(kind, tuple) and not is_constant((a, b)):
         return _equal_in_order(site, components(site, a), components(site, b))
@@ -96,6 +108,8 @@ def ranks(site: Site, values: Sequence[Value]) -> tuple[list[Expr], Callable[[Ex
     candidates = [
         each for value in values for each in (possible(value) if isinstance(value, Coded) else [value])
     ]
+    if kind == STRING:
+        refuse_misleading(site, [reached(value) if isinstance(value, Coded) else [value] for value in values])
     book = Codebook(sorted(candidates, key=sort_key(site, candidates)))
     return [locate(site, book, value).code for value in values], lambda rank: select(site, rank, book.values)
 
@@ -137,6 +151,8 @@ def at_most(site: Site, a: Value, b: Value) -> Value:
     if _ordered_kind(site, (a, b)) == SYMBOL:
         key = sort_key(site, (a, b))
         a, b = key(a), key(b)
+    elif isinstance(a, str) and misleads(a, b):
+        refuse_misleading(site, ([a], [b]))
     return bool(a <= b)
 
 
@@ -187,7 +203,9 @@ def _in_constants(site: Site, collection: Value, value: Value) -> Value:
     if not collection:
         return False
     if not is_constant(value):
-        return Term(locate(site, site.context.codebook(collection), value).found, bool)
+        book = site.context.codebook(collection)
+        note_meeting(site, value, book)
+        return Term(locate(site, book, value).found, bool)
     members = site.context.codebook(collection).code if isinstance(collection, list | tuple) else collection
     try:
         if value in members:

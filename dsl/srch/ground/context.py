@@ -20,6 +20,7 @@ from srch.problem.values import Symbol, Value
 T = TypeVar("T")
 Frame = list[Value]  # the local names of one statement or call
 Code = Callable[[Frame], Value]
+Meeting = tuple[Span, Codebook, Value]  # a variable's values, and a constant or a book of them
 
 _STEPS_BETWEEN_CHECKS = 1000
 
@@ -61,6 +62,7 @@ class Context:
         self.symbols: dict[str, Symbol] = {}
         self.guards = Guards(build.TRUE, None)
         self.faults: list[Fault] = []
+        self.meetings: dict[Meeting, None] = {}  # see `spelling`
         self.constant_only = ""  # what is being evaluated, if it may read no variable
         self.state: Sequence[int] | None = None  # the variables' values, for `show` and `expect that`
         self.reads: dict[str, Value] | None = None  # the cells read in that state, if someone is asking

@@ -8,17 +8,20 @@ from srch.errors import ModelError
 from srch.ground import arithmetic, comparison, numbers
 from srch.ground.context import Code, Frame, Site, known
 from srch.ground.indexing import place
-from srch.ground.lookup import common_codes, components, locate
+from srch.ground.lookup import common_codes, components, locate, note_meeting
 from srch.ground.names import Names
 from srch.ground.scope import Scope
 from srch.ground.symbolic import (
     NUMBER,
+    Coded,
     Store,
     Term,
     a_kind,
     brief,
     columns_of,
     describe,
+    holds_strings,
+    is_constant,
     kind_of,
     number_type,
 )
@@ -200,11 +203,23 @@ def _add_up(writes: Sequence[Write]) -> list[Write]:
     return summed
 
 
+def _note_constants(site: Site, cell: Value, value: Value) -> None:
+    """A step that assigns a misspelt string would leave the domain, and so never apply."""
+    if isinstance(value, Coded):
+        note_meeting(site, cell, value.book)
+    elif is_constant(value):
+        note_meeting(site, cell, value)
+    elif holds_strings(kind_of(value)):
+        for pair in zip(components(site, cell), value, strict=True):
+            _note_constants(site, *pair)
+
+
 def _encode(write: Write) -> tuple[Effect, Expr]:
     """The effect, and the condition that it stays in the domain."""
     site, store, position, when, value, _ = write
     if store.book and kind_of(value) in store.book.kinds:
         code = locate(site, store.book, value).code
+        _note_constants(site, store.wrap(code), value)
     elif not store.book and number_type(value) in (bool, store.type):
         code = numbers.as_expr(site, value)
     else:

@@ -61,6 +61,7 @@ def _expectation(line: tree.Expect, grounder: Grounder, problem: AnyProblem) -> 
         return Expectation(line.span, line.claim, problem, None, None)
     site = grounder.compiler.site(line.value)
     if line.claim is Claim.THAT:
+        grounder.check_spelling([line.value])
         read = grounder.in_known_state(line.value)
         return Expectation(
             line.span, line.claim, problem, None, lambda state: numbers.truth(site, read(state)) is True

@@ -196,7 +196,28 @@ class Grounder:
         def show(state: Sequence[int]) -> list[Value]:
             return [read(state) for read in readers]
 
-        return self._planning_problem(show) if is_planning else self._constraint_problem(show)
+        problem = self._planning_problem(show) if is_planning else self._constraint_problem(show)
+        # An `expect` line speaks of the data that it names, or of the defaults.
+        claims = [] if self._given else [each for each in self._all(tree.Expect) if not each.settings]
+        self.check_spelling([each.value for each in (*claims, *self._all(tree.Show)) if each.value])
+        return problem
+
+    def check_spelling(self, unread: Sequence[tree.Expr]) -> None:
+        """Judge the strings that have met variables, and those in expressions that wait for a known state."""
+        context, table = self.context, self.table
+        if table.impossible or not (table.string_domains or context.meetings):
+            return
+        from srch.ground.spelling import Spelling, string_literals
+
+        pending = [expr for expr in unread if any(string_literals([expr]))]
+        for expr in pending:  # which grows meanwhile
+            try:
+                self._evaluate(expr)
+            except ModelError:  # only a known state allows some forms, so try the parts
+                pending += expr.operands if isinstance(expr, tree.And | tree.Or) else ()
+            context.take_faults()
+        meetings, context.meetings = context.meetings, {}
+        Spelling(self.module, table.string_domains).refuse_misspelt(meetings)
 
     def _check(self, assertion: tree.Assert) -> None:
         site = self.compiler.site(assertion.condition)

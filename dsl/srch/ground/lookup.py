@@ -22,6 +22,7 @@ from srch.ground.symbolic import (
     a_kind,
     columns_of,
     describe,
+    holds_strings,
     is_constant,
     kind_of,
     kinds_in,
@@ -140,6 +141,24 @@ def components(site: Site, value: Value) -> tuple[Value, ...]:
 
 def possible(value: Coded) -> list[Value]:
     return [value.book.values[code] for code in build.values_of(value.expr)]
+
+
+def reached(value: Coded) -> list[Value]:
+    """As `possible`, but more closely, at the price of trying a variable's values."""
+    codes = _reach(value.expr) & Domain.between(0, len(value.book.values) - 1)
+    return [value.book.values[code] for code in codes]
+
+
+def note_meeting(site: Site, variable: Value, constant: Value) -> None:
+    """Note for `spelling` that a variable is compared with a constant, or with a book of them."""
+    if isinstance(variable, tuple) and isinstance(constant, Codebook):
+        if constant.kinds == [kind := kind_of(variable)] and holds_strings(kind):
+            for part, column in zip(variable, constant.columns, strict=True):
+                note_meeting(site, part, site.context.codebook(column))
+    elif isinstance(variable, Coded) and not isinstance(constant, Coded):
+        is_parameter = variable.expr.sole and variable.expr.sole.index < 0  # of a family of operators
+        if holds_strings(*variable.book.kinds) and not is_parameter:
+            site.context.meetings[site.span, variable.book, constant] = None
 
 
 class _Choices:

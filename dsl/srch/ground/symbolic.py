@@ -153,6 +153,10 @@ def kinds_in(values: Sequence[Value]) -> list[Kind]:
     return list(dict.fromkeys(map(kind_of, values)))
 
 
+def holds_strings(*kinds: Kind) -> bool:
+    return any(holds_strings(*kind) if isinstance(kind, tuple) else kind == STRING for kind in kinds)
+
+
 def columns_of(rows: Sequence[Sequence[Value]]) -> list[list[Value]]:
     return [[row[at] for row in rows] for at in range(len(rows[0]))]
 

@@ -21,6 +21,7 @@ from srch.ground.symbolic import (
     brief,
     columns_of,
     describe,
+    holds_strings,
     kind_of,
     kinds_in,
 )
@@ -47,6 +48,7 @@ class VariableTable:
         self.first: list[int | None] = []
         self.declarations: list[Declaration] = []
         self.impossible: list[Condition] = []  # a false condition for each empty domain
+        self.string_domains: list[tuple[tree.Expr, Codebook]] = []
 
     def declare(self, statement: tree.Variables, declared: tree.Declared) -> Store:
         name, site = declared.name.name, self.compiler.site(statement.domain)
@@ -55,6 +57,8 @@ class VariableTable:
         if not cells:
             domains = self._domain_unless_indexed(statement)
         value_type, book = _encoding(site, name, domains, keys)
+        if book and holds_strings(*book.kinds):
+            self.string_domains.append((statement.domain, book))
         codes = {id(domain): _codes(domain, book) for domain in domains}
         start = len(self.variables)
         for cell in cells:

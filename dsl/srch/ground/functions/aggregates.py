@@ -6,7 +6,18 @@ from srch.ground import arithmetic, comparison, numbers
 from srch.ground.context import Site
 from srch.ground.lookup import choose
 from srch.ground.sequences import items_of
-from srch.ground.symbolic import DICT, NUMERIC, Item, Term, describe, is_constant, kind_of, number_type
+from srch.ground.symbolic import (
+    DICT,
+    NUMERIC,
+    Item,
+    Term,
+    describe,
+    holds_strings,
+    is_constant,
+    kind_of,
+    number_type,
+)
+from srch.ground.text_order import refuse_misleading
 from srch.problem import build
 from srch.problem.values import Value
 
@@ -70,7 +81,10 @@ def _extreme(site: Site, xs: Value, default: Value, greatest: bool) -> Value:
     if not items:
         return default
     if not any(guards) and is_constant(values):
-        return (max if greatest else min)(values, key=comparison.sort_key(site, values))
+        best = (max if greatest else min)(values, key=comparison.sort_key(site, values))
+        if holds_strings(kind_of(best)):
+            refuse_misleading(site, ([best], values))
+        return best
 
     may_be_empty = all(guards)
     ranks, value_of = comparison.ranks(site, [*values, default] if may_be_empty else values)

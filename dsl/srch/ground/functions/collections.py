@@ -24,9 +24,11 @@ from srch.ground.symbolic import (
     brief,
     columns_of,
     describe,
+    holds_strings,
     is_constant,
     kind_of,
 )
+from srch.ground.text_order import refuse_misleading
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.values import Value, ValueSet
@@ -160,7 +162,10 @@ def items(site: Site, mapping: Value) -> Value:
 
 def in_order(site: Site, xs: Value) -> Value:
     found = constants(site, xs, "`sorted`")
-    return sorted(found, key=comparison.sort_key(site, found))
+    ordered = sorted(found, key=comparison.sort_key(site, found))
+    if ordered and holds_strings(kind_of(ordered[0])):
+        refuse_misleading(site, [(value,) for value in ordered])
+    return ordered
 
 
 def the(site: Site, xs: Value) -> Value:

@@ -7,7 +7,7 @@ from srch.ground import comparison, numbers
 from srch.ground.context import Site
 from srch.ground.functions.aggregates import members
 from srch.ground.functions.collections import entries
-from srch.ground.lookup import common_codes, components, is_codable, locate, require_kind
+from srch.ground.lookup import common_codes, components, is_codable, locate, note_meeting, require_kind
 from srch.ground.sequences import as_set
 from srch.ground.symbolic import (
     BRACES,
@@ -52,6 +52,9 @@ def all_different(site: Site, xs: Value) -> Value:
         if kinds == [NUMBER]:
             return _condition(build.all_different(numbers.aligned(site, values)[0]), values)
         if shared := common_codes(site, values):
+            constants = Codebook(filter(is_constant, values))
+            for value in values if constants.values else ():
+                note_meeting(site, value, constants)
             return _condition(build.all_different(shared[0]), values)
     site.check_size(len(items) ** 2 // 2)
     return comparison.every(
@@ -84,6 +87,8 @@ def circuit(site: Site, next: Value) -> Value:
 
 def path(site: Site, next: Value, first: Value) -> Value:
     nodes, given = _nodes(site, next, first)
+    if len(given) > 1 and is_constant(first) and nodes[-1].hi < 0:  # it is no index
+        note_meeting(site, given[0], first)
     return _condition(build.path(nodes[-1], nodes[:-1]), given)
 
 
@@ -143,6 +148,8 @@ def regular(site: Site, xs: Value, moves: Value, first: Value, last: Value) -> V
         (states.code[state], letters.code[letter]): states.code[to] for (state, letter), to in moves.items()
     }
     table = build.table(rows, -1)
+    for _, value in items:
+        note_meeting(site, value, letters)
     word = [locate(site, letters, value).code for _, value in items]
     if _is_plain(items):
         return _condition(

@@ -46,7 +46,8 @@ SHAPES = [
     Shape("steps in a plan", 1_000_000, ("auto", "bfs", "dfs", "astar"), lambda n:
         f"{_WALK.format(n)}  goal x == {n}"),
     Shape("terms with faults in an `any`", 2000, _CONSTRAINTS, lambda n:
-        f"var x[1..{n}]: 0..3  constraint any(6 // x[i] == 2 for i in 1..{n})"),
+        f"var x[1..{n}]: 0..3  constraint any(6 // x[i] == 2 for i in 1..{n})"
+        f"  constraint x[i] != 0 for i in 1..{n}"),
     Shape("terms with faults in a goal's `any`", 2000, _SEARCHES, lambda n:
         f"state x[1..{n}]: 0..3 = 1  operator up(i: 1..{n}) effect x[i] += 1"
         f"  goal any(6 // x[i] == 3 for i in 1..{n})"),

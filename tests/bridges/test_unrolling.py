@@ -91,7 +91,6 @@ class TestCompleteSolvers:
     "rest",
     [
         "operator up effect x += 1 cost 6 // x goal x == 3",
-        "operator up effect x += 1 cost 1 - x goal x == 3",
         "state a[0..1]: bool = false operator up effect a[x] := true, x += 1 goal x == 3",
         "operator up effect x += 1 constraint 6 // (2 - x) > 0 goal x == 3",
         "operator up effect x += 1 goal 6 // (2 - x) < 0",

@@ -195,12 +195,14 @@ def test_forms_of_an_assignment(text, gallery, judge):
 
 
 def test_every_assignment_is_judged_rightly():
-    model = srch.loads("var x[1..3]: 0..2 constraint x[i] <= x[i + 1] for i in 1..2 maximize 6 // x[2]")
+    model = srch.loads(
+        "var x[1..3]: 0..2 constraint x[i] <= x[i + 1] for i in 1..2 constraint x[2] > 0 maximize 6 // x[2]"
+    )
     for x in product(range(4), repeat=3):
         validation = model.validate(f"x = {list(x)}")
         broken = [{"i": str(i + 1)} for i in range(2) if x[i] > x[i + 1]]
         assert validation.valid == (max(x) < 3 and not broken and x[1] > 0)
-        if max(x) < 3 and broken:
+        if max(x) < 3 and x[1] > 0 and broken:
             assert [dict(reason.loop_values) for reason in validation.answer.reasons] == broken
         if validation.valid:
             assert validation.as_dict()["gap"] == 6 - 6 // x[1]

@@ -12,7 +12,7 @@ import srch
 from random_models import constraint_model, planning_model
 from srch.analysis.effort import Effort
 from srch.analysis.obstacles import find_obstacle
-from srch.diagnosis.explaining import conflicts, explain, reach
+from srch.diagnosis.explaining import explain, reach
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.evaluator import Evaluator, Program, evaluate
@@ -35,18 +35,12 @@ def satisfiable(problem, conditions):
     return any(0 not in program(state) for state in candidates(problem))
 
 
-def assert_minimal_conflict(problem, conditions, reasons):
-    def key(each):
-        return each.span, each.name, each.loop_values
-
-    def whole(conflict):  # an instance includes that it meets no fault
-        return [each for each in conditions if key(each) in [*map(key, conflict)]]
-
+def assert_minimal_conflict(problem, reasons):
     conflict = reasons.conflict
     assert reasons.is_minimal
-    assert not satisfiable(problem, whole(conflict))
+    assert not satisfiable(problem, conflict)
     for at in range(len(conflict)):
-        assert satisfiable(problem, whole(conflict[:at] + conflict[at + 1 :]))
+        assert satisfiable(problem, conflict[:at] + conflict[at + 1 :])
 
 
 def test_conflicts_of_random_models_are_minimal():
@@ -56,7 +50,7 @@ def test_conflicts_of_random_models_are_minimal():
         problem = srch.loads(model.text).problem
         span = srch.errors.Span(srch.Source("", "x"), 0, 1)
         # Pinning variables one by one makes any model unsolvable, most often by several lines together.
-        rng, conditions = random.Random(seed), list(problem.constraints)
+        rng, conditions = random.Random(seed), problem.unbroken()
         for var in rng.choices(problem.variables, k=30 if problem.variables else 0):
             if not satisfiable(problem, conditions):
                 break
@@ -67,13 +61,7 @@ def test_conflicts_of_random_models_are_minimal():
         if satisfiable(problem, conditions):
             continue
         reasons = explain(replace(problem, constraints=tuple(conditions)), srch.Budget())
-        assert_minimal_conflict(problem, conditions, reasons)
-        met = {
-            each.fault.span
-            for each in conditions
-            if each.fault and satisfiable(problem, [each._replace(expr=each.fault.when)])
-        }
-        assert {each.span for each in reasons.faults} == met, seed
+        assert_minimal_conflict(problem, reasons)
         sizes[min(3, len(reasons.conflict))] += 1
     assert set(sizes) == {1, 2, 3}
 
@@ -129,9 +117,7 @@ def test_claims_about_random_planning_models_are_true():
         why = explain(problem, srch.Budget())
         assert (why.states, why.saw_all, why.stopped) == (len(model.steps), True, None), seed
         if not states:
-            assert_minimal_conflict(
-                problem, problem.initially.conditions + problem.constraints.conditions, why
-            )
+            assert_minimal_conflict(problem, why)
             continue
         assert why.never_met == [goal for goal in goals if not met([goal])]
         together = why.never_together
@@ -207,7 +193,7 @@ def test_classic_cases_are_short(command, gallery, name, params, phrases):
         ("var x[1..3]: 0..9\nconstraint sum(x) == 30", "`sum(x)` is at least 0 and at most 27."),
         ("var x[1..4]: 1..3\nconstraint alldifferent(x)", "4 variables must differ but share only 3 values"),
         ("var x[1..2]: 0..1\nconstraint v > 0 for v in x\nconstraint x[2] < 1", "for v = x[2]"),
-        ("var i: 0..3\nconstraint [5, 6][i] > 0\nconstraint i > 1", "is out of range: the index is 2"),
+        ("var i: 0..3\nconstraint [5, 6][i] > 5\nconstraint i < 1", "These 2 constraints cannot hold"),
         ("state x: 0..3 = 0\nconstraint up: x > 0\ngoal x == 1", "no initial state. This rules"),
         (
             "state x: 0..3 = 0\noperator f(i: 1..2)\npre i > 2\neffect x := i\ngoal x == 1",
@@ -232,7 +218,7 @@ def test_any_solver_gets_it_and_it_can_be_turned_off(command, gallery, solver):
 
 
 def test_a_spent_budget_is_admitted(command, gallery, monkeypatch):
-    monkeypatch.setattr(conflicts, "_EFFORT", 1)
+    monkeypatch.setattr("srch.diagnosis.oracle._SETTING_UP", 10**12)
     assert "may not be needed" in command("run", gallery / "queens.srch", "-p", "n=3").out
     monkeypatch.setattr(reach, "_MOST_STATES", 1024)
     out = command("run", gallery / "knights_walk.srch", "-p", "rows=4", "-p", "columns=4").out

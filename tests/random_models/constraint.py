@@ -1,12 +1,14 @@
 """Random constraint models, solved by trying every assignment."""
 
+from contextlib import suppress
 from dataclasses import dataclass
 from decimal import Decimal
+from functools import partial
 from itertools import product
 from random import Random
 
 from random_models.scope import Scope
-from random_models.terms import Fault, arithmetic, logic, negation, written
+from random_models.terms import Fault, arithmetic, logic, negation, written, written_set
 from random_models.variables import ENUM, environment, random_variables
 
 
@@ -16,6 +18,8 @@ class ConstraintModel:
     cost: int | Decimal | None  # the optimum, if there is an objective and a solution
     solutions: frozenset[tuple[str, ...]]  # the optimal ones: each cell as written, in the order declared
     feasible: dict[tuple[str, ...], int | Decimal | None]  # every solution, with its objective
+    # The assignments that meet a fault and break no constraint. If there are any, the model must not load.
+    slips: frozenset[tuple[str, ...]] = frozenset()
 
     @property
     def count(self):
@@ -26,8 +30,11 @@ class ConstraintModel:
         return bool(self.solutions)
 
 
-def constraint_model(seed, style="plain", small=False):
-    """With the style "large", srch may refuse the model for passing 64 bits."""
+def constraint_model(seed, style="plain", small=False, slips=False):
+    """With the style "large", srch may refuse the model for passing 64 bits.
+
+    Unless `slips` are wanted, one more constraint rules out the assignments that meet a fault.
+    """
     rng = Random(f"constraint {seed}")
     variables = random_variables(
         rng, rng.choice([12, 24, 36] if small else [100, 400, 1300]), style == "large"
@@ -37,6 +44,7 @@ def constraint_model(seed, style="plain", small=False):
         scope.define()
     domains = [variable.domain for variable in variables for _ in variable.keys]
     left = {state: environment(variables, state) for state in product(*domains)}
+    unbroken = dict(left)
     lines = [variable.declaration("var") for variable in variables]
 
     for number in range(rng.randint(1, 2 if small else 4)):
@@ -47,6 +55,7 @@ def constraint_model(seed, style="plain", small=False):
             if careless or 0 < len(kept) < len(left):
                 lines.append(f"constraint {f'c{number}: ' if scope.chance(0.2) else ''}{condition}")
                 left = kept
+                unbroken = {state: env for state, env in unbroken.items() if not _breaks(condition, env)}
                 break
 
     cost, values = None, dict.fromkeys(left)
@@ -61,10 +70,46 @@ def constraint_model(seed, style="plain", small=False):
         }
         cost = best(values.values(), default=None)
 
+    faulty = [state for state in unbroken if state not in values]
+    if faulty and not slips:
+        place = rng.randint(len(variables), len(lines))
+        lines.insert(place, f"constraint {_ruling_out(variables, faulty, values)}")
+        faulty = []
+
     text = "\n".join([ENUM, *scope.lines, *lines, ""])
     feasible = {tuple(map(written, state)): value for state, value in values.items()}
     best = frozenset(state for state, value in feasible.items() if value == cost)
-    return ConstraintModel(text, cost, best, feasible)
+    return ConstraintModel(
+        text, cost, best, feasible, frozenset(tuple(map(written, each)) for each in faulty)
+    )
+
+
+def _ruling_out(variables, faulty, solutions):
+    """A condition on few cells that holds in the solutions, and in no faulty assignment."""
+    names = [
+        each.name + ("" if key is None else f"[{written(key)}]") for each in variables for key in each.keys
+    ]
+
+    def seen(states, cells):
+        return list(dict.fromkeys(tuple(state[at] for at in cells) for state in states))
+
+    cells = list(range(len(names)))
+    for at in reversed(range(len(names))):
+        fewer = [other for other in cells if other != at]
+        if fewer and set(seen(faulty, fewer)).isdisjoint(seen(solutions, fewer)):
+            cells = fewer
+    if len(cells) == 1:
+        return f"{names[cells[0]]} not in {written_set([value for (value,) in seen(faulty, cells)])}"
+    return f"({', '.join(names[at] for at in cells)}) not in {written_set(seen(faulty, cells))}"
+
+
+def _breaks(condition, env):
+    """Whether some instance of a constraint is false. One that meets a fault is not."""
+    for instance in condition.rounds(env) if condition.rounds else [partial(condition.run, env)]:
+        with suppress(Fault):
+            if not instance():
+                return True
+    return False
 
 
 def _condition(scope, deepest):
@@ -82,7 +127,7 @@ def _condition(scope, deepest):
 
 
 def _value(term, env):
-    """None at a fault, which makes the assignment no solution."""
+    """None at a fault."""
     try:
         return term.run(env)
     except Fault:

@@ -5,6 +5,7 @@ from itertools import product
 
 from random_models.terms import (
     Loop,
+    NegativeCost,
     Term,
     add,
     arithmetic,
@@ -95,7 +96,8 @@ class Operator:
 
     def price(self, env):
         cost = self.cost.run(env) if self.cost else 1
-        require(cost >= 0)
+        if cost < 0:
+            raise NegativeCost
         return cost
 
 

@@ -9,7 +9,18 @@ from random_models.operators import Assignment, Effect, random_operator
 from random_models.puzzles import puzzle_operators, puzzle_variables
 from random_models.scope import Scope
 from random_models.state_space import count_plans, distances
-from random_models.terms import Fault, compare, literal, logic, named, negation, subscript, written
+from random_models.terms import (
+    Fault,
+    NegativeCost,
+    arithmetic,
+    compare,
+    literal,
+    logic,
+    named,
+    negation,
+    subscript,
+    written,
+)
 from random_models.variables import ENUM, Variable, environment, random_variables
 
 _MOST_STATES, _MOST_STATES_IF_SMALL = 400, 12
@@ -30,6 +41,7 @@ class PlanningModel:
     starts: frozenset[tuple[str, ...]]
     goals: frozenset[tuple[str, ...]]
     steps: dict[tuple[str, ...], list[tuple]]  # from each reachable state, in the order of successors
+    slip: bool = False  # a reachable state allows a step of negative cost, so the model must not load
 
     @property
     def solvable(self):
@@ -44,14 +56,21 @@ class PlanningModel:
         return any(cost == 0 for steps in self.steps.values() for _, _, cost in steps)
 
 
-def planning_model(seed, style="plain", small=False):
-    """The other styles are "puzzle", "indexed" and "large", which srch may refuse for passing 64 bits."""
+def planning_model(seed, style="plain", small=False, slips=False):
+    """The other styles are "puzzle", "indexed" and "large", which srch may refuse for passing 64 bits.
+
+    With `slips`, costs may be negative in states that are reached, and often are in others.
+    """
     rng = Random(f"planning {seed}")
     while True:
         world = _World(rng, style, small)
+        if slips:
+            world.lower_a_cost()
         # Most random operators get nowhere; keep only a few such models.
-        if world.explore() and (
-            len(world.edges) >= len(world.starts) + (2 if small else 6) or rng.random() < 0.03
+        if (
+            world.explore()
+            and (slips or not world.slip)
+            and (len(world.edges) >= len(world.starts) + (2 if small else 6) or rng.random() < 0.03)
         ):
             return world.model()
 
@@ -68,7 +87,11 @@ class _World:
             self._make_anything(style)
         self.cells = [(each, key) for each in self.variables for key in each.keys]
         self.position = {(each.name, key): at for at, (each, key) in enumerate(self.cells)}
-        self.fault = False
+        self.fault = self.slip = False
+
+    def lower_a_cost(self):
+        cost = self.scope.live("int", self.rng.randrange(2))
+        self.rng.choice(self.operators).cost = arithmetic(cost, "+", literal(self.rng.randrange(3)))
 
     def _make_puzzle(self):
         self.variables, self.first = puzzle_variables(self.rng, 3 if self.small else 5)
@@ -119,8 +142,9 @@ class _World:
     def _attempt(self, function, *arguments):
         try:
             return function(*arguments)
-        except Fault:
+        except Fault as fault:
             self.fault = True
+            self.slip |= isinstance(fault, NegativeCost)
             return None
 
     def _holds(self, conditions, state):
@@ -244,6 +268,7 @@ class _World:
             cost=cost,
             count=count_plans(sound, best, goals, distance),
             fault=self.fault,
+            slip=self.slip,
             admissible=admissible,
             guides=tuple(guides),
             starts=frozenset(map(shown.get, self.starts)),

@@ -2,7 +2,8 @@
 
 import operator
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
+from functools import partial
 from itertools import pairwise
 
 LEVELS = ["if", "implies", "or", "and", "not", "compare", "range", "sum", "product", "unary", "power", "atom"]
@@ -10,6 +11,10 @@ LEVELS = ["if", "implies", "or", "and", "not", "compare", "range", "sum", "produ
 
 class Fault(Exception):
     """Evaluation met an index out of range, a division by zero or the like."""
+
+
+class NegativeCost(Fault):
+    """A step that applies costs less than nothing."""
 
 
 @dataclass(frozen=True, order=True)
@@ -26,6 +31,7 @@ class Term:
     # It reads a variable whatever the constants are. Only such a term may be an unguarded index or
     # divisor, since a constant fault would be an error before solving.
     live: bool = False
+    rounds: Callable | None = None  # of a statement with a trailing `for`: a function for each instance
 
     def __format__(self, level):
         """`f"{term:sum}"` brackets the term if it binds more loosely than a sum."""
@@ -220,7 +226,14 @@ def comprehension(element, loop):
 
 def for_all(element, loop):
     """The body of a statement with a trailing `for`."""
-    return Term(f"{element}{loop}", "if", lambda env: all(map(element.run, loop.each(env))))
+
+    def instance(env):
+        return (loop.filter is not None and not loop.filter.run(env)) or element.run(env)
+
+    def rounds(env):
+        return [partial(instance, inner) for inner in replace(loop, filter=None).each(env)]
+
+    return Term(f"{element}{loop}", "if", lambda env: all(map(element.run, loop.each(env))), rounds=rounds)
 
 
 def listed(values):

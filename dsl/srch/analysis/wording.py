@@ -4,8 +4,10 @@ from collections.abc import Sequence
 
 from srch.problem.expr import Var
 from srch.problem.problem import Problem
+from srch.problem.values import written
 
 _MOST_LISTED = 5
+_MOST_ASSIGNED = 12
 
 
 def listed(names: Sequence[str]) -> str:
@@ -29,3 +31,11 @@ def named(problem: Problem, cells: Sequence[Var]) -> str:
 
 def _joined(names: Sequence[str]) -> str:
     return " and ".join(filter(None, [", ".join(names[:-1]), *names[-1:]]))
+
+
+def assigned(problem: Problem, cells: Sequence[Var], assignment: Sequence[int]) -> str:
+    """`x = 1, y[2] = "a"`; a long list is abridged."""
+    shown = cells[:_MOST_ASSIGNED]
+    decoders = {cell: each.decode for each in problem.declarations for cell in each.cells}
+    values = [f"{cell.name} = {written(decoders[cell](assignment[cell.index]))}" for cell in shown]
+    return ", ".join(values) + (f" and {len(cells) - len(shown):,} more" if len(cells) > len(shown) else "")

@@ -19,6 +19,7 @@ from srch.api.results.replay import replayed
 from srch.api.results.result import Result, cut_short
 from srch.budget import Budget
 from srch.data.files import normalised
+from srch.diagnosis.slips import refuse_slips
 from srch.errors import LimitReached, Source, UsageError
 from srch.ground.grounder import Grounder
 from srch.problem import outcome as raw
@@ -96,7 +97,9 @@ class Model:
 
     def starting_at(self, start: Values) -> "Model":
         """The same planning model with one initial state. Nothing is grounded again."""
-        return self.restated(self._given_starts.problem_from(start))
+        problem = self._given_starts.problem_from(start)
+        self._given_starts.refuse_negative_costs(problem, Budget())
+        return self.restated(problem)
 
     def restated(self, problem: Problem) -> "Model":
         """The model of a problem that has the same variables."""
@@ -316,4 +319,6 @@ class Model:
 @own_arithmetic()
 def grounded(module: tree.Module, params: Parameters, budget: Budget) -> Model:
     grounder = Grounder(module, params, budget)
-    return Model(grounder.problem(), grounder, params, (module.span.source,))
+    problem = grounder.problem()
+    refuse_slips(problem, budget)
+    return Model(problem, grounder, params, (module.span.source,))

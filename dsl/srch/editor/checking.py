@@ -10,6 +10,7 @@ from typing import NamedTuple
 
 from srch.budget import Budget
 from srch.child import Channel, ChildFailed, borrowed
+from srch.diagnosis.slips import refuse_slips
 from srch.editor.facts import facts_of
 from srch.editor.words import statements
 from srch.errors import LimitReached, ModelError, NotGiven, Source, SrchError, as_srch_error
@@ -121,7 +122,7 @@ def _grounding_errors(grounder: Grounder, on_facts: Callable[[Facts], None]) -> 
 
     yield from _raised_by([partial(learn, name) for name in grounder.names.values])
     on_facts(facts)
-    for error in _raised_by([grounder.problem]):
+    for error in _raised_by([lambda: refuse_slips(grounder.problem(), grounder.context.budget)]):
         yield error
         yield from _raised_by([partial(grounder.check_alone, each) for each in every])
 

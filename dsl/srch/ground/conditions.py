@@ -1,6 +1,7 @@
 """`pre`, `goal`, `initially` and `constraint` lines: one Condition for each round of their loops."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
+from itertools import chain
 
 from srch.errors import Span
 from srch.ground.context import Frame
@@ -10,7 +11,7 @@ from srch.ground.scope import Scope
 from srch.ground.symbolic import Term
 from srch.problem import build
 from srch.problem.expr import Expr
-from srch.problem.problem import Condition
+from srch.problem.problem import Condition, Fault, any_fault
 from srch.problem.values import Value
 from srch.syntax import tree
 
@@ -50,18 +51,40 @@ class ConditionLine:
         return Condition(expr, self.span, self.name, loop_values)
 
     def constraints(self, frame: Frame) -> Iterator[Condition]:
-        """The instances in a constraint model, where a fault only rules an assignment out."""
+        """The instances in a constraint model, each after the conditions that it meets no fault."""
         context = self.context
+        on_the_way: dict[Callable[[Frame], Value], list[Fault]] = {}
+
+        def noting(code: Callable[[Frame], Value]) -> Callable[[Frame], Value]:
+            """A fault in a loop's source or filter is met by all the rounds under it."""
+
+            def run(frame: Frame) -> Value:
+                earlier = len(context.faults)
+                value = code(frame)
+                on_the_way[code] = context.faults[earlier:]
+                return value
+
+            return run
+
+        self._rounds.loops = [
+            loop._replace(source=noting(loop.source), filters=[*map(noting, loop.filters)])
+            for loop in self._rounds.loops
+        ]
         for guard in self._rounds(frame):
+            earlier = len(context.faults)
             results = list(tests_in_turn(context, [(guard, self._test)], frame, goes_on=True))
+            met = [*chain(*on_the_way.values()), *context.faults[earlier:]]
             for fault in context.take_faults():
                 yield self.condition(build.negation(fault.when), frame)._replace(fault=fault)
             for result in results:
                 if isinstance(result, bool) or result is build.FALSE:
-                    yield self.condition(build.FALSE, frame)._replace(bounds=tuple(self._bounds(frame)))
+                    instance = self.condition(build.FALSE, frame)._replace(bounds=tuple(self._bounds(frame)))
                 elif result is not build.TRUE:
-                    yield self.condition(result, frame)
-                if result is False:
+                    instance = self.condition(result, frame)
+                else:
+                    continue
+                yield instance._replace(valueless=any_fault(met)) if met else instance
+                if result is False and not met:
                     return
         for fault in context.take_faults():  # met in a filter after the last round
             yield Condition(build.negation(fault.when), self.span, self.name, fault=fault)

@@ -1,5 +1,6 @@
 """`x[key]`. A constant key that is missing is an error now; a variable one is a fault in some states."""
 
+import re
 from collections.abc import Sequence
 from decimal import Decimal
 from itertools import islice
@@ -32,6 +33,9 @@ from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr
 from srch.problem.values import Value
+
+_SUBSCRIPT = re.compile(r"(?P<target>.+?)\[(?P<key>(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])+)\]")
+_BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
 
 class MissingKey(ModelError):
@@ -112,7 +116,7 @@ def _in_sequence(site: Site, target: Sequence[Value], key: Value) -> Value:
         if key < 0:
             advice += " A negative index does not count from the end."
         raise MissingKey(f"`{site.span.excerpt}` is out of range: the index is {key}.", advice, site.span)
-    _fault_unless(site, build.between(key.expr, 0, len(target) - 1), key)
+    _fault_unless(site, build.between(key.expr, 0, len(target) - 1), key, f"0..{len(target) - 1}")
     return select(site, key.expr, target) if target else Term(build.ZERO)
 
 
@@ -169,16 +173,29 @@ def _find(site: Site, keys: Codebook, key: Value) -> Expr:
     if number_type(key) is Decimal or (keys.kinds and kind_of(key) not in keys.kinds):
         raise _missing(site, keys, key)
     found, code = locate(site, keys, key)
-    _fault_unless(site, found, key)
+    _fault_unless(site, found, key, "")
     return code
 
 
-def _fault_unless(site: Site, found: Expr, key: Value) -> None:
+def _fault_unless(site: Site, found: Expr, key: Value, indexes: str | None = None) -> None:
+    """`indexes` is the range of a list, "" for a dict or an array, and None if it depends on variables."""
+    if found is build.TRUE:
+        return
     site.fault(
         build.negation(found),
         lambda read: f"`{site.span.excerpt}` is out of range: the index is {brief(known(key, read))}.",
-        "Guard it: test that the index is in range, with `in`, in an earlier `pre`, `and` or `if`.",
+        f"Guard it: test {_range_test(site, indexes)} first, with `pre`, `and`, `implies` or `if`.",
     )
+
+
+def _range_test(site: Site, indexes: str | None) -> str:
+    """The test that a subscript needs, in the model's own words if it is plain enough to take apart."""
+    parts = _SUBSCRIPT.fullmatch(site.span.excerpt)
+    is_pair = parts and "," in _BRACKETED.sub("", parts["key"])
+    if not parts or indexes is None or (is_pair and indexes):
+        return f"that the index is in {f'`{indexes}`' if indexes else 'range'}"
+    key = f"({parts['key']})" if is_pair or " if " in parts["key"] else parts["key"]
+    return f"`{key} in {indexes or 'keys(' + parts['target'] + ')'}`"
 
 
 def _missing(site: Site, keys: Codebook, key: Value) -> ModelError:

@@ -144,7 +144,7 @@ def divide(site: Site, a: Value, b: Value, modulo: bool) -> Value:
     for operand in (a, b):
         require_integer(site, operand, f"Each side of `{'%' if modulo else '//'}`")
     cause = f"`{site.span.excerpt}` divides by zero."
-    advice = "Guard it with a test that the divisor is not 0, in an earlier `pre`, `and` or `if`."
+    advice = "Guard it with a test that the divisor is not 0, in an earlier `pre`, `and`, `implies` or `if`."
     if isinstance(b, Term):
         site.fault(build.equal(b.expr, build.ZERO), lambda read: cause, advice)
     elif b == 0:

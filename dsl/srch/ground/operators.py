@@ -13,7 +13,7 @@ from srch.ground.scope import Let, Scope
 from srch.ground.sequences import distinct
 from srch.problem import build
 from srch.problem.families import Family
-from srch.problem.problem import Condition, Operator, OperatorSchema, Requirement
+from srch.problem.problem import Condition, Operator, OperatorSchema, Requirement, any_fault
 from srch.problem.rewrite import substitute
 from srch.problem.values import Value
 from srch.syntax import tree
@@ -102,12 +102,17 @@ class Schema:
                 context.assume(check.expr)
             earlier = len(context.faults)
             cost = numbers.require_number(self.cost_site, self.cost(frame), "A cost")
+            within = len(context.faults)
             numbers.forbid_negative(self.cost_site, cost, "The cost")
-            if len(context.faults) > earlier and constraints.conditions:
+            context.faults[within:] = [
+                each._replace(is_negative_cost=True) for each in context.faults[within:]
+            ]
+            if len(context.faults) > earlier and any(constraints):
                 # Only a step that applies has a cost.
-                (allowed,) = substitute([constraints.holds], operator.next_values())
+                sound = build.negation(any_fault(constraints.faults))
+                (allowed,) = substitute([build.all_of((constraints.holds, sound))], operator.next_values())
                 context.faults[earlier:] = [
-                    fault._replace(when=build.all_of((fault.when, allowed)))
+                    fault._replace(when=build.all_of((allowed, fault.when)))
                     for fault in context.faults[earlier:]
                 ]
         return operator._replace(faults=context.take_faults()), cost

@@ -29,6 +29,7 @@ class Fault(NamedTuple):
     span: Span
     cause: Callable[[Reader], str]
     advice: str
+    is_negative_cost: bool = False
 
 
 class Condition(NamedTuple):
@@ -40,6 +41,9 @@ class Condition(NamedTuple):
     loop_values: tuple[tuple[str, Value], ...] = ()
     fault: Fault | None = None  # set if all it says is that this fault is not met
     bounds: tuple[tuple[Span, int, int], ...] = ()  # of the sides of a comparison that they make false
+    valueless: Expr = (
+        build.FALSE
+    )  # in a constraint model, where it meets a fault, so that `expr` means nothing
 
 
 class Requirement(NamedTuple):
@@ -91,6 +95,10 @@ class Operator(NamedTuple):
     @property
     def guard(self) -> Expr:
         return build.all_of(condition.expr for condition in self.preconditions + self.domain_checks)
+
+    @property
+    def negative_cost(self) -> Fault | None:
+        return next((fault for fault in self.faults if fault.is_negative_cost), None)
 
     def next_values(self) -> dict[Var, Expr]:
         """For each variable that the step may write, its value afterwards."""
@@ -185,6 +193,16 @@ class ConstraintProblem(Problem):
 
     constraints: tuple[Condition, ...]
     objective: Objective | None
+
+    def unbroken(self) -> list[Condition]:
+        """That no constraint is broken. One that meets a fault is neither kept nor broken."""
+        return [
+            each
+            if each.valueless is build.FALSE
+            else each._replace(expr=build.any_of((each.valueless, each.expr)))
+            for each in self.constraints
+            if not each.fault
+        ]
 
     @property
     def sign(self) -> int:

@@ -9,7 +9,6 @@ from srch.api.results.replay import walked
 from srch.api.results.result import Result
 from srch.budget import Budget
 from srch.diagnosis.explaining import explain
-from srch.diagnosis.explaining.reasons import RuledOut
 from srch.errors import Span
 from srch.ground.symbolic import Coded, Store, Symbolic, Term
 from srch.problem.expr import Var, variables_of
@@ -64,7 +63,6 @@ class Explanation:
     conflict: list[Clause] | None  # in a planning model, what leaves it no initial state
     minimal: bool
     domains: list[Span]  # the declarations of the variables that the conflict reads
-    faults: list[RuledOut]
     states: int | None  # the reachable states seen; what follows speaks of those
     all_states: bool
     never_met: list[Clause]
@@ -99,7 +97,6 @@ class Explanation:
             conflict=each(self.conflict),
             minimal=self.minimal if self.conflict else None,
             domains=[_quotation(span) for span in self.domains] or None,
-            faults=[{**_quotation(span), "message": cause} for span, cause in self.faults] or None,
             states=self.states,
             all_states=None if self.states is None else self.all_states,
             never_met=each(self.never_met),
@@ -177,7 +174,6 @@ def explained(result: Result, problem: Problem, budget: Budget) -> Result:
         conflict=None if found.conflict is None else [*map(_clause, found.conflict)],
         minimal=found.is_minimal,
         domains=[each.span for each in problem.declarations if not read.isdisjoint(each.cells)],
-        faults=found.faults,
         states=found.states,
         all_states=found.saw_all,
         never_met=[*map(_clause, found.never_met)],

@@ -9,6 +9,7 @@ from srch.api.stepping.cells import Cells, Variables
 from srch.api.stepping.notation import Pairs
 from srch.api.stepping.space import StateSpace
 from srch.budget import Budget
+from srch.diagnosis.slips.costs import Costs
 from srch.diagnosis.starts import Planner
 from srch.errors import UsageError
 from srch.problem import problem as ground
@@ -30,6 +31,7 @@ class GivenStarts:
         self._is_ground_everywhere = is_ground_everywhere
         self._variables = Variables(self.problem)
         self._idle: list[Planner] = []  # generated code has scratch arrays, so each serves one thread
+        self._costs: Costs | None = None
 
     def problem_from(self, start: Mapping[str, Any]) -> PlanningProblem:
         codes = tuple(start.codes) if is_state_of(start, self.problem) else self._encoded(start)
@@ -38,6 +40,12 @@ class GivenStarts:
             reason = self._inspector.unmet(tree.Constraint, codes)[0]
             raise UsageError(f"The start breaks a constraint. {reason.cause}", reason.advice, reason.span)
         return problem
+
+    def refuse_negative_costs(self, problem: PlanningProblem, budget: Budget) -> None:
+        """Another start reaches other states than those that were examined when the model was loaded."""
+        if self._costs is None:
+            self._costs = Costs(self.problem, budget)
+        self._costs.refuse_negative(problem, budget)
 
     def _encoded(self, start: object) -> ground.State:
         if not self._is_ground_everywhere:
@@ -52,6 +60,7 @@ class GivenStarts:
         return tuple(cells.codes[var] for var in self.problem.variables)
 
     def solve(self, problem: PlanningProblem, solver: Solver, options: Options, budget: Budget) -> Outcome:
+        self.refuse_negative_costs(problem, budget)
         try:
             planner = self._idle.pop()
         except IndexError:

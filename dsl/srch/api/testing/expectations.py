@@ -15,6 +15,7 @@ from srch.api.results.answers import Amount
 from srch.api.results.result import Result
 from srch.budget import Budget
 from srch.data.files import FilePath, read_beside, read_source
+from srch.diagnosis.slips import refuse_slips
 from srch.errors import LimitReached, Source, Span, SrchError
 from srch.ground import Expectation, expectations, ground
 from srch.problem.outcome import Question, Status
@@ -81,14 +82,16 @@ def checks_of(
     def solve(problem: Problem, question: Question) -> Result:
         return Model(problem).solve(solver, find=question, budget=budget, **settings)
 
+    admit = lru_cache(maxsize=16)(partial(refuse_slips, budget=budget))
     budget.restart()
     module = parse(source, budget.check)
     waiting = [statement.span for statement in module.statements if isinstance(statement, Expect)]
     budget.restart()
     try:
         if not waiting:
-            ground(module, params, budget)  # a model that claims nothing must still be a model
+            admit(ground(module, params, budget))  # a model that claims nothing must still be a model
         for expectation in expectations(module, params, budget, read_file):
+            admit(expectation.problem)
             finding = _finding(expectation, solve, budget)
             yield Check(waiting.pop(0), *finding)
             budget.restart()

@@ -55,7 +55,8 @@ def explain_planning(problem: PlanningProblem, budget: Budget, reasons: Reasons)
 
 
 def _explain_no_start(problem: PlanningProblem, budget: Budget, reasons: Reasons, is_known: bool) -> None:
-    from srch.diagnosis.explaining.conflicts import Oracle, find_conflict
+    from srch.diagnosis.explaining.conflicts import find_conflict
+    from srch.diagnosis.oracle import Oracle
 
     oracle = Oracle(problem, budget, problem.first)
     conditions = problem.initially.conditions + problem.constraints.conditions

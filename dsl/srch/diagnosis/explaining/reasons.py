@@ -8,13 +8,6 @@ from srch.problem.outcome import Plan
 from srch.problem.problem import Condition
 
 
-class RuledOut(NamedTuple):
-    """A fault that some assignment meets."""
-
-    span: Span
-    cause: str  # in one such assignment
-
-
 class Idle(NamedTuple):
     """An `operator` statement that applied in no state seen, and the last of its checks that was reached."""
 
@@ -41,7 +34,6 @@ class Reasons:
     # Instances that no assignment meets together; in a planning model, no candidate for an initial state.
     conflict: list[Condition] | None = None
     is_minimal: bool = False  # without any one of them, the rest can be met
-    faults: list[RuledOut] = field(default_factory=list)
 
     states: int | None = None  # the reachable states seen
     saw_all: bool = False

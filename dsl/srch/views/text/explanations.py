@@ -18,7 +18,7 @@ _TALLEST_PICTURE = 24
 def explanation_lines(why: Explanation, terminal: Terminal, said: str | None = None) -> list[str]:
     """`said` is the solver's own reason, which is not repeated."""
     proof = [why.proof] if why.proof and why.proof != said else []
-    lines = [*_conflict(why), *proof, *_faults(why), *_goals(why)]
+    lines = [*_conflict(why), *proof, *_goals(why)]
     lines = [*map(printable, lines), *_nearest(why, terminal), *map(printable, _steps(why))]
     if why.stopped:
         lines.append(printable(f"The explanation is incomplete. {why.stopped}"))
@@ -70,12 +70,6 @@ def _conflict(why: Explanation) -> Iterator[str]:
         yield f"`{span.excerpt}` {f'is always {lo}' if lo == hi else f'is at least {lo} and at most {hi}'}."
     if not why.minimal:
         yield "The budget for explaining ran out, so some of these may not be needed."
-
-
-def _faults(why: Explanation) -> Iterator[str]:
-    if why.faults:
-        yield "Assignments that meet a fault are no solutions. That ruled some out here:"
-        yield from _few([f"line {span.line}: {cause}" for span, cause in why.faults])
 
 
 def _goals(why: Explanation) -> Iterator[str]:

@@ -1,0 +1,23 @@
+"""Slips that no solver would report: it would answer another question than the author asked.
+
+`refuse_slips` is called on each problem that is grounded from a user's text. Its effort is counted in work,
+so a model loads on every machine or on none. A model that cannot have such a slip imports no prover.
+"""
+
+from srch.budget import Budget
+from srch.problem.families import templates
+from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
+
+
+def refuse_slips(problem: Problem, budget: Budget) -> None:
+    """Raise a ModelError unless the constraints rule out each fault, and no reachable step costs below 0."""
+    if isinstance(problem, ConstraintProblem) and any(each.fault for each in problem.constraints):
+        from srch.diagnosis.slips.faults import refuse_faults
+
+        refuse_faults(problem, budget)
+    if isinstance(problem, PlanningProblem) and any(
+        each.negative_cost for each in templates(problem.operators)
+    ):
+        from srch.diagnosis.slips.costs import Costs
+
+        Costs(problem, budget).refuse_negative(problem, budget)

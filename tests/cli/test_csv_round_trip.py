@@ -105,6 +105,24 @@ def test_the_answers_of_random_models_are_read_back(make):
     assert checked >= 8
 
 
+@pytest.mark.parametrize(
+    "reading",
+    [
+        'param t = "" const rows = csv(t, text = ["index"])',
+        "param t: table(index: text, value: text) const rows = t",
+    ],
+)
+@pytest.mark.parametrize("seed", range(15))
+def test_a_model_reads_the_same_values(reading, seed):
+    texts = ["name", *(text for text in awkward(random.Random(seed), 6) if text not in ("", "true"))]
+    model = srch.loads('param S = ["a"] var same[s: S]: {s}', {"S": texts})
+    _, text = table_of(model, list_all=False)
+    for form in text, saved_again(text, ";"):
+        reader = srch.loads(f"{reading} var x: 0..0", {"t": form})
+        pairs = reader.evaluate("[(row.index, row.value) for row in rows]", reader.solve().solution)
+        assert pairs == [(each, each) for each in texts]
+
+
 def test_through_the_command(command, write, tmp_path):
     model = write('var sign[1..3]: {"-", "=1+1", "Köln"} constraint alldifferent(sign)')
     assert command("run", model, "--all", "--csv", tmp_path / "out.csv").code == 0

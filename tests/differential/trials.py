@@ -81,7 +81,9 @@ def runs(seed, solvers=SOLVERS):
 
 def _speeds(seed, rng):
     """The solvers that are not held to plain Python."""
-    if style_of(seed) == "wide" and not is_planning(seed):
+    if style_of(seed) == "wide" and is_planning(seed):
+        return {name: "native" for name in ("auto", *ALGORITHMS) if rng.random() < 0.05}
+    if style_of(seed) == "wide":
         return {"auto": "adaptive"} | {name: "native" for name, share in _BUILT_IN if rng.random() < share}
     is_compiled = rng.random() < _NATIVE_SHARES[is_small(seed)]
     return {rng.choice(list(SOLVERS)): "native"} if is_compiled else {}
@@ -115,7 +117,7 @@ def _options(truth, solver, rng):
         "forward_checking": [False, True, True],
         "variable_order": [None, None, "declared", "most-constrained", "degree"],
         "value_order": [None, None, "declared", "least-constraining"],
-        "threads": [1] * 9 + [2],
+        "threads": [1] * 8 + [2, 12 if solver == "cpsat" else 1],  # with many, CP-SAT runs other searches
         "seed": [rng.randrange(1000)],
     }
     read = [each.field for each in SETTINGS if each.is_read_by(solver) and each.field in choices]

@@ -26,7 +26,10 @@ class _Feasible:
 
     def _split(self, values):
         cells = iter(values)
-        return [(part.feasible, tuple(int(next(cells)) for _ in part.domains)) for part in self.parts]
+        return [
+            (part.feasible, tuple(int(next(cells)) for _ in (*part.domains, *part.totals)))
+            for part in self.parts
+        ]
 
     def __contains__(self, values):
         return all(state in feasible for feasible, state in self._split(values))
@@ -93,7 +96,7 @@ class _Part:
     def __init__(self, name, magnitude, prices, careless):
         """Unless it is `careless`, the part has a solution."""
         self.name, self.magnitude, self.rng, self.careless = name, magnitude, magnitude.rng, careless
-        self.lines, self.domains = [], {}
+        self.lines, self.domains, self.totals = [], {}, []
         self.declare()
         self.variables = [named(name) for name in self.domains]
         self.left = [dict(zip(self.domains, state, strict=True)) for state in product(*self.domains.values())]
@@ -127,7 +130,18 @@ class _Part:
         a, b = (term.run(self.rng.choice(self.left)) if self.left else 0 for _ in range(2))
         if isinstance(a, int) and self.rng.random() < 0.3:
             a = (a + b) // 2
+        if self.left and isinstance(a, int) and self.rng.random() < 0.2:
+            term = self.total(term)
         return compare(term, self.rng.choice(signs), _number(a))
+
+    def total(self, term):
+        """A variable that equals the term. Its range is far too wide to list, but its value follows."""
+        self.totals.append(name := f"{self.name}t{len(self.totals)}")
+        for env in self.left:
+            env[name] = term.run(env)
+        values = [0, *(env[name] for env in self.left)]
+        self.lines += [f"var {name}: {min(values)}..{max(values)}", f"constraint {name} == ({term})"]
+        return named(name)
 
     def test(self):
         name = self.rng.choice(list(self.domains))

@@ -10,7 +10,7 @@ from random_models.terms import written
 
 
 def wide_planning_model(seed):
-    """srch may refuse the model, or stop a search, for passing 64 bits."""
+    """srch may refuse the model for passing 64 bits."""
     rng = Random(f"wide planning {seed}")
     magnitude, items = Magnitude.drawn(rng).less(3), range(rng.randint(3, 5))
     weights = [magnitude.integer() for _ in items]

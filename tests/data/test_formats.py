@@ -392,6 +392,7 @@ def test_sixteen_by_sixteen(marks, empty, gap, joint):
         ("A\n1...\n..2.\n...4\nGrid 2\n1...\n....", "Line 5 of `F` has `Grid 2` where row 4"),
         ("1...\n..2.\n...4\n\n1...\n..2.\n.3..\n...4", "only 3 of its 4 rows"),
         ("1... 1243\n..2. 3421\n.3.. 4312\n...4 2134", "has 8 cells"),
+        ("1,,,,\n,,2,,", "Line 1 of `F` has 5 cells"),
         ("." * 81, "set `box`"),
     ],
 )
@@ -440,7 +441,11 @@ def test_a_faulty_drawing_is_refused(model, parameter, text, phrase, refusal):
 def test_spaces_after_a_maze_open_no_way_round():
     assert solve("maze", maze="S.. \n### \nT.. ").status == "unsolvable"
     assert solve("maze", maze="S .  \n###\nT.. ").status == "unsolvable"
-    assert solve("maze", maze="S . \n### \nT . ", diagonal=False).cost == 80
+    assert solve("maze", maze="S . \n### \nT...", diagonal=False).cost == 80
+    assert solve("maze", maze="S # \n### \nT # ").status == "unsolvable"
+    with pytest.raises(srch.ModelError, match="may or may not be squares"):
+        solve("maze", maze="S . \n### \nT . ")
+    assert read("sokoban(t)", LEVEL.replace("\n", " \t\n")) == read("sokoban(t)", LEVEL)
 
 
 def test_a_drawing_may_be_a_list_of_rows():
@@ -464,3 +469,41 @@ def test_a_model_may_use_the_functions_names_for_its_own():
 def test_messages_spell_out_control_characters():
     with pytest.raises(srch.ModelError, match=r"`e A\\x1b\[2J`"):
         read("dimacs(t)", "e A\x1b[2J")
+
+
+@pytest.mark.parametrize(
+    ("model", "setting"),
+    [("tsplib", "file=data/a280.tsp"), ("job_shop", "shop=ft06"), ("maze", "maze=my.txt")],
+)
+def test_a_file_name_without_its_at_sign_gets_advice(model, setting, command):
+    ran = command("run", GALLERY / f"{model}.srch", "-p", setting)
+    assert ran.code == 2 and "put `@` before" in ran.err
+
+
+@pytest.mark.parametrize(
+    ("call", "text"),
+    [
+        ("tsplib(t)", BOX.replace("EOF", "FIXED_EDGES_SECTION\n1 3\n-1")),
+        ("tsplib(t)", matrix("UPPER_ROW", 3, "1 2\n3")),
+        ("cvrplib(t)", ROUTING),
+        ("job_shop(t)", SHOP),
+        ("job_shop(t, 2)", TAILLARD * 2),
+        ("dimacs(t)", PATH),
+        ("sudoku(t, box = 2)", lay_out("drawn", ["1...", "..2.", ".3..", "...4"], 2)),
+        ("movingai(t)", MAP),
+        ("sokoban(t, 2)", f"{LEVEL}\n{LEVEL}"),
+        ('board(t, "#@$. ")', LEVEL),
+    ],
+)
+def test_a_damaged_file_is_read_or_refused_with_its_name_and_advice(call, text):
+    rng = Random(call)
+    scraps = ["", "\n", " ", "\t", "0", "-1", "9" * 30, "1e400", "x", "²", "٣", ":", ",", "#", "EOF", "\x0c"]
+    refused = 0
+    for _ in range(60):
+        at = rng.randrange(len(text))
+        try:
+            read(call, text[:at] + rng.choice(scraps) + text[at + rng.choice([0, 1, 5, 999]) :])
+        except srch.ModelError as error:
+            assert "the text" in error.cause.lower() and error.advice
+            refused += 1
+    assert refused

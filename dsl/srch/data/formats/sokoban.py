@@ -20,7 +20,7 @@ def read_level(text: Text, lines: list[Line], number: int) -> Grid:
         if (players := _count(rows, "@+")) != 1:
             advice = "A level has one @ or +, and no blank line or title between its rows."
             raise rows[0].error(f"starts a level with {counted(players, 'player')}.", advice)
-    rows = [row._replace(text=row.text.rstrip("\t")) for row in levels[number - 1]]
+    rows = [row._replace(text=row.text.rstrip()) for row in levels[number - 1]]
     grid = text.grid(rows, _MARKS, _LEGEND)
     _require_walls(grid, rows)
     if (boxes := _count(rows, "$*")) != (targets := _count(rows, ".*+")):

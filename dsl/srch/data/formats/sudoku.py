@@ -79,10 +79,10 @@ def _on_one_line(line: Line, size: int) -> list[list[str]]:
     for field in fields:
         if len(field) != area:
             raise line.error(f"has a puzzle of {len(field)} cells, not {area}.", _shape(size))
-    unsolved = [field for field in fields if set(field) & set(_EMPTY + "xX0" * (size <= 9))]
-    return [
-        list(field) for field in unsolved or [field for field in fields if "0" in field][:1] or fields[:1]
-    ]
+    # In a large puzzle, 0 and X may be digits.
+    empty = set(_EMPTY + "0xX") if size <= 9 else set(_EMPTY)
+    unsolved = [field for field in fields if empty & set(field)]
+    return [list(field) for field in unsolved or [max(fields, key=lambda field: field.count("0"))]]
 
 
 def _is_puzzle(field: str, size: int) -> bool:
@@ -115,7 +115,9 @@ def _row(line: Line, size: int, is_inside: bool) -> list[str] | None:
         return None
     if not is_inside and (_NUMBERING.fullmatch(text) or _RULE.search(text)):
         return None
-    raise line.error(f"has {counted(len(marks), 'cell')}, not {size} or {size * size}.", _shape(size))
+    fields = len(re.split("[,;]", text))
+    found = fields if len(marks) < fields != size else len(marks)
+    raise line.error(f"has {counted(found, 'cell')}, not {size} or {size * size}.", _shape(size))
 
 
 def _marks(text: str, count: int, size: int) -> list[str]:

@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import re
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 from decimal import Decimal
@@ -17,6 +18,9 @@ from srch.problem.values import Value, ValueSet
 
 if TYPE_CHECKING:
     from srch.data.formats.text import Line, Text
+
+# A name such as `data/a280.tsp` or `ft06`, given where the text of that file was meant.
+_FILE_NAME = re.compile(r"(?=.{1,200}$)(?:[\w~.:-]*[/\\])*(?:[\w-]+\.[a-z]{3,4}|[a-z]{2,3}[0-9]{1,2})")
 
 
 def tsplib(site: Site, text: Value) -> Value:
@@ -105,7 +109,9 @@ def _reading(site: Site, text: Value) -> Iterator[Text]:
     try:
         yield source
     except ModelError as error:
-        raise ModelError(error.cause, error.advice, error.span or site.span) from None
+        is_name = not file and _FILE_NAME.fullmatch(text)
+        advice = f"If `{text}` is a file, put `@` before its name." if is_name else error.advice
+        raise ModelError(error.cause, advice, error.span or site.span) from None
 
 
 @contextmanager

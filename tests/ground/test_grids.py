@@ -2,7 +2,7 @@
 
 import pytest
 
-READERS = ["grid(maze)"]
+READERS = ["grid(maze)", 'board(maze, "#. ST")']
 WALK = """
 param maze = ""
 state at: {p for p in cell if cell[p] != "#"} = the(p for p in cell if cell[p] == "S")

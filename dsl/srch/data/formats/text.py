@@ -52,16 +52,6 @@ class Text(NamedTuple):
             self.spend(1)
             yield Line(self.name, number, text.removesuffix("\n"))
 
-    def picture(self) -> list[Line]:
-        """The lines, less the blank ones at either end and their common indentation."""
-        lines = list(self.lines())
-        filled = [line for line in lines if line.text.strip()]
-        if not filled:
-            return []
-        indent = min(len(line.text) - len(line.text.lstrip()) for line in filled)
-        kept = lines[filled[0].number - 1 : filled[-1].number]
-        return [line._replace(text=line.text[indent:]) for line in kept]
-
     def grid(self, rows: list[Line], marks: str, advice: str) -> Grid:
         """The rows' characters, each of which must be one of `marks`."""
         self.spend(sum(len(row.text) for row in rows))

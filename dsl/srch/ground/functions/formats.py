@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING
 from srch.errors import ModelError
 from srch.ground import limits, numbers
 from srch.ground.context import Site
-from srch.ground.functions.text import require_text
+from srch.ground.functions.text import file_of, picture, require_text
 from srch.ground.sequences import constants
 from srch.problem.domain import Domain
 from srch.problem.values import Value, ValueSet
@@ -103,8 +103,7 @@ def _reading(site: Site, text: Value) -> Iterator[Text]:
             raise source.error(cause, "Try a smaller problem.")
         site.check_size(count)
 
-    origin = site.context.origins.get(require_text(site, text))
-    file = None if origin is None else origin.path
+    file = file_of(site, require_text(site, text))
     source = Text(f"`{file}`" if file else "the text", text, spend)
     try:
         yield source
@@ -117,12 +116,17 @@ def _reading(site: Site, text: Value) -> Iterator[Text]:
 @contextmanager
 def _drawing(site: Site, drawing: Value) -> Iterator[tuple[Text, list[Line]]]:
     """As with `grid`, a drawing is a text, which loses its indentation, or a list of rows."""
-    is_text = not isinstance(drawing, list | tuple)
-    if not is_text:
-        rows = (constants(site, row, "A row") for row in drawing)
-        drawing = "\n".join("".join(require_text(site, mark) for mark in row) for row in rows)
+    from srch.data.formats.text import Line
+
+    if isinstance(drawing, list | tuple):
+        listed = (constants(site, row, "A row") for row in drawing)
+        rows, top = ["".join(require_text(site, mark) for mark in row) for row in listed], 0
+        drawing = "\n".join(rows)
+    else:
+        rows, top, _ = picture(site, require_text(site, drawing))
     with _reading(site, drawing) as source:
-        yield source, source.picture() if is_text else list(source.lines())
+        source.spend(len(rows))
+        yield source, [Line(source.name, number, row) for number, row in enumerate(rows, top + 1)]
 
 
 def _numbered(nodes: list[int]) -> ValueSet:

@@ -5,7 +5,8 @@ import unicodedata
 from decimal import Decimal
 
 from srch.data.cells import squashed
-from srch.errors import did_you_mean
+from srch.data.formats.margins import Cropped, cropped, drawn
+from srch.errors import ModelError, did_you_mean
 from srch.ground import numbers
 from srch.ground.context import Site
 from srch.ground.formatting import in_format
@@ -23,48 +24,30 @@ def require_text(site: Site, value: Value) -> str:
     return value
 
 
-def _rows(text: str) -> tuple[list[str], int]:
-    """A text's lines, less the blank ones at either end and their common indentation; and its depth."""
-    rows = re.split(r"\r\n|\r|\n", text)
-    filled = [at for at, row in enumerate(rows) if row.strip()]
-    if not filled:
-        return [], 0
-    indent = min(len(rows[at]) - len(rows[at].lstrip()) for at in filled)
-    rows, first, last = [row[indent:] for row in rows], filled[0], filled[-1]
-    if any(" " in rows[at] for at in filled):
-        # Spaces are squares in this picture, so a full row of them belongs to it.
-        floor = " " * max(len(rows[at]) for at in filled)
-        while first and rows[first - 1] == floor:
-            first -= 1
-        while last + 1 < len(rows) and rows[last + 1] == floor:
-            last += 1
-    return rows[first : last + 1], indent
+def file_of(site: Site, text: str) -> str | None:
+    """The name of the file that a parameter's text came from, if it came from one."""
+    origin = site.context.origins.get(text)
+    return None if origin is None else origin.path
 
 
-def _picture(site: Site, text: str) -> list[str]:
-    """The rows of a grid. In a file whose squares are spaces, what looks like indentation may be floor."""
-    rows, indent = _rows(text)
-    if indent and text in site.context.origins and len(set(map(len, rows))) == 1:
-        is_walled = len({row[0] for row in rows}) == 1
-        if not is_walled and any(" " in row for row in rows):
-            raise site.error(
-                "Every row of this grid's file starts with a space, which may be indentation or a square.",
-                "Remove the indentation, or write such squares with another character, such as `.`.",
-            )
-    return rows
+def picture(site: Site, text: str) -> Cropped:
+    try:
+        return drawn(text, file_of(site, text))
+    except ModelError as error:
+        raise site.error(error.cause, error.advice) from None
 
 
 def grid(site: Site, rows: Value) -> Value:
     if isinstance(rows, Store) or kind_of(rows) == NUMBER:
         raise site.error(f"`grid` needs a text or a list of rows, not {describe(rows)}.")
-    listed = _picture(site, rows) if isinstance(rows, str) else elements(site, rows)
+    listed = picture(site, rows).rows if isinstance(rows, str) else elements(site, rows)
     found = [elements(site, row) for row in listed]
     site.check_size(sum(map(len, found)))
     return {(r, c): cell for r, row in enumerate(found) for c, cell in enumerate(row)}
 
 
 def lines(site: Site, text: Value) -> Value:
-    return [row for row in _rows(require_text(site, text))[0] if row.strip()]
+    return [row for row in cropped(require_text(site, text)).rows if row.strip()]
 
 
 def words(site: Site, text: Value) -> Value:

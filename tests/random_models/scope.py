@@ -7,6 +7,7 @@ from decimal import Decimal
 from random import Random
 
 from random_models import terms
+from random_models.tables import can_be_a_table, through_a_table
 from random_models.terms import (
     Loop,
     Term,
@@ -183,7 +184,11 @@ class Scope:
         if self.chance(0.6):
             return literal(value)
         name = f"t{len(self.lines)}"
-        self.lines.append(f"{self.rng.choice(['const', 'param'])} {name} = {terms.written(value)}")
+        keyword = self.rng.choice(["const", "param"])
+        if keyword == "param" and can_be_a_table(value):
+            self.lines.append(through_a_table(name, value))
+        else:
+            self.lines.append(f"{keyword} {name} = {terms.written(value)}")
         return Term(name, "atom", lambda env: value)
 
     def arrays(self, *kinds):

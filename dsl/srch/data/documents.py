@@ -74,10 +74,26 @@ def _lacks_a_value(value: object) -> bool:
 
 def parse_document(source: Source) -> object:
     parse = {".toml": _toml, ".yaml": _yaml, ".yml": _yaml}.get(Path(source.name).suffix.lower(), _json)
+    if not source.text.strip() and parse is not _toml:  # in which that is a file with no parameters
+        _refuse(source, "is empty.", "Save it again.")
     try:
         return parse(source)
+    except ModelError as error:
+        raise ModelError(error.cause, _slip_at(error.span) or error.advice, error.span) from None
     except (ValueError, ArithmeticError, RecursionError):
         _refuse(source, "holds a value too large, or nested too deeply, to read.", "Simplify the data.")
+
+
+def _slip_at(span: Span | None) -> str:
+    """Advice on what a copied text brings with it. A parser may stop on the line after the cause."""
+    if span is None:
+        return ""
+    lines = span.source.text.split("\n")[max(0, span.line - 2) : span.line]
+    if lines[-1].startswith("```"):
+        return "Remove the lines of backticks around the data."
+    if any("\N{NO-BREAK SPACE}" in line for line in lines):
+        return "There is a no-break space on this line or the one before: replace it with a plain one."
+    return ""
 
 
 def _refuse(source: Source, cause: str, advice: str) -> NoReturn:

@@ -1,11 +1,12 @@
 """A table's cells before anything is made of them, whatever carried them, and where each one came from."""
 
 import io
+import re
 from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import NamedTuple
 
-from srch.data.cells import Cell, cleaned, quoted, squashed
+from srch.data.cells import Cell, cleaned, quoted, squashed, text_of
 from srch.data.documents import Entries, is_document, landmarks, parse_document
 from srch.data.files import FileText
 from srch.data.guards import unguarded
@@ -14,6 +15,7 @@ from srch.errors import ModelError, Source, Span
 TOP_ROWS = 200  # the header, and the delimiter, are looked for in so many
 
 _DELIMITERS = ",;\t"
+_TOTAL = re.compile(r"(?:(?:grand|sub)[- ]?)?(?:totals?|sum|summe|gesamt|totale|totaal)\W*", re.IGNORECASE)
 _LONGEST_SAMPLE = 100_000
 
 
@@ -37,9 +39,6 @@ class Grid:
     is_sheet: bool = False
     records: Sequence[Mapping[Cell, Cell]] | None = None  # if it was made of these; row 0 then has their keys
 
-    def below(self, at: int) -> "Grid":
-        return replace(self, rows=self.rows[at:], numbers=self.numbers[at:])
-
     def error(self, cause: str, advice: str) -> ModelError:
         return ModelError(cause, advice, self.request.span)
 
@@ -58,10 +57,24 @@ class Grid:
         place = f"under {quoted(key)}"
         if self.is_sheet:
             place += f" (cell {_letters(column)}{self.numbers[at]})"
+        if at + 1 == len(self.rows) and self.total_label():
+            advice = f"If this is a row of totals, remove it. Otherwise: {advice}"
+        elif at == 1 and self.records is None and self._starts_with_units():
+            advice = f"If this is a row of units, remove it. Otherwise: {advice}"
         if cell == "":
             return self.row_error(at, f"has an empty cell {place}, {cause}.", advice, key)
         subject = "which" if item is None or item == cell else f"in which {quoted(item)}"
         return self.row_error(at, f"has {quoted(cell)} {place}, {subject} {cause}.", advice, key)
+
+    def total_label(self) -> str | None:
+        """The cell that calls the last row a total, if one does."""
+        return next(
+            (cell for cell in self.rows[-1] if isinstance(cell, str) and _TOTAL.fullmatch(cell)), None
+        )
+
+    def _starts_with_units(self) -> bool:
+        first, *second = (re.search("[0-9]", "".join(map(text_of, row))) for row in self.rows[1:3])
+        return not first and any(second)
 
 
 def _letters(column: int) -> str:

@@ -1,6 +1,5 @@
 """Which row of a grid is its header, and whether the rows below it make a table."""
 
-import re
 from collections import Counter
 from collections.abc import Collection, Sequence
 from dataclasses import replace
@@ -11,20 +10,16 @@ from srch.data.grids import TOP_ROWS, Grid
 from srch.problem.values import Value
 
 _MOST_TITLE_ROWS = 20  # where the names of the columns are not known
-_TOTAL = re.compile(r"(?:(?:grand|sub)[- ]?)?(?:totals?|sum|summe|gesamt|totale|totaal)\W*", re.IGNORECASE)
 
 
 def header_by_names(grid: Grid, names: Collection[str]) -> int | None:
-    """The first of the rows that hold the most of the names, if any holds one."""
+    """The row that holds the most of the names, if any holds one. Among equals, the first of the fullest."""
     wanted = set(map(squashed, names))
-    best, most = None, 0
-    for at, row in enumerate(grid.rows[:TOP_ROWS]):
-        named = len(wanted.intersection(squashed(text_of(cell)) for cell in row))
-        if named > most:
-            best, most = at, named
-        if most == len(wanted):
-            break
-    return best
+    scores = [
+        (len(wanted.intersection(squashed(text_of(cell)) for cell in row)), _filled(row))
+        for row in grid.rows[:TOP_ROWS]
+    ]
+    return scores.index(max(scores)) if any(named for named, _ in scores) else None
 
 
 def header_by_shape(grid: Grid) -> int:
@@ -88,8 +83,11 @@ def from_header(grid: Grid, at: int) -> Grid:
     header = list(map(text_of, grid.rows[at]))
     width = _reach(header)
     grid = replace(grid, rows=[header[:width], *grid.rows[at + 1 :]], numbers=grid.numbers[at:])
-    if grid.is_sheet or set(map(len, grid.rows)) == {width}:
-        return grid  # a sheet's cells cannot slip sideways, so those beyond the header are only notes
+    if grid.is_sheet:  # whose cells cannot slip sideways, so that those beyond the header are only notes
+        kept = [at for at, row in enumerate(grid.rows) if _filled(row[:width])]
+        return replace(grid, rows=[grid.rows[at] for at in kept], numbers=[grid.numbers[at] for at in kept])
+    if set(map(len, grid.rows)) == {width}:
+        return grid
     for at, row in enumerate(grid.rows):
         if len(row) < width or any(row[width:]):
             advice = f"Put quotes around a field that holds {quoted(grid.delimiter)}, and leave none out."
@@ -102,7 +100,7 @@ def from_header(grid: Grid, at: int) -> Grid:
 
 def refuse_totals(grid: Grid, columns: Collection[Sequence[Value]]) -> None:
     """A last row that is labelled as a total, and is one, would be taken for data."""
-    label = next((cell for cell in grid.rows[-1] if isinstance(cell, str) and _TOTAL.fullmatch(cell)), None)
+    label = grid.total_label()
     if label is None or len(grid.rows) < 3:
         return
     for *above, last in columns:

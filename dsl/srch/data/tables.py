@@ -5,6 +5,7 @@ from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from difflib import get_close_matches
 from itertools import repeat
+from operator import itemgetter
 from typing import NamedTuple
 
 from srch.data.cells import Cell, Flaw, Unfit, quoted, squashed
@@ -46,6 +47,7 @@ def read_table(
     elif len(grid.rows) == 1:
         return []
     places = _places(grid, columns)
+    _refuse_second_header(grid, list(places.values()))
     cells = {each.name: _cells(grid, places[each.name], each.kind) for each in columns if each.name in places}
     numeric = [cells[each.name] for each in columns if each.kind.is_numeric and each.name in cells]
     customs = customs_of(grid, numeric)._replace(from_model=from_model)
@@ -95,7 +97,7 @@ def _places(grid: Grid, columns: Sequence[Column]) -> dict[str, int]:
     for name, _, default in columns:
         if name in places:
             continue
-        if default is None:
+        if default is None or not places:
             listed = ", ".join(map(quoted, filter(None, header[:20])))
             advice = did_you_mean(name, spare.values()) and _rename(name, spare, 0.6)
             raise grid.row_error(0, f"has no column `{name}`.", advice or f"Its columns are {listed}.")
@@ -105,6 +107,16 @@ def _places(grid: Grid, columns: Sequence[Column]) -> dict[str, int]:
         if advice := _rename(name, suspects, _MISSPELLING):
             raise grid.row_error(0, f"has no column `{name}`, but one of nearly that name.", advice)
     return places
+
+
+def _refuse_second_header(grid: Grid, places: Sequence[int]) -> None:
+    """Where two files were joined, a table of text would take the second header for a row."""
+    if len(places) > 1:
+        cells_of = itemgetter(*places)
+        header = cells_of(grid.rows[0])
+        if header in map(cells_of, grid.rows[1:]):
+            at = list(map(cells_of, grid.rows)).index(header, 1)
+            raise grid.row_error(at, "repeats the header.", "Remove it.")
 
 
 def _rename(name: str, spare: Mapping[str, str], cutoff: float) -> str:

@@ -48,7 +48,7 @@ def _header(grid: Grid, named: Sequence[str]) -> int:
     if grid.records is not None:
         return 0
     at = header_by_shape(grid)
-    if header_by_names(grid.below(at), named) == 0 or "" in named:
+    if "" in named or set(map(squashed, named)) & {squashed(text_of(cell)) for cell in grid.rows[at]}:
         return at
     found = header_by_names(grid, named)
     return at if found is None else found

@@ -59,6 +59,8 @@ def _read(name: str, data: bytes, sheet: str | None) -> tuple[str, Sheet]:
 
     from srch.data.xlsx import corrections
 
+    if not data:
+        raise UsageError(f"`{name}` is empty.", "Save it again.")
     book = CalamineWorkbook.from_filelike(io.BytesIO(data))
     sheet = _chosen(name, book, sheet)
     cells = book.get_sheet_by_name(sheet, load_merged_cells=not name.lower().endswith(".ods"))
@@ -93,10 +95,12 @@ def _chosen(name: str, book: "CalamineWorkbook", sheet: str | None) -> str:
         raise UsageError(f"`{name}` has no sheets.", "Save it again, or as CSV.")
     if sheet is None:
         visible = [each.name for each in book.sheets_metadata if each.visible == SheetVisibleEnum.Visible]
-        filled = [each for each in visible if book.get_sheet_by_name(each, load_merged_cells=False).height]
-        if len(filled := filled or visible[:1]) != 1:
+        heights = {each: book.get_sheet_by_name(each, load_merged_cells=False).height for each in visible}
+        filled = [each for each in visible if heights[each]] or visible[:1]
+        if len(filled) != 1:
             cause = f"`{name}` has the sheets {', '.join(filled or book.sheet_names)}."
-            raise UsageError(cause, f"Name one, as in `{name}#{(filled or book.sheet_names)[0]}`.")
+            longest = max(filled, key=heights.__getitem__, default=book.sheet_names[0])
+            raise UsageError(cause, f"Name one, as in `{name}#{longest}`.")
         return filled[0]
     if sheet not in book.sheet_names:
         advice = did_you_mean(sheet, book.sheet_names) or f"It has {', '.join(book.sheet_names)}."

@@ -69,4 +69,6 @@ def parse_yaml(source: Source) -> Any:
         mark = getattr(error, "problem_mark", None)
         cause = getattr(error, "problem", None) or str(error).partition("\n")[0] or "a key is repeated"
         span = Span(source, mark.index, mark.index + 1) if mark else Span(source, 0, 0)
-        raise ModelError(f"This is not YAML: {cause}.", "Each line is like `n: 8`.", span) from None
+        is_tab = source.text.startswith("\t", span.start)
+        advice = "Indent with spaces, not with tabs." if is_tab else "Each line is like `n: 8`."
+        raise ModelError(f"This is not YAML: {cause}.", advice, span) from None

@@ -90,7 +90,7 @@ def table_roles(words: Sequence[Token]) -> dict[int, str]:
     roles = {3: "table"}
     for at in outermost(words, 5) if kind_at(words, 4) == "(" else ():
         if kind_at(words, at - 1) in ("(", ",") and kind_at(words, at) in ("NAME", "STRING", END):
-            roles[at] = "column"
+            roles.setdefault(at, "column")
         elif kind_at(words, at) == ":":
             roles[at + 1] = "kind"
             if kind_at(words, at + 2) == "(" and words[at + 1].text == "list":

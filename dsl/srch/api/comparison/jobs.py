@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Mapping
+from datetime import date, time, timedelta
 from typing import Any, NamedTuple
 
 from srch.api.comparison.agreement import Claim, Standing
@@ -10,6 +11,7 @@ from srch.api.inputs.arguments import Parameters
 from srch.api.inputs.settings import Settings, request
 from srch.api.results.answers import Amount
 from srch.api.results.plain_data import for_json
+from srch.data.cells import text_of
 from srch.data.files import FileText
 from srch.errors import Source, SrchError
 from srch.ground import Typed
@@ -116,4 +118,13 @@ def _as_given(value: object) -> object:
         return f"@{value.path}"
     if isinstance(value, Typed):
         return int(value.text) if re.fullmatch("0|-?[1-9][0-9]{0,18}", value.text) else value.text
-    return value
+    return _with_dates_as_text(value)
+
+
+def _with_dates_as_text(value: object) -> object:
+    """JSON has none."""
+    if isinstance(value, dict):
+        return {_with_dates_as_text(key): _with_dates_as_text(item) for key, item in value.items()}
+    if isinstance(value, list):
+        return list(map(_with_dates_as_text, value))
+    return text_of(value) if isinstance(value, date | time | timedelta) else value

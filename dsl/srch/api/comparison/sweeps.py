@@ -6,7 +6,7 @@ from itertools import islice, product
 from typing import Any, NamedTuple
 
 from srch.api.comparison.jobs import Job
-from srch.api.inputs.arguments import Parameters, expect
+from srch.api.inputs.arguments import Parameters, expect, with_files_read
 from srch.api.inputs.settings import BUILT_IN_HEURISTICS, check_heuristic, request
 from srch.api.inputs.sources import Sources, is_pddl
 from srch.data.objects import built_in
@@ -122,6 +122,6 @@ def _axis(names: Collection[str], values: Iterable[object]) -> Iterator[list[tup
         raise UsageError(f"The sweep of `{', '.join(names)}` is not a list.", "Give a list or a range.")
     for value in islice(values, MOST_POINTS + 1):
         if len(names) > 1 and type(value) is tuple and len(value) == len(names):
-            yield list(zip(names, value, strict=True))
+            yield list(with_files_read(dict(zip(names, value, strict=True))).items())
         else:
-            yield [(name, value) for name in names]
+            yield list(with_files_read(dict.fromkeys(names, value)).items())

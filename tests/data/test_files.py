@@ -7,7 +7,7 @@ import srch
 
 
 @pytest.mark.parametrize("encoding", ["utf-8", "utf-8-sig", "utf-16", "cp1252"])
-@pytest.mark.parametrize("line_end", ["\n", "\r\n"])
+@pytest.mark.parametrize("line_end", ["\n", "\r\n", "\r"])
 def test_a_text_reads_the_same_however_it_was_saved(write, encoding, line_end):
     choices = random.Random(1).choices
     alphabets = ["ab éñ€,\n", "#·°§\n", "río\n"] + ([] if encoding == "cp1252" else ["#.█░\n", "猴子🙂 \n"])

@@ -168,3 +168,21 @@ def test_a_path_stands_for_its_text(gallery, write):
     assert srch.load(gallery / "route.srch", {"roads": write(SEMICOLONS, "r.csv")}).solve().cost == Decimal(
         "9.75"
     )
+
+
+@pytest.mark.parametrize(
+    ("roads", "cost"),
+    [
+        *((f"Station,Harbour,9,yes\nHarbour,Station,2,{word}", 2) for word in ("No", "FALSE", "", "0")),
+        ("Station,Harbour,9,no\nHarbour,Station,2,Yes", 9),
+        ("Station,Harbour,9,yes\nStation,Harbour,4,yes\nHarbour,Station,5,no", 4),
+        ("Station,1.1,1,yes\n1.10,Harbour,1,yes\nStation,Harbour,50,yes", 50),
+    ],
+)
+def test_the_gallery_reads_roads_as_people_mean_them(roads, cost, route, write):
+    assert route(write("from,to,km,one_way\n" + roads, "roads.csv")).json["cost"] == cost
+
+
+def test_towns_may_be_numbers(gallery):
+    params = {"roads": "from,to,km\n1,2,3", "start": 2, "finish": 1}
+    assert srch.load(gallery / "route.srch", params).solve().cost == 3

@@ -19,7 +19,7 @@ from srch.diagnosis.slips import refuse_slips
 from srch.errors import LimitReached, Source, Span, SrchError
 from srch.ground import Expectation, expectations, ground
 from srch.problem.outcome import Question, Status
-from srch.problem.problem import Problem
+from srch.problem.problem import ConstraintProblem, Problem
 from srch.problem.values import written
 from srch.syntax import parse
 from srch.syntax.tree import Claim, Expect
@@ -85,14 +85,21 @@ def checks_of(
     admit = lru_cache(maxsize=16)(partial(refuse_slips, budget=budget))
     budget.restart()
     module = parse(source, budget.check)
-    waiting = [statement.span for statement in module.statements if isinstance(statement, Expect)]
+    lines = [statement for statement in module.statements if isinstance(statement, Expect)]
+    waiting = [line.span for line in lines]
+    counts = {line.span for line in lines if line.settings and line.claim is Claim.SOLUTIONS}
     budget.restart()
     try:
         if not waiting:
             admit(ground(module, params, budget))  # a model that claims nothing must still be a model
         for expectation in expectations(module, params, budget, read_file):
-            admit(expectation.problem)
+            # A count for other settings says itself how many assignments the author expects to drop out.
+            is_vouched = expectation.span in counts and isinstance(expectation.problem, ConstraintProblem)
+            if not is_vouched:
+                admit(expectation.problem)
             finding = _finding(expectation, solve, budget)
+            if finding[0] is Verdict.FAILED:
+                admit(expectation.problem)
             yield Check(waiting.pop(0), *finding)
             budget.restart()
             if budget.interrupted:

@@ -85,6 +85,7 @@ RULED_OUT = {
     "a long sum": "var x[1..500]: bool constraint count(x) > 0 minimize 1000 // count(x)",
     "a long sum, turned": "var x[1..500]: 0..9 var top: 0..99 constraint top >= sum(x) "
     "minimize isqrt(top - sum(x))",
+    "a spread": "var x[1..40]: 0..10**6 minimize isqrt(max(x) - min(x))",
     "lengths": "var s[1..200], e[1..200]: 0..10**6 constraint s[i] < e[i] for i in 1..200 "
     "constraint no_overlap((s[i], e[i] - s[i]) for i in 1..200)",
     "a circuit": towns(300) + TOUR + "constraint circuit(next)" + LEGS + ")",
@@ -115,7 +116,21 @@ COSTS = {
     "operator move effect a -= 1, b += 1 cost 10**8 - b goal b == 2",
     "induction": "state a, b: 0..10**9 = 0 operator lead effect a += 3 "
     "operator follow effect a += 2, b += 1 cost a - b goal b == 2",
+    "induction from many starts": "state a, b: 0..10**9 initially a >= b "
+    "operator lead effect a += 3 cost a - b goal a == 2",
     "a listing": "state x: 0..9999 = 1 operator hop effect x := x * 2 % 9999 cost x % 3 - 1 goal x == 8",
+    "a longer span": """
+        const n = 12
+        state step[1..n]: 0..n = 0 state ready[1..n], free[0..n - 1]: 0..200 = 0
+        operator run(j: 1..n)
+            pre step[j] < n
+            let m = (j + step[j]) % n
+            let end = max(ready[j], free[m]) + 1 + (j * step[j]) % 5
+            effect step[j] += 1, ready[j] := end, free[m] := end
+            cost max(max(free), end) - max(free)
+        goal step[j] == n for j in 1..n""",
+    "a gap to the top": "state h[1..30]: 0..99 = 0 state at: 1..30 = 1 "
+    "operator pile(i: 1..30) effect h[i] += 1, at := i cost max(h) - h[at] goal h[1] == 2",
     "a road that no start leads to": ROADS % 3,
 }
 
@@ -172,3 +187,10 @@ def test_each_command_refuses(command, write, text, name):
 def test_an_expect_line_is_judged_with_its_own_parameters(command, write):
     text = PRICE + "param top = 2 var i: 0..top minimize price[i] expect cost 1 expect cost 1 with top = 3"
     assert "i = 3" in "".join(command("test", write(text))[1:])
+
+
+def test_a_count_for_other_settings_stands_only_if_it_allows_for_the_faults(command, write):
+    text = PRICE + "param top = 2 var i: 0..top constraint price[i] > 0 expect solutions %d with top = 3"
+    assert command("test", write(text % 3)).code == 0
+    assert "i = 3" in command("test", write(text % 4)).out
+    assert command("run", write(text % 3), "-p", "top=3").code == 2

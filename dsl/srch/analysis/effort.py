@@ -1,6 +1,7 @@
 """A limit on reasoning that is counted in work, never in seconds, so that runs repeat."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from contextlib import contextmanager, suppress
 
 # Proofs count in nodes evaluated in one state, each about a fifth of a microsecond.
 NODE = 40  # building one node
@@ -22,3 +23,12 @@ class Effort:
         if units > self.left:
             raise GaveUp
         self.left -= units
+
+    @contextmanager
+    def share(self, most: int) -> Iterator["Effort"]:
+        """A part of the effort for one attempt, which ends quietly if that part is spent."""
+        part = Effort(min(self.left, most), self.check)
+        self.left -= part.left
+        with suppress(GaveUp):
+            yield part
+        self.left += part.left

@@ -199,17 +199,17 @@ class Grounder:
         problem = self._planning_problem(show) if is_planning else self._constraint_problem(show)
         # An `expect` line speaks of the data that it names, or of the defaults.
         claims = [] if self._given else [each for each in self._all(tree.Expect) if not each.settings]
-        self.check_spelling([each.value for each in (*claims, *self._all(tree.Show)) if each.value])
+        self.check_spelling([each.value for each in claims if each.value], self._all(tree.Show))
         return problem
 
-    def check_spelling(self, unread: Sequence[tree.Expr]) -> None:
+    def check_spelling(self, claims: Sequence[tree.Expr], shows: Sequence[tree.Show] = ()) -> None:
         """Judge the strings that have met variables, and those in expressions that wait for a known state."""
         context, table = self.context, self.table
         if table.impossible or not (table.string_domains or context.meetings):
             return
         from srch.ground.spelling import Spelling, string_literals
 
-        pending = [expr for expr in unread if any(string_literals([expr]))]
+        pending = [*claims, *(show.value for show in shows if any(string_literals([show])))]
         for expr in pending:  # which grows meanwhile
             try:
                 self._evaluate(expr)

@@ -11,7 +11,7 @@ from srch.ground.context import Site
 from srch.ground.symbolic import ARRAY, DICT, LIST, NUMERIC, SET, Term, describe, kind_of, number_type
 from srch.problem import build
 from srch.problem.domain import INT_MAX, INT_MIN, Domain
-from srch.problem.expr import Expr
+from srch.problem.expr import Expr, Max, Min, Sum
 from srch.problem.values import Value
 
 # Wide enough that no sum or product of two permitted decimals is ever rounded.
@@ -157,9 +157,22 @@ def divide(site: Site, a: Value, b: Value, modulo: bool) -> Value:
 
 def forbid_negative(site: Site, number: Value, what: str) -> None:
     """Record the fault of a negative exponent, root, length, demand or cost."""
+    if isinstance(number, Term) and _least(number.expr) >= 0:
+        return
     negative = build.less(number.expr, build.ZERO) if isinstance(number, Term) else build.const(number < 0)
     cause = f"{what} is negative in `{site.span.excerpt}`."
     site.fault(negative, lambda read: cause, "Guard it with a test that it is `>= 0`, or use `max(..., 0)`.")
+
+
+def _least(expr: Expr) -> int:
+    """A lower bound that also sees through `max(t, opens) - t` and `a - min(a, b)`."""
+    least = expr.lo
+    if least < 0 and isinstance(expr, Sum):
+        for weight, term in zip(expr.weights, expr.args, strict=True):
+            if isinstance(term, Max if weight > 0 else Min) and len(term.args) * len(expr.args) <= 64:
+                swapped = (build.linear(((1, expr), (-weight, term), (weight, arg))) for arg in term.args)
+                least = max(least, *(each.lo for each in swapped))
+    return least
 
 
 def power(site: Site, base: Value, exponent: Value) -> Value:

@@ -61,9 +61,10 @@ class Spelling:
         is_table = held not in self._is_written  # a constant that a variable picks from
         near = None if is_table and len(text) < _SHORTEST_IN_A_TABLE else nearest(text, held)
         for literal, parent in own or literals:
-            siblings = [each.value for each in _children(parent) if isinstance(each, tree.Literal)]
             is_meant_alone = bool(own) or self._is_passed_alone(parent)
-            if (near is not None and near not in siblings) or (self._is_written.get(held) and is_meant_alone):
+            if (near is not None and near not in _listed_in(parent)) or (
+                self._is_written.get(held) and is_meant_alone
+            ):
                 advice = f"Its values are {brief(ValueSet.of(sorted(held)))}."
                 cause = f"`{span.excerpt}` uses {written(text)}, which the variable can never hold."
                 if is_table:
@@ -126,11 +127,23 @@ def string_literals(roots: Sequence[object]) -> Iterator[tuple[tree.Literal, obj
     pending = [*reversed(roots)]
     while pending:
         parent = pending.pop()
-        for node in () if isinstance(parent, tree.Param | tree.Assert | tree.Setting) else _children(parent):
+        for node in (
+            ()
+            if isinstance(parent, tree.Param | tree.Table | tree.Assert | tree.Setting)
+            else _children(parent)
+        ):
             if not isinstance(node, tree.Literal):
                 pending.append(node)
             elif isinstance(node.value, str) and not isinstance(parent, tree.Subscript | tree.FString):
                 yield node, parent
+
+
+def _listed_in(parent: object) -> list[Value]:
+    """A collection that lists two near spellings means both. A dict's values may well repeat one badly."""
+    items: Sequence[tree.Expr] = parent.items if isinstance(parent, tree.SetOf | tree.ListOf) else ()
+    if isinstance(parent, tree.DictOf):
+        items = [key for key, _ in parent.pairs]
+    return [each.value for each in items if isinstance(each, tree.Literal)]
 
 
 def _declares_symbol(statement: tree.Statement, name: str) -> bool:

@@ -195,7 +195,7 @@ def clamp(a: Expr, lo: int, hi: int) -> Expr:
 
 def member(a: Expr, domain: Domain) -> Expr:
     if isinstance(a, Sum) and len(a.args) == 1:
-        return member(a.args[0], _preimage(domain, a.weights[0], a.offset))
+        return member(a.args[0], preimage(domain, a.weights[0], a.offset))
     possible = values_of(a)
     met = domain & possible
     if not met:
@@ -209,7 +209,7 @@ def member(a: Expr, domain: Domain) -> Expr:
     return _node(In, (a,), 0, 1, domain=met)
 
 
-def _preimage(domain: Domain, weight: int, offset: int) -> Domain:
+def preimage(domain: Domain, weight: int, offset: int) -> Domain:
     """The x for which `weight * x + offset` lies in the domain."""
     ends = [
         (lo - offset, hi - offset) if weight > 0 else (offset - hi, offset - lo)

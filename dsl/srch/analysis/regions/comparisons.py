@@ -3,11 +3,12 @@
 So `end >= start` rules out `end - start < 0`, and `count(xs) >= 1` rules out `count(xs) == 0`.
 """
 
-from collections.abc import Iterable
+import math
+from collections.abc import Iterable, Sequence
 
 from srch.problem import build
 from srch.problem.domain import Domain
-from srch.problem.expr import AtMost, Equal, Expr, In, Not
+from srch.problem.expr import AtMost, Equal, Expr, In, Not, Var
 from srch.problem.rewrite import terms_of
 
 Form = frozenset[tuple[Expr, int]]  # a sum without its constant: each term, with its weight
@@ -16,19 +17,29 @@ Form = frozenset[tuple[Expr, int]]  # a sum without its constant: each term, wit
 class Comparisons:
     """The values that some conditions leave to each sum that they test."""
 
-    def __init__(self, conditions: Iterable[Expr] = ()) -> None:
+    def __init__(self, conditions: Iterable[Expr]) -> None:
+        # Conditions are read only once a question comes about their sole variable, or about several.
+        self._unread: dict[Var | None, list[Expr]] = {}
+        for condition in conditions:
+            self._unread.setdefault(condition.sole, []).append(condition)
         self._left: dict[Form, Domain] = {}
-        for form, values in map(_as_test, conditions):
-            self._left[form] = self._left.get(form, values) & values
 
-    def rule_out(self, conditions: Iterable[Expr]) -> bool:
+    def rule_out(self, conditions: Sequence[Expr]) -> bool:
         """True only if these further conditions cannot all hold."""
-        others = Comparisons(conditions)._left
+        for condition in conditions:
+            _narrow(self._left, self._unread.pop(condition.sole, ()))
+        others: dict[Form, Domain] = {}
+        _narrow(others, conditions)
         return not all(self._left.get(form, values) & values for form, values in others.items())
 
 
+def _narrow(left: dict[Form, Domain], conditions: Iterable[Expr]) -> None:
+    for form, values in map(_as_test, conditions):
+        left[form] = left.get(form, values) & values
+
+
 def _as_test(condition: Expr) -> tuple[Form, Domain]:
-    """A condition as "this sum has one of these values". A sum and its negative get the same form."""
+    """A condition as "this sum has one of these values". All multiples of a sum get the same form."""
     test = condition.args[0] if isinstance(condition, Not) else condition
     if isinstance(test, In):
         total, values = test.args[0], test.domain
@@ -39,8 +50,7 @@ def _as_test(condition: Expr) -> tuple[Form, Domain]:
         total, values = test, Domain.between(1, 1)
     values = values & build.values_of(total) if test is condition else build.values_of(total) - values
     terms = terms_of(total)
-    values = values.shifted(-terms.pop(build.ONE, 0))
-    if terms and terms[min(terms, key=id)] < 0:
-        terms = {term: -weight for term, weight in terms.items()}
-        values = Domain.joining((-hi, -lo) for lo, hi in values.intervals)
-    return frozenset(terms.items()), values
+    offset = terms.pop(build.ONE, 0)
+    factor = math.gcd(*terms.values()) * (-1 if terms and terms[min(terms, key=id)] < 0 else 1) or 1
+    form = frozenset((term, weight // factor) for term, weight in terms.items())
+    return form, build.preimage(values, factor, offset)

@@ -16,24 +16,24 @@ Form: TypeAlias = tuple[int, ...]  # a weight for each unknown, then a constant
 System: TypeAlias = dict[Form, int]  # says that each weights . unknowns + constant <= 0
 
 _PIECEWISE = (ir.Sum, ir.Abs, ir.Min, ir.Max, ir.If, ir.AtMost, ir.Equal, ir.Not, ir.And, ir.Or, ir.Const)
-_MOST_UNKNOWNS = 8
+MOST_UNKNOWNS = 8
 _MOST_NODES = 120
 
 
-def _is_unknown(node: Expr) -> bool:
+def is_unknown(node: Expr) -> bool:
     return len(node.domain.intervals) > 2 if isinstance(node, ir.In) else not isinstance(node, _PIECEWISE)
 
 
 def _unknowns(root: Expr) -> list[Expr]:
-    return list(filter(_is_unknown, postorder([root], _is_unknown)))
+    return list(filter(is_unknown, postorder([root], is_unknown)))
 
 
 def linearly_at_most_zero(region: Region, excess: Expr) -> bool:
     """True only if `excess <= 0` throughout the region."""
     unknowns = _unknowns(excess)
     conditions = [each for each in region.conditions if set(_unknowns(each)) <= set(unknowns)]
-    nodes = postorder([*conditions, excess], _is_unknown)
-    if len(unknowns) > _MOST_UNKNOWNS or len(nodes) > _MOST_NODES:
+    nodes = postorder([*conditions, excess], is_unknown)
+    if len(unknowns) > MOST_UNKNOWNS or len(nodes) > _MOST_NODES:
         return False
     return _Pieces(region, unknowns, nodes, {*conditions, excess}).are_empty()
 
@@ -74,7 +74,7 @@ class _Pieces:
 
     def _branches(self, node: Expr) -> Iterator[tuple[Form, list[Form]]]:
         """Each form that a node may take, with the forms that are at most 0 where it does."""
-        if _is_unknown(node):
+        if is_unknown(node):
             yield self.forms[node], []
             return
         args, zero, one = [self.forms[arg] for arg in node.args], self.zero, self._constant(1)

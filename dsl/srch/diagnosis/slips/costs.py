@@ -3,21 +3,24 @@
 A search stops at the first goal that it takes, which is right only if no step further on gives cost back.
 """
 
-from contextlib import suppress
+from contextlib import AbstractContextManager
+from functools import cache
+from itertools import dropwhile
 from typing import TYPE_CHECKING
 
-from srch.analysis.effort import Effort, GaveUp
+from srch.analysis.effort import NODE, Effort
 from srch.analysis.invariants import Invariants
 from srch.analysis.regions.comparisons import Comparisons
-from srch.analysis.regions.prover import at_most_zero
+from srch.analysis.regions.outline import never_holds
+from srch.analysis.regions.prover import LISTED, at_most_zero
 from srch.analysis.regions.region import Region
 from srch.budget import Budget
 from srch.errors import ModelError
 from srch.problem import build
-from srch.problem.evaluator import Program
+from srch.problem.domain import Domain
 from srch.problem.expr import And, Expr, conjuncts, variables_of
 from srch.problem.families import templates
-from srch.problem.problem import Fault, Operator, PlanningProblem
+from srch.problem.problem import PlanningProblem
 
 if TYPE_CHECKING:
     from srch.diagnosis.slips.listing import Listing
@@ -34,16 +37,10 @@ class Costs:
     """What does not depend on the initial states is worked out once, so many starts can be tried."""
 
     def __init__(self, problem: PlanningProblem, budget: Budget) -> None:
-        allowed = problem.constraints.holds
-        comparisons, effort = Comparisons(conjuncts([allowed])), Effort(_EFFORT, budget.check)
-        self.doubts: list[tuple[Operator, Fault]] = []
-        for operator in templates(problem.operators):
-            budget.check()
-            fault = operator.negative_cost
-            if fault and not comparisons.rule_out(conjuncts([fault.when])):
-                effort.left += _EFFORT_FOR_A_STEP
-                if not _never_holds(fault.when, allowed, effort):
-                    self.doubts.append((operator, fault))
+        steps = [(each, fault) for each in templates(problem.operators) if (fault := each.negative_cost)]
+        proofs = _Proofs(problem, budget, len(steps))
+        # From the first doubt on, a short listing may settle all the steps sooner than a proof for each.
+        self.doubts = list(dropwhile(lambda step: proofs.is_impossible(step[1].when), steps))
         self._listed: Listing | None = None  # the last one that was whole
 
     def refuse_negative(self, problem: PlanningProblem, budget: Budget) -> None:
@@ -54,8 +51,8 @@ class Costs:
 
         listing = Listing(problem, budget)
         if not listing.is_whole(_FEW_STATES):
-            invariants = Invariants(problem, budget)
-            doubt = _unsettled(self.doubts, invariants)
+            proofs = _Proofs(problem, budget, len(self.doubts))
+            doubt = next((step for step in self.doubts if not proofs.is_unreachable(step[1].when)), None)
             if doubt is None:
                 return
             if not listing.is_whole(_MOST_STATES):
@@ -68,53 +65,63 @@ class Costs:
         self._listed = listing
 
 
-def _never_holds(when: Expr, allowed: Expr, effort: Effort) -> bool:
-    """By domains and preconditions, and then by the constraints too."""
-    share = Effort(effort.left // 2, effort.check)  # so that a hard step leaves some for the others
-    effort.left -= share.left
-    try:
-        everywhere = Region(share)
-        return _is_void(everywhere.where([when])) or (
-            allowed is not build.TRUE and _is_void(everywhere.where([when, allowed]))
-        )
-    except GaveUp:
+class _Proofs:
+    """Each method is True only if the condition never holds. All draw on one effort."""
+
+    def __init__(self, problem: PlanningProblem, budget: Budget, steps: int) -> None:
+        self.allowed = problem.constraints.holds
+        self.comparisons = Comparisons(conjuncts([self.allowed]))
+        self.invariants = Invariants(problem, budget)
+        self.effort = Effort(_EFFORT + _EFFORT_FOR_A_STEP * steps, budget.check)
+        self._stays_false = cache(self._is_never_brought_about)
+
+    def is_impossible(self, when: Expr) -> bool:
+        """In any state: by domains and preconditions, and then by the constraints too."""
+        self.effort.check()
+        if self.comparisons.rule_out(conjuncts([when])):
+            return True
+        is_small = Region(self.effort).size(variables_of([when])) <= LISTED
+        if not is_small and never_holds(when, self.effort):
+            return True
+        with self._attempt() as effort:
+            everywhere = Region(effort)
+            return _is_void(everywhere.where([when])) or (
+                self.allowed is not build.TRUE and _is_void(everywhere.where([when, self.allowed]))
+            )
         return False
-    finally:
-        effort.left += share.left
+
+    def is_unreachable(self, when: Expr) -> bool:
+        """From the initial states."""
+        if self.is_impossible(when) or self._stays_false(when.args[-1] if isinstance(when, And) else when):
+            return True
+        with self._attempt() as effort:
+            return _is_void(self.invariants.narrow(Region(effort).where([when])))
+        return False
+
+    def _is_never_brought_about(self, negative: Expr) -> bool:
+        """By induction: the cost is not negative at the start, and no step makes it so."""
+        problem, scope = self.invariants.problem, set(variables_of([negative]))
+        firsts = [
+            (var, Domain.between(at, at))
+            for var in problem.variables
+            if (at := problem.first[var.index]) is not None
+        ]
+        with self._attempt() as effort:
+            effort.spend(len(firsts))
+            if not _is_void(Region(effort).where([problem.initially.holds, negative], firsts)):
+                return False
+            effort.spend(NODE * len(self.invariants.cases or ()))
+            return all(
+                _is_void(case.region.where([build.negation(negative), *case.next([negative])]))
+                for case in self.invariants.cases_using(effort)
+                if not scope.isdisjoint(case.after)
+            )
+        return False
+
+    def _attempt(self) -> AbstractContextManager[Effort]:
+        """One that fails leaves some effort for the others."""
+        return self.effort.share(min(self.effort.left // 4, _EFFORT))
 
 
 def _is_void(region: Region | None) -> bool:
     return region is None or at_most_zero(region, build.all_of(region.conditions))
-
-
-def _unsettled(doubts: list[tuple[Operator, Fault]], invariants: Invariants) -> tuple[Operator, Fault] | None:
-    """The first doubt that no invariant settles."""
-    everywhere = Region(Effort(_EFFORT + _EFFORT_FOR_A_STEP * len(doubts), invariants.budget.check))
-    for doubt in doubts:
-        when = doubt[1].when
-        if not (
-            _stays_false(when, invariants, everywhere.effort) or _is_excluded(when, invariants, everywhere)
-        ):
-            return doubt
-    return None
-
-
-def _is_excluded(when: Expr, invariants: Invariants, everywhere: Region) -> bool:
-    with suppress(GaveUp):
-        return _is_void(invariants.narrow(everywhere.where([when])))
-    return False
-
-
-def _stays_false(when: Expr, invariants: Invariants, effort: Effort) -> bool:
-    """By induction: the cost is not negative at the start, and no step makes it so."""
-    negative = when.args[-1] if isinstance(when, And) else when
-    starts, scope = invariants.starts, set(variables_of([negative]))
-    if starts is None or any(Program([negative])(start)[0] for start in starts):
-        return False
-    with suppress(GaveUp):
-        return all(
-            _is_void(case.region.where([build.negation(negative), *case.next([negative])]))
-            for case in invariants.cases_using(effort)
-            if not scope.isdisjoint(case.after)
-        )
-    return False

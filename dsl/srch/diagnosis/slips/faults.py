@@ -12,6 +12,7 @@ from functools import cached_property, partial
 from srch.analysis.effort import NODE, Effort, GaveUp
 from srch.analysis.regions.comparisons import Comparisons
 from srch.analysis.regions.linear import linearly_at_most_zero
+from srch.analysis.regions.outline import never_holds
 from srch.analysis.regions.prover import LISTED
 from srch.analysis.regions.region import Region, replaced
 from srch.analysis.wording import assigned
@@ -112,7 +113,7 @@ class _Nearby:
                 self.effort.spend(NODE * len(parts))
                 if self.comparisons.rule_out(parts) or self._clashes(condition):
                     return True
-        return False
+        return never_holds(when, self.effort)
 
     def _clashes(self, condition: Expr) -> bool:
         """Try the conditions on its own variables, and then those on ever more of their neighbours."""
@@ -173,12 +174,9 @@ def _has_no_state(region: Region | None, most: int) -> bool:
     if region.size(scope) <= most:
         return not region.rows(scope)[scope[0]]
     plain = [each for each in region.conditions if len(each.args) <= _MOST_NEAR]
-    share = Effort(min(region.effort.left, _EFFORT_FOR_INEQUALITIES), region.effort.check)
-    region.effort.left -= share.left
-    try:
+    with region.effort.share(_EFFORT_FOR_INEQUALITIES) as share:
         return linearly_at_most_zero(region.using(share), build.all_of(without_globals(plain)))
-    finally:
-        region.effort.left += share.left
+    return False
 
 
 class _Search:

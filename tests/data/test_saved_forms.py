@@ -183,6 +183,11 @@ def test_the_gallery_reads_roads_as_people_mean_them(roads, cost, route, write):
     assert route(write("from,to,km,one_way\n" + roads, "roads.csv")).json["cost"] == cost
 
 
+def test_a_negative_road_is_named(gallery):
+    with pytest.raises(srch.ModelError, match=r"negative km.*Park.*-2"):
+        srch.load(gallery / "route.srch", {"roads": "from,to,km\nStation,Harbour,2\nPark,Harbour,-2"})
+
+
 def test_towns_may_be_numbers(gallery):
     params = {"roads": "from,to,km\n1,2,3", "start": 2, "finish": 1}
     assert srch.load(gallery / "route.srch", params).solve().cost == 3

@@ -137,6 +137,10 @@ def test_a_bad_table_is_refused(table, words):
         rows("name: text, hours: int, max_nights: int = 0", table)
 
 
+def test_semicolons_do_not_split_a_table_of_one_column():
+    assert rows("a: list(int)", "a\n1;2\n3;4") == [{"a": [1, 2]}, {"a": [3, 4]}]
+
+
 @pytest.mark.parametrize("table", ["a,b", []])
 def test_a_table_may_have_no_rows(table):
     assert rows("a: int", table) == []

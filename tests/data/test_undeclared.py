@@ -25,6 +25,8 @@ def shown(table, expression):
         ("Name,Max nights\na,4\nb,", 'csv(t, "name", text = ["max_nights"])["a"]["Max nights"]', '"4"'),
         ("zip\n01230\n7", "[r.zip for r in csv(t)]", '["01230", "7"]'),
         ("n\n4\n4.0\n0.50\n0", "[r.n for r in csv(t)]", "[4, 4, 0.5, 0]"),
+        ("kg,price\n1.5,1.50\n2.25,2.25", "[r.kg - r.price for r in csv(t)]", "[0, 0]"),
+        ("One way\nno", '(csv(t)[0] | {"km": 1}).one_way', '"no"'),
         ("part\n12E3\n1E5", "csv(t)[0].part", '"12E3"'),
         ("a,b\n1,1.1\n2,1.10\n3,", "[r.a for r in csv(t) if r != csv(t)[0]]", "[2, 3]"),
         (
@@ -62,7 +64,10 @@ def test_a_title_is_told_from_the_header(title):
     [
         (",1,2\n1,0,5\n2,5,0", '{"": 1, "1": 0, "2": 5}'),
         (",A\nA,x\nB,y", '{"": "A", "A": "x"}'),
-        ("a,b\n\nx,y\nz,w", '{"a": "x", "b": "y"}'),
+        ("a,b\n\nx,y\nz,y", '{"a": "x", "b": "y"}'),
+        ("a,b\nx,y\n\nz,w\nu,v", '{"a": "x", "b": "y"}'),
+        ("Printed by,Ann\n\na,b\nx,y", '{"a": "x", "b": "y"}'),
+        ("Towns\n\nname\nArad", '{"name": "Arad"}'),
         ("a,,c\nx,y,z\nu,v,w", '{"a": "x", "": "y", "c": "z"}'),
         ("a,b\nx,\ny,\nz,w", '{"a": "x", "b": ""}'),
         ("a,b\nx,n/a\ny,1\nz,2\nw,3", '{"a": "x", "b": "n/a"}'),
@@ -77,6 +82,7 @@ def test_a_header_is_not_taken_for_a_title(table, first):
     ("table", "expression", "words"),
     [
         ("a\n1.1\n2\n1.10", "csv(t)[1].a", 'Row 4 .* "1.10" .* "1.1" in row 2.*`table`'),
+        ("a,b\n1.1,2.1\n2.1,1.10", "csv(t)[0].b", 'Row 3 .* "1.10" .* "1.1" in row 2'),
         ("a\n1.1\n1.10", 'csv(t, "a")', "1.10"),
         ("a,b\n1,1\n2,2\n3,x", '[r[k] for r in csv(t) for k in ["b"]]', 'Row 4 .* "x" under "b"'),
         ("a,b\n1,1\n2,2\n3,", "values(csv(t)[0])", "Row 4 .* empty cell"),

@@ -105,3 +105,8 @@ def test_values_are_grouped_by_key():
     assert shown("[(1, 2)]", [[2, 5], [1, 6], [2, 5]], "grouped(p)") == "{2: [5, 5], 1: [6]}"
     with pytest.raises(srch.ModelError, match="pairs"):
         shown("[1]", [1], "grouped(p)")
+
+
+def test_grouped_values_may_read_variables():
+    text = "var x[1..3]: 0..1 constraint sum(g) == 1 for g in values(grouped((i % 2, x[i]) for i in 1..3))"
+    assert srch.loads(text).solve(find="count").count == 2

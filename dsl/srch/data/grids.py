@@ -185,6 +185,8 @@ def _delimiter(text: str, names: Collection[str]) -> str:
 
     if wanted and named(best := max(_DELIMITERS, key=named)):
         return best
+    if len(wanted) == 1 and wanted.intersection(map(squashed, lines)):
+        return ","  # it has one column, whose cells may hold semicolons
     # The standard library's sniffer is misled by titles and by decimal commas.
     from clevercsv import Sniffer
 

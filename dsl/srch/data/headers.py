@@ -47,9 +47,13 @@ def _is_title(grid: Grid, upper: int, lower: int) -> bool:
     )
     # A header may leave its first cell empty, as a matrix does.
     filled = _filled(title) + (title[0] == "" and "" not in title[1 : _reach(words)])
-    if not heads_numbers:
-        return 2 * filled <= _filled(words) or (filled < _filled(words) and _is_set_apart(grid, upper, lower))
-    return filled < _filled(words) or _is_set_apart(grid, upper, lower) or not _is_words(title)
+    if heads_numbers:
+        return filled < _filled(words) or _is_set_apart(grid, upper, lower) or not _is_words(title)
+    # Data repeats its values, but not the name of its column.
+    recurs = any(cell == word != "" for row in below for cell, word in zip(row, words, strict=False))
+    # An empty line further down only parts the data.
+    is_apart = _is_set_apart(grid, upper, lower) and filled + (lower > upper + 1) <= _filled(words)
+    return not recurs and (2 * filled <= _filled(words) or is_apart)
 
 
 def _is_set_apart(grid: Grid, upper: int, lower: int) -> bool:

@@ -71,3 +71,11 @@ def make_row(cells: Iterable[tuple[Value, Value]], header: Header, flaws: Mappin
     if isinstance(row, FlawedRow):
         row.flaws = flaws
     return row
+
+
+def as_joined(joined: dict[Value, Value], *sources: dict[Value, Value]) -> dict[Value, Value]:
+    """The union of some dicts, as a row if there is one among them."""
+    if not any(isinstance(source, Row) for source in sources):
+        return joined
+    flaws = {key: error for row in sources if isinstance(row, FlawedRow) for key, error in row.flaws.items()}
+    return make_row(joined.items(), Header(key for key in joined if isinstance(key, str)), flaws)

@@ -125,7 +125,7 @@ def _rename(name: str, spare: Mapping[str, str], cutoff: float) -> str:
 
 
 def _cells(grid: Grid, at: int, kind: Kind) -> list[Cell]:
-    cells = [row[at] for row in grid.rows[1:]]
+    cells = list(map(itemgetter(at), grid.rows[1:]))
     if kind.is_verbatim and grid.records is not None:
         name = squashed(grid.rows[0][at])
         for row, number in enumerate(grid.numbers[1:]):

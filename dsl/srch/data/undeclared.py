@@ -5,6 +5,7 @@ from collections.abc import Collection, Sequence
 from datetime import date, time, timedelta
 from decimal import Decimal
 from functools import partial
+from itertools import product
 
 from srch.data.cells import Cell, Flaw, quoted, squashed, text_of
 from srch.data.grids import Grid, Request, grid_of
@@ -103,6 +104,10 @@ def _rows(grid: Grid, places: dict[str, int], as_text: Collection[str], header: 
                 columns[name] = _numbers(grid, at, column, customs)
             except BadCell as failure:
                 bad_columns[name] = failure.error
+    fractions = {places[name]: _fractions(columns[name]) for name in numeric if name not in bad_columns}
+    for name in numeric:
+        if name not in bad_columns and (error := _two_spellings(grid, places[name], fractions)):
+            bad_columns[name], columns[name] = error, list(map(text_of, cells[name]))
     refuse_totals(grid, columns.values())
     return [
         make_row(
@@ -138,16 +143,13 @@ def _is_numeric(cells: Sequence[Cell]) -> bool:
 
 def _numbers(grid: Grid, at: int, cells: Sequence[Cell], customs: Customs) -> list[Value]:
     name = grid.rows[0][at]
-    as_text = f"read the column as text: `csv(..., text = [{quoted(name)}])`"
     strays = {cell for cell in set(map(text_of, cells)) if not _is_number(cell)}
     for row, cell in enumerate(cells if strays else (), 1):
         if not isinstance(cell, Flaw) and not _is_number(cell):
             cause = "a column of numbers" if cell == "" else "is not a number like the others"
-            raise BadCell(row, grid.cell_error(row, at, cause, f"Write a number, or {as_text}."))
+            raise BadCell(row, grid.cell_error(row, at, cause, f"Write a number, or {_as_text(name)}."))
     sound = ["0" if isinstance(cell, Flaw) else cell for cell in cells] if strays else cells
     values = read_column(grid, at, sound, Column(name, NAMED["number"]), customs)
-    if Decimal in map(type, values):
-        _refuse_two_spellings(grid, at, cells, values, as_text)
     if strays:
         return [
             cell.text if isinstance(cell, Flaw) else value for cell, value in zip(cells, values, strict=True)
@@ -155,17 +157,37 @@ def _numbers(grid: Grid, at: int, cells: Sequence[Cell], customs: Customs) -> li
     return values
 
 
-def _refuse_two_spellings(
-    grid: Grid, at: int, cells: Sequence[Cell], values: list[Value], as_text: str
-) -> None:
-    """`1.1` and `1.10` are one amount, but two names."""
-    first: dict[Decimal, int] = {}
-    for row, value in enumerate(values):
-        if type(value) is Decimal and value.compare_total(values[earlier := first.setdefault(value, row)]):
-            other = f"{quoted(cells[earlier])} in row {grid.numbers[earlier + 1]}"
+def _as_text(name: str) -> str:
+    return f"read the column as text: `csv(..., text = [{quoted(name)}])`"
+
+
+def _fractions(values: Sequence[Value]) -> dict[str, int]:
+    """The first row of each spelling of a fraction. A Decimal keeps its trailing zeros."""
+    found: dict[str, int] = {}
+    for row, value in enumerate(values if Decimal in map(type, values) else (), 1):
+        if type(value) is Decimal:
+            found.setdefault(f"{value:f}", row)
+    return found
+
+
+def _two_spellings(grid: Grid, at: int, fractions: dict[int, dict[str, int]]) -> ModelError | None:
+    """`1.1` and `1.10` are one amount, but two names. `fractions` has those of each column, by its place.
+
+    Another column counts if the two share a fraction, as `from` and `to` do, and the zero is no mere padding.
+    """
+    own = fractions[at]
+    is_padded = len({len(text.partition(".")[2]) for text in own}) == 1
+    if is_padded or not (zeroed := [text for text in own if text.endswith("0")]):
+        return None
+    related = [place for place, theirs in fractions.items() if not own.keys().isdisjoint(theirs)]
+    for text, place in product(zeroed, related):
+        shorter = (text[:end] for end in range(len(text.rstrip("0")), len(text)))
+        if row := next(filter(None, map(fractions[place].get, shorter)), None):
+            other = f"{quoted(grid.rows[row][place])} in row {grid.numbers[row]}"
             cause = f"is the same number as {other}, but may be another name"
-            advice = f"Declare a `table` that says whether they are `text` or `number`, or {as_text}."
-            raise BadCell(row + 1, grid.cell_error(row + 1, at, cause, advice))
+            advice = "Declare a `table` that says whether they are `text` or `number`, or "
+            return grid.cell_error(own[text], at, cause, f"{advice}{_as_text(grid.rows[0][at])}.")
+    return None
 
 
 def _keyed(grid: Grid, rows: list[Row], key: str) -> dict[Value, Row]:

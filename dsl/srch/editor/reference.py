@@ -87,7 +87,7 @@ FUNCTION_HELP = {
     "keys": "The set of keys of a dict or an array.",
     "values": "The list of values of a dict or an array.",
     "items": "The list of (key, value) pairs of a dict or an array.",
-    "grouped": "From (key, value) pairs, a dict of the list of values for each key. Constants only.",
+    "grouped": "From (key, value) pairs, a dict of the list of values for each key. The keys are constant.",
     "sorted": "An ascending list. Constants only.",
     "the": "The one element; any other number is an error. Constants only.",
     "sample": "A list of `k` distinct elements, the same for one seed on every machine.",

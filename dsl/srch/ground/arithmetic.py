@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 
+from srch.data.rows import as_joined
 from srch.errors import ModelError
 from srch.ground import limits, numbers
 from srch.ground.comparison import at_most, contains, every, negate, require_shared_kind, some
@@ -116,7 +117,7 @@ def _combine_sets(site: Site, op: Op, a: Value, b: Value) -> Value:
         return b if a is BRACES else a
     if op is Op.UNION and isinstance(a, dict) and isinstance(b, dict):
         site.check_size(len(a) + len(b))
-        return make_dict(site, [*a.items(), *b.items()])
+        return as_joined(make_dict(site, [*a.items(), *b.items()]), a, b)
     if all(isinstance(side, dict) or is_constant(side) for side in (a, b)):
         return _combine_constants(site, op, as_set(site, a, "A set"), as_set(site, b, "A set"))
 

@@ -10,6 +10,7 @@ from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from functools import cached_property
 from itertools import chain
+from operator import itemgetter
 from typing import Any
 
 from srch.data.rows import DICTS
@@ -158,7 +159,7 @@ def holds_strings(*kinds: Kind) -> bool:
 
 
 def columns_of(rows: Sequence[Sequence[Value]]) -> list[list[Value]]:
-    return [[row[at] for row in rows] for at in range(len(rows[0]))]
+    return [list(map(itemgetter(at), rows)) for at in range(len(rows[0]))]
 
 
 def is_constant(value: Value) -> bool:

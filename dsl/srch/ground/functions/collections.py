@@ -133,7 +133,7 @@ def entries(site: Site, mapping: Value) -> tuple[Sequence[Value], Sequence[Value
 
 
 def grouped(site: Site, pairs: Value) -> Value:
-    found = constants(site, pairs, "`grouped`")
+    found = elements(site, pairs)
     if not set(map(type, found)) <= {tuple, list} or not set(map(len, found)) <= {2}:
         advice = "Give it pairs, as in `grouped((job.machine, job.name) for job in jobs)`."
         raise site.error(f"`{site.span.excerpt}` needs (key, value) pairs.", advice)

@@ -24,6 +24,7 @@ from random_models.terms import (
     strict,
     subscript,
 )
+from random_models.times import timed
 from random_models.variables import UNIVERSE, random_values
 
 DECIMALS = [Decimal(text) for text in ["0.5", "0.1", "1.25", "2.0", "0.3"]]
@@ -250,7 +251,7 @@ class Scope:
 
     def function(self, depth):
         a = self.term("int", depth)
-        match self.rng.choice(["abs", "-", "min", "max", "**", "isqrt", "round", "coordinate"]):
+        match self.rng.choice(["abs", "-", "min", "max", "**", "isqrt", "round", "coordinate", "timed"]):
             case "abs":
                 return call("abs", abs, a)
             case "-":
@@ -262,6 +263,8 @@ class Scope:
                 return call("isqrt", lambda n: terms.require(n >= 0) or math.isqrt(n), self.natural(depth))
             case "round":
                 return call("round", lambda n: math.floor(n + Decimal("0.5")), self.decimal(a))
+            case "timed":
+                return timed(self, a)
             case "coordinate":
                 return replace(
                     subscript(self.term("point", depth), literal(self.rng.randrange(2))), live=False
@@ -280,7 +283,8 @@ class Scope:
             return call(name, lambda xs: sum(listed(xs)), items)
         best = {"min": min, "max": max}[name]
         template = name + "({}, default = {})"
-        return strict("atom", template, lambda xs, d: best(listed(xs), default=d), items, self.leaf("int"))
+        term = strict("atom", template, lambda xs, d: best(listed(xs), default=d), items, self.leaf("int"))
+        return replace(term, live=items.live)  # the default may go unused
 
     def point(self, depth):
         if self.chance(0.4):

@@ -113,13 +113,17 @@ def _locate_tuple(site: Site, book: Codebook, value: tuple[Value, ...]) -> Expr:
     """A table with one key for each element: an integer stands for itself, anything else has a code."""
     kind = kind_of(value)
     if kind not in book.derived:
-        rows = _of_kind(book, kind)
-        places = book.columns if rows is book.code else columns_of(list(rows))
+        # A long book of one kind is not indexed by its tuples unless those are the table's keys.
+        some = None if len(book.kinds) == 1 else _of_kind(book, kind)
+        places = book.columns if some is None else columns_of(list(some))
         books = [None if set(map(type, column)) <= {int, bool} else Codebook(column) for column in places]
         if any(books) or len(places) == 1:
             coded = [map(b.code.__getitem__, c) if b else c for b, c in zip(books, places, strict=True)]
             keys = zip(*coded, strict=True) if len(places) > 1 else coded[0]
-            rows = dict(zip(keys, rows.values(), strict=True))
+            codes = range(len(book.values)) if some is None else some.values()
+            rows: Mapping[Value, int] = dict(zip(keys, codes, strict=True))
+        else:
+            rows = _of_kind(book, kind)
         book.derived[kind] = books, build.table(rows, -1)
     books, table = book.derived[kind]
     parts = [
@@ -177,7 +181,8 @@ class _Choices:
             codes = values
             if self.kinds != [NUMBER]:
                 self.book = Codebook(values)
-                codes = list(map(self.book.code.__getitem__, values))
+                all_differ = len(self.book.values) == len(values)
+                codes = range(len(values)) if all_differ else list(map(self.book.code.__getitem__, values))
             elif (types := set(map(type, values))) != {int}:
                 self.type = Decimal if Decimal in types else bool if types == {bool} else int
                 distinct = set(values)

@@ -4,6 +4,7 @@ import json
 import os
 import subprocess
 import sys
+from contextlib import ExitStack
 from decimal import Decimal
 from pathlib import Path
 from typing import NamedTuple
@@ -38,6 +39,15 @@ def one_child():
 
     with keeping_children():
         yield
+
+
+@pytest.fixture
+def force():
+    """Send the rest of the test down some of the paths that `srch.paths` lists."""
+    from srch.paths import forcing
+
+    with ExitStack() as stack:
+        yield lambda *paths: stack.enter_context(forcing(*paths))
 
 
 @pytest.fixture

@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from copy import copy
 from decimal import Decimal
 from functools import cached_property
 from numbers import Real
@@ -10,7 +11,7 @@ from numbers import Real
 import psutil
 
 from srch import memory
-from srch.errors import Interrupted, LimitReached, UsageError
+from srch.errors import Interrupted, LimitReached, OutOfMemory, OutOfTime, UsageError
 
 Progress = Mapping[str, object]
 
@@ -29,7 +30,7 @@ _TRY_LESS = "try another solver or a smaller problem."
 
 
 def out_of_time(seconds: float) -> LimitReached:
-    return LimitReached(
+    return OutOfTime(
         f"The time limit of {seconds:g} s was reached.", "Raise the limit, or try another solver."
     )
 
@@ -38,7 +39,7 @@ def out_of_memory(limit: float, is_default: bool = False) -> LimitReached:
     advice = (
         f"That is most of what is free: {_TRY_LESS}" if is_default else f"Raise the limit, or {_TRY_LESS}"
     )
-    return LimitReached(f"The memory limit of {limit / _MB:.0f} MB was reached.", advice)
+    return OutOfMemory(f"The memory limit of {limit / _MB:.0f} MB was reached.", advice)
 
 
 class Budget:
@@ -88,8 +89,8 @@ class Budget:
         self._next_reading = self._next_progress = self.started
         self._progress: Progress = {}
         self._overtime = self._grace_ends = 0.0
-        # The cause and advice of a limit that struck between checks. Work left half done must not go on.
-        self.halted: tuple[str, str] | None = None
+        # A limit that struck between checks. Work left half done must not go on.
+        self.halted: LimitReached | None = None
 
     def lift(self) -> None:
         """Make way, once the work is over, for showing its answer. Each limit gains a last bit."""
@@ -141,11 +142,11 @@ class Budget:
         if wanted > self.byte_limit * (_DRAWING_MEMORY if self.lifted else 1):
             return out_of_memory(self.byte_limit, is_default=self.megabytes is None)
         if size > self.addresses_left():
-            return LimitReached("The memory that `ulimit -v` allows is used up.", f"Raise it, or {_TRY_LESS}")
+            return OutOfMemory("The memory that `ulimit -v` allows is used up.", f"Raise it, or {_TRY_LESS}")
         if wanted > _SMALL and not self.lifted and size + abs(used - self._cleared) > _GROWTH_UNASKED:
             if size > memory.spare_bytes():
                 advice = f"Run less at once, or {_TRY_LESS}"
-                return LimitReached("The machine has no more memory free.", advice)
+                return OutOfMemory("The machine has no more memory free.", advice)
             self._cleared = used
         return None
 
@@ -165,7 +166,7 @@ class Budget:
             if self.interrupted:
                 raise Interrupted(CTRL_C)
             if self.halted:
-                raise LimitReached(*self.halted)
+                raise copy(self.halted)
             if self.seconds is not None and now - self.started >= self.seconds + self._overtime:
                 raise out_of_time(self.seconds)
             if self.check_more:

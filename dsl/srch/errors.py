@@ -3,6 +3,7 @@
 import errno
 import os
 from collections.abc import Iterable
+from enum import StrEnum
 from typing import NamedTuple
 
 
@@ -75,12 +76,46 @@ class InternalError(SrchError):
     """srch caught itself out, as when an answer fails its replay."""
 
 
+class Stop(StrEnum):
+    """Why a run ended before it had answered its question in full."""
+
+    TIME = "time"
+    MEMORY = "memory"
+    INTERRUPT = "interrupt"
+    HORIZON = "horizon"  # it looked no further than a horizon or a depth limit
+    REFUSAL = "refusal"  # the solver does not take this model, option or question
+    EFFORT = "effort"  # the solver gave up, as local search does
+    CRASH = "crash"  # a process or a cluster was lost
+
+
 class LimitReached(SrchError):
-    """Time or memory ran out. Solvers turn this into their best answer so far."""
+    """The work stops short, for the reason `stop`. Solvers turn this into their best answer so far."""
+
+    stop = Stop.EFFORT
+
+
+class OutOfTime(LimitReached):
+    stop = Stop.TIME
+
+
+class OutOfMemory(LimitReached):
+    stop = Stop.MEMORY
 
 
 class Interrupted(LimitReached):
-    """The user pressed Ctrl-C."""
+    stop = Stop.INTERRUPT
+
+
+class HorizonReached(LimitReached):
+    stop = Stop.HORIZON
+
+
+class Refused(LimitReached):
+    stop = Stop.REFUSAL
+
+
+class Crashed(LimitReached):
+    stop = Stop.CRASH
 
 
 def as_srch_error(error: Exception) -> SrchError:
@@ -88,7 +123,7 @@ def as_srch_error(error: Exception) -> SrchError:
     if isinstance(error, SrchError):
         return error
     if _is_out_of_memory(error):
-        return LimitReached("The machine ran out of memory.", "Try another solver or a smaller problem.")
+        return OutOfMemory("The machine ran out of memory.", "Try another solver or a smaller problem.")
     if os.environ.get("SRCH_TRACEBACK"):
         import traceback
 

@@ -144,9 +144,7 @@ def test_it_is_silent_changes_nothing_and_lets_python_exit(gallery):
     assert (ran.returncode, ran.stdout, ran.stderr) == (0, "", "")
 
 
-def test_threads_on_one_model_and_on_several(gallery):
-    from srch.native.pace import Speed, speed
-
+def test_threads_on_one_model_and_on_several(gallery, force):
     hanoi, queens = (srch.load(gallery / name) for name in ("hanoi.srch", "queens.srch"))
     five = hanoi.with_params({"n": 5})
     states = [step.state for step in five.solve().plan]
@@ -160,8 +158,9 @@ def test_threads_on_one_model_and_on_several(gallery):
         lambda at: bool(states[at].show()) and len(five.space.successors(states[at])) == 3,
     ]
 
+    force("native")
+
     def work(at):
-        speed.set(Speed.NATIVE)
         return jobs[at % len(jobs)](at)
 
     with ThreadPoolExecutor(6) as pool:

@@ -6,9 +6,9 @@ from decimal import Decimal
 import pytest
 
 import srch
-from srch.problem.outcome import Outcome, Plan, Status
-from srch.problem.problem import ConstraintProblem, PlanningProblem
-from srch.solvers import SOLVERS, Solver
+from srch.problem.outcome import Outcome, Plan
+from srch.problem.problem import Kind
+from srch.solvers import SOLVERS, Proves, Solver
 
 SHOP = """
 param price = 0.1
@@ -79,21 +79,22 @@ GOOD = Plan((0, 0), [0, 1])
 @pytest.mark.parametrize(
     ("text", "find", "outcome"),
     [
-        (SHOP, "one", Outcome(Status.OPTIMAL, answers=[GOOD], cost=2)),
-        (SHOP, "one", Outcome(Status.OPTIMAL, answers=[Plan((0, 0), [0])], cost=1)),
-        (SHOP, "one", Outcome(Status.OPTIMAL, answers=[Plan((0, 0), [0, 0, 1])], cost=4)),
-        (SHOP, "one", Outcome(Status.OPTIMAL, answers=[Plan((1, 0), [1])], cost=2)),
-        (SHOP, "one", Outcome(Status.OPTIMAL, cost=3)),
-        (SHOP, "all", Outcome(Status.OPTIMAL, answers=[GOOD, GOOD], cost=3, count=2)),
-        (SHOP, "all", Outcome(Status.OPTIMAL, answers=[GOOD], cost=3, count=2)),
-        (PAIR, "one", Outcome(Status.SOLVED, answers=[(2, 2)])),
-        (PAIR, "all", Outcome(Status.SOLVED, answers=[(1, 2), (3, 4)], count=2)),
+        (SHOP, "one", Outcome(answers=[GOOD], cost=2, bound=2)),
+        (SHOP, "one", Outcome(answers=[Plan((0, 0), [0])], cost=1, bound=1)),
+        (SHOP, "one", Outcome(answers=[Plan((0, 0), [0, 0, 1])], cost=4, bound=4)),
+        (SHOP, "one", Outcome(answers=[Plan((1, 0), [1])], cost=2, bound=2)),
+        (SHOP, "one", Outcome(cost=3, bound=3)),
+        (SHOP, "all", Outcome(answers=[GOOD, GOOD], cost=3, bound=3, count=2, is_exhaustive=True)),
+        (SHOP, "all", Outcome(answers=[GOOD], cost=3, bound=3, count=2, is_exhaustive=True)),
+        (PAIR, "one", Outcome(answers=[(1, 2)], is_exhaustive=True)),
+        (PAIR, "one", Outcome(answers=[(2, 2)])),
+        (PAIR, "all", Outcome(answers=[(1, 2), (3, 4)], count=2, is_exhaustive=True)),
     ],
     ids=lambda value: "" if value in (SHOP, PAIR) else None,
 )
 def test_a_wrong_answer_never_reaches_the_user(monkeypatch, text, find, outcome):
-    entries = dict.fromkeys([PlanningProblem, ConstraintProblem], lambda *_: outcome)
-    monkeypatch.setitem(SOLVERS, "liar", Solver("liar", "", "", entries))
+    entries = dict.fromkeys(Kind, lambda *_: outcome)
+    monkeypatch.setitem(SOLVERS, "liar", Solver("liar", "", Proves.OPTIMUM, entries))
     with pytest.raises(srch.InternalError):
         srch.loads(text).solve("liar", find=find)
 

@@ -8,13 +8,13 @@ import pytest
 import srch
 from differential.judge import Told, judge
 from random_models import ENDLESS, constraint_model, planning_model
+from search.support import INCOMPLETE, SEARCHERS
 from srch.child import keeping_children
-from srch.search import ALGORITHMS
 from srch.solvers import SOLVERS
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "20"))
-SEARCHERS = [name for name in ALGORITHMS if name != "auto"]
-CONSTRAINT_SOLVERS = [name for name in SOLVERS if name not in ALGORITHMS]
+NAMED_SEARCHERS = [name for name in SEARCHERS if name != "auto"]
+CONSTRAINT_SOLVERS = [name for name in SOLVERS if name not in SEARCHERS]
 
 
 def seeds(name):
@@ -37,14 +37,14 @@ def test_planning_models(name):
             print(truth.text)
             model, listable = srch.loads(truth.text), truth.count != ENDLESS and truth.count <= 200 and at % 2
             questions = ["one", "all" if listable else "count"]
-            for find in questions if SOLVERS[name].complete else questions[: truth.solvable]:
+            for find in questions if name not in INCOMPLETE else questions[: truth.solvable]:
                 told.append(judge(truth, model, name, find, horizon=16, threads=1, time_limit=5))
                 # To prove that there is no plan is to examine every state, or to see that none can be a goal.
                 assert told[-1] is not Told.VERDICT or truth.solvable or not truth.fault
     assert told.count(Told.NOTHING) <= 0.3 * len(told)
 
 
-@pytest.mark.parametrize("name", SEARCHERS)
+@pytest.mark.parametrize("name", NAMED_SEARCHERS)
 def test_constraint_models(name):
     for seed in seeds(name):
         truth = constraint_model(seed)

@@ -6,17 +6,17 @@ from itertools import count
 import pytest
 
 import srch
+from search.support import INCOMPLETE, SEARCHERS
 from srch.bridges import unrolling
 from srch.bridges.unrolling import allowance
 from srch.budget import Budget
 from srch.child import keeping_children
 from srch.errors import ModelError
-from srch.search import ALGORITHMS
 from srch.solvers import SOLVERS
 
-ALL = [name for name in SOLVERS if name not in ALGORITHMS]
-COMPLETE = [name for name in ALL if SOLVERS[name].complete]
-LOCAL = [name for name in ALL if not SOLVERS[name].complete]
+ALL = [name for name in SOLVERS if name not in SEARCHERS]
+COMPLETE = [name for name in ALL if name not in INCOMPLETE]
+LOCAL = [name for name in ALL if name in INCOMPLETE]
 
 FLY_OR_WALK = """
     param fare = 13

@@ -92,11 +92,11 @@ def test_dearer_answers_and_bad_heuristics_are_no_disagreement(command, write, i
 
 
 def test_a_false_proof_is_named(command, write, in_process, monkeypatch):
-    from srch.problem.outcome import Outcome, Status
-    from srch.problem.problem import PlanningProblem
-    from srch.solvers import SOLVERS, Solver
+    from srch.problem.outcome import Outcome
+    from srch.problem.problem import Kind
+    from srch.solvers import SOLVERS, Proves, Solver
 
-    liar = Solver("liar", "", "", {PlanningProblem: lambda *_: Outcome(Status.UNSOLVABLE)})
+    liar = Solver("liar", "", Proves.OPTIMUM, {Kind.PLANNING: lambda *_: Outcome(is_exhaustive=True)})
     monkeypatch.setitem(SOLVERS, "liar", liar)
     line = "compare", write(DETOUR), "-s", "ucs,liar"
     ran = command(*line)

@@ -13,7 +13,6 @@ import srch
 from srch.cluster import connection, joined, worker
 from srch.constraints.backtracking import run, sharing
 from srch.search import subtrees
-from srch.search.kernels import deepening
 
 FIFTEEN = {
     "start": [[14, 1, 9, 6], [4, 8, 12, 5], [7, 2, 3, 0], [10, 11, 13, 15]],  # Korf's twelfth: 45 moves
@@ -22,12 +21,12 @@ FIFTEEN = {
 
 
 @pytest.fixture
-def eager(monkeypatch):
+def eager(monkeypatch, force):
     """Share even small problems."""
-    monkeypatch.setattr(run, "SHARED_AFTER", 200)
-    monkeypatch.setattr(subtrees, "SHARED_AFTER", 0)
+    monkeypatch.setattr(run, "_SHARED_AFTER", 200)
+    monkeypatch.setattr(subtrees, "_SHARED_AFTER", 0)
     monkeypatch.setattr(subtrees, "_TASKS_A_WORKER", 4)
-    monkeypatch.setattr(deepening, "MOST_REMEMBERED", 0)
+    force("forgetful")
 
 
 def work(result):

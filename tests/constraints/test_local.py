@@ -10,20 +10,21 @@ from random_models import constraint_model
 from srch.budget import Budget
 from srch.constraints import local
 from srch.constraints.local.moves import Moves
-from srch.constraints.local.numbers import Chance
 from srch.constraints.local.structure import structure_of
 from srch.constraints.lowering import narrowed
 from srch.errors import Source
 from srch.ground import ground
-from srch.native.pace import Speed, speed
+from srch.native.chance import Chance
+from srch.paths import forcing
 from srch.problem import build
 from srch.problem.domain import INT_MAX, INT_MIN, Domain
 from srch.problem.evaluator import AssignmentJudge, Program
 from srch.problem.outcome import Options, Question, Status
 from srch.problem.rewrite import substitute
+from srch.solvers import SOLVERS
 from srch.syntax import parse
 
-every_algorithm = pytest.mark.parametrize("algorithm", local.SEARCHERS)
+every_algorithm = pytest.mark.parametrize("algorithm", ["min-conflicts", "anneal", "genetic"])
 
 # Every kind of move and of operation.
 MEDLEY = """
@@ -51,7 +52,7 @@ def gallery(name):
 
 def solved(problem, algorithm, seed=0):
     """The outcome, once the judge has accepted it."""
-    outcome = local.solve(problem, algorithm, Options(seed=seed), Budget())
+    outcome = SOLVERS[algorithm].solve(problem, Options(seed=seed), Budget())
     assert outcome.status is (Status.SOLVED if outcome.answers else Status.UNKNOWN)
     assert outcome.answers or outcome.reason
     for answer in outcome.answers:
@@ -66,10 +67,8 @@ def random_problems(count):
 
 
 @pytest.fixture
-def in_python():
-    token = speed.set(Speed.PYTHON)
-    yield
-    speed.reset(token)
+def in_python(force):
+    force("python")
 
 
 def test_the_network_agrees_with_the_evaluator_after_any_moves():
@@ -130,10 +129,9 @@ def test_both_speeds_give_the_same_outcome(algorithm, monkeypatch):
     monkeypatch.setattr(local, "_PATIENCE", 3000)
     monkeypatch.setattr(local, "_PATIENCE_A_VARIABLE", 0)
     outcomes = []
-    for each in Speed.PYTHON, Speed.NATIVE:
-        token = speed.set(each)
-        outcomes.append(solved(grounded(MEDLEY), algorithm, seed=5))
-        speed.reset(token)
+    for each in "python", "native":
+        with forcing(each):
+            outcomes.append(solved(grounded(MEDLEY), algorithm, seed=5))
     assert outcomes[0] == outcomes[1]
     assert outcomes[0].answers
 
@@ -179,7 +177,7 @@ def test_the_widest_domains_are_searched(algorithm):
 def test_it_proves_nothing_and_does_not_count(algorithm):
     pigeons = grounded("var hole[1..3]: 1..2 constraint alldifferent(hole)")
     assert "cannot prove" in solved(pigeons, algorithm).reason
-    outcome = local.solve(gallery("queens"), algorithm, Options(Question.COUNT), Budget())
+    outcome = SOLVERS[algorithm].solve(gallery("queens"), Options(Question.COUNT), Budget())
     assert outcome.status is Status.UNKNOWN and "cannot count" in outcome.reason
 
 
@@ -190,6 +188,6 @@ def test_seeds_differ():
 def test_a_limit_keeps_the_best_so_far():
     problem, budget = grounded(MEDLEY), Budget()
     budget.on_progress = lambda progress: setattr(budget, "interrupted", "best" in progress)
-    outcome = local.solve(problem, "anneal", Options(), budget)
+    outcome = SOLVERS["anneal"].solve(problem, Options(), budget)
     assert outcome.status is Status.SOLVED and "Ctrl-C" in outcome.reason
     assert AssignmentJudge(problem).replay(outcome.answers[0]) == outcome.cost

@@ -26,7 +26,7 @@ NONE = "var x[1..5]: 1..4 constraint x[a] != x[b] for a in 1..5 for b in 1..5 if
 @pytest.mark.parametrize("solver", ["backtrack:forward-checking", "ac3", "ac3:least-constraining"])
 @pytest.mark.parametrize(("text", "count"), [(QUEENS, 4), (WIDE, 303), (TIED, 155), (NONE, 0)])
 def test_threads_count_the_same(text, count, solver, monkeypatch, tmp_path):
-    monkeypatch.setattr(run, "SHARED_AFTER", 0)
+    monkeypatch.setattr(run, "_SHARED_AFTER", 0)
     (tmp_path / "m.srch").write_text(text)
     model = srch.load(tmp_path / "m.srch")
     alone, shared = (model.solve(solver, find="count", threads=threads) for threads in (1, 2))
@@ -51,7 +51,7 @@ def test_parts_that_are_cut_anywhere_agree_with_brute_force(after, monkeypatch):
     parts, search_part = [], sharing.search_part
     monkeypatch.setattr(sharing, "search_part", lambda *task: parts.append(1) or search_part(*task))
     monkeypatch.setattr(Options, "remote_for", lambda _, problem: Neighbours(problem))
-    monkeypatch.setattr(run, "SHARED_AFTER", after)
+    monkeypatch.setattr(run, "_SHARED_AFTER", after)
     monkeypatch.setattr(pace, "_SLICE", 0)
     monkeypatch.setattr(pace, "_PATIENCE", float("inf"))
     cases = [*problems(4), *((seed, Generator(seed).problem()) for seed in range(after, after + 12))]

@@ -4,10 +4,10 @@ import re
 from enum import StrEnum
 
 from random_models import ENDLESS, PlanningModel
+from search.support import INCOMPLETE
 from srch.errors import ModelError
 from srch.problem.outcome import Status
 from srch.problem.values import written
-from srch.solvers import SOLVERS
 
 
 class Told(StrEnum):
@@ -48,7 +48,7 @@ def judge(truth, model, solver, find="one", streamed=False, **options):
         assert find == "one", "it counted answers that it has not proved best"
         return Told.ANSWER
     is_proof = result.status is not Status.SOLVED or find != "one"
-    assert SOLVERS[result.solver].complete or not is_proof, "an incomplete method claims a proof"
+    assert result.solver not in INCOMPLETE or not is_proof, "an incomplete method claims a proof"
     proved = Status.SOLVED if truth.cost is None else Status.OPTIMAL
     assert result.status is (proved if truth.solvable else Status.UNSOLVABLE), f"it says {result.status}"
     assert result.cost == truth.cost, f"its optimum is {result.cost}, not {truth.cost}"

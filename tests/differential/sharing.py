@@ -6,7 +6,7 @@ import pytest
 
 from srch.bridges import assigning
 from srch.bridges.unrolling import planner, system
-from srch.search import attempt
+from srch.search import memo
 
 
 def _once(make, *arguments):
@@ -24,20 +24,18 @@ def _once(make, *arguments):
 def _generated_once(generate):
     made = {}
 
-    def model_of(problem, budget, estimate):
-        if id(problem) not in made or made[id(problem)]._fault[0]:  # a fault stays noted in the code
+    def compiled(problem, budget):
+        if id(problem) not in made or made[id(problem)].fault[0]:  # a fault stays noted in the code
             made[id(problem)] = generate(problem, budget)
-        model = made[id(problem)].reused(problem, budget)
-        model.estimate = model.estimator(estimate) if estimate else None
-        return model
+        return made[id(problem)].reused(problem, budget)
 
-    return model_of
+    return compiled
 
 
 @contextmanager
 def sharing():
     with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(attempt, "Model", _generated_once(attempt.Model))
+        patch.setattr(memo, "CompiledProblem", _generated_once(memo.CompiledProblem))
         for module, name in (assigning, "Translation"), (planner, "Relaxation"), (system, "to_goals"):
             patch.setattr(module, name, _once(getattr(module, name), lambda: None))
         for name in "to_faults", "to_faulty_starts":

@@ -12,7 +12,7 @@ from search.support import running
 from srch.problem.families import Operators
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "80"))
-LIFTED = {"ground.lifting.WORTHWHILE": 1, "search.model.successors.MOST_WRITTEN_OUT": 0}
+LIFTED = {"ground.lifting.WORTHWHILE": 1, "search.compiled.successors.MOST_WRITTEN_OUT": 0}
 
 
 def test_families_mean_what_their_members_do():

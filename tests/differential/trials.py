@@ -16,10 +16,9 @@ from differential.thresholds import drawn, lowered
 from random_models import ENDLESS, PlanningModel, constraint_model, planning_model
 from random_models.wide_constraint import wide_constraint_model
 from random_models.wide_planning import wide_planning_model
-from search.support import running
+from search.support import INCOMPLETE, RELAXATIONS, SEARCHERS, running
 from srch.api.inputs.settings import SETTINGS
 from srch.errors import ModelError
-from srch.search import ALGORITHMS, RELAXATIONS
 from srch.solvers import SOLVERS
 
 WRONG = "wrong"
@@ -65,9 +64,9 @@ def truth_of(seed):
 def runs(seed, solvers=SOLVERS):
     """Judge each of these solvers on the seed's model."""
     rng, truth = Random(f"trial {seed}"), truth_of(seed)
-    thresholds = {} if style_of(seed) == "wide" else drawn(rng)
+    thresholds = () if style_of(seed) == "wide" else drawn(rng)
     speeds = _speeds(seed, rng)
-    with lowered(thresholds), watching_children(), sharing() if seed % 14 > 1 else nullcontext():
+    with lowered(*thresholds), watching_children(), sharing() if seed % 14 > 1 else nullcontext():
         try:
             model = srch.loads(truth.text)
         except Exception as error:
@@ -82,7 +81,7 @@ def runs(seed, solvers=SOLVERS):
 def _speeds(seed, rng):
     """The solvers that are not held to plain Python."""
     if style_of(seed) == "wide" and is_planning(seed):
-        return {name: "native" for name in ("auto", *ALGORITHMS) if rng.random() < 0.05}
+        return {name: "native" for name in ("auto", *SEARCHERS) if rng.random() < 0.05}
     if style_of(seed) == "wide":
         return {"auto": "adaptive"} | {name: "native" for name, share in _BUILT_IN if rng.random() < share}
     is_compiled = rng.random() < _NATIVE_SHARES[is_small(seed)]
@@ -113,6 +112,10 @@ def _options(truth, solver, rng):
         "heuristic": [None, None, None, "none", "auto", "auto", *RELAXATIONS, *declared, *declared],
         "weight": [None] * 8 + [2, Decimal("1.25")],
         "depth_limit": [None] * 15 + [rng.randrange(5)],
+        "ties": [None] * 6 + ["name", "first", "last"],
+        "width": [1, 2, None],
+        "sideways": [0, 2, None],
+        "restarts": [0, 3],
         "horizon": [rng.choice([2, 4, 6, 6, 8])],
         "forward_checking": [False, True, True],
         "variable_order": [None, None, "declared", "most-constrained", "degree"],
@@ -120,11 +123,11 @@ def _options(truth, solver, rng):
         "threads": [1] * 8 + [2, 12 if solver == "cpsat" else 1],  # with many, CP-SAT runs other searches
         "seed": [rng.randrange(1000)],
     }
-    read = [each.field for each in SETTINGS if each.is_read_by(solver) and each.field in choices]
+    read = [each.field for each in SETTINGS if SOLVERS[solver].heeds(each.field) and each.field in choices]
     options = {field: rng.choice(choices[field]) for field in read}
-    if solver in ALGORITHMS and rng.random() < 0.02:
+    if solver in SEARCHERS and rng.random() < 0.02:
         options["trace"] = True
-    if SOLVERS[solver].complete and solver not in ("dfs", "greedy") and rng.random() < 0.3:
+    if solver not in INCOMPLETE and solver not in ("dfs", "greedy") and rng.random() < 0.3:
         is_short = truth.count == ENDLESS or truth.count <= _MOST_LISTED
         options["find"] = "all" if is_short and rng.random() < 0.6 else "count"
         options["streamed"] = options["find"] == "all" and rng.random() < 0.3

@@ -44,7 +44,7 @@ def test_a_family_behaves_as_its_instances(name, seed, monkeypatch):
     text = model(OPERATORS[name], seed)
     was_lifted, *plain = behaviour(text)
     monkeypatch.setattr("srch.ground.lifting.WORTHWHILE", 2)
-    monkeypatch.setattr("srch.search.model.successors.MOST_WRITTEN_OUT", 0)
+    monkeypatch.setattr("srch.search.compiled.successors._MOST_WRITTEN_OUT", 0)
     assert not was_lifted
     assert behaviour(text) == (True, *plain)
 

@@ -10,10 +10,11 @@ from contextlib import contextmanager
 
 import pytest
 
-from search.support import running
 from srch import native
-from srch.native import jit, pace, translate
+from srch.native import jit, translate
+from srch.native.arrays import Column
 from srch.native.program import address
+from srch.paths import forcing
 
 
 class OutOfBounds(BaseException):
@@ -39,8 +40,9 @@ def checked():
             self.begin(good)
 
         def element(self, array, index):
-            base, at = self.dynamic(self.value(array)), self.integer(index)
-            places.append(f"{self.function.__qualname__}: {ast.unparse(array)}[{ast.unparse(index)}]")
+            base, at = self.value(array), self.integer(index)
+            base = self.dynamic(self.attribute(base, "cells") if isinstance(base, Column) else base)
+            places.append(f"{self.scope.function.__qualname__}: {ast.unparse(array)}[{ast.unparse(index)}]")
             length = self.emit(f"load i64, ptr {self.emit(f'getelementptr i64, ptr {base.operand}, i64 1')}")
             self.leave_if(self.emit(f"icmp uge i64 {at}, {length}"), f"store i64 {len(places) - 1}, {flag}")
             kind, start = f"i{8 * native.BYTES[base.element]}", self.emit(f"load ptr, ptr {base.operand}")
@@ -56,7 +58,11 @@ def checked():
 
     class Compiled(jit.Compiled):
         def __init__(self, function, *_):
-            kernels.add(function.__qualname__)
+            kernels.add(
+                f"{type(function.__self__).__name__}.{function.__name__}"
+                if hasattr(function, "__self__")
+                else function.__qualname__
+            )
             super().__init__(function, level=0)
 
         def __call__(self, *arguments):
@@ -65,7 +71,7 @@ def checked():
                 raise OutOfBounds(places[fault[0]])
             return result
 
-    with pytest.MonkeyPatch.context() as patch, running(pace.Speed.NATIVE):
+    with pytest.MonkeyPatch.context() as patch, forcing("native"):
         patch.setattr(translate, "_Function", Function)
         patch.setattr(jit, "address", header)
         patch.setattr(jit, "Compiled", Compiled)

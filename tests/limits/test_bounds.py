@@ -8,12 +8,12 @@ import pytest
 import srch
 from limits.checked import OutOfBounds, checked
 from random_models import constraint_model, planning_model
+from search.support import SEARCHERS
 from srch.errors import ModelError
 from srch.native import I64, jit, zeros
-from srch.search import ALGORITHMS
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "1"))
-SEARCHES = [*ALGORITHMS[1:], "astar:auto", "astar:lmcut", "greedy:ff", "bfs:tree-search:depth-limit=3"]
+SEARCHES = [*SEARCHERS[1:], "astar:auto", "astar:lmcut", "greedy:ff", "bfs:tree-search:depth-limit=3"]
 OTHERS = ["backtrack", "ac3", "min-conflicts", "anneal", "genetic"]
 
 EDGES = {

@@ -11,7 +11,19 @@ from typing import Final
 import pytest
 
 from srch import native
-from srch.native import inline, load, popcount, prefetch, shift_right, trailing_zeros, wrap, zeros
+from srch.budget import Budget
+from srch.native import (
+    in_registers,
+    inline,
+    load,
+    popcount,
+    prefetch,
+    shift_right,
+    trailing_zeros,
+    wrap,
+    zeros,
+)
+from srch.native.arrays import Column
 from srch.native.jit import Compiled
 from srch.native.program import TranslationError
 
@@ -160,3 +172,41 @@ print((in_use_after([*range(6, 22), *range(1, 9, 2)]) - before) // 20)
 """
     one_arena = {**os.environ, "GLIBC_TUNABLES": "glibc.malloc.tcache_count=0:glibc.malloc.arena_max=1"}
     assert int(subprocess.check_output([sys.executable, "-c", program], env=one_arena)) < 8000
+
+
+class Evens:
+    def __init__(self):
+        self.cells = Column(native.I64)
+        self.cells.widen(8, Budget())
+        self.total = 0
+
+    def below(self, end):
+        for number in range(100):
+            if number >= end:
+                return
+            if number % 2 == 0:
+                yield number
+
+    def twice(self, end):
+        yield from self.below(end)
+        yield from self.below(end)
+
+    @in_registers
+    def run(self, end, skipped, last):
+        for number in self.twice(end):
+            if number == skipped:
+                continue
+            if number == last:
+                break
+            if self.total > 40:
+                return -1
+            self.cells[number % 8] += 1
+            self.total += number
+        return self.total
+
+
+@pytest.mark.parametrize("arguments", [(0, 0, 0), (7, 2, 9), (7, 2, 4), (30, 1, 1)])
+def test_generators_and_columns_mean_what_they_do_in_python(arguments):
+    plain, compiled = Evens(), Evens()
+    assert Compiled(compiled.run)(*arguments) == plain.run(*arguments)
+    assert (compiled.total, compiled.cells.cells) == (plain.total, plain.cells.cells)

@@ -1,13 +1,18 @@
-from contextlib import contextmanager
+from contextlib import nullcontext
 
-from srch import search
 from srch.budget import Budget
 from srch.errors import Source
 from srch.ground import ground
-from srch.native import pace
+from srch.paths import forcing
 from srch.problem.evaluator import Evaluator
 from srch.problem.outcome import Options, Question
+from srch.problem.problem import Kind
+from srch.solvers import SOLVERS, Proves
 from srch.syntax import parse
+
+SEARCHERS = [name for name, solver in SOLVERS.items() if Kind.PLANNING in solver.code]
+INCOMPLETE = [name for name, solver in SOLVERS.items() if solver.proves is Proves.NOTHING]
+RELAXATIONS = ("hmax", "lmcut", "ff")
 
 HANOI = """
 param n = 3
@@ -24,21 +29,15 @@ def problem_of(text, **params):
     return ground(parse(Source("test", text)), params, Budget())
 
 
-@contextmanager
 def running(speed):
-    token = pace.speed.set(pace.Speed(speed))
-    try:
-        yield
-    finally:
-        pace.speed.reset(token)
+    return nullcontext() if speed == "adaptive" else forcing(speed)
 
 
-def solve(problem, algorithm, question="one", heuristic=None, speed="adaptive", budget=None):
+def solve(problem, algorithm, question="one", heuristic=None, speed="adaptive", budget=None, **options):
     """The outcome, after replaying each of its plans."""
     with running(speed):
-        outcome = search.solve(
-            problem, algorithm, Options(Question(question), heuristic), budget or Budget(60)
-        )
+        options = Options(Question(question), heuristic, **options)
+        outcome = SOLVERS[algorithm].solve(problem, options, budget or Budget(60))
     evaluator = Evaluator(problem)
     assert all(evaluator.replay(plan)[1] == outcome.cost for plan in outcome.answers)
     return outcome

@@ -4,14 +4,16 @@ import math
 
 import pytest
 
-from search.support import HANOI, problem_of, solve
+import srch
+from search.support import HANOI, INCOMPLETE, SEARCHERS, problem_of, solve
 from srch.analysis import consistency
 from srch.budget import Budget
 from srch.errors import ModelError, UsageError
 from srch.problem.outcome import Status
-from srch.search import ALGORITHMS, Exploration, explore
-from srch.search.kernels import deepening, nodes
-from srch.search.strategies import auto
+from srch.search import auto
+from srch.search.census import Exploration
+from srch.search.exploration import explore
+from srch.search.records import nodes, path
 
 GRAPH = """
 param road = {(0, 1): 1}
@@ -73,7 +75,7 @@ def test_auto_is_not_fooled_by_an_overestimate():
 
 def test_auto_proves_what_it_can_afford(monkeypatch):
     assert claim(solve(problem_of(SLIDING), "auto")) == (Status.OPTIMAL, 20, False)
-    monkeypatch.setattr(auto, "PROOF_EFFORT", 50_000)
+    monkeypatch.setattr(auto, "_PROOF_EFFORT", 50_000)
     assert claim(solve(problem_of(SLIDING, start=FIFTEEN), "auto")) == (Status.OPTIMAL, 41, False)
     monkeypatch.setattr(consistency, "is_consistent", lambda *_: False)
     outcome = solve(problem_of(SLIDING, start=FIFTEEN), "auto")
@@ -82,14 +84,14 @@ def test_auto_proves_what_it_can_afford(monkeypatch):
 
 
 def test_idastar_goes_on_when_the_states_are_too_many_to_remember(monkeypatch):
-    monkeypatch.setattr(deepening, "MOST_REMEMBERED", 200)
+    monkeypatch.setattr(path, "_MOST_REMEMBERED", 200)
     assert claim(solve(problem_of(SLIDING, start=FIFTEEN), "idastar")) == (Status.OPTIMAL, 41, False)
     ring = "state x: 0..299 = 0 operator turn(d: {1, -1}) effect x := (x + d) % 300 cost 0 goal x < 0"
     assert solve(problem_of(ring), "idastar").status is Status.UNSOLVABLE
 
 
 def test_auto_deepens_when_astar_runs_out_of_room(monkeypatch):
-    monkeypatch.setattr(deepening, "MOST_REMEMBERED", 200)
+    monkeypatch.setattr(path, "_MOST_REMEMBERED", 200)
     monkeypatch.setattr(nodes, "_MOST_NODES", 4096)
     outcome = solve(problem_of(SLIDING, start=FIFTEEN), "auto")
     assert claim(outcome) == (Status.OPTIMAL, 41, False) and outcome.solver == "idastar"
@@ -116,10 +118,10 @@ def test_auto_follows_warnsdorffs_rule():
 
 def test_an_unknown_heuristic_gets_advice():
     with pytest.raises(UsageError, match="Did you mean `manhattan`"):
-        solve(problem_of(SLIDING), "astar", heuristic="manhatan")
+        srch.loads(SLIDING).solve("astar", heuristic="manhatan")
 
 
-@pytest.mark.parametrize("algorithm", [name for name in ALGORITHMS if name != "reflex"])
+@pytest.mark.parametrize("algorithm", [name for name in SEARCHERS if name not in INCOMPLETE])
 def test_a_space_full_of_cycles_is_proved_unsolvable(algorithm):
     assert solve(problem_of(FIELD, n=12, target=(12, 0)), algorithm).status is Status.UNSOLVABLE
 
@@ -130,7 +132,7 @@ def test_a_plan_of_100000_steps(algorithm):
     assert solve(problem_of(text), algorithm).cost == 100_000
 
 
-@pytest.mark.parametrize("algorithm", [name for name in ALGORITHMS if name != "reflex"])
+@pytest.mark.parametrize("algorithm", [name for name in SEARCHERS if name not in INCOMPLETE])
 def test_costs_never_wrap(algorithm):
     dear = {(0, 1): 2**62, (1, 4): 2**62}
     with pytest.raises(ModelError, match="passes 64 bits"):

@@ -11,7 +11,6 @@ import pytest
 import srch
 from random_models import planning_model
 from search.support import HANOI, problem_of, running, solve
-from srch import search
 from srch.budget import Budget
 from srch.native import I64, zeros
 from srch.problem import build
@@ -19,14 +18,16 @@ from srch.problem.evaluator import Evaluator, evaluate
 from srch.problem.expr import Block
 from srch.problem.outcome import Options, Status
 from srch.problem.problem import DEAD_END, Estimate
-from srch.search import subtrees
+from srch.search.compiled.incremental import IncrementalProblem
+from srch.search.compiled.problem import CompiledProblem
 from srch.search.driver import Driver
-from srch.search.kernels import best_first, deepening
-from srch.search.kernels.best_first import BestFirst, Greedy
-from srch.search.kernels.buckets import Buckets
-from srch.search.kernels.kernel import EXHAUSTED, FOUND
-from srch.search.model.incremental import IncrementalModel
-from srch.search.model.model import Model
+from srch.search.heuristics.heuristic import Formula
+from srch.search.records.buckets import Buckets
+from srch.search.records.nodes import Nodes
+from srch.search.searchers.best_first import AStar, Greedy
+from srch.search.searchers.deepening import IdaStar
+from srch.search.searchers.searcher import EXHAUSTED, FOUND
+from srch.solvers import SOLVERS
 
 TILES = """
 param start = [7, 2, 4, 5, 0, 6, 8, 3, 1]
@@ -74,7 +75,7 @@ heuristic h = max(sum((p + 1) * cell[p] * cell[p] for p in 0..39), sum(cell[p] f
 
 
 def run(problem, algorithm, budget=None, **options):
-    outcome = search.solve(problem, algorithm, Options(**options), budget or Budget(60))
+    outcome = SOLVERS[algorithm].solve(problem, Options(**options), budget or Budget(60))
     assert all(Evaluator(problem).replay(plan)[1] == outcome.cost for plan in outcome.answers)
     return outcome
 
@@ -90,12 +91,12 @@ def successors(model, state):
 def test_kept_sums_equal_the_estimate_along_a_random_walk(text):
     problem, chance = problem_of(text), random.Random(1)
     estimate, count = problem.estimates[0], len(problem.variables)
-    plain, model = Model(problem, Budget()), IncrementalModel(problem, Budget(), estimate, may_offer=False)
+    plain, model = CompiledProblem(problem, Budget()), IncrementalProblem(problem, Budget(), estimate)
     assert len(model.problem.variables) > count
     state = next(model.starts())
     for _ in range(300):
         values = model.unpack(state, 0)[:count]
-        assert model.estimate(state, 0) == evaluate(estimate.expr, values)
+        assert model.estimator(model.estimate)(state, 0) == evaluate(estimate.expr, values)
         children = successors(model, state)
         expected = [(plain.unpack(each, 0), each[-2]) for each in successors(plain, plain.pack(values))]
         assert [(model.unpack(each, 0)[:count], model.origin(each[-2])) for each in children] == expected
@@ -103,28 +104,24 @@ def test_kept_sums_equal_the_estimate_along_a_random_walk(text):
 
 
 @pytest.mark.parametrize("text", [BY_CELL, BY_TILE, PANCAKES], ids=["cell", "tile", "pancakes"])
-def test_speeds_and_threads_agree(text, monkeypatch):
-    monkeypatch.setattr(deepening, "MOST_REMEMBERED", 1)
-    monkeypatch.setattr(subtrees, "SHARED_AFTER", 0)
+def test_speeds_and_threads_agree(text, force):
+    force("forgetful", "split")
     problem = problem_of(text)
     alone = solve(problem, "idastar", speed="python")
     assert alone.cost == solve(problem, "bfs").cost
     assert solve(problem, "idastar", speed="native") == alone == run(problem, "idastar", threads=2)
 
 
-def test_threads_agree_where_there_is_no_plan_and_several_starts(monkeypatch):
-    monkeypatch.setattr(deepening, "MOST_REMEMBERED", 1)
-    monkeypatch.setattr(deepening, "UNWATCHED_DEPTH", 8)
-    monkeypatch.setattr(subtrees, "SHARED_AFTER", 0)
+def test_threads_agree_where_there_is_no_plan_and_several_starts(force):
+    force("forgetful", "split")
     ring = "state x: 0..29 initially x < 3 operator turn(d: {1, -1}) effect x := (x + d) % 30 goal x * x == 2"
     for text, status in (ring, Status.UNSOLVABLE), (HANOI, Status.OPTIMAL):
         alone = run(problem_of(text), "ids")
         assert alone.status is status and run(problem_of(text), "ids", threads=2) == alone
 
 
-def test_a_limit_stops_the_threads(monkeypatch):
-    monkeypatch.setattr(deepening, "MOST_REMEMBERED", 1)
-    monkeypatch.setattr(subtrees, "SHARED_AFTER", 0)
+def test_a_limit_stops_the_threads(force):
+    force("forgetful", "split")
     before = set(threading.enumerate())
     outcome = run(problem_of(HANOI, n=12), "ids", Budget(1), threads=2)
     assert outcome.status is Status.UNKNOWN and "time limit" in outcome.reason
@@ -161,22 +158,24 @@ def test_bad_weights_are_refused(weight, tmp_path):
 
 
 @pytest.mark.parametrize("speed", ["python", "native"])
-@pytest.mark.parametrize("kernel", [BestFirst, Greedy, lambda *given: deepening.Deepening(*given, True)])
-def test_only_a_derived_estimate_prunes(kernel, speed):
+@pytest.mark.parametrize("kind", [AStar, Greedy, IdaStar])
+def test_only_a_derived_estimate_prunes(kind, speed):
     problem = problem_of("state x: 0..3 = 0 operator up effect x := x + 1 goal x == 3")
     cells = memoryview(array("q", [0, DEAD_END, 0, 0])).toreadonly()
     expr = build.read(Block(cells, 0, DEAD_END), problem.variables[0])
-    model = Model(problem, Budget())
+    model = CompiledProblem(problem, Budget())
     for is_derived, signal in (True, EXHAUSTED), (False, FOUND):
-        estimate = model.estimator(Estimate("h", False, expr, (), problem.operators[0].span, is_derived))
+        estimate = Formula(model, Estimate("h", False, expr, (), problem.operators[0].span, is_derived))
         with running(speed):
-            assert Driver(kernel(model, estimate)).run() == signal
+            assert Driver(kind(model, estimate, Options())).run() == signal
 
 
 @pytest.mark.parametrize("keys", [3, 5000])
 def test_buckets_pop_in_sorted_order(keys):
-    chance, queue, waiting, nodes = random.Random(keys), Buckets(Budget()), [], 0
-    queue.grow(4000, 4000)
+    registry = Nodes(CompiledProblem(problem_of(HANOI), Budget()))
+    chance, queue, waiting, nodes = random.Random(keys), Buckets(registry), [], 0
+    registry.grow(4000)
+    queue.grow(4000)
     for _ in range(4000):
         if waiting and chance.random() < 0.45:
             waiting.sort(reverse=True)
@@ -190,16 +189,15 @@ def test_buckets_pop_in_sorted_order(keys):
 
 
 @pytest.mark.parametrize("speed", ["python", "native"])
-def test_looking_ahead_changes_nothing(speed, monkeypatch):
+def test_looking_ahead_changes_nothing(speed, force):
     problem = problem_of(HANOI.replace("on[d] := to", "on[d] := to cost d"), n=5)
     plain = solve(problem, "ucs"), solve(problem, "ucs", "count")
-    monkeypatch.setattr(best_first, "_CACHED", 0)
+    force("large")
     assert (solve(problem, "ucs", speed=speed), solve(problem, "ucs", "count", speed=speed)) == plain
 
 
-def test_random_models_with_no_memory_and_two_threads(monkeypatch):
-    monkeypatch.setattr(deepening, "MOST_REMEMBERED", 0)
-    monkeypatch.setattr(subtrees, "SHARED_AFTER", 0)
+def test_random_models_with_no_memory_and_two_threads(force):
+    force("forgetful", "split")
     models = map(planning_model, range(int(os.environ.get("SRCH_SEEDS", "100"))))
     small = [model for model in models if not model.fault and 1 < model.states <= 6]  # so paths are few
     assert small

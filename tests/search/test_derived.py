@@ -12,7 +12,8 @@ from srch.budget import Budget
 from srch.errors import ModelError
 from srch.problem.initial import initial_states
 from srch.problem.outcome import Status
-from srch.search.strategies import auto, derived
+from srch.search import auto
+from srch.search.heuristics import derivation
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "30"))
 EIGHT = {"start": [[8, 6, 7], [2, 5, 4], [3, 0, 1]], "target": [[1, 2, 3], [4, 5, 6], [7, 8, 0]]}
@@ -25,8 +26,8 @@ def gallery_problem(name, **params):
 
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_against_brute_force(seed, monkeypatch):
-    monkeypatch.setattr(derived, "SIZES", (6, 40, 1000))
-    monkeypatch.setattr(derived, "_SHORTEST_TURN", 2)
+    monkeypatch.setattr(derivation, "_SIZES", (6, 40, 1000))
+    monkeypatch.setattr(derivation, "_SHORTEST_TURN", 2)
     monkeypatch.setattr(auto, "_FIRST_TURN", 1)
     problem = problem_of(random_puzzle(seed))
     truth = true_distances(problem)
@@ -68,7 +69,7 @@ def test_a_wide_domain_is_searched_without_an_estimate():
 
 
 def test_auto_derives_when_hard_and_corrects_an_overestimate(monkeypatch):
-    monkeypatch.setattr(auto, "HARD", 2000)
+    monkeypatch.setattr(auto, "_HARD", 2000)
     monkeypatch.setattr(auto, "_LISTABLE", 0)
     wild = "\nheuristic wild = 9 * count(tile[p] != last[p] for p in Cell)"
     for text in CELLS, CELLS + wild:
@@ -79,14 +80,14 @@ def test_auto_derives_when_hard_and_corrects_an_overestimate(monkeypatch):
 
 
 def test_auto_leaves_a_thin_space_to_plain_search(monkeypatch):
-    monkeypatch.setattr(auto, "HARD", 2000)
+    monkeypatch.setattr(auto, "_HARD", 2000)
     monkeypatch.setattr(auto, "_LISTABLE", 0)
     outcome = solve(problem_of(HANOI, n=9), "auto")
     assert (outcome.cost, outcome.solver, outcome.heuristic) == (511, "bfs", None)
 
 
 def test_asking_auto_to_derive_still_follows_a_guide_and_proves_its_plan(monkeypatch):
-    monkeypatch.setattr(auto, "PROOF_EFFORT", 1)
+    monkeypatch.setattr(auto, "_PROOF_EFFORT", 1)
     tour = solve(gallery_problem("knights_walk.srch", rows=6, columns=6), "auto", heuristic="auto")
     assert (tour.status, tour.cost, tour.solver) == (Status.OPTIMAL, 35, "dfs")
     guided = problem_of(CELLS + "\nguide wrong = count(tile[p] != last[p] for p in Cell)", **EIGHT)
@@ -124,7 +125,7 @@ def test_the_cache_changes_nothing_and_serves_other_starts(tmp_path, monkeypatch
 
 def test_building_obeys_the_time_limit(tmp_path, monkeypatch):
     monkeypatch.setenv("SRCH_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(derived, "SIZES", (1 << 26,))
+    monkeypatch.setattr(derivation, "_SIZES", (1 << 26,))
     outcome = solve(gallery_problem("hanoi4.srch", n=15), "astar", heuristic="auto", budget=Budget(0.7))
     assert outcome.status is Status.UNKNOWN and "time limit" in outcome.reason
     assert not list(tmp_path.glob("pattern-*"))
@@ -132,7 +133,7 @@ def test_building_obeys_the_time_limit(tmp_path, monkeypatch):
 
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_random_models_with_faults_and_declared_estimates(seed, monkeypatch):
-    for name, effort in {"_FIRST_TURN": 1, "_SMALL": 1, "HARD": 2, "_LISTABLE": 0}.items():
+    for name, effort in {"_FIRST_TURN": 1, "_SMALL": 1, "_HARD": 2, "_LISTABLE": 0}.items():
         monkeypatch.setattr(auto, name, effort)
     model = planning_model(seed)
     problem = problem_of(model.text)

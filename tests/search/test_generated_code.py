@@ -13,8 +13,8 @@ from srch.problem.domain import INT_MAX, INT_MIN, Domain
 from srch.problem.evaluator import Evaluator
 from srch.problem.expr import Var, postorder
 from srch.problem.problem import Condition, Effect, Estimate, Operator, PlanningProblem, Requirement
-from srch.search.model import successors, writer
-from srch.search.model.model import Model
+from srch.search.compiled import successors, writer
+from srch.search.compiled.problem import CompiledProblem
 
 SPAN = Span(Source("test", ""), 0, 0)
 BOUNDS = [(0, 1), (0, 3), (-3, 4), (5, 5), (-300, 300), (0, 10**5), (-(2**40), 2**40), (INT_MIN, INT_MAX)]
@@ -83,24 +83,25 @@ class Sample:
 class Probe:
     def __init__(self, model):
         self.model = model
+        self.function = model.estimator(model.problem.estimates[0])
         self.state = zeros(I64, model.width)
         self.out = zeros(I64, model.branching * model.stride)
         self.estimate = 0
 
     def run(self):
-        self.estimate = self.model.estimate(self.state, 0)
+        self.estimate = self.function(self.state, 0)
         return self.model.expand(self.state, 0, self.out, 0)
 
 
 @pytest.mark.parametrize("seed", range(40))
 def test_successors_and_estimates(seed, monkeypatch):
     if seed % 2:
-        monkeypatch.setattr(successors, "MOST_WRITTEN_OUT", 0)
+        monkeypatch.setattr(successors, "_MOST_WRITTEN_OUT", 0)
     if seed % 4 > 1:
         monkeypatch.setattr(writer, "MOST_UNROLLED", 0)
     sample = Sample(seed)
     problem = sample.problem()
-    model, evaluator = Model(problem, Budget(), problem.estimates[0]), Evaluator(problem)
+    model, evaluator = CompiledProblem(problem, Budget()), Evaluator(problem)
     probe = Probe(model)
     for run in (probe.run, Compiled(probe.run)):
         for _ in range(30):

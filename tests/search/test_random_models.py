@@ -7,11 +7,10 @@ import pytest
 import srch
 from differential.judge import Told, judge
 from random_models import ENDLESS, planning_model
-from search.support import problem_of, running, solve
+from search.support import INCOMPLETE, SEARCHERS, problem_of, running, solve
 from srch.budget import Budget
 from srch.errors import ModelError
-from srch.search import ALGORITHMS, explore
-from srch.search.model import successors
+from srch.search.exploration import explore
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "60"))
 
@@ -24,15 +23,15 @@ def attempt(problem, algorithm, **options):
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
-def test_against_brute_force(seed, monkeypatch):
+def test_against_brute_force(seed, force):
     if seed % 2:
-        monkeypatch.setattr(successors, "MOST_WRITTEN_OUT", 0)
+        force("large")
     model = planning_model(seed)
     loaded = srch.loads(model.text)
     with running("python"):
-        for algorithm in ALGORITHMS:
+        for algorithm in SEARCHERS:
             told = judge(model, loaded, algorithm)
-            assert told is not Told.NOTHING or algorithm in ("bidirectional", "reflex")
+            assert told is not Told.NOTHING or algorithm in ("bidirectional", *INCOMPLETE)
             assert told is not Told.ANSWER or algorithm not in ("auto", "ucs", "bidirectional")
         find = "count" if model.count == ENDLESS or model.count > 500 else "all"
         assert judge(model, loaded, "auto", find) is not Told.NOTHING
@@ -44,15 +43,15 @@ def test_against_brute_force(seed, monkeypatch):
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
-def test_the_speeds_and_the_two_kinds_of_code_agree(seed, monkeypatch):
+def test_the_speeds_and_the_two_kinds_of_code_agree(seed, force):
     model = planning_model(seed)
     problem = problem_of(model.text)
-    algorithm, question = [*((name, "one") for name in ALGORITHMS), ("ucs", "count")][
-        seed // 2 % (len(ALGORITHMS) + 1)
+    algorithm, question = [*((name, "one") for name in SEARCHERS), ("ucs", "count")][
+        seed // 2 % (len(SEARCHERS) + 1)
     ]
     expected = attempt(problem, algorithm, question=question, speed="python")
     if seed % 2:
-        monkeypatch.setattr(successors, "MOST_WRITTEN_OUT", 0)
+        force("large")
     assert attempt(problem, algorithm, question=question, speed="native") == expected
     if seed % 10 == 0 and not model.fault:
         with running("native"):

@@ -6,20 +6,22 @@ from decimal import Decimal
 import pytest
 
 from random_models import planning_model
-from search.support import HANOI, problem_of, running
-from srch import load, loads, search
+from search.support import HANOI, SEARCHERS, problem_of, running
+from srch import load, loads
 from srch.budget import Budget
 from srch.errors import ModelError
 from srch.problem.evaluator import Evaluator
-from srch.problem.outcome import Options
-from srch.problem.trace import MOST_EVENTS, Expansion, Fate, Filling, Goal, Skip, Start
-from srch.search import ALGORITHMS, NO_TREE_SEARCH
-from srch.search.recording import watch
+from srch.problem.outcome import Options, Ties
+from srch.problem.trace import Expansion, Fate, Filling, Goal, Skip, Start
+from srch.solvers import SOLVERS
 
 VARIANTS = [
-    *((name, Options()) for name in ALGORITHMS),
-    *((name, Options(depth_limit=3)) for name in ALGORITHMS if name not in NO_TREE_SEARCH),
+    *((name, Options(restarts=2)) for name in SEARCHERS),
+    *((name, Options(depth_limit=3)) for name in SEARCHERS if SOLVERS[name].heeds("depth_limit")),
     *((name, Options(threads=2)) for name in ("ids", "idastar")),
+    ("beam", Options(width=1)),
+    *((name, Options(ties=Ties.FIRST)) for name in ("dfs", "ucs", "greedy", "hill-climbing")),
+    *((name, Options(ties=ties)) for name in ("dfs", "astar", "beam") for ties in (Ties.NAME, Ties.LAST)),
     ("astar", Options(weight=Decimal(2))),
     *((name, Options(heuristic="hmax")) for name in ("astar", "idastar", "greedy")),
 ]
@@ -28,7 +30,7 @@ VARIANTS = [
 def outcome_of(problem, algorithm, options, speed="python"):
     try:
         with running(speed):
-            return search.solve(problem, algorithm, options, Budget(60))
+            return SOLVERS[algorithm].solve(problem, options, Budget(60))
     except ModelError as error:
         return error.message
 
@@ -37,7 +39,10 @@ def check_events(trace):
     """Each node taken heads its frontier, and its children are its state's successors."""
     evaluator, heads = Evaluator(trace.problem), {}
     for event, _, _, frontier in trace.replay():
-        if isinstance(event, Expansion | Skip) or (isinstance(event, Goal) and not event.meets):
+        is_cut = isinstance(event, Skip) and trace.algorithm == "beam"  # from the frontier's far end
+        if (isinstance(event, Expansion | Skip) and not is_cut) or (
+            isinstance(event, Goal) and not event.meets
+        ):
             assert event.node.number == heads[event.node.backward].number
         if isinstance(event, Goal) and not event.meets:
             assert evaluator.is_goal(event.node.state)
@@ -51,8 +56,8 @@ def check_events(trace):
 
 
 @pytest.mark.parametrize("seed", range(13))
-def test_on_random_models(seed, monkeypatch):
-    monkeypatch.setattr(watch, "MOST_EVENTS", 150)
+def test_on_random_models(seed, force):
+    force("impatient")
     problem = problem_of(planning_model(seed).text)
     for algorithm, options in VARIANTS:
         plain, traced = (outcome_of(problem, algorithm, options._replace(trace=on)) for on in (False, True))
@@ -73,16 +78,16 @@ def test_on_random_models(seed, monkeypatch):
 
 
 @pytest.mark.parametrize("algorithm", ["bfs", "astar", "idastar", "bidirectional", "nayfeth"])
-def test_a_cut_run_goes_on_natively(algorithm, monkeypatch):
-    monkeypatch.setattr(watch, "MOST_EVENTS", 5)
-    problem = problem_of(HANOI)
+def test_a_cut_run_goes_on_natively(algorithm, force):
+    force("impatient")
+    problem = problem_of(HANOI, n=5)
     traced = outcome_of(problem, algorithm, Options(trace=True), "native")
-    assert traced.trace.cut and len(traced.trace.events) == 5
+    assert traced.trace.cut and len(traced.trace.events) in (150, 151)
     assert replace(traced, trace=None) == outcome_of(problem, algorithm, Options())
 
 
-def test_a_long_search_is_sampled_from_end_to_end(monkeypatch):
-    monkeypatch.setattr(watch, "MOST_SAMPLED", 500)
+def test_a_long_search_is_sampled_from_end_to_end(force):
+    force("impatient")
     model = loads("""
         state x, y: 0..69 = 0
         operator right effect x += 1
@@ -91,7 +96,7 @@ def test_a_long_search_is_sampled_from_end_to_end(monkeypatch):
     """)
     for solver, figure in ("bfs", "depth"), ("ucs", "g"):
         trace = model.solve(solver, trace=True).trace
-        assert trace.cut and len(trace.events) == MOST_EVENTS and trace.reached == 4900
+        assert trace.cut and len(trace.events) == 150 and trace.reached == 4900
         assert len(trace.sample) == 490 and trace.sample[-1].number == 4890
         assert all(getattr(visit, figure) == sum(visit.state) for visit in trace.sample)
 

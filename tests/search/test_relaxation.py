@@ -10,19 +10,18 @@ import pytest
 import srch
 from random_models import planning_model
 from random_models.state_space import distances
-from search.support import HANOI, problem_of, solve
-from srch.analysis.strips import NoRelaxation, is_strips_like, relax
+from search.support import HANOI, RELAXATIONS, problem_of, solve
+from srch.analysis.strips import is_strips_like
 from srch.budget import Budget
-from srch.errors import LimitReached
+from srch.errors import LimitReached, Refused
 from srch.problem.evaluator import Evaluator
 from srch.problem.initial import initial_states
 from srch.problem.outcome import Status
 from srch.problem.problem import DEAD_END
-from srch.search import RELAXATIONS
-from srch.search.model.model import Model
-from srch.search.relaxation import inheritance
-from srch.search.strategies import relaxed
-from srch.search.strategies.relaxed import estimator
+from srch.search.compiled.problem import CompiledProblem
+from srch.search.heuristics.derivation import Derivation
+from srch.search.heuristics.relaxation import inheritance
+from srch.search.searchers import lazy
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "60"))
 SEARCHES = [
@@ -71,8 +70,8 @@ def true_costs(problem):
 
 
 def estimates(problem):
-    model, task = Model(problem, Budget()), relax(problem, lambda: None)
-    functions = [estimator(model, task, name) for name in RELAXATIONS]
+    derivation = Derivation(model := CompiledProblem(problem, Budget()), threads=1)
+    functions = [next(getattr(derivation, name)(True)).heuristic.estimate for name in RELAXATIONS]
     return lambda state: tuple(function(model.pack(state), 0) for function in functions)
 
 
@@ -106,7 +105,7 @@ def test_random_models(seed):
     problem = problem_of(model.text)
     try:
         check(problem, seed)
-    except NoRelaxation:
+    except Refused:
         assert solve(problem, "astar", heuristic="lmcut").status is Status.UNKNOWN
 
 
@@ -169,7 +168,7 @@ def test_a_limit_leaves_the_early_plan(monkeypatch):
     def out_of_time(*_):
         raise LimitReached("Time is up.")
 
-    monkeypatch.setattr(relaxed, "LandmarkAStar", out_of_time)
+    monkeypatch.setattr(lazy, "LazyAStar", out_of_time)
     outcome = solve(
         problem_of((MODELS / "blocks.srch").read_text(), **TWELVE_BLOCKS), "auto", heuristic="lmcut"
     )

@@ -6,8 +6,7 @@ import pytest
 
 from random_models import planning_model
 from search.support import problem_of, running
-from srch import Status, load, loads
-from srch.api import Model
+from srch import Model, Status, load, loads
 from srch.problem.evaluator import Evaluator
 from srch.problem.initial import initial_states
 

@@ -32,12 +32,12 @@ if TYPE_CHECKING:
     from srch.api.stepping.validation import Judgement, Validation
     from srch.ground.inspection import Reason
     from srch.problem.trace import Trace
-    from srch.search import Exploration
+    from srch.search.census import Exploration
 else:
     # Imported on first use, since solving needs none of them.
     _HOMES = {
         "Explanation": "srch.api.results.explanation",
-        "Exploration": "srch.search",
+        "Exploration": "srch.search.census",
         "Judgement": "srch.api.stepping.validation",
         "Reason": "srch.ground.inspection",
         "Report": "srch.api.results.report",

@@ -1,6 +1,7 @@
 """A model that has been loaded, and all that can be asked of it."""
 
 from collections.abc import Callable, Generator, Mapping
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Unpack
 
@@ -12,7 +13,7 @@ from srch.api.inputs.arguments import (
     own_arithmetic,
     with_files_read,
 )
-from srch.api.inputs.settings import Settings, check_heuristic, request
+from srch.api.inputs.settings import Settings, request
 from srch.api.inputs.sources import Sources
 from srch.api.results.answers import Plan, State, is_state_of, plain
 from srch.api.results.replay import replayed
@@ -25,7 +26,9 @@ from srch.ground.grounder import Grounder
 from srch.problem import outcome as raw
 from srch.problem.outcome import Options, Outcome, Question, Status
 from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
-from srch.solvers import KIND_NAMES, Solver
+from srch.search.heuristics import check_heuristic
+from srch.solvers import SOLVERS, Solver
+from srch.solvers.guarantees import guarantee
 from srch.syntax import tree
 from srch.watchdog import watched
 
@@ -36,7 +39,7 @@ if TYPE_CHECKING:
     from srch.api.stepping.validation import Validation
     from srch.cluster import Address
     from srch.ground.inspection import Inspector
-    from srch.search import Exploration, StateGraph
+    from srch.search.census import Exploration, GraphExcerpt
 
 
 Values = Mapping[str, Any]  # of all the variables, by name
@@ -68,7 +71,7 @@ class Model:
     @property
     def kind(self) -> str:
         """Either "planning" or "constraint"."""
-        return KIND_NAMES[type(self.problem)]
+        return self.problem.kind.value
 
     @property
     def maximizes(self) -> bool:
@@ -147,7 +150,8 @@ class Model:
             run = partial(solve_spread, cluster, origin, problem, run, budget)
         try:
             if on_answer is None:
-                result = replayed(problem, run(options), options.question, budget)
+                result = replayed(problem, outcome := run(options), options.question, budget)
+                result = replace(result, guarantee=guarantee(chosen, problem, options, outcome))
             else:
                 from srch.api.solving.streams import streamed
 
@@ -203,8 +207,7 @@ class Model:
 
     def _request(self, solver: str, find: str, settings: Settings) -> tuple[Solver, Options]:
         chosen, options = request(solver, find, settings)
-        if isinstance(self.problem, ConstraintProblem):  # its solvers would not notice
-            check_heuristic(options.heuristic, ())
+        check_heuristic(options.heuristic, self.problem.estimate_names)
         return chosen, options
 
     def _outcome(self, solver: Solver, options: Options, budget: Budget) -> Outcome:
@@ -235,7 +238,7 @@ class Model:
             raise UsageError(
                 "A constraint model has no initial states.", "Solve it once, or count its solutions."
             )
-        chosen, options = request(solver, "one", settings)
+        chosen, options = self._request(solver, "one", settings)
         budget = budget_of(budget, time_limit, memory_limit)
         return solve_each(Planner(self.problem, chosen, options, budget), explain)
 
@@ -249,20 +252,19 @@ class Model:
         budget: Budget | None = None,
     ) -> "Exploration":
         """Visit every reachable state of a planning model."""
-        from srch.search import explore
+        from srch.search.exploration import explore
 
         return explore(self._with_states(), budget_of(budget, time_limit, memory_limit))
 
-    def state_graph(self, most: int, *, planned: bool = True, budget: Budget | None = None) -> "StateGraph":
+    def state_graph(self, most: int, *, planned: bool = True, budget: Budget | None = None) -> "GraphExcerpt":
         """At most so many reachable states, nearest first. If `planned`, a cheapest plan is among them."""
-        from srch.search import solve
-        from srch.search.exploration import list_graph
+        from srch.search.exploration import excerpt
 
         expect("most", most, int, "Give a number of states.")
         problem, budget = self._with_states(), budget_of(budget)
-        answers = solve(problem, "ucs", Options(), budget).answers if planned else []
+        answers = SOLVERS["ucs"].solve(problem, Options(), budget).answers if planned else []
         plan = next((answer for answer in answers if isinstance(answer, raw.Plan)), None)
-        return list_graph(problem, plan, most, Budget())  # the work is small, and a limit may have been met
+        return excerpt(problem, plan, most, Budget())  # the work is small, and a limit may have been met
 
     def _with_states(self) -> PlanningProblem:
         if not isinstance(self.problem, PlanningProblem):

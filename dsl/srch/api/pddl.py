@@ -16,7 +16,7 @@ from srch.pddl.relevance import relevant
 from srch.pddl.task import Task
 from srch.problem.outcome import Options, Outcome, Plan, Question
 from srch.problem.problem import PlanningProblem, Problem
-from srch.solvers import Solver
+from srch.solvers import AUTO, Solver
 
 if TYPE_CHECKING:
     from srch.api.stepping.space import StateSpace
@@ -38,7 +38,7 @@ class PddlModel(Model):
 
     def _outcome(self, solver: Solver, options: Options, budget: Budget) -> Outcome:
         """Counts, traces and named solvers see the whole problem; `auto` needs only what the goal does."""
-        if solver.name != "auto" or options.question is not Question.ONE or options.trace:
+        if solver is not AUTO or options.question is not Question.ONE or options.trace:
             return super()._outcome(solver, options, budget)
         smaller, places = relevant(self.problem, budget.check)
         outcome = solver.solve(smaller, options, budget)

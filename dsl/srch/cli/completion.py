@@ -7,6 +7,7 @@ from typer import Context
 
 from srch.data.files import read_text
 from srch.errors import SrchError
+from srch.search.heuristics import BUILT_IN
 from srch.solvers import SOLVERS
 
 
@@ -35,7 +36,7 @@ def parameter_names(context: Context, incomplete: str) -> list[str]:
 
 
 def heuristic_names(context: Context) -> list[str]:
-    return [*_declared(context, "heuristic", "guide"), "auto", "none"]
+    return [*_declared(context, "heuristic", "guide"), *BUILT_IN]
 
 
 def _declared(context: Context, *kinds: str) -> list[str]:

@@ -90,7 +90,8 @@ def with_settings(command: Command) -> Command:
 def _annotation(setting: Setting) -> object:
     kind = int if isinstance(setting.values, range) else bool if setting.values is bool else str
     choices = f" One of: {', '.join(setting.choices)}." if setting.choices else ""
-    text = f"{setting.help}{choices} For {', '.join(setting.readers)}."
+    usual = f" The default is {setting.default}." if type(setting.default) is int else ""
+    text = f"{setting.help}{choices}{usual} For {', '.join(setting.readers)}."
     metavar = "W" if setting.values is Decimal else {int: "N", str: "NAME"}.get(kind)
     offer = completion.heuristic_names if setting.field == "heuristic" else lambda: setting.choices
     return Annotated[

@@ -94,7 +94,7 @@ class Session:
     def _leave(self) -> None:
         with suppress(RuntimeError, SrchError):  # the signal may have arrived in the middle of a write
             if not self.answered:
-                self.fail(LimitReached(CTRL_C))
+                self.fail(Interrupted(CTRL_C))
         os._exit(Exit.INTERRUPTED)
 
     def say(self, view: View) -> None:

@@ -8,6 +8,7 @@ import sys
 import time
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
+from copy import copy
 from typing import TextIO, TypeVar
 
 import psutil
@@ -15,7 +16,7 @@ import psutil
 from srch.budget import CTRL_C, Budget, out_of_memory, out_of_time
 from srch.cli.session import Exit, Session, View
 from srch.cli.supervisor import INTERRUPT, NUDGE, Board, Cause, Ending, Stage, supervise
-from srch.errors import InternalError, Interrupted, LimitReached, SrchError, as_srch_error
+from srch.errors import Crashed, InternalError, Interrupted, LimitReached, SrchError, as_srch_error
 from srch.memory import address_limit
 from srch.views.documents import Document
 
@@ -90,7 +91,7 @@ class WorkerSession(Session):
         elif board.cause == Cause.MEMORY:
             limit = budget.shortage(0)
         if limit:
-            board.stage, budget.halted = Stage.STOPPING, (limit.cause, limit.advice)
+            board.stage, budget.halted = Stage.STOPPING, copy(limit)
             raise limit
 
     @contextmanager
@@ -104,7 +105,7 @@ class WorkerSession(Session):
     def fail(self, error: SrchError) -> Exit:
         """Python wraps a nudge in another error where it lands in the making of a class."""
         if isinstance(error, InternalError) and self.budget and self.budget.halted:
-            error = LimitReached(*self.budget.halted)
+            error = self.budget.halted
         return super().fail(error)
 
     def _finish(self, stream: TextIO, view: View, document: Callable[[], Document]) -> None:
@@ -184,5 +185,5 @@ def _failure(ending: Ending) -> SrchError:
     how = f"signal {-ending.status}" if ending.status < 0 else f"exit code {ending.status}"
     cause = f"The solver's process ended unexpectedly ({how})."
     if ending.status in (-signal.SIGKILL, -signal.SIGTERM, -signal.SIGXCPU) or address_limit() is not None:
-        return LimitReached(cause, "It was stopped from outside, or the system had no more memory for it.")
+        return Crashed(cause, "It was stopped from outside, or the system had no more memory for it.")
     return InternalError(cause, "This is a fault in srch. Please report it with the model.")

@@ -19,7 +19,7 @@ from srch.budget import Budget
 from srch.cluster import worker
 from srch.cluster.worker import SAME_VERSION, Contract, Receipt
 from srch.crew import Crew, Result, Task, Worker
-from srch.errors import LimitReached, SrchError, UsageError
+from srch.errors import Crashed, SrchError, UsageError
 
 T = TypeVar("T")
 
@@ -143,7 +143,7 @@ class Cluster:
             if not self._census or self._census.done():
                 self._census = self._start(self._count())
         if now - self._heard > PATIENCE:
-            raise LimitReached(f"The cluster has had no workers, or no scheduler, for {PATIENCE:g} s.")
+            raise Crashed(f"The cluster has had no workers, or no scheduler, for {PATIENCE:g} s.")
 
     async def _count(self) -> None:
         if threads := sum((await self.client.nthreads()).values()):
@@ -175,9 +175,9 @@ class Cluster:
         except ImportError:
             raise UsageError("A worker that joined the cluster has no srch.", SAME_VERSION) from None
         except KilledWorker:
-            raise LimitReached("Several workers died on the same task.", "They may lack memory.") from None
+            raise Crashed("Several workers died on the same task.", "They may lack memory.") from None
         except Exception as error:
-            raise LimitReached(f"The cluster was lost: {str(error).partition(chr(10))[0]}") from None
+            raise Crashed(f"The cluster was lost: {str(error).partition(chr(10))[0]}") from None
 
     def crew(self, budget: Budget) -> Crew[Budget]:
         """For tasks that bring all that they need. Their worker is a budget, which cancelling ends."""

@@ -7,13 +7,12 @@ from typing import ClassVar
 from srch.budget import Budget
 from srch.child import Child, ChildFailed, borrowed
 from srch.constraints.news import News, Wanted
-from srch.constraints.progress import report
-from srch.errors import InternalError, LimitReached, SrchError
-from srch.problem.outcome import Options, Outcome, Question, Status
+from srch.errors import Crashed, InternalError, LimitReached, Refused
+from srch.problem.outcome import Options, Outcome, Question
 from srch.problem.problem import ConstraintProblem, State
 
 
-class Unfit(SrchError):
+class Unfit(Refused):
     """The library cannot settle this problem. Its child is idle, and can take the next."""
 
 
@@ -30,9 +29,7 @@ class Adapter(ABC):
         self.budget = budget
         self.listing = options.question is Question.ALL
         self.multiplicity = 1  # how many of the problem's solutions each of the library's stands for
-        self.outcome = Outcome(
-            Status.UNKNOWN, count=0 if options.counting else None, stats=dict.fromkeys(self.counts, 0)
-        )
+        self.outcome = Outcome(count=0 if options.counting else None, stats=dict.fromkeys(self.counts, 0))
 
     @abstractmethod
     def prepare(self) -> bool:
@@ -70,31 +67,30 @@ class Adapter(ABC):
             # The child imports its library while this process lowers the model.
             with borrowed(self.server, self.budget) as child:
                 try:
-                    outcome.status = self._settle(child) if self.prepare() else Status.UNSOLVABLE
+                    if self.prepare():
+                        self._settle(child)
+                    else:
+                        outcome.is_exhaustive = True
                 except Unfit as refusal:
-                    outcome.reason = refusal.message
-        except (LimitReached, ChildFailed) as stop:
-            outcome.reason = stop.message
-        if outcome.reason and outcome.answers and not self.options.counting:
-            outcome.status = Status.SOLVED
+                    outcome.stopped_by(refusal)
+        except LimitReached as limit:
+            outcome.stopped_by(limit)
+        except ChildFailed as failure:
+            outcome.stopped_by(Crashed(failure.cause, failure.advice))
         return outcome
 
-    def _settle(self, child: Child) -> Status:
+    def _settle(self, child: Child) -> None:
         outcome, counting = self.outcome, self.options.counting
-        if self.problem.objective:
+        if self.problem.objective or not counting:
             self._find_best(child)
+        if self.problem.objective:
             self.accept_proof()
             outcome.bound = outcome.cost
-            if counting and outcome.answers:
-                self._enumerate(child)
-            return Status.OPTIMAL if outcome.answers else Status.UNSOLVABLE
-        if counting:
+        if counting and (outcome.answers or not self.problem.objective):
             self._enumerate(child)
-        else:
-            self._find_best(child)
         if counting or not outcome.answers:
             self.accept_proof()
-        return Status.SOLVED if outcome.answers else Status.UNSOLVABLE
+            outcome.is_exhaustive = True
 
     def _find_best(self, child: Child) -> None:
         for news in self._search(child, Wanted.BEST):
@@ -137,6 +133,6 @@ class Adapter(ABC):
 
                 add_new_solutions(outcome)
             self.heed(news)
-            report(self.problem, outcome, self.budget)
+            self.options.watch(outcome)
             if news.finished:
                 return

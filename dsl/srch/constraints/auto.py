@@ -32,7 +32,7 @@ def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outco
     if problem.objective and options.counting:
         return _count_optima(problem, problem.objective, options, budget)
     if _has_tour(problem) and not options.trace and (obstacle := _tour_obstacle(problem, budget)):
-        return Outcome(Status.UNSOLVABLE, count=0 if options.counting else None, reason=obstacle)
+        return Outcome(count=0 if options.counting else None, is_exhaustive=True, reason=obstacle)
     return _ac3_then_cpsat(problem, options, budget)
 
 
@@ -50,7 +50,7 @@ def _ac3_then_cpsat(problem: ConstraintProblem, options: Options, budget: Budget
         once.most = sys.maxsize
     outcome = cpsat.solve(problem, options, budget)
     outcome.solver = "cpsat"
-    if outcome.reason is None:
+    if outcome.stop is None:
         return outcome
     # If CP-SAT gave up for a reason of its own, such as wide numbers, the built-in solver may still tell.
     run.advance()
@@ -109,18 +109,24 @@ def _settles(run: Run) -> bool:
 
 def _count_optima(problem: ConstraintProblem, goal: Objective, options: Options, budget: Budget) -> Outcome:
     """Finding the optimum and counting its solutions may each suit another solver."""
-    best = solve(problem, options._replace(question=Question.ONE, sink=None), budget)
+
+    def watch_best(best: Outcome) -> None:
+        options.watch(replace(best, count=0))
+
+    best = solve(problem, options._replace(question=Question.ONE, sink=None, watch=watch_best), budget)
     if best.status is not Status.OPTIMAL or best.cost is None:
-        status = Status.UNSOLVABLE if best.status is Status.UNSOLVABLE else Status.UNKNOWN
-        return replace(best, status=status, count=0)
+        return replace(best, count=0)
     optimal = Condition(build.between(goal.expr, best.cost, best.cost), goal.span)
-    tied = solve(
-        replace(problem, constraints=(*problem.constraints, optimal), objective=None), options, budget
+
+    def as_optima(tied: Outcome) -> Outcome:
+        return replace(tied, answers=tied.answers or best.answers, cost=best.cost, bound=best.cost)
+
+    level = replace(problem, constraints=(*problem.constraints, optimal), objective=None)
+    return as_optima(
+        solve(level, options._replace(watch=lambda tied: options.watch(as_optima(tied))), budget)
     )
-    status = Status.OPTIMAL if tied.status is Status.SOLVED else Status.UNKNOWN
-    return replace(tied, status=status, answers=tied.answers or best.answers, cost=best.cost, bound=best.cost)
 
 
 def _merit(problem: ConstraintProblem, outcome: Outcome) -> tuple[bool, bool, int, int]:
     gain = -problem.sign * (outcome.cost or 0)
-    return outcome.reason is None, bool(outcome.answers), gain, outcome.count or 0
+    return outcome.stop is None, bool(outcome.answers), gain, outcome.count or 0

@@ -88,8 +88,8 @@ class Oracle:
         run = Run(part, "ac3", Options(variable_order=VariableOrder.DECLARED if first else None), self.budget)
         run.advance(min(self.left, self.effort_for_a_test))
         self.left -= run.work
-        if run.outcome.reason:
-            raise LimitReached(run.outcome.reason)
+        if run.outcome.stop:
+            raise run.outcome.limit()
         assignment = [var.lo for var in self.problem.variables]
         for answer in run.outcome.answers:
             for var, value in zip(free, cast(State, answer), strict=True):

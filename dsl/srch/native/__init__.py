@@ -6,19 +6,21 @@ module holds what such code may use, and imports nothing heavy.
 Values
     Integers are 64 bits wide and wrap natively. Code that can pass 64 bits calls `wrap` before the result
     is stored, compared, divided or shifted right, so that Python agrees. Shift counts lie in 0..63.
-    Arrays are the memoryviews that `zeros` makes. Native indexing is unchecked, and never negative.
+    Arrays are the memoryviews that `zeros` makes, or `arrays.Column`s, which can grow. Native indexing is
+    unchecked, and never negative.
     Any other object is *static*: it is known when translating, and code is specialised for it.
 
 Records
     Any object with attributes is a record. Its integer and array attributes may change between calls, and
     native code may assign the integers. Attributes that hold other objects, functions among them, are
     static, so duck typing costs nothing. So are globals, properties and attributes that the class declares
-    `Final`, and a branch that they rule out is not translated.
+    `Final` or `ClassVar`, and a branch that they rule out is not translated.
 
 Syntax
     Assignment to names, elements and attributes; `if`, `while`, `for` over `range` with a constant step,
     `break`, `continue`, `return`; arithmetic without `/` and `**`, comparisons, `and`, `or`, `not`, `:=`,
     `x if c else y`; positional calls of functions, methods, `min`, `max`, `abs` and the intrinsics below.
+    A `for` may also run over a call of a generator, whose body is then copied in place of the loop.
     Functions return an integer or nothing. Native calls release the GIL.
 """
 
@@ -64,6 +66,14 @@ def inline(function: F) -> F:
     return function
 
 
+def in_registers(function: F) -> F:
+    """Have a long-running function keep records' attributes in registers. It pays only if every function
+    that it calls is inlined or touches no record.
+    """
+    function.__dict__["in_registers"] = True
+    return function
+
+
 def load(source: str, names: dict[str, Any]) -> dict[str, Any]:
     """Run generated source with `names` in scope, such that its functions can be translated too."""
     scope = {**names, "__lines__": source.splitlines(keepends=True)}
@@ -95,6 +105,11 @@ def trailing_zeros(value: int) -> int:
 
 def leading_zeros(value: int) -> int:
     return 64 - (value & _WORD).bit_length()
+
+
+def rarely(condition: int) -> int:
+    """The condition, with a hint to the compiler that it seldom holds."""
+    return condition
 
 
 def prefetch(array: Array, index: int) -> None:

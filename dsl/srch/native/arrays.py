@@ -33,3 +33,27 @@ def with_room(old: Array, length: int, budget: Budget) -> Array:
     length = max(length, 2 * len(old))
     budget.reserve(length * old.itemsize)
     return widened(old, length, budget)
+
+
+class Column:
+    """An array that keeps its identity as it grows, so that several records can share it."""
+
+    def __init__(self, element: Element) -> None:
+        self.cells = zeros(element, 1)
+        self.length = 1
+
+    def __getitem__(self, index: int) -> int:
+        return self.cells[index]
+
+    def __setitem__(self, index: int, value: int) -> None:
+        self.cells[index] = value
+
+    def widen(self, length: int, budget: Budget) -> None:
+        """Grow to this length. The caller reserves the memory."""
+        self.cells = widened(self.cells, length, budget)
+        self.length = len(self.cells)
+
+    def make_room(self, length: int, budget: Budget) -> None:
+        """Grow to at least this length, by doubling."""
+        self.cells = with_room(self.cells, length, budget)
+        self.length = len(self.cells)

@@ -3,20 +3,9 @@
 import sys
 import time
 from collections.abc import Callable
-from contextvars import ContextVar
-from enum import Enum
 
 from srch.budget import Budget
-
-
-class Speed(Enum):
-    ADAPTIVE = "adaptive"
-    PYTHON = "python"
-    NATIVE = "native"
-
-
-# Both speeds give the same results; tests set this to show it.
-speed = ContextVar("speed", default=Speed.ADAPTIVE)
+from srch.paths import threshold
 
 PAUSED = 0  # what a step returns when it has used up its quota
 
@@ -39,13 +28,13 @@ class Pacer:
         compiling: float,
         keep: bool = False,
         level: int = 1,
-        hasty: bool = False,
+        is_slow: bool = False,
     ) -> None:
         """`compiling` is roughly the seconds that it would take to compile `step`; infinity forbids it.
 
         `keep` caches the machine code, which suits code that is the same for many models.
         `level` 2 compiles for longer, which pays where a loop waits for the processor and not for memory.
-        `hasty` compiles before the first slice, for a step whose least quota is slow in Python.
+        If even one unit of the quota `is_slow` in Python, the step is compiled before its first slice.
         """
         self._step = step
         self._budget = budget
@@ -53,8 +42,8 @@ class Pacer:
         self._keep = keep
         self._level = level
         self._quota = 1
-        adaptive = 0 if hasty else max(_PATIENCE, compiling / 4)
-        self._patience = {Speed.ADAPTIVE: adaptive, Speed.PYTHON: float("inf"), Speed.NATIVE: 0}[speed.get()]
+        patience = 0 if is_slow else max(_PATIENCE, compiling / 4)
+        self._patience = threshold(patience, python=float("inf"), native=0)  # seconds left in Python
 
     def slice(self, most: int = sys.maxsize) -> int:
         """Check the budget, then take one step with a quota of at most `most`, and return its signal."""

@@ -4,6 +4,7 @@ import ast
 import ctypes
 import linecache
 from collections.abc import Callable
+from functools import cache
 from itertools import islice
 from typing import Any, NamedTuple
 
@@ -32,7 +33,10 @@ class TranslationError(Exception):
     """The code is outside the subset that `srch.native` describes."""
 
 
-FRAME = "ptr noalias %frame"  # the first parameter of every function
+FRAME_SIZE = "FRAME_SIZE"  # stands for its bytes, until the program is complete
+# The first parameter of a function. Knowing that the whole frame may be written lets LLVM keep attributes in
+# registers in a small loop.
+FRAME = f"ptr noalias writable dereferenceable({FRAME_SIZE}) %frame"
 
 # Alias classes tell LLVM that the frame, and arrays of different widths, never overlap.
 FRAME_ALIAS = "!tbaa !1"
@@ -46,6 +50,8 @@ declare i64 @llvm.abs.i64(i64, i1)
 declare i64 @llvm.ctpop.i64(i64)
 declare i64 @llvm.cttz.i64(i64, i1)
 declare i64 @llvm.ctlz.i64(i64, i1)
+declare i64 @llvm.expect.i64(i64, i64)
+declare void @llvm.memcpy.p0.p0.i64(ptr, ptr, i64, i1)
 declare void @llvm.prefetch.p0(ptr, i32, i32, i32)
 !0 = !{!"memory"}
 """ + "".join(
@@ -67,7 +73,7 @@ def address(array: memoryview) -> int:
     return start
 
 
-def definition(function: Callable[..., Any]) -> ast.FunctionDef:
+def _definition(function: Callable[..., Any]) -> ast.FunctionDef:
     """A function's syntax tree. Only its own lines are parsed, which `inspect` is slow to find."""
     code, scope = function.__code__, function.__globals__
     lines = scope.get("__lines__") or linecache.getlines(code.co_filename, scope)
@@ -86,17 +92,20 @@ def definition(function: Callable[..., Any]) -> ast.FunctionDef:
     return tree
 
 
-def is_final(record: object, name: str) -> bool:
-    return isinstance(getattr(type(record), name, None), property) or any(
-        "Final" in str(getattr(kind, "__annotations__", {}).get(name)) for kind in type(record).__mro__
-    )
+@cache
+def is_final(kind: type, name: str) -> bool:
+    """Whether an attribute is a property, or is declared `Final` or `ClassVar`."""
+    declared = " ".join(str(getattr(each, "__annotations__", {}).get(name)) for each in kind.__mro__)
+    return isinstance(getattr(kind, name, None), property) or "Final" in declared or "ClassVar" in declared
 
 
 class Program:
     def __init__(self, check: Callable[[], None]) -> None:
         self.check = check  # of the budget
+        self.definition = cache(_definition)
         self.parts = [_PRELUDE]
         self.symbols: dict[object, str] = {}  # one for each function and choice of static arguments
+        self.frameless: set[str] = set()  # the symbols of functions that touch no record
         self.fields: list[Field] = []
         self.pinned: dict[str, memoryview] = {}  # constant arrays, by their symbols
         self._pins: dict[int, str] = {}
@@ -117,6 +126,4 @@ class Program:
         return Dynamic(f"@{self._pins[id(array)]}", array.format)
 
     def text(self) -> str:
-        """Knowing that the whole frame may be written lets LLVM keep attributes in registers in a loop."""
-        size = 8 * max(1, len(self.fields))
-        return "\n".join(self.parts).replace(FRAME, f"ptr noalias writable dereferenceable({size}) %frame")
+        return "\n".join(self.parts).replace(FRAME_SIZE, str(8 * max(1, len(self.fields))))

@@ -4,17 +4,18 @@ import ast
 import builtins
 from collections.abc import Callable, Sequence
 from types import MethodType
-from typing import Any
+from typing import Any, NamedTuple
 
 from srch import native
+from srch.native.arrays import Column
 from srch.native.program import (
     FRAME,
     FRAME_ALIAS,
+    FRAME_SIZE,
     Dynamic,
     Program,
     TranslationError,
     array_alias,
-    definition,
     is_final,
 )
 
@@ -40,6 +41,7 @@ _INTRINSICS: dict[object, str] = {
     native.leading_zeros: "call i64 @llvm.ctlz.i64(i64 {}, i1 false)",
     native.shift_right: "lshr i64 {}, {}",
     native.wrap: "add i64 {}, 0",
+    native.rarely: "call i64 @llvm.expect.i64(i64 {}, i64 0)",
 }
 
 
@@ -54,31 +56,69 @@ def translate(program: Program, function: Callable[..., Any], arguments: Sequenc
     return program.symbols[key]
 
 
+def _defined(symbol: str, parameters: Sequence[str], body: Sequence[str], is_inline: bool) -> str:
+    hint = "alwaysinline" if is_inline else "noinline"
+    return "\n".join(
+        [f"define internal i64 {symbol}({', '.join(parameters)}) nounwind {hint} {{", *body, "}"]
+    )
+
+
+def _with_own_frame(symbol: str, parameters: Sequence[str], body: Sequence[str]) -> str:
+    """A function that works on a copy of the frame, which LLVM can take apart into registers."""
+    copying = (
+        "call void @llvm.memcpy.p0.p0.i64(ptr align 8 {}, ptr align 8 {}, i64 " + FRAME_SIZE + ", i1 false)"
+    )
+    wrapper = [
+        f"%own = alloca [{FRAME_SIZE} x i8], align 8",
+        copying.format("%own", "%frame"),
+        f"%result = call i64 {symbol}.body({', '.join(['ptr %own', *parameters])})",
+        copying.format("%frame", "%own"),
+        "ret i64 %result",
+    ]
+    inner = _defined(f"{symbol}.body", ["ptr %frame", *parameters], body, is_inline=True)
+    return f"{inner}\n{_defined(symbol, [FRAME, *parameters], wrapper, is_inline=False)}"
+
+
+class _Scope(NamedTuple):
+    """The Python function being read: the one that is translated, or a generator that is copied into it."""
+
+    function: Callable[..., Any]
+    locals: dict[str, Value]  # a Dynamic here is the address of a stack slot
+    loops: list[tuple[str, str]]  # where `continue` and `break` go
+    consume: Callable[[Value], None] | None = None  # writes the body of the loop over the generator
+    end: str = ""  # where that loop ends
+
+
 class _Function:
     def __init__(self, program: Program, function: Callable[..., Any]) -> None:
         self.program = program
-        self.function = function
-        self.locals: dict[str, Value] = {}  # a Dynamic here is the address of a stack slot
+        self.scope = _Scope(function, {}, [])
         self.slots: list[str] = []
         self.lines: list[str] = []
-        self.loops: list[tuple[str, str]] = []  # where `continue` and `break` go
         self.names = 0
+        self.uses_frame = False
 
     def text(self, symbol: str, arguments: Sequence[Value]) -> str:
-        tree = definition(self.function)
-        parameters = [FRAME]
+        tree = self.program.definition(self.scope.function)
+        parameters = []
         for parameter, given in zip(tree.args.args, arguments, strict=True):
             if isinstance(given, Dynamic):
                 given = Dynamic(self.fresh(), given.element)
                 parameters.append(f"{given.type} {given.operand}")
             self.bind(parameter.arg, given)
         self.block(tree.body)
-        hint = "alwaysinline" if getattr(self.function, "inline", False) else "noinline"
-        head = f"define internal i64 {symbol}({', '.join(parameters)}) nounwind {hint} {{"
-        return "\n".join([head, *self.slots, *self.lines, "ret i64 0", "}"])
+        function, body = self.scope.function, [*self.slots, *self.lines, "ret i64 0"]
+        if not self.uses_frame:
+            self.program.frameless.add(symbol)
+        elif getattr(function, "in_registers", False):
+            return _with_own_frame(symbol, parameters, body)
+        frame = FRAME if self.uses_frame else "ptr %frame"
+        return _defined(symbol, [frame, *parameters], body, getattr(function, "inline", False))
 
     def refuse(self, node: ast.AST) -> TranslationError:
-        return TranslationError(f"{self.function.__qualname__}: cannot translate `{ast.unparse(node)}`.")
+        return TranslationError(
+            f"{self.scope.function.__qualname__}: cannot translate `{ast.unparse(node)}`."
+        )
 
     # Instructions
 
@@ -106,7 +146,7 @@ class _Function:
     def store(self, slot: Dynamic, value: Value) -> None:
         value = self.dynamic(value)
         if not isinstance(value, Dynamic) or value.element != slot.element:
-            raise TranslationError(f"{self.function.__qualname__}: a local changes its type.")
+            raise TranslationError(f"{self.scope.function.__qualname__}: a local changes its type.")
         self.lines.append(f"store {slot.type} {value.operand}, ptr {slot.operand}")
 
     def fetch(self, slot: Dynamic) -> Dynamic:
@@ -147,11 +187,20 @@ class _Function:
                 self.loop(lambda inside, done: self.branch(test, inside, done), lambda: self.block(body))
             case ast.For(ast.Name(name), ast.Call(ast.Name("range"), limits), body, []):
                 self.count(name, limits, body)
+            case ast.For(ast.Name(name), ast.Call(callee, arguments, []), body, []):
+                self.iterate(name, self.value(callee), arguments, body)
+            case ast.Expr(ast.Yield(item)) if self.scope.consume:
+                self.scope.consume(self.value(item) if item else None)
+            case ast.Expr(ast.YieldFrom(source)):
+                each = ast.Name(self.fresh())
+                self.statement(ast.For(each, source, [ast.Expr(ast.Yield(each))], []))
+            case ast.Return() if self.scope.consume:
+                self.jump(self.scope.end, self.fresh())
             case ast.Return(result):
                 self.lines.append(f"ret i64 {self.integer(result) if result else 0}")
                 self.begin(self.fresh())
             case ast.Continue() | ast.Break():
-                self.jump(self.loops[-1][isinstance(node, ast.Break)], self.fresh())
+                self.jump(self.scope.loops[-1][isinstance(node, ast.Break)], self.fresh())
             case ast.Expr(source):
                 self.value(source)
             case ast.Pass():
@@ -161,12 +210,12 @@ class _Function:
 
     def bind(self, name: str, value: Value) -> None:
         value = self.dynamic(value)
-        if name not in self.locals:
-            self.locals[name] = self.stack_slot(value.element) if isinstance(value, Dynamic) else value
-        if isinstance(self.locals[name], Dynamic):
-            self.store(self.locals[name], value)
-        elif self.locals[name] is not value:
-            raise TranslationError(f"{self.function.__qualname__}: `{name}` names two static objects.")
+        if name not in self.scope.locals:
+            self.scope.locals[name] = self.stack_slot(value.element) if isinstance(value, Dynamic) else value
+        if isinstance(self.scope.locals[name], Dynamic):
+            self.store(self.scope.locals[name], value)
+        elif self.scope.locals[name] is not value:
+            raise TranslationError(f"{self.scope.function.__qualname__}: `{name}` names two static objects.")
 
     def assign(self, target: ast.expr, value: Value) -> None:
         if isinstance(target, ast.Name):
@@ -176,7 +225,7 @@ class _Function:
         if not isinstance(value, Dynamic) or value.element:
             raise self.refuse(target)
         match target:
-            case ast.Attribute(record, name) if not is_final(owner := self.value(record), name):
+            case ast.Attribute(record, name) if not is_final(type(owner := self.value(record)), name):
                 self.lines.append(f"store i64 {value.operand}, ptr {self.field(owner, name)}, {FRAME_ALIAS}")
             case ast.Subscript(array, index):
                 pointer, element, kind = self.element(array, index)
@@ -203,9 +252,9 @@ class _Function:
         self.jump(again, again)
         test(inside, done)
         self.begin(inside)
-        self.loops.append((again, done))
+        self.scope.loops.append((again, done))
         body()
-        self.loops.pop()
+        self.scope.loops.pop()
         self.jump(again, done)
 
     def count(self, name: str, limits: Sequence[ast.expr], body: Sequence[ast.stmt]) -> None:
@@ -227,6 +276,31 @@ class _Function:
             self.block(body)
 
         self.loop(test, turn)
+
+    def iterate(
+        self, name: str, generator: Any, arguments: Sequence[ast.expr], body: Sequence[ast.stmt]
+    ) -> None:
+        """Copy a generator in place of the loop over it, and the loop's body in place of each `yield`."""
+        given = [self.value(argument) for argument in arguments]
+        if isinstance(generator, MethodType):
+            generator, given = generator.__func__, [generator.__self__, *given]
+        outer, done = self.scope, self.fresh()
+
+        def consume(item: Value) -> None:
+            inner, resume = self.scope, self.fresh()
+            self.scope = outer._replace(loops=[(resume, done)])
+            self.bind(name, item)
+            self.block(body)
+            self.scope = inner
+            self.jump(resume, resume)
+
+        tree = self.program.definition(generator)
+        self.scope = _Scope(generator, {}, [], consume, done)
+        for parameter, value in zip(tree.args.args, given, strict=True):
+            self.bind(parameter.arg, value)
+        self.block(tree.body)
+        self.scope = outer
+        self.jump(done, done)
 
     # Expressions
 
@@ -258,16 +332,16 @@ class _Function:
 
     def compare(self, operator: ast.cmpop, left: str, right: str) -> str:
         if type(operator) not in _COMPARISONS:
-            raise TranslationError(f"{self.function.__qualname__}: `is` and `in` cannot be translated.")
+            raise TranslationError(f"{self.scope.function.__qualname__}: `is` and `in` cannot be translated.")
         return self.emit(f"icmp {_COMPARISONS[type(operator)]} i64 {left}, {right}")
 
     def value(self, node: ast.expr) -> Value:
         match node:
-            case ast.Name(name) if name in self.locals:
-                local = self.locals[name]
+            case ast.Name(name) if name in self.scope.locals:
+                local = self.scope.locals[name]
                 return self.fetch(local) if isinstance(local, Dynamic) else local
-            case ast.Name(name) if name in self.function.__globals__:
-                return self.function.__globals__[name]
+            case ast.Name(name) if name in self.scope.function.__globals__:
+                return self.scope.function.__globals__[name]
             case ast.Name("min" | "max" | "abs" as name):
                 return getattr(builtins, name)
             case ast.Constant(constant):
@@ -284,10 +358,13 @@ class _Function:
                 loaded = self.emit(f"load {kind}, ptr {pointer}, {array_alias(element)}")
                 extend = "zext" if element.isupper() else "sext"
                 return Dynamic(loaded if kind == "i64" else self.emit(f"{extend} {kind} {loaded} to i64"))
-            case ast.UnaryOp(ast.USub(), ast.Constant(int(constant))):
-                return -constant
             case ast.UnaryOp(ast.USub(), operand):
-                return Dynamic(self.emit(f"sub i64 0, {self.integer(operand)}"))
+                negated = self.value(operand)
+                return (
+                    -negated
+                    if isinstance(negated, int)
+                    else Dynamic(self.emit(f"sub i64 0, {negated.operand}"))
+                )
             case ast.UnaryOp(ast.Invert(), operand):
                 return Dynamic(self.emit(f"xor i64 -1, {self.integer(operand)}"))
             case ast.UnaryOp(ast.Not(), operand):
@@ -338,18 +415,20 @@ class _Function:
         return emit(f"select i1 {trapping}, i64 {emit(f'mul i64 {left}, {right}')}, i64 {floor}")
 
     def field(self, record: object, name: str) -> str:
+        self.uses_frame = True
         return self.emit(f"getelementptr inbounds i64, ptr %frame, i64 {self.program.slot(record, name)}")
 
     def attribute(self, record: object, name: str) -> Value:
         now = getattr(record, name)
-        if not isinstance(now, int | memoryview) or is_final(record, name):
+        if not isinstance(now, int | memoryview) or is_final(type(record), name):
             return now
         slot = Dynamic(self.field(record, name), now.format if isinstance(now, memoryview) else "")
         return Dynamic(self.emit(f"load {slot.type}, ptr {slot.operand}, {FRAME_ALIAS}"), slot.element)
 
     def element(self, array: ast.expr, index: ast.expr) -> tuple[str, str, str]:
         """An element's address, its format and its LLVM type."""
-        base = self.dynamic(self.value(array))
+        base = self.value(array)
+        base = self.dynamic(self.attribute(base, "cells") if isinstance(base, Column) else base)
         if not isinstance(base, Dynamic) or not base.element:
             raise self.refuse(array)
         kind = f"i{8 * native.BYTES[base.element]}"
@@ -364,8 +443,12 @@ class _Function:
         if callee in _INTRINSICS and len(arguments) == _INTRINSICS[callee].count("{}"):
             return Dynamic(self.emit(_INTRINSICS[callee].format(*map(self.integer, arguments))))
         if not hasattr(callee, "__code__"):
-            raise TranslationError(f"{self.function.__qualname__}: cannot translate this call of {callee}.")
+            raise TranslationError(
+                f"{self.scope.function.__qualname__}: cannot translate this call of {callee}."
+            )
         given = [self.dynamic(self.value(argument)) for argument in arguments]
         passed = [f"{value.type} {value.operand}" for value in given if isinstance(value, Dynamic)]
         symbol = translate(self.program, callee, given)
-        return Dynamic(self.emit(f"call i64 {symbol}({', '.join(['ptr %frame', *passed])})"))
+        frame = "ptr null" if symbol in self.program.frameless else "ptr %frame"
+        self.uses_frame |= symbol not in self.program.frameless
+        return Dynamic(self.emit(f"call i64 {symbol}({', '.join([frame, *passed])})"))

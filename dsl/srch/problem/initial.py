@@ -3,9 +3,11 @@
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import suppress
 from dataclasses import replace
-from itertools import count
+from itertools import chain, count
+from random import Random
 
 from srch.problem import build
+from srch.problem.domain import Domain
 from srch.problem.evaluator import Evaluator, Program
 from srch.problem.expr import Expr, Var, as_fact, conjuncts, variables_of
 from srch.problem.problem import PlanningProblem, Requirement, State, any_fault
@@ -41,7 +43,24 @@ def some_initial_states(
     return states, False
 
 
-def initial_states(problem: PlanningProblem, check: Callable[[], None]) -> Iterator[State]:
+def random_initial_state(problem: PlanningProblem, chance: Random, check: Callable[[], None]) -> State | None:
+    """The first initial state that is found when each variable's values are tried from a random one on."""
+
+    def rotated(values: Iterable[int]) -> Iterator[int]:
+        if isinstance(values, Domain) and values:
+            later = values & Domain.between(chance.randint(values.lo, values.hi), values.hi)
+            return chain(later, values - later)
+        listed = list(values)
+        return iter(chance.sample(listed, len(listed)))
+
+    return next(initial_states(problem, check, rotated), None)
+
+
+def initial_states(
+    problem: PlanningProblem,
+    check: Callable[[], None],
+    ordered: Callable[[Iterable[int]], Iterator[int]] = iter,
+) -> Iterator[State]:
     """Each initial state, with later variables changing fastest. `check` is called as the work goes on.
 
     It backtracks over the variables that have no first value, and tests each condition as soon as its
@@ -55,7 +74,7 @@ def initial_states(problem: PlanningProblem, check: Callable[[], None]) -> Itera
         return
 
     values, tests = _narrow(free, _necessary(problem))
-    pending = [iter(values[0])]
+    pending = [ordered(values[0])]
     while pending:
         depth = len(pending) - 1
         for value in pending[depth]:
@@ -64,7 +83,7 @@ def initial_states(problem: PlanningProblem, check: Callable[[], None]) -> Itera
             if 0 in tests[depth](state):
                 continue
             if depth + 1 < len(free):
-                pending.append(iter(values[depth + 1]))
+                pending.append(ordered(values[depth + 1]))
                 break
             if evaluator.is_initial(candidate := tuple(state)):
                 yield candidate

@@ -4,8 +4,9 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
+from srch.errors import LimitReached, Stop
 from srch.problem.problem import State
 
 if TYPE_CHECKING:
@@ -39,6 +40,16 @@ class ValueOrder(StrEnum):
     LEAST_CONSTRAINING = "least-constraining"
 
 
+class Ties(StrEnum):
+    NAME = "name"
+    FIRST = "first"
+    LAST = "last"
+
+
+def _ignore(_: object) -> None:
+    pass
+
+
 class Options(NamedTuple):
     question: Question = Question.ONE
     heuristic: str | None = None  # a declared heuristic or guide, "auto" or "none"; None for the default
@@ -52,10 +63,17 @@ class Options(NamedTuple):
     tree_search: bool = False
     depth_limit: int | None = None  # of a tree search, which it implies
     weight: Decimal = Decimal(1)  # of the estimate in A* and IDA*
+    ties: Ties | None = None  # None leaves it to the searcher
+    width: int = 100  # of a beam
+    sideways: int = 100  # moves in a row that hill climbing may make on a plateau
+    restarts: int = 100  # of hill climbing
     shares_time: bool = False  # other problems wait their turn, so local search must not use up a time limit
     # Under Question.ALL, takes each best answer as it is found. A solver that cannot do so just lists them.
     sink: "Callable[[Answer], None] | None" = None
+    # Called many times a second with the outcome so far. It must not change it, nor keep it.
+    watch: "Callable[[Outcome], None]" = _ignore
     remote: "Remote | None" = None  # a cluster
+    memo: dict[str, Any] | None = None  # where a solver may keep work for the same problem with other starts
 
     def remote_for(self, problem: object) -> "Remote | None":
         """Workers ground the model's text, so they cannot help with a problem that was made from it."""
@@ -71,6 +89,14 @@ class Options(NamedTuple):
         return self.tree_search or self.depth_limit is not None
 
 
+# The options that a user may set, with their defaults. A solver's row says which of them it heeds.
+CHOICES = {
+    name: usual
+    for name, usual in Options._field_defaults.items()
+    if name not in ("question", "trace", "shares_time", "sink", "watch", "remote", "memo")
+}
+
+
 class Plan(NamedTuple):
     initial: State
     steps: Sequence[int]  # indexes into the problem's operators
@@ -79,22 +105,60 @@ class Plan(NamedTuple):
 Answer = Plan | State
 
 
+class Holds(StrEnum):
+    YES = "yes"
+    NO = "no"
+    BOUNDED = "bounded"  # it holds among the plans within a horizon or a depth limit
+    UNPROVED = "unproved"  # it holds if the heuristic never overestimates
+
+
+class Guarantee(NamedTuple):
+    """What a run would achieve with time and memory enough."""
+
+    complete: Holds  # it finds an answer if there is one, and otherwise says that there is none
+    optimal: Holds | None  # its answer is a best one; None if no answer is better than another
+    why: str | None = None  # of anything but YES
+
+
 @dataclass
 class Outcome:
-    """A solver returns one however it ends, also when the budget runs out; only errors are raised."""
+    """What a solver has found and proved. It is true at every moment, so a limit may end the run at any.
 
-    status: Status
+    A solver returns one however it ends; only errors are raised. It states facts, and `status` follows.
+    """
+
     solver: str = ""  # set by a solver that chose another to do the work
     heuristic: str | None = None  # set by a search that derived one
     answers: list[Answer] = field(default_factory=list)  # the best one; under Question.ALL, all found
     cost: int | None = None  # of each answer, in the problem's units
-    count: int | None = None  # under ALL and COUNT; a lower bound if the status is UNKNOWN
-    bound: int | None = None  # no answer is better than this
-    optimal_if: str | None = None
-    reason: str | None = None  # why it stopped short, or why there is no answer
+    bound: int | None = None  # it is proved that no answer is better than this
+    count: int | None = None  # of the best answers found, under ALL and COUNT
+    is_exhaustive: bool = False  # it is proved that there is no answer or, with a count, no further one
+    stop: Stop | None = None  # why it stopped short
+    reason: str | None = None  # the same in words, or why there is no answer
+    optimal_if: str | None = None  # an assumption under which the answer is a best one
+    guarantee: Guarantee | None = None  # set if the heuristic in use weakens what the solver promises
     note: str | None = None  # why a cluster was not used
     stats: dict[str, int] = field(default_factory=dict)
     trace: "Trace | None" = None
+
+    @property
+    def status(self) -> Status:
+        """The one place that decides a status."""
+        if not self.answers and not self.count and self.cost is None:
+            return Status.UNSOLVABLE if self.is_exhaustive else Status.UNKNOWN
+        if self.count is not None and not self.is_exhaustive:
+            return Status.UNKNOWN
+        return Status.OPTIMAL if self.cost is not None and self.bound == self.cost else Status.SOLVED
+
+    def stopped_by(self, limit: LimitReached) -> "Outcome":
+        self.stop, self.reason = limit.stop, limit.message
+        return self
+
+    def limit(self) -> LimitReached:
+        """Why it stopped short, as an error again."""
+        kind = next((each for each in LimitReached.__subclasses__() if each.stop is self.stop), LimitReached)
+        return kind(self.reason or "The solver cannot tell.")
 
     def add(self, answer: Answer, options: Options) -> None:
         """List one more best answer. With a sink, only the first is kept."""

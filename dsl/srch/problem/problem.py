@@ -9,7 +9,8 @@ from __future__ import annotations
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
-from typing import NamedTuple
+from enum import StrEnum
+from typing import ClassVar, NamedTuple
 
 from srch.errors import Span
 from srch.problem import build
@@ -153,14 +154,30 @@ class Declaration(NamedTuple):
         return values[0] if self.keys is None else dict(zip(self.keys, values, strict=True))
 
 
+class Kind(StrEnum):
+    PLANNING = "planning"
+    CONSTRAINT = "constraint"
+
+
 @dataclass(frozen=True, eq=False)
 class Problem:
-    """What both kinds of problem have. There may be no variables; no domain is empty."""
+    """What every kind of problem has. There may be no variables; no domain is empty."""
+
+    kind: ClassVar[Kind]
 
     variables: tuple[Var, ...]
     declarations: tuple[Declaration, ...]
     digits: int
     show: Callable[[Sequence[int]], list[Value]]  # the value of each `show` line; an array comes as a dict
+
+    @property
+    def has_costs(self) -> bool:
+        """Whether one answer can be better than another."""
+        return True
+
+    @property
+    def estimate_names(self) -> list[str]:
+        return []
 
     def amount(self, units: int) -> int | Decimal:
         """A cost, estimate or objective as the model would write it."""
@@ -173,6 +190,8 @@ class Problem:
 
 @dataclass(frozen=True, eq=False)
 class PlanningProblem(Problem):
+    kind = Kind.PLANNING
+
     first: tuple[int | None, ...]  # each variable's first value; None if any will do
     initially: Requirement
     constraints: Requirement  # on every state, the first included
@@ -180,6 +199,10 @@ class PlanningProblem(Problem):
     goal: Requirement
     estimates: tuple[Estimate, ...]
     schemas: tuple[OperatorSchema, ...] = ()
+
+    @property
+    def estimate_names(self) -> list[str]:
+        return [estimate.name for estimate in self.estimates]
 
     @property
     def chosen(self) -> list[Declaration]:
@@ -190,6 +213,8 @@ class PlanningProblem(Problem):
 @dataclass(frozen=True, eq=False)
 class ConstraintProblem(Problem):
     """A solution meets every constraint. That no fault is met is among them, so back ends need no more."""
+
+    kind = Kind.CONSTRAINT
 
     constraints: tuple[Condition, ...]
     objective: Objective | None
@@ -203,6 +228,10 @@ class ConstraintProblem(Problem):
             for each in self.constraints
             if not each.fault
         ]
+
+    @property
+    def has_costs(self) -> bool:
+        return self.objective is not None
 
     @property
     def sign(self) -> int:

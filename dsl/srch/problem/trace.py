@@ -8,7 +8,7 @@ from bisect import bisect_left, insort
 from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from enum import StrEnum
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from srch.problem.domain import Domain
 from srch.problem.evaluator import evaluate
@@ -31,7 +31,7 @@ class Fate(StrEnum):
     DUPLICATE = "duplicate"  # dropped: its state was reached before
     CUT_OFF = "cut off"  # dropped: it is beyond the iteration's bound or the depth limit
     DEAD_END = "dead end"  # dropped: a derived heuristic proves that it leads to no goal
-    PASSED = "passed over"  # dropped: the reflex agent took another step
+    PASSED = "passed over"  # dropped: the search took another step, and never goes back
 
 
 class Order(StrEnum):
@@ -55,7 +55,7 @@ class Node(NamedTuple):
     h: int  # 0 in a search that is not `informed`
     f: int  # g + h, with h weighted if the search weights it; h alone where the order is H
     fate: Fate
-    rank: tuple[int, ...]  # the frontier is in this order, least first
+    rank: tuple[Any, ...]  # the frontier is in this order, least first
     backward: bool = False  # it grew from a goal, in bidirectional search
 
     @property
@@ -76,10 +76,11 @@ class Expansion(NamedTuple):
 
 
 class Skip(NamedTuple):
-    """A node leaves the frontier unexpanded, as when its state proves to be on its own path."""
+    """A node leaves the frontier unexpanded, as when it proves to be on its own path or outside a beam."""
 
     node: Node
     returns: Node | None = None  # the same node, if it goes back with a higher estimate
+    remark: str = ""  # why it does not go back, in words that follow its name
 
 
 class Goal(NamedTuple):
@@ -120,7 +121,7 @@ class Moment(NamedTuple):
     frontier: list[Node]  # the next to be taken comes first, and the forward side before the backward
 
 
-def _place(node: Node) -> tuple[bool, tuple[int, ...], int]:
+def _place(node: Node) -> tuple[bool, tuple[Any, ...], int]:
     return node.backward, node.rank, node.number
 
 
@@ -139,7 +140,9 @@ class SearchTrace:
     problem: PlanningProblem
     algorithm: str  # that was recorded; never "auto"
     order: Order = Order.DEPTH
+    rule: str = ""  # how it chooses the next node, in words, if `order` does not say it all
     informed: bool = False  # whether it has an estimate
+    drops: Fate | None = None  # the fate of the children that it drops by a rule of its own
     keeps_reached: bool = True  # False for tree search and iterative deepening, which expand states again
     nodes: list[Node] = field(default_factory=list)
     events: list[SearchEvent] = field(default_factory=list)
@@ -279,9 +282,11 @@ def add_new_solutions(outcome: Outcome) -> None:
             trace.events += [] if trace.cut else [Solution(answer, outcome.cost)]
 
 
-def add_bare_trace(problem: Problem, outcome: Outcome) -> None:
-    """Give a trace to a run that showed nothing of its work."""
-    if isinstance(problem, ConstraintProblem):
+def complete_trace(problem: Problem, outcome: Outcome) -> None:
+    """Put the solver's name on its trace. A run that showed nothing of its work gets a bare one."""
+    if outcome.trace:
+        outcome.trace.algorithm = outcome.trace.algorithm or outcome.solver
+    elif isinstance(problem, ConstraintProblem):
         outcome.trace = solutions_only(problem, outcome.solver)
         add_new_solutions(outcome)
     elif isinstance(problem, PlanningProblem):

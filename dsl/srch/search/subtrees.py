@@ -5,22 +5,23 @@ Their results are taken in the order in which one thread would meet them, so the
 
 from collections.abc import Callable, Iterator
 from contextlib import closing
-from fractions import Fraction
 from functools import cached_property, partial
 from itertools import chain, islice
 from typing import NamedTuple
 
 from srch.budget import Budget
 from srch.crew import Crew, Threads, fingerprint_of
+from srch.paths import threshold
 from srch.problem.outcome import Options, Plan
 from srch.problem.problem import Estimate, PlanningProblem
+from srch.search.compiled.problem import CompiledProblem
 from srch.search.driver import Driver
-from srch.search.kernels.deepening import Deepening
-from srch.search.kernels.kernel import EXHAUSTED, FOUND, FULL, PAUSED
-from srch.search.kernels.path import OPERATOR
-from srch.search.model.model import Model
+from srch.search.heuristics.heuristic import Blind, Formula
+from srch.search.searchers.deepening import Deepening
+from srch.search.searchers.searcher import EXHAUSTED, FOUND, RESTART
 
-SHARED_AFTER = 500_000  # expansions in one iteration
+_SHARED_AFTER = 500_000  # expansions in one iteration
+
 _TASKS_A_WORKER = 64  # their sizes differ widely, so each worker should get many
 _FEWEST = 32  # tasks
 _PACE = 2_000_000  # expansions of the last iteration that earn a task, for each second of a crew's turn
@@ -40,78 +41,92 @@ class Subtree(NamedTuple):
 
 class Findings(NamedTuple):
     plan: Plan | None
-    gap_end: int
-    overflowed: int
+    below_next_limit: int
+    overflowed: bool
     expanded: int
     generated: int
 
 
+class _SubtreeDriver(Driver):
+    """It stops at the end of the iteration."""
+
+    def slice(self, most: int) -> int:
+        signal = super().slice(most)
+        return EXHAUSTED if signal == RESTART else signal
+
+
 def search_subtree(driver: Driver, subtree: Subtree) -> Findings:
-    kernel = driver.kernel
-    assert isinstance(kernel, Deepening)
-    _go_to(kernel, subtree)
-    kernel.expanded = kernel.generated = 0
-    plan = kernel.plan() if driver.resume() == FOUND else None
-    return Findings(plan, kernel.gap_end, kernel.overflowed, kernel.expanded, kernel.generated)
+    search = driver.searcher
+    assert isinstance(search, Deepening)
+    _go_to(search, subtree)
+    search.stack.expanded = search.stack.generated = 0
+    plan = search.plan() if driver.resume() == FOUND else None
+    return Findings(plan, search.below_next_limit, search.overflowed, *_counts(search))
 
 
-def _go_to(kernel: Deepening, subtree: Subtree) -> None:
+def _counts(search: Deepening) -> tuple[int, int]:
+    return search.stack.expanded, search.stack.generated
+
+
+def _go_to(search: Deepening, subtree: Subtree) -> None:
     """Leave only the end of the prefix on the stack, with the path to it behind."""
-    model, entry = kernel.model, kernel.entry
-    kernel.remembers = kernel.deepens = kernel.starts_end = 0
-    kernel.unwatched = subtree.unwatched
-    kernel.seed(model.start(subtree.prefix.initial))
-    kernel.begin(subtree.limit)
-    _step(kernel)
-    for step in subtree.prefix.steps:
-        _step(kernel)
-        stack = kernel.stack
-        at = next(
-            at
-            for at in range(0, kernel.top, entry)
-            if model.origin(stack[at + model.width + OPERATOR]) == step
-        )
-        stack[:entry], kernel.top = stack[at : at + entry], entry
+    search.transpositions.is_in_use, search.unwatched, search.roots = 0, subtree.unwatched, []
+    search.seed(search.problem.start(subtree.prefix.initial))
+    search.begin_iteration(subtree.limit)
+    for operator in subtree.prefix.steps:
+        _step(search)
+        search.stack.keep_only(operator)
 
 
-def _step(kernel: Deepening) -> int:
+def _step(search: Deepening) -> int:
     """Deal with one state, as Python."""
-    kernel.model.budget.check()
-    while (signal := kernel.step(1)) == FULL:
-        kernel.grow()
-    return signal
+    search.problem.budget.check()
+    search.grow()
+    return search.step(1)
+
+
+def _worker(
+    kind: type[Deepening],
+    options: Options,
+    problem: PlanningProblem,
+    formula: Estimate | None,
+    budget: Budget,
+) -> Driver:
+    """A searcher that shares nothing with any other, and is told where to start."""
+    compiled = CompiledProblem(problem, budget)
+    return _SubtreeDriver(
+        kind(compiled, Formula(compiled, formula) if formula else Blind(), options), has_begun=True
+    )
 
 
 def _hire(
-    recipe: Recipe | None, weighs_costs: bool, weight: Fraction, problem: PlanningProblem, budget: Budget
+    kind: type[Deepening], options: Options, recipe: Recipe | None, problem: PlanningProblem, budget: Budget
 ) -> tuple[Driver, str]:
     """A searcher on another machine, with its own code and its own databases."""
-    model = Model(problem, budget, recipe(problem, budget) if recipe else None)
-    kernel = Deepening(model, model.estimate, weighs_costs)
-    kernel.weigh(weight)
-    return Driver(kernel, seeded=True), _fingerprint(kernel)
+    driver = _worker(kind, options, problem, recipe(problem, budget) if recipe else None, budget)
+    assert isinstance(driver.searcher, Deepening)
+    return driver, _fingerprint(driver.searcher)
 
 
 def _declared(name: str, problem: PlanningProblem, _: Budget) -> Estimate:
     return next(estimate for estimate in problem.estimates if estimate.name == name)
 
 
-def _fingerprint(kernel: Deepening) -> str:
+def _fingerprint(search: Deepening) -> str:
     """A prefix is a state's codes and steps' numbers, and it must stay within the limit."""
-    model, problem = kernel.model, kernel.model.original
+    problem = search.problem.original
     variables = ((each.name, each.domain.intervals) for each in problem.variables)
-    estimates = (kernel.guidance.estimate(start, 0) for start in islice(model.starts(), 1))
+    estimates = (search.heuristic.estimate(start, 0) for start in islice(search.problem.starts(), 1))
     return fingerprint_of(chain(variables, (each.label for each in problem.operators), estimates))
 
 
-class Sharing:
+class SharingDriver(Driver):
     """Small iterations run on the calling thread. A shared one is one slice, however long it takes."""
 
-    def __init__(self, kernel: Deepening, alone: Callable[[int], int], options: Options) -> None:
-        self.kernel = kernel
-        kernel.deepens = 0
-        self._alone = alone
-        self._options = options
+    searcher: Deepening
+
+    def __init__(self, searcher: Deepening, on_slice: Callable[[], None]) -> None:
+        super().__init__(searcher, on_slice)
         self._began = 0  # the expansions before this iteration
         self._last = 0  # those of the last one
         self._shares = False
@@ -119,53 +134,53 @@ class Sharing:
 
     @cached_property
     def _crew(self) -> Crew[Driver]:
-        kernel, source = self.kernel, self.kernel.source
-        if remote := self._options.remote_for(kernel.model.original):
-            recipe = (source.recipe or partial(_declared, source.name)) if source else None
-            hire = partial(_hire, recipe, kernel.weighs_costs, kernel.guidance.weight)
-            return remote.crew(hire, _fingerprint(kernel))
-        threads = self._options.threads or 1
-        return Threads(threads, kernel.model.budget, lambda own: Driver(kernel.twin(own), seeded=True))
+        search, formula, problem = self.searcher, self.searcher.formula, self.searcher.problem.original
+        kind, options = type(search), Options(weight=search.options.weight, ties=search.options.ties)
+        if remote := search.options.remote_for(problem):
+            recipe = (formula.recipe or partial(_declared, formula.name)) if formula else None
+            return remote.crew(partial(_hire, kind, options, recipe), _fingerprint(search))
+        hire = partial(_worker, kind, options, problem, formula)
+        return Threads(search.options.threads or 1, search.problem.budget, hire)
 
     def slice(self, most: int) -> int:
-        kernel = self.kernel
-        signal = self._share() if self._shares else self._alone(most)
-        if signal != EXHAUSTED or not kernel.deepen():
-            return signal
-        self._last, self._began = kernel.expanded - self._began, kernel.expanded
-        self._shares = not kernel.remembers and self._last >= SHARED_AFTER
-        return PAUSED
+        search = self.searcher
+        signal = self._share() if self._shares else super().slice(most)
+        if signal == RESTART:
+            self._last, self._began = search.expanded - self._began, search.expanded
+            is_large = self._last >= threshold(_SHARED_AFTER, split=0)
+            self._shares = is_large and not search.transpositions.is_in_use and not search.observer
+        return signal
 
     def _share(self) -> int:
-        kernel = self.kernel
+        search, stack = self.searcher, self.searcher.stack
         subtrees, counts = self._split()
         expanded = generated = 0  # within subtrees
         with closing(self._crew.results(search_subtree, subtrees)) as results:
             for above, found in zip(counts, results, strict=False):
                 expanded, generated = expanded + found.expanded, generated + found.generated
-                kernel.gap_end = min(kernel.gap_end, found.gap_end)
-                kernel.overflowed |= found.overflowed
+                search.below_next_limit = min(search.below_next_limit, found.below_next_limit)
+                stack.overflowed |= found.overflowed
                 if found.plan:
-                    _go_to(kernel, Subtree(found.plan, kernel.limit, kernel.unwatched))
-                kernel.expanded, kernel.generated = above[0] + expanded, above[1] + generated
-                kernel.model.budget.report(**kernel.stats())
+                    _go_to(search, Subtree(found.plan, search.limit, search.unwatched))
+                    _step(search)
+                stack.expanded, stack.generated = above[0] + expanded, above[1] + generated
+                self.on_slice()
                 if found.plan:
                     return FOUND
-        kernel.expanded, kernel.generated = counts[-1][0] + expanded, counts[-1][1] + generated
-        return EXHAUSTED
+        stack.expanded, stack.generated = counts[-1][0] + expanded, counts[-1][1] + generated
+        return RESTART if search.has_cut_off() else EXHAUSTED
 
     def _split(self) -> tuple[list[Subtree], list[tuple[int, int]]]:
         """The subtrees; and the counts above them on reaching each, and at the end."""
-        kernel = self.kernel
-        before = kernel.expanded, kernel.generated
+        search, before = self.searcher, _counts(self.searcher)
         self._depth = self._depth_to_split()
-        kernel.expanded, kernel.generated = before
+        search.stack.expanded, search.stack.generated = before
         subtrees, counts = [], []
         for subtree in self._subtrees(self._depth):
             subtrees.append(subtree)
-            counts.append((kernel.expanded, kernel.generated))
-        kernel.model.raise_fault()
-        return subtrees, [*counts, (kernel.expanded, kernel.generated)]
+            counts.append(_counts(search))
+        search.problem.raise_fault()
+        return subtrees, [*counts, _counts(search)]
 
     def _depth_to_split(self) -> int:
         """How deep to cut the tree, for many more subtrees than workers, if the work is worth so many."""
@@ -181,10 +196,11 @@ class Sharing:
 
     def _subtrees(self, depth: int) -> Iterator[Subtree]:
         """Those at a depth, and the goals above it."""
-        kernel = self.kernel
-        kernel.begin(kernel.limit)
-        while kernel.top or kernel.next_start < kernel.starts_end:
-            kernel.grow()
-            if (kernel.top and kernel.next_depth() == depth) or _step(kernel) == FOUND:
-                yield Subtree(kernel.plan(), kernel.limit, kernel.unwatched)
-                kernel.top -= kernel.entry
+        search, stack = self.searcher, self.searcher.stack
+        search.begin_iteration(search.limit)
+        while not stack.is_empty():
+            search.grow()
+            if stack.next_depth() == depth:
+                yield Subtree(search.path_to(stack.pop()), search.limit, search.unwatched)
+            elif _step(search) == FOUND:
+                yield Subtree(search.plan(), search.limit, search.unwatched)

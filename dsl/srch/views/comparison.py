@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from srch.api import Comparison, Run, Standing, Status
-from srch.api.comparison.guarantees import Holds
+from srch.problem.outcome import Holds
 from srch.problem.values import written
 from srch.views.terminal import counted
 

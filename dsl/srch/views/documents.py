@@ -9,7 +9,7 @@ from srch.api.testing.expectations import FileReport, tally
 from srch.budget import CTRL_C
 
 if TYPE_CHECKING:
-    from srch.search import Exploration
+    from srch.search.census import Exploration
 
 Document = dict[str, Any]
 

@@ -1,9 +1,9 @@
 import pytest
 
 import srch
-from srch.problem.outcome import Outcome, Status
-from srch.problem.problem import ConstraintProblem
-from srch.solvers import SOLVERS, Solver
+from srch.problem.outcome import Outcome
+from srch.problem.problem import Kind
+from srch.solvers import SOLVERS, Proves, Solver
 
 # One jump costs 5, and three steps cost 3. The heuristic lures A* into jumping.
 ROAD = """
@@ -55,9 +55,9 @@ def test_an_unfinished_maximum_is_judged_by_its_answer_and_its_bound_and_solved_
 
     def solve(*arguments):
         calls.append(arguments)
-        return Outcome(Status.SOLVED, answers=[(4,)], cost=4, bound=7)
+        return Outcome(answers=[(4,)], cost=4, bound=7)
 
-    monkeypatch.setitem(SOLVERS, "slow", Solver("slow", "", "", {ConstraintProblem: solve}))
+    monkeypatch.setitem(SOLVERS, "slow", Solver("slow", "", Proves.OPTIMUM, {Kind.CONSTRAINT: solve}))
     path = write("var x: 0..7 maximize x " + " ".join(f"expect cost {cost}" for cost in (3, 4, 7, 8)))
     assert verdicts(path, solver="slow") == ["failed", "skipped", "skipped", "failed"]
     assert len(calls) == 1

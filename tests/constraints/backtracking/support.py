@@ -2,11 +2,11 @@ from importlib.resources import files
 from itertools import product
 
 from constraints.random_problems import assert_answers
+from search.support import running
 from srch.budget import Budget
 from srch.constraints import backtracking
 from srch.errors import Source
 from srch.ground import ground
-from srch.native import pace
 from srch.problem.outcome import Options, Question, ValueOrder, VariableOrder
 from srch.syntax import parse
 
@@ -23,13 +23,10 @@ PLAIN, FORWARD, AC3 = VARIANTS[:3]
 
 def solve(problem, variant=AC3, question=Question.ONE, speed="python", budget=None):
     algorithm, options = variant
-    token = pace.speed.set(pace.Speed(speed))
-    try:
+    with running(speed):
         return backtracking.solve(
             problem, algorithm, options._replace(question=question), budget or Budget(20)
         )
-    finally:
-        pace.speed.reset(token)
 
 
 def assert_agrees(problem, variant, note=None):

@@ -9,14 +9,12 @@ from pathlib import Path
 import psutil
 
 from srch.api.batch.guard import MB, Guard
-from srch.api.comparison.guarantees import guarantee
 from srch.api.comparison.jobs import Job, Run
-from srch.api.inputs.settings import request
 from srch.api.loading import load
 from srch.api.results.result import usage
 from srch.budget import Budget, Progress
 from srch.child import Channel, Child, ChildFailed
-from srch.errors import LimitReached, UsageError, as_srch_error
+from srch.errors import LimitReached, Stop, UsageError, as_srch_error
 
 
 def run_isolated(job: Job, whole: Budget) -> Run:
@@ -30,7 +28,7 @@ def run_isolated(job: Job, whole: Budget) -> Run:
                 guard.progress = message
     except (LimitReached, ChildFailed) as stop:
         whole.check()
-        run = Run.unknown(job, guard.explain(stop), guard.usage())
+        run = Run.unknown(job, guard.explain(stop), guard.usage(), getattr(stop, "stop", Stop.CRASH))
         return run._replace(crashed=isinstance(stop, ChildFailed))
     return message
 
@@ -58,12 +56,11 @@ def perform(job: Job, on_progress: Callable[[Progress], None] | None = None) -> 
     try:
         model = load([job.source, *job.domain], {**job.fixed, **job.point}, budget=budget)
         result = model.solve(job.variant, find=job.find, budget=budget, **job.settings)
-        promised = guarantee(model.problem, *request(job.variant, job.find, job.settings), result)
-        return Run(job, result.as_dict(exact=True), model.maximizes, guarantee=promised)
+        return Run(job, result.as_dict(exact=True), model.maximizes, guarantee=result.guarantee)
     except Exception as failure:
         error = as_srch_error(failure)
         if isinstance(error, LimitReached):
-            return Run.unknown(job, error.message, usage(budget))
+            return Run.unknown(job, error.message, usage(budget), error.stop)
         return Run.failed(job, error, loaded=model is not None)
 
 

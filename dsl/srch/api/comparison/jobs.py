@@ -6,16 +6,15 @@ from datetime import date, time, timedelta
 from typing import Any, NamedTuple
 
 from srch.api.comparison.agreement import Claim, Standing
-from srch.api.comparison.guarantees import Guarantee
 from srch.api.inputs.arguments import Parameters
 from srch.api.inputs.settings import Settings, request
 from srch.api.results.answers import Amount
 from srch.api.results.plain_data import for_json
 from srch.data.cells import text_of
 from srch.data.files import FileText
-from srch.errors import Source, SrchError
+from srch.errors import Source, SrchError, Stop
 from srch.ground import Typed
-from srch.problem.outcome import Status
+from srch.problem.outcome import Guarantee, Status
 
 _NO_PARAMETERS: Parameters = {}
 
@@ -49,9 +48,11 @@ class Run(NamedTuple):
     crashed: bool = False  # its process ended unexpectedly
 
     @staticmethod
-    def unknown(job: Job, reason: str, stats: Mapping[str, float] | None = None) -> "Run":
+    def unknown(
+        job: Job, reason: str, stats: Mapping[str, float] | None = None, stop: Stop | None = None
+    ) -> "Run":
         report = {"status": Status.UNKNOWN, "solver": job.solver, "reason": reason, "stats": stats or {}}
-        return Run(job, report)
+        return Run(job, report | ({"stopped": stop} if stop else {}))
 
     @staticmethod
     def failed(job: Job, error: SrchError, loaded: bool) -> "Run":
@@ -103,7 +104,7 @@ class Run(NamedTuple):
     @property
     def met_limit(self) -> bool:
         """Whether time or memory ran out before there was an answer."""
-        return self.status == Status.UNKNOWN and bool(re.search("The (time|memory) limit", self.reason or ""))
+        return self.status == Status.UNKNOWN and self.exact_report.get("stopped") in (Stop.TIME, Stop.MEMORY)
 
     @property
     def claim(self) -> Claim:

@@ -1,5 +1,6 @@
 """Which jobs of a comparison are run, which are recalled from a journal, and which are passed over."""
 
+import re
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import partial
@@ -7,14 +8,13 @@ from typing import TYPE_CHECKING, Any
 
 from srch.api.batch.dispatch import each_done
 from srch.api.batch.journal import Journal, Record, files_among
-from srch.api.comparison.guarantees import Guarantee, Holds
 from srch.api.comparison.isolation import run_isolated
 from srch.api.comparison.jobs import Job, Run
 from srch.api.results.plain_data import without_none
 from srch.budget import Budget
 from srch.data.files import FilePath
 from srch.errors import Source
-from srch.problem.outcome import Status
+from srch.problem.outcome import Guarantee, Holds, Status
 
 if TYPE_CHECKING:
     from srch.cluster import Address
@@ -101,6 +101,8 @@ def _recalled(job: Job, record: Record) -> Run:
     report: dict[str, Any] = record["result"]
     report["status"] = Status(report["status"])
     report["stats"] = {name: n if isinstance(n, int) else float(n) for name, n in report["stats"].items()}
+    if "stopped" not in report and (limit := re.match("The (time|memory) limit", report.get("reason", ""))):
+        report["stopped"] = limit[1]  # release 0.1.0 said so only in words
     run = Run(job, report, record["maximize"])
     if "guarantee" not in record:
         return run

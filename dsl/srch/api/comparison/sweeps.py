@@ -7,12 +7,13 @@ from typing import Any, NamedTuple
 
 from srch.api.comparison.jobs import Job
 from srch.api.inputs.arguments import Parameters, expect, with_files_read
-from srch.api.inputs.settings import BUILT_IN_HEURISTICS, check_heuristic, request
+from srch.api.inputs.settings import request
 from srch.api.inputs.sources import Sources, is_pddl
 from srch.data.objects import built_in
 from srch.errors import Source, UsageError
 from srch.ground.structure import check_parameters, check_structure
-from srch.solvers import SOLVERS
+from srch.search.heuristics import BUILT_IN, check_heuristic
+from srch.solvers import AUTO, SOLVERS
 from srch.syntax import parse, tree
 
 # Several names move together: each value is a tuple with an item for each, or one value for them all.
@@ -55,7 +56,7 @@ def list_jobs(
     """Every job, model by model and point by point. A model takes only the parameters that it declares."""
     if not sources or (variants is not None and not variants):
         raise UsageError("There is nothing to compare.", "Name at least one model and one solver.")
-    every = [name for name in SOLVERS if name != "auto"]  # which only picks one of the others
+    every = [name for name in SOLVERS if name != AUTO.name]  # which only picks one of the others
     named = list(dict.fromkeys(variant.strip() for variant in variants or every))
     outlines = [_Outline.of(source) for source in dict.fromkeys(sources)]
     estimates = {name for outline in outlines for name in outline.estimates}
@@ -82,7 +83,7 @@ def list_jobs(
 def _fitted(job: Job, outline: _Outline) -> Job:
     """A heuristic that only the other models declare is dropped; a variant that names it is skipped."""
     _, options = request(job.variant, job.find, job.settings)
-    if options.heuristic in (None, *BUILT_IN_HEURISTICS, *outline.estimates):
+    if options.heuristic in (None, *BUILT_IN, *outline.estimates):
         return job
     if request(job.variant, job.find, {})[1].heuristic is None:
         return job._replace(settings={**job.settings, "heuristic": None})

@@ -1,10 +1,10 @@
 """The options of solvers, and variants such as `astar:manhattan` that set them by name.
 
 A new option is a field of `Options`, a key of `Settings` and a row of `SETTINGS`. The API, every command
-and the variants then take it.
+and the variants then take it, for each solver whose row lists it.
 """
 
-from collections.abc import Iterable, Mapping
+from collections.abc import Mapping
 from contextlib import suppress
 from decimal import Decimal, InvalidOperation
 from enum import StrEnum
@@ -13,11 +13,9 @@ from typing import Any, NamedTuple, TypedDict
 from srch.api.inputs.arguments import expect
 from srch.data.objects import built_in
 from srch.errors import UsageError, did_you_mean
-from srch.problem.outcome import DEPTH_LIMIT, Options, Question, ValueOrder, VariableOrder
-from srch.search import RELAXATIONS
-from srch.solvers import Solver, solver_named
-
-BUILT_IN_HEURISTICS = ("auto", "none", *RELAXATIONS)
+from srch.problem.outcome import CHOICES, DEPTH_LIMIT, Options, Question, Ties, ValueOrder, VariableOrder
+from srch.search.heuristics import BUILT_IN
+from srch.solvers import AUTO, SOLVERS, Solver, solver_named
 
 _GREATEST_FACTOR = 1_000_000
 _FACTOR_DIGITS = 6
@@ -28,8 +26,12 @@ class Settings(TypedDict, total=False):
 
     heuristic: str | None
     weight: int | float | Decimal | str | None
+    ties: str | None
     tree_search: bool | None
     depth_limit: int | None
+    width: int | None
+    sideways: int | None
+    restarts: int | None
     horizon: int | None
     forward_checking: bool | None
     variable_order: str | None
@@ -42,7 +44,6 @@ class Setting(NamedTuple):
     field: str  # of Options
     values: range | type[StrEnum] | type[bool] | type[str] | type[Decimal]
     help: str
-    readers: tuple[str, ...]  # the solvers that heed it; `auto` hands it to the one that it picks
 
     @property
     def name(self) -> str:
@@ -53,8 +54,14 @@ class Setting(NamedTuple):
         values = self.values
         return list(values) if isinstance(values, type) and issubclass(values, StrEnum) else []
 
-    def is_read_by(self, solver: str) -> bool:
-        return solver == "auto" or solver in self.readers
+    @property
+    def readers(self) -> list[str]:
+        """The solvers that heed it. `auto` hands it to the one that it picks."""
+        return [name for name, solver in SOLVERS.items() if solver.heeds(self.field) and solver is not AUTO]
+
+    @property
+    def default(self) -> object:
+        return CHOICES[self.field]
 
     def checked(self, value: Any) -> Any:
         """The value as `Options` holds it."""
@@ -80,30 +87,25 @@ class Setting(NamedTuple):
         raise UsageError(f"The option `{self.name}` cannot be `{value}`.", advice)
 
 
-_INFORMED = ("dfs", "astar", "idastar", "greedy", "reflex")
-_WEIGHTED = ("astar", "idastar")
-_TREE_SEARCHES = ("bfs", "dfs", "ids", "ucs", "astar", "idastar", "greedy")
-_BACKTRACKING = ("backtrack", "ac3")
-_RANDOM = ("cpsat", "min-conflicts", "anneal", "genetic")
-_THREADED = ("ids", "astar", "idastar", *_BACKTRACKING, "cpsat")
-_UNROLLING = (*_BACKTRACKING, "python-constraint", *_RANDOM)
-
 SETTINGS = (
-    Setting("heuristic", str, "A declared heuristic or guide, auto, none, hmax, lmcut or ff.", _INFORMED),
-    Setting("weight", Decimal, "Multiply the estimate: quicker, within this factor of optimal.", _WEIGHTED),
-    Setting("tree_search", bool, "Detect no duplicates, so that cycles unroll.", _TREE_SEARCHES),
+    Setting("heuristic", str, f"A declared heuristic or guide, or one of: {', '.join(BUILT_IN)}."),
+    Setting("weight", Decimal, "Multiply the estimate: quicker, within this factor of optimal."),
+    Setting("ties", Ties, "Which of equal nodes comes first: by the state's name, or by age."),
+    Setting("tree_search", bool, "Detect no duplicates, so that cycles unroll."),
     Setting(
         "depth_limit",
         range(2**31),
         f"The most steps in a tree search, which this implies; {DEPTH_LIMIT} by default.",
-        _TREE_SEARCHES,
     ),
-    Setting("horizon", range(2**31), "The most steps that a plan is unrolled to.", _UNROLLING),
-    Setting("forward_checking", bool, "Prune the neighbours of each assigned variable.", ("backtrack",)),
-    Setting("variable_order", VariableOrder, "Which variable is assigned next.", _BACKTRACKING),
-    Setting("value_order", ValueOrder, "Which value is tried first.", _BACKTRACKING),
-    Setting("threads", range(1, 1025), "The most threads that a solver may use.", _THREADED),
-    Setting("seed", range(2**31), "The seed of a solver's random choices.", _RANDOM),
+    Setting("width", range(1, 2**31), "The states that are expanded at each depth."),
+    Setting("sideways", range(2**31), "The most steps in a row that leave the estimate as it is."),
+    Setting("restarts", range(2**31), "How often to start again when stuck."),
+    Setting("horizon", range(2**31), "The most steps that a plan is unrolled to."),
+    Setting("forward_checking", bool, "Prune the neighbours of each assigned variable."),
+    Setting("variable_order", VariableOrder, "Which variable is assigned next."),
+    Setting("value_order", ValueOrder, "Which value is tried first."),
+    Setting("threads", range(1, 1025), "The most threads that a solver may use."),
+    Setting("seed", range(2**31), "The seed of a solver's random choices."),
 )
 _BY_FIELD = {setting.field: setting for setting in SETTINGS}
 
@@ -124,26 +126,20 @@ def request(variant: str, find: str, settings: Mapping[str, object]) -> tuple[So
             values[field] = _BY_FIELD[field].checked(built_in(value))
     own: dict[str, Any] = {}
     for word in words:
-        setting, value = _meaning(name, word)
+        setting, value = _meaning(solver, word)
         if setting.field in own:
             raise UsageError(f"`{variant}` sets `{setting.name}` twice.", "Keep one of them.")
         own[setting.field] = setting.checked(value)
     return solver, Options(Question(find), **(values | own))
 
 
-def check_heuristic(name: str | None, declared: Iterable[str]) -> None:
-    known = [*sorted(declared), *BUILT_IN_HEURISTICS]
-    if name is not None and name not in known:
-        advice = did_you_mean(name, known) or f"Choose from: {', '.join(known)}."
-        raise UsageError(f"The model has no heuristic or guide called `{name}`.", advice)
-
-
-def _meaning(solver: str, word: str) -> tuple[Setting, object]:
+def _meaning(solver: Solver, word: str) -> tuple[Setting, object]:
     """What one word of a variant sets: a switch, a choice, `option=value`, or else a heuristic."""
-    readable = [setting for setting in SETTINGS if setting.is_read_by(solver)]
+    readable = [setting for setting in SETTINGS if solver.heeds(setting.field)]
     name, equals, text = word.partition("=")
     for setting in readable:
-        if word in setting.choices:
+        # A bare `first` or `name` may well be a model's heuristic.
+        if word in setting.choices and setting.values is not Ties:
             return setting, word
         if name == setting.name and setting.values is bool and not equals:
             return setting, True
@@ -154,10 +150,12 @@ def _meaning(solver: str, word: str) -> tuple[Setting, object]:
         return _BY_FIELD["heuristic"], word
     known = list(dict.fromkeys(each for setting in readable for each in _words(setting)))
     listed = f"It takes: {', '.join(known)}." if known else "It has none."
-    raise UsageError(f"`{solver}` has no variant `{word}`.", did_you_mean(word, known) or listed)
+    raise UsageError(f"`{solver.name}` has no variant `{word}`.", did_you_mean(word, known) or listed)
 
 
 def _words(setting: Setting) -> list[str]:
     if setting.values is str:
         return [f"the name of a {setting.name}"]
+    if setting.values is Ties:
+        return [f"ties={choice}" for choice in setting.choices]
     return setting.choices or [setting.name if setting.values is bool else f"{setting.name}=N"]

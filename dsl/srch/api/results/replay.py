@@ -1,10 +1,9 @@
 """From a solver's outcome to a result. Each answer goes through the reference evaluator first."""
 
 from collections.abc import Callable, Iterator
-from dataclasses import replace
 
 from srch.api.results.answers import Plan, State
-from srch.api.results.result import Result, usage
+from srch.api.results.result import Result, incomplete, usage
 from srch.budget import Budget
 from srch.errors import InternalError, LimitReached
 from srch.problem import outcome as raw
@@ -24,6 +23,8 @@ def replayed(problem: Problem, outcome: Outcome, question: Question, budget: Bud
     solutions = [answer for answer in answers if isinstance(answer, State)]
     listing, planning = question is Question.ALL, isinstance(problem, PlanningProblem)
     count = 0 if outcome.status is Status.UNSOLVABLE else outcome.count
+    # A bound adds nothing to a proof. Constraint solvers state theirs all the same, as their kind does.
+    is_settled = outcome.status is Status.UNSOLVABLE or (planning and outcome.status is Status.OPTIMAL)
     result = Result(
         outcome.status,
         outcome.solver,
@@ -33,20 +34,21 @@ def replayed(problem: Problem, outcome: Outcome, question: Question, budget: Bud
         count=None if question is Question.ONE else count,
         plans=plans if listing and planning else None,
         solutions=solutions if listing and not planning else None,
-        bound=None if outcome.bound is None else problem.amount(outcome.bound),
-        optimal_if=outcome.optimal_if,
+        bound=None if outcome.bound is None or is_settled else problem.amount(outcome.bound),
+        optimal_if=None if outcome.status is Status.OPTIMAL else outcome.optimal_if,
+        stopped=outcome.stop,
         reason=outcome.reason,
         heuristic=outcome.heuristic,
         note=outcome.note,
         stats={**outcome.stats, **usage(budget)},
         trace=outcome.trace,
     )
-    return replace(result, status=Status.UNKNOWN, reason=stopped.message) if stopped else result
+    return incomplete(result, stopped) if stopped else result
 
 
 def _check_form(outcome: Outcome, question: Question) -> None:
     answered = outcome.status in (Status.OPTIMAL, Status.SOLVED)
-    if outcome.status is Status.UNSOLVABLE and (outcome.answers or outcome.count):
+    if outcome.is_exhaustive and outcome.answers and question is Question.ONE:
         raise InternalError("The solver gave an answer to a problem that it calls unsolvable.")
     if answered and not (outcome.count if question is Question.COUNT else outcome.answers):
         raise InternalError("The solver claims an answer but gave none.")

@@ -8,8 +8,8 @@ from srch.api.results.answers import Amount, Plan, State
 from srch.api.results.notebook import as_html
 from srch.api.results.plain_data import for_json, without_none
 from srch.budget import Budget
-from srch.errors import LimitReached
-from srch.problem.outcome import Status
+from srch.errors import LimitReached, Stop
+from srch.problem.outcome import Guarantee, Status
 
 if TYPE_CHECKING:
     from srch.api.results.explanation import Explanation
@@ -42,7 +42,9 @@ class Result:
     solutions: list[State] | None = None
     bound: Amount | None = None  # no answer is better than this
     optimal_if: str | None = None
-    reason: str | None = None  # why the solver stopped short, or why there is no answer
+    stopped: Stop | None = None  # why the solver stopped short
+    reason: str | None = None  # the same in words, or why there is no answer
+    guarantee: Guarantee | None = None  # what the run would achieve with time and memory enough
     heuristic: str | None = None  # the one that srch derived: "patterns", "lmcut" or "ff"
     note: str | None = None  # why a cluster was not used
     stats: dict[str, float] = field(default_factory=dict)
@@ -96,6 +98,7 @@ class Result:
             solutions=None if solutions is None else [each.as_json() for each in solutions],
             bound=self.bound,
             optimal_if=self.optimal_if,
+            stopped=self.stopped,
             reason=self.reason,
             note=self.note,
             explanation=self.explanation and self.explanation.as_dict(exact=True),
@@ -125,7 +128,12 @@ def usage(budget: Budget) -> dict[str, float]:
 
 def cut_short(solver: str, limit: LimitReached, budget: Budget) -> Result:
     """The result of a run that a limit ended before a solver had anything to say."""
-    return Result(Status.UNKNOWN, solver, reason=limit.message, stats=usage(budget))
+    return Result(Status.UNKNOWN, solver, stopped=limit.stop, reason=limit.message, stats=usage(budget))
+
+
+def incomplete(result: Result, limit: LimitReached) -> Result:
+    """A result whose list of answers a limit has cut short."""
+    return replace(result, status=Status.UNKNOWN, stopped=limit.stop, reason=limit.message)
 
 
 def abridged(result: Result, limit: LimitReached) -> Result | None:
@@ -136,6 +144,7 @@ def abridged(result: Result, limit: LimitReached) -> Result | None:
     return replace(
         result,
         status=Status.UNKNOWN if listed else result.status,
+        stopped=limit.stop,
         reason=f"{limit.message} The {'list' if listed else 'trace'} was too long to print within it.",
         plans=None,
         solutions=None,

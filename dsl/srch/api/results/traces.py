@@ -6,8 +6,8 @@ from itertools import islice
 from typing import Any
 
 from srch.api.results.answers import State, plain
-from srch.api.results.names import NodeNames, VariableNames, bound_of
 from srch.problem.domain import Domain
+from srch.problem.names import NodeNames, VariableNames, bound_of
 from srch.problem.trace import (
     Backtrack,
     Choice,
@@ -67,16 +67,12 @@ def trace_fields(trace: Trace) -> dict[str, Any]:
 
 
 def _search_steps(trace: SearchTrace, names: NodeNames) -> Iterator[dict[str, Any]]:
-    amount = trace.problem.amount
+    amount, has_sides = trace.problem.amount, any(node.backward for node in trace.nodes)
     entries: dict[Node, dict[str, Any]] = {}
 
     def entry(node: Node) -> dict[str, Any]:
         if node not in entries:
-            side = (
-                {"side": "backward" if node.backward else "forward"}
-                if trace.algorithm == "bidirectional"
-                else {}
-            )
+            side = {"side": "backward" if node.backward else "forward"} if has_sides else {}
             figures = {"g": amount(node.g), "h": amount(node.h), "f": amount(node.f), "depth": node.depth}
             entries[node] = {"node": names[node], **figures, **side}
         return entries[node]

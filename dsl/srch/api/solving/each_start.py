@@ -23,7 +23,7 @@ def solve_each(planner: Planner, explain: bool) -> Result:
         survey.run()
     except LimitReached as limit:
         survey.stopped = limit
-    worst, outcome = survey.worst or (None, Outcome(Status.UNSOLVABLE, planner.solver.name))
+    worst, outcome = survey.worst or (None, Outcome(planner.solver.name, is_exhaustive=True))
     is_refuted = worst is not None and worst.status is Status.UNSOLVABLE
     if survey.stopped and not is_refuted:
         result = cut_short(planner.solver.name, survey.stopped, budget)
@@ -33,7 +33,7 @@ def solve_each(planner: Planner, explain: bool) -> Result:
         result, starts=survey.starts, worst=worst, all_starts=not survey.stopped, stats=usage(budget)
     )
     if survey.stopped:
-        result = replace(result, reason=survey.stopped.message)
+        result = replace(result, stopped=survey.stopped.stop, reason=survey.stopped.message)
     if not explain:
         return result
     return explained(result, starting_at(problem, tuple(worst.initial.codes)) if worst else problem, budget)

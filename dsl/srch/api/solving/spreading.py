@@ -12,8 +12,9 @@ from srch.budget import Budget
 from srch.cluster import Address, joined
 from srch.problem.outcome import Options, Outcome, Status
 from srch.problem.problem import Problem
+from srch.solvers import SOLVERS
 
-_SPLITTING = ("ids", "idastar", "backtrack", "ac3")
+_SPLITTING = [name for name, solver in SOLVERS.items() if solver.splits]
 
 
 class Origin(NamedTuple):

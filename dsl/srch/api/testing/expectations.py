@@ -25,7 +25,7 @@ from srch.syntax import parse
 from srch.syntax.tree import Claim, Expect
 
 if TYPE_CHECKING:
-    from srch.search import Exploration
+    from srch.search.census import Exploration
 
 
 class Verdict(StrEnum):

@@ -11,7 +11,7 @@ from typing import TYPE_CHECKING, NamedTuple
 from srch.bridges import NOWHERE, derived
 from srch.bridges.assigning import tours
 from srch.bridges.assigning.bounds import bounds
-from srch.errors import LimitReached
+from srch.errors import Refused
 from srch.problem import build
 from srch.problem.domain import INT_MAX, Domain
 from srch.problem.expr import AllDifferent, Circuit, Expr, Path, Var, as_fact, conjuncts, variables_of
@@ -125,7 +125,7 @@ class Translation:
             return build.ONE
         rise = build.subtract(self._least(depth), self._least(depth - 1))
         if max(-rise.lo, rise.hi, self._objective.hi - self.base) > INT_MAX:
-            raise LimitReached("The objective's range is too wide for a search.", "Use a constraint solver.")
+            raise Refused("The objective's range is too wide for a search.", "Use a constraint solver.")
         return build.maximum((rise, build.ZERO))
 
     def _operators(self, var: Var, depth: int) -> Iterator[tuple[int, Operator]]:
@@ -177,5 +177,5 @@ def _listed(variables: tuple[Var, ...], conditions: list[Expr]) -> dict[Var, lis
         return {var: [] for var in variables}
     if sum(domain.size for domain in domains.values()) > _MOST_VALUES:
         cause = f"The variables have over {_MOST_VALUES:,} values, and a search tries each in turn."
-        raise LimitReached(cause, "Use a constraint solver, such as `cpsat`.")
+        raise Refused(cause, "Use a constraint solver, such as `cpsat`.")
     return {var: list(var.in_order(domain)) for var, domain in domains.items()}

@@ -8,7 +8,7 @@ from srch.bridges.unrolling.planner import Planner
 from srch.budget import Budget
 from srch.child import keeping_children
 from srch.errors import LimitReached
-from srch.problem.outcome import Options, Outcome, Status
+from srch.problem.outcome import Options, Outcome
 from srch.problem.problem import ConstraintProblem, PlanningProblem
 
 DEFAULT_SECONDS = 25  # of processor time
@@ -24,17 +24,14 @@ def solve(
     learns: bool,
 ) -> Outcome:
     """Only a `complete` solver proves anything. One that `learns` from dead ends takes longer strides."""
-    outcome = Outcome(Status.UNKNOWN, count=0 if options.counting else None, stats={"horizon": 0})
-    if options.counting and not complete:
-        outcome.reason = "Local search may miss cheapest plans, so it cannot count them. Use `ucs`."
-        return outcome
+    outcome = Outcome(count=0 if options.counting else None, stats={"horizon": 0})
     if budget.seconds is None and options.horizon is None:
         budget.check_more = Allowance(DEFAULT_SECONDS).check
     try:
         with keeping_children():
-            Planner(problem, Oracle(solver, options, budget, outcome.stats), outcome, complete, learns).run()
+            Planner(problem, Oracle(solver, options, budget, outcome), outcome, complete, learns).run()
     except LimitReached as limit:
-        outcome.reason = limit.message
+        outcome.stopped_by(limit)
     finally:
         budget.check_more = None
     return outcome

@@ -1,13 +1,13 @@
 """The constraint solver, as the unrolling sees it: something that answers questions about paths."""
 
 from collections.abc import Callable
-from dataclasses import dataclass, field
+from dataclasses import dataclass
 from typing import cast
 
 from srch.bridges import NOWHERE, derived
 from srch.bridges.unrolling.frames import Path
 from srch.budget import Budget
-from srch.errors import LimitReached
+from srch.errors import LimitReached, Refused
 from srch.problem import build
 from srch.problem.domain import INT_MAX
 from srch.problem.expr import conjuncts
@@ -19,11 +19,11 @@ from srch.problem.problem import ConstraintProblem, Objective, State
 class Reply:
     solutions: list[State]
     count: int = 0
-    doubt: str | None = None  # why there may be other or cheaper solutions
+    doubt: LimitReached | None = None  # why there may be other or cheaper solutions
 
     def settled(self) -> "Reply":
         if self.doubt:
-            raise LimitReached(self.doubt)
+            raise self.doubt
         return self
 
 
@@ -32,7 +32,7 @@ class Oracle:
     solve: Callable[[ConstraintProblem, Options, Budget], Outcome]
     options: Options
     budget: Budget
-    stats: dict[str, int] = field(default_factory=dict)  # the solver's counts, added up
+    outcome: Outcome  # of the whole run, in which the solver's counts add up
 
     def ask(
         self,
@@ -44,14 +44,16 @@ class Oracle:
         problem = _problem(path, cheapest) if path else None
         if problem is None:
             return Reply([])
-        options = self.options._replace(question=question, shares_time=True, sink=sink)
-        outcome = self.solve(problem, options, self.budget)
-        for name, count in outcome.stats.items():
-            self.stats[name] = self.stats.get(name, 0) + count
+        before = dict(self.outcome.stats)
+
+        def tally(outcome: Outcome) -> None:
+            self.outcome.stats |= {name: before.get(name, 0) + count for name, count in outcome.stats.items()}
+            self.options.watch(self.outcome)
+
+        options = self.options._replace(question=question, shares_time=True, sink=sink, watch=tally)
+        tally(outcome := self.solve(problem, options, self.budget))
         unproved = outcome.status is Status.SOLVED and problem.objective is not None
-        doubt = None
-        if unproved or outcome.status is Status.UNKNOWN:
-            doubt = outcome.reason or "The solver cannot tell."
+        doubt = outcome.limit() if unproved or outcome.status is Status.UNKNOWN else None
         return Reply(cast(list[State], outcome.answers), outcome.count or 0, doubt)
 
 
@@ -62,7 +64,7 @@ def _problem(path: Path, cheapest: bool) -> ConstraintProblem | None:
         return None
     cost = path.cost
     if cost.hi > INT_MAX:
-        raise LimitReached("The cost of an unrolled plan could pass 64 bits.", "Use a search, such as `ucs`.")
+        raise Refused("The cost of an unrolled plan could pass 64 bits.", "Use a search, such as `ucs`.")
     return ConstraintProblem(
         variables=tuple(var for frame in path.frames for var in frame.variables),
         declarations=(),

@@ -8,10 +8,10 @@ from srch.bridges.unrolling.closure import Closure
 from srch.bridges.unrolling.frames import Path, Unroller, returns
 from srch.bridges.unrolling.oracle import Oracle
 from srch.bridges.unrolling.relaxation import Relaxation
-from srch.errors import InternalError, LimitReached
+from srch.errors import HorizonReached, InternalError, LimitReached
 from srch.problem import build
 from srch.problem.evaluator import Evaluator, endless_plans
-from srch.problem.outcome import Answer, Outcome, Plan, Question, Status
+from srch.problem.outcome import Answer, Outcome, Plan, Question
 from srch.problem.problem import PlanningProblem, State
 
 DEFAULT_HORIZON = 200
@@ -56,7 +56,7 @@ class Planner:
         horizon = min(self.cap, self.to_goal if self.to_goal is not None else self.to_fault or 0)
         while True:
             self.outcome.stats["horizon"] = horizon
-            self.oracle.budget.report(horizon=horizon)
+            self.oracle.options.watch(self.outcome)
             self._examine(horizon)
             if self.outcome.answers and not self.complete:
                 return
@@ -75,9 +75,9 @@ class Planner:
 
     def _give_up(self, horizon: int) -> None:
         if self.to_goal is None and self.complete:
-            self.outcome.status = Status.UNSOLVABLE
+            self.outcome.is_exhaustive = True
         elif self.complete:
-            raise LimitReached(f"The horizon of {horizon} steps was reached.", "Raise it, or use a search.")
+            raise HorizonReached(f"The horizon of {horizon} steps was reached.", "Raise it, or use a search.")
         else:
             raise LimitReached("No plan was found, and local search cannot prove that there is none.")
 
@@ -117,7 +117,6 @@ class Planner:
         if path and reply.solutions:
             plan = next(path.plans(reply.solutions))
             outcome.answers, outcome.cost = [plan], self.evaluator.replay(plan)[1]
-            outcome.status = Status.UNKNOWN if self.counting else Status.SOLVED
             outcome.count = 1 if self.counting else None
         if self.complete:
             reply.settled()
@@ -144,16 +143,16 @@ class Planner:
         if outcome.cost is None:
             if not self._has_no_plan(horizon):
                 return False
-            outcome.status, outcome.bound = Status.UNSOLVABLE, None
+            outcome.is_exhaustive = True
             return True
         if self.cheapest_step * (horizon + 1) <= self._worth_having and self._goes_on(
             horizon, self._worth_having
         ):
             return False
+        outcome.bound = outcome.cost
         if self.counting:
-            outcome.bound = outcome.cost
             self._count(horizon, outcome.cost)
-        outcome.status, outcome.bound = Status.OPTIMAL, None
+            outcome.is_exhaustive = True
         return True
 
     def _has_no_plan(self, horizon: int) -> bool:

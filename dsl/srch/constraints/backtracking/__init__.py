@@ -17,3 +17,11 @@ def solve(problem: ConstraintProblem, algorithm: str, options: Options, budget: 
     run = Run(problem, algorithm, options, budget)
     run.advance()
     return run.outcome
+
+
+def backtrack(problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
+    return solve(problem, "backtrack", options, budget)
+
+
+def ac3(problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
+    return solve(problem, "ac3", options, budget)

@@ -10,9 +10,9 @@ from typing import TYPE_CHECKING
 from srch.budget import Budget
 from srch.constraints.backtracking.engine import Engine
 from srch.constraints.backtracking.search import EXHAUSTED, FOUND
-from srch.constraints.progress import report
-from srch.errors import LimitReached
-from srch.problem.outcome import Options, Outcome, Question, Status
+from srch.errors import LimitReached, OutOfMemory
+from srch.paths import threshold
+from srch.problem.outcome import Options, Outcome, Question
 from srch.problem.problem import ConstraintProblem, State
 
 if TYPE_CHECKING:
@@ -20,7 +20,7 @@ if TYPE_CHECKING:
 
 _SMALL_STEPS = 24  # improvements, each on the heels of the last, before larger ones are demanded
 _ON_THE_HEELS = 4  # at most this many times the assignments that the first solution took
-SHARED_AFTER = 5_000_000  # work done alone, before a run whose effort is not limited calls in a crew
+_SHARED_AFTER = 5_000_000  # work done alone, before a run whose effort is not limited calls in a crew
 
 
 class Run:
@@ -32,7 +32,7 @@ class Run:
         self.algorithm = algorithm
         self.options = options
         self.budget = budget
-        self.outcome = Outcome(Status.UNKNOWN, count=0 if options.counting else None)
+        self.outcome = Outcome(count=0 if options.counting else None)
         self.found = 0  # solutions enumerated; each may stand for several
         self.work = 0  # spent so far, in the units of `advance`
         self._effort = 0
@@ -50,9 +50,9 @@ class Run:
         try:
             return next(self._turns, True)
         except LimitReached as stop:
-            self.outcome.reason = stop.message
+            self.outcome.stopped_by(stop)
         except (MemoryError, OSError):  # the system refused what the budget allowed
-            self.outcome.reason = "The machine ran out of memory."
+            self.outcome.stopped_by(OutOfMemory("The machine ran out of memory."))
         return True
 
     def _solve(self) -> Iterator[bool]:
@@ -66,8 +66,7 @@ class Run:
             ceiling = self.problem.sign * outcome.cost
         if not self.problem.objective or (outcome.answers and self.options.counting):
             yield from self._enumerate(engine, ceiling)
-        found = Status.OPTIMAL if self.problem.objective else Status.SOLVED
-        outcome.status = found if outcome.answers else Status.UNSOLVABLE
+        outcome.is_exhaustive = self.options.counting or not outcome.answers
 
     def _optimize(self, engine: Engine) -> Iterator[bool]:
         """Branch and bound, on the minimized cost: no solution costs less than `floor`, and one costs `best`.
@@ -85,9 +84,7 @@ class Run:
             while floor < best and (yield from self._next_solution(engine)):
                 best, floor = engine.store.lo(search.cost), max(floor, search.floor)
                 outcome.answers, outcome.cost = [engine.solution()], self.problem.sign * best
-                outcome.bound = self.problem.sign * floor
-                if not self.options.counting:
-                    outcome.status = Status.SOLVED
+                outcome.bound = self.problem.sign * min(floor, best)
                 descent = descent or search.assignments + len(self.problem.variables)
                 streak = streak + 1 if search.assignments - before <= _ON_THE_HEELS * descent else 0
                 before = search.assignments
@@ -115,7 +112,7 @@ class Run:
         while True:
             while engine.store.work >= self._effort:
                 yield False
-            is_due = self._effort == sys.maxsize and engine.store.work >= SHARED_AFTER
+            is_due = self._effort == sys.maxsize and engine.store.work >= threshold(_SHARED_AFTER, split=0)
             if is_due and self.may_share and (counting or self._is_remote):
                 self._finish_together(engine, self.options.question if counting else Question.ONE)
                 return False
@@ -126,7 +123,7 @@ class Run:
                 outcome.count = self.found * engine.model.multiplicity
             if signal in (FOUND, EXHAUSTED):
                 return signal == FOUND
-            report(self.problem, outcome, self.budget)
+            self.options.watch(outcome)
 
     def _stats(self, engine: Engine) -> dict[str, int]:
         return {name: count + self._shared_stats[name] for name, count in engine.stats().items()}
@@ -151,13 +148,11 @@ class Run:
                     self._take(part.solutions, part.found, engine.model.multiplicity)
                 elif part.solutions and part.ceiling < search.ceiling:
                     outcome.answers, search.ceiling = [*part.solutions], part.ceiling
-                    if not self.options.counting:
-                        outcome.status = Status.SOLVED
                     if self.problem.objective:
                         outcome.cost = self.problem.sign * (part.ceiling + 1)
                     if not self.problem.objective or part.ceiling < search.floor:
                         return
-                report(self.problem, outcome, self.budget)
+                self.options.watch(outcome)
 
     def _take(self, solutions: list[State], found: int, multiplicity: int) -> None:
         """Add a part of a count or a list."""

@@ -6,11 +6,12 @@ from typing import Final
 
 from srch.constraints.local.graph import Graph
 from srch.constraints.local.network import Network
-from srch.constraints.local.numbers import Chance, Rows, excess, laid_out, nearest, packed
+from srch.constraints.local.numbers import Rows, excess, laid_out, nearest, packed
 from srch.constraints.local.schedule import Schedule, Tasks
 from srch.constraints.local.structure import Structure
 from srch.constraints.local.tours import Tours
 from srch.native import inline
+from srch.native.chance import Chance
 from srch.problem.domain import Domain
 
 FREE = 0
@@ -73,7 +74,7 @@ class Moves:
         for members in structure.permutations:
             values += shuffled(members[0].domain)
         free = range(len(values), len(structure.variables))
-        return values + [self.chance.among(self.options, self.row[var]) for var in free]
+        return values + [self.options.draw(self.row[var], self.chance) for var in free]
 
     @inline
     def choices(self, var: int) -> int:

@@ -9,10 +9,11 @@ from collections.abc import Sequence
 
 from srch.constraints.local import graph as op
 from srch.constraints.local.graph import Graph
-from srch.constraints.local.numbers import Chance, Rows, packed
+from srch.constraints.local.numbers import Rows, packed
 from srch.constraints.local.operations import Operations
 from srch.constraints.local.structure import Structure
 from srch.native import I64, inline, wrap, zeros
+from srch.native.chance import Chance
 
 _IDLE = -2
 _END = -1

@@ -1,10 +1,11 @@
-"""Arrays, random numbers and arithmetic that cannot overflow, in restricted Python."""
+"""Arrays, and arithmetic that cannot overflow, in restricted Python."""
 
 from array import array
 from collections.abc import Iterable, Sequence
 from itertools import accumulate, chain
 
-from srch.native import I64, Array, inline, shift_right, wrap
+from srch.native import I64, Array, inline, wrap
+from srch.native.chance import Chance
 from srch.problem.domain import INT_MAX, Domain
 
 _EXACT = 1 << 20
@@ -22,22 +23,8 @@ class Rows:
         self.start = packed(accumulate(map(len, rows), initial=0))
         self.items = packed(chain.from_iterable(rows))
 
-
-class Chance:
-    """A linear congruential generator, of which only the high bits are used."""
-
-    def __init__(self, seed: int) -> None:
-        self.state = wrap(seed * 0x9E3779B97F4A7C15 + 1)
-
-    def bits(self, count: int) -> int:
-        self.state = wrap(self.state * 6364136223846793005 + 1442695040888963407)
-        return shift_right(self.state, 64 - count)
-
-    def below(self, bound: int) -> int:
-        return self.bits(31) * bound >> 31
-
-    def among(self, rows: Rows, row: int) -> int:
-        return rows.items[rows.start[row] + self.below(rows.start[row + 1] - rows.start[row])]
+    def draw(self, row: int, chance: Chance) -> int:
+        return self.items[self.start[row] + chance.below(self.start[row + 1] - self.start[row])]
 
 
 @inline

@@ -8,10 +8,11 @@ from collections.abc import Iterator
 
 from srch.constraints.local.graph import Graph
 from srch.constraints.local.network import Network
-from srch.constraints.local.numbers import Chance, Rows, later, packed
+from srch.constraints.local.numbers import Rows, later, packed
 from srch.constraints.local.profiles import Profiles
 from srch.constraints.local.structure import Structure
 from srch.native import I64, Array, zeros
+from srch.native.chance import Chance
 from srch.problem import build
 from srch.problem.domain import INT_MAX, INT_MIN
 from srch.problem.expr import AtMost, Cumulative, Expr, In, Not, Sum, Var

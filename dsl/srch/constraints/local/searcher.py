@@ -4,9 +4,9 @@ from abc import ABC, abstractmethod
 from collections.abc import Callable
 
 from srch.constraints.local.moves import Moves
-from srch.constraints.local.numbers import Chance
 from srch.constraints.local.structure import Structure
 from srch.native import I64, inline, zeros
+from srch.native.chance import Chance
 from srch.native.pace import PAUSED
 from srch.problem.domain import INT_MAX, INT_MIN
 

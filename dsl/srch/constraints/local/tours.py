@@ -1,8 +1,8 @@
 """Moves that keep a tour whole, in restricted Python. Node `n`'s successor is variable `base + n`."""
 
 from srch.constraints.local.network import Network
-from srch.constraints.local.numbers import Chance
 from srch.native import inline
+from srch.native.chance import Chance
 
 
 class Tours:

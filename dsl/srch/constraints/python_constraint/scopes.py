@@ -8,7 +8,7 @@ from srch.constraints.lowering import fix_unread, narrowed
 from srch.constraints.lowering.definitions import compute_defined
 from srch.constraints.lowering.narrow import narrow
 from srch.constraints.lowering.system import System
-from srch.errors import LimitReached
+from srch.errors import Refused
 from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.expr import Expr, Var, conjuncts, variables_of
@@ -91,7 +91,7 @@ def _require_listable(variables: list[Var]) -> None:
     if widest and (
         widest.domain.size > _LONGEST_LISTED or sum(var.domain.size for var in variables) > _MOST_LISTED
     ):
-        raise LimitReached(
+        raise Refused(
             f"python-constraint lists every value, and there are too many: "
             f"{widest.domain.size:,} for `{widest.name}` alone.",
             "Narrow the domains, or use `cpsat`.",

@@ -14,15 +14,16 @@ from srch.budget import Budget
 from srch.diagnosis.checking.findings import Findings, IdleOperator, Overestimate, ReachedFault, Soundness
 from srch.diagnosis.checking.overestimates import Surroundings, inexact, some_plan
 from srch.diagnosis.checking.size import declared_size, tighter_size
-from srch.diagnosis.listing import Audit, ListedGraph, Remaining, Tolerant, scaled
 from srch.errors import InternalError, LimitReached, ModelError
 from srch.problem import build
 from srch.problem.evaluator import Evaluator, evaluate
 from srch.problem.families import templates
 from srch.problem.initial import initial_states
 from srch.problem.problem import Estimate, PlanningProblem, Problem, State, any_fault
-from srch.search.kernels.nodes import NONE
-from srch.search.model.model import StateFunction
+from srch.search.compiled.problem import StateFunction, Tolerant
+from srch.search.graph import Audit, Distances, list_states, scaled
+from srch.search.records.nodes import NONE
+from srch.search.searchers.state_graph import StateGraph
 
 MOST_STATES = 1 << 22
 
@@ -55,17 +56,17 @@ class _Checker:
     def run(self) -> None:
         findings = self.findings
         self._reason()
-        most = scaled(MOST_STATES, self.model)
-        graph = ListedGraph(self.model, most, keeps_steps=bool(self._undecided()))
+        most = scaled(MOST_STATES, self.compiled)
+        graph = StateGraph(self.compiled, keeps_steps=bool(self._undecided()))
         try:
-            findings.complete = graph.fill(initial_states(self.problem, self.budget.check))
+            findings.complete = list_states(graph, initial_states(self.problem, self.budget.check), most)
         except ModelError as error:
             findings.faults.append(ReachedFault(error, None))
             return
         finally:
             findings.visited = graph.nodes.count
             self._explain_faults(graph)
-        if findings.complete and not graph.has_goal() and not findings.faults:
+        if findings.complete and not graph.goals and not findings.faults:
             findings.unsolvable = findings.unsolvable or "No reachable state is a goal."
         self._find_idle(graph)
         self._audit(graph)
@@ -83,34 +84,34 @@ class _Checker:
         findings.unsolvable = why_unsolvable(self.invariants)
 
     @cached_property
-    def model(self) -> Tolerant:
+    def compiled(self) -> Tolerant:
         return Tolerant(self.problem, self.budget)
 
     @cached_property
     def functions(self) -> dict[str, StateFunction]:
-        return {each.name: self.model.estimator(each) for each in self.problem.estimates}
+        return {each.name: self.compiled.estimator(each) for each in self.problem.estimates}
 
     def _undecided(self) -> list[Estimate]:
         verdicts = self.findings.heuristics
         return [each for each in self.problem.estimates if verdicts.get(each.name) is Soundness.UNDECIDED]
 
-    def _explain_faults(self, graph: ListedGraph) -> None:
+    def _explain_faults(self, graph: StateGraph) -> None:
         met = sorted((node - 1, source - 1) for source, node in enumerate(graph.faulty) if node)
         for node, operator in met[:_MOST_EXPLAINED]:
             step = partial(self.evaluator.step, operator=operator)
             self._explain(graph, node, self.evaluator.is_goal if operator < 0 else step)
 
-    def _explain(self, graph: ListedGraph, node: int, meet: Callable[[State], object]) -> None:
+    def _explain(self, graph: StateGraph, node: int, meet: Callable[[State], object]) -> None:
         """Have the reference evaluator meet a fault. Each place in the text is reported once."""
         try:
-            meet(graph.state(node))
+            meet(graph.nodes.state(node))
         except ModelError as error:
             if all(known.error.span != error.span for known in self.findings.faults):
                 self.findings.faults.append(ReachedFault(error, graph.nodes.path(node)))
         else:
             raise InternalError("The check met a fault that the reference evaluator does not.")
 
-    def _find_idle(self, graph: ListedGraph) -> None:
+    def _find_idle(self, graph: StateGraph) -> None:
         """An operator that the listing never applied is idle if the listing is whole, or by a proof."""
         is_whole = self.findings.complete and not self.findings.faults  # a fault hides what lies beyond it
         active, effort = graph.active_names(), self.invariants.effort()
@@ -125,9 +126,9 @@ class _Checker:
             IdleOperator(each.name, each.span) for each in self.problem.schemas if each.name not in active
         ]
 
-    def _audit(self, graph: ListedGraph) -> None:
+    def _audit(self, graph: StateGraph) -> None:
         findings, undecided = self.findings, {each.name for each in self._undecided()}
-        remaining = Remaining(graph) if undecided else None
+        remaining = Distances(graph) if undecided else None
         for estimate in self.problem.estimates:
             name = estimate.name
             if name not in undecided and not (estimate.is_guide and estimate.faults):
@@ -139,7 +140,7 @@ class _Checker:
                 node = audit.first_excess if findings.complete else audit.least_excess
                 path = graph.nodes.path(node)
                 if findings.complete:
-                    h = evaluate(estimate.expr, graph.state(node))
+                    h = evaluate(estimate.expr, graph.nodes.state(node))
                     self._refute(name, Overestimate(path, h, remaining.cost[node], is_exact=True))
                 else:
                     self._refute(name, inexact(graph, remaining, estimate, node, path))
@@ -147,8 +148,8 @@ class _Checker:
                 findings.heuristics[name] = Soundness.ADMISSIBLE
 
     def _look_near_a_plan(self) -> None:
-        if plan := some_plan(self.model, list(self.functions.values())):
-            surroundings = Surroundings(self.model, plan)
+        if plan := some_plan(self.compiled):
+            surroundings = Surroundings(self.compiled, plan)
             for heuristic in self._undecided():
                 if found := surroundings.overestimate(heuristic, self.functions[heuristic.name]):
                     self._refute(heuristic.name, found)

@@ -2,45 +2,48 @@
 
 from srch.budget import Budget
 from srch.diagnosis.checking.findings import Overestimate
-from srch.diagnosis.listing import Audit, ListedGraph, Remaining, Tolerant, scaled
 from srch.problem.evaluator import Evaluator, evaluate
 from srch.problem.initial import starting_at
-from srch.problem.outcome import Plan
+from srch.problem.outcome import Options, Plan
 from srch.problem.problem import Estimate, PlanningProblem, State
+from srch.search.compiled.problem import StateFunction, Tolerant
 from srch.search.driver import Driver
-from srch.search.kernels.best_first import BestFirst, Greedy
-from srch.search.kernels.kernel import FOUND, PAUSED, Kernel
-from srch.search.kernels.nodes import NONE
-from srch.search.model.model import StateFunction
+from srch.search.graph import Audit, Distances, list_states, scaled
+from srch.search.heuristics.heuristic import Blind, Formula
+from srch.search.records.nodes import NONE
+from srch.search.searchers.best_first import AStar, Greedy
+from srch.search.searchers.searcher import FOUND, PAUSED, GraphSearcher
+from srch.search.searchers.state_graph import StateGraph
 
 _GENERATED = 2_000_000  # states, by each search; fewer if they are wide
 _TURN = 2000  # expansions
 _NEAR_PLAN = 1 << 18  # states
 
 
-def _plan_of(kernel: Kernel, model: Tolerant) -> Plan | None:
-    driver = Driver(kernel)
-    while driver.signal == PAUSED and kernel.generated < scaled(_GENERATED, model):
-        driver.run(kernel.expanded + _TURN)
-    return kernel.plan() if driver.signal == FOUND else None
+def _plan_of(search: GraphSearcher) -> Plan | None:
+    driver = Driver(search)
+    while driver.signal == PAUSED and search.space.generated < scaled(_GENERATED, search.problem):
+        driver.run(search.expanded + _TURN)
+    return search.plan() if driver.signal == FOUND else None
 
 
-def some_plan(model: Tolerant, estimates: list[StateFunction]) -> Plan | None:
+def some_plan(compiled: Tolerant) -> Plan | None:
     """A plan, cheap if that comes easily, found with the help of any of the estimates."""
-    plans = (_plan_of(kind(model, each), model) for kind in (BestFirst, Greedy) for each in estimates)
+    heuristics = [Formula(compiled, each) for each in compiled.problem.estimates]
+    plans = (_plan_of(kind(compiled, each, Options())) for kind in (AStar, Greedy) for each in heuristics)
     return next(filter(None, plans), None)
 
 
 class Surroundings:
     """The states of a plan and those a few steps off it, which include some close to a goal."""
 
-    def __init__(self, model: Tolerant, plan: Plan) -> None:
+    def __init__(self, compiled: Tolerant, plan: Plan) -> None:
         self.plan = plan
-        states = [plan.initial, *(state for state, _ in Evaluator(model.problem).walk(plan))]
+        states = [plan.initial, *(state for state, _ in Evaluator(compiled.problem).walk(plan))]
         self.steps_to = {state: steps for steps, state in enumerate(states)}
-        self.graph = ListedGraph(model, scaled(_NEAR_PLAN, model), keeps_steps=True)
-        self.graph.fill(reversed(states))
-        self.remaining = Remaining(self.graph)
+        self.graph = StateGraph(compiled, keeps_steps=True)
+        list_states(self.graph, reversed(states), scaled(_NEAR_PLAN, compiled))
+        self.remaining = Distances(self.graph)
 
     def overestimate(self, heuristic: Estimate, function: StateFunction) -> Overestimate | None:
         node = Audit(self.graph, function, self.remaining).least_excess
@@ -52,16 +55,16 @@ class Surroundings:
 
 
 def inexact(
-    graph: ListedGraph, remaining: Remaining, heuristic: Estimate, node: int, path: Plan
+    graph: StateGraph, remaining: Distances, heuristic: Estimate, node: int, path: Plan
 ) -> Overestimate:
     """An overestimate seen in part of a graph, where the remaining cost may be lower still."""
-    state, model = graph.state(node), graph.model
-    least = _least_cost(model.problem, state, model.budget)
+    state, compiled = graph.nodes.state(node), graph.problem
+    least = _least_cost(compiled.problem, state, compiled.budget)
     cost = remaining.cost[node] if least is None else least
     return Overestimate(path, evaluate(heuristic.expr, state), cost, least is not None)
 
 
 def _least_cost(problem: PlanningProblem, state: State, budget: Budget) -> int | None:
-    model = Tolerant(starting_at(problem, state), budget)
-    search = BestFirst(model)
-    return search.bound() if _plan_of(search, model) else None
+    compiled = Tolerant(starting_at(problem, state), budget)
+    search = AStar(compiled, Blind(), Options())
+    return search.bound() if _plan_of(search) else None

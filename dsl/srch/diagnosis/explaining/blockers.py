@@ -5,21 +5,21 @@ from collections.abc import Iterator, Sequence
 from functools import cache
 
 from srch.diagnosis.explaining.reasons import Block, Idle, Reasons
-from srch.diagnosis.listing import ListedGraph
 from srch.errors import Span
 from srch.problem.evaluator import Program
 from srch.problem.expr import postorder
 from srch.problem.families import extents, templates
 from srch.problem.problem import Condition, Operator, PlanningProblem, State
 from srch.problem.rewrite import columns_over
+from srch.search.searchers.state_graph import StateGraph
 
 _EFFORT = 1_000_000  # nodes evaluated
 _MOST_OPERATORS = 3000
 _PRE, _DOMAIN, _CONSTRAINT = range(3)  # the order of the checks
 
 
-def find_blockers(graph: ListedGraph, reasons: Reasons) -> None:
-    problem = graph.model.problem
+def find_blockers(graph: StateGraph, reasons: Reasons) -> None:
+    problem = graph.problem.problem
     active, present = graph.active_names(), {each.name for each in templates(problem.operators)}
     suspects: list[int] = []  # the operators that never applied, or that more than a precondition can refuse
     for operator, indexes in extents(problem.operators):
@@ -48,19 +48,21 @@ class _Tally:
         self.furthest: dict[str, tuple[int, Condition]] = {}  # by the operator's name
         self._held = cache(Program([each.expr for each in self.constraints]))
 
-    def follow(self, graph: ListedGraph, operators: Sequence[Operator]) -> int:
+    def follow(self, graph: StateGraph, operators: Sequence[Operator]) -> int:
         """Try the operators in the first states of the graph. Returns in how many."""
         if not operators:
             return graph.nodes.count
         checks = [check.expr for each in operators for check in each.preconditions + each.domain_checks]
         ruling = len(postorder(each.expr for each in self.constraints))
-        size = len(graph.model.problem.variables) + sum(1 + len(node.args) // 2 for node in postorder(checks))
+        size = len(graph.problem.problem.variables) + sum(
+            1 + len(node.args) // 2 for node in postorder(checks)
+        )
         size += len(checks) + len(operators) * (10 + ruling if ruling else 1)
-        states = [graph.state(node) for node in range(min(graph.nodes.count, _EFFORT // size))]
+        states = [graph.nodes.state(node) for node in range(min(graph.nodes.count, _EFFORT // size))]
         values = columns_over(checks, lambda var: [state[var.index] for state in states], len(states))
         column = dict(zip(checks, values, strict=True))
         for operator in operators if states else ():
-            graph.model.budget.check()
+            graph.problem.budget.check()
             passing: Sequence[int] = range(len(states))
             for stage, conditions in (_PRE, operator.preconditions), (_DOMAIN, operator.domain_checks):
                 for condition in conditions:

@@ -7,7 +7,6 @@ from srch.budget import Budget
 from srch.diagnosis.explaining.blockers import find_blockers
 from srch.diagnosis.explaining.reasons import Reasons
 from srch.diagnosis.explaining.subsets import minimal_subset
-from srch.diagnosis.listing import Column, ListedGraph, Tolerant, scaled
 from srch.errors import InternalError
 from srch.problem import build
 from srch.problem.evaluator import Program
@@ -15,6 +14,9 @@ from srch.problem.expr import Expr, as_fact, conjuncts
 from srch.problem.initial import some_initial_states
 from srch.problem.problem import PlanningProblem
 from srch.problem.values import Value
+from srch.search.compiled.problem import Tolerant
+from srch.search.graph import Values, list_states, scaled
+from srch.search.searchers.state_graph import StateGraph
 
 # Effort is counted in states, so that runs repeat.
 _MOST_STATES = 1 << 19
@@ -33,23 +35,23 @@ def explain_planning(problem: PlanningProblem, budget: Budget, reasons: Reasons)
     if not starts:
         _explain_no_start(problem, budget, reasons, is_known=has_all)
         return
-    model = Tolerant(problem, budget)
-    graph = ListedGraph(model, _FEW_STATES, keeps_steps=False)
-    is_whole = graph.fill(starts)
+    compiled = Tolerant(problem, budget)
+    graph = StateGraph(compiled, keeps_steps=False)
+    is_whole = list_states(graph, starts, _FEW_STATES)
     if not is_whole:
         reasons.proof = _proof(problem, budget)
-        graph.most = _STATES_AFTER_A_PROOF if reasons.proof else scaled(_MOST_STATES, model)
-        is_whole = graph.fill(starts)
-    if graph.has_goal():
+        most = _STATES_AFTER_A_PROOF if reasons.proof else scaled(_MOST_STATES, compiled)
+        is_whole = list_states(graph, starts, most)
+    if graph.goals:
         raise InternalError("A goal is reachable in a problem that the solver calls unsolvable.")
     reasons.states = graph.nodes.count
     reasons.saw_all = is_whole and has_all and not any(graph.faulty)
     if reasons.saw_all or not reasons.proof:
         _find_unmet_goals(graph, reasons)
-    distances = Column(graph, _distance(problem)).values.tolist()
+    distances = Values(graph, _distance(problem)).values.tolist()
     node = distances.index(min(distances))
     reasons.nearest, goals = graph.nodes.path(node), problem.goal.conditions
-    met = Program([goal.expr for goal in goals])(graph.state(node))
+    met = Program([goal.expr for goal in goals])(graph.nodes.state(node))
     reasons.missed = [goal for goal, holds in zip(goals, met, strict=True) if not holds]
     find_blockers(graph, reasons)
 
@@ -76,18 +78,18 @@ def _proof(problem: PlanningProblem, budget: Budget) -> str | None:
     return why_unsolvable(Invariants(problem, budget))
 
 
-def _find_unmet_goals(graph: ListedGraph, reasons: Reasons) -> None:
+def _find_unmet_goals(graph: StateGraph, reasons: Reasons) -> None:
     """Each state gives the set of goals that it meets, as bits."""
-    goals, size = graph.model.problem.goal.conditions, _GOALS_IN_A_WORD
+    goals, size = graph.problem.problem.goal.conditions, _GOALS_IN_A_WORD
     words = [
-        Column(graph, build.linear((1 << bit, goal.expr) for bit, goal in enumerate(goals[at : at + size])))
+        Values(graph, build.linear((1 << bit, goal.expr) for bit, goal in enumerate(goals[at : at + size])))
         for at in range(0, len(goals), size)
     ]
     rows = set(zip(*(word.values for word in words), strict=True))
     met = [sum(word << size * at for at, word in enumerate(row)) for row in rows]
 
     def clash(some: list[int]) -> bool:
-        graph.model.budget.check()
+        graph.problem.budget.check()
         wanted = sum(1 << at for at in some)
         return all(bits & wanted != wanted for bits in met)
 

@@ -5,16 +5,18 @@ from dataclasses import replace
 from typing import cast
 
 from srch.budget import Budget
-from srch.diagnosis.listing import scaled
 from srch.problem import build
 from srch.problem.families import Family, Operators, grouped
 from srch.problem.initial import some_initial_states
+from srch.problem.outcome import Options
 from srch.problem.problem import Condition, Fault, Operator, PlanningProblem, Requirement, State
+from srch.search.compiled.problem import CompiledProblem
 from srch.search.driver import Driver
-from srch.search.kernels.breadth_first import BreadthFirst
-from srch.search.kernels.kernel import EXHAUSTED
-from srch.search.kernels.nodes import NONE, Nodes
-from srch.search.model.model import Model
+from srch.search.graph import scaled
+from srch.search.heuristics.heuristic import Blind
+from srch.search.records.nodes import NONE, Nodes
+from srch.search.searchers.breadth_first import BreadthFirst
+from srch.search.searchers.searcher import EXHAUSTED
 
 _STEPS_FOR_A_STATE = 8
 _MOST_STARTS = 1 << 18
@@ -22,31 +24,35 @@ _TRIALS_FOR_A_START = 4
 _STRIDE = 1 << 12  # states expanded between looks at the number of steps
 
 
+class _Findable(BreadthFirst):
+    finds_nodes = True
+
+
 class Listing:
     def __init__(self, problem: PlanningProblem, budget: Budget) -> None:
-        self.model = Model(_with_only_negative_costs(problem), budget)
-        self.nodes = Nodes(self.model)
+        self.compiled = CompiledProblem(_with_only_negative_costs(problem), budget)
+        self.nodes = Nodes(self.compiled)
 
     def is_whole(self, most: int) -> bool:
         """List about so many states, and return whether those were all."""
-        model, kernel = self.model, BreadthFirst(self.model)
-        self.nodes = kernel.nodes = Nodes(model)  # these can be looked up afterwards
+        compiled, search = self.compiled, _Findable(self.compiled, Blind(), Options())
+        self.nodes = search.nodes
         most_starts = min(most, _MOST_STARTS)
         starts, are_all = some_initial_states(
-            model.problem, most_starts, _TRIALS_FOR_A_START * most_starts, model.budget.check
+            compiled.problem, most_starts, _TRIALS_FOR_A_START * most_starts, compiled.budget.check
         )
         for start in starts:
-            kernel.seed(model.pack(start))
-        driver, most = Driver(kernel, seeded=True), scaled(most, model)
-        while kernel.expanded < most and kernel.generated < _STEPS_FOR_A_STATE * max(most, _STRIDE):
-            if driver.run(min(most, kernel.expanded + _STRIDE)) == EXHAUSTED:
+            search.seed(compiled.pack(start))
+        driver, most = Driver(search, has_begun=True), scaled(most, compiled)
+        while search.expanded < most and search.space.generated < _STEPS_FOR_A_STATE * max(most, _STRIDE):
+            if driver.run(min(most, search.expanded + _STRIDE)) == EXHAUSTED:
                 return are_all
         return False
 
     def has(self, first: Sequence[int | None]) -> bool:
         if None in first or not self.nodes.count:
             return False
-        return self.nodes.find(self.model.pack(cast(State, first)), 0) != NONE
+        return self.nodes.find(self.compiled.pack(cast(State, first)), 0) != NONE
 
 
 def _with_only_negative_costs(problem: PlanningProblem) -> PlanningProblem:

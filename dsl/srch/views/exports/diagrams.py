@@ -5,7 +5,7 @@ from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
 from srch.api import Result
-from srch.api.results.names import NodeNames, StateNames, VariableNames
+from srch.problem.names import NodeNames, StateNames, VariableNames
 from srch.problem.problem import PlanningProblem
 from srch.problem.trace import (
     Choice,
@@ -23,7 +23,7 @@ from srch.problem.trace import (
 from srch.problem.values import written
 
 if TYPE_CHECKING:
-    from srch.search import StateGraph
+    from srch.search.census import GraphExcerpt
 
 # Mermaid refuses more than 500 arrows, and no one could read that many.
 MOST_BOXES = 150
@@ -58,7 +58,7 @@ def _step_label(problem: PlanningProblem, step: str, cost: int, weighted: bool) 
     return f"{step}: {written(problem.amount(cost))}" if weighted else step
 
 
-def state_diagram(graph: "StateGraph", total: int, complete: bool) -> Diagram:
+def state_diagram(graph: "GraphExcerpt", total: int, complete: bool) -> Diagram:
     """`total` is the number of reachable states, or a lower bound if the count is not `complete`."""
     problem = graph.problem
     names = StateNames(problem, graph.states)

@@ -15,7 +15,7 @@ from srch.views.page.film import Data
 from srch.views.page.results import exploration_data, result_data
 
 if TYPE_CHECKING:
-    from srch.search import Exploration, StateGraph
+    from srch.search.census import Exploration, GraphExcerpt
 
 MOST_BYTES = 5_000_000
 _ROOMS = (300_000, 60_000, 10_000, 1000)  # values that a view may hold; the first that fits is taken
@@ -27,7 +27,7 @@ def page(subject: Result | Comparison) -> str:
     return _fitted(lambda room: result_data(subject, room))
 
 
-def exploration_page(found: "Exploration", graph: "StateGraph") -> str:
+def exploration_page(found: "Exploration", graph: "GraphExcerpt") -> str:
     return _fitted(lambda room: exploration_data(found, graph, room))
 
 

@@ -5,9 +5,9 @@ from itertools import islice
 from math import isqrt
 from typing import NamedTuple
 
-from srch.api.results.names import VariableNames
 from srch.problem.domain import Domain
 from srch.problem.expr import Var
+from srch.problem.names import VariableNames
 from srch.problem.problem import ConstraintProblem
 from srch.problem.trace import Backtrack, Choice, ConstraintEvent, ConstraintTrace, Root, Solution
 from srch.problem.values import Value

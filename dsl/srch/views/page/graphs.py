@@ -6,13 +6,13 @@ from math import inf
 from typing import TYPE_CHECKING
 
 from srch.api import Model, ModelError, State
-from srch.api.results.names import StateNames
 from srch.problem import problem as raw
+from srch.problem.names import StateNames
 from srch.views.page.film import Data, Look, Tape, film, text_of
 from srch.views.text.states import STOPPED, shown, variables
 
 if TYPE_CHECKING:
-    from srch.search import StateGraph
+    from srch.search.census import GraphExcerpt
 
 MOST_NODES = 150
 MOST_EDGES = 300
@@ -67,7 +67,7 @@ def _distances(starts: Iterable[int], costs: dict[tuple[int, int], int]) -> dict
 class Network:
     """A state graph with one edge for each pair of states that steps join."""
 
-    def __init__(self, graph: "StateGraph") -> None:
+    def __init__(self, graph: "GraphExcerpt") -> None:
         self.problem = problem = graph.problem
         self.numbers = {state: at for at, state in enumerate(graph.states)}
         self.edges: list[Edge] = []
@@ -118,7 +118,7 @@ def places(problem: raw.PlanningProblem, needed: Iterable[raw.State]) -> Network
     return network if small and all(state in network.numbers for state in needed) else None
 
 
-def graph_film(graph: "StateGraph", total: int) -> Data:
+def graph_film(graph: "GraphExcerpt", total: int) -> Data:
     """What `explore` found, with a cheapest plan to step along."""
     problem = graph.problem
     spare = [at for at in range(len(graph.steps)) if at not in graph.plan]

@@ -16,7 +16,7 @@ from srch.views.text.results import caveats, summary
 from srch.views.text.starts import start_lines
 
 if TYPE_CHECKING:
-    from srch.search import Exploration, StateGraph
+    from srch.search.census import Exploration, GraphExcerpt
 
 _LONGEST_ROUTE = 200_000
 
@@ -45,7 +45,7 @@ def result_data(result: Result, room: int) -> Data:
     }
 
 
-def exploration_data(found: "Exploration", graph: "StateGraph", room: int) -> Data:
+def exploration_data(found: "Exploration", graph: "GraphExcerpt", room: int) -> Data:
     source = source_of(graph.problem)
     counts = {name: getattr(found, name) for name in ("goals", "dead_ends", "transitions", "depth")}
     views = [graph.initial and graph_film(graph, found.states), source and source_view(source, room)]

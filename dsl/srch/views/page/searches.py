@@ -3,7 +3,7 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from srch.api.results.names import NodeNames, bound_of
+from srch.problem.names import NodeNames, bound_of
 from srch.problem.problem import State
 from srch.problem.trace import Expansion, Filling, Goal, Node, Order, SearchTrace, Skip, Start
 from srch.views.page.film import Data, Look, Tape, film, sample, sampling_note, start_note, text_of

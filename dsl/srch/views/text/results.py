@@ -12,7 +12,7 @@ from srch.views.text.starts import start_lines
 from srch.views.text.states import STOPPED, fitted, shown, variables
 
 if TYPE_CHECKING:
-    from srch.search import Exploration
+    from srch.search.census import Exploration
 
 _MOST_ON_TERMINAL = 20  # answers
 STATUS_STYLES = {

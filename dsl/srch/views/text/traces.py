@@ -4,14 +4,13 @@ from collections.abc import Iterable, Iterator, Sequence
 from itertools import islice, zip_longest
 from textwrap import wrap
 
-from srch.api.results.names import LONGEST_NAME, NodeNames, VariableNames, bound_of
+from srch.problem.names import LONGEST_NAME, NodeNames, VariableNames, bound_of
 from srch.problem.trace import (
     Backtrack,
     Choice,
     ConstraintEvent,
     ConstraintTrace,
     Expansion,
-    Fate,
     Filling,
     Goal,
     Moment,
@@ -41,15 +40,6 @@ _ORDERS = {
     Order.H: "h, the estimate",
     Order.F: "f = g + h",
 }
-_RULES = {
-    "bfs": "the frontier is a queue: first in, first out",
-    "dfs": "the frontier is a stack: the deepest node comes first",
-    "ids": "depth-first, within a growing bound on depth",
-    "idastar": "depth-first, within a growing bound on f = g + h",
-    "nayfeth": "dead ends are filled in rounds, and what is left is searched breadth-first",
-    "bidirectional": "two frontiers in order of g; < marks the one that grows from the goals",
-    "reflex": "it takes the best-looking step, and forgets the others",
-}
 
 
 def trace_lines(trace: Trace, terminal: Terminal) -> list[str]:
@@ -74,7 +64,7 @@ def trace_lines(trace: Trace, terminal: Terminal) -> list[str]:
 
 
 def _rule(trace: SearchTrace) -> str:
-    return _RULES.get(trace.algorithm, f"the frontier is in order of {_ORDERS[trace.order]}")
+    return trace.rule or f"the frontier is in order of {_ORDERS[trace.order]}"
 
 
 def _flowed(items: Iterable[str], columns: int, gap: str = ",") -> Iterator[str]:
@@ -120,7 +110,6 @@ class _SearchTable:
         self.room = max(
             _LEAST_LAST_COLUMN, columns - width(self._row("", "", self._waiting("", self.figures), "x")) + 1
         )
-        self.lists_dropped = not trace.keeps_reached or trace.algorithm == "reflex"
 
     def _figures(self) -> list[str]:
         trace = self.trace
@@ -175,9 +164,7 @@ class _SearchTable:
             known = len(moment.reached)
 
     def _heading(self) -> str:
-        last = "cut off" if self.lists_dropped else "reached"
-        if self.trace.algorithm == "reflex":
-            last = "passed over"
+        last = self.trace.drops or "reached"
         row = self._row("step", "expanded", self._waiting("frontier", self.figures), last)
         return self.terminal.paint(row, "bold")
 
@@ -202,7 +189,7 @@ class _SearchTable:
         if len(moment.frontier) > _MOST_WAITING:
             waiting[-1] = f"... {len(moment.frontier) - _MOST_WAITING + 1:,} more"
         height = max(_MOST_LINES, len(waiting))
-        last = self._dropped(moment, height) if self.lists_dropped else self._reached(moment, known, height)
+        last = self._dropped(moment, height) if self.trace.drops else self._reached(moment, known, height)
         taken = [str(step), self._keyed(event.node)] if isinstance(event, Expansion) else ["", "(start)"]
         for at, cells in enumerate(zip_longest(waiting, last, fillvalue="")):
             yield self._row(*(("", "") if at else (taken[0], taken[1])), *cells)
@@ -213,14 +200,10 @@ class _SearchTable:
                 total = written(self.trace.problem.amount(event.node.g + event.meets.g))
                 return f"the two sides meet, at cost {total}"
             return "is a goal"
-        if event.returns:
-            return f"goes back with h = {self._figure(event.returns, 'h')}"
-        if not self.trace.keeps_reached:
-            return "is skipped: already searched"
-        return "is a goal, not expanded" if self.trace.algorithm == "bidirectional" else "is a dead end"
+        return f"goes back with h = {self._figure(event.returns, 'h')}" if event.returns else event.remark
 
     def _dropped(self, moment: Moment, height: int) -> list[str]:
-        nodes = [node for node in _arrivals(moment.event) if node.fate in (Fate.CUT_OFF, Fate.PASSED)]
+        nodes = [node for node in _arrivals(moment.event) if node.fate is self.trace.drops]
         names = list(map(self._keyed, nodes))
         if any(width(name) >= self.room for name in names):
             return [f"{len(names):,}"]

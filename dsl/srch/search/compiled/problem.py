@@ -1,0 +1,170 @@
+"""The generated functions of one problem, and the way back from packed states to the problem's own."""
+
+from array import array
+from collections.abc import Callable, Iterator, Sequence
+from copy import copy
+from typing import Any, ClassVar, Final, NamedTuple, Self
+
+from srch.budget import Budget
+from srch.errors import InternalError
+from srch.native import I64, Array, inline, load, zeros
+from srch.paths import threshold
+from srch.problem import build
+from srch.problem.evaluator import Evaluator
+from srch.problem.expr import Expr
+from srch.problem.families import templates
+from srch.problem.initial import initial_states
+from srch.problem.problem import Estimate, Fault, PlanningProblem, State, any_fault
+from srch.problem.rewrite import tabulate
+from srch.search.compiled import runtime
+from srch.search.compiled.layout import Layout
+from srch.search.compiled.successors import LARGEST_TABULATED, Successors, are_few, split
+from srch.search.compiled.tables import Tables
+from srch.search.compiled.writer import Writer
+
+StateFunction = Callable[[Array, int], int]  # of the packed state at an offset in an array
+
+# What was being evaluated when a fault was met, if not an operator.
+_GOAL = -1
+_FIRST_ESTIMATE = -2  # and downwards
+_LONGEST_INLINED = 120  # lines
+
+
+class Successor(NamedTuple):
+    state: State
+    operator: int
+    cost: int
+
+
+class CompiledProblem:
+    """What a searcher knows of a problem.
+
+    A function that meets a fault notes it and answers as if the step or goal were ruled out, so searchers
+    need not test for faults: the driver calls `raise_fault` before it believes them.
+    """
+
+    width: Final[int]  # the words of a state
+    stride: Final[int]  # the words of a successor: its state, operator and cost
+    branching: Final[int]  # no state has more successors
+    tolerates_faults: ClassVar[bool] = False
+    is_reused = False  # for one start after another, so that its machine code is worth keeping
+
+    def __init__(self, problem: PlanningProblem, budget: Budget) -> None:
+        self.problem = problem
+        self.budget = budget
+        self.layout = Layout(problem)
+        self.width = self.layout.width
+        self.stride = self.width + 2
+        self.fault = zeros(I64, self.width + 2)  # whether one was met, its operator or code, and the state
+        self._estimators: dict[Estimate, StateFunction] = {}
+        self.size = 0  # the lines of generated code
+        tables = Tables(budget.check)
+        successors = self._expansion_code(tables)
+        self.branching = successors.most
+        goal, constraints = problem.goal, problem.constraints
+        operators = templates(problem.operators)
+        self.steps_may_fault = bool(constraints.faults) or any(each.faults for each in operators)
+        lines = [
+            *successors.lines,
+            *self._function(tables, "is_goal", goal.holds, goal.faults, self._noting(_GOAL)),
+            *self._function(
+                tables, "allows", constraints.holds, constraints.faults, "return -1", shared=True
+            ),
+        ]
+        scope = self._load(lines, tables)
+        self.expand: Callable[..., int] = scope["expand"]
+        self.is_goal: StateFunction = scope["is_goal"]
+
+    def reused(self, problem: PlanningProblem, budget: Budget) -> Self:
+        """The same code, for a problem that differs only in its starts. Only one may search at a time."""
+        reused = copy(self)
+        reused.problem, reused.budget, reused.is_reused = problem, budget, True
+        return reused
+
+    def _expansion_code(self, tables: Tables) -> Successors:
+        return Successors(self.problem, self.layout, tables)
+
+    def estimator(self, estimate: Estimate) -> StateFunction:
+        """An estimate as a function of a packed state. A problem may have any number of them."""
+        if estimate not in self._estimators:
+            tables, code = Tables(self.budget.check), _FIRST_ESTIMATE - len(self._estimators)
+            lines = self._function(tables, "estimate", estimate.expr, estimate.faults, self._noting(code))
+            self._estimators[estimate] = self._load(lines, tables)["estimate"]
+        return self._estimators[estimate]
+
+    def _load(self, lines: Sequence[str], tables: Tables) -> dict[str, Any]:
+        """Run generated source, and return what it defines."""
+        self.budget.check()
+        self.size += len(lines)
+        operators = len(self.problem.operators)
+        marks, summary = zeros(I64, (operators >> 6) + 1), zeros(I64, (operators >> 12) + 1)
+        arrays = {**tables.finished(), "fault": self.fault, "marks": marks, "summary": summary}
+        return load("\n".join(lines), {**vars(runtime), **arrays, "inline": inline})
+
+    def _noting(self, code: int) -> str:
+        return f"note_fault(fault, {code}, states, at, {self.width}); return 0"
+
+    def _function(
+        self,
+        tables: Tables,
+        name: str,
+        result: Expr,
+        faults: Sequence[Fault],
+        on_fault: str,
+        shared: bool = False,
+    ) -> list[str]:
+        """The source of a function of a packed state."""
+        self.budget.check()
+        code = Writer(self.layout, tables)
+        code.load_words()
+        result, fault = tabulate([result, any_fault(faults)], LARGEST_TABULATED)
+        if fault is not build.FALSE:
+            code.line(f"if {code.value(fault)}: {on_fault}")
+        if result.is_condition:
+            for test in split(code.require_values(result, "return 0")):
+                code.line(f"if not {code.value(test)}: return 0")
+            result = build.TRUE
+        code.line(f"return {code.value(result)}")
+        hint = [] if shared or len(code.lines) > threshold(_LONGEST_INLINED, large=0) else ["@inline"]
+        return [*hint, f"def {name}(states, at):", *code.lines]
+
+    def starts(self) -> Iterator[Array]:
+        return map(self.pack, initial_states(self.problem, self.budget.check))
+
+    def pack(self, state: State) -> Array:
+        return memoryview(array("q", self.layout.pack(state)))
+
+    def unpack(self, states: Array, at: int) -> State:
+        return self.layout.unpack(states[at : at + self.width])
+
+    def successors(self, state: State) -> list[Successor]:
+        """For callers in Python. Searchers call `expand`, on packed states."""
+        buffer = zeros(I64, self.branching * self.stride)
+        return [
+            Successor(self.unpack(buffer, at), buffer[at + self.width], buffer[at + self.width + 1])
+            for at in range(0, self.expand(self.pack(state), 0, buffer, 0), self.stride)
+        ]
+
+    def raise_fault(self) -> None:
+        """If a fault was met, have the reference evaluator explain it."""
+        if not self.fault[0]:
+            return
+        code, state, evaluator = self.fault[1], self.unpack(self.fault, 2), Evaluator(self.problem)
+        if code == _GOAL:
+            evaluator.is_goal(state)
+        elif code <= _FIRST_ESTIMATE:
+            evaluator.estimate([*self._estimators][_FIRST_ESTIMATE - code], state)
+        else:
+            # Code for few operators may try them in either order, but the first one's fault is reported.
+            for operator in range(0 if are_few(len(self.problem.operators)) else code, code + 1):
+                evaluator.step(state, operator)
+        raise InternalError("The search met a fault that the reference evaluator does not.")
+
+
+class Tolerant(CompiledProblem):
+    """A problem whose faults do not end a search. A step that meets one does not apply."""
+
+    tolerates_faults = True
+
+    def raise_fault(self) -> None:
+        self.fault[0] = 0

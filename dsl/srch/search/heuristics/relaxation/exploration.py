@@ -1,0 +1,195 @@
+"""The cost of reaching each fact from a state, and the two heuristics that need little more: h-max and FF."""
+
+from collections.abc import Iterable
+from typing import Final
+
+from srch.analysis.strips.task import ALWAYS, AXIOM, GOAL, Task
+from srch.native import I32, I64, Array, inline, zeros
+from srch.native.arrays import filled
+from srch.problem.problem import DEAD_END
+from srch.search.compiled.layout import Layout
+from srch.search.compiled.problem import CompiledProblem
+from srch.search.compiled.runtime import read
+from srch.search.heuristics.heuristic import Claim, Heuristic
+from srch.search.heuristics.relaxation.queue import RadixQueue
+from srch.search.heuristics.relaxation.steps import Lists, Steps
+
+UNREACHED = 1 << 62
+_LARGEST_IN_PYTHON = 2000  # a task's size
+_DEAREST = 1 << 61  # no sum of costs passes this
+
+
+def inverted(lists: Iterable[Iterable[int]], count: int) -> Lists:
+    """For each of `count` items, the lists that hold it."""
+    holders: list[list[int]] = [[] for _ in range(count)]
+    for at, items in enumerate(lists):
+        for item in items:
+            holders[item].append(at)
+    return Lists(holders)
+
+
+class RelaxedExploration(Heuristic):
+    """Dijkstra's algorithm on facts. It reads the task from arrays, so one code serves every model."""
+
+    sums_needs: Final[bool]  # a rule waits for the sum of its needs' costs, and not just for the greatest
+
+    is_costly = True
+
+    def __init__(self, task: Task, problem: CompiledProblem, sums_needs: bool = False) -> None:
+        rules, layout, budget = task.rules, problem.layout, problem.budget
+        self.is_slow = task.size > _LARGEST_IN_PYTHON
+        # A fact is popped once, and a rule fires at most once for each of its needs and once for a cut.
+        pushes = task.facts + sum((len(rule.needs) + 1) * len(rule.adds) for rule in rules)
+        budget.reserve(64 * task.size + 16 * pushes)
+        self.sums_needs = sums_needs
+        self.size = task.size
+        self.facts, self.rules, self.actions = task.facts, len(rules), len(task.actions)
+        self.needs = Lists([rule.needs for rule in rules])
+        self.adds = Lists([rule.adds for rule in rules])
+        self.users = inverted((rule.needs for rule in rules), task.facts)
+        self.need_count = filled(I32, (len(rule.needs) for rule in rules))
+        self.action = filled(I32, (rule.action for rule in rules))
+        dearest = _DEAREST // (self.facts + self.actions)  # a lower cost never makes an estimate too high
+        self.price = filled(I64, (min(action.cost, dearest) for action in task.actions))
+        self._map_values(task, layout)
+        self.queue = RadixQueue(pushes)
+        self.cost = zeros(I64, self.facts)
+        self.achiever = zeros(I32, self.facts)  # the rule that gave it that cost, if needs are summed
+        self.waiting = zeros(I32, self.rules)  # for this many needs
+        self.supporter = zeros(I32, self.rules)  # a dearest need
+        self.level = zeros(I64, self.rules)  # the cost of its needs
+
+    def _map_values(self, task: Task, layout: Layout) -> None:
+        """For each variable: its place, its mask, and where the facts of its packed values start."""
+        fields: list[int] = []
+        facts: list[int] = []
+        for var, own in task.values.items():
+            field = layout.fields[var.index]
+            fields += [field.place, field.mask, len(facts)]
+            facts += [own.get(field.base + bits, ALWAYS) for bits in range(field.mask + 1)]
+        self.fields, self.fields_end, self.fact_of = filled(I32, fields), len(fields), filled(I32, facts)
+
+    @inline
+    def start(self, states: Array, at: int) -> None:
+        cost = self.cost
+        waiting = self.waiting
+        need_count = self.need_count
+        fields = self.fields
+        for fact in range(self.facts):
+            cost[fact] = UNREACHED
+        for rule in range(self.rules):
+            waiting[rule] = need_count[rule]
+        self.queue.clear()
+        cost[ALWAYS] = 0
+        self.queue.push(0, ALWAYS)
+        for field in range(0, self.fields_end, 3):
+            fact = self.fact_of[fields[field + 2] + read(states, at, fields[field], fields[field + 1])]
+            if fact != ALWAYS:
+                cost[fact] = 0
+                self.queue.push(0, fact)
+
+    def explore(self, states: Array, at: int, prices: Array, enough: int) -> int:
+        """The goal's cost. If that is more than `enough`, all other facts have theirs too."""
+        self.start(states, at)
+        queue = self.queue
+        cost = self.cost
+        waiting = self.waiting
+        starts = self.users.starts
+        users = self.users.items
+        while entry := queue.pop():
+            fact = queue.facts[entry]
+            key = queue.keys[entry]
+            if key > cost[fact]:
+                continue
+            if fact == GOAL and key <= enough:
+                break
+            for use in range(starts[fact], starts[fact + 1]):
+                rule = users[use]
+                waiting[rule] -= 1
+                if not waiting[rule]:
+                    self.supporter[rule] = fact
+                    self.level[rule] = self.sum_of_needs(rule) if self.sums_needs else key
+                    self.fire(rule, prices)
+        return cost[GOAL]
+
+    @inline
+    def sum_of_needs(self, rule: int) -> int:
+        total = 0
+        for need in range(self.needs.starts[rule], self.needs.starts[rule + 1]):
+            total += self.cost[self.needs.items[need]]
+        return total
+
+    @inline
+    def fire(self, rule: int, prices: Array) -> None:
+        cost = self.cost
+        adds = self.adds.items
+        offer = self.level[rule] + prices[self.action[rule]]
+        if self.sums_needs:
+            offer = min(offer, _DEAREST >> 24)  # sums can double at each step
+        for add in range(self.adds.starts[rule], self.adds.starts[rule + 1]):
+            fact = adds[add]
+            if offer < cost[fact]:
+                cost[fact] = offer
+                if self.sums_needs:
+                    self.achiever[fact] = rule
+                self.queue.push(offer, fact)
+
+
+class HMax(RelaxedExploration):
+    name = "hmax"
+
+    def estimate(self, states: Array, at: int) -> int:
+        """The cost of the dearest fact that the goal needs."""
+        cost = self.explore(states, at, self.price, UNREACHED)
+        return DEAD_END if cost == UNREACHED else cost
+
+
+class FF(RelaxedExploration):
+    """It counts steps and ignores costs, which finds some plan soonest."""
+
+    name = "ff"
+    claim = Claim.NOTHING
+
+    def __init__(self, task: Task, problem: CompiledProblem) -> None:
+        super().__init__(task, problem, sums_needs=True)
+        self.steps = Steps(task, problem.layout)
+        self.helpful = zeros(I64, len(problem.problem.operators))  # the last evaluation in which each helped
+        self.price = filled(I64, (int(action != AXIOM) for action in range(self.actions)))
+        self.plan = zeros(I32, self.facts)  # the rules of the last relaxed plan
+        self.plan_size = 0
+        self.counted = zeros(I64, self.rules)  # the last evaluation whose plan had each rule
+        self.evaluation = 0
+
+    def estimate(self, states: Array, at: int) -> int:
+        """The length of a relaxed plan, traced back from the goal through each fact's cheapest achiever."""
+        if self.explore(states, at, self.price, UNREACHED) == UNREACHED:
+            return DEAD_END
+        self.evaluation += 1
+        length = 0
+        self.plan[0] = self.achiever[GOAL]
+        size = 1
+        done = 0
+        while done < size:
+            rule = self.plan[done]
+            done += 1
+            length += self.price[self.action[rule]]
+            for need in range(self.needs.starts[rule], self.needs.starts[rule + 1]):
+                fact = self.needs.items[need]
+                if self.cost[fact] and self.counted[self.achiever[fact]] != self.evaluation:
+                    self.counted[self.achiever[fact]] = self.evaluation
+                    self.plan[size] = self.achiever[fact]
+                    size += 1
+        self.plan_size = size
+        return length
+
+    @inline
+    def find_helpful(self, states: Array, at: int) -> None:
+        """The steps that help are those of the relaxed plan."""
+        for entry in range(self.plan_size):
+            action = self.action[self.plan[entry]]
+            if action != AXIOM and self.steps.is_case(action, states, at):
+                self.helpful[self.steps.operator[action]] = self.evaluation
+
+    @inline
+    def is_helpful(self, operator: int) -> int:
+        return self.helpful[operator] == self.evaluation

@@ -1,0 +1,192 @@
+"""Iterative deepening, on cost plus an estimate (IDA*) or on steps."""
+
+from typing import ClassVar
+
+from srch.native import Array, in_registers, inline, rarely
+from srch.paths import threshold
+from srch.problem.domain import INT_MAX, INT_MIN
+from srch.problem.families import templates, uniform_cost
+from srch.problem.outcome import Plan
+from srch.problem.trace import Fate, Order
+from srch.search.compiled.incremental import IncrementalProblem
+from srch.search.heuristics.heuristic import Claim, Formula
+from srch.search.heuristics.weight import capped_sum
+from srch.search.records.path import Transpositions
+from srch.search.records.stack import Candidate, Stack
+from srch.search.searchers.searcher import EXHAUSTED, PAUSED, RESTART, Searcher
+
+_UNWATCHED_DEPTH = 256  # steps
+_RARE = 64  # cycles are rare if fewer than one expansion in so many closes one
+_SMALL_COST = 1 << 20
+_MOST_STEPS = 1 << 40  # no memory holds a longer path
+
+
+class Deepening(Searcher):
+    """Depth-first search within a limit, which rises to the least value that passed it.
+
+    A small space full of cycles has too many paths. So it prunes transpositions for as long as their table
+    is small, and states that are already on the path. If those cycles were rare by then and no step is free,
+    it goes on looking for them only at the deep end of the path, which is enough for the search to end.
+    """
+
+    drops = Fate.CUT_OFF
+    keeps_reached = False
+
+    problem: IncrementalProblem
+    counts_steps: ClassVar[bool]
+
+    def assemble(self) -> None:
+        original, budget, formula = self.problem.problem, self.problem.budget, self.heuristic.formula
+        self.formula = formula  # in the terms of the original problem
+        self.has_formula = bool(formula) or not self.is_informed  # any other heuristic needs whole states
+        self.problem = IncrementalProblem(original, budget, formula)
+        if self.problem.estimate:
+            self.heuristic = Formula(self.problem, self.problem.estimate)
+        costs = [operator.cost for operator in templates(original.operators)]
+        self.has_free_steps = not self.counts_steps and any(cost.lo <= 0 for cost in costs)
+        self.step_cost = uniform_cost(original.operators)
+        room = INT_MAX - _SMALL_COST * _MOST_STEPS - (formula.expr.hi * self.weight.ratio if formula else 0)
+        fits = self.has_formula and room >= 0 and all(cost.hi <= _SMALL_COST for cost in costs)
+        self.stack = Stack(
+            self.problem,
+            self.heuristic.estimate,
+            self.has_formula,
+            self.counts_steps,
+            not fits,
+            self.options.ties,
+            self.observer,
+        )
+        self.is_tight = self.stack.offer is not None
+        self.transpositions = Transpositions(self.problem)
+        self.roots: list[tuple[Array, int]] = []  # each initial state, with its estimate
+        self.cycles = 0
+        self.limit = INT_MIN
+        self.below_next_limit = INT_MAX  # one less than the least f that passed the limit, if any did
+        self.unwatched = 0  # nodes up to this one are not checked for cycles
+
+    @in_registers
+    def step(self, quota: int) -> int:
+        for _ in self.turns(quota):
+            if self.stack.is_empty():
+                return RESTART if self.has_cut_off() else EXHAUSTED
+            node = self.stack.pop()
+            if self.stack.is_goal(node):
+                return self.found(node)
+            if self.is_redundant(node):
+                continue
+            for child in self.stack.successors(node):
+                if self.is_within_limit(child):
+                    self.stack.push(child)
+        return PAUSED
+
+    @inline
+    def is_within_limit(self, child: Candidate) -> int:
+        if self.heuristic.is_dead_end(child.h):
+            self.drop(Fate.DEAD_END)
+            return 0
+        f = self.f(child.g, child.h)
+        if f <= self.limit:
+            return 1
+        self.below_next_limit = min(self.below_next_limit, f - 1)
+        self.drop(Fate.CUT_OFF)
+        return 0
+
+    @inline
+    def has_cut_off(self) -> int:
+        return self.below_next_limit < INT_MAX
+
+    @inline
+    def is_redundant(self, node: int) -> int:
+        """Whether the node's state is earlier on its path, or was entered at no greater cost."""
+        if not rarely(node > self.unwatched):
+            return 0
+        if self.stack.path.closes_cycle(node):
+            self.cycles += 1
+        elif not self.transpositions.dominates(self.stack.path.frames, node, self.stack.last_g()):
+            if not self.transpositions.has_room():
+                self.stack.ask_to_grow()  # which spares every other turn a look at the table
+            return 0
+        self.skip("is skipped: already searched")
+        return 1
+
+    @inline
+    def f(self, g: int, h: int) -> int:
+        return capped_sum(g, self.weight.times(h)) if self.stack.may_overflow else g + self.weight.times(h)
+
+    @inline
+    def reindex(self) -> int:
+        return self.transpositions.nodes.reindex()
+
+    @inline
+    def has_room(self) -> int:
+        return self.stack.has_room()
+
+    # The rest runs as Python.
+
+    def begin(self) -> None:
+        """Begin the first iteration, or the next."""
+        if self.limit == INT_MIN:
+            super().begin()
+        if self.has_cut_off():
+            self.transpositions.iteration += 1
+            self.begin_iteration(self.below_next_limit + 1)
+
+    def seed(self, state: Array) -> None:
+        self.roots.append((state, h := self.heuristic.estimate(state, 0)))
+        if not self.heuristic.is_dead_end(h):
+            self.below_next_limit = min(self.below_next_limit, self.f(0, h) - 1)
+
+    def begin_iteration(self, limit: int) -> None:
+        self.limit, self.below_next_limit, self.stack.top = limit, INT_MAX, 0
+        self.grow()
+        if self.observer:
+            self.observer.restarted(limit)
+        for root in self.stack.roots(self.roots):
+            if self.is_within_limit(root):
+                self.stack.push(root)
+
+    def grow(self) -> None:
+        self.stack.grow(len(self.roots))
+        was_in_use = self.transpositions.is_in_use
+        self.transpositions.grow()
+        are_cycles_rare = not self.has_free_steps and self.cycles * _RARE < self.expanded
+        if was_in_use and not self.transpositions.is_in_use and are_cycles_rare:
+            self.unwatched = threshold(_UNWATCHED_DEPTH, forgetful=4) * self.stack.path.size
+
+    def plan(self) -> Plan:
+        return self.path_to(self.goal)
+
+    def path_to(self, node: int) -> Plan:
+        path = self.stack.path
+        return self.problem.translated(
+            Plan(self.problem.unpack(path.frames, path.size), path.operators(node))
+        )
+
+    def stats(self) -> dict[str, int]:
+        return {"expanded": self.expanded, "generated": self.stack.generated, "reopened": 0}
+
+    @property
+    def expanded(self) -> int:
+        return self.stack.expanded
+
+    @property
+    def overflowed(self) -> bool:
+        return bool(self.stack.overflowed)
+
+
+class IdaStar(Deepening):
+    order = Order.F
+    rule = "depth-first, within a growing bound on f = g + h"
+    takes = (Claim.DECLARED,)
+    counts_steps = False
+
+    def bound(self) -> int:
+        return self.weight.bound(self.limit)
+
+
+class IterativeDeepening(Deepening):
+    rule = "depth-first, within a growing bound on depth"
+    counts_steps = True
+
+    def bound(self) -> int | None:
+        return None if self.step_cost is None else self.step_cost * max(0, self.limit)

@@ -1,0 +1,115 @@
+"""A* and greedy search for costly heuristics. A state is evaluated once, and only when its turn comes.
+
+Until then it waits with what its parent says of it. So one turn of a step is at most one evaluation.
+"""
+
+from abc import abstractmethod
+
+from srch.native import I64, U8, inline
+from srch.problem.trace import SearchTrace
+from srch.search.heuristics.heuristic import Heuristic
+from srch.search.records.nodes import NONE
+from srch.search.records.observer import Observer
+from srch.search.records.space import Child
+from srch.search.searchers.best_first import AStar, BestFirst, Greedy
+from srch.search.searchers.searcher import EXHAUSTED, PAUSED, Searcher
+
+
+def suited_to(kind: type[Searcher], heuristic: Heuristic) -> type[Searcher]:
+    """The class that runs an algorithm with a given heuristic."""
+    lazy: dict[type[Searcher], type[Searcher]] = {AStar: LazyAStar, Greedy: LazyGreedy}
+    return lazy.get(kind, kind) if heuristic.is_costly else kind
+
+
+class Lazy(BestFirst):
+    def step(self, quota: int) -> int:
+        for _ in self.turns(quota):
+            if self.frontier.is_empty():
+                return EXHAUSTED
+            node = self.frontier.pop()
+            if not self.keeps_its_turn(node):
+                continue
+            if self.space.is_goal(node):
+                return self.found(node)
+            for child in self.space.successors(node):
+                if self.reached.improves(child):
+                    self.open(child)
+        return PAUSED
+
+    @abstractmethod
+    def keeps_its_turn(self, node: int) -> int:
+        """Evaluate a node, and return whether it is still the one to expand."""
+
+    @inline
+    def enqueue(self, node: int, priority: int, h: int) -> None:
+        if self.observer:
+            self.observer.estimated(h)
+        self.frontier.push(node, priority, self.tie(h))
+
+    def finish_trace(self, trace: SearchTrace, observer: Observer) -> None:
+        super().finish_trace(trace, observer)
+        trace.note = "A node waits with what its parent says of h, and is estimated in its turn."
+
+
+class LazyAStar(Lazy, AStar):
+    """A state that turns out further from the goal than its parent said goes back on the frontier."""
+
+    def assemble(self) -> None:
+        super().assemble()
+        self.h = self.nodes.column(I64)  # the greatest lower bound known
+        self.is_evaluated = self.nodes.column(U8)
+        self.heuristic.attach(self.nodes)
+
+    @inline
+    def keeps_its_turn(self, node: int) -> int:
+        if not self.is_evaluated[node]:
+            self.is_evaluated[node] = 1
+            self.h[node] = max(self.h[node], self.heuristic.evaluate(node))
+        if self.heuristic.is_dead_end(self.h[node]):
+            self.skip("is a dead end")
+            return 0
+        f = self.priority(self.reached.g[node], self.h[node])
+        if f > self.frontier.last_priority:
+            self.enqueue(node, f, self.h[node])
+            return 0
+        self.heuristic.survey(node)
+        return 1
+
+    @inline
+    def open(self, child: Child) -> None:
+        node = child.node
+        if child.parent != NONE:  # pathmax: a step brings the goal nearer by no more than its cost
+            from_parent = max(self.h[child.parent] - child.cost, self.heuristic.inherited(child.operator))
+            self.h[node] = max(self.h[node], from_parent)
+        if not self.heuristic.is_dead_end(self.h[node]):
+            self.reopened += self.frontier.closed[node]
+            self.enqueue(node, self.priority(child.g, self.h[node]), self.h[node])
+
+    def grow(self) -> None:
+        super().grow()
+        self.heuristic.grow()
+
+    @inline
+    def has_room(self) -> int:
+        return AStar.has_room(self) and self.heuristic.has_room()
+
+
+class LazyGreedy(Lazy, Greedy):
+    """A state waits with its parent's estimate, or with twice that if the step there does not help."""
+
+    last_h = 0
+
+    @inline
+    def keeps_its_turn(self, node: int) -> int:
+        at = node * self.nodes.width
+        self.last_h = self.heuristic.estimate(self.nodes.states, at)
+        if self.heuristic.is_dead_end(self.last_h):
+            self.skip("is a dead end")
+            return 0
+        self.heuristic.find_helpful(self.nodes.states, at)
+        return 1
+
+    @inline
+    def open(self, child: Child) -> None:
+        is_helpful = child.parent == NONE or self.heuristic.is_helpful(child.operator)
+        self.enqueue(child.node, self.last_h if is_helpful else 2 * self.last_h + 1, self.last_h)

@@ -1,0 +1,231 @@
+"""What the driver asks of every searcher, and what those that store their nodes have in common."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Sequence
+from typing import ClassVar
+
+from srch.errors import LimitReached
+from srch.native import Array, inline, pace, rarely
+from srch.problem.outcome import Options, Plan, Ties
+from srch.problem.trace import Fate, Order, SearchTrace, Visit
+from srch.search.compiled.problem import CompiledProblem
+from srch.search.heuristics.heuristic import Blind, Claim, Heuristic
+from srch.search.heuristics.weight import Weight
+from srch.search.records.frontiers import PriorityQueue, Queue
+from srch.search.records.nodes import NONE, Nodes
+from srch.search.records.observer import Observer
+from srch.search.records.reached import FirstPaths
+from srch.search.records.space import Child, SearchSpace
+
+# Why `step` returned.
+PAUSED = pace.PAUSED
+FULL = 1  # call `grow`, then carry on
+RESTART = 2  # call `begin`, then carry on
+FOUND = 3
+EXHAUSTED = 4  # there is no plan
+ENDED = 5  # it has no plan, and proves nothing
+
+
+class Searcher(ABC):
+    """A search that can stop and resume anywhere. Where it stops has no effect on what it finds or counts."""
+
+    order = Order.DEPTH  # what it goes by
+    rule = ""  # how it chooses the next node, in a trace's words, if `order` does not say it all
+    drops: Fate | None = None  # the fate of the children that it drops by a rule of its own
+    keeps_reached = True
+
+    # The claims of the declared estimates that it takes when none is named. The first of those is used.
+    takes: ClassVar[tuple[Claim, ...]] = ()
+    takes_derived = True  # whether a derived heuristic may be named
+    is_complete = True  # if not, its own failure is the lesson, so invariants are not asked for a verdict
+    is_tight = False  # whether its time goes on instructions, so that better code is worth making and keeping
+    preliminaries: Sequence["Searcher"] = ()  # searches that must end before it begins
+
+    def __init__(
+        self,
+        problem: CompiledProblem,
+        heuristic: Heuristic,
+        options: Options,
+        observer: Observer | None = None,
+    ) -> None:
+        self.problem = problem
+        self.heuristic = heuristic
+        self.options = options
+        self.observer = observer
+        self.is_informed = not isinstance(heuristic, Blind)
+        self.weight = Weight(options.weight if self.is_informed and self.order is Order.F else 1)
+        if self.order is Order.F and not self.is_informed:
+            self.order = Order.G
+        self.goal = NONE
+        self.assemble()
+
+    @abstractmethod
+    def assemble(self) -> None:
+        """Make the records that it works on."""
+
+    def begin(self) -> None:
+        """Take in the initial states."""
+        for state in self.problem.starts():
+            self.seed(state)
+
+    @abstractmethod
+    def seed(self, state: Array) -> None:
+        """Add one initial state."""
+
+    @abstractmethod
+    def grow(self) -> None:
+        """Make room for the next step."""
+
+    @abstractmethod
+    def plan(self) -> Plan:
+        """The plan, once `step` has returned FOUND."""
+
+    def bound(self) -> int | None:
+        """No plan costs less, if the heuristic is admissible. None if its order says nothing of that."""
+        return None
+
+    def shortfall(self) -> LimitReached | None:
+        """Why it has ended with no plan, or with no proof, where that needs saying."""
+        return None
+
+    @abstractmethod
+    def stats(self) -> dict[str, int]: ...
+
+    @property
+    @abstractmethod
+    def expanded(self) -> int: ...
+
+    @property
+    def overflowed(self) -> bool:
+        """Whether a path was dropped because its cost passed 64 bits."""
+        return False
+
+    @property
+    def may_compile(self) -> bool:
+        return self.options.ties is not Ties.NAME
+
+    def finish_trace(self, trace: SearchTrace, observer: Observer) -> None:  # noqa: B027
+        """Add what the observer did not see, such as a sample of a search that outlasted its trace."""
+
+    # The rest runs at either speed.
+
+    def advance(self, quota: int) -> int:
+        """What the driver calls, and compiles."""
+        if self.reindex():
+            return PAUSED
+        signal = self.step(quota)
+        return FULL if signal == PAUSED and not self.has_room() else signal
+
+    @abstractmethod
+    def step(self, quota: int) -> int:
+        """Expand at most `quota` nodes. It allocates nothing."""
+
+    @abstractmethod
+    def reindex(self) -> int:
+        """Catch up with a table that has grown. Return whether there was any such work."""
+
+    @abstractmethod
+    def has_room(self) -> int:
+        """Whether the next expansion is sure to fit."""
+
+    def turns(self, quota: int) -> Iterator[int]:
+        """As `range(quota)`, but it ends early when the arrays must grow."""
+        for turn in range(quota):
+            if rarely(not self.has_room()):
+                return
+            yield turn
+
+    @inline
+    def found(self, node: int) -> int:
+        self.goal = node
+        if self.observer:
+            self.observer.found()
+        return FOUND
+
+    @inline
+    def skip(self, remark: str) -> None:
+        """Tell a trace why the node just popped is not expanded."""
+        if self.observer:
+            self.observer.skipped(remark)
+
+    @inline
+    def drop(self, fate: Fate) -> None:
+        """Tell a trace why the child in hand does not join the frontier."""
+        if self.observer:
+            self.observer.dropped(fate)
+
+
+class GraphSearcher(Searcher):
+    """A searcher that stores every node. Its `assemble` makes these four records."""
+
+    nodes: Nodes
+    frontier: Queue | PriorityQueue
+    reached: FirstPaths
+    space: SearchSpace
+
+    reopened = 0
+
+    def seed(self, state: Array) -> None:
+        self.grow()
+        while self.reindex():
+            self.problem.budget.check()
+        self.space.take_root(state, 0)
+        if self.reached.improves(self.space.child):
+            self.open(self.space.child)
+
+    def grow(self) -> None:
+        self.nodes.grow(self.problem.branching + 1)
+        self.frontier.grow(self.problem.branching + 1)
+
+    def plan(self) -> Plan:
+        return self.nodes.path(self.goal)
+
+    def stats(self) -> dict[str, int]:
+        return {"expanded": self.expanded, "generated": self.space.generated, "reopened": self.reopened}
+
+    @property
+    def expanded(self) -> int:
+        return self.space.expanded
+
+    @property
+    def overflowed(self) -> bool:
+        return bool(self.reached.overflowed)
+
+    def finish_trace(self, trace: SearchTrace, observer: Observer) -> None:
+        if trace.cut:
+            trace.reached, trace.sample = self.nodes.count, self.visits(observer.spread(self.nodes.count))
+
+    def visits(self, sample: range) -> list[Visit]:
+        """What a picture of a long search shows of some nodes."""
+        formula = self.heuristic.formula  # any other heuristic may be slow
+        return [
+            Visit(
+                self.nodes.state(node),
+                node,
+                *self.reached.depth_and_g(node),
+                self.heuristic.estimate(self.nodes.states, node * self.nodes.width) if formula else None,
+                bool(self.frontier.is_closed(node)),
+            )
+            for node in sample
+        ]
+
+    # The rest runs at either speed.
+
+    @abstractmethod
+    def open(self, child: Child) -> None:
+        """Put a child that `reached` has taken on the frontier."""
+
+    @inline
+    def reindex(self) -> int:
+        return self.nodes.reindex()
+
+    @inline
+    def has_room(self) -> int:
+        return self.nodes.has_room(self.problem.branching) and self.frontier.has_room(self.problem.branching)
+
+    @inline
+    def estimate(self, child: Child) -> int:
+        h = self.heuristic.estimate(child.states, child.at)
+        if self.observer:
+            self.observer.estimated(h)
+        return h

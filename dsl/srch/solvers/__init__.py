@@ -1,0 +1,181 @@
+"""The one table of solvers. Help, completion, variants, `compare` and the cluster all read it."""
+
+from srch.errors import UsageError, did_you_mean
+from srch.problem.problem import Kind
+from srch.solvers.solver import Code, Proves, Solver
+
+__all__ = ["AUTO", "SOLVERS", "Proves", "Solver", "solver_named"]
+
+
+def _search(method: str) -> dict[Kind, Code]:
+    """A searcher's class, or a function that runs several, under `srch.search`."""
+    return {Kind.PLANNING: Code("srch.search.solving:solve", f"srch.search.{method}")}
+
+
+def _constraints(package: str, method: str | None = None) -> dict[Kind, Code]:
+    """A package's `solve`, under `srch.constraints`, and the class that it is to use."""
+    package = f"srch.constraints.{package}"
+    return {Kind.CONSTRAINT: Code(f"{package}:solve", method and f"{package}.{method}")}
+
+
+_GRAPH = ("tree_search", "depth_limit", "ties")
+_ORDERS = ("variable_order", "value_order", "threads")
+
+_ROWS = (
+    Solver(
+        "bfs",
+        "breadth-first search",
+        Proves.FEWEST_STEPS,
+        _search("searchers.breadth_first:BreadthFirst"),
+        _GRAPH,
+    ),
+    Solver(
+        "dfs",
+        "depth-first search",
+        Proves.EXISTENCE,
+        _search("searchers.best_first:DepthFirst"),
+        ("heuristic", *_GRAPH),
+    ),
+    Solver(
+        "ids",
+        "iterative deepening",
+        Proves.FEWEST_STEPS,
+        _search("searchers.deepening:IterativeDeepening"),
+        (*_GRAPH, "threads"),
+        splits=True,
+    ),
+    Solver(
+        "ucs",
+        "uniform-cost search",
+        Proves.OPTIMUM,
+        _search("searchers.best_first:UniformCost"),
+        _GRAPH,
+    ),
+    Solver(
+        "astar",
+        "A* with reopening",
+        Proves.OPTIMUM_IF_ADMISSIBLE,
+        _search("searchers.best_first:AStar"),
+        ("heuristic", "weight", *_GRAPH, "threads"),
+    ),
+    Solver(
+        "idastar",
+        "iterative-deepening A*",
+        Proves.OPTIMUM_IF_ADMISSIBLE,
+        _search("searchers.deepening:IdaStar"),
+        ("heuristic", "weight", *_GRAPH, "threads"),
+        splits=True,
+    ),
+    Solver(
+        "greedy",
+        "greedy best-first search",
+        Proves.EXISTENCE,
+        _search("searchers.best_first:Greedy"),
+        ("heuristic", *_GRAPH),
+    ),
+    Solver(
+        "bidirectional",
+        "search from the start and from the goals",
+        Proves.OPTIMUM,
+        _search("searchers.bidirectional:Bidirectional"),
+        ("ties",),
+    ),
+    Solver(
+        "nayfeth",
+        "dead-end filling, then breadth-first search",
+        Proves.FEWEST_STEPS,
+        _search("searchers.filling:FillAndSearch"),
+        ("ties",),
+    ),
+    Solver(
+        "beam",
+        "breadth-first search of only the best-looking states",
+        Proves.NOTHING,
+        _search("searchers.beam:Beam"),
+        ("heuristic", "width", "ties"),
+        misses="it drops the states outside its beam",
+    ),
+    Solver(
+        "hill-climbing",
+        "steepest descent on the estimate, with restarts",
+        Proves.NOTHING,
+        _search("searchers.hill_climbing:HillClimbing"),
+        ("heuristic", "sideways", "restarts", "seed", "ties"),
+    ),
+    Solver(
+        "reflex",
+        "always the best-looking next step",
+        Proves.NOTHING,
+        _search("searchers.reflex:Reflex"),
+        ("heuristic", "ties"),
+        misses="it never goes back on a step",
+    ),
+    Solver(
+        "backtrack",
+        "chronological backtracking",
+        Proves.OPTIMUM,
+        {Kind.CONSTRAINT: Code("srch.constraints.backtracking:backtrack")},
+        ("forward_checking", *_ORDERS),
+        splits=True,
+    ),
+    Solver(
+        "ac3",
+        "backtracking that maintains arc consistency",
+        Proves.OPTIMUM,
+        {Kind.CONSTRAINT: Code("srch.constraints.backtracking:ac3")},
+        _ORDERS,
+        splits=True,
+    ),
+    Solver(
+        "cpsat",
+        "OR-Tools CP-SAT",
+        Proves.OPTIMUM,
+        _constraints("cpsat"),
+        ("threads", "seed"),
+        learns=True,
+    ),
+    Solver(
+        "python-constraint",
+        "python-constraint's backtracking with forward checking",
+        Proves.OPTIMUM,
+        _constraints("python_constraint"),
+    ),
+    Solver(
+        "min-conflicts",
+        "local search that repairs violated constraints",
+        Proves.NOTHING,
+        _constraints("local", "min_conflicts:MinConflicts"),
+        ("seed",),
+    ),
+    Solver(
+        "anneal",
+        "simulated annealing",
+        Proves.NOTHING,
+        _constraints("local", "anneal:Annealing"),
+        ("seed",),
+    ),
+    Solver(
+        "genetic",
+        "a genetic algorithm with local improvement",
+        Proves.NOTHING,
+        _constraints("local", "genetic:Genetic"),
+        ("seed",),
+    ),
+)
+
+AUTO = Solver(
+    "auto",
+    "picks a solver to suit the model",
+    Proves.OPTIMUM_IN_REACH,
+    _search("auto:auto") | _constraints("auto"),
+    tuple(dict.fromkeys(option for row in _ROWS for option in row.options)),
+)
+
+SOLVERS = {row.name: row for row in (AUTO, *_ROWS)}
+
+
+def solver_named(name: str) -> Solver:
+    if name not in SOLVERS:
+        advice = did_you_mean(name, SOLVERS) or f"The solvers are: {', '.join(SOLVERS)}."
+        raise UsageError(f"There is no solver `{name}`.", advice)
+    return SOLVERS[name]

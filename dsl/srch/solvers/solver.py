@@ -1,0 +1,120 @@
+"""A row of the table of solvers, and all that follows from one."""
+
+from collections.abc import Mapping
+from enum import StrEnum
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+from srch.budget import Budget
+from srch.errors import Refused
+from srch.problem.families import uniform_cost
+from srch.problem.outcome import CHOICES, Options, Outcome
+from srch.problem.problem import ConstraintProblem, Kind, PlanningProblem, Problem
+
+
+class Proves(StrEnum):
+    OPTIMUM = "the optimum"
+    OPTIMUM_IN_REACH = "the optimum, where a proof is within reach"
+    OPTIMUM_IF_ADMISSIBLE = "the optimum, if the heuristic never overestimates"
+    FEWEST_STEPS = "the optimum, if all steps cost the same"
+    EXISTENCE = "only that a plan exists, or that none does"
+    NOTHING = "only that its answer is valid"
+
+
+class Code(NamedTuple):
+    """Where a solver lies, as `module:name`. It is imported only to be run, since that can take a second."""
+
+    function: str  # of a problem, the options and a budget; it gives an Outcome
+    method: str | None = None  # passed first, to a function that serves several solvers
+
+    def __call__(self, problem: Problem, options: Options, budget: Budget) -> Outcome:
+        method = [resolve_name(self.method)] if self.method else []
+        outcome: Outcome = resolve_name(self.function)(*method, problem, options, budget)
+        return outcome
+
+
+class Solver(NamedTuple):
+    name: str
+    summary: str
+    proves: Proves
+    code: Mapping[Kind, Code]  # it gets any other kind of problem through a bridge
+    options: tuple[str, ...] = ()  # the fields of Options that a user may set for its code
+    splits: bool = False  # it can share one problem among a cluster's workers
+    learns: bool = False  # it learns from dead ends, so a longer horizon costs it little
+    misses: str = "local search may miss answers"  # why, if it proves nothing
+
+    def heeds(self, option: str) -> bool:
+        """A solver with code for constraint problems may be given a plan to unroll, up to a horizon."""
+        return option in self.options or (option == "horizon" and Kind.CONSTRAINT in self.code)
+
+    def own(self, options: Options) -> Options:
+        """The options without those that it ignores."""
+        return options._replace(**{name: usual for name, usual in CHOICES.items() if not self.heeds(name)})
+
+    def solve(self, problem: Problem, options: Options, budget: Budget) -> Outcome:
+        def watch(outcome: Outcome) -> None:
+            budget.report(**_figures(problem, outcome))
+            options.watch(outcome)
+
+        own = self.own(options)._replace(watch=watch)
+        if problem.kind in self.code:
+            outcome = self._run(problem, own, budget)
+        else:
+            outcome = _BRIDGES[problem.kind](self, problem, own, budget)
+        outcome.solver = outcome.solver or self.name
+        if options.trace:
+            from srch.problem.trace import complete_trace
+
+            complete_trace(problem, outcome)
+        return outcome
+
+    def _run(self, problem: Problem, options: Options, budget: Budget) -> Outcome:
+        if options.counting and not self.finds_optimum(problem):
+            return Outcome().stopped_by(self._cannot_count(problem))
+        return self.code[problem.kind](problem, options, budget)
+
+    def finds_optimum(self, problem: Problem) -> bool:
+        """Whether its answers are best ones, given a sound heuristic."""
+        if self.proves is Proves.FEWEST_STEPS:
+            return isinstance(problem, PlanningProblem) and uniform_cost(problem.operators) is not None
+        return self.proves not in (Proves.EXISTENCE, Proves.NOTHING)
+
+    def _cannot_count(self, problem: Problem) -> Refused:
+        if problem.kind is Kind.CONSTRAINT:
+            return Refused(f"`{self.name}` is a local search, which cannot count or list.")
+        return Refused(f"`{self.name}` may miss cheapest plans, so it cannot count them.", "Use `ucs`.")
+
+
+def _figures(problem: Problem, outcome: Outcome) -> dict[str, object]:
+    """What a progress line shows of a run."""
+    amounts = {"best": outcome.cost, "bound": outcome.bound}
+    counts = {"solutions": outcome.count, **outcome.stats}
+    return {
+        **{name: problem.amount(units) for name, units in amounts.items() if units is not None},
+        **{name: count for name, count in counts.items() if count},
+    }
+
+
+def _unrolled(solver: Solver, problem: Problem, options: Options, budget: Budget) -> Outcome:
+    from srch.bridges import unrolling
+
+    assert isinstance(problem, PlanningProblem)
+    if options.counting and not solver.finds_optimum(problem):
+        return Outcome(count=0).stopped_by(solver._cannot_count(problem))
+    options = options._replace(trace=False)  # its many problems have no names to show
+    is_complete = solver.proves is not Proves.NOTHING
+    return unrolling.solve(problem, solver._run, options, budget, complete=is_complete, learns=solver.learns)
+
+
+def _assigned(solver: Solver, problem: Problem, options: Options, budget: Budget) -> Outcome:
+    from srch.bridges import assigning
+
+    assert isinstance(problem, ConstraintProblem)
+    # With no objective every solution is a best one, so any search may count them.
+    if problem.objective is None:
+        return assigning.solve(problem, solver.code[Kind.PLANNING], options, budget)
+    return assigning.solve(problem, solver._run, options, budget)
+
+
+# How a solver with no code for a kind of problem gets one.
+_BRIDGES = {Kind.PLANNING: _unrolled, Kind.CONSTRAINT: _assigned}

@@ -29,4 +29,5 @@ def test_other_blank_space_is_dropped(maze, solve):
 
 
 def test_indentation_that_could_be_floor_is_refused(solve):
+    assert "Line 2 of" in solve("S#T\n   \n").json["error"]["message"]
     assert "indentation or a square" in solve(" S#\n ##\n T \n").json["error"]["message"]

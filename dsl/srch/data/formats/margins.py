@@ -32,7 +32,16 @@ def cropped(text: str) -> Cropped:
 
 def drawn(text: str, file: str | None) -> Cropped:
     """The rows of a grid. In a file whose squares are spaces, what looks like indentation may be floor."""
-    rows, _, indent = found = cropped(text)
+    rows, first, indent = found = cropped(text)
+    if file and rows and not any(" " in row for row in rows):
+        lines = re.split(r"\r\n|\r|\n", text)
+        beside = [at for at in (first - 1, first + len(rows)) if 0 <= at < len(lines)]
+        for at in beside:
+            if lines[at] == " " * (indent + max(map(len, rows))):
+                raise ModelError(
+                    f"Line {at + 1} of `{file}` has only spaces, which may be squares or a blank line.",
+                    "Remove the line, or write such squares with another character, such as `.`.",
+                )
     if indent and file and len(set(map(len, rows))) == 1:
         is_walled = len({row[0] for row in rows}) == 1
         if not is_walled and any(" " in row for row in rows):

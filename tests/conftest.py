@@ -35,7 +35,7 @@ def private_cache(tmp_path_factory):
 @pytest.fixture
 def one_child():
     """Serve a whole test from one process; starting one for each problem would take most of the time."""
-    from srch.child import keeping_children
+    from srch.system.child import keeping_children
 
     with keeping_children():
         yield
@@ -43,8 +43,8 @@ def one_child():
 
 @pytest.fixture
 def force():
-    """Send the rest of the test down some of the paths that `srch.paths` lists."""
-    from srch.paths import forcing
+    """Send the rest of the test down some of the paths that `srch.system.paths` lists."""
+    from srch.system.paths import forcing
 
     with ExitStack() as stack:
         yield lambda *paths: stack.enter_context(forcing(*paths))

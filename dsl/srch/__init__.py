@@ -25,5 +25,5 @@ else:
 
 def load_ipython_extension(shell: object) -> None:
     """IPython calls this for `%load_ext srch`."""
-    import_module("srch.extras").require("IPython", "notebook", "The `%%srch` magic")
+    import_module("srch.system.extras").require("IPython", "notebook", "The `%%srch` magic")
     import_module("srch.magic").register(shell)

@@ -9,8 +9,8 @@ import srch
 from differential.judge import Told, judge
 from random_models import ENDLESS, constraint_model, planning_model
 from search.support import INCOMPLETE, SEARCHERS
-from srch.child import keeping_children
 from srch.solvers import SOLVERS
+from srch.system.child import keeping_children
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "20"))
 NAMED_SEARCHERS = [name for name in SEARCHERS if name != "auto"]

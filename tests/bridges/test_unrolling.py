@@ -9,10 +9,10 @@ import srch
 from search.support import INCOMPLETE, SEARCHERS
 from srch.bridges import unrolling
 from srch.bridges.unrolling import allowance
-from srch.budget import Budget
-from srch.child import keeping_children
 from srch.errors import ModelError
 from srch.solvers import SOLVERS
+from srch.system.budget import Budget
+from srch.system.child import keeping_children
 
 ALL = [name for name in SOLVERS if name not in SEARCHERS]
 COMPLETE = [name for name in ALL if name not in INCOMPLETE]

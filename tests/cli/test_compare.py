@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 import srch
-from srch.api.comparison import isolation, schedule
 from srch.cli.sweeps import sweeps
+from srch.comparison import isolation, schedule
 from srch.ground import Typed
 
 posix = pytest.mark.skipif(sys.platform == "win32", reason="needs POSIX signals")

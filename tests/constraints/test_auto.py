@@ -1,9 +1,9 @@
 """Which solver `auto` picks for a constraint model, and that a change of solver loses nothing."""
 
 from constraints.backtracking.support import gallery, grounded
-from srch.budget import Budget
 from srch.constraints import auto
 from srch.problem.outcome import Options, Question, Status
+from srch.system.budget import Budget
 
 
 def solve(problem, question=Question.ONE, budget=None):

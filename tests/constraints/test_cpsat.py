@@ -10,12 +10,12 @@ import pytest
 
 import srch
 from constraints.random_problems import Generator, assert_answers, problem_of, variables_in
-from srch.budget import Budget
 from srch.constraints import cpsat
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.evaluator import AssignmentJudge
 from srch.problem.outcome import Options, Question, Status
+from srch.system.budget import Budget
 
 span = Domain.between
 const = build.const

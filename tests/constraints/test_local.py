@@ -7,7 +7,6 @@ import pytest
 
 from constraints.random_problems import Generator, brute_force, problem_of, variables_in
 from random_models import constraint_model
-from srch.budget import Budget
 from srch.constraints import local
 from srch.constraints.local.moves import Moves
 from srch.constraints.local.structure import structure_of
@@ -15,7 +14,6 @@ from srch.constraints.lowering import narrowed
 from srch.errors import Source
 from srch.ground import ground
 from srch.native.chance import Chance
-from srch.paths import forcing
 from srch.problem import build
 from srch.problem.domain import INT_MAX, INT_MIN, Domain
 from srch.problem.evaluator import AssignmentJudge, Program
@@ -23,6 +21,8 @@ from srch.problem.outcome import Options, Question, Status
 from srch.problem.rewrite import substitute
 from srch.solvers import SOLVERS
 from srch.syntax import parse
+from srch.system.budget import Budget
+from srch.system.paths import forcing
 
 every_algorithm = pytest.mark.parametrize("algorithm", ["min-conflicts", "anneal", "genetic"])
 

@@ -6,7 +6,6 @@ from itertools import pairwise
 import pytest
 
 from constraints.random_problems import problem_of, variables_in
-from srch.budget import Budget
 from srch.constraints import flat
 from srch.constraints.cpsat import FORMS
 from srch.constraints.lowering import lower
@@ -15,6 +14,7 @@ from srch.ground import ground
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.syntax import parse
+from srch.system.budget import Budget
 
 span = Domain.between
 

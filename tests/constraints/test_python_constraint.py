@@ -6,7 +6,6 @@ import pytest
 
 from constraints.random_problems import Generator, brute_force, problem_of
 from random_models import constraint_model
-from srch.budget import Budget
 from srch.constraints import python_constraint
 from srch.constraints.python_constraint import scopes
 from srch.errors import Source
@@ -15,6 +14,7 @@ from srch.problem import build
 from srch.problem.evaluator import AssignmentJudge
 from srch.problem.outcome import Options, Question, Status
 from srch.syntax import parse
+from srch.system.budget import Budget
 
 pytestmark = pytest.mark.usefixtures("one_child")
 

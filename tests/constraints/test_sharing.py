@@ -9,9 +9,9 @@ from constraints.backtracking.structured_problems import problems
 from constraints.backtracking.support import VARIANTS, assert_agrees
 from constraints.random_problems import Generator
 from srch.constraints.backtracking import run, sharing
-from srch.crew import Threads
 from srch.native import pace
 from srch.problem.outcome import Options
+from srch.system.crew import Threads
 
 QUEENS = """
 var row[1..6]: 1..6

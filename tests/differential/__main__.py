@@ -10,8 +10,8 @@ from pathlib import Path
 
 from differential.judge import Told
 from differential.trials import WRONG, is_planning, runs, truth_of
-from srch.child import keeping_children
 from srch.solvers import SOLVERS
+from srch.system.child import keeping_children
 
 _HANG_SECONDS = 300  # for one model; then the run shows where it is, and ends
 

@@ -6,9 +6,9 @@ from contextlib import contextmanager, suppress
 import psutil
 import pytest
 
-from srch.budget import Budget
-from srch.child import Child
 from srch.errors import LimitReached
+from srch.system.budget import Budget
+from srch.system.child import Child
 
 CHECKS = 3000  # looks at the budget
 CPU_SECONDS = 0.04

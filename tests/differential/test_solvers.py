@@ -9,8 +9,8 @@ import srch
 from differential.judge import Told, judge
 from differential.trials import FIRST_WIDE, runs, truth_of
 from random_models import constraint_model, planning_model
-from srch.child import keeping_children
 from srch.solvers import SOLVERS
+from srch.system.child import keeping_children
 
 WIDE_SOLVERS = "auto", "cpsat", "ac3", "backtrack", "anneal"
 

@@ -5,7 +5,7 @@ from importlib import import_module
 
 import pytest
 
-from srch.paths import forcing
+from srch.system.paths import forcing
 
 # Each constant's low values. None of them may change what is true of a model.
 LOW = {

@@ -115,7 +115,7 @@ def main():
     atheris = import_module("atheris") if arguments.atheris else None
     with atheris.instrument_imports(include=["srch"], exclude=_UNWATCHED) if atheris else nullcontext():
         campaign = Campaign(arguments.target, arguments.out)
-    with import_module("srch.child").keeping_children():
+    with import_module("srch.system.child").keeping_children():
         return _guided(atheris, campaign, arguments) if atheris else _unguided(campaign, arguments)
 
 

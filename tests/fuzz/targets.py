@@ -22,11 +22,11 @@ from fuzz.mutation import datum, expression, mutated, pddl_form
 from pddl.random_tasks import RandomTask
 from random_models import constraint_model, planning_model
 from search.support import running
-from srch.api.results.plain_data import dumps
 from srch.data.documents import read_data
 from srch.errors import LimitReached, ModelError, UsageError
 from srch.ground import Typed
 from srch.problem.outcome import Status
+from srch.results.plain_data import dumps
 from srch.solvers import SOLVERS
 from srch.views.documents import error_document
 from srch.views.terminal import Terminal

@@ -6,11 +6,11 @@ import re
 
 import pytest
 
-from srch.budget import Budget
 from srch.errors import ModelError, Source
 from srch.ground import ground
 from srch.problem.evaluator import Evaluator, Program
 from srch.syntax import parse
+from srch.system.budget import Budget
 
 DECLARATIONS = """enum E = {A, B, C}  const Cell = {(0, 0), (0, 1), (1, 1)}
 var x: -1..2  var e: E  var p: Cell  var a[0..1]: 0..1  var s: {"u", "vw"}

@@ -5,11 +5,11 @@ from decimal import Decimal
 import pytest
 
 import srch
-from srch.budget import Budget
 from srch.errors import Source
 from srch.ground import Typed, ground
 from srch.problem.values import written
 from srch.syntax import parse
+from srch.system.budget import Budget
 
 PRELUDE = "enum Size = {Small, Medium, Large} enum Pet = {Cat, Dog}\n"
 

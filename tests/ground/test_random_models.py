@@ -11,12 +11,12 @@ import pytest
 
 from differential.judge import cells
 from random_models import constraint_model, planning_model
-from srch.budget import Budget
 from srch.errors import InternalError, ModelError, Source
 from srch.ground import ground
 from srch.problem.evaluator import AssignmentJudge, Evaluator
 from srch.problem.initial import initial_states
 from srch.syntax import parse
+from srch.system.budget import Budget
 
 SEEDS = range(int(os.environ.get("SRCH_SEEDS", 120)))
 

@@ -12,10 +12,10 @@ import srch
 from random_models.scope import Scope
 from random_models.terms import named
 from random_models.times import timed
-from srch.budget import Budget
 from srch.errors import Source
 from srch.ground import ground
 from srch.syntax import parse
+from srch.system.budget import Budget
 
 
 def shown(expression, prelude="enum Pet = {Cat, Dog} var x: 7..7"):

@@ -14,7 +14,7 @@ from srch import native
 from srch.native import jit, translate
 from srch.native.arrays import Column
 from srch.native.program import address
-from srch.paths import forcing
+from srch.system.paths import forcing
 
 
 class OutOfBounds(BaseException):

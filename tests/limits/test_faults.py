@@ -59,7 +59,7 @@ def test_a_model_reads_only_ordinary_files_in_its_folder(command, write, name):
 
 def test_a_file_too_large_for_the_memory_limit_is_not_read(command, write, monkeypatch):
     model = write("# padding\n" * 200_000 + "var x: 0..1")
-    monkeypatch.setattr("srch.budget.Budget.bytes_used", lambda _: 96 << 20)
+    monkeypatch.setattr("srch.system.budget.Budget.bytes_used", lambda _: 96 << 20)
     monkeypatch.setattr("srch.data.files._read_bytes", lambda *_: pytest.fail("it was read"))
     ran = command("run", model, "--memory-limit", "100", "--json")
     assert ran.code == 3 and "memory limit" in ran.json["reason"]

@@ -88,8 +88,8 @@ def test_nothing_outlives_a_killed_command(spawn, write, text, solver):
 def test_a_child_that_holds_the_interpreter_dies_with_its_parent(write):
     write("def serve(channel):\n    channel.send(0)\n    sum(range(10**15))\n", "stuck.py")
     program = """
-from srch.budget import Budget
-from srch.child import Child
+from srch.system.budget import Budget
+from srch.system.child import Child
 child = Child("stuck:serve", Budget())
 child.receive()
 child.receive()

@@ -5,10 +5,10 @@ import pytest
 import srch
 from limits.support import DIALS
 from search.support import running
-from srch import memory, native
-from srch.budget import Budget
 from srch.errors import LimitReached, ModelError
 from srch.syntax import parser
+from srch.system import memory, native
+from srch.system.budget import Budget
 
 
 def chain(first, link, length=60):

@@ -6,7 +6,7 @@ import pytest
 
 import srch
 from srch.errors import Interrupted
-from srch.watchdog import watched
+from srch.system.watchdog import watched
 
 # Each is one operation that takes many seconds and gigabytes.
 LARGE = {

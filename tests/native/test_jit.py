@@ -11,7 +11,6 @@ from typing import Final
 import pytest
 
 from srch import native
-from srch.budget import Budget
 from srch.native import (
     in_registers,
     inline,
@@ -26,6 +25,7 @@ from srch.native import (
 from srch.native.arrays import Column
 from srch.native.jit import Compiled
 from srch.native.program import TranslationError
+from srch.system.budget import Budget
 
 EDGES = [0, 1, -1, 2, -2, 7, -7, 63, 2**31, -(2**31), 2**62, 2**63 - 1, -(2**63)]
 NAMES = {function.__name__: function for function in (wrap, shift_right, popcount, trailing_zeros)}

@@ -1,14 +1,14 @@
 from contextlib import nullcontext
 
-from srch.budget import Budget
 from srch.errors import Source
 from srch.ground import ground
-from srch.paths import forcing
 from srch.problem.evaluator import Evaluator
 from srch.problem.outcome import Options, Question
 from srch.problem.problem import Kind
 from srch.solvers import SOLVERS, Proves
 from srch.syntax import parse
+from srch.system.budget import Budget
+from srch.system.paths import forcing
 
 SEARCHERS = [name for name, solver in SOLVERS.items() if Kind.PLANNING in solver.code]
 INCOMPLETE = [name for name, solver in SOLVERS.items() if solver.proves is Proves.NOTHING]

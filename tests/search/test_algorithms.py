@@ -7,13 +7,13 @@ import pytest
 import srch
 from search.support import HANOI, INCOMPLETE, SEARCHERS, problem_of, solve
 from srch.analysis import consistency
-from srch.budget import Budget
 from srch.errors import ModelError, UsageError
 from srch.problem.outcome import Status
 from srch.search import auto
 from srch.search.census import Exploration
 from srch.search.exploration import explore
 from srch.search.records import nodes, path
+from srch.system.budget import Budget
 
 GRAPH = """
 param road = {(0, 1): 1}

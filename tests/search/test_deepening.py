@@ -11,7 +11,6 @@ import pytest
 import srch
 from random_models import planning_model
 from search.support import HANOI, problem_of, running, solve
-from srch.budget import Budget
 from srch.native import I64, zeros
 from srch.problem import build
 from srch.problem.evaluator import Evaluator, evaluate
@@ -28,6 +27,7 @@ from srch.search.searchers.best_first import AStar, Greedy
 from srch.search.searchers.deepening import IdaStar
 from srch.search.searchers.searcher import EXHAUSTED, FOUND
 from srch.solvers import SOLVERS
+from srch.system.budget import Budget
 
 TILES = """
 param start = [7, 2, 4, 5, 0, 6, 8, 3, 1]

@@ -8,12 +8,12 @@ from analysis.patterns.puzzles import PANCAKES, ROOT, SLIDING, random_puzzle, tr
 from random_models import planning_model
 from search.support import HANOI, problem_of, solve
 from srch.analysis.patterns import tables
-from srch.budget import Budget
 from srch.errors import ModelError
 from srch.problem.initial import initial_states
 from srch.problem.outcome import Status
 from srch.search import auto
 from srch.search.heuristics import derivation
+from srch.system.budget import Budget
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "30"))
 EIGHT = {"start": [[8, 6, 7], [2, 5, 4], [3, 0, 1]], "target": [[1, 2, 3], [4, 5, 6], [7, 8, 0]]}

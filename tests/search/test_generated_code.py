@@ -4,7 +4,6 @@ from random import Random
 
 import pytest
 
-from srch.budget import Budget
 from srch.errors import Source, Span
 from srch.native import I64, zeros
 from srch.native.jit import Compiled
@@ -15,6 +14,7 @@ from srch.problem.expr import Var, postorder
 from srch.problem.problem import Condition, Effect, Estimate, Operator, PlanningProblem, Requirement
 from srch.search.compiled import successors, writer
 from srch.search.compiled.problem import CompiledProblem
+from srch.system.budget import Budget
 
 SPAN = Span(Source("test", ""), 0, 0)
 BOUNDS = [(0, 1), (0, 3), (-3, 4), (5, 5), (-300, 300), (0, 10**5), (-(2**40), 2**40), (INT_MIN, INT_MAX)]

@@ -7,7 +7,7 @@ import pytest
 
 import srch
 from search.test_ties import graph, pairs, route, taken
-from srch.paths import forcing
+from srch.system.paths import forcing
 
 QUEENS = """
 state row[1..8]: 1..8

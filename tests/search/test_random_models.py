@@ -8,9 +8,9 @@ import srch
 from differential.judge import Told, judge
 from random_models import ENDLESS, planning_model
 from search.support import INCOMPLETE, SEARCHERS, problem_of, running, solve
-from srch.budget import Budget
 from srch.errors import ModelError
 from srch.search.exploration import explore
+from srch.system.budget import Budget
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "60"))
 

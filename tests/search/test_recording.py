@@ -8,12 +8,12 @@ import pytest
 from random_models import planning_model
 from search.support import HANOI, SEARCHERS, problem_of, running
 from srch import load, loads
-from srch.budget import Budget
 from srch.errors import ModelError
 from srch.problem.evaluator import Evaluator
 from srch.problem.outcome import Options, Ties
 from srch.problem.trace import Expansion, Fate, Filling, Goal, Skip, Start
 from srch.solvers import SOLVERS
+from srch.system.budget import Budget
 
 VARIANTS = [
     *((name, Options(restarts=2)) for name in SEARCHERS),

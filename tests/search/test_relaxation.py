@@ -12,7 +12,6 @@ from random_models import planning_model
 from random_models.state_space import distances
 from search.support import HANOI, RELAXATIONS, problem_of, solve
 from srch.analysis.strips import is_strips_like
-from srch.budget import Budget
 from srch.errors import LimitReached, Refused
 from srch.problem.evaluator import Evaluator
 from srch.problem.initial import initial_states
@@ -22,6 +21,7 @@ from srch.search.compiled.problem import CompiledProblem
 from srch.search.heuristics.derivation import Derivation
 from srch.search.heuristics.relaxation import inheritance
 from srch.search.searchers import lazy
+from srch.system.budget import Budget
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "60"))
 SEARCHES = [

@@ -8,8 +8,8 @@ from string import ascii_uppercase
 import pytest
 
 import srch
-from srch.paths import forcing
 from srch.problem.trace import Expansion, Goal
+from srch.system.paths import forcing
 
 
 def graph(edges, h=None, order=None):

@@ -6,11 +6,11 @@ from os import PathLike
 from srch.api.inputs.arguments import Parameters, budget_of, expect, own_arithmetic, with_files_read
 from srch.api.inputs.sources import Given, is_pddl, listed, one_model
 from srch.api.model import Model, grounded
-from srch.budget import Budget
 from srch.data.files import FilePath
 from srch.errors import Source
 from srch.syntax import parse
-from srch.watchdog import watched
+from srch.system.budget import Budget
+from srch.system.watchdog import watched
 
 
 @own_arithmetic()

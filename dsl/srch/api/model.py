@@ -15,10 +15,6 @@ from srch.api.inputs.arguments import (
 )
 from srch.api.inputs.settings import Settings, request
 from srch.api.inputs.sources import Sources
-from srch.api.results.answers import Plan, State, is_state_of, plain
-from srch.api.results.replay import replayed
-from srch.api.results.result import Result, cut_short
-from srch.budget import Budget
 from srch.data.files import normalised
 from srch.diagnosis.slips import refuse_slips
 from srch.errors import LimitReached, Source, UsageError
@@ -26,20 +22,24 @@ from srch.ground.grounder import Grounder
 from srch.problem import outcome as raw
 from srch.problem.outcome import Options, Outcome, Question, Status
 from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
+from srch.results.answers import Plan, State, is_state_of, plain
+from srch.results.replay import replayed
+from srch.results.result import Result, cut_short
 from srch.search.heuristics import check_heuristic
 from srch.solvers import SOLVERS, Solver
 from srch.solvers.guarantees import guarantee
 from srch.syntax import tree
-from srch.watchdog import watched
+from srch.system.budget import Budget
+from srch.system.watchdog import watched
 
 if TYPE_CHECKING:
-    from srch.api.results.report import Report
     from srch.api.solving.given_start import GivenStarts
-    from srch.api.stepping.space import StateSpace
-    from srch.api.stepping.validation import Validation
     from srch.cluster import Address
     from srch.ground.inspection import Inspector
+    from srch.results.report import Report
     from srch.search.census import Exploration, GraphExcerpt
+    from srch.stepping.space import StateSpace
+    from srch.stepping.validation import Validation
 
 
 Values = Mapping[str, Any]  # of all the variables, by name
@@ -159,7 +159,7 @@ class Model:
         except LimitReached as limit:
             return cut_short(chosen.name, limit, budget)
         if explain and result.status is Status.UNSOLVABLE:
-            from srch.api.results.explanation import explained
+            from srch.results.explanation import explained
 
             result = explained(result, problem, budget)
             result.stats["peak_mb"] = budget.peak_mb
@@ -280,14 +280,14 @@ class Model:
         budget: Budget | None = None,
     ) -> "Report":
         """Count the states, prove or refute each heuristic, and look for idle operators and faults."""
-        from srch.api.results.report import report_on
+        from srch.results.report import report_on
 
         return report_on(self.problem, self.kind, budget_of(budget, time_limit, memory_limit))
 
     @own_arithmetic()
     def validate(self, answer: str, *, name: str = "<answer>", budget: Budget | None = None) -> "Validation":
         """Judge the text of a plan or an assignment; errors call it `name`."""
-        from srch.api.stepping.validation import validate
+        from srch.stepping.validation import validate
 
         expect("answer", answer, str, "Give its text; `srch.read_text` reads a file.")
         return validate(self, Source(name, normalised(answer)), budget_of(budget))
@@ -303,7 +303,7 @@ class Model:
     @cached_property
     def space(self) -> "StateSpace":
         """A planning model's states and steps."""
-        from srch.api.stepping.space import StateSpace
+        from srch.stepping.space import StateSpace
 
         if not isinstance(self.problem, PlanningProblem):
             raise UsageError("A constraint model has no steps.", "Solve it, or validate an assignment.")

@@ -7,7 +7,6 @@ from typing import TYPE_CHECKING
 from srch.api.inputs.arguments import Parameters
 from srch.api.inputs.sources import Sources
 from srch.api.model import Model
-from srch.budget import Budget
 from srch.data.files import normalised
 from srch.errors import UsageError
 from srch.pddl.encoding import Encoding
@@ -17,11 +16,12 @@ from srch.pddl.task import Task
 from srch.problem.outcome import Options, Outcome, Plan, Question
 from srch.problem.problem import PlanningProblem, Problem
 from srch.solvers import AUTO, Solver
+from srch.system.budget import Budget
 
 if TYPE_CHECKING:
-    from srch.api.stepping.space import StateSpace
-    from srch.api.stepping.validation import Validation
     from srch.ground.inspection import Inspector
+    from srch.stepping.space import StateSpace
+    from srch.stepping.validation import Validation
 
 # What follows a step in a plan file: a duration, as some planners print it, and a comment.
 _REMARK = re.compile(r"(?<=\))[ \t]*\[[0-9. ]*\]|;.*")
@@ -47,7 +47,7 @@ class PddlModel(Model):
         return outcome
 
     def validate(self, answer: str, *, name: str = "<answer>", budget: Budget | None = None) -> "Validation":
-        from srch.api.stepping.sheets import delimiter_of
+        from srch.stepping.sheets import delimiter_of
 
         text = normalised(answer)
         if not delimiter_of(text):  # in a table, `;` starts no comment
@@ -59,7 +59,7 @@ class PddlModel(Model):
 
     @cached_property
     def space(self) -> "StateSpace":
-        from srch.api.stepping.pddl import PddlSpace
+        from srch.stepping.pddl import PddlSpace
 
         return PddlSpace(self.problem, self.inspector)
 

@@ -7,10 +7,10 @@ from contextlib import contextmanager, suppress
 from enum import IntEnum
 from typing import TextIO, TypeVar
 
-from srch.api.results.plain_data import dumps
-from srch.budget import CTRL_C, Budget
 from srch.data.files import reserve_to_read
 from srch.errors import InternalError, Interrupted, LimitReached, ModelError, SrchError, UsageError
+from srch.results.plain_data import dumps
+from srch.system.budget import CTRL_C, Budget
 from srch.views.documents import Document, error_document, limit_document
 from srch.views.terminal import Terminal, printable
 from srch.views.text.errors import error_lines

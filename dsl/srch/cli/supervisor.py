@@ -21,7 +21,7 @@ from typing import NamedTuple, NoReturn
 
 import psutil
 
-from srch.lifeline import die_with, pause_for
+from srch.system.lifeline import die_with, pause_for
 
 # Seconds past a limit, as `_Overrun` counts them.
 _FIRST_NUDGE = 0.15

@@ -13,11 +13,11 @@ from typing import TextIO, TypeVar
 
 import psutil
 
-from srch.budget import CTRL_C, Budget, out_of_memory, out_of_time
 from srch.cli.session import Exit, Session, View
 from srch.cli.supervisor import INTERRUPT, NUDGE, Board, Cause, Ending, Stage, supervise
 from srch.errors import Crashed, InternalError, Interrupted, LimitReached, SrchError, as_srch_error
-from srch.memory import address_limit
+from srch.system.budget import CTRL_C, Budget, out_of_memory, out_of_time
+from srch.system.memory import address_limit
 from srch.views.documents import Document
 
 T = TypeVar("T")

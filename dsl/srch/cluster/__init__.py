@@ -11,9 +11,9 @@ from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from typing import TYPE_CHECKING, TypeAlias
 
-from srch.budget import Budget
 from srch.errors import UsageError
-from srch.extras import require
+from srch.system.budget import Budget
+from srch.system.extras import require
 
 if TYPE_CHECKING:
     from distributed import Client

@@ -15,11 +15,11 @@ from uuid import uuid4
 
 from distributed import Client, KilledWorker, Security
 
-from srch.budget import Budget
 from srch.cluster import worker
 from srch.cluster.worker import SAME_VERSION, Contract, Receipt
-from srch.crew import Crew, Result, Task, Worker
 from srch.errors import Crashed, SrchError, UsageError
+from srch.system.budget import Budget
+from srch.system.crew import Crew, Result, Task, Worker
 
 T = TypeVar("T")
 

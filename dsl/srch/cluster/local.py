@@ -11,9 +11,9 @@ from typing import Any
 import dask
 from distributed import Scheduler, Security, Worker
 
-from srch.budget import Budget
-from srch.child import Channel, Child
-from srch.extras import require
+from srch.system.budget import Budget
+from srch.system.child import Channel, Child
+from srch.system.extras import require
 
 _LOOPBACK = "127.0.0.1"
 _SETTINGS = {

@@ -10,8 +10,8 @@ from typing import Any, NamedTuple
 
 from distributed import get_worker
 
-from srch.budget import Budget
 from srch.errors import Interrupted, SrchError, UsageError, as_srch_error
+from srch.system.budget import Budget
 
 SAME_VERSION = "Install the same srch and Python on every worker."
 _KEPT = 2  # compiled models for each thread, so that two runs can share a cluster without recompiling

@@ -4,12 +4,12 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
-from srch.budget import Budget
-from srch.child import Child, ChildFailed, borrowed
 from srch.constraints.news import News, Wanted
 from srch.errors import Crashed, InternalError, LimitReached, Refused
 from srch.problem.outcome import Options, Outcome, Question
 from srch.problem.problem import ConstraintProblem, State
+from srch.system.budget import Budget
+from srch.system.child import Child, ChildFailed, borrowed
 
 
 class Unfit(Refused):

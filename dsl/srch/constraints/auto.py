@@ -9,13 +9,13 @@ import sys
 from collections.abc import Callable
 from dataclasses import replace
 
-from srch.budget import Budget
 from srch.constraints import backtracking
 from srch.constraints.backtracking.run import Run
 from srch.problem import build
 from srch.problem.expr import Circuit, Path
 from srch.problem.outcome import Answer, Options, Outcome, Question, Status
 from srch.problem.problem import Condition, ConstraintProblem, Objective
+from srch.system.budget import Budget
 
 _EFFORT = 30_000_000  # about what it costs to start CP-SAT
 _EFFORT_FOR_A_VARIABLE = 200_000  # so that a large model can be assigned once through

@@ -7,8 +7,8 @@ from contextlib import nullcontext
 from pathlib import Path
 from typing import Any, BinaryIO, NamedTuple
 
-from srch.budget import Budget
 from srch.errors import ModelError, Source, Span, UsageError, did_you_mean
+from srch.system.budget import Budget
 
 FilePath = str | os.PathLike[str]
 

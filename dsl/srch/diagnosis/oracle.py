@@ -5,7 +5,6 @@ from typing import cast
 
 from srch.analysis.effort import Effort
 from srch.analysis.obstacles import find_obstacle
-from srch.budget import Budget
 from srch.constraints.backtracking.run import Run
 from srch.errors import LimitReached
 from srch.problem import build
@@ -13,6 +12,7 @@ from srch.problem.expr import Expr, Var, postorder, variables_of
 from srch.problem.outcome import Options, Status, VariableOrder
 from srch.problem.problem import Condition, ConstraintProblem, Problem, State
 from srch.problem.rewrite import substitute
+from srch.system.budget import Budget
 
 # In the built-in solver's work, so that runs repeat.
 _EFFORT = 120_000_000

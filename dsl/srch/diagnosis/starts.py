@@ -3,7 +3,6 @@
 from collections.abc import Sequence
 from typing import Any
 
-from srch.budget import Budget
 from srch.errors import LimitReached
 from srch.problem.families import templates
 from srch.problem.initial import starting_at
@@ -14,6 +13,7 @@ from srch.search.graph import NO_PLAN, Distances, list_states, scaled
 from srch.search.records.nodes import NONE
 from srch.search.searchers.state_graph import StateGraph
 from srch.solvers import AUTO, Solver
+from srch.system.budget import Budget
 
 SHARED = "backward ucs"  # the name of the one search that serves all starts
 

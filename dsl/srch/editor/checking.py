@@ -8,8 +8,6 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from srch.budget import Budget
-from srch.child import Channel, ChildFailed, borrowed
 from srch.diagnosis.slips import refuse_slips
 from srch.editor.facts import facts_of
 from srch.editor.words import statements
@@ -18,6 +16,8 @@ from srch.ground.grounder import Grounder
 from srch.ground.symbolic import Store
 from srch.syntax import tree
 from srch.syntax.parser import parse, parse_from
+from srch.system.budget import Budget
+from srch.system.child import Channel, ChildFailed, borrowed
 
 MOST_ERRORS = 20
 

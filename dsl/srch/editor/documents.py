@@ -7,11 +7,11 @@ from contextlib import suppress
 from contextvars import copy_context
 from functools import cached_property, partial
 
-from srch.budget import Budget
 from srch.data.files import normalised
 from srch.editor.checking import Facts, Finding, check
 from srch.editor.index import Index
 from srch.editor.positions import Positions
+from srch.system.budget import Budget
 
 _PAUSE_SECONDS = 0.25  # in the typing, before a check starts
 _PATIENCE_SECONDS = 2.0  # of a hover, which then does without values

@@ -7,8 +7,6 @@ from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 
 from srch import __version__
-from srch.budget import Budget
-from srch.child import keeping_children
 from srch.editor.checking import Finding
 from srch.editor.completion import candidates
 from srch.editor.documents import Document, Documents
@@ -16,6 +14,8 @@ from srch.editor.hover import note_on
 from srch.editor.index import Index, Mention
 from srch.editor.outline import Heading, outline
 from srch.editor.positions import Positions
+from srch.system.budget import Budget
+from srch.system.child import keeping_children
 
 # Each kind's icon, in an outline and in a list of completions. Any other kind is a variable.
 _ICONS = {

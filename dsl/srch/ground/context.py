@@ -6,7 +6,6 @@ from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
 
-from srch.budget import Budget
 from srch.data.files import FileText
 from srch.errors import ModelError, Span
 from srch.ground import limits
@@ -16,6 +15,7 @@ from srch.problem.expr import And, Expr
 from srch.problem.problem import Fault, Reader
 from srch.problem.rewrite import tabulate
 from srch.problem.values import Symbol, Value
+from srch.system.budget import Budget
 
 T = TypeVar("T")
 Frame = list[Value]  # the local names of one statement or call

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Mapping, Sequence
 from decimal import Decimal
 from typing import NamedTuple
 
-from srch.budget import Budget
 from srch.errors import ModelError, Span
 from srch.ground import numbers
 from srch.ground.grounder import Grounder
@@ -12,6 +11,7 @@ from srch.ground.parameters import Written
 from srch.problem.problem import ConstraintProblem, PlanningProblem
 from srch.syntax import tree
 from srch.syntax.tree import Claim
+from srch.system.budget import Budget
 
 AnyProblem = PlanningProblem | ConstraintProblem
 

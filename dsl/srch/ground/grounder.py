@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from functools import partial
 from typing import TypeVar
 
-from srch.budget import Budget
 from srch.errors import ModelError, Span
 from srch.ground import limits, numbers
 from srch.ground.conditions import ConditionLine
@@ -36,7 +35,8 @@ from srch.problem.problem import (
 )
 from srch.problem.values import Symbol, Value, ValueSet
 from srch.syntax import tree
-from srch.watchdog import watched
+from srch.system.budget import Budget
+from srch.system.watchdog import watched
 
 S = TypeVar("S")
 StateReader = Callable[[Sequence[int]], Value]

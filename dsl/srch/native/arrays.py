@@ -3,8 +3,8 @@
 from array import array
 from collections.abc import Iterable
 
-from srch.budget import Budget
 from srch.native import Array, Element, zeros
+from srch.system.budget import Budget
 
 _COPIED_AT_ONCE = 1 << 22
 

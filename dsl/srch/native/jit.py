@@ -10,9 +10,9 @@ from types import MethodType
 import llvmlite
 import llvmlite.binding as llvm
 
-from srch import cache
 from srch.native.program import Dynamic, Program, address
 from srch.native.translate import translate
+from srch.system import cache
 
 llvm.initialize_native_target()
 llvm.initialize_native_asmprinter()

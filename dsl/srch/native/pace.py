@@ -4,8 +4,8 @@ import sys
 import time
 from collections.abc import Callable
 
-from srch.budget import Budget
-from srch.paths import threshold
+from srch.system.budget import Budget
+from srch.system.paths import threshold
 
 PAUSED = 0  # what a step returns when it has used up its quota
 

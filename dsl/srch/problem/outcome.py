@@ -10,8 +10,8 @@ from srch.errors import LimitReached, Stop
 from srch.problem.problem import State
 
 if TYPE_CHECKING:
-    from srch.crew import Remote
     from srch.problem.trace import Trace
+    from srch.system.crew import Remote
 
 DEPTH_LIMIT = 20  # of a tree search, by default
 

@@ -5,9 +5,7 @@ from collections.abc import Callable, Iterator
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from srch.budget import Budget
 from srch.errors import Refused
-from srch.paths import threshold
 from srch.problem.domain import INT_MAX
 from srch.problem.evaluator import Evaluator, cost_overflow
 from srch.problem.families import uniform_cost
@@ -23,6 +21,8 @@ from srch.search.records.observer import Observer
 from srch.search.searchers.best_first import UniformCost
 from srch.search.searchers.breadth_first import BreadthFirst
 from srch.search.searchers.searcher import EXHAUSTED, FOUND, PAUSED, Searcher
+from srch.system.budget import Budget
+from srch.system.paths import threshold
 
 if TYPE_CHECKING:
     from srch.analysis.invariants import Invariants

@@ -7,7 +7,6 @@ uniform-cost otherwise. A space's *novelty* is the share of steps that reach a n
 from __future__ import annotations
 
 from srch.errors import OutOfMemory
-from srch.paths import threshold
 from srch.problem.domain import INT_MAX
 from srch.search.attempt import Attempt, Search, doubt_about
 from srch.search.heuristics import HEURISTICS
@@ -16,6 +15,7 @@ from srch.search.searchers.best_first import AStar, DepthFirst, Greedy, UniformC
 from srch.search.searchers.breadth_first import BreadthFirst
 from srch.search.searchers.searcher import Searcher
 from srch.search.solving import search_with
+from srch.system.paths import threshold
 
 # Effort is counted in states, never in seconds, so that runs repeat.
 _FIRST_TURN = 500  # expansions

@@ -2,7 +2,6 @@
 
 from itertools import islice, pairwise
 
-from srch.budget import Budget
 from srch.errors import LimitReached
 from srch.problem.evaluator import Evaluator
 from srch.problem.outcome import Plan
@@ -13,6 +12,7 @@ from srch.search.driver import Driver
 from srch.search.records.nodes import NONE
 from srch.search.searchers.searcher import PAUSED
 from srch.search.searchers.state_graph import StateGraph
+from srch.system.budget import Budget
 
 
 def explore(problem: PlanningProblem, budget: Budget) -> Exploration:

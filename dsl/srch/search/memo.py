@@ -2,9 +2,9 @@
 
 from typing import TYPE_CHECKING, cast
 
-from srch.budget import Budget
 from srch.problem.problem import Estimate, PlanningProblem, State
 from srch.search.compiled.problem import CompiledProblem
+from srch.system.budget import Budget
 
 if TYPE_CHECKING:
     from srch.analysis.invariants import Invariants

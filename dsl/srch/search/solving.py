@@ -2,7 +2,6 @@
 
 from collections.abc import Callable
 
-from srch.budget import Budget
 from srch.errors import LimitReached, OutOfMemory
 from srch.problem.domain import INT_MAX
 from srch.problem.outcome import Options, Outcome, Status
@@ -10,6 +9,7 @@ from srch.problem.problem import PlanningProblem
 from srch.problem.trace import Order
 from srch.search.attempt import Attempt, doubt_about
 from srch.search.searchers.searcher import Searcher
+from srch.system.budget import Budget
 
 Method = type[Searcher] | Callable[[Attempt], None]  # one searcher, or a function that runs several
 

@@ -9,9 +9,6 @@ from functools import cached_property, partial
 from itertools import chain, islice
 from typing import NamedTuple
 
-from srch.budget import Budget
-from srch.crew import Crew, Threads, fingerprint_of
-from srch.paths import threshold
 from srch.problem.outcome import Options, Plan
 from srch.problem.problem import Estimate, PlanningProblem
 from srch.search.compiled.problem import CompiledProblem
@@ -19,6 +16,9 @@ from srch.search.driver import Driver
 from srch.search.heuristics.heuristic import Blind, Formula
 from srch.search.searchers.deepening import Deepening
 from srch.search.searchers.searcher import EXHAUSTED, FOUND, RESTART
+from srch.system.budget import Budget
+from srch.system.crew import Crew, Threads, fingerprint_of
+from srch.system.paths import threshold
 
 _SHARED_AFTER = 500_000  # expansions in one iteration
 

@@ -5,11 +5,11 @@ from enum import StrEnum
 from pkgutil import resolve_name
 from typing import NamedTuple
 
-from srch.budget import Budget
 from srch.errors import Refused
 from srch.problem.families import uniform_cost
 from srch.problem.outcome import CHOICES, Options, Outcome
 from srch.problem.problem import ConstraintProblem, Kind, PlanningProblem, Problem
+from srch.system.budget import Budget
 
 
 class Proves(StrEnum):

@@ -10,7 +10,7 @@ import pkgutil
 import re
 from typing import NamedTuple
 
-from srch import cache
+from srch.system import cache
 
 
 def grammar_text(file: str) -> str:

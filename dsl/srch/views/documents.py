@@ -4,9 +4,9 @@ from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
 from srch.api import Check, Comparison, Run, SrchError, Standing, Status, Verdict
-from srch.api.results.plain_data import place_of, without_none
-from srch.api.testing.expectations import FileReport, tally
-from srch.budget import CTRL_C
+from srch.results.plain_data import place_of, without_none
+from srch.system.budget import CTRL_C
+from srch.testing.expectations import FileReport, tally
 
 if TYPE_CHECKING:
     from srch.search.census import Exploration

@@ -10,10 +10,10 @@ from random_models import planning_model
 from search.support import problem_of, running
 from srch.analysis.patterns import tables
 from srch.analysis.patterns.estimates import Databases
-from srch.budget import Budget
 from srch.errors import ModelError
 from srch.problem.evaluator import Program
 from srch.problem.problem import DEAD_END
+from srch.system.budget import Budget
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "60"))
 

@@ -3,12 +3,12 @@ from itertools import product
 
 from constraints.random_problems import assert_answers
 from search.support import running
-from srch.budget import Budget
 from srch.constraints import backtracking
 from srch.errors import Source
 from srch.ground import ground
 from srch.problem.outcome import Options, Question, ValueOrder, VariableOrder
 from srch.syntax import parse
+from srch.system.budget import Budget
 
 VARIANTS = [
     (algorithm, Options(forward_checking=checking, variable_order=variables, value_order=values))

@@ -3,9 +3,9 @@
 import pytest
 
 from constraints.backtracking.support import AC3, FORWARD, PLAIN, gallery, grounded, solve
-from srch.budget import Budget
 from srch.problem.evaluator import AssignmentJudge
 from srch.problem.outcome import Options, Question, Status, ValueOrder, VariableOrder
+from srch.system.budget import Budget
 
 EACH_STRENGTH = pytest.mark.parametrize("variant", [PLAIN, FORWARD, AC3])
 

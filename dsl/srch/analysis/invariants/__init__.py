@@ -21,7 +21,6 @@ from srch.analysis.invariants.conservation import conserved_sums, reachable_valu
 from srch.analysis.invariants.permutations import Permutation, guessed_groups, permuting
 from srch.analysis.regions.cases import Case, cases_of
 from srch.analysis.regions.region import FEW, Region
-from srch.budget import Budget
 from srch.errors import ModelError
 from srch.problem import build
 from srch.problem.domain import Domain
@@ -29,6 +28,7 @@ from srch.problem.evaluator import evaluate
 from srch.problem.expr import Expr, Var, variables_of
 from srch.problem.initial import some_initial_states
 from srch.problem.problem import PlanningProblem, State
+from srch.system.budget import Budget
 
 EFFORT = 3_000_000  # for each kind
 

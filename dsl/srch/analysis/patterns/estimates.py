@@ -9,12 +9,12 @@ from srch.analysis.patterns.factors import System, of_variables, with_exclusion
 from srch.analysis.patterns.selection import Pattern, Selector, Sums
 from srch.analysis.patterns.tables import Tables
 from srch.analysis.patterns.tokens import of_tokens
-from srch.budget import Budget
 from srch.native import Array
 from srch.problem import build
 from srch.problem.expr import Block, Expr, Var, variables_of
 from srch.problem.initial import some_initial_states
 from srch.problem.problem import DEAD_END, Estimate, PlanningProblem, State
+from srch.system.budget import Budget
 
 _MOST_OPERATORS = 5000
 _MOST_STARTS = 256  # from which invariants are proved

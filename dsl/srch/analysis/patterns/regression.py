@@ -8,10 +8,10 @@ from collections.abc import Callable, Iterator
 from operator import add, and_
 from typing import NamedTuple
 
-from srch.budget import Budget
 from srch.native import I64, U8, U16, Array, inline, trailing_zeros, wrap, zeros
 from srch.native.arrays import filled, with_room
 from srch.native.pace import PAUSED, Pacer
+from srch.system.budget import Budget
 
 FARTHEST = 0xFFFE  # a greater distance is recorded as this
 PAYS_BITS = 5  # a shift is a change of index times 2 ** PAYS_BITS, plus 1 if a payer moves

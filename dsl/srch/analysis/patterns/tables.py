@@ -10,13 +10,13 @@ from hashlib import sha256
 from itertools import accumulate, product
 from operator import mul
 
-from srch import cache
 from srch.analysis.effort import Effort
 from srch.analysis.patterns.factors import Moves, System
 from srch.analysis.patterns.regression import PAYS_BITS, Regression, Space
 from srch.analysis.patterns.selection import Pattern
-from srch.budget import Budget
 from srch.native import U8, U16, Array, zeros
+from srch.system import cache
+from srch.system.budget import Budget
 
 _FORMAT = 1  # raise it whenever the same key would give another table
 _USUAL_UNITS = 100  # the most units in a step of median cost

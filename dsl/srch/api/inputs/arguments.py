@@ -6,10 +6,10 @@ from contextlib import contextmanager
 from decimal import Context, localcontext
 from types import UnionType
 
-from srch.budget import Budget
 from srch.data.files import read_parameter
 from srch.data.objects import built_in
 from srch.errors import UsageError
+from srch.system.budget import Budget
 
 Parameters = Mapping[str, object]  # values for a model's `param` lines, by name
 

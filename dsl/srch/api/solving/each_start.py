@@ -3,15 +3,15 @@
 from dataclasses import replace
 from itertools import islice
 
-from srch.api.results.answers import State
-from srch.api.results.explanation import explained
-from srch.api.results.replay import replayed
-from srch.api.results.result import Result, Start, cut_short, usage
 from srch.diagnosis.starts import Planner
 from srch.errors import InternalError, LimitReached
 from srch.problem.evaluator import Evaluator
 from srch.problem.initial import initial_states, starting_at
 from srch.problem.outcome import Outcome, Plan, Question, Status
+from srch.results.answers import State
+from srch.results.explanation import explained
+from srch.results.replay import replayed
+from srch.results.result import Result, Start, cut_short, usage
 
 _BATCH = 100_000  # starts that share one search
 

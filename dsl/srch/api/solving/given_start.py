@@ -4,11 +4,6 @@ from collections.abc import Mapping
 from typing import Any, cast
 
 from srch.api.inputs.arguments import plain_values
-from srch.api.results.answers import is_state_of
-from srch.api.stepping.cells import Cells, Variables
-from srch.api.stepping.notation import Pairs
-from srch.api.stepping.space import StateSpace
-from srch.budget import Budget
 from srch.diagnosis.slips.costs import Costs
 from srch.diagnosis.starts import Planner
 from srch.errors import UsageError
@@ -17,8 +12,13 @@ from srch.problem.evaluator import Evaluator
 from srch.problem.initial import starting_at
 from srch.problem.outcome import Options, Outcome
 from srch.problem.problem import PlanningProblem
+from srch.results.answers import is_state_of
 from srch.solvers import Solver
+from srch.stepping.cells import Cells, Variables
+from srch.stepping.notation import Pairs
+from srch.stepping.space import StateSpace
 from srch.syntax import tree
+from srch.system.budget import Budget
 
 
 class GivenStarts:

@@ -8,11 +8,11 @@ from typing import NamedTuple
 from srch.api.inputs.arguments import Parameters
 from srch.api.inputs.sources import Sources
 from srch.api.loading import load
-from srch.budget import Budget
 from srch.cluster import Address, joined
 from srch.problem.outcome import Options, Outcome, Status
 from srch.problem.problem import Problem
 from srch.solvers import SOLVERS
+from srch.system.budget import Budget
 
 _SPLITTING = [name for name, solver in SOLVERS.items() if solver.splits]
 

@@ -8,13 +8,13 @@ from dataclasses import replace
 from queue import SimpleQueue
 from typing import Any
 
-from srch.api.results.answers import Plan, State
-from srch.api.results.replay import judge_of, replayed
-from srch.api.results.result import Result
-from srch.budget import Budget
 from srch.errors import InternalError, LimitReached
 from srch.problem.outcome import Answer, Options, Outcome, Question, Status
 from srch.problem.problem import Problem
+from srch.results.answers import Plan, State
+from srch.results.replay import judge_of, replayed
+from srch.results.result import Result
+from srch.system.budget import Budget
 
 OnAnswer = Callable[[Any], object]  # takes a Plan or a State
 

@@ -4,10 +4,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from srch.bridges.assigning.translation import Translation
-from srch.budget import Budget
 from srch.errors import LimitReached
 from srch.problem.outcome import Answer, Options, Outcome, Plan
 from srch.problem.problem import ConstraintProblem, PlanningProblem
+from srch.system.budget import Budget
 
 Search = Callable[[PlanningProblem, Options, Budget], Outcome]
 

@@ -5,11 +5,11 @@ from collections.abc import Callable
 from srch.bridges.unrolling.allowance import Allowance
 from srch.bridges.unrolling.oracle import Oracle
 from srch.bridges.unrolling.planner import Planner
-from srch.budget import Budget
-from srch.child import keeping_children
 from srch.errors import LimitReached
 from srch.problem.outcome import Options, Outcome
 from srch.problem.problem import ConstraintProblem, PlanningProblem
+from srch.system.budget import Budget
+from srch.system.child import keeping_children
 
 DEFAULT_SECONDS = 25  # of processor time
 

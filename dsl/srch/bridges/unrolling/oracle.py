@@ -6,13 +6,13 @@ from typing import cast
 
 from srch.bridges import NOWHERE, derived
 from srch.bridges.unrolling.frames import Path
-from srch.budget import Budget
 from srch.errors import LimitReached, Refused
 from srch.problem import build
 from srch.problem.domain import INT_MAX
 from srch.problem.expr import conjuncts
 from srch.problem.outcome import Answer, Options, Outcome, Question, Status
 from srch.problem.problem import ConstraintProblem, Objective, State
+from srch.system.budget import Budget
 
 
 @dataclass

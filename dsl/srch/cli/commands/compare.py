@@ -9,11 +9,11 @@ from typer import Argument, Context, Option
 
 from srch import api
 from srch.api import Comparison, Run, Settings
-from srch.api.comparison import DEFAULT_SECONDS, judged
 from srch.cli import completion, options
 from srch.cli.session import Exit, Session, exit_for
 from srch.cli.sweeps import sweeps
 from srch.cli.targets import STANDARD_OUTPUT, Reports, check_targets, page_report, write_files
+from srch.comparison import DEFAULT_SECONDS, judged
 from srch.views.documents import comparison_document
 from srch.views.exports.comparison import csv_lines, markdown_lines
 from srch.views.exports.spreadsheets import for_excel

@@ -6,8 +6,8 @@ from typing import Annotated
 
 from typer import Option
 
-from srch.budget import Budget
 from srch.cli.session import Exit
+from srch.system.budget import Budget
 
 
 def lsp(
@@ -19,7 +19,7 @@ def lsp(
     ] = 1024,
 ) -> Exit:
     """Serve an editor over standard input and output."""
-    from srch.extras import require
+    from srch.system.extras import require
 
     require("pygls.lsp.server", "lsp", "`srch lsp`")
     from srch.editor.server import serve

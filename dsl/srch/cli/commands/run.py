@@ -10,7 +10,6 @@ from typer import Context, Option
 from srch.api import Budget, LimitReached, Result, Status, UsageError, load
 from srch.api.inputs.settings import Settings, request
 from srch.api.inputs.sources import is_pddl, one_model
-from srch.api.results.result import abridged, cut_short
 from srch.cli import options
 from srch.cli.listing import Listing, Unread
 from srch.cli.session import Exit, Session
@@ -25,6 +24,7 @@ from srch.cli.targets import (
     write_files,
 )
 from srch.problem.outcome import Question
+from srch.results.result import abridged, cut_short
 from srch.views.terminal import Terminal
 from srch.views.text.competition import competition_lines
 from srch.views.text.results import result_lines
@@ -141,7 +141,7 @@ def _unshared(result: Result, cluster: str | None) -> Result:
 def _with_trace_in_time(result: Result, budget: Budget) -> Result:
     if not result.trace or (seconds := budget.seconds_left) is None:
         return result
-    from srch.api.results.traces import shown_within
+    from srch.results.traces import shown_within
 
     return replace(result, trace=shown_within(result.trace, seconds))
 

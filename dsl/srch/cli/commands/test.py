@@ -7,11 +7,11 @@ from typer import Argument, Context
 
 from srch.api import Budget, Verdict
 from srch.api.inputs.settings import Settings, request
-from srch.api.testing.expectations import tally
 from srch.cli import options
 from srch.cli.session import Exit, Session, exit_for
 from srch.cli.targets import check_targets
 from srch.syntax.tables import tables
+from srch.testing.expectations import tally
 from srch.views.documents import checks_document
 from srch.views.text.expectations import file_lines, total_line
 
@@ -31,7 +31,7 @@ def test(
     **settings: Unpack[Settings],
 ) -> Exit:
     """Check the `expect` lines of models. The time limit applies to each line."""
-    from srch.api.testing.suite import Job, Suite, model_files
+    from srch.testing.suite import Job, Suite, model_files
 
     session: Session = context.obj
     # A bad solver or limit is one error, and not one for each file.

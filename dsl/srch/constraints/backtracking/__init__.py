@@ -7,10 +7,10 @@ grow with the model. `store` has the domains, `search` the choices, `ordering` a
 `sharing` splits a search among workers, and `recording` traces one.
 """
 
-from srch.budget import Budget
 from srch.constraints.backtracking.run import Run
 from srch.problem.outcome import Options, Outcome
 from srch.problem.problem import ConstraintProblem
+from srch.system.budget import Budget
 
 
 def solve(problem: ConstraintProblem, algorithm: str, options: Options, budget: Budget) -> Outcome:

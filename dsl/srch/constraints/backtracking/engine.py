@@ -3,7 +3,6 @@
 import math
 from typing import TYPE_CHECKING
 
-from srch.budget import Budget
 from srch.constraints.backtracking.network import Network, blank
 from srch.constraints.backtracking.ordering import Branches, ordering_for
 from srch.constraints.backtracking.propagators import FORMS, linear, post_model
@@ -15,6 +14,7 @@ from srch.constraints.lowering import lower
 from srch.native.pace import PAUSED, Pacer
 from srch.problem.outcome import Options, Question, ValueOrder, VariableOrder
 from srch.problem.problem import ConstraintProblem, State
+from srch.system.budget import Budget
 
 if TYPE_CHECKING:
     from srch.constraints.backtracking.recording import Recorder

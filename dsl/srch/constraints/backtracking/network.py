@@ -4,12 +4,12 @@ from array import array
 from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, cast
 
-from srch.budget import Budget
 from srch.constraints.backtracking import store
 from srch.constraints.backtracking.store import NOTHING, ONE, QUICK, SLOW, WORD, Store
 from srch.constraints.flat import Linear, Literal, Model
 from srch.native import I64, Array, zeros
 from srch.problem.domain import Domain
+from srch.system.budget import Budget
 
 Propagate = Callable[[Store, int], None]  # takes the address of the bounds of its sections
 

@@ -7,16 +7,16 @@ from contextlib import closing
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from srch.budget import Budget
 from srch.constraints.backtracking.engine import Engine
 from srch.constraints.backtracking.search import EXHAUSTED, FOUND
 from srch.errors import LimitReached, OutOfMemory
-from srch.paths import threshold
 from srch.problem.outcome import Options, Outcome, Question
 from srch.problem.problem import ConstraintProblem, State
+from srch.system.budget import Budget
+from srch.system.paths import threshold
 
 if TYPE_CHECKING:
-    from srch.crew import Crew
+    from srch.system.crew import Crew
 
 _SMALL_STEPS = 24  # improvements, each on the heels of the last, before larger ones are demanded
 _ON_THE_HEELS = 4  # at most this many times the assignments that the first solution took

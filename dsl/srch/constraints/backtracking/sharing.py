@@ -12,13 +12,13 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
-from srch.budget import Budget
 from srch.constraints.backtracking.engine import Engine
 from srch.constraints.backtracking.search import EXHAUSTED, FOUND, Prefix
-from srch.crew import Crew, Threads, fingerprint_of
 from srch.problem.domain import INT_MAX
 from srch.problem.outcome import Options, Question
 from srch.problem.problem import ConstraintProblem, State
+from srch.system.budget import Budget
+from srch.system.crew import Crew, Threads, fingerprint_of
 
 _PIECES = 4  # the most parts that the rest of a part becomes
 _MOST_LISTED = 100_000  # values in one turn's solutions

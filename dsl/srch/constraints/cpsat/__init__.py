@@ -8,8 +8,6 @@ import math
 from collections.abc import Sequence
 from contextlib import suppress
 
-from srch.budget import Budget
-from srch.child import Child, ChildFailed
 from srch.constraints import flat
 from srch.constraints.adapter import Adapter
 from srch.constraints.cpsat.format import level_text, model_text, objective_text
@@ -22,6 +20,8 @@ from srch.constraints.news import News, Wanted
 from srch.errors import InternalError, LimitReached
 from srch.problem.outcome import Options, Outcome
 from srch.problem.problem import ConstraintProblem, State
+from srch.system.budget import Budget
+from srch.system.child import Child, ChildFailed
 
 FORMS: flat.Forms = frozenset(
     {flat.AllDifferent, flat.Circuit, flat.NoOverlap, flat.Cumulative, flat.Automaton}

@@ -6,17 +6,17 @@ their values up to date as `moves` change the variables. All that runs for each 
 
 import time
 
-from srch.budget import Budget
 from srch.constraints.local.searcher import Searcher
 from srch.constraints.local.structure import Structure, structure_of
 from srch.constraints.lowering import fix_unread, narrowed
 from srch.errors import LimitReached
 from srch.native.pace import PAUSED, Pacer
-from srch.paths import threshold
 from srch.problem import build
 from srch.problem.domain import INT_MAX
 from srch.problem.outcome import Options, Outcome
 from srch.problem.problem import ConstraintProblem
+from srch.system.budget import Budget
+from srch.system.paths import threshold
 
 _COMPILING = 0.3  # seconds, roughly; the code is the same for every model
 _MOST_IN_PYTHON = 10_000  # work; beyond it, a single turn could keep the budget waiting

@@ -7,7 +7,6 @@ they are flattened. There are then no helper variables, to widen the search or t
 from collections.abc import Sequence
 from importlib.util import find_spec
 
-from srch.budget import Budget
 from srch.constraints.adapter import Adapter
 from srch.constraints.news import Wanted
 from srch.constraints.python_constraint.request import Request
@@ -17,6 +16,7 @@ from srch.problem.evaluator import Program
 from srch.problem.expr import postorder
 from srch.problem.outcome import Options, Outcome, Status
 from srch.problem.problem import ConstraintProblem, State
+from srch.system.budget import Budget
 
 
 def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:

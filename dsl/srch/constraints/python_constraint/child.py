@@ -6,7 +6,6 @@ from typing import Any
 
 import constraint as library
 
-from srch.child import Channel
 from srch.constraints.lowering.successors import exits_of
 from srch.constraints.news import NEWS_SECONDS, News, Wanted
 from srch.constraints.python_constraint.constraints import (
@@ -22,6 +21,7 @@ from srch.constraints.python_constraint.request import Request
 from srch.constraints.python_constraint.scopes import shifted_variable
 from srch.problem.expr import AllDifferent, Expr, Global, Sum, Var
 from srch.problem.rewrite import results_by_value
+from srch.system.child import Channel
 
 _LONGEST_BUILT_IN = 16  # the library's all-different compares every pair at each call
 

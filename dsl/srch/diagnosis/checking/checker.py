@@ -10,7 +10,6 @@ from srch.analysis.invariants import Invariants
 from srch.analysis.regions.prover import is_empty
 from srch.analysis.regions.region import Region
 from srch.analysis.unsolvable import why_unsolvable
-from srch.budget import Budget
 from srch.diagnosis.checking.findings import Findings, IdleOperator, Overestimate, ReachedFault, Soundness
 from srch.diagnosis.checking.overestimates import Surroundings, inexact, some_plan
 from srch.diagnosis.checking.size import declared_size, tighter_size
@@ -24,6 +23,7 @@ from srch.search.compiled.problem import StateFunction, Tolerant
 from srch.search.graph import Audit, Distances, list_states, scaled
 from srch.search.records.nodes import NONE
 from srch.search.searchers.state_graph import StateGraph
+from srch.system.budget import Budget
 
 MOST_STATES = 1 << 22
 

@@ -1,6 +1,5 @@
 """Looks for a reachable state in which a heuristic overestimates, where the states are too many to list."""
 
-from srch.budget import Budget
 from srch.diagnosis.checking.findings import Overestimate
 from srch.problem.evaluator import Evaluator, evaluate
 from srch.problem.initial import starting_at
@@ -14,6 +13,7 @@ from srch.search.records.nodes import NONE
 from srch.search.searchers.best_first import AStar, Greedy
 from srch.search.searchers.searcher import FOUND, PAUSED, GraphSearcher
 from srch.search.searchers.state_graph import StateGraph
+from srch.system.budget import Budget
 
 _GENERATED = 2_000_000  # states, by each search; fewer if they are wide
 _TURN = 2000  # expansions

@@ -1,9 +1,9 @@
 """Why a problem that a solver proved unsolvable has no answer."""
 
-from srch.budget import Budget
 from srch.diagnosis.explaining.reasons import Reasons
 from srch.errors import LimitReached, ModelError
 from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
+from srch.system.budget import Budget
 
 
 def explain(problem: Problem, budget: Budget) -> Reasons:

@@ -5,12 +5,12 @@ from itertools import chain, groupby
 
 from srch.analysis.effort import Effort
 from srch.analysis.obstacles import find_obstacle
-from srch.budget import Budget
 from srch.diagnosis.explaining.reasons import Reasons
 from srch.diagnosis.explaining.subsets import minimal_subset
 from srch.diagnosis.oracle import Oracle
 from srch.problem import build
 from srch.problem.problem import Condition, ConstraintProblem
+from srch.system.budget import Budget
 
 _ARGUING = 2_000_000  # in the units of `Effort`
 

@@ -3,7 +3,6 @@
 from functools import reduce
 from operator import or_
 
-from srch.budget import Budget
 from srch.diagnosis.explaining.blockers import find_blockers
 from srch.diagnosis.explaining.reasons import Reasons
 from srch.diagnosis.explaining.subsets import minimal_subset
@@ -17,6 +16,7 @@ from srch.problem.values import Value
 from srch.search.compiled.problem import Tolerant
 from srch.search.graph import Values, list_states, scaled
 from srch.search.searchers.state_graph import StateGraph
+from srch.system.budget import Budget
 
 # Effort is counted in states, so that runs repeat.
 _MOST_STATES = 1 << 19

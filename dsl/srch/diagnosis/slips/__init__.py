@@ -4,9 +4,9 @@
 so a model loads on every machine or on none. A model that cannot have such a slip imports no prover.
 """
 
-from srch.budget import Budget
 from srch.problem.families import templates
 from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
+from srch.system.budget import Budget
 
 
 def refuse_slips(problem: Problem, budget: Budget) -> None:

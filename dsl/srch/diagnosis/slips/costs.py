@@ -14,13 +14,13 @@ from srch.analysis.regions.comparisons import Comparisons
 from srch.analysis.regions.outline import never_holds
 from srch.analysis.regions.prover import LISTED, at_most_zero
 from srch.analysis.regions.region import Region
-from srch.budget import Budget
 from srch.errors import ModelError
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import And, Expr, conjuncts, variables_of
 from srch.problem.families import templates
 from srch.problem.problem import PlanningProblem
+from srch.system.budget import Budget
 
 if TYPE_CHECKING:
     from srch.diagnosis.slips.listing import Listing

@@ -16,7 +16,6 @@ from srch.analysis.regions.outline import never_holds
 from srch.analysis.regions.prover import LISTED
 from srch.analysis.regions.region import Region, replaced
 from srch.analysis.wording import assigned
-from srch.budget import Budget
 from srch.errors import LimitReached, ModelError
 from srch.problem import build
 from srch.problem.domain import Domain
@@ -25,6 +24,7 @@ from srch.problem.expr import AllDifferent, And, Circuit, Element, Expr, Path, V
 from srch.problem.outcome import Status
 from srch.problem.problem import Condition, ConstraintProblem, Fault
 from srch.problem.rewrite import substitute, without_globals
+from srch.system.budget import Budget
 
 # In the units of `Effort`.
 _EFFORT = 20_000_000

@@ -4,7 +4,6 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
-from srch.budget import Budget
 from srch.problem import build
 from srch.problem.families import Family, Operators, grouped
 from srch.problem.initial import some_initial_states
@@ -17,6 +16,7 @@ from srch.search.heuristics.heuristic import Blind
 from srch.search.records.nodes import NONE, Nodes
 from srch.search.searchers.breadth_first import BreadthFirst
 from srch.search.searchers.searcher import EXHAUSTED
+from srch.system.budget import Budget
 
 _STEPS_FOR_A_STATE = 8
 _MOST_STARTS = 1 << 18

@@ -4,9 +4,7 @@ from collections.abc import Callable, Iterator
 from dataclasses import replace
 from typing import Any
 
-from srch.budget import Budget
 from srch.native import Array
-from srch.paths import threshold
 from srch.problem import build
 from srch.problem.expr import Expr, Var, variables_of
 from srch.problem.initial import initial_states
@@ -20,6 +18,8 @@ from srch.search.compiled.successors import LARGEST_TABULATED, Step, Successors,
 from srch.search.compiled.tables import Tables
 from srch.search.compiled.tallies import tallied
 from srch.search.compiled.writer import Writer
+from srch.system.budget import Budget
+from srch.system.paths import threshold
 
 _MOST_REWRITTEN = 512  # operators
 _MOST_PASSED = 6  # variables

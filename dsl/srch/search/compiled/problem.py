@@ -5,10 +5,8 @@ from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from typing import Any, ClassVar, Final, NamedTuple, Self
 
-from srch.budget import Budget
 from srch.errors import InternalError
 from srch.native import I64, Array, inline, load, zeros
-from srch.paths import threshold
 from srch.problem import build
 from srch.problem.evaluator import Evaluator
 from srch.problem.expr import Expr
@@ -21,6 +19,8 @@ from srch.search.compiled.layout import Layout
 from srch.search.compiled.successors import LARGEST_TABULATED, Successors, are_few, split
 from srch.search.compiled.tables import Tables
 from srch.search.compiled.writer import Writer
+from srch.system.budget import Budget
+from srch.system.paths import threshold
 
 StateFunction = Callable[[Array, int], int]  # of the packed state at an offset in an array
 

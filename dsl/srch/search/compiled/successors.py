@@ -9,7 +9,6 @@ from collections.abc import Sequence
 from itertools import groupby
 from typing import NamedTuple
 
-from srch.paths import threshold
 from srch.problem import build
 from srch.problem.expr import And, Expr, Var, as_fact, conjuncts
 from srch.problem.families import Family, grouped
@@ -18,6 +17,7 @@ from srch.problem.rewrite import tabulate
 from srch.search.compiled.layout import Field, Layout
 from srch.search.compiled.tables import Tables
 from srch.search.compiled.writer import TemplateWriter, Writer
+from srch.system.paths import threshold
 
 _MOST_WRITTEN_OUT = 96  # operators
 LARGEST_TABULATED = 256  # values of a variable

@@ -7,10 +7,8 @@ from typing import TYPE_CHECKING, NamedTuple
 
 from srch.analysis.patterns.estimates import Databases
 from srch.analysis.patterns.selection import Sums
-from srch.budget import Budget
 from srch.errors import InternalError, LimitReached, Refused
 from srch.native import I64, zeros
-from srch.paths import threshold
 from srch.problem import build
 from srch.problem.domain import INT_MAX
 from srch.problem.evaluator import evaluate
@@ -19,6 +17,8 @@ from srch.problem.initial import initial_states
 from srch.problem.problem import DEAD_END, Estimate, PlanningProblem, State
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.heuristics.heuristic import Blind, Formula, Stage
+from srch.system.budget import Budget
+from srch.system.paths import threshold
 
 if TYPE_CHECKING:
     from srch.analysis.strips.task import Task

@@ -1,8 +1,8 @@
 """A priority queue for any order of keys."""
 
-from srch.budget import Budget
 from srch.native import I64, inline, zeros
 from srch.native.arrays import with_room
+from srch.system.budget import Budget
 
 
 class Heap:

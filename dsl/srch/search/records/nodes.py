@@ -5,11 +5,11 @@ from typing import Final
 from srch.errors import OutOfMemory
 from srch.native import I32, I64, U8, U32, Array, Element, inline, prefetch, shift_right, wrap, zeros
 from srch.native.arrays import Column, widened
-from srch.paths import threshold
 from srch.problem.outcome import Plan
 from srch.problem.problem import State
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.compiled.runtime import copy
+from srch.system.paths import threshold
 
 NONE = -1
 

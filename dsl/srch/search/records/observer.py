@@ -8,7 +8,6 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from srch.paths import threshold
 from srch.problem.problem import State
 from srch.problem.trace import (
     MOST_EVENTS,
@@ -23,6 +22,7 @@ from srch.problem.trace import (
     Skip,
     Start,
 )
+from srch.system.paths import threshold
 
 _MOST_NODES = 20_000
 _MOST_SLOW_EVENTS = 20  # of a search whose every expansion is slow in Python

@@ -3,9 +3,9 @@
 from typing import Final
 
 from srch.native import I64, Array, inline, shift_right, zeros
-from srch.paths import threshold
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.records.nodes import NONE, Nodes, hash_of, same
+from srch.system.paths import threshold
 
 # The words of a frame after its state.
 OPERATOR = 0  # that led there

@@ -5,11 +5,11 @@ from typing import Final
 
 from srch.native import I32, I64, Array, inline, zeros
 from srch.native.arrays import with_room
-from srch.paths import threshold
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.compiled.runtime import copy
 from srch.search.records.nodes import NONE, Nodes
 from srch.search.records.observer import Observer
+from srch.system.paths import threshold
 
 Expand = Callable[[Array, int, Array, int], int]  # see `compiled.successors`
 Upcoming = Callable[[], Iterator[int]]  # the nodes that are likely to be expanded next

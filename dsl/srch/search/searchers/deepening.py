@@ -3,7 +3,6 @@
 from typing import ClassVar
 
 from srch.native import Array, in_registers, inline, rarely
-from srch.paths import threshold
 from srch.problem.domain import INT_MAX, INT_MIN
 from srch.problem.families import templates, uniform_cost
 from srch.problem.outcome import Plan
@@ -14,6 +13,7 @@ from srch.search.heuristics.weight import capped_sum
 from srch.search.records.path import Transpositions
 from srch.search.records.stack import Candidate, Stack
 from srch.search.searchers.searcher import EXHAUSTED, PAUSED, RESTART, Searcher
+from srch.system.paths import threshold
 
 _UNWATCHED_DEPTH = 256  # steps
 _RARE = 64  # cycles are rare if fewer than one expansion in so many closes one

@@ -5,7 +5,7 @@ from itertools import groupby
 
 from srch.analysis.wording import listed
 from srch.api import ModelError, Plan
-from srch.api.results.explanation import Clause, Explanation, quoted
+from srch.results.explanation import Clause, Explanation, quoted
 from srch.views.terminal import Terminal, counted, printable
 from srch.views.text.states import fitted, on_one_line, shown, variables
 

@@ -3,8 +3,8 @@
 from collections.abc import Sequence
 
 from srch.api import Result, Status, Step
-from srch.api.stepping.games import STARTS_LISTED, Sheet, Walk
 from srch.problem.values import as_text, written
+from srch.stepping.games import STARTS_LISTED, Sheet, Walk
 from srch.views.terminal import Terminal, counted, left, printable, width
 from srch.views.text.states import board, on_one_line, picture
 

@@ -3,7 +3,7 @@
 import os
 from typing import TextIO
 
-from srch.budget import Budget, Progress
+from srch.system.budget import Budget, Progress
 from srch.views.terminal import Terminal, printable
 from srch.views.text.results import figures
 

@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 
 from srch.api import Plan
-from srch.api.results.report import Counterexample, HeuristicReport, Report, approximately
 from srch.diagnosis.checking.findings import Soundness
 from srch.diagnosis.checking.size import Size
 from srch.problem.values import written
+from srch.results.report import Counterexample, HeuristicReport, Report, approximately
 from srch.views.terminal import Terminal, counted, left, printable, width
 from srch.views.text.errors import error_lines
 from srch.views.text.results import figures

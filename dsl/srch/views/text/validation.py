@@ -5,15 +5,15 @@ from itertools import groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
-from srch.api.results.answers import Amount
 from srch.problem.values import written
+from srch.results.answers import Amount
 from srch.views.terminal import Terminal, counted, printable
 from srch.views.text.errors import advice_lines, located
 from srch.views.text.states import picture
 
 if TYPE_CHECKING:
-    from srch.api.stepping.validation import Judgement, Optimum, Validation
     from srch.ground.inspection import Bindings, Reason
+    from srch.stepping.validation import Judgement, Optimum, Validation
 
 _MOST_REASONS_ON_TERMINAL = 10
 _MOST_VALUES = 16

@@ -3,12 +3,12 @@
 from srch.analysis.strips.task import Task
 from srch.native import I32, I64, Array, inline, zeros
 from srch.native.arrays import with_room
-from srch.paths import threshold
 from srch.problem.problem import DEAD_END
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.heuristics.relaxation.lmcut import LandmarkCut
 from srch.search.heuristics.relaxation.steps import Steps
 from srch.search.records.nodes import NONE, Nodes
+from srch.system.paths import threshold
 
 # The pool holds landmarks and records. A landmark is the two halves of its worth, the offset where it ends,
 # and its actions. A state's record is the offset where it ends, and the offsets of its landmarks.

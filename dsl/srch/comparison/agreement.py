@@ -1,0 +1,99 @@
+"""Whether the results of several solvers on one problem can all be true."""
+
+from collections.abc import Iterator, Sequence
+from enum import StrEnum
+from itertools import combinations
+from typing import NamedTuple
+
+from srch.problem.outcome import Status
+from srch.problem.values import written
+from srch.results.answers import Amount
+
+
+class Standing(StrEnum):
+    AGREES = "agrees"  # nothing contradicts it, and no answer is better
+    DEARER = "dearer"  # a valid answer that promised no optimum, and is beaten
+    OVERESTIMATES = "overestimates"  # it trusted a heuristic, and is beaten
+    CONTRADICTS = "contradicts"  # it and another cannot both be right
+    SKIPPED = "skipped"  # it cannot tell
+
+
+class Claim(NamedTuple):
+    """What one solver says. Any answer has been replayed, so a cost is a fact; the rest is its word."""
+
+    name: str
+    status: Status
+    cost: Amount | None = None
+    bound: Amount | None = None
+    solutions: int | None = None
+    optimal_if: str | None = None
+
+    @property
+    def has_answer(self) -> bool:
+        return self.status in (Status.OPTIMAL, Status.SOLVED) or self.cost is not None or bool(self.solutions)
+
+    @property
+    def counted_all(self) -> bool:
+        final = self.status is Status.OPTIMAL or (self.status is Status.SOLVED and self.cost is None)
+        return final and self.solutions is not None
+
+
+class Finding(NamedTuple):
+    standing: Standing
+    run: int
+    rival: int  # the run that contradicts it, or has the best answer
+    text: str
+
+
+def judge(claims: Sequence[Claim], maximize: bool = False) -> tuple[list[Standing], list[Finding]]:
+    """The standing of each claim, and the reason for each that neither agrees nor is skipped."""
+    sign = -1 if maximize else 1
+    standings = [Standing.SKIPPED if each.status is Status.UNKNOWN else Standing.AGREES for each in claims]
+    findings = []
+    for (i, one), (j, other) in combinations(enumerate(claims), 2):
+        if text := _refutation(one, other, sign) or _refutation(other, one, sign):
+            standings[i] = standings[j] = Standing.CONTRADICTS
+            findings.append(Finding(Standing.CONTRADICTS, i, j, text))
+    for finding in _beaten(claims, sign):
+        if standings[finding.run] is Standing.AGREES:
+            standings[finding.run] = finding.standing
+            findings.append(finding)
+    return standings, findings
+
+
+def _refutation(proof: Claim, witness: Claim, sign: int) -> str | None:
+    """How what `witness` found shows that what `proof` claims is false, if it does."""
+    if proof.status is Status.UNSOLVABLE and witness.has_answer:
+        return f"`{proof.name}` says that there is no answer, but `{witness.name}` found one."
+    if witness.cost is not None:
+        found = f"`{witness.name}` found an answer of cost {written(witness.cost)}"
+        if proof.status is Status.OPTIMAL and _beats(witness.cost, proof.cost, sign):
+            return f"`{proof.name}` says that {written(proof.cost)} is optimal, but {found}."
+        if _beats(witness.cost, proof.bound, sign):
+            return f"`{proof.name}` says that nothing beats {written(proof.bound)}, but {found}."
+    if proof.counted_all and witness.cost == proof.cost and (witness.solutions or 0) > (proof.solutions or 0):
+        more = f"{'' if witness.counted_all else 'at least '}{witness.solutions:,}"
+        return f"`{proof.name}` counts {proof.solutions:,}, but `{witness.name}` counts {more}."
+    return None
+
+
+def _beats(cost: Amount, other: Amount | None, sign: int) -> bool:
+    return other is not None and (cost < other if sign > 0 else cost > other)
+
+
+def _beaten(claims: Sequence[Claim], sign: int) -> Iterator[Finding]:
+    costs = {at: claim.cost for at, claim in enumerate(claims) if claim.cost is not None}
+    if not costs:
+        return
+    best = (min if sign > 0 else max)(costs, key=costs.__getitem__)
+    for at, cost in costs.items():
+        if cost == costs[best]:
+            continue
+        claim = claims[at]
+        gap = f"`{claim.name}` found {written(cost)} where `{claims[best].name}` found {written(costs[best])}"
+        if claim.optimal_if:
+            promise = claim.optimal_if.rstrip(".")
+            text = f"{gap}, so its heuristic overestimates: it was optimal only if {promise}."
+            yield Finding(Standing.OVERESTIMATES, at, best, text)
+        else:
+            yield Finding(Standing.DEARER, at, best, f"{gap}; it is valid, and promised no optimum.")

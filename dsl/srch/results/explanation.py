@@ -1,0 +1,188 @@
+"""Why there is no answer, in the model's own terms."""
+
+from dataclasses import dataclass, replace
+from typing import Any, NamedTuple
+
+from srch.diagnosis.explaining import explain
+from srch.errors import Span
+from srch.ground.symbolic import Coded, Store, Symbolic, Term
+from srch.problem.expr import Var, variables_of
+from srch.problem.outcome import Status
+from srch.problem.problem import Condition, Problem
+from srch.problem.values import Symbol, Value, written
+from srch.results.answers import Plan, plain
+from srch.results.plain_data import for_json, without_none
+from srch.results.replay import walked
+from srch.results.result import Result
+from srch.system.budget import Budget
+
+_LONGEST_QUOTED = 100
+
+
+class Clause(NamedTuple):
+    """One instance of a line of the model."""
+
+    span: Span
+    name: str  # of a constraint; for a domain's check, of the variable
+    values: dict[str, Any]  # of the line's loops
+    written_values: str  # the same, as in `r = 1, c = 2`
+    bounds: tuple[tuple[Span, int, int], ...]  # of the sides of a comparison that is always false
+
+    def as_dict(self, exact: bool = False) -> dict[str, Any]:
+        bounds = [{"text": span.excerpt, "least": lo, "most": hi} for span, lo, hi in self.bounds]
+        values = {name: _as_json(value) for name, value in self.values.items()}
+        document = without_none(
+            name=self.name or None, **_quotation(self.span), values=values or None, bounds=bounds or None
+        )
+        return for_json(document, exact)
+
+
+class Unused(NamedTuple):
+    """An operator that applies in no reachable state."""
+
+    name: str
+    span: Span
+    stopped_by: Clause | None
+    by_domain: bool  # `stopped_by` is an effect that leaves its variable's domain
+    is_constant: bool  # no arguments pass its constant checks
+
+
+class Blocker(NamedTuple):
+    """A constraint line, or an effect's domain, that refused steps whose preconditions held."""
+
+    clause: Clause
+    is_domain: bool
+    steps: int
+
+
+@dataclass(frozen=True)
+class Explanation:
+    """A field that does not apply is None or empty."""
+
+    proof: str | None
+    conflict: list[Clause] | None  # in a planning model, what leaves it no initial state
+    minimal: bool
+    domains: list[Span]  # the declarations of the variables that the conflict reads
+    states: int | None  # the reachable states seen; what follows speaks of those
+    all_states: bool
+    never_met: list[Clause]
+    never_together: list[Clause]
+    nearest: Plan | None
+    missed: list[Clause]  # the goals that fail after `nearest`
+    unused: list[Unused]
+    blocked: list[Blocker]
+    examined: int  # the states in which `blocked` was counted
+    stopped: str | None  # the limit or fault that cut the explanation short
+
+    def as_dict(self, exact: bool = False) -> dict[str, Any]:
+        def each(clauses: list[Clause] | None) -> list[dict[str, Any]] | None:
+            return [clause.as_dict(exact=True) for clause in clauses] if clauses else None
+
+        plan = self.nearest
+        nearest = plan is not None and without_none(
+            initial=plan.initial.as_json() if plan.chosen else None,
+            plan=plan.labels,
+            state=plan.final.as_json(),
+            missed=each(self.missed),
+        )
+        unused = [
+            without_none(
+                operator=name, line=span.line, stopped_by=by and _check(by, domain), constant=constant
+            )
+            for name, span, by, domain, constant in self.unused
+        ]
+        blocked = [{**_check(clause, domain), "steps": steps} for clause, domain, steps in self.blocked]
+        document = without_none(
+            proof=self.proof,
+            conflict=each(self.conflict),
+            minimal=self.minimal if self.conflict else None,
+            domains=[_quotation(span) for span in self.domains] or None,
+            states=self.states,
+            all_states=None if self.states is None else self.all_states,
+            never_met=each(self.never_met),
+            never_together=each(self.never_together),
+            nearest=nearest or None,
+            unused=unused or None,
+            blocked=blocked or None,
+            examined=self.examined if plan is not None else None,
+            stopped=self.stopped,
+        )
+        return for_json(document, exact)
+
+
+def quoted(span: Span) -> str:
+    """A span's text on one line, with room for a whole constraint."""
+    text = " ".join(span.source.text[span.start : span.end].split())
+    return text if len(text) <= _LONGEST_QUOTED else text[: _LONGEST_QUOTED - 3] + "..."
+
+
+def _quotation(span: Span) -> dict[str, Any]:
+    return {"line": span.line, "text": quoted(span)}
+
+
+def _check(clause: Clause, is_domain: bool) -> dict[str, Any]:
+    return {
+        **without_none(**{"domain" if is_domain else "name": clause.name or None}),
+        **_quotation(clause.span),
+    }
+
+
+def _as_json(value: Any) -> Any:
+    """Loops may run over sets and dicts, which JSON cannot hold as they are."""
+    if isinstance(value, dict):
+        return {str(key): _as_json(item) for key, item in value.items()}
+    if isinstance(value, set | frozenset):
+        return sorted(map(_as_json, value), key=repr)
+    if isinstance(value, range):
+        return f"{value.start}..{value.stop - 1}"
+    return [*map(_as_json, value)] if isinstance(value, list | tuple) else value
+
+
+def _named(value: Value) -> Value:
+    """A loop may run over variables, which go by their names."""
+    match value:
+        case Term(expr=Var(name=name)) | Coded(expr=Var(name=name)) | Store(name=name):
+            return Symbol(name, "", 0)
+        case Symbolic():
+            return Symbol("...", "", 0)
+        case tuple() | list() if not isinstance(value, Symbol):
+            return type(value)(map(_named, value))
+        case dict():
+            return {key: _named(item) for key, item in value.items()}
+    return value
+
+
+def _clause(condition: Condition) -> Clause:
+    values = [(name, _named(value)) for name, value in condition.loop_values]
+    return Clause(
+        condition.span,
+        condition.name,
+        {name: plain(value) for name, value in values},
+        ", ".join(f"{name} = {written(value)}" for name, value in values),
+        condition.bounds,
+    )
+
+
+def explained(result: Result, problem: Problem, budget: Budget) -> Result:
+    """The result with its explanation, if it is `unsolvable`."""
+    if result.status is not Status.UNSOLVABLE:
+        return result
+    found = explain(problem, budget)
+    read = set(variables_of(each.expr for each in found.conflict or ()))
+    explanation = Explanation(
+        proof=found.proof,
+        conflict=None if found.conflict is None else [*map(_clause, found.conflict)],
+        minimal=found.is_minimal,
+        domains=[each.span for each in problem.declarations if not read.isdisjoint(each.cells)],
+        states=found.states,
+        all_states=found.saw_all,
+        never_met=[*map(_clause, found.never_met)],
+        never_together=[*map(_clause, found.never_together)],
+        nearest=found.nearest and walked(problem, found.nearest),
+        missed=[*map(_clause, found.missed)],
+        unused=[Unused(name, span, by and _clause(by), *kind) for name, span, by, *kind in found.idle],
+        blocked=[Blocker(_clause(condition), domain, steps) for condition, domain, steps in found.blocks],
+        examined=found.examined,
+        stopped=found.stopped,
+    )
+    return replace(result, explanation=explanation)

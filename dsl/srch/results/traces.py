@@ -1,0 +1,139 @@
+"""A trace as plain data: the `trace` and `traced` of `--json`."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import Any
+
+from srch.problem.domain import Domain
+from srch.problem.names import NodeNames, VariableNames, bound_of
+from srch.problem.trace import (
+    Backtrack,
+    Choice,
+    ConstraintTrace,
+    Expansion,
+    Filling,
+    Goal,
+    Node,
+    SearchEvent,
+    SearchTrace,
+    Skip,
+    Solution,
+    Start,
+    Trace,
+)
+from srch.results.answers import State, plain
+
+MOST_LISTED = 100  # of a frontier, a reached set or a set of values, in one step
+_SHOWN_A_SECOND = 250_000  # values of variables, roughly
+_LEAST_SECONDS = 0.25
+
+
+def shown_within(trace: Trace, seconds: float) -> Trace:
+    """As much of a trace's start as can be printed or drawn in the time that is left."""
+    width = len(trace.problem.variables) + 10  # a step has a few figures besides
+    most = max(1, int(_SHOWN_A_SECOND * (_LEAST_SECONDS + seconds)) // width)
+    if isinstance(trace, ConstraintTrace):
+        return trace if len(trace.events) <= most else replace(trace, events=trace.events[:most], cut=True)
+    trace = replace(trace, sample=trace.sample[:: 1 + len(trace.sample) // most])
+    made = 0
+    for at, event in enumerate(trace.events):
+        if made > most:
+            return replace(trace, nodes=trace.nodes[:made], events=trace.events[:at], cut=True)
+        made = max([made, *(node.number + 1 for node in _nodes_of(event))])
+    return trace
+
+
+def _nodes_of(event: SearchEvent) -> tuple[Node, ...]:
+    if isinstance(event, Start):
+        return event.roots
+    if isinstance(event, Expansion):
+        return event.node, *event.children
+    if isinstance(event, Skip) and event.returns:
+        return event.node, event.returns
+    return () if isinstance(event, Filling) else (event.node,)
+
+
+def trace_fields(trace: Trace) -> dict[str, Any]:
+    traced: dict[str, Any] = {"algorithm": trace.algorithm, "cut": trace.cut}
+    if trace.note:
+        traced["note"] = trace.note
+    if isinstance(trace, ConstraintTrace):
+        return {"trace": list(_constraint_steps(trace)), "traced": traced}
+    names = NodeNames(trace)
+    if rounds := [event.states for event in trace.events if isinstance(event, Filling)]:
+        traced["filling"] = [[names.states[state] for state in states] for states in rounds]
+    return {"trace": list(_search_steps(trace, names)), "traced": traced}
+
+
+def _search_steps(trace: SearchTrace, names: NodeNames) -> Iterator[dict[str, Any]]:
+    amount, has_sides = trace.problem.amount, any(node.backward for node in trace.nodes)
+    entries: dict[Node, dict[str, Any]] = {}
+
+    def entry(node: Node) -> dict[str, Any]:
+        if node not in entries:
+            side = {"side": "backward" if node.backward else "forward"} if has_sides else {}
+            figures = {"g": amount(node.g), "h": amount(node.h), "f": amount(node.f), "depth": node.depth}
+            entries[node] = {"node": names[node], **figures, **side}
+        return entries[node]
+
+    step, iteration = 0, {}
+    for event, _, reached, frontier in trace.replay():
+        if isinstance(event, Start) and event.bound is not None:
+            iteration = {"bound": bound_of(trace, event)}
+        if not isinstance(event, Expansion | Goal):
+            continue
+        step += 1
+        children = event.children if isinstance(event, Expansion) else ()
+        kept = reached if trace.keeps_reached else {}
+        yield {
+            "step": step,
+            "event": "expand" if isinstance(event, Expansion) else "goal",
+            **entry(event.node),
+            **iteration,
+            "state": State(trace.problem, event.node.state).as_json(),
+            "by": names.step(event.node),
+            "children": [{**entry(child), "fate": child.fate} for child in children],
+            "frontier": [entry(node) for node in frontier[:MOST_LISTED]],
+            "frontier_size": len(frontier),
+            "reached": [names[node] for node in islice(reversed(kept.values()), MOST_LISTED)][::-1],
+            "reached_size": len(kept),
+        }
+
+
+def _constraint_steps(trace: ConstraintTrace) -> Iterator[dict[str, Any]]:
+    problem, names = trace.problem, VariableNames(trace.problem)
+
+    def values(variable: int, domain: Domain) -> list[Any]:
+        return [plain(names.decode(variable, code)) for code in islice(domain, MOST_LISTED)]
+
+    def name(variable: int | None) -> str | None:
+        return None if variable is None else names[variable]
+
+    for step, event in enumerate(trace.events, 1):
+        if isinstance(event, Solution):
+            cost = {} if event.cost is None else {"cost": problem.amount(event.cost)}
+            yield {
+                "step": step,
+                "event": "solution",
+                "solution": State(problem, event.state).as_json(),
+                **cost,
+            }
+            continue
+        if isinstance(event, Backtrack):
+            yield {"step": step, "event": "backtrack", "depth": event.depth, "variable": name(event.variable)}
+            continue
+        head: dict[str, Any] = {"event": "start", "depth": 0}
+        if isinstance(event, Choice):
+            head = {"event": "assign", "depth": event.depth, "variable": name(event.variable)}
+            if event.variable is not None and event.values.size == 1:
+                head["value"] = values(event.variable, event.values)[0]
+            elif event.variable is not None and event.values:
+                ends = event.values.lo, event.values.hi
+                head |= {
+                    "event": "split",
+                    "range": [plain(names.decode(event.variable, end)) for end in ends],
+                }
+        removed, failed, wiped_out = event.pruning
+        pruned = {names[variable]: values(variable, domain) for variable, domain in removed.items()}
+        yield {"step": step, **head, "pruned": pruned, "failed": failed, "wiped_out": name(wiped_out)}

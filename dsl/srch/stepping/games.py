@@ -1,0 +1,155 @@
+"""A player's place: the steps taken in a planning model, or the values set in a constraint model."""
+
+from collections.abc import Iterator
+from dataclasses import replace
+from itertools import islice
+from typing import NamedTuple
+
+from srch.api.model import Model
+from srch.errors import ModelError, UsageError
+from srch.ground.inspection import Reason
+from srch.ground.symbolic import brief
+from srch.problem import build
+from srch.problem.evaluator import Program
+from srch.problem.expr import AllDifferent, Expr, Var, conjuncts, variables_of
+from srch.problem.problem import Condition, ConstraintProblem
+from srch.problem.values import written
+from srch.results.answers import Amount, State, Step
+from srch.results.result import Result
+from srch.stepping.cells import Cells, Variables
+from srch.stepping.validation import start_of
+from srch.system.budget import Budget
+
+STARTS_LISTED = 20
+
+
+class Walk:
+    """A plan in the making."""
+
+    def __init__(self, model: Model, budget: Budget) -> None:
+        self.model, self.space = model, model.space
+        self.starts = list(islice(self.space.initial_states(budget), STARTS_LISTED + 1))
+        if not self.starts:
+            raise UsageError(
+                "The model has no initial state, so there is nothing to play.", "`srch run` says why."
+            )
+        self.initial = self.starts[0]
+        self.steps: list[Step] = []
+        self.chosen = self.space.problem.chosen
+
+    @property
+    def state(self) -> State:
+        return self.steps[-1].state if self.steps else self.initial
+
+    @property
+    def cost(self) -> Amount:
+        return sum(step.cost for step in self.steps)
+
+    def choices(self) -> tuple[list[Step], list[Reason]]:
+        """The steps that apply, and the faults that others meet."""
+        codes, faults = tuple(self.state.codes), []
+        steps: list[Step] = []
+        for operator in self.space.stepper.candidates(codes):
+            try:
+                steps += filter(None, [self.space.step(codes, operator)])
+            except ModelError as fault:
+                faults.append(Reason.of_fault(fault))
+        return steps, faults
+
+    def start_with(self, values: str, budget: Budget) -> list[Reason]:
+        """Begin again from the initial state that `x = 1, ...` describes, or say why there is none."""
+        cells = Cells(Variables(self.model.problem))
+        cells.read(values)
+        start = start_of(self.space, cells, budget)
+        if isinstance(start, list):
+            return start
+        self.initial, self.steps = State(self.model.problem, start), []
+        return []
+
+    def best_from_here(self, budget: Budget) -> Result:
+        return self.model.starting_at(self.state).solve(budget=budget)
+
+
+class _Part(NamedTuple):
+    condition: Condition
+    expr: Expr  # one of its conjuncts
+    reads: list[Var]
+
+
+class Sheet:
+    """An assignment in the making."""
+
+    def __init__(self, model: Model, problem: ConstraintProblem) -> None:
+        self.model, self.problem = model, problem
+        self.variables = Variables(problem)
+        self.versions: list[dict[Var, int]] = [{}]  # the last is the present one
+        self._parts = [
+            _Part(each, part, variables_of([part]))
+            for each in problem.constraints
+            for part in conjuncts([each.expr])
+        ]
+        self._program = Program([part.expr for part in self._parts])
+
+    @property
+    def codes(self) -> dict[Var, int]:
+        return self.versions[-1]
+
+    @property
+    def unset(self) -> list[Var]:
+        return [var for var in self.problem.variables if var not in self.codes]
+
+    @property
+    def state(self) -> State:
+        """With a stand-in for each value that is not set."""
+        return State(self.problem, tuple(self.codes.get(var, var.lo) for var in self.problem.variables))
+
+    def binding(self, cell: Var, code: int) -> tuple[str, str]:
+        return cell.name, written(self.variables.owners[cell].decode(code))
+
+    def set(self, values: str) -> list[Reason]:
+        """Take `x = 1, ...`, unless a value is outside its domain."""
+        cells = Cells(self.variables)
+        cells.read(values)
+        if not cells.outside:
+            self.versions.append(self.codes | cells.codes)
+        return list(cells.outside.values())
+
+    def clear(self, target: str) -> None:
+        declaration, cell = self.variables.target(target)
+        cleared = {cell} if cell else set(declaration.cells)
+        self.versions.append({var: code for var, code in self.codes.items() if var not in cleared})
+
+    def broken(self) -> list[Reason]:
+        """The constraints that the values set so far already break."""
+        reasons: dict[int, Reason] = {}
+        for condition, cells in self._breaches():
+            name = f"The constraint `{condition.name}`" if condition.name else "A constraint"
+            reason = Reason(
+                "constraint",
+                "These values meet a fault." if condition.fault else f"{name} is broken.",
+                condition.span,
+                tuple((name, brief(value)) for name, value in condition.loop_values),
+                tuple(self.binding(cell, self.codes[cell]) for cell in cells),
+            )
+            reasons.setdefault(id(condition), reason)
+        return list(reasons.values())
+
+    def _breaches(self) -> Iterator[tuple[Condition, list[Var]]]:
+        codes = self.state.codes
+        for (condition, expr, reads), holds in zip(self._parts, self._program(codes), strict=True):
+            if not holds and all(var in self.codes for var in reads) and not isinstance(expr, AllDifferent):
+                yield condition, reads
+            elif not holds and isinstance(expr, AllDifferent):
+                known = [arg for arg in expr.args if all(var in self.codes for var in variables_of([arg]))]
+                seen: dict[int, int] = {}
+                for at, value in enumerate(Program(known)(codes)):
+                    if seen.setdefault(value, at) != at:
+                        yield condition, variables_of([known[seen[value]], known[at]])
+
+    def best_completion(self, budget: Budget) -> Result:
+        kept = tuple(
+            Condition(build.between(var, code, code), self.variables.owners[var].span)
+            for var, code in self.codes.items()
+        )
+        problem = replace(self.problem, constraints=self.problem.constraints + kept)
+        return self.model.restated(problem).solve(budget=budget)

@@ -1,0 +1,268 @@
+"""Judge a plan or an assignment that someone wrote down, and set its cost against the optimum."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass, field, replace
+from itertools import islice
+from typing import TYPE_CHECKING, Any, NamedTuple
+
+from srch.errors import InternalError, ModelError, Source, UsageError
+from srch.ground.inspection import Inspector, Reason
+from srch.ground.symbolic import brief
+from srch.problem import problem as ground
+from srch.problem.evaluator import Program
+from srch.problem.initial import initial_states
+from srch.problem.outcome import Status
+from srch.problem.problem import ConstraintProblem
+from srch.problem.values import written
+from srch.results.answers import Amount, State
+from srch.results.plain_data import for_json, place_of, without_none
+from srch.stepping.cells import Cells, Variables
+from srch.stepping.sheets import delimiter_of, read_sheet
+from srch.stepping.space import StateSpace
+from srch.stepping.transcript import Written, line_span, read_answers
+from srch.syntax import tree
+from srch.system.budget import Budget
+
+if TYPE_CHECKING:
+    from srch.api.model import Model
+
+OPTIMUM_SECONDS = 5.0
+
+
+@dataclass(frozen=True)
+class Judgement:
+    """The verdict on one answer. A field that does not apply is None."""
+
+    reasons: list[Reason] = field(default_factory=list)  # why it is invalid
+    cost: Amount | None = None  # of a valid answer
+    steps: int | None = None  # in a plan
+    step: int | None = None  # the first that fails, from 1; 0 is the start; None if only goals are unmet
+    label: str | None = None  # that step, as written
+    line: int | None = None  # its line in the text
+    state: State | None = None  # before that step, or the last, or the assignment
+
+    @property
+    def valid(self) -> bool:
+        return not self.reasons
+
+
+class Optimum(NamedTuple):
+    """What is known of the best cost."""
+
+    best: Amount  # of the best answer known
+    proved: bool
+    reason: str | None = None  # why it is not proved
+
+
+@dataclass(frozen=True)
+class Validation:
+    """The verdict on a text."""
+
+    answers: list[Judgement]  # one, unless the text lists several
+    optimum: Optimum | None  # if a valid answer has a cost
+
+    @property
+    def valid(self) -> bool:
+        return all(answer.valid for answer in self.answers)
+
+    @property
+    def answer(self) -> Judgement:
+        """The first invalid answer, or else the first."""
+        return next((each for each in self.answers if not each.valid), self.answers[0])
+
+    def as_dict(self, exact: bool = False) -> dict[str, Any]:
+        """The object that `srch validate --json` prints."""
+        document = without_none(
+            status="valid" if self.valid else "invalid",
+            **self._entry(self.answer),
+            best=self.optimum and self.optimum.best,
+            proved=self.optimum and self.optimum.proved,
+            reason=self.optimum and self.optimum.reason,
+            answers=list(map(self._entry, self.answers)) if len(self.answers) > 1 else None,
+        )
+        return for_json(document, exact)
+
+    def _entry(self, answer: Judgement) -> dict[str, Any]:
+        gap = abs(answer.cost - self.optimum.best) if self.optimum and answer.cost is not None else None
+        return without_none(
+            valid=answer.valid,
+            cost=answer.cost,
+            gap=gap,
+            steps=answer.steps,
+            step=answer.step,
+            label=answer.label,
+            line=answer.line,
+            state=None if answer.valid or answer.state is None else answer.state.as_json(),
+            reasons=list(map(_reason_entry, answer.reasons)) or None,
+        )
+
+
+def _reason_entry(reason: Reason) -> dict[str, Any]:
+    return without_none(
+        kind=reason.kind,
+        message=f"{reason.cause} {reason.advice}".rstrip(),
+        **place_of(reason.span),
+        text=reason.span and reason.span.excerpt,
+        loop_values=dict(reason.loop_values) or None,
+        values=dict(reason.values) or None,
+    )
+
+
+def validate(model: "Model", source: Source, budget: Budget) -> Validation:
+    problem, variables = model.problem, Variables(model.problem)
+    if isinstance(problem, ConstraintProblem):
+        judge = AssignmentChecker(problem, model.inspector)
+        answers = []
+        for each in _answers_in(source, variables, None, model.inspector.shows):
+            budget.check()
+            answers.append(judge(each.cells))
+    else:
+        plans = _answers_in(source, variables, model.space, ())
+        answers = [_judge_plan(model.space, each, source, budget) for each in plans]
+    costs = [each.cost for each in answers if each.cost is not None]
+    best = (max if model.maximizes else min)(costs, default=None)
+    return Validation(answers, None if best is None else optimum(model, best, budget))
+
+
+def _answers_in(
+    source: Source, variables: Variables, space: StateSpace | None, shows: Sequence[str]
+) -> list[Written]:
+    if delimiter := delimiter_of(source.text):
+        return read_sheet(source, delimiter, variables, space)
+    return read_answers(source, variables, space.names_operator if space else None, shows)
+
+
+def optimum(model: "Model", known: Amount, budget: Budget) -> Optimum:
+    """Solve, in what is left of a time limit or else a few seconds. An answer that costs `known` exists."""
+    if known == 0 and model.kind == "planning":
+        return Optimum(known, True)
+    limit = budget.seconds
+    if limit is None:
+        budget.seconds = round(budget.elapsed + OPTIMUM_SECONDS, 1)
+    try:
+        result = model.solve(budget=budget)
+    except ModelError as error:
+        return Optimum(known, False, f"Solving the model met an error: {error}")
+    finally:
+        budget.seconds = limit
+    costs = [known] if result.cost is None else [result.cost, known]
+    best = max(costs) if model.maximizes else min(costs)
+    if result.status is Status.UNSOLVABLE or (result.status is Status.OPTIMAL and best != result.cost):
+        raise InternalError(f"A valid answer of cost {written(known)} refutes the solver's proof.")
+    if result.status is Status.OPTIMAL or result.bound == best:
+        return Optimum(best, True)
+    trusting = result.optimal_if and best == result.cost
+    reason = f"{written(best)} is the optimum if {result.optimal_if}" if trusting else result.reason
+    return Optimum(best, False, reason and f"{reason.rstrip('.')}.")
+
+
+class AssignmentChecker:
+    def __init__(self, problem: ConstraintProblem, inspector: Inspector) -> None:
+        self._problem = problem
+        self._inspector = inspector
+        objective = [problem.objective.expr] if problem.objective else []
+        self._program = Program([*(condition.expr for condition in problem.constraints), *objective])
+
+    def __call__(self, cells: Cells) -> Judgement:
+        problem = self._problem
+        if reasons := [*cells.outside.values(), *cells.missing(problem.variables)]:
+            return Judgement(reasons)
+        codes = tuple(cells.codes[var] for var in problem.variables)
+        results, state = self._program(codes), State(problem, codes)
+        broken = [each for each, holds in zip(problem.constraints, results, strict=False) if not holds]
+        if not broken:
+            return Judgement(cost=problem.amount(results[-1]) if problem.objective else None, state=state)
+        return Judgement(
+            self._inspector.unmet(tree.Constraint, codes) or [_outside_lines(broken[0], codes)], state=state
+        )
+
+
+def _outside_lines(condition: ground.Condition, codes: ground.State) -> Reason:
+    """What no `constraint` line accounts for: a fault in the objective, or an empty domain."""
+    if fault := condition.fault:
+        return Reason(
+            "fault", fault.cause(lambda expr: Program([expr])(codes)[0]), fault.span, advice=fault.advice
+        )
+    return Reason("domain", f"There is no answer: {condition.name}.", condition.span)
+
+
+def _judge_plan(space: StateSpace, plan: Written, source: Source, budget: Budget) -> Judgement:
+    problem, count = space.problem, len(plan.steps)
+    start = start_of(space, plan.cells, budget)
+    if isinstance(start, list):
+        return Judgement(start, steps=count, step=0)
+    codes, total = start, 0
+    step, is_goal = space.stepper.step, space.stepper.evaluator.is_goal
+    for at, label in enumerate(plan.steps):
+        budget.check()
+        try:
+            operator = space.operator(label, codes)
+            if problem.goal.faults:
+                is_goal(codes)  # no plan passes through a fault
+            result = None if operator is None else step(codes, operator)
+            reason = None if result else space.why_not(State(problem, codes), label)
+        except ModelError as fault:
+            result, reason = None, Reason.of_fault(fault)
+        except UsageError as error:
+            span = line_span(source, plan.lines[at]) if plan.lines else None
+            raise UsageError(f"Cannot read step {at + 1}. {error.cause}", error.advice, span) from None
+        if result is None:
+            assert reason
+            line = plan.lines[at] if plan.lines else None
+            return Judgement([reason], None, count, at + 1, label, line, State(problem, codes))
+        codes, total = result[0], total + result[1]
+    state = State(problem, codes)
+    try:
+        if is_goal(codes):
+            return Judgement(cost=problem.amount(total), steps=count, state=state)
+    except ModelError as fault:
+        return Judgement([Reason.of_fault(fault)], steps=count, state=state)
+    return Judgement(_explained(space.unmet_goals(state)), steps=count, state=state)
+
+
+def _explained(reasons: list[Reason]) -> list[Reason]:
+    if not reasons:
+        raise InternalError("The answer is invalid, but no line of the model rules it out.")
+    return reasons
+
+
+def start_of(space: StateSpace, cells: Cells, budget: Budget) -> ground.State | list[Reason]:
+    """The initial state that has the values given, or why there is none."""
+    problem, owners = space.problem, cells.variables.owners
+    reasons = list(cells.outside.values())
+    for cell, code in cells.codes.items():
+        if (first := problem.first[cell.index]) is not None and first != code:
+            right, wrong = (written(owners[cell].decode(each)) for each in (first, code))
+            reasons.append(
+                Reason("initially", f"`{cell.name}` starts as {right}, not {wrong}.", owners[cell].span)
+            )
+    if reasons:
+        return reasons
+    given = [cells.codes.get(var, problem.first[var.index]) for var in problem.variables]
+    codes = tuple(code for code in given if code is not None)
+    try:
+        if len(codes) < len(given):
+            return _completion(space, cells, given, budget)
+        if space.stepper.evaluator.is_initial(codes):
+            return codes
+    except ModelError as fault:
+        return [Reason.of_fault(fault)]
+    unmet = space.inspector.unmet
+    return _explained(unmet(tree.Initially, codes) or unmet(tree.Constraint, codes))
+
+
+def _completion(
+    space: StateSpace, cells: Cells, given: list[int | None], budget: Budget
+) -> ground.State | list[Reason]:
+    problem = replace(space.problem, first=tuple(given))
+    starts = list(islice(initial_states(problem, budget.check), 2))
+    if len(starts) < 2:
+        return starts[0] if starts else [Reason("initially", "No initial state fits.")]
+    unset = [cells.variables.owners[var] for var in problem.variables if given[var.index] is None]
+    example = ", ".join(
+        {each.name: f"{each.name} = {brief(each.value(starts[0]))}" for each in unset[:5]}.values()
+    )
+    raise UsageError(
+        "The model has several starts, and it is not said which to take.",
+        f"Begin with a line such as `initial {example}`.",
+    )

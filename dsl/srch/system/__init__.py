@@ -1,0 +1,1 @@
+"""The plumbing under every solver: limits, processes, workers, the cache and optional libraries."""

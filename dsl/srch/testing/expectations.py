@@ -1,0 +1,186 @@
+"""Check a model's `expect` lines. Only a proof passes a line, and only a proof or a witness fails it."""
+
+from __future__ import annotations
+
+from collections import Counter
+from collections.abc import Callable, Iterator, Sequence
+from enum import StrEnum
+from functools import lru_cache, partial
+from typing import TYPE_CHECKING, NamedTuple, Unpack
+
+from srch.api.inputs.arguments import Parameters, budget_of, with_files_read
+from srch.api.inputs.settings import Settings, request
+from srch.api.model import Model
+from srch.data.files import FilePath, read_beside, read_source
+from srch.diagnosis.slips import refuse_slips
+from srch.errors import LimitReached, Source, Span, SrchError
+from srch.ground import Expectation, expectations, ground
+from srch.problem.outcome import Question, Status
+from srch.problem.problem import ConstraintProblem, Problem
+from srch.problem.values import written
+from srch.results.answers import Amount
+from srch.results.result import Result
+from srch.syntax import parse
+from srch.syntax.tree import Claim, Expect
+from srch.system.budget import Budget
+
+if TYPE_CHECKING:
+    from srch.search.census import Exploration
+
+
+class Verdict(StrEnum):
+    PASSED = "passed"
+    FAILED = "failed"
+    SKIPPED = "skipped"  # the solver cannot tell
+
+
+class Check(NamedTuple):
+    """The verdict on one `expect` line; `detail` says why it did not pass."""
+
+    span: Span
+    verdict: Verdict
+    detail: str
+
+
+class FileReport(NamedTuple):
+    file: str
+    checks: list[Check]
+    error: SrchError | None  # what kept the rest of its lines from being checked
+
+
+def tally(reports: Sequence[FileReport]) -> Counter[Verdict]:
+    return Counter(check.verdict for report in reports for check in report.checks)
+
+
+Finding = tuple[Verdict, str]
+_PASSED: Finding = (Verdict.PASSED, "")
+
+
+def check_expectations(
+    path: FilePath,
+    params: Parameters | None = None,
+    *,
+    solver: str = "auto",
+    budget: Budget | None = None,
+    **settings: Unpack[Settings],
+) -> Iterator[Check]:
+    """Check each `expect` line of a file in turn. The budget's clock starts again for each."""
+    params, budget = with_files_read(params or {}), budget_of(budget)
+    request(solver, Question.ONE, settings)  # a wrong request is an error even if no line needs a solver
+    yield from checks_of(read_source(path), partial(read_beside, path), params, solver, budget, settings)
+
+
+def checks_of(
+    source: Source,
+    read_file: Callable[[str, Span], str],
+    params: Parameters,
+    solver: str,
+    budget: Budget,
+    settings: Settings,
+) -> Iterator[Check]:
+    @lru_cache(maxsize=16)
+    def solve(problem: Problem, question: Question) -> Result:
+        return Model(problem).solve(solver, find=question, budget=budget, **settings)
+
+    admit = lru_cache(maxsize=16)(partial(refuse_slips, budget=budget))
+    budget.restart()
+    module = parse(source, budget.check)
+    lines = [statement for statement in module.statements if isinstance(statement, Expect)]
+    waiting = [line.span for line in lines]
+    counts = {line.span for line in lines if line.settings and line.claim is Claim.SOLUTIONS}
+    budget.restart()
+    try:
+        if not waiting:
+            admit(ground(module, params, budget))  # a model that claims nothing must still be a model
+        for expectation in expectations(module, params, budget, read_file):
+            # A count for other settings says itself how many assignments the author expects to drop out.
+            is_vouched = expectation.span in counts and isinstance(expectation.problem, ConstraintProblem)
+            if not is_vouched:
+                admit(expectation.problem)
+            finding = _finding(expectation, solve, budget)
+            if finding[0] is Verdict.FAILED:
+                admit(expectation.problem)
+            yield Check(waiting.pop(0), *finding)
+            budget.restart()
+            if budget.interrupted:
+                budget.check()
+    except LimitReached as limit:
+        yield from (Check(span, Verdict.SKIPPED, limit.message) for span in waiting)
+
+
+def _finding(line: Expectation, solve: Callable[[Problem, Question], Result], budget: Budget) -> Finding:
+    if line.claim is Claim.STATES:
+        return _states(Model(line.problem).explore(budget=budget), line.value)
+    if line.claim is Claim.SOLUTIONS:
+        return _solutions(solve(line.problem, Question.COUNT), line.value)
+    result = solve(line.problem, Question.ONE)
+    if result.status is Status.UNSOLVABLE:
+        return _PASSED if line.claim is Claim.UNSOLVABLE else (Verdict.FAILED, "The problem is unsolvable.")
+    if line.claim is Claim.COST:
+        assert line.value is not None
+        return _cost(result, line.value, Model(line.problem).maximizes)
+    if result.final is None:
+        return _cannot_tell(result)
+    if line.claim is Claim.UNSOLVABLE:
+        return Verdict.FAILED, "The problem has an answer."
+    assert line.holds is not None
+    if line.holds(result.final.codes):
+        return _PASSED
+    if _is_proved(result):
+        return Verdict.FAILED, "It is false in the answer."
+    return Verdict.SKIPPED, f"It is false in an answer that `{result.solver}` has not proved optimal."
+
+
+def _is_proved(result: Result) -> bool:
+    """Whether the result is the last word: a proof, or a solution where there is no objective."""
+    return result.cost is None if result.status is Status.SOLVED else result.status is not Status.UNKNOWN
+
+
+def _cannot_tell(result: Result) -> Finding:
+    return Verdict.SKIPPED, result.reason or f"`{result.solver}` cannot tell."
+
+
+def _compared(noun: str, found: Amount | None, expected: Amount | None) -> Finding:
+    if found == expected:
+        return _PASSED
+    return Verdict.FAILED, f"The {noun} is {written(found)}, not {written(expected)}."
+
+
+def _cost(result: Result, expected: Amount, maximize: bool) -> Finding:
+    def beats(a: Amount, b: Amount) -> bool:
+        return a > b if maximize else a < b
+
+    cost, bound = result.cost, result.bound
+    if result.status is Status.OPTIMAL:
+        return _compared("optimum", cost, expected)
+    if cost is not None and beats(cost, expected):
+        return Verdict.FAILED, f"An answer of cost {written(cost)} is better than {written(expected)}."
+    if bound is not None and not result.optimal_if and beats(expected, bound):
+        return (
+            Verdict.FAILED,
+            f"No answer is better than {written(bound)}, so none costs {written(expected)}.",
+        )
+    if cost is None:
+        return _cannot_tell(result)
+    found = f"Found cost {written(cost)}{', as expected' if cost == expected else ''}"
+    if result.optimal_if:
+        return Verdict.SKIPPED, f"{found}; it is optimal if {result.optimal_if.rstrip('.')}."
+    return Verdict.SKIPPED, f"{found}, but `{result.solver}` has not proved it optimal."
+
+
+def _solutions(result: Result, expected: Amount | None) -> Finding:
+    if _is_proved(result):
+        return _compared("number of solutions", result.count, expected)
+    if result.status is Status.SOLVED:
+        return Verdict.SKIPPED, f"Counted {result.count}, which `{result.solver}` has not proved optimal."
+    if result.cost is None and expected is not None and (result.count or 0) > expected:
+        return Verdict.FAILED, f"There are at least {result.count} solutions, not {written(expected)}."
+    return _cannot_tell(result)
+
+
+def _states(found: Exploration, expected: Amount | None) -> Finding:
+    if found.complete:
+        return _compared("number of reachable states", found.states, expected)
+    if expected is not None and found.states > expected:
+        return Verdict.FAILED, f"There are at least {found.states} reachable states, not {written(expected)}."
+    return Verdict.SKIPPED, found.reason or "Not every state was visited."

@@ -1,0 +1,58 @@
+"""The cache saves time and can do no harm."""
+
+import os
+import subprocess
+import sys
+
+import pytest
+
+from srch.system import cache
+
+
+@pytest.fixture
+def folder(tmp_path, monkeypatch):
+    monkeypatch.setenv("SRCH_CACHE_DIR", str(tmp_path / "cache"))
+    return tmp_path / "cache"
+
+
+def test_an_entry_is_found_by_its_key_alone(folder):
+    cache.store("table", b"key", b"data")
+    assert cache.load("table", b"key") == b"data"
+    assert cache.load("table", b"other") is None
+
+
+@pytest.mark.parametrize("damage", [lambda data: b"", lambda data: data[:-1], lambda data: data[:-1] + b"?"])
+def test_a_damaged_entry_is_missing(folder, damage):
+    cache.store("table", b"key", b"data")
+    (entry,) = folder.iterdir()
+    entry.write_bytes(damage(entry.read_bytes()))
+    assert cache.load("table", b"key") is None
+
+
+def test_an_unusable_folder_is_no_error(folder):
+    folder.write_text("a file is in the way")
+    cache.store("table", b"key", b"data")
+    assert cache.load("table", b"key") is None
+
+
+def test_the_least_recently_used_entries_make_way(folder, monkeypatch):
+    monkeypatch.setattr(cache, "MOST_BYTES", 5 << 19)
+    data = bytes(1 << 20)
+    cache.store("table", b"old", data)
+    cache.store("table", b"used", data)
+    (folder / "notes.txt").write_bytes(data)
+    for entry in folder.iterdir():
+        os.utime(entry, (1, 1))
+    cache.load("table", b"used")
+    cache.store("table", b"new", data)
+    assert [cache.load("table", key) == data for key in (b"old", b"used", b"new")] == [False, True, True]
+    assert (folder / "notes.txt").exists()
+
+
+def test_only_the_first_parse_needs_lark(folder):
+    script = (
+        "import sys; from srch.errors import Source; from srch.syntax import parse_expression;"
+        "print(parse_expression(Source('e', '42')).value, 'lark' in sys.modules)"
+    )
+    outputs = [subprocess.check_output([sys.executable, "-c", script], text=True).split() for _ in range(2)]
+    assert outputs == [["42", "True"], ["42", "False"]]

@@ -15,6 +15,7 @@ from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.evaluator import AssignmentJudge
 from srch.problem.outcome import Options, Question, Status
+from srch.solvers import SOLVERS
 from srch.system.budget import Budget
 
 span = Domain.between
@@ -22,7 +23,7 @@ const = build.const
 
 
 def solve(problem, question=Question.ONE, budget=None, **options):
-    return cpsat.solve(problem, Options(question, **options), budget or Budget())
+    return SOLVERS["cpsat"].solve(problem, Options(question, **options), budget or Budget())
 
 
 def assert_agrees(problem, note=None):

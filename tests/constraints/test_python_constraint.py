@@ -6,13 +6,13 @@ import pytest
 
 from constraints.random_problems import Generator, brute_force, problem_of
 from random_models import constraint_model
-from srch.constraints import python_constraint
 from srch.constraints.python_constraint import scopes
 from srch.errors import Source
 from srch.ground import ground
 from srch.problem import build
 from srch.problem.evaluator import AssignmentJudge
 from srch.problem.outcome import Options, Question, Status
+from srch.solvers import SOLVERS
 from srch.syntax import parse
 from srch.system.budget import Budget
 
@@ -21,7 +21,7 @@ pytestmark = pytest.mark.usefixtures("one_child")
 
 def solve(text, question=Question.ONE, budget=None):
     problem = ground(parse(Source("test.srch", text)), {}, Budget())
-    outcome = python_constraint.solve(problem, Options(question), budget or Budget())
+    outcome = SOLVERS["python-constraint"].solve(problem, Options(question), budget or Budget())
     for answer in outcome.answers:
         assert AssignmentJudge(problem).replay(answer) == outcome.cost
     return problem, outcome
@@ -34,7 +34,7 @@ def test_random_problems_agree_with_brute_force(make):
         best, solutions = brute_force(problem)
         found = Status.SOLVED if best is None else Status.OPTIMAL
         for question in Question:
-            outcome = python_constraint.solve(problem, Options(question), Budget())
+            outcome = SOLVERS["python-constraint"].solve(problem, Options(question), Budget())
             assert (outcome.status, outcome.cost) == (found if solutions else Status.UNSOLVABLE, best), seed
             assert outcome.count == (None if question is Question.ONE else len(solutions)), seed
             assert set(outcome.answers) <= set(solutions), seed
@@ -48,7 +48,7 @@ def test_computed_variables_change_no_answer(monkeypatch):
         equations = [build.equal(make.random.choice(make.variables), make.number(depth)) for depth in (0, 1)]
         problem = problem_of(make.variables, [*equations[seed % 2 :], *[make.condition(1)][: seed % 3]])
         solutions = brute_force(problem)[1]
-        outcome = python_constraint.solve(problem, Options(Question.COUNT), Budget())
+        outcome = SOLVERS["python-constraint"].solve(problem, Options(Question.COUNT), Budget())
         assert outcome.count == len(solutions) and set(outcome.answers) <= set(solutions), seed
 
 

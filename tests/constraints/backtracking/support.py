@@ -3,10 +3,10 @@ from itertools import product
 
 from constraints.random_problems import assert_answers
 from search.support import running
-from srch.constraints import backtracking
 from srch.errors import Source
 from srch.ground import ground
 from srch.problem.outcome import Options, Question, ValueOrder, VariableOrder
+from srch.solvers import SOLVERS
 from srch.syntax import parse
 from srch.system.budget import Budget
 
@@ -24,9 +24,7 @@ PLAIN, FORWARD, AC3 = VARIANTS[:3]
 def solve(problem, variant=AC3, question=Question.ONE, speed="python", budget=None):
     algorithm, options = variant
     with running(speed):
-        return backtracking.solve(
-            problem, algorithm, options._replace(question=question), budget or Budget(20)
-        )
+        return SOLVERS[algorithm].solve(problem, options._replace(question=question), budget or Budget(20))
 
 
 def assert_agrees(problem, variant, note=None):

@@ -5,9 +5,10 @@ import pytest
 import srch
 from limits.support import DIALS
 from search.support import running
+from srch import native
 from srch.errors import LimitReached, ModelError
 from srch.syntax import parser
-from srch.system import memory, native
+from srch.system import memory
 from srch.system.budget import Budget
 
 

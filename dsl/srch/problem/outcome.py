@@ -75,6 +75,10 @@ class Options(NamedTuple):
     remote: "Remote | None" = None  # a cluster
     memo: dict[str, Any] | None = None  # where a solver may keep work for the same problem with other starts
 
+    def for_worker(self) -> "Options":
+        """Only the question and the user's choices, which are plain data."""
+        return Options(self.question, **{name: getattr(self, name) for name in CHOICES})
+
     def remote_for(self, problem: object) -> "Remote | None":
         """Workers ground the model's text, so they cannot help with a problem that was made from it."""
         return self.remote if self.remote and self.remote.problem is problem else None

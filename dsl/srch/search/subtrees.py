@@ -135,7 +135,7 @@ class SharingDriver(Driver):
     @cached_property
     def _crew(self) -> Crew[Driver]:
         search, formula, problem = self.searcher, self.searcher.formula, self.searcher.problem.original
-        kind, options = type(search), Options(weight=search.options.weight, ties=search.options.ties)
+        kind, options = type(search), search.options.for_worker()
         if remote := search.options.remote_for(problem):
             recipe = (formula.recipe or partial(_declared, formula.name)) if formula else None
             return remote.crew(partial(_hire, kind, options, recipe), _fingerprint(search))

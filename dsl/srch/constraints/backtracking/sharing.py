@@ -107,7 +107,7 @@ def crew_for(
     problem: ConstraintProblem, arc_consistent: bool, options: Options, budget: Budget
 ) -> Crew[Engine]:
     remote = options.remote_for(problem)
-    plain = options._replace(sink=None, remote=None, trace=False)
+    plain = options.for_worker()
     if not remote:
         return Threads(options.threads or 1, budget, partial(Engine, problem, arc_consistent, plain))
     hire = partial(_hire, arc_consistent, plain)

@@ -92,10 +92,10 @@ def _definition(function: Callable[..., Any]) -> ast.FunctionDef:
     return tree
 
 
-@cache
 def is_final(kind: type, name: str) -> bool:
     """Whether an attribute is a property, or is declared `Final` or `ClassVar`."""
-    declared = " ".join(str(getattr(each, "__annotations__", {}).get(name)) for each in kind.__mro__)
+    annotations = (getattr(each, "__annotations__", {}) for each in kind.__mro__)
+    declared = " ".join(str(each[name]) for each in annotations if name in each)
     return isinstance(getattr(kind, name, None), property) or "Final" in declared or "ClassVar" in declared
 
 

@@ -1,6 +1,7 @@
 """A row of the table of solvers, and all that follows from one."""
 
 from collections.abc import Mapping
+from dataclasses import dataclass
 from enum import StrEnum
 from pkgutil import resolve_name
 from typing import NamedTuple
@@ -21,7 +22,8 @@ class Proves(StrEnum):
     NOTHING = "only that its answer is valid"
 
 
-class Code(NamedTuple):
+@dataclass(frozen=True)
+class Code:
     """Where a solver lies, as `module:name`. It is imported only to be run, since that can take a second."""
 
     function: str  # of a problem, the options and a budget; it gives an Outcome

@@ -6,8 +6,9 @@ from srch.errors import LimitReached
 from srch.native import inline
 from srch.native.chance import Chance
 from srch.problem.initial import initial_states, random_initial_state
-from srch.problem.trace import Fate
+from srch.problem.trace import Fate, SearchTrace
 from srch.search.records.nodes import NONE
+from srch.search.records.observer import Observer
 from srch.search.records.space import Child
 from srch.search.searchers.searcher import ENDED, PAUSED, RESTART
 from srch.search.searchers.walker import Walker
@@ -81,6 +82,10 @@ class HillClimbing(Walker):
 
     def stats(self) -> dict[str, int]:
         return super().stats() | {"restarts": max(0, self.restarts)}
+
+    def finish_trace(self, trace: SearchTrace, observer: Observer) -> None:
+        if self.restarts:
+            trace.note = "A restart from the same state begins with random steps, one more each time."
 
     def shortfall(self) -> LimitReached | None:
         if self.goal != NONE:

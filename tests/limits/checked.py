@@ -12,7 +12,7 @@ import pytest
 
 from srch import native
 from srch.native import jit, translate
-from srch.native.arrays import Column
+from srch.native.arrays import GrowingArray
 from srch.native.program import address
 from srch.system.paths import forcing
 
@@ -41,7 +41,7 @@ def checked():
 
         def element(self, array, index):
             base, at = self.value(array), self.integer(index)
-            base = self.dynamic(self.attribute(base, "cells") if isinstance(base, Column) else base)
+            base = self.dynamic(self.attribute(base, "cells") if isinstance(base, GrowingArray) else base)
             places.append(f"{self.scope.function.__qualname__}: {ast.unparse(array)}[{ast.unparse(index)}]")
             length = self.emit(f"load i64, ptr {self.emit(f'getelementptr i64, ptr {base.operand}, i64 1')}")
             self.leave_if(self.emit(f"icmp uge i64 {at}, {length}"), f"store i64 {len(places) - 1}, {flag}")

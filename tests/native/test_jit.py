@@ -22,7 +22,7 @@ from srch.native import (
     wrap,
     zeros,
 )
-from srch.native.arrays import Column
+from srch.native.arrays import GrowingArray
 from srch.native.jit import Compiled
 from srch.native.program import TranslationError
 from srch.system.budget import Budget
@@ -176,7 +176,7 @@ print((in_use_after([*range(6, 22), *range(1, 9, 2)]) - before) // 20)
 
 class Evens:
     def __init__(self):
-        self.cells = Column(native.I64)
+        self.cells = GrowingArray(native.I64)
         self.cells.widen(8, Budget())
         self.total = 0
 

@@ -10,7 +10,7 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from srch.constraints import backtracking
-from srch.constraints.backtracking.run import Run
+from srch.constraints.backtracking.run import BacktrackingRun
 from srch.problem import build
 from srch.problem.expr import Circuit, Path
 from srch.problem.outcome import Answer, Options, Outcome, Question, Status
@@ -39,7 +39,7 @@ def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outco
 def _ac3_then_cpsat(problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
     once = _Once(options.sink) if options.sink else None
     options = options._replace(sink=once)
-    run = Run(problem, "ac3", options, budget)
+    run = BacktrackingRun(problem, "ac3", options, budget)
     run.outcome.solver = "ac3"
     if (not problem.objective or _is_small(problem)) and _settles(run):
         return run.outcome
@@ -96,7 +96,7 @@ def _is_small(problem: ConstraintProblem) -> bool:
     return sum(min(math.log2(var.domain.size), _BITS_OF_A_RANGE) for var in problem.variables) <= _MOST_BITS
 
 
-def _settles(run: Run) -> bool:
+def _settles(run: BacktrackingRun) -> bool:
     """Run the built-in solver for as long as it earns more effort. Says whether the run is over."""
     effort = _EFFORT + _EFFORT_FOR_A_VARIABLE * len(run.problem.variables)
     while not run.advance(effort):

@@ -5,7 +5,7 @@ from typing import cast
 
 from srch.analysis.effort import Effort
 from srch.analysis.obstacles import find_obstacle
-from srch.constraints.backtracking.run import Run
+from srch.constraints.backtracking.run import BacktrackingRun
 from srch.errors import LimitReached
 from srch.problem import build
 from srch.problem.expr import Expr, Var, postorder, variables_of
@@ -85,7 +85,9 @@ class Oracle:
         part = ConstraintProblem(tuple(own.values()), (), 0, self.problem.show, parts, None)
         if find_obstacle(part, exprs, Effort(_ARGUING, self.budget.check)):
             return Status.UNSOLVABLE, []
-        run = Run(part, "ac3", Options(variable_order=VariableOrder.DECLARED if first else None), self.budget)
+        run = BacktrackingRun(
+            part, "ac3", Options(variable_order=VariableOrder.DECLARED if first else None), self.budget
+        )
         run.advance(min(self.left, self.effort_for_a_test))
         self.left -= run.work
         if run.outcome.stop:

@@ -6,7 +6,7 @@ module holds what such code may use, and imports nothing heavy.
 Values
     Integers are 64 bits wide and wrap natively. Code that can pass 64 bits calls `wrap` before the result
     is stored, compared, divided or shifted right, so that Python agrees. Shift counts lie in 0..63.
-    Arrays are the memoryviews that `zeros` makes, or `arrays.Column`s, which can grow. Native indexing is
+    Arrays are the memoryviews that `zeros` makes, or `arrays.GrowingArray`s. Native indexing is
     unchecked, and never negative.
     Any other object is *static*: it is known when translating, and code is specialised for it.
 

@@ -35,7 +35,7 @@ def with_room(old: Array, length: int, budget: Budget) -> Array:
     return widened(old, length, budget)
 
 
-class Column:
+class GrowingArray:
     """An array that keeps its identity as it grows, so that several records can share it."""
 
     def __init__(self, element: Element) -> None:

@@ -7,7 +7,7 @@ from types import MethodType
 from typing import Any, NamedTuple
 
 from srch import native
-from srch.native.arrays import Column
+from srch.native.arrays import GrowingArray
 from srch.native.program import (
     FRAME,
     FRAME_ALIAS,
@@ -428,7 +428,7 @@ class _Function:
     def element(self, array: ast.expr, index: ast.expr) -> tuple[str, str, str]:
         """An element's address, its format and its LLVM type."""
         base = self.value(array)
-        base = self.dynamic(self.attribute(base, "cells") if isinstance(base, Column) else base)
+        base = self.dynamic(self.attribute(base, "cells") if isinstance(base, GrowingArray) else base)
         if not isinstance(base, Dynamic) or not base.element:
             raise self.refuse(array)
         kind = f"i{8 * native.BYTES[base.element]}"

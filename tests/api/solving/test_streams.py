@@ -106,9 +106,9 @@ def test_no_solution_comes_twice_when_auto_changes_solver(gallery, monkeypatch):
 
 
 def test_a_wrong_answer_is_never_handed_on(monkeypatch):
-    from srch.constraints.backtracking.engine import Engine
+    from srch.constraints.backtracking.driver import BacktrackingDriver
 
-    monkeypatch.setattr(Engine, "solution", lambda _: (2, 1))
+    monkeypatch.setattr(BacktrackingDriver, "solution", lambda _: (2, 1))
     with pytest.raises(srch.InternalError):
         next(srch.loads("var x, y: 1..3  constraint x < y").solutions("ac3"))
 

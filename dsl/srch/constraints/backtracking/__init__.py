@@ -1,20 +1,20 @@
 """The built-in constraint solver: backtracking, alone or with forward checking or arc consistency.
 
-    flat.Model ─ propagators ─▶ Network ─▶ Store ◀─ Search ◀─ Engine ◀─ Run
+    flat.Model ─ propagators ─▶ ConstraintNetwork ─▶ DomainStore ◀─ Search ◀─ driver ◀─ run
 
 The model becomes tables, and one engine in restricted Python reads them, so the time to compile does not
 grow with the model. `store` has the domains, `search` the choices, `ordering` and `warnsdorff` their order.
 `sharing` splits a search among workers, and `recording` traces one.
 """
 
-from srch.constraints.backtracking.run import Run
+from srch.constraints.backtracking.run import BacktrackingRun
 from srch.problem.outcome import Options, Outcome
 from srch.problem.problem import ConstraintProblem
 from srch.system.budget import Budget
 
 
 def solve(problem: ConstraintProblem, algorithm: str, options: Options, budget: Budget) -> Outcome:
-    run = Run(problem, algorithm, options, budget)
+    run = BacktrackingRun(problem, algorithm, options, budget)
     run.advance()
     return run.outcome
 

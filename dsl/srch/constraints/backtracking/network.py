@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterable, Sequence
 from typing import NamedTuple, cast
 
 from srch.constraints.backtracking import store
-from srch.constraints.backtracking.store import NOTHING, ONE, QUICK, SLOW, WORD, Store
+from srch.constraints.backtracking.store import NOTHING, ONE, QUICK, SLOW, WORD, DomainStore
 from srch.constraints.flat import Linear, Literal, Model
 from srch.native import I64, Array, zeros
 from srch.problem.domain import Domain
 from srch.system.budget import Budget
 
-Propagate = Callable[[Store, int], None]  # takes the address of the bounds of its sections
+Propagate = Callable[[DomainStore, int], None]  # takes the address of the bounds of its sections
 
 _LONGEST_LISTED = 8192
 _ALWAYS_LISTED = 64
@@ -21,13 +21,13 @@ _FEWEST_IN_A_PART = 8
 _NATIVE_LIMIT = 2**60  # propagators add a few such numbers together
 
 
-class View(NamedTuple):
+class OffsetView(NamedTuple):
     variable: int
     offset: int = 0
 
 
-class Network:
-    """Grows as lists, and is then frozen into a Store. A variable is the address of its cells."""
+class ConstraintNetwork:
+    """Grows as lists, and is then frozen into a DomainStore. A variable is the address of its cells."""
 
     def __init__(self, model: Model, budget: Budget, arc_consistent: bool) -> None:
         self.budget = budget
@@ -64,15 +64,17 @@ class Network:
     def terms(self, linear: Linear) -> list[tuple[int, int]]:
         return [(self.variables[variable], weight) for variable, weight in linear.terms]
 
-    def literal(self, literal: Literal) -> View:
+    def literal(self, literal: Literal) -> OffsetView:
         """A view that is 0 exactly when the literal holds."""
-        return View(self.variables[literal], -1) if literal >= 0 else View(self.variables[~literal])
+        return (
+            OffsetView(self.variables[literal], -1) if literal >= 0 else OffsetView(self.variables[~literal])
+        )
 
-    def bounds(self, view: View) -> tuple[int, int]:
+    def bounds(self, view: OffsetView) -> tuple[int, int]:
         domain = self.domains[view.variable]
         return domain.lo + view.offset, domain.hi + view.offset
 
-    def magnitude(self, view: View) -> int:
+    def magnitude(self, view: OffsetView) -> int:
         return max(map(abs, self.bounds(view)))
 
     def expect(self, magnitude: int) -> None:
@@ -116,14 +118,14 @@ class Network:
         ]
         return parts[0] if len(parts) == 1 else self.post(_fan_out, parts, cost=_QUICKEST + len(parts))
 
-    def watch(self, propagator: int, views: Iterable[View], events: int) -> None:
+    def watch(self, propagator: int, views: Iterable[OffsetView], events: int) -> None:
         for variable, _ in views:
             if self.domains[variable].size > 1:
                 self._watchers[variable].append((propagator, events))
             if events & (store.CHANGED | store.FIXED):
                 self.by_value.add(variable)
 
-    def freeze(self) -> tuple[Store, list[Propagate], bool]:
+    def freeze(self) -> tuple[DomainStore, list[Propagate], bool]:
         """The store, the function for each KIND, and whether all numbers fit machine code."""
         kinds = sorted(set(self.propagators.values()), key=lambda function: function.__name__)
         for propagator, propagate in self.propagators.items():
@@ -144,7 +146,7 @@ class Network:
         size = len(self.cells)
         self.budget.reserve(8 * (len(self.code) + 2 * size))
         code, cells = (_packed(each) if native else cast(Array, each) for each in (self.code, self.cells))
-        return Store(code, cells, blank(size, native), blank(0, native)), kinds, native
+        return DomainStore(code, cells, blank(size, native), blank(0, native)), kinds, native
 
     def _file_watchers(self, variable: int) -> None:
         watchers = self._watchers[variable]
@@ -155,7 +157,7 @@ class Network:
         self.cells[variable + store.END] = len(self.code)
 
 
-def _fan_out(store: Store, at: int) -> None:
+def _fan_out(store: DomainStore, at: int) -> None:
     for part in range(store.code[at], store.code[at + 1]):
         store.enqueue(store.code[part])
 

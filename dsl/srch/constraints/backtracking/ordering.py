@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 from srch.constraints import flat
 from srch.constraints.backtracking import store as fields
-from srch.constraints.backtracking.network import Network, joined
-from srch.constraints.backtracking.propagators.tour import Layout
-from srch.constraints.backtracking.store import AWAKE, BLAME, MODE, SIZE, Store
+from srch.constraints.backtracking.network import ConstraintNetwork, joined
+from srch.constraints.backtracking.propagators.tour import TourLayout
+from srch.constraints.backtracking.store import AWAKE, BLAME, MODE, SIZE, DomainStore
 from srch.native import inline
 from srch.problem import expr as ir
 from srch.problem.outcome import VariableOrder
@@ -32,7 +32,9 @@ class Branches:
     Helpers follow from the user's variables, and propagation nearly always fixes them.
     """
 
-    def __init__(self, network: Network, problem: ConstraintProblem, mode: int, halving: bool) -> None:
+    def __init__(
+        self, network: ConstraintNetwork, problem: ConstraintProblem, mode: int, halving: bool
+    ) -> None:
         self.network = network
         self._lists: dict[object, tuple[int, int]] = {}
         self.users: dict[ir.Var, int] = {}
@@ -79,7 +81,7 @@ class Branches:
 
 
 @inline
-def is_open(store: Store, branch: int) -> int:
+def is_open(store: DomainStore, branch: int) -> int:
     variable = store.code[branch]
     return store.cells[variable + SIZE] > 1 or store.cells[variable + MODE] != AWAKE
 
@@ -87,13 +89,13 @@ def is_open(store: Store, branch: int) -> int:
 class Ordering:
     """The declared order. Its subclasses pick among the user's open variables by their own rule."""
 
-    def __init__(self, network: Network, branches: Branches) -> None:
+    def __init__(self, network: ConstraintNetwork, branches: Branches) -> None:
         self.cursor = network.reserve([branches.first])  # no branch before this one is open
         self.helpers = branches.helpers
         self.stop = branches.stop
 
     @inline
-    def next_branch(self, store: Store) -> int:
+    def next_branch(self, store: DomainStore) -> int:
         """0 if nothing is open."""
         branch = store.cells[self.cursor]
         while branch < self.stop and not is_open(store, branch):
@@ -104,7 +106,7 @@ class Ordering:
         return branch if branch < self.stop else 0
 
     @inline
-    def best(self, store: Store, first: int) -> int:
+    def best(self, store: DomainStore, first: int) -> int:
         return first
 
 
@@ -112,7 +114,7 @@ class MostConstrained(Ordering):
     """The fewest values left, for each failure that the variable is blamed for."""
 
     @inline
-    def best(self, store: Store, first: int) -> int:
+    def best(self, store: DomainStore, first: int) -> int:
         stop = self.helpers if self.helpers - first <= BRANCH * _MOST_SCANNED else first + BRANCH * _WINDOW
         store.work += (stop - first) >> 2
         best = first
@@ -130,12 +132,14 @@ class MostConstrained(Ordering):
 class Degree(Ordering):
     """The most constraints with other open variables; one on k variables counts as k - 1 for each."""
 
-    def __init__(self, network: Network, branches: Branches, scopes: Sequence[Sequence[int]]) -> None:
+    def __init__(
+        self, network: ConstraintNetwork, branches: Branches, scopes: Sequence[Sequence[int]]
+    ) -> None:
         super().__init__(network, branches)
         self.scopes = network.write(joined([len(scope), *scope] for scope in scopes))
         self.scopes_end = len(network.code)
 
-    def best(self, store: Store, first: int) -> int:
+    def best(self, store: DomainStore, first: int) -> int:
         code = store.code
         store.work += self.scopes_end - self.scopes + self.helpers - first
         for branch in range(first, self.helpers, BRANCH):
@@ -158,7 +162,7 @@ class Degree(Ordering):
 
 
 def ordering_for(
-    order: VariableOrder, problem: ConstraintProblem, branches: Branches, tours: Sequence[Layout]
+    order: VariableOrder, problem: ConstraintProblem, branches: Branches, tours: Sequence[TourLayout]
 ) -> Ordering:
     network = branches.network
     if order is not VariableOrder.DEGREE:

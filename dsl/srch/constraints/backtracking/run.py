@@ -1,4 +1,4 @@
-"""Turns the engine's solutions into an answer to the question: branch and bound, counting and listing."""
+"""Turns the driver's solutions into an answer to the question: branch and bound, counting and listing."""
 
 import sys
 from collections import Counter
@@ -7,7 +7,7 @@ from contextlib import closing
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from srch.constraints.backtracking.engine import Engine
+from srch.constraints.backtracking.driver import BacktrackingDriver
 from srch.constraints.backtracking.search import EXHAUSTED, FOUND
 from srch.errors import LimitReached, OutOfMemory
 from srch.problem.outcome import Options, Outcome, Question
@@ -23,7 +23,7 @@ _ON_THE_HEELS = 4  # at most this many times the assignments that the first solu
 _SHARED_AFTER = 5_000_000  # work done alone, before a run whose effort is not limited calls in a crew
 
 
-class Run:
+class BacktrackingRun:
     """Keeps `outcome` true at every moment, since the budget or the caller may end the run at any."""
 
     def __init__(self, problem: ConstraintProblem, algorithm: str, options: Options, budget: Budget) -> None:
@@ -56,34 +56,34 @@ class Run:
         return True
 
     def _solve(self) -> Iterator[bool]:
-        engine = Engine(self.problem, self._arc_consistent, self.options, self.budget)
-        outcome, ceiling = self.outcome, engine.highest_cost
+        driver = BacktrackingDriver(self.problem, self._arc_consistent, self.options, self.budget)
+        outcome, ceiling = self.outcome, driver.highest_cost
         if self.options.trace:
-            outcome.trace = engine.record(self.algorithm, self.problem)
+            outcome.trace = driver.record(self.algorithm, self.problem)
         if self.problem.objective:
-            yield from self._optimize(engine)
+            yield from self._optimize(driver)
         if outcome.cost is not None:
             ceiling = self.problem.sign * outcome.cost
         if not self.problem.objective or (outcome.answers and self.options.counting):
-            yield from self._enumerate(engine, ceiling)
+            yield from self._enumerate(driver, ceiling)
         outcome.is_exhaustive = self.options.counting or not outcome.answers
 
-    def _optimize(self, engine: Engine) -> Iterator[bool]:
+    def _optimize(self, driver: BacktrackingDriver) -> Iterator[bool]:
         """Branch and bound, on the minimized cost: no solution costs less than `floor`, and one costs `best`.
 
         A long streak of quick improvements may be creeping down a wide range, so the gain that is demanded
         then doubles each time. If that demand fails, the search starts again on the costs that it skipped.
         """
-        search, outcome = engine.search, self.outcome
-        floor = search.floor = engine.store.lo(search.cost)
-        best = engine.highest_cost + 1
+        search, outcome = driver.search, self.outcome
+        floor = search.floor = driver.store.lo(search.cost)
+        best = driver.highest_cost + 1
         descent = 0  # the assignments that one solution takes, judged by the first
         while floor < best:
-            engine.start(best - 1)
+            driver.start(best - 1)
             streak, before = 0, search.assignments
-            while floor < best and (yield from self._next_solution(engine)):
-                best, floor = engine.store.lo(search.cost), max(floor, search.floor)
-                outcome.answers, outcome.cost = [engine.solution()], self.problem.sign * best
+            while floor < best and (yield from self._next_solution(driver)):
+                best, floor = driver.store.lo(search.cost), max(floor, search.floor)
+                outcome.answers, outcome.cost = [driver.solution()], self.problem.sign * best
                 outcome.bound = self.problem.sign * min(floor, best)
                 descent = descent or search.assignments + len(self.problem.variables)
                 streak = streak + 1 if search.assignments - before <= _ON_THE_HEELS * descent else 0
@@ -94,58 +94,60 @@ class Run:
             floor = min(best, search.ceiling + 1)
             outcome.bound = self.problem.sign * floor if outcome.answers else None
 
-    def _enumerate(self, engine: Engine, ceiling: int) -> Iterator[bool]:
-        search, outcome = engine.search, self.outcome
-        engine.start(ceiling)
+    def _enumerate(self, driver: BacktrackingDriver, ceiling: int) -> Iterator[bool]:
+        search, outcome = driver.search, self.outcome
+        driver.start(ceiling)
         search.solutions = 0
-        while (yield from self._next_solution(engine, counting=self.options.counting)):
+        while (yield from self._next_solution(driver, counting=self.options.counting)):
             if search.solutions == 1:
                 outcome.answers = []  # an optimum found before comes again
-            outcome.add(engine.solution(), self.options)
+            outcome.add(driver.solution(), self.options)
             if not self.options.counting:
                 return
             search.reporting = int(self.options.question is Question.ALL)
 
-    def _next_solution(self, engine: Engine, counting: bool = False) -> Generator[bool, None, bool]:
+    def _next_solution(
+        self, driver: BacktrackingDriver, counting: bool = False
+    ) -> Generator[bool, None, bool]:
         """Search on, and return whether a solution was found. Yields whenever the effort is spent."""
         outcome = self.outcome
         while True:
-            while engine.store.work >= self._effort:
+            while driver.store.work >= self._effort:
                 yield False
-            is_due = self._effort == sys.maxsize and engine.store.work >= threshold(_SHARED_AFTER, split=0)
+            is_due = self._effort == sys.maxsize and driver.store.work >= threshold(_SHARED_AFTER, split=0)
             if is_due and self.may_share and (counting or self._is_remote):
-                self._finish_together(engine, self.options.question if counting else Question.ONE)
+                self._finish_together(driver, self.options.question if counting else Question.ONE)
                 return False
-            signal = engine.advance(self._effort - engine.store.work)
-            outcome.stats, self.work = self._stats(engine), engine.store.work
+            signal = driver.advance(self._effort - driver.store.work)
+            outcome.stats, self.work = self._stats(driver), driver.store.work
             if counting:
-                self.found = engine.search.solutions
-                outcome.count = self.found * engine.model.multiplicity
+                self.found = driver.search.solutions
+                outcome.count = self.found * driver.model.multiplicity
             if signal in (FOUND, EXHAUSTED):
                 return signal == FOUND
             self.options.watch(outcome)
 
-    def _stats(self, engine: Engine) -> dict[str, int]:
-        return {name: count + self._shared_stats[name] for name, count in engine.stats().items()}
+    def _stats(self, driver: BacktrackingDriver) -> dict[str, int]:
+        return {name: count + self._shared_stats[name] for name, count in driver.stats().items()}
 
     @cached_property
-    def _crew(self) -> "Crew[Engine]":
+    def _crew(self) -> "Crew[BacktrackingDriver]":
         from srch.constraints.backtracking.sharing import crew_for
 
         return crew_for(self.problem, self._arc_consistent, self.options, self.budget)
 
-    def _finish_together(self, engine: Engine, question: Question) -> None:
-        """Hand what is left of the engine's search to a crew, and take in all that it finds."""
+    def _finish_together(self, driver: BacktrackingDriver, question: Question) -> None:
+        """Hand what is left of the driver's search to a crew, and take in all that it finds."""
         from srch.constraints.backtracking.sharing import Part, tallies
 
-        search, outcome = engine.search, self.outcome
+        search, outcome = driver.search, self.outcome
         whole = Part(search.untried(), search.ceiling, question, self._crew.turn)
         with closing(tallies(self._crew, whole)) as parts:
             for part in parts:
                 self._shared_stats.update(part.stats)
-                outcome.stats = self._stats(engine)
+                outcome.stats = self._stats(driver)
                 if question is not Question.ONE:
-                    self._take(part.solutions, part.found, engine.model.multiplicity)
+                    self._take(part.solutions, part.found, driver.model.multiplicity)
                 elif part.solutions and part.ceiling < search.ceiling:
                     outcome.answers, search.ceiling = [*part.solutions], part.ceiling
                     if self.problem.objective:

@@ -20,7 +20,7 @@ from srch.constraints.backtracking.store import (
     NOTHING,
     SECTIONS,
     ZERO,
-    Store,
+    DomainStore,
 )
 from srch.constraints.backtracking.warnsdorff import Warnsdorff
 from srch.native import inline
@@ -75,7 +75,7 @@ class Dispatch:
         self.rest = Dispatch(kinds, kind + 1) if kind + 1 < len(kinds) else None
 
     @inline
-    def run(self, store: Store, kind: int, at: int) -> None:
+    def run(self, store: DomainStore, kind: int, at: int) -> None:
         if not self.rest or kind == self.kind:
             self.propagate(store, at)
         else:
@@ -86,7 +86,12 @@ class Search:
     probing: Final[bool]
 
     def __init__(
-        self, store: Store, kinds: Sequence[Propagate], branches: Branches, strategy: Strategy, native: bool
+        self,
+        store: DomainStore,
+        kinds: Sequence[Propagate],
+        branches: Branches,
+        strategy: Strategy,
+        native: bool,
     ) -> None:
         self.store = store
         self.dispatch = Dispatch(kinds) if kinds else None

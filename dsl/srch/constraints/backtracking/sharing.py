@@ -12,7 +12,7 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
-from srch.constraints.backtracking.engine import Engine
+from srch.constraints.backtracking.driver import BacktrackingDriver
 from srch.constraints.backtracking.search import EXHAUSTED, FOUND, Prefix
 from srch.problem.domain import INT_MAX
 from srch.problem.outcome import Options, Question
@@ -26,7 +26,7 @@ _SHALLOW = 32  # choices; a deeper search leaves more prefixes to replay, so its
 
 
 class Part(NamedTuple):
-    """Plain data: all that an engine for the same problem and options needs to do a part."""
+    """Plain data: all that an driver for the same problem and options needs to do a part."""
 
     prefixes: list[Prefix]
     ceiling: int
@@ -42,15 +42,15 @@ class Tally(NamedTuple):
     stats: dict[str, int]
 
 
-def search_part(engine: Engine, part: Part) -> Tally:
-    search, before, began = engine.search, engine.stats(), time.monotonic()
+def search_part(driver: BacktrackingDriver, part: Part) -> Tally:
+    search, before, began = driver.search, driver.stats(), time.monotonic()
     search.solutions, search.reporting, search.ceiling = 0, 1, part.ceiling
     search.most_backtracks = INT_MAX  # to start again would be to count again
     solutions: list[State] = []
     rest = part.prefixes[::-1]
 
     def turn_is_over(depth: int) -> bool:
-        if solutions and (part.question is Question.ONE and engine.model.objective is None):
+        if solutions and (part.question is Question.ONE and driver.model.objective is None):
             return True
         if len(solutions) > 1 and len(solutions) * len(solutions[0]) >= _MOST_LISTED:
             return True
@@ -60,29 +60,29 @@ def search_part(engine: Engine, part: Part) -> Tally:
     while rest:
         prefix = rest.pop()
         search.confine(prefix)
-        engine.start(search.ceiling)
-        while (signal := engine.advance(sys.maxsize)) != EXHAUSTED:
+        driver.start(search.ceiling)
+        while (signal := driver.advance(sys.maxsize)) != EXHAUSTED:
             if signal == FOUND:
-                _note(engine, part.question, solutions)
+                _note(driver, part.question, solutions)
             if (signal == FOUND or search.depth() > len(prefix)) and turn_is_over(search.depth()):
                 rest += search.untried()[::-1]
                 break
         if turn_is_over(search.depth()):
             break
-    stats = {name: count - before[name] for name, count in engine.stats().items()}
+    stats = {name: count - before[name] for name, count in driver.stats().items()}
     return Tally(search.solutions, solutions, search.ceiling, rest[::-1], stats)
 
 
-def _note(engine: Engine, question: Question, solutions: list[State]) -> None:
-    search = engine.search
+def _note(driver: BacktrackingDriver, question: Question, solutions: list[State]) -> None:
+    search = driver.search
     if question is Question.ONE:
         solutions.clear()
-        search.ceiling = engine.store.lo(search.cost) - 1
-    solutions.append(engine.solution())
+        search.ceiling = driver.store.lo(search.cost) - 1
+    solutions.append(driver.solution())
     search.reporting = int(question is not Question.COUNT)
 
 
-def tallies(crew: Crew[Engine], whole: Part) -> Generator[Tally, None, None]:
+def tallies(crew: Crew[BacktrackingDriver], whole: Part) -> Generator[Tally, None, None]:
     """The tally of each part, as it ends. The parts share no solution, and together they cover the whole."""
     ceiling = whole.ceiling
     waiting = _dealt(whole.prefixes, _PIECES * _PIECES * crew.size)
@@ -105,18 +105,20 @@ def _dealt(prefixes: list[Prefix], hands: int) -> list[list[Prefix]]:
 
 def crew_for(
     problem: ConstraintProblem, arc_consistent: bool, options: Options, budget: Budget
-) -> Crew[Engine]:
+) -> Crew[BacktrackingDriver]:
     remote = options.remote_for(problem)
     plain = options.for_worker()
     if not remote:
-        return Threads(options.threads or 1, budget, partial(Engine, problem, arc_consistent, plain))
+        return Threads(
+            options.threads or 1, budget, partial(BacktrackingDriver, problem, arc_consistent, plain)
+        )
     hire = partial(_hire, arc_consistent, plain)
     return remote.crew(hire, hire(problem, budget)[1])
 
 
 def _hire(
     arc_consistent: bool, options: Options, problem: ConstraintProblem, budget: Budget
-) -> tuple[Engine, str]:
+) -> tuple[BacktrackingDriver, str]:
     """A prefix names variables by address, so it means the same only where the tables are the same."""
-    engine = Engine(problem, arc_consistent, options, budget)
-    return engine, fingerprint_of((list(engine.store.code), list(engine.store.cells)))
+    driver = BacktrackingDriver(problem, arc_consistent, options, budget)
+    return driver, fingerprint_of((list(driver.store.code), list(driver.store.cells)))

@@ -53,7 +53,7 @@ ONE = 1  # the variable that is always 1
 WORD = 0xFFFFFFFF  # half a cell, so that no shift reaches the sign
 
 
-class Store:
+class DomainStore:
     def __init__(self, code: Array, cells: Array, stamps: Array, trail: Array) -> None:
         self.code = code
         self.cells = cells

@@ -7,7 +7,7 @@ still to be visited stay in one piece in the middle. Each restart breaks ties in
 from collections.abc import Callable, Sequence
 from random import Random
 
-from srch.constraints.backtracking.network import Network
+from srch.constraints.backtracking.network import ConstraintNetwork
 from srch.constraints.backtracking.ordering import Branches, is_open
 from srch.constraints.backtracking.propagators.tour import (
     ARC,
@@ -19,16 +19,16 @@ from srch.constraints.backtracking.propagators.tour import (
     OUT,
     STATE,
     VALUE,
-    Layout,
+    TourLayout,
 )
-from srch.constraints.backtracking.store import Store
+from srch.constraints.backtracking.store import DomainStore
 from srch.native import inline
 
 _LANDMARKS = 8
 
 
 class Warnsdorff:
-    def __init__(self, network: Network, branches: Branches, layout: Layout) -> None:
+    def __init__(self, network: ConstraintNetwork, branches: Branches, layout: TourLayout) -> None:
         count = len(layout.nodes)
         anchor = count - 1 if layout.is_path else min(range(count), key=lambda node: len(layout.heads[node]))
         self.tip = network.reserve([layout.nodes[anchor]])
@@ -42,7 +42,7 @@ class Warnsdorff:
         self._origin = layout.heads[anchor][0] if layout.is_path else anchor
         self.ranks = network.write(_ranks(_remoteness(self._neighbours, network.budget.check)))
 
-    def break_ties_anew(self, store: Store, attempt: int) -> None:
+    def break_ties_anew(self, store: DomainStore, attempt: int) -> None:
         """Prefer the nodes far from the start, then those near it, then the same for other nodes."""
         source = self._origin if attempt <= 2 else Random(attempt).randrange(len(self._neighbours))
         sign = 1 if attempt % 2 else -1
@@ -51,7 +51,7 @@ class Warnsdorff:
             store.code[at] = rank
 
     @inline
-    def next_branch(self, store: Store) -> int:
+    def next_branch(self, store: DomainStore) -> int:
         """The branch at the end of the chain; 0 if there is none to take there."""
         cells = store.cells
         node = cells[self.tip]
@@ -62,7 +62,7 @@ class Warnsdorff:
         return branch if branch and is_open(store, branch) else 0
 
     @inline
-    def score(self, store: Store, value: int) -> int:
+    def score(self, store: DomainStore, value: int) -> int:
         """Of a value of that branch; the lowest goes first."""
         code = store.code
         tip = store.cells[self.tip]

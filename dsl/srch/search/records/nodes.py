@@ -4,7 +4,7 @@ from typing import Final
 
 from srch.errors import OutOfMemory
 from srch.native import I32, I64, U8, U32, Array, Element, inline, prefetch, shift_right, wrap, zeros
-from srch.native.arrays import Column, widened
+from srch.native.arrays import GrowingArray, widened
 from srch.problem.outcome import Plan
 from srch.problem.problem import State
 from srch.search.compiled.problem import CompiledProblem
@@ -64,12 +64,12 @@ class Nodes:
         self.bitmap = zeros(U8, 0)
         self.uses_bitmap = 0
         self.reindexed_at_once = threshold(_REINDEXED_AT_ONCE, large=7)
-        self._columns: list[Column] = []
+        self._columns: list[GrowingArray] = []
         self.indexed = 0  # after growing, the nodes from here on are yet to be entered in the table
 
-    def column(self, element: Element) -> Column:
+    def column(self, element: Element) -> GrowingArray:
         """A new array with a cell for each node, which grows as the nodes do."""
-        self._columns.append(column := Column(element))
+        self._columns.append(column := GrowingArray(element))
         column.widen(self.capacity, self.problem.budget)
         return column
 

@@ -5,7 +5,7 @@ and `child.node` and `child.g` are set.
 """
 
 from srch.native import I32, I64, inline
-from srch.native.arrays import Column
+from srch.native.arrays import GrowingArray
 from srch.problem.domain import INT_MAX
 from srch.problem.trace import Fate
 from srch.search.records.nodes import NONE, Nodes
@@ -107,7 +107,7 @@ class CountedPaths(FirstPaths):
 class DeepestPaths(CountedPaths):
     """Until a state is expanded, it takes the deepest path to it, as depth-first search would."""
 
-    def __init__(self, nodes: Nodes, closed: Column) -> None:
+    def __init__(self, nodes: Nodes, closed: GrowingArray) -> None:
         super().__init__(nodes)
         self.closed = closed
 

@@ -8,7 +8,7 @@ from heapq import heappop, heappush
 from typing import Final
 
 from srch.native import I32, Array, inline
-from srch.native.arrays import Column
+from srch.native.arrays import GrowingArray
 from srch.problem.names import state_name
 from srch.problem.outcome import Ties
 from srch.problem.problem import PlanningProblem, State
@@ -35,7 +35,7 @@ class ByAge:
     def __init__(self, nodes: Nodes, ties: Ties) -> None:
         self.heap = Heap(nodes.problem.budget)  # of each entry's age times the sign
         self.sign = 1 if ties is Ties.FIRST else -1
-        self.node = Column(I32)  # of each entry, by age
+        self.node = GrowingArray(I32)  # of each entry, by age
         self.pushed = self.size = 0
 
     def grow(self, room: int) -> None:

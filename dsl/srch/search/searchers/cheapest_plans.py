@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 
 from srch.native import I64, inline
-from srch.native.arrays import Column
+from srch.native.arrays import GrowingArray
 from srch.search.records.nodes import NONE, Nodes
 from srch.search.records.observer import Observer
 from srch.search.records.reached import CheapestPaths
@@ -18,7 +18,7 @@ class _AllCheapestPaths(CheapestPaths):
     def __init__(self, nodes: Nodes, observer: Observer | None) -> None:
         super().__init__(nodes, observer)
         self.first = nodes.column(I64)
-        self.tail, self.operator, self.next = Column(I64), Column(I64), Column(I64)
+        self.tail, self.operator, self.next = GrowingArray(I64), GrowingArray(I64), GrowingArray(I64)
         self.links = 0
 
     @inline

@@ -8,7 +8,7 @@ from typing import Final
 
 from srch.errors import OutOfMemory
 from srch.native import I32, I64, U8, inline, zeros
-from srch.native.arrays import Column
+from srch.native.arrays import GrowingArray
 from srch.problem.families import extents
 from srch.problem.outcome import Options
 from srch.search.compiled.problem import CompiledProblem
@@ -39,8 +39,8 @@ class StateGraph(BreadthFirst):
         self.faulty = zeros(I32, operators + 1)
         if self.keeps_steps:
             self.last_in, self.last_out = self.nodes.column(I32), self.nodes.column(I32)
-            self.tail, self.head, self.operator, self.earlier_in = (Column(I32) for _ in range(4))
-            self.cost = Column(I64)
+            self.tail, self.head, self.operator, self.earlier_in = (GrowingArray(I32) for _ in range(4))
+            self.cost = GrowingArray(I64)
 
     def step(self, quota: int) -> int:
         for _ in self.turns(quota):

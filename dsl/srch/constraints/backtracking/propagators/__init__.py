@@ -5,13 +5,13 @@ read those tables are restricted Python, and only those that a model uses are co
 """
 
 from srch.constraints import flat
-from srch.constraints.backtracking.network import Network
+from srch.constraints.backtracking.network import ConstraintNetwork
 from srch.constraints.backtracking.propagators import arithmetic, distinct, linear, schedule, tables, tour
 
 FORMS: flat.Forms = frozenset({flat.AllDifferent, flat.Tour, flat.NoOverlap, flat.Cumulative})
 
 
-def post_model(network: Network) -> list[tour.Layout]:
+def post_model(network: ConstraintNetwork) -> list[tour.TourLayout]:
     """Post every constraint. Returns the tours, which can guide the search."""
     tours = []
     for constraint in network.model.constraints:

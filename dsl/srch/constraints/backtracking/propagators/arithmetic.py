@@ -1,28 +1,28 @@
 """Maxima, products, and items picked by a variable."""
 
 from srch.constraints import flat
-from srch.constraints.backtracking.network import Network, joined
+from srch.constraints.backtracking.network import ConstraintNetwork, joined
 from srch.constraints.backtracking.propagators.linear import FEW, view_of
-from srch.constraints.backtracking.store import BOUNDS, CHANGED, Store
+from srch.constraints.backtracking.store import BOUNDS, CHANGED, DomainStore
 
 
-def post_maximum(network: Network, constraint: flat.Maximum) -> None:
+def post_maximum(network: ConstraintNetwork, constraint: flat.Maximum) -> None:
     views = [view_of(network, item) for item in (constraint.target, *constraint.items)]
     network.watch(network.post(_maximum, joined(views)), views, BOUNDS)
 
 
-def post_product(network: Network, constraint: flat.Product) -> None:
+def post_product(network: ConstraintNetwork, constraint: flat.Product) -> None:
     views = [view_of(network, item) for item in constraint]
     network.expect(network.magnitude(views[1]) * network.magnitude(views[2]))
     network.watch(network.post(_product, joined(views)), views, BOUNDS)
 
 
-def post_element(network: Network, constraint: flat.Element) -> None:
+def post_element(network: ConstraintNetwork, constraint: flat.Element) -> None:
     views = [view_of(network, item) for item in (constraint.target, constraint.position, *constraint.items)]
     network.watch(network.post(_element, joined(views), cost=8 * len(views)), views, CHANGED)
 
 
-def _maximum(store: Store, at: int) -> None:
+def _maximum(store: DomainStore, at: int) -> None:
     target = store.code[at]
     lo = store.lo(target + 2)
     hi = store.hi(target + 2)
@@ -39,7 +39,7 @@ def _maximum(store: Store, at: int) -> None:
         store.restrict(winner, store.lo(target), store.hi(target))
 
 
-def _product(store: Store, at: int) -> None:
+def _product(store: DomainStore, at: int) -> None:
     target = store.code[at]
     left = target + 2
     right = target + 4
@@ -52,7 +52,7 @@ def _product(store: Store, at: int) -> None:
     _divide(store, target, right, left)
 
 
-def _divide(store: Store, target: int, factor: int, other: int) -> None:
+def _divide(store: DomainStore, target: int, factor: int, other: int) -> None:
     """Bound a factor by the product over the other factor."""
     if store.lo(other) <= 0 and store.hi(other) >= 0:
         if not store.contains(target, 0):
@@ -70,7 +70,7 @@ def _divide(store: Store, target: int, factor: int, other: int) -> None:
     store.restrict(factor, lo, hi)
 
 
-def _element(store: Store, at: int) -> None:
+def _element(store: DomainStore, at: int) -> None:
     target = store.code[at]
     position = target + 2
     items = target + 4
@@ -109,7 +109,7 @@ def _element(store: Store, at: int) -> None:
             value = store.least_from(target, value + 1)
 
 
-def _overlap(store: Store, a: int, b: int) -> int:
+def _overlap(store: DomainStore, a: int, b: int) -> int:
     value = store.lo(a)
     while value <= min(store.hi(a), store.hi(b)):
         if store.least_from(b, value) == value:
@@ -118,7 +118,7 @@ def _overlap(store: Store, a: int, b: int) -> int:
     return 0
 
 
-def _keep_common(store: Store, view: int, other: int) -> None:
+def _keep_common(store: DomainStore, view: int, other: int) -> None:
     store.restrict(view, store.lo(other), store.hi(other))
     value = store.lo(view)
     while store.size(view) <= FEW and value <= store.hi(view):

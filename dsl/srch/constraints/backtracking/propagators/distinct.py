@@ -1,14 +1,14 @@
 """All-different."""
 
 from srch.constraints import flat
-from srch.constraints.backtracking.network import Network, joined, windows
+from srch.constraints.backtracking.network import ConstraintNetwork, joined, windows
 from srch.constraints.backtracking.propagators.linear import post_clause, view_of
-from srch.constraints.backtracking.store import CHANGED, FIXED, Store
+from srch.constraints.backtracking.store import CHANGED, FIXED, DomainStore
 from srch.native import trailing_zeros
 from srch.problem.domain import Domain
 
 
-def post_all_different(network: Network, constraint: flat.AllDifferent) -> None:
+def post_all_different(network: ConstraintNetwork, constraint: flat.AllDifferent) -> None:
     views = [view_of(network, item) for item in constraint.items]
     first = network.write(joined(views))
     stop = first + 2 * len(views)
@@ -32,7 +32,7 @@ def post_all_different(network: Network, constraint: flat.AllDifferent) -> None:
         network.watch(propagator, views, CHANGED)
 
 
-def _taken(store: Store, at: int) -> None:
+def _taken(store: DomainStore, at: int) -> None:
     """No other item may have the value of a fixed one."""
     code = store.code
     own = code[code[at]]
@@ -46,7 +46,7 @@ def _taken(store: Store, at: int) -> None:
                 store.remove(item, value)
 
 
-def _hidden_singles(store: Store, at: int) -> None:
+def _hidden_singles(store: DomainStore, at: int) -> None:
     """With as many values as items, each is taken; so one that a single item has left is that item's."""
     code = store.code
     part = code[at]

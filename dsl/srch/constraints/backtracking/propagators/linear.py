@@ -2,8 +2,17 @@
 
 from collections.abc import Sequence
 
-from srch.constraints.backtracking.network import Network, View, joined
-from srch.constraints.backtracking.store import BOUNDS, CHANGED, FIXED, LOWERED, ONE, RAISED, ZERO, Store
+from srch.constraints.backtracking.network import ConstraintNetwork, OffsetView, joined
+from srch.constraints.backtracking.store import (
+    BOUNDS,
+    CHANGED,
+    FIXED,
+    LOWERED,
+    ONE,
+    RAISED,
+    ZERO,
+    DomainStore,
+)
 from srch.constraints.flat import Linear, Literal, Weighted, in_lowest_terms, only
 from srch.native import inline
 from srch.problem.domain import Domain
@@ -11,17 +20,17 @@ from srch.problem.domain import Domain
 FEW = 256  # values that a propagator may look at one by one
 
 
-def view_of(network: Network, linear: Linear) -> View:
+def view_of(network: ConstraintNetwork, linear: Linear) -> OffsetView:
     """A view of any sum; one that is more than a variable and an offset gets a variable of its own."""
     terms = network.terms(linear)
     if not terms:
-        return View(ONE, linear.offset - 1)
+        return OffsetView(ONE, linear.offset - 1)
     if len(terms) == 1 and terms[0][1] == 1:
-        return View(terms[0][0], linear.offset)
-    return View(variable_for(network, linear), linear.offset)
+        return OffsetView(terms[0][0], linear.offset)
+    return OffsetView(variable_for(network, linear), linear.offset)
 
 
-def variable_for(network: Network, linear: Linear) -> int:
+def variable_for(network: ConstraintNetwork, linear: Linear) -> int:
     """A new variable that equals the sum without its offset."""
     terms = network.terms(linear)
     domain = network.model.span(linear).shifted(-linear.offset)
@@ -32,14 +41,18 @@ def variable_for(network: Network, linear: Linear) -> int:
     return variable
 
 
-def post_clause(network: Network, literals: Sequence[Literal]) -> None:
+def post_clause(network: ConstraintNetwork, literals: Sequence[Literal]) -> None:
     broken = [network.literal(~literal) for literal in literals]
     _watch_guard(network, network.post(_clause, joined(broken)), broken)
 
 
-def post_linear(network: Network, terms: Weighted, domain: Domain, when: Sequence[Literal] = ()) -> None:
+def post_linear(
+    network: ConstraintNetwork, terms: Weighted, domain: Domain, when: Sequence[Literal] = ()
+) -> None:
     terms, domain = in_lowest_terms(terms, domain)
-    ends = [sorted(weight * end for end in network.bounds(View(variable))) for variable, weight in terms]
+    ends = [
+        sorted(weight * end for end in network.bounds(OffsetView(variable))) for variable, weight in terms
+    ]
     span = Domain.between(sum(lo for lo, _ in ends), sum(hi for _, hi in ends))
     domain = span & domain
     if not domain:
@@ -51,24 +64,26 @@ def post_linear(network: Network, terms: Weighted, domain: Domain, when: Sequenc
     propagator = network.post(_linear, joined(guard), joined(weighted), joined(domain.intervals))
     _watch_guard(network, propagator, guard)
     for variable, weight in terms:
-        network.watch(propagator, [View(variable)], _events(span, domain, weight, bool(when), len(terms)))
+        network.watch(
+            propagator, [OffsetView(variable)], _events(span, domain, weight, bool(when), len(terms))
+        )
     if len(terms) == 2 and domain.size == 1 and all(_is_small(network, x) for x, _ in terms):
         for pair in (weighted, weighted[::-1]):
             cost = network.domains[pair[0][0]].size
             propagator = network.post(_equation, joined(guard), [*joined(pair), domain.lo], cost=cost)
             _watch_guard(network, propagator, guard)
-            network.watch(propagator, [View(pair[1][0])], CHANGED)
+            network.watch(propagator, [OffsetView(pair[1][0])], CHANGED)
 
 
-def post_holes(network: Network) -> None:
+def post_holes(network: ConstraintNetwork) -> None:
     """Keep the bounds of each variable that has no bitmap out of the gaps in its domain."""
     for variable, domain in network.domains.items():
         if len(domain.intervals) > 1 and not network.is_listed(variable):
             propagator = network.post(_linear, (), (variable, 0, 1), joined(domain.intervals), cost=16)
-            network.watch(propagator, [View(variable)], BOUNDS)
+            network.watch(propagator, [OffsetView(variable)], BOUNDS)
 
 
-def _is_small(network: Network, variable: int) -> bool:
+def _is_small(network: ConstraintNetwork, variable: int) -> bool:
     return 2 < network.domains[variable].size <= FEW and network.can_list(variable)
 
 
@@ -82,13 +97,13 @@ def _events(span: Domain, domain: Domain, weight: int, guarded: bool, length: in
     return FIXED if gaps and span.size - domain.size == gaps else BOUNDS  # as in `x != y`
 
 
-def _watch_guard(network: Network, propagator: int, guard: Sequence[View]) -> None:
+def _watch_guard(network: ConstraintNetwork, propagator: int, guard: Sequence[OffsetView]) -> None:
     for view in guard:
         network.watch(propagator, [view], RAISED if view.offset else LOWERED)
 
 
 @inline
-def _guard(store: Store, at: int) -> int:
+def _guard(store: DomainStore, at: int) -> int:
     """The literal that must fail if the constraint does: ZERO if all hold, and 0 if there is no telling."""
     undecided = ZERO
     for literal in range(store.code[at], store.code[at + 1], 2):
@@ -102,12 +117,12 @@ def _guard(store: Store, at: int) -> int:
     return undecided
 
 
-def _clause(store: Store, at: int) -> None:
+def _clause(store: DomainStore, at: int) -> None:
     if guard := _guard(store, at):
         store.remove(guard, 0)
 
 
-def _linear(store: Store, at: int) -> None:
+def _linear(store: DomainStore, at: int) -> None:
     """Bounds consistency; and once a single term is free, domain consistency."""
     code = store.code
     guard = _guard(store, at)
@@ -140,7 +155,7 @@ def _linear(store: Store, at: int) -> None:
 
 
 @inline
-def _interval_after(store: Store, first: int, stop: int, value: int) -> int:
+def _interval_after(store: DomainStore, first: int, stop: int, value: int) -> int:
     """Of every second address from `first`, the first that holds more than `value`."""
     count = (stop - first + 1) >> 1
     while count:
@@ -154,7 +169,7 @@ def _interval_after(store: Store, first: int, stop: int, value: int) -> int:
 
 
 @inline
-def _sift(store: Store, guard: int, term: int, rest: int, first: int, stop: int) -> None:
+def _sift(store: DomainStore, guard: int, term: int, rest: int, first: int, stop: int) -> None:
     """Keep the values of the one free term that bring the sum into one of the intervals."""
     code = store.code
     weight = code[term + 2]
@@ -174,7 +189,7 @@ def _sift(store: Store, guard: int, term: int, rest: int, first: int, stop: int)
         store.remove(guard, 0)
 
 
-def _equation(store: Store, at: int) -> None:
+def _equation(store: DomainStore, at: int) -> None:
     """In `a * x + b * y == total`, each value of x needs a value of y."""
     code = store.code
     guard = _guard(store, at)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from srch.constraints import flat
-from srch.constraints.backtracking.network import Network, View, joined
+from srch.constraints.backtracking.network import ConstraintNetwork, OffsetView, joined
 from srch.constraints.backtracking.propagators.linear import view_of
-from srch.constraints.backtracking.store import BOUNDS, Store
+from srch.constraints.backtracking.store import BOUNDS, DomainStore
 from srch.native import inline
 
 # The views of a task
@@ -26,7 +26,7 @@ _NOTE = 5
 _BACK = -_NOTE
 
 
-def post_no_overlap(network: Network, constraint: flat.NoOverlap) -> None:
+def post_no_overlap(network: ConstraintNetwork, constraint: flat.NoOverlap) -> None:
     count = len(constraint.tasks)
     views = _views(network, constraint.tasks, [flat.Linear((), 1)] * count)
     first = network.write(joined(views))
@@ -35,7 +35,7 @@ def post_no_overlap(network: Network, constraint: flat.NoOverlap) -> None:
     network.watch(network.post_in_parts(_no_overlap, (first, notes), items, 8 * count), views, BOUNDS)
 
 
-def post_cumulative(network: Network, constraint: flat.Cumulative) -> None:
+def post_cumulative(network: ConstraintNetwork, constraint: flat.Cumulative) -> None:
     views = _views(network, constraint.tasks, constraint.demands)
     capacity = view_of(network, constraint.capacity)
     first = network.write(joined([*views, capacity]))
@@ -44,7 +44,9 @@ def post_cumulative(network: Network, constraint: flat.Cumulative) -> None:
     network.watch(propagator, [*views, capacity], BOUNDS)
 
 
-def _views(network: Network, tasks: Sequence[flat.Task], demands: Sequence[flat.Linear]) -> list[View]:
+def _views(
+    network: ConstraintNetwork, tasks: Sequence[flat.Task], demands: Sequence[flat.Linear]
+) -> list[OffsetView]:
     views = []
     for (start, length, end, present), demand in zip(tasks, demands, strict=True):
         views += [view_of(network, part) for part in (start, length, end)]
@@ -54,11 +56,11 @@ def _views(network: Network, tasks: Sequence[flat.Task], demands: Sequence[flat.
 
 
 @inline
-def _takes_room(store: Store, task: int) -> int:
+def _takes_room(store: DomainStore, task: int) -> int:
     return store.size(task + _PRESENT) == 1 and not store.lo(task + _PRESENT) and store.lo(task + _LENGTH) > 0
 
 
-def _no_overlap(store: Store, at: int) -> None:
+def _no_overlap(store: DomainStore, at: int) -> None:
     """Edge finding, and the order of each pair; forwards in time, and then backwards."""
     code = store.code
     part = code[at]
@@ -72,7 +74,7 @@ def _no_overlap(store: Store, at: int) -> None:
 
 
 @inline
-def _take_notes(store: Store, tasks: int, notes: int, backwards: int) -> int:
+def _take_notes(store: DomainStore, tasks: int, notes: int, backwards: int) -> int:
     """The notes follow the tasks. Returns where they end."""
     code = store.code
     note = notes
@@ -87,7 +89,7 @@ def _take_notes(store: Store, tasks: int, notes: int, backwards: int) -> int:
 
 
 @inline
-def _sort_notes(store: Store, first: int, stop: int) -> None:
+def _sort_notes(store: DomainStore, first: int, stop: int) -> None:
     """Shellsort, by earliest start."""
     code = store.code
     gap = 1
@@ -107,7 +109,7 @@ def _sort_notes(store: Store, first: int, stop: int) -> None:
 
 
 @inline
-def _find_edges(store: Store, first: int, stop: int, last: int, backwards: int) -> None:
+def _find_edges(store: DomainStore, first: int, stop: int, last: int, backwards: int) -> None:
     """Choose the tasks that are due no later than `last`. Any other that cannot join them follows them."""
     code = store.code
     deadline = code[last + _LATEST]
@@ -138,7 +140,7 @@ def _find_edges(store: Store, first: int, stop: int, last: int, backwards: int) 
             store.cut(code[note + _OWNER] + _START, earliest, start - 1)
 
 
-def _cumulative(store: Store, at: int) -> None:
+def _cumulative(store: DomainStore, at: int) -> None:
     """Time-tabling: wherever a task is sure to begin running, see which others still fit."""
     code = store.code
     part = code[at]
@@ -162,6 +164,6 @@ def _cumulative(store: Store, at: int) -> None:
                 store.cut(other + _START, time - store.lo(other + _LENGTH) + 1, until - 1)
 
 
-def _is_running(store: Store, task: int, time: int) -> int:
+def _is_running(store: DomainStore, task: int, time: int) -> int:
     start = task + _START
     return store.hi(start) <= time < store.lo(start) + store.lo(task + _LENGTH) and _takes_room(store, task)

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 
 from srch.constraints import flat
-from srch.constraints.backtracking.network import Network, View, joined
+from srch.constraints.backtracking.network import ConstraintNetwork, OffsetView, joined
 from srch.constraints.backtracking.propagators.linear import FEW, view_of
-from srch.constraints.backtracking.store import CHANGED, FIXED, WORD, Store
+from srch.constraints.backtracking.store import CHANGED, FIXED, WORD, DomainStore
 
 Rows = Sequence[tuple[int, ...]]
 
@@ -15,7 +15,7 @@ _PRESENT = 1
 _SUPPORTED = 2
 
 
-def post_table(network: Network, table: flat.Table) -> None:
+def post_table(network: ConstraintNetwork, table: flat.Table) -> None:
     views = [view_of(network, item) for item in table.items]
     if len(views) == 2 and all(hi - lo < FEW for lo, hi in map(network.bounds, views)):
         _post_arc(network, views, table.rows, table.forbidden)
@@ -26,7 +26,7 @@ def post_table(network: Network, table: flat.Table) -> None:
         _post_allowed(network, views, table.rows)
 
 
-def _post_arc(network: Network, views: Sequence[View], rows: Rows, forbidden: bool) -> None:
+def _post_arc(network: ConstraintNetwork, views: Sequence[OffsetView], rows: Rows, forbidden: bool) -> None:
     (lo, hi), (first, last) = map(network.bounds, views)
     partners = [0] * (hi - lo + 1)
     for value, partner in rows:
@@ -38,7 +38,7 @@ def _post_arc(network: Network, views: Sequence[View], rows: Rows, forbidden: bo
     network.watch(propagator, views[:1], CHANGED)
 
 
-def _post_allowed(network: Network, views: Sequence[View], rows: Rows) -> None:
+def _post_allowed(network: ConstraintNetwork, views: Sequence[OffsetView], rows: Rows) -> None:
     """Each column's values are listed once, each with room for a mark. A row holds the marks' addresses."""
     columns, marks = [], []
     for at, view in enumerate(views):
@@ -51,7 +51,7 @@ def _post_allowed(network: Network, views: Sequence[View], rows: Rows) -> None:
     network.watch(network.post(_allowed, joined(columns), joined(zip(*marks, strict=True))), views, CHANGED)
 
 
-def _arc(store: Store, at: int) -> None:
+def _arc(store: DomainStore, at: int) -> None:
     """AC-3's `revise`, a word at a time: each value of y needs a partner among the values of x."""
     code = store.code
     x = code[at]
@@ -69,7 +69,7 @@ def _arc(store: Store, at: int) -> None:
         first += 32
 
 
-def _allowed(store: Store, at: int) -> None:
+def _allowed(store: DomainStore, at: int) -> None:
     code = store.code
     for column in range(code[at], code[at + 1], 4):
         for entry in range(code[column + 2], code[column + 3], 2):
@@ -93,7 +93,7 @@ def _allowed(store: Store, at: int) -> None:
         store.cut(column, gap, store.hi(column))
 
 
-def _forbidden(store: Store, at: int) -> None:
+def _forbidden(store: DomainStore, at: int) -> None:
     """Once all columns but one are fixed, that one loses the values that would complete a row."""
     code = store.code
     items = code[at]

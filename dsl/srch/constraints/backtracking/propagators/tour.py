@@ -7,8 +7,8 @@ way in left takes it. Chosen arcs form chains, and no chain may close before it 
 from typing import NamedTuple
 
 from srch.constraints import flat
-from srch.constraints.backtracking.network import Network, View, joined
-from srch.constraints.backtracking.store import CHANGED, FIXED, ONE, Store
+from srch.constraints.backtracking.network import ConstraintNetwork, OffsetView, joined
+from srch.constraints.backtracking.store import CHANGED, FIXED, ONE, DomainStore
 from srch.problem.domain import Domain
 
 # A node's table in `code`
@@ -31,19 +31,19 @@ FIRST = 1  # of the chain that ends here
 LAST = 2  # of the chain that starts here
 
 
-class Layout(NamedTuple):
+class TourLayout(NamedTuple):
     nodes: range  # the addresses of their tables
     successors: list[int]  # each node's variable
     heads: list[list[int]]  # the numbers of the nodes that each may lead to
     is_path: bool
 
 
-def post_tour(network: Network, tour: flat.Tour) -> Layout:
+def post_tour(network: ConstraintNetwork, tour: flat.Tour) -> TourLayout:
     count = len(tour.successors)
     first = network.write([0] * NODE * count)
     nodes = range(first, first + NODE * count, NODE)
     unjoined = network.reserve([count])
-    layout = Layout(nodes, [], [], tour.is_path)
+    layout = TourLayout(nodes, [], [], tour.is_path)
     entering: list[list[tuple[int, int]]] = [[] for _ in nodes]
     for node, (item, heads) in zip(nodes, tour.successors, strict=True):
         variable, choices = _choices(network, item, dict(heads))
@@ -54,17 +54,19 @@ def post_tour(network: Network, tour: flat.Tour) -> Layout:
         start = network.write(arcs)
         state = network.reserve([0, node, node])
         network.code[node : node + NODE] = [variable, 0, ONE, 0, start, start + len(arcs), state]
-        network.watch(network.post(_leave, (node, unjoined), cost=32), [View(variable)], CHANGED)
+        network.watch(network.post(_leave, (node, unjoined), cost=32), [OffsetView(variable)], CHANGED)
         layout.successors.append(variable)
         layout.heads.append([head for _, head in choices])
     for node, arcs_in in zip(nodes, entering, strict=True):
         # With no way in, the one rank is -1, and `_enter` fails.
         rank = network.code[node + IN] = network.variable(Domain.between(-(not arcs_in), len(arcs_in) - 1))
-        network.watch(network.post(_enter, (node,), joined(arcs_in), cost=32), [View(rank)], FIXED)
+        network.watch(network.post(_enter, (node,), joined(arcs_in), cost=32), [OffsetView(rank)], FIXED)
     return layout
 
 
-def _choices(network: Network, item: flat.Linear, heads: dict[int, int]) -> tuple[int, list[tuple[int, int]]]:
+def _choices(
+    network: ConstraintNetwork, item: flat.Linear, heads: dict[int, int]
+) -> tuple[int, list[tuple[int, int]]]:
     """The item's variable, and in ascending order those of its values that lead somewhere, with the node."""
     [(variable, weight)] = network.terms(item) or [(ONE, 1)]
     offset = item.offset - (not item.terms)
@@ -76,7 +78,7 @@ def _choices(network: Network, item: flat.Linear, heads: dict[int, int]) -> tupl
     )
 
 
-def _leave(store: Store, at: int) -> None:
+def _leave(store: DomainStore, at: int) -> None:
     """Pass on to its heads what a node's successor has lost, and join the chains once it is fixed."""
     code = store.code
     node = code[code[at]]
@@ -99,7 +101,7 @@ def _leave(store: Store, at: int) -> None:
     store.cut(node + OUT, gap, store.hi(node + OUT))
 
 
-def _join(store: Store, tail: int, head: int, unjoined: int) -> None:
+def _join(store: DomainStore, tail: int, head: int, unjoined: int) -> None:
     code = store.code
     cells = store.cells
     first = cells[code[tail + STATE] + FIRST]
@@ -116,7 +118,7 @@ def _join(store: Store, tail: int, head: int, unjoined: int) -> None:
                 store.remove(last + OUT, code[arc + VALUE])
 
 
-def _enter(store: Store, at: int) -> None:
+def _enter(store: DomainStore, at: int) -> None:
     """Once the arc into a node is known, its tail takes it and the other tails give it up."""
     code = store.code
     entry = code[code[at]] + IN

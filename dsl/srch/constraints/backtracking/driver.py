@@ -3,10 +3,10 @@
 import math
 from typing import TYPE_CHECKING
 
-from srch.constraints.backtracking.network import Network, blank
+from srch.constraints.backtracking.network import ConstraintNetwork, blank
 from srch.constraints.backtracking.ordering import Branches, ordering_for
 from srch.constraints.backtracking.propagators import FORMS, linear, post_model
-from srch.constraints.backtracking.propagators.tour import Layout
+from srch.constraints.backtracking.propagators.tour import TourLayout
 from srch.constraints.backtracking.search import FULL, STUCK, Search, Strategy
 from srch.constraints.backtracking.store import AWAKE, FROZEN, LO, QUIET, ZERO
 from srch.constraints.backtracking.warnsdorff import Warnsdorff
@@ -25,7 +25,7 @@ _GROWTH = 1.5  # of the backtracks allowed, at each restart
 _FIRST_BACKTRACKS = 100  # before the first restart, in a search whose order would then differ
 
 
-class Engine:
+class BacktrackingDriver:
     def __init__(
         self, problem: ConstraintProblem, arc_consistent: bool, options: Options, budget: Budget
     ) -> None:
@@ -33,7 +33,7 @@ class Engine:
         self.model = model = lower(
             problem, FORMS, budget.check, options.question is Question.ALL, numeric=True
         )
-        network = Network(model, budget, arc_consistent)
+        network = ConstraintNetwork(model, budget, arc_consistent)
         tours = post_model(network)
         cost = ZERO
         if model.objective is not None:
@@ -129,7 +129,7 @@ def _mode(arc_consistent: bool, options: Options) -> int:
 
 
 def _strategy(
-    problem: ConstraintProblem, options: Options, branches: Branches, tours: list[Layout]
+    problem: ConstraintProblem, options: Options, branches: Branches, tours: list[TourLayout]
 ) -> Strategy:
     network = branches.network
     own_variables = network.arc_consistent and options.variable_order is None

@@ -2,8 +2,11 @@
 
 Each page gets a folder that holds the gallery as `models/`. A block whose fence names a file, as in
 ```srch jugs.srch, is saved there first. In a console block, a line `...` stands for any lines.
+A `python` block is run, while a `py` block quotes the source.
 """
 
+import ast
+import inspect
 import re
 import shlex
 import shutil
@@ -61,20 +64,69 @@ def test_example(page, language, name, text, write, command, gallery, tmp_path, 
             assert re.fullmatch(pattern, masked(printed)), f"$ {line}\n{printed}"
 
 
-@pytest.mark.parametrize("page", PAGES, ids=lambda page: page.stem)
-def test_links_lead_to_files(page):
-    prose = re.sub(r"`[^`\n]*`", "", BLOCK.sub("", page.read_text(encoding="utf-8")))
-    targets = re.findall(r"\]\((?!https?:)([^)#]+)", prose)
-    assert [target for target in targets if not (page.parent / target).exists()] == []
+def prose(page):
+    return BLOCK.sub("", page.read_text(encoding="utf-8"))
 
 
-def test_the_command_reference_names_every_solver_and_option(command):
-    from srch.cli.app import COMMANDS
+def anchors(page):
+    """The anchors that GitHub gives to a page's headings."""
+    headings = re.findall(r"(?m)^#+ (.*)", prose(page))
+    return {re.sub(r"[^\w -]", "", heading.lower()).replace(" ", "-") for heading in headings}
+
+
+def leads_somewhere(link, page):
+    path, _, anchor = link.partition("#")
+    target = page.parent / path if path else page
+    return target.exists() and (not anchor or anchor in anchors(target))
+
+
+@pytest.mark.parametrize(
+    "page",
+    [*PAGES, ROOT / "CHANGELOG.md", ROOT / "editors" / "README.md"],
+    ids=lambda page: page.relative_to(ROOT).as_posix(),
+)
+def test_links_lead_to_files_and_headings(page):
+    links = re.findall(r"\]\((?!https?:)([^)]+)\)", re.sub(r"`[^`\n]*`", "", prose(page)))
+    assert [link for link in links if not leads_somewhere(link, page)] == []
+
+
+def test_the_readme_lists_every_page():
+    assert [page.name for page in PAGES[1:] if f"](docs/{page.name})" not in prose(PAGES[0])] == []
+
+
+def methods(text):
+    """The source of each method, with its decorators, by its class's first line and its own name."""
+    lines = text.splitlines()
+    found = {}
+    for owner in ast.parse(text).body:
+        for method in owner.body if isinstance(owner, ast.ClassDef) else ():
+            if isinstance(method, ast.FunctionDef):
+                first = min(node.lineno for node in (method, *method.decorator_list))
+                found[lines[owner.lineno - 1], method.name] = lines[first - 1 : method.end_lineno]
+    return found
+
+
+def test_a_star_is_quoted_from_the_source():
+    from srch.search.searchers import best_first
+
+    (text,) = [text for language, _, text in blocks(ROOT / "docs" / "solvers.md") if language == "py"]
+    quoted, source = methods(text), methods(inspect.getsource(best_first))
+    assert [name for _, name in quoted] == ["step", "open", "priority"]
+    assert quoted == {key: source.get(key) for key in quoted}
+
+
+def test_every_solver_is_listed_as_its_row_describes_it():
     from srch.solvers import SOLVERS
 
-    reference = (ROOT / "docs" / "command.md").read_text(encoding="utf-8")
+    page = prose(ROOT / "docs" / "solvers.md")
     for solver in SOLVERS.values():
-        assert f"| `{solver.name}` | {solver.summary} | {solver.proves} |" in reference
+        assert f"| `{solver.name}` | {solver.summary} | {solver.proves} |" in page
+
+
+def test_every_option_is_documented(command):
+    from srch.cli.app import COMMANDS
+
+    option = re.compile(r"--[a-z-]+")
+    documented = {name for page in PAGES for name in option.findall(prose(page))}
     for each in COMMANDS:
-        for option in re.findall(r"--[a-z-]+", command(each.__name__, "--help").out):
-            assert option in reference
+        assert set(option.findall(command(each.__name__, "--help").out)) - documented == set()

@@ -1,4 +1,4 @@
-"""The commands of docs/cluster.md give a working cluster, which listens only where it is told to."""
+"""The commands of docs/large-jobs.md give a working cluster, which listens only where it is told to."""
 
 import json
 import re
@@ -16,7 +16,7 @@ import srch
 
 distributed = pytest.importorskip("distributed")
 
-PAGE = (Path(__file__).parents[2] / "docs" / "cluster.md").read_text(encoding="utf-8")
+PAGE = (Path(__file__).parents[2] / "docs" / "large-jobs.md").read_text(encoding="utf-8")
 
 
 @pytest.fixture

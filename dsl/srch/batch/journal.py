@@ -1,6 +1,6 @@
 """The file of `--out`: each result is saved as it arrives, so that a rerun does only what is missing.
 
-It is JSON Lines, and is only ever added to. docs/cluster.md gives the format.
+It is JSON Lines, and is only ever added to. docs/output.md gives the format.
 """
 
 import json

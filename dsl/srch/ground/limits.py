@@ -1,4 +1,4 @@
-"""How large a model may be. Each limit lies well above real use; docs/limits.md lists them."""
+"""How large a model may be. Each limit lies well above real use; docs/large-jobs.md has the main ones."""
 
 COLLECTION = 10_000_000  # elements listed in one collection, or characters in one string
 VALUE_DEPTH = 100  # collections within collections

@@ -13,7 +13,6 @@ from typing import Any, NamedTuple
 
 import psutil
 
-import srch as api
 from benchmarks.cases import korf
 from benchmarks.harness import ROOT, Bench, srch
 from srch.cluster import joined
@@ -30,7 +29,7 @@ DISPATCH = 0.002  # seconds assumed of the client and the scheduler for each tas
 
 class Job(NamedTuple):
     title: str
-    model: api.Model
+    model: srch.Model
     options: dict[str, Any]
     field: str
     answer: int
@@ -42,7 +41,7 @@ class Job(NamedTuple):
 
 
 def queens(n: int) -> Job:
-    model = api.load(ROOT / "models/queens.srch", {"n": n})
+    model = srch.load(ROOT / "models/queens.srch", {"n": n})
     return Job(f"Counting {n} queens", model, {"find": "count"}, "count", QUEENS[n])
 
 
@@ -51,7 +50,7 @@ def fifteen(bench: Bench, number: int) -> Job:
     boards = {"start": korf.board(tiles), "target": korf.board([*range(16)])}
     options = {"solver": "idastar", "heuristic": "manhattan"}
     return Job(
-        f"Korf's instance {number}", api.load(ROOT / "models/sliding.srch", boards), options, "cost", length
+        f"Korf's instance {number}", srch.load(ROOT / "models/sliding.srch", boards), options, "cost", length
     )
 
 
@@ -89,7 +88,7 @@ def survive(job: Job) -> str:
                 if any(link.laddr.port == port for link in child.net_connections()):
                     child.kill()
 
-    with joined("local:2", api.Budget()) as cluster:
+    with joined("local:2", srch.Budget()) as cluster:
         cluster.observer = observe
         job.solve(cluster)
         if len(ended) <= 4 or sum(each.status() != "zombie" for each in psutil.Process().children()) != 2:
@@ -120,7 +119,7 @@ class _Vast(Cluster):
 def forecast(job: Job) -> str:
     """Measure every subproblem on two workers, then replay their times on many."""
     pieces: list[Piece] = []
-    with joined("local:2", api.Budget()) as real:
+    with joined("local:2", srch.Budget()) as real:
         cluster = _Vast(real.client)
         cluster.observer = lambda task, report: pieces.append(Piece(task, report.result, report.seconds))
         cluster.looked = time.thread_time()

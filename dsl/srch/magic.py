@@ -8,9 +8,12 @@ from typing import Annotated, Any, Unpack
 from typer import Context, Option, Typer, TyperException
 from typer.main import get_command
 
-from srch.api import Budget, Result, Settings, SrchError, UsageError, loads
+from srch.api.loading import loads
 from srch.cli import options
-from srch.errors import did_you_mean
+from srch.errors import SrchError, UsageError, did_you_mean
+from srch.results.result import Result
+from srch.solvers.settings import Settings
+from srch.system.budget import Budget
 from srch.views.terminal import Terminal
 from srch.views.text.errors import error_lines
 

@@ -176,6 +176,6 @@ def test_reprs(gallery):
 def test_every_public_name_is_listed_and_documented(gallery):
     names = {}
     exec("from srch import *", names)
-    assert set(names) - {"__builtins__"} == set(dir(srch)) - {"__version__"} == set(srch.api.__all__)
+    assert set(names) - {"__builtins__"} == set(dir(srch)) - {"__version__"} == set(srch.__all__)
     words = set(re.findall(r"\w+", (gallery.parent / "docs" / "python.md").read_text(encoding="utf-8")))
-    assert set(srch.api.__all__) - words == set()
+    assert set(srch.__all__) - words == set()

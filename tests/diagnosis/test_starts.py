@@ -5,8 +5,8 @@ import pytest
 import srch
 from random_models import planning_model
 from random_models.state_space import distances
-from srch.api.solving import each_start
 from srch.problem.values import written
+from srch.solving import each_start
 
 LINE = "state x: 0..9\noperator down pre x != {wall} effect x -= 1\ngoal x == 0"
 

@@ -17,9 +17,9 @@ from random_models import ENDLESS, PlanningModel, constraint_model, planning_mod
 from random_models.wide_constraint import wide_constraint_model
 from random_models.wide_planning import wide_planning_model
 from search.support import INCOMPLETE, RELAXATIONS, SEARCHERS, running
-from srch.api.inputs.settings import SETTINGS
 from srch.errors import ModelError
 from srch.solvers import SOLVERS
+from srch.solvers.settings import SETTINGS
 
 WRONG = "wrong"
 _NATIVE_SHARES = 0.025, 0.01  # of the larger and of the small models, on which one solver is compiled

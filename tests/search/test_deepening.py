@@ -153,7 +153,7 @@ def test_a_weight_on_an_unproved_heuristic_gives_no_bound():
 @pytest.mark.parametrize("weight", [0.5, "nan", "inf", "1e99", "1.0000001", "x", True])
 def test_bad_weights_are_refused(weight, tmp_path):
     (tmp_path / "m.srch").write_text(HANOI)
-    with pytest.raises(srch.api.UsageError, match="weight"):
+    with pytest.raises(srch.UsageError, match="weight"):
         srch.load(tmp_path / "m.srch").solve("astar", weight=weight)
 
 

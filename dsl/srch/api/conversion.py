@@ -2,10 +2,10 @@
 
 from pathlib import Path
 
-from srch.api.inputs.arguments import Parameters, budget_of, own_arithmetic
-from srch.api.inputs.sources import Given, Sources, is_pddl, one_model
 from srch.api.loading import load
+from srch.data.arguments import Parameters, budget_of, own_arithmetic
 from srch.errors import ModelError, Source, Span
+from srch.frontends.sources import Given, Sources, is_pddl, one_model
 from srch.pddl.converted import Converted
 from srch.problem.problem import PlanningProblem
 from srch.system.budget import Budget

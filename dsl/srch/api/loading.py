@@ -3,11 +3,11 @@
 from functools import partial
 from os import PathLike
 
-from srch.api.inputs.arguments import Parameters, budget_of, expect, own_arithmetic, with_files_read
-from srch.api.inputs.sources import Given, is_pddl, listed, one_model
 from srch.api.model import Model, grounded
+from srch.data.arguments import Parameters, budget_of, expect, own_arithmetic, with_files_read
 from srch.data.files import FilePath
 from srch.errors import Source
+from srch.frontends.sources import Given, is_pddl, listed, one_model
 from srch.syntax import parse
 from srch.system.budget import Budget
 from srch.system.watchdog import watched

@@ -5,7 +5,7 @@ from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Unpack
 
-from srch.api.inputs.arguments import (
+from srch.data.arguments import (
     Parameters,
     budget_of,
     expect,
@@ -13,11 +13,10 @@ from srch.api.inputs.arguments import (
     own_arithmetic,
     with_files_read,
 )
-from srch.api.inputs.settings import Settings, request
-from srch.api.inputs.sources import Sources
 from srch.data.files import normalised
 from srch.diagnosis.slips import refuse_slips
 from srch.errors import LimitReached, Source, UsageError
+from srch.frontends.sources import Sources
 from srch.ground.grounder import Grounder
 from srch.problem import outcome as raw
 from srch.problem.outcome import Options, Outcome, Question, Status
@@ -28,16 +27,17 @@ from srch.results.result import Result, cut_short
 from srch.search.heuristics import check_heuristic
 from srch.solvers import SOLVERS, Solver
 from srch.solvers.guarantees import guarantee
+from srch.solvers.settings import Settings, request
 from srch.syntax import tree
 from srch.system.budget import Budget
 from srch.system.watchdog import watched
 
 if TYPE_CHECKING:
-    from srch.api.solving.given_start import GivenStarts
     from srch.cluster import Address
     from srch.ground.inspection import Inspector
     from srch.results.report import Report
     from srch.search.census import Exploration, GraphExcerpt
+    from srch.solving.given_start import GivenStarts
     from srch.stepping.space import StateSpace
     from srch.stepping.validation import Validation
 
@@ -144,7 +144,7 @@ class Model:
             problem = started = self._given_starts.problem_from(start)
             run = partial(self._given_starts.solve, started, chosen, budget=budget)
         if cluster is not None:
-            from srch.api.solving.spreading import Origin, solve_spread
+            from srch.solving.spreading import Origin, solve_spread
 
             origin = Origin(self._sources, self._params) if self._sources and start is None else None
             run = partial(solve_spread, cluster, origin, problem, run, budget)
@@ -153,7 +153,7 @@ class Model:
                 result = replayed(problem, outcome := run(options), options.question, budget)
                 result = replace(result, guarantee=guarantee(chosen, problem, options, outcome))
             else:
-                from srch.api.solving.streams import streamed
+                from srch.solving.streams import streamed
 
                 result = streamed(problem, run, options, budget, on_answer)
         except LimitReached as limit:
@@ -197,7 +197,7 @@ class Model:
     def _answers(
         self, solver: str, start: Values | None, budget: Budget, settings: Settings
     ) -> Generator[Any, None, None]:
-        from srch.api.solving.streams import lazily
+        from srch.solving.streams import lazily
 
         self._request(solver, "all", settings)  # a bad request fails now, not at the first answer
         if start is not None:
@@ -215,7 +215,7 @@ class Model:
 
     @cached_property
     def _given_starts(self) -> "GivenStarts":
-        from srch.api.solving.given_start import GivenStarts
+        from srch.solving.given_start import GivenStarts
 
         return GivenStarts(self.space, is_ground_everywhere=self._grounder is not None)
 
@@ -231,8 +231,8 @@ class Model:
         **settings: Unpack[Settings],
     ) -> Result:
         """Solve from every initial state. The result is that of the worst; its `starts` lists them all."""
-        from srch.api.solving.each_start import solve_each
         from srch.diagnosis.starts import Planner
+        from srch.solving.each_start import solve_each
 
         if not isinstance(self.problem, PlanningProblem):
             raise UsageError(

@@ -4,11 +4,11 @@ import re
 from functools import cached_property
 from typing import TYPE_CHECKING
 
-from srch.api.inputs.arguments import Parameters
-from srch.api.inputs.sources import Sources
 from srch.api.model import Model
+from srch.data.arguments import Parameters
 from srch.data.files import normalised
 from srch.errors import UsageError
+from srch.frontends.sources import Sources
 from srch.pddl.encoding import Encoding
 from srch.pddl.reader import read_task
 from srch.pddl.relevance import relevant

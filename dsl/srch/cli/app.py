@@ -5,7 +5,6 @@ from typing import Annotated
 from typer import Context, Option, Typer, TyperException
 from typer.main import get_command
 
-from srch import __version__
 from srch.cli.commands.check import check
 from srch.cli.commands.compare import compare
 from srch.cli.commands.convert import convert
@@ -18,6 +17,7 @@ from srch.cli.commands.test import test
 from srch.cli.commands.validate import validate
 from srch.cli.session import Exit, Session
 from srch.errors import UsageError, as_srch_error
+from srch.version import __version__
 
 COMMANDS = (run, compare, test, check, explore, validate, play, convert, examples, lsp)
 

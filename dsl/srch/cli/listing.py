@@ -2,8 +2,9 @@
 
 import sys
 
-from srch.api import ModelError, Plan, State
 from srch.cli.session import Session
+from srch.errors import ModelError
+from srch.results.answers import Plan, State
 from srch.views.terminal import Terminal
 from srch.views.text.competition import listed_plan_lines
 from srch.views.text.results import listed_lines, unlisted_lines

@@ -8,12 +8,13 @@ from typing import Annotated, TypeVar
 
 from typer import Argument, Option
 
-from srch.api import UsageError, read_data
-from srch.api.inputs.settings import SETTINGS, Setting
 from srch.cli import completion
+from srch.data.documents import read_data
 from srch.data.files import read_parameter
+from srch.errors import UsageError
 from srch.ground import Typed
 from srch.solvers import SOLVERS
+from srch.solvers.settings import SETTINGS, Setting
 
 Command = TypeVar("Command", bound=Callable[..., object])
 

@@ -3,9 +3,9 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from srch.api import UsageError
 from srch.cli.options import parameter_name, parameter_value
 from srch.comparison.sweeps import MOST_POINTS, check_swept_once
+from srch.errors import UsageError
 
 _RANGE = re.compile(r"(-?\d{1,18})\s*\.\.\s*(-?\d{1,18})")
 _MARKS = re.compile(r'"(?:[^"\\]|\\.)*"|[][(){},]')  # a string is matched only to be passed over

@@ -5,8 +5,11 @@ from collections.abc import Callable, Iterable, Mapping
 from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
-from srch.api import Comparison, Model, Result, UsageError
+from srch.api.model import Model
+from srch.comparison import Comparison
 from srch.data.files import check_target, file_of, write_whole
+from srch.errors import UsageError
+from srch.results.result import Result
 
 if TYPE_CHECKING:
     from srch.views.exports.diagrams import Diagram

@@ -8,22 +8,22 @@ from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
-from srch.api.inputs.arguments import (
+from srch.comparison.agreement import Finding, Standing, judge
+from srch.comparison.jobs import Job, Run
+from srch.comparison.sweeps import Sweep, checked_sweep, list_jobs
+from srch.data.arguments import (
     Parameters,
     budget_of,
     expect,
     expect_function,
     with_files_read,
 )
-from srch.api.inputs.settings import Settings
-from srch.api.inputs.sources import Given, models_in
-from srch.comparison.agreement import Finding, Standing, judge
-from srch.comparison.jobs import Job, Run
-from srch.comparison.sweeps import Sweep, checked_sweep, list_jobs
 from srch.data.files import FilePath
 from srch.data.objects import built_in
 from srch.errors import LimitReached, SrchError, UsageError
+from srch.frontends.sources import Given, models_in
 from srch.results.notebook import as_html
+from srch.solvers.settings import Settings
 from srch.system.budget import Budget
 
 if TYPE_CHECKING:

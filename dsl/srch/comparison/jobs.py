@@ -5,9 +5,8 @@ from collections.abc import Mapping
 from datetime import date, time, timedelta
 from typing import Any, NamedTuple
 
-from srch.api.inputs.arguments import Parameters
-from srch.api.inputs.settings import Settings, request
 from srch.comparison.agreement import Claim, Standing
+from srch.data.arguments import Parameters
 from srch.data.cells import text_of
 from srch.data.files import FileText
 from srch.errors import Source, SrchError, Stop
@@ -15,6 +14,7 @@ from srch.ground import Typed
 from srch.problem.outcome import Guarantee, Status
 from srch.results.answers import Amount
 from srch.results.plain_data import for_json
+from srch.solvers.settings import Settings, request
 
 _NO_PARAMETERS: Parameters = {}
 

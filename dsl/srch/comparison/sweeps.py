@@ -5,15 +5,15 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import Any, NamedTuple
 
-from srch.api.inputs.arguments import Parameters, expect, with_files_read
-from srch.api.inputs.settings import request
-from srch.api.inputs.sources import Sources, is_pddl
 from srch.comparison.jobs import Job
+from srch.data.arguments import Parameters, expect, with_files_read
 from srch.data.objects import built_in
 from srch.errors import Source, UsageError
+from srch.frontends.sources import Sources, is_pddl
 from srch.ground.structure import check_parameters, check_structure
 from srch.search.heuristics import BUILT_IN, check_heuristic
 from srch.solvers import AUTO, SOLVERS
+from srch.solvers.settings import request
 from srch.syntax import parse, tree
 
 # Several names move together: each value is a tuple with an item for each, or one value for them all.

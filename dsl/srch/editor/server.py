@@ -6,7 +6,6 @@ from collections.abc import Callable
 from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 
-from srch import __version__
 from srch.editor.checking import Finding
 from srch.editor.completion import candidates
 from srch.editor.documents import Document, Documents
@@ -16,6 +15,7 @@ from srch.editor.outline import Heading, outline
 from srch.editor.positions import Positions
 from srch.system.budget import Budget
 from srch.system.child import keeping_children
+from srch.version import __version__
 
 # Each kind's icon, in an outline and in a list of completions. Any other kind is a variable.
 _ICONS = {

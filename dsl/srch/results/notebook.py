@@ -1,10 +1,22 @@
-"""How a notebook displays a result or a comparison."""
+"""How a notebook draws a result or a comparison.
 
-# Views lie above the API, which must work without them: a notebook's request finds the view by its name.
-_VIEW = "srch.views.page:embedded"
+The views that draw them import this package, so it cannot import them. `srch/__init__.py`, which stands
+above both and runs before either, hands the drawing function down.
+"""
+
+from collections.abc import Callable
+from typing import Any
+
+Draw = Callable[[Any], str]
+
+_draw: Draw
+
+
+def drawn_by(draw: Draw) -> Draw:
+    global _draw
+    _draw = draw
+    return draw
 
 
 def as_html(subject: object) -> str:
-    from pkgutil import resolve_name
-
-    return str(resolve_name(_VIEW)(subject))
+    return _draw(subject)

@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from srch.api.inputs.arguments import budget_of, expect
+from srch.data.arguments import budget_of, expect
 from srch.errors import InternalError, ModelError, UsageError, did_you_mean
 from srch.ground.inspection import Inspector, Reason
 from srch.problem import problem as ground

@@ -8,9 +8,8 @@ from enum import StrEnum
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
-from srch.api.inputs.arguments import Parameters, budget_of, with_files_read
-from srch.api.inputs.settings import Settings, request
 from srch.api.model import Model
+from srch.data.arguments import Parameters, budget_of, with_files_read
 from srch.data.files import FilePath, read_beside, read_source
 from srch.diagnosis.slips import refuse_slips
 from srch.errors import LimitReached, Source, Span, SrchError
@@ -20,6 +19,7 @@ from srch.problem.problem import ConstraintProblem, Problem
 from srch.problem.values import written
 from srch.results.answers import Amount
 from srch.results.result import Result
+from srch.solvers.settings import Settings, request
 from srch.syntax import parse
 from srch.syntax.tree import Claim, Expect
 from srch.system.budget import Budget

@@ -8,11 +8,10 @@ from functools import partial
 from pathlib import Path
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from srch.api.inputs.arguments import Parameters
-from srch.api.inputs.settings import Settings
 from srch.batch.dispatch import each_done
 from srch.batch.guard import Guard
 from srch.batch.journal import Journal, Record, files_among
+from srch.data.arguments import Parameters
 from srch.data.files import FilePath, read_beside, read_source
 from srch.errors import (
     Interrupted,
@@ -25,6 +24,7 @@ from srch.errors import (
     as_srch_error,
 )
 from srch.results.plain_data import without_none
+from srch.solvers.settings import Settings
 from srch.syntax import parse, tree
 from srch.system.budget import Budget
 from srch.system.child import Channel, Child, ChildFailed

@@ -3,8 +3,10 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
-from srch.api import Comparison, Run, Standing, Status
-from srch.problem.outcome import Holds
+from srch.comparison import Comparison
+from srch.comparison.agreement import Standing
+from srch.comparison.jobs import Run
+from srch.problem.outcome import Holds, Status
 from srch.problem.values import written
 from srch.views.terminal import counted
 

@@ -3,10 +3,14 @@
 from collections.abc import Mapping, Sequence
 from typing import TYPE_CHECKING, Any
 
-from srch.api import Check, Comparison, Run, SrchError, Standing, Status, Verdict
+from srch.comparison import Comparison
+from srch.comparison.agreement import Standing
+from srch.comparison.jobs import Run
+from srch.errors import SrchError
+from srch.problem.outcome import Status
 from srch.results.plain_data import place_of, without_none
 from srch.system.budget import CTRL_C
-from srch.testing.expectations import FileReport, tally
+from srch.testing.expectations import Check, FileReport, Verdict, tally
 
 if TYPE_CHECKING:
     from srch.search.census import Exploration

@@ -2,7 +2,7 @@
 
 from typer import Context
 
-from srch.api import load
+from srch.api.loading import load
 from srch.cli import options
 from srch.cli.session import Exit, Session
 

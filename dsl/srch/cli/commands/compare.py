@@ -7,13 +7,14 @@ from typing import Annotated, Unpack
 
 from typer import Argument, Context, Option
 
-from srch import api
-from srch.api import Comparison, Run, Settings
 from srch.cli import completion, options
 from srch.cli.session import Exit, Session, exit_for
 from srch.cli.sweeps import sweeps
 from srch.cli.targets import STANDARD_OUTPUT, Reports, check_targets, page_report, write_files
-from srch.comparison import DEFAULT_SECONDS, judged
+from srch.comparison import DEFAULT_SECONDS, Comparison, judged
+from srch.comparison import compare as compare_solvers
+from srch.comparison.jobs import Run
+from srch.solvers.settings import Settings
 from srch.views.documents import comparison_document
 from srch.views.exports.comparison import csv_lines, markdown_lines
 from srch.views.exports.spreadsheets import for_excel
@@ -76,7 +77,7 @@ def compare(
         insort(finished, run, key=lambda each: each.job.problem)  # a cluster's runs arrive in any order
         session.preview(lambda terminal: table_lines(judged(finished[-_LIVE_RUNS:]), terminal))
 
-    comparison = api.compare(
+    comparison = compare_solvers(
         paths,
         ",".join(solvers) if solvers else None,
         options.parameters(params, data),

@@ -5,13 +5,13 @@ from typing import Annotated
 
 from typer import Context, Option
 
-from srch import api
-from srch.api import UsageError
-from srch.api.inputs.sources import is_pddl, one_model
+from srch.api import conversion
 from srch.cli import options
 from srch.cli.session import Exit, Session
 from srch.cli.targets import STANDARD_OUTPUT, check_ending
 from srch.data.files import check_target, write_whole
+from srch.errors import UsageError
+from srch.frontends.sources import is_pddl, one_model
 from srch.views.terminal import printable
 
 Language = Annotated[
@@ -53,7 +53,7 @@ def convert(
         check_ending(target, other)
         if os.path.exists(target) and not force:
             raise UsageError(f"`{target}` exists.", "Name another file, or replace it with `--force`.")
-    texts = api.convert(sources, options.parameters(params, data), budget=budget)
+    texts = conversion.convert(sources, options.parameters(params, data), budget=budget)
     whole = "\n".join(texts.values())
     for target, text in zip(targets, texts.values() if len(targets) > 1 else [whole], strict=False):
         write_whole(target, text)

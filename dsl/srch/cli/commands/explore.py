@@ -2,11 +2,11 @@
 
 from typer import Context
 
-from srch.api import load
-from srch.api.inputs.sources import one_model
+from srch.api.loading import load
 from srch.cli import options
 from srch.cli.session import Exit, Session
 from srch.cli.targets import STANDARD_OUTPUT, check_targets, diagram_reports, write_files
+from srch.frontends.sources import one_model
 from srch.results.result import usage
 from srch.views.documents import exploration_document
 from srch.views.text.results import exploration_lines

@@ -4,7 +4,7 @@ from typing import Annotated
 
 from typer import Context, Option
 
-from srch.api import load
+from srch.api.loading import load
 from srch.cli import options
 from srch.cli.session import Exit, Session
 

@@ -7,9 +7,7 @@ from typing import Annotated, Unpack
 
 from typer import Context, Option
 
-from srch.api import Budget, LimitReached, Result, Status, UsageError, load
-from srch.api.inputs.settings import Settings, request
-from srch.api.inputs.sources import is_pddl, one_model
+from srch.api.loading import load
 from srch.cli import options
 from srch.cli.listing import Listing, Unread
 from srch.cli.session import Exit, Session
@@ -23,8 +21,12 @@ from srch.cli.targets import (
     page_report,
     write_files,
 )
-from srch.problem.outcome import Question
-from srch.results.result import abridged, cut_short
+from srch.errors import LimitReached, UsageError
+from srch.frontends.sources import is_pddl, one_model
+from srch.problem.outcome import Question, Status
+from srch.results.result import Result, abridged, cut_short
+from srch.solvers.settings import Settings, request
+from srch.system.budget import Budget
 from srch.views.terminal import Terminal
 from srch.views.text.competition import competition_lines
 from srch.views.text.results import result_lines
@@ -133,7 +135,7 @@ def _check_together(list_all: bool, count: bool, each_start: bool, as_csv: bool,
 def _unshared(result: Result, cluster: str | None) -> Result:
     if cluster is None:
         return result
-    from srch.api.solving.spreading import on_one_machine
+    from srch.solving.spreading import on_one_machine
 
     return replace(result, note=on_one_machine("`--each-start` is not shared out"))
 

@@ -5,13 +5,13 @@ from typing import Annotated, Unpack
 
 from typer import Argument, Context
 
-from srch.api import Budget, Verdict
-from srch.api.inputs.settings import Settings, request
 from srch.cli import options
 from srch.cli.session import Exit, Session, exit_for
 from srch.cli.targets import check_targets
+from srch.solvers.settings import Settings, request
 from srch.syntax.tables import tables
-from srch.testing.expectations import tally
+from srch.system.budget import Budget
+from srch.testing.expectations import Verdict, tally
 from srch.views.documents import checks_document
 from srch.views.text.expectations import file_lines, total_line
 

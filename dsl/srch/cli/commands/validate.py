@@ -5,9 +5,10 @@ from typing import Annotated
 
 from typer import Argument, Context
 
-from srch.api import load, read_text
+from srch.api.loading import load
 from srch.cli import options
 from srch.cli.session import Exit, Session
+from srch.data.files import read_text
 
 
 def validate(

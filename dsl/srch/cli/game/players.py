@@ -3,15 +3,18 @@
 import re
 from collections.abc import Iterable, Iterator
 
-from srch.api import Budget, Model, State, Step, UsageError
+from srch.api.model import Model
 from srch.cli.game.prompt import Command, Prompt
 from srch.cli.session import Session
+from srch.errors import UsageError
 from srch.ground.inspection import Reason
 from srch.problem.evaluator import AssignmentJudge
 from srch.problem.problem import ConstraintProblem
 from srch.problem.values import written
+from srch.results.answers import State, Step
 from srch.stepping.games import STARTS_LISTED, Sheet, Walk
 from srch.stepping.validation import optimum
+from srch.system.budget import Budget
 from srch.views.terminal import counted, printable
 from srch.views.text import play as view
 from srch.views.text.validation import against_optimum, reason_lines

@@ -8,12 +8,14 @@ from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, suppress
 from typing import NamedTuple
 
-from srch.api import Budget, Model, State, UsageError
+from srch.api.model import Model
 from srch.cli.session import Session
 from srch.cli.targets import check_ending
 from srch.data.files import check_target, normalised, write_whole
-from srch.errors import SrchError, as_srch_error, did_you_mean
+from srch.errors import SrchError, UsageError, as_srch_error, did_you_mean
 from srch.problem.values import written
+from srch.results.answers import State
+from srch.system.budget import Budget
 from srch.views.terminal import Terminal, printable
 from srch.views.text.errors import error_lines
 from srch.views.text.states import board

@@ -2,9 +2,10 @@
 
 from collections.abc import Iterator, Sequence
 
-from srch.api import Plan, Result, State
 from srch.problem.problem import PlanningProblem, Problem
 from srch.problem.values import Value, as_text, written
+from srch.results.answers import Plan, State
+from srch.results.result import Result
 from srch.stepping.notation import is_word
 from srch.views.exports.spreadsheets import csv_line
 from srch.views.text.states import on_one_line

@@ -2,7 +2,8 @@
 
 import re
 
-from srch.api import Comparison, Run
+from srch.comparison import Comparison
+from srch.comparison.jobs import Run
 from srch.views.comparison import Column, columns, notes, swept_names, swept_value, verdict, work, work_texts
 from srch.views.exports.spreadsheets import csv_line
 from srch.views.terminal import printable

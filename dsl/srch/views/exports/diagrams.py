@@ -4,7 +4,6 @@ from dataclasses import dataclass, field
 from itertools import pairwise
 from typing import TYPE_CHECKING, NamedTuple
 
-from srch.api import Result
 from srch.problem.names import NodeNames, StateNames, VariableNames
 from srch.problem.problem import PlanningProblem
 from srch.problem.trace import (
@@ -21,6 +20,7 @@ from srch.problem.trace import (
     Start,
 )
 from srch.problem.values import written
+from srch.results.result import Result
 
 if TYPE_CHECKING:
     from srch.search.census import GraphExcerpt

@@ -8,7 +8,8 @@ files in `script` draw and play them; `document` joins data, script and style. G
 from collections.abc import Callable
 from typing import TYPE_CHECKING
 
-from srch.api import Comparison, Result
+from srch.comparison import Comparison
+from srch.results.result import Result
 from srch.views.page.comparison import comparison_data
 from srch.views.page.document import document, framed
 from srch.views.page.film import Data

@@ -3,9 +3,9 @@
 from collections.abc import Sequence
 from decimal import Decimal
 
-from srch.api import Plan, State
 from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
 from srch.problem.values import Value, written
+from srch.results.answers import Plan, State
 from srch.views.page import tables
 from srch.views.page.boards import as_squares, board
 from srch.views.page.film import Data, film, sample, sampling_note, show_values, text_of

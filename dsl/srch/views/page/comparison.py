@@ -3,7 +3,9 @@
 from collections.abc import Callable, Sequence
 from decimal import Decimal
 
-from srch.api import Comparison, Run, Status
+from srch.comparison import Comparison
+from srch.comparison.jobs import Run
+from srch.problem.outcome import Status
 from srch.views.comparison import columns, notes, swept_names, swept_value, verdict, work, work_texts
 from srch.views.page.film import Data, file_name, text_of
 

@@ -5,9 +5,11 @@ from itertools import pairwise
 from math import inf
 from typing import TYPE_CHECKING
 
-from srch.api import Model, ModelError, State
+from srch.api.model import Model
+from srch.errors import ModelError
 from srch.problem import problem as raw
 from srch.problem.names import StateNames
+from srch.results.answers import State
 from srch.views.page.film import Data, Look, Tape, film, text_of
 from srch.views.text.states import STOPPED, shown, variables
 

@@ -2,9 +2,12 @@
 
 from typing import TYPE_CHECKING
 
-from srch.api import Plan, Result, Source, Status
+from srch.errors import Source
+from srch.problem.outcome import Status
 from srch.problem.problem import Problem, State
 from srch.problem.trace import SearchTrace, Trace
+from srch.results.answers import Plan
+from srch.results.result import Result
 from srch.views.page.answers import plan_film, solutions_film
 from srch.views.page.domains import domains_film
 from srch.views.page.film import Data, file_name, text_of

@@ -4,7 +4,10 @@ from collections.abc import Sequence
 from textwrap import wrap
 from typing import NamedTuple
 
-from srch.api import Comparison, Run, Standing, Status
+from srch.comparison import Comparison
+from srch.comparison.agreement import Standing
+from srch.comparison.jobs import Run
+from srch.problem.outcome import Status
 from srch.views.comparison import (
     MARKS,
     Column,

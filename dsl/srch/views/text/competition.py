@@ -2,8 +2,9 @@
 
 from dataclasses import replace
 
-from srch.api import Plan, Result
 from srch.problem.values import written
+from srch.results.answers import Plan
+from srch.results.result import Result
 from srch.views.terminal import Terminal, printable
 from srch.views.text.results import result_lines
 

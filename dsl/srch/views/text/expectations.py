@@ -2,8 +2,7 @@
 
 from collections.abc import Sequence
 
-from srch.api import Verdict
-from srch.testing.expectations import FileReport, tally
+from srch.testing.expectations import FileReport, Verdict, tally
 from srch.views.terminal import Terminal, counted, printable
 from srch.views.text.errors import error_lines
 

@@ -4,7 +4,8 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from srch.analysis.wording import listed
-from srch.api import ModelError, Plan
+from srch.errors import ModelError
+from srch.results.answers import Plan
 from srch.results.explanation import Clause, Explanation, quoted
 from srch.views.terminal import Terminal, counted, printable
 from srch.views.text.states import fitted, on_one_line, shown, variables

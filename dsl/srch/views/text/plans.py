@@ -6,8 +6,8 @@ What stands left of the bar is the whole plan, so a program can read it back.
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from srch.api import Plan, Step
 from srch.problem.values import written
+from srch.results.answers import Plan, Step
 from srch.views.terminal import Terminal, left, left_out, printable, width
 from srch.views.text.states import STOPPED, Changes, fitted, on_one_line, shown, variables
 

@@ -2,10 +2,10 @@
 
 from collections.abc import Iterator
 
-from srch.api import Plan
 from srch.diagnosis.checking.findings import Soundness
 from srch.diagnosis.checking.size import Size
 from srch.problem.values import written
+from srch.results.answers import Plan
 from srch.results.report import Counterexample, HeuristicReport, Report, approximately
 from srch.views.terminal import Terminal, counted, left, printable, width
 from srch.views.text.errors import error_lines

@@ -4,8 +4,10 @@ from collections.abc import Mapping
 from decimal import Decimal
 from typing import TYPE_CHECKING
 
-from srch.api import Plan, Result, State, Status
+from srch.problem.outcome import Status
 from srch.problem.values import written
+from srch.results.answers import Plan, State
+from srch.results.result import Result
 from srch.views.terminal import Terminal, counted, left_out, printable
 from srch.views.text.plans import plan_lines
 from srch.views.text.starts import start_lines

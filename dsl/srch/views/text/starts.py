@@ -2,10 +2,9 @@
 
 from collections import Counter
 
-from srch.api import Result
 from srch.problem.problem import PlanningProblem
 from srch.problem.values import written
-from srch.results.result import Start
+from srch.results.result import Result, Start
 from srch.views.terminal import Terminal, counted, left, left_out, width
 from srch.views.text.states import on_one_line
 

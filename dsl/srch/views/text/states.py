@@ -4,9 +4,10 @@ from collections.abc import Collection, Iterable, Sequence
 from itertools import compress
 from operator import ne
 
-from srch.api import LimitReached, ModelError, State
+from srch.errors import LimitReached, ModelError
 from srch.problem.problem import Declaration, Problem
 from srch.problem.values import Value, as_text, written
+from srch.results.answers import State
 from srch.views.terminal import Terminal, printable, right, width
 
 _SPARSEST_BOARD = 16  # squares for each entry; pairs further apart are more likely the edges of a graph

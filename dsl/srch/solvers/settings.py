@@ -10,7 +10,7 @@ from decimal import Decimal, InvalidOperation
 from enum import StrEnum
 from typing import Any, NamedTuple, TypedDict
 
-from srch.api.inputs.arguments import expect
+from srch.data.arguments import expect
 from srch.data.objects import built_in
 from srch.errors import UsageError, did_you_mean
 from srch.problem.outcome import CHOICES, DEPTH_LIMIT, Options, Question, Ties, ValueOrder, VariableOrder

@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import Any, cast
 
-from srch.api.inputs.arguments import plain_values
+from srch.data.arguments import plain_values
 from srch.diagnosis.slips.costs import Costs
 from srch.diagnosis.starts import Planner
 from srch.errors import UsageError

@@ -3,8 +3,8 @@
 import pytest
 
 from srch import UsageError
-from srch.api.inputs.settings import SETTINGS, Settings, request
 from srch.problem.outcome import Options
+from srch.solvers.settings import SETTINGS, Settings, request
 
 
 def test_every_option_has_a_key_and_a_row():

@@ -5,10 +5,10 @@ from dataclasses import replace
 from functools import partial
 from typing import NamedTuple
 
-from srch.api.inputs.arguments import Parameters
-from srch.api.inputs.sources import Sources
 from srch.api.loading import load
 from srch.cluster import Address, joined
+from srch.data.arguments import Parameters
+from srch.frontends.sources import Sources
 from srch.problem.outcome import Options, Outcome, Status
 from srch.problem.problem import Problem
 from srch.solvers import SOLVERS

@@ -1,1 +1,0 @@
-"""What a caller gives: `arguments`, solvers' `settings`, and the `sources` of a model."""

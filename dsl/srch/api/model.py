@@ -121,6 +121,7 @@ class Model:
         cluster: "Address | None" = None,
         trace: bool = False,
         explain: bool = False,
+        watch: Callable[[Outcome], None] | None = None,
         time_limit: float | None = None,
         memory_limit: float | None = None,
         budget: Budget | None = None,
@@ -133,9 +134,11 @@ class Model:
         `cluster` shares the search: a Dask client, a scheduler's address, or "local:N".
         `trace` records what the solver does, as `result.trace`.
         `explain` says why an unsolvable model is so, as `result.explanation`.
+        `watch` is for srch's own workers: it sees the solver's raw outcome many times a second.
         """
         chosen, options = self._request(solver, find, settings)
         options, budget = options._replace(trace=bool(trace)), budget_of(budget, time_limit, memory_limit)
+        options = options._replace(watch=watch or options.watch)
         expect_function("on_answer", on_answer)
         if on_answer is not None and options.question is not Question.ALL:
             raise UsageError("`on_answer` takes the answers of a list.", 'Use it with `find="all"`.')
@@ -161,6 +164,7 @@ class Model:
         if explain and result.status is Status.UNSOLVABLE:
             from srch.results.explanation import explained
 
+            options.watch(Outcome(result.solver, is_exhaustive=True))  # the verdict stands if this is killed
             result = explained(result, problem, budget)
             result.stats["peak_mb"] = budget.peak_mb
         return result

@@ -8,6 +8,10 @@ from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.evaluator import Program
 from srch.problem.expr import Var
+from srch.problem.globals.automata import regular
+from srch.problem.globals.distinct import all_different
+from srch.problem.globals.resources import cumulative
+from srch.problem.globals.tours import circuit, path
 from srch.problem.outcome import Question, Status
 from srch.problem.problem import Condition, ConstraintProblem, Objective
 
@@ -151,11 +155,11 @@ class Generator:
 
         moves = {key: after for key, after in self.table(2, range(3)).items() if key[0] >= 0}
         forms = [
-            lambda: build.all_different(items),
-            lambda: build.circuit(items),
-            lambda: build.path(amount(), items),
-            lambda: build.cumulative(build.ONE, [(item, amount(), build.ONE) for item in items]),
-            lambda: build.cumulative(amount(), [(item, amount(), amount()) for item in items]),
-            lambda: build.regular(items, build.table(moves, -1), 0, Domain.of(pick.sample(range(3), 2))),
+            lambda: all_different(items),
+            lambda: circuit(items),
+            lambda: path(amount(), items),
+            lambda: cumulative(build.ONE, [(item, amount(), build.ONE) for item in items]),
+            lambda: cumulative(amount(), [(item, amount(), amount()) for item in items]),
+            lambda: regular(items, build.table(moves, -1), 0, Domain.of(pick.sample(range(3), 2))),
         ]
         return pick.choice(forms)()

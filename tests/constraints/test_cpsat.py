@@ -14,6 +14,9 @@ from srch.constraints import cpsat
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.evaluator import AssignmentJudge
+from srch.problem.globals.distinct import all_different
+from srch.problem.globals.resources import cumulative
+from srch.problem.globals.tours import path
 from srch.problem.outcome import Options, Question, Status
 from srch.solvers import SOLVERS
 from srch.system.budget import Budget
@@ -34,12 +37,12 @@ def golomb_ruler(marks):
     """Easy to satisfy, and far too hard to prove optimal."""
     xs = variables_in(*[span(0, marks**3)] * marks)
     gaps = [build.subtract(b, a) for a, b in combinations(xs, 2)]
-    return problem_of(xs, [*map(build.less, xs, xs[1:]), build.all_different(gaps)], xs[-1])
+    return problem_of(xs, [*map(build.less, xs, xs[1:]), all_different(gaps)], xs[-1])
 
 
 def permutations_of(size):
     xs = variables_in(*[span(0, size - 1)] * size)
-    return problem_of(xs, [build.all_different(xs)])
+    return problem_of(xs, [all_different(xs)])
 
 
 def until(key, action):
@@ -70,13 +73,13 @@ def test_globals_are_decomposed_for_a_solver_that_takes_none(one_child, monkeypa
 
 def test_an_absent_task_may_demand_more_than_the_capacity(one_child):
     a, b, demand = xs = variables_in(span(0, 3), span(0, 3), span(0, 2))
-    fits = build.cumulative(const(0), [(a, const(3), demand), (b, const(1), const(3))])
+    fits = cumulative(const(0), [(a, const(3), demand), (b, const(1), const(3))])
     assert solve(problem_of(xs, [build.implies(build.equal(a, b), fits)]), Question.COUNT).count == 36
 
 
 def test_optimal_solutions_under_a_guarded_path_are_counted_once():
     xs = variables_in(span(0, 3), span(0, 2), span(0, 3), span(0, 3))
-    walk = build.path(build.maximum((xs[1], xs[0])), xs)
+    walk = path(build.maximum((xs[1], xs[0])), xs)
     problem = problem_of(xs, [build.any_of((build.between(xs[2], 2, 3), walk))], const(-1))
     assert solve(problem, Question.COUNT).count == 96
 
@@ -84,7 +87,7 @@ def test_optimal_solutions_under_a_guarded_path_are_counted_once():
 def test_a_task_of_length_zero_may_lie_inside_another():
     start, length = xs = variables_in(span(1, 2), span(0, 1))
     tasks = [(const(0), const(5), build.ONE), (start, length, build.ONE)]
-    outcome = solve(problem_of(xs, [build.cumulative(build.ONE, tasks)]), Question.ALL)
+    outcome = solve(problem_of(xs, [cumulative(build.ONE, tasks)]), Question.ALL)
     assert sorted(outcome.answers) == [(1, 0), (2, 0)]
 
 
@@ -107,7 +110,7 @@ def test_unread_variables_multiply_the_count_without_being_listed():
 @pytest.mark.parametrize("origin", [2**62, 2**63 - 10, -(2**63)])
 def test_narrow_domains_far_from_zero(one_child, origin):
     *far, at = xs = variables_in(*[span(origin, origin + 3)] * 3, span(0, 2))
-    conditions = [build.all_different(far), build.less(build.minimum(far), build.element(at, far))]
+    conditions = [all_different(far), build.less(build.minimum(far), build.element(at, far))]
     assert_agrees(problem_of(xs, conditions, build.maximum(far[:2])))
 
 

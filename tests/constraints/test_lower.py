@@ -13,6 +13,8 @@ from srch.errors import Source
 from srch.ground import ground
 from srch.problem import build
 from srch.problem.domain import Domain
+from srch.problem.globals.resources import cumulative
+from srch.problem.globals.tours import circuit
 from srch.syntax import parse
 from srch.system.budget import Budget
 
@@ -31,7 +33,7 @@ def test_a_tour_is_arc_literals_and_a_weighted_sum_of_them():
     nexts = variables_in(*[span(0, 19)] * 20)
     km = build.table({(a, b): (a * b + a + b) % 17 + 1 for a in range(20) for b in range(20)}, 0)
     length = build.total(build.lookup(km, [build.const(at), to]) for at, to in enumerate(nexts))
-    model = lowered(nexts, [build.circuit(nexts)], length)
+    model = lowered(nexts, [circuit(nexts)], length)
     assert kinds(model) == {flat.Circuit: 1}
     assert model.domains[1:] == [flat.BOOLEAN] * (20 * 19)
 
@@ -58,7 +60,7 @@ def test_a_job_shop_is_precedences_machines_and_a_maximum():
     ends = [build.shift(start, at + 2) for at, start in enumerate(starts)]
     order = [build.at_most(ends[at], starts[at + 1]) for at in range(9) if at % 3 < 2]
     tasks = [(start, build.const(at + 2), build.ONE) for at, start in enumerate(starts)]
-    machines = [build.cumulative(build.ONE, tasks[machine::3]) for machine in range(3)]
+    machines = [cumulative(build.ONE, tasks[machine::3]) for machine in range(3)]
     model = lowered(starts, order + machines, build.maximum(ends[2::3]))
     assert kinds(model) == {flat.LinearIn: 6, flat.NoOverlap: 3, flat.Maximum: 1}
     assert len(model.domains) == 1 + 9 + 1

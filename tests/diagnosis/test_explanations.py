@@ -17,6 +17,9 @@ from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.evaluator import Evaluator, Program, evaluate
 from srch.problem.expr import Var
+from srch.problem.globals.distinct import all_different
+from srch.problem.globals.resources import cumulative
+from srch.problem.globals.tours import circuit, path
 from srch.problem.initial import initial_states
 from srch.problem.problem import Condition, Problem, Requirement
 
@@ -148,10 +151,10 @@ def test_an_obstacle_is_only_found_in_what_cannot_hold():
         tasks = [(x, build.const(rng.randint(0, 3)), build.const(rng.randint(1, 2))) for x in xs]
         problem = Problem(tuple(xs), (), 0, list)
         for kind, expr in {
-            "distinct": build.all_different(xs),
-            "circuit": build.circuit(xs),
-            "path": build.path(build.const(rng.randrange(size)), xs),
-            "load": build.cumulative(build.const(2), tasks),
+            "distinct": all_different(xs),
+            "circuit": circuit(xs),
+            "path": path(build.const(rng.randrange(size)), xs),
+            "load": cumulative(build.const(2), tasks),
         }.items():
             if find_obstacle(problem, [expr], Effort(10**6, srch.Budget().check)):
                 assert not satisfiable(problem, [Condition(expr, None)]), (seed, kind)

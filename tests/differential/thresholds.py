@@ -12,8 +12,6 @@ LOW = {
     "ground.columnar.WORTHWHILE": [1],
     "ground.columnar._BATCH": [2],
     "ground.lifting.WORTHWHILE": [1, 2],
-    "problem.build._LONGEST_OPENED": [1],
-    "problem.build._SMALL_TABLE": [2],
     "search.compiled.successors.LARGEST_TABULATED": [0, 3],
     "search.compiled.successors._MOST_EARLY_EXITS": [1],
     "search.compiled.writer.MOST_UNROLLED": [0, 2],

@@ -10,6 +10,10 @@ from srch.problem import build, rewrite
 from srch.problem.domain import Domain
 from srch.problem.evaluator import Program
 from srch.problem.expr import Global, Var, postorder
+from srch.problem.globals.automata import regular
+from srch.problem.globals.distinct import all_different
+from srch.problem.globals.resources import cumulative
+from srch.problem.globals.tours import circuit, path
 
 DOMAINS = [[0, 1], [0, 1, 2], [-3, -1, 0, 4], [-2, -1], [1, 2, 5]]
 SEEDS = range(40)
@@ -86,11 +90,11 @@ class Maker:
             ("n", lambda a: build.lookup(build.table(rows, k), [a]), lambda a: rows.get(a, k)),
             ("nn", lambda *xs: build.lookup(build.table(pairs, k), xs), lambda *xs: pairs.get(xs, k)),
             ("n" + n, lambda i, *xs: build.element(i, xs), lambda i, *xs: xs[max(0, min(i, len(xs) - 1))]),
-            (n, lambda *xs: build.all_different(xs), lambda *xs: len(set(xs)) == len(xs)),
-            (n, lambda *xs: build.circuit(xs), lambda *xs: is_tour(xs)),
-            ("n" + n, lambda first, *xs: build.path(first, xs), is_walk),
-            ("n" * 7, lambda capacity, *xs: build.cumulative(capacity, tasks_of(xs)), fits),
-            (n, lambda *xs: build.regular(xs, build.table(MOVES, -1), 0, Domain.of([1])), accepted),
+            (n, lambda *xs: all_different(xs), lambda *xs: len(set(xs)) == len(xs)),
+            (n, lambda *xs: circuit(xs), lambda *xs: is_tour(xs)),
+            ("n" + n, lambda first, *xs: path(first, xs), is_walk),
+            ("n" * 7, lambda capacity, *xs: cumulative(capacity, tasks_of(xs)), fits),
+            (n, lambda *xs: regular(xs, build.table(MOVES, -1), 0, Domain.of([1])), accepted),
         ]
 
     def grow(self):

@@ -11,6 +11,7 @@ from srch.problem import build
 from srch.problem.domain import INT_MAX, INT_MIN, Domain
 from srch.problem.evaluator import Evaluator
 from srch.problem.expr import Var, postorder
+from srch.problem.globals.distinct import all_different
 from srch.problem.problem import Condition, Effect, Estimate, Operator, PlanningProblem, Requirement
 from srch.search.compiled import successors, writer
 from srch.search.compiled.problem import CompiledProblem
@@ -44,7 +45,7 @@ class Sample:
             lambda: build.linear([(rng.randint(-3, 3), a), (1, b), (-1, c)], rng.randint(-5, 5)),
             lambda: rng.choice([build.multiply, build.quotient, build.remainder, build.less])(a, b),
             lambda: rng.choice([build.absolute, build.isqrt])(a),
-            lambda: rng.choice([build.minimum, build.maximum, build.all_different])([a, b, c]),
+            lambda: rng.choice([build.minimum, build.maximum, all_different])([a, b, c]),
             lambda: rng.choice([build.all_of, build.any_of])([build.at_most(a, b), build.unequal(b, c)]),
             lambda: build.if_else(build.equal(a, b), b, c),
             lambda: build.member(a, Domain.of(self.value(a) for _ in range(5))),

@@ -10,6 +10,9 @@ from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr, Var, as_fact, conjuncts
+from srch.problem.globals.distinct import AllDifferent
+from srch.problem.globals.resources import Cumulative
+from srch.problem.globals.tours import Tour
 from srch.problem.problem import Problem
 from srch.problem.rewrite import columns
 from srch.problem.values import written
@@ -45,13 +48,11 @@ class _Reasoner:
         if not all(self.domains.values()):
             return None  # the facts clash among themselves
         match condition:
-            case ir.AllDifferent():
+            case AllDifferent():
                 return self._crowding(condition.args)
-            case ir.Circuit():
-                return next(self._tour_obstacles(condition.args, None), None)
-            case ir.Path():
-                return next(self._tour_obstacles(condition.args[1:], condition.args[0]), None)
-            case ir.Cumulative():
+            case Tour():
+                return next(self._tour_obstacles(condition.successors, condition.first), None)
+            case Cumulative():
                 return self._overload(condition)
         return None
 
@@ -121,8 +122,8 @@ class _Reasoner:
                     return written(array.keys[node])
         return f"node {node + 1} of {len(successors)}"
 
-    def _overload(self, condition: ir.Cumulative) -> str | None:
-        capacity, tasks = self._values(condition.args[0]).hi, []
+    def _overload(self, condition: Cumulative) -> str | None:
+        capacity, tasks = self._values(condition.capacity).hi, []
         for task in condition.tasks:
             start, length, demand = map(self._values, task)
             if length.lo and demand.lo > capacity:

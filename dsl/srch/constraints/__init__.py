@@ -1,6 +1,6 @@
 """Constraint solving: lowering passes, and the solvers that read what they leave.
 
-    Problem ─ lowering ─▶ System ─┬─ flatten ─▶ flat.Model ─▶ backtracking, cpsat
+    Problem ─ lowering ─▶ System ─┬─ flatten ─▶ flat.FlatModel ─▶ backtracking, cpsat
                                   └─────────────────────────▶ local, python_constraint
 
 A System is still expressions, which the solvers of the lower row evaluate themselves. `adapter` runs an

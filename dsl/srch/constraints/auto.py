@@ -12,7 +12,7 @@ from dataclasses import replace
 from srch.constraints import backtracking
 from srch.constraints.backtracking.run import BacktrackingRun
 from srch.problem import build
-from srch.problem.expr import Circuit, Path
+from srch.problem.globals.tours import Tour
 from srch.problem.outcome import Answer, Options, Outcome, Question, Status
 from srch.problem.problem import Condition, ConstraintProblem, Objective
 from srch.system.budget import Budget
@@ -73,7 +73,7 @@ class _Once:
 
 
 def _has_tour(problem: ConstraintProblem) -> bool:
-    return any(isinstance(each.expr, Circuit | Path) for each in problem.constraints)
+    return any(isinstance(each.expr, Tour) for each in problem.constraints)
 
 
 def _tour_obstacle(problem: ConstraintProblem, budget: Budget) -> str | None:
@@ -82,7 +82,7 @@ def _tour_obstacle(problem: ConstraintProblem, budget: Budget) -> str | None:
     from srch.analysis.obstacles import find_obstacle
 
     effort = Effort(_ARGUING_FOR_A_VARIABLE * len(problem.variables), budget.check)
-    return find_obstacle(problem, [each.expr for each in problem.constraints], effort, (Circuit, Path))
+    return find_obstacle(problem, [each.expr for each in problem.constraints], effort, (Tour,))
 
 
 def _splits_well(problem: ConstraintProblem, options: Options) -> bool:

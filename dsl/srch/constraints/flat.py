@@ -1,7 +1,7 @@
 """The flat model: plain data that an adapter hands to its solver.
 
 Variables are numbered from 0. A literal is a 0..1 variable `v` or its negation `~v`; variable 0 is always 1.
-The user's variables are read off a solution through `Model.outputs`. All else in a solution follows from
+The user's variables are read off a solution through `FlatModel.outputs`. All else in a solution follows from
 their values, so the model has exactly as many solutions as the problem.
 """
 
@@ -175,7 +175,7 @@ Forms = frozenset[type[Global]]
 
 
 @dataclass
-class Model:
+class FlatModel:
     domains: list[Domain] = field(default_factory=lambda: [Domain.between(1, 1)])
     constraints: list[Constraint] = field(default_factory=list)
     objective: Linear | None = None  # to minimize

@@ -12,16 +12,14 @@ from weakref import WeakValueDictionary
 from srch.problem.domain import Domain
 from srch.problem.expr import (
     Abs,
-    AllDifferent,
     And,
     AtMost,
     Block,
-    Circuit,
     Const,
-    Cumulative,
     Element,
     Equal,
     Expr,
+    Global,
     If,
     In,
     Isqrt,
@@ -30,20 +28,19 @@ from srch.problem.expr import (
     Min,
     Not,
     Or,
-    Path,
     Product,
     Quotient,
     Read,
-    Regular,
     Remainder,
     Sum,
     Table,
     Var,
 )
+from srch.system.paths import threshold
 
 E = TypeVar("E", bound=Expr)
 
-# Opening a longer And inside each And built on it would take quadratic time.
+# An And within an And is merged into it, up to this length. Merging longer ones would take quadratic time.
 _LONGEST_OPENED = 64
 # Tables up to this size are shared by content, and searched for tighter bounds and simpler forms.
 _SMALL_TABLE = 256
@@ -277,7 +274,7 @@ def _junction(kind: type[And | Or], conditions: Iterable[Expr]) -> Expr:
     decisive = 0 if kind is And else 1
     groups: dict[Expr, list[Expr]] = {}  # tests of one expression against constants are merged
     for condition in conditions:
-        opened = type(condition) is kind and len(condition.args) <= _LONGEST_OPENED
+        opened = type(condition) is kind and len(condition.args) <= threshold(_LONGEST_OPENED, large=1)
         for part in condition.args if opened else (condition,):
             groups.setdefault(part.args[0] if type(part) is In else part, []).append(part)
     kept: dict[Expr, None] = {}
@@ -325,7 +322,7 @@ def if_else(condition: Expr, then: Expr, otherwise: Expr) -> Expr:
 
 
 def table(rows: Mapping[Any, int], default: int) -> Table:
-    if len(rows) > _SMALL_TABLE:
+    if len(rows) > threshold(_SMALL_TABLE, large=2):
         return Table(rows, default)
     return _tables.setdefault((tuple(rows.items()), default), Table(rows, default))
 
@@ -345,7 +342,7 @@ def lookup(function: Table, keys: Sequence[Expr]) -> Expr:
         return const(row(0))
     subject = next(iter(varying))
     possible = values_of(subject)
-    if len(varying) == 1 and possible.size <= _SMALL_TABLE:
+    if len(varying) == 1 and possible.size <= threshold(_SMALL_TABLE, large=2):
         return tabulated(subject, {value: row(value) for value in possible})
     lo, hi = function.lo, function.hi
     if len(keys) > 1 or possible.size > len(rows) or not all(map(rows.__contains__, possible)):
@@ -384,35 +381,6 @@ def read(block: Block, index: Expr) -> Expr:
     return _node(Read, (clamp(index, 0, len(block.cells) - 1),), block.lo, block.hi, block=block)
 
 
-# Global conditions
-
-
-def all_different(items: Sequence[Expr]) -> Expr:
-    if len(items) <= 2:
-        return unequal(*items) if len(items) == 2 else TRUE
-    return FALSE if len(set(items)) < len(items) else _node(AllDifferent, tuple(items), 0, 1)
-
-
-def circuit(successors: Sequence[Expr]) -> Expr:
-    if len(successors) <= 1:
-        return all_of(equal(successor, ZERO) for successor in successors)
-    return _node(Circuit, tuple(successors), 0, 1)
-
-
-def path(first: Expr, successors: Sequence[Expr]) -> Expr:
-    return _node(Path, (first, *successors), 0, 1) if successors else FALSE
-
-
-def cumulative(capacity: Expr, tasks: Iterable[tuple[Expr, Expr, Expr]]) -> Expr:
-    """Tasks are (start, length, demand); a negative length or demand counts as 0."""
-    args = [maximum((capacity, ZERO))]
-    for start, length, demand in tasks:
-        if length.hi > 0 and demand.hi > 0:
-            args += [start, maximum((length, ZERO)), maximum((demand, ZERO))]
-    fits = _node(Cumulative, tuple(args), 0, 1) if len(args) > 1 else TRUE
-    return all_of((at_most(ZERO, capacity), fits))
-
-
-def regular(items: Sequence[Expr], moves: Table, first: int, last: Domain) -> Expr:
-    """States are numbered from 0, and the default of `moves` is -1."""
-    return _node(Regular, tuple(items), 0, 1, first=first, last=last, moves=moves)
+def global_condition(kind: type[Global], args: Sequence[Expr], **fields: object) -> Expr:
+    """A node of a global's class, for its module to call. The `fields` must be hashable."""
+    return _node(kind, tuple(args), 0, 1, **fields)

@@ -11,7 +11,7 @@ for the same structure. Expressions are therefore compared and hashed by identit
 from __future__ import annotations
 
 import math
-from collections.abc import Callable, Iterable, Mapping, Sequence
+from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
 from operator import mul
 from typing import Any
 
@@ -251,86 +251,43 @@ class Read(Expr):
 
 
 class Global(Expr):
-    """A condition that solvers know by name. `rewrite.decompose` spells it out in plain nodes."""
+    """A global condition. Each kind is a subclass in a module of `srch.problem.globals`.
 
-    __slots__ = ()
-
-
-class AllDifferent(Global):
-    __slots__ = ()
-
-    def apply(self, *values: int) -> int:
-        return 1 if len(set(values)) == len(values) else 0
-
-
-class Circuit(Global):
-    """Argument i is the node after node i, and one cycle joins them all. False if a value is no node."""
-
-    __slots__ = ()
-
-    def apply(self, *values: int) -> int:
-        visited = _follow(values, 0)
-        return 1 if len(visited) == len(values) and values[visited[-1]] == 0 else 0
-
-
-class Path(Global):
-    """Arguments: the first node, then each node's successor. The last node visited points to itself."""
-
-    __slots__ = ()
-
-    def apply(self, *values: int) -> int:
-        successors = values[1:]
-        visited = _follow(successors, values[0])
-        return 1 if len(visited) == len(successors) and successors[visited[-1]] == visited[-1] else 0
-
-
-def _follow(successors: Sequence[int], node: int) -> list[int]:
-    visited: dict[int, None] = {}
-    while 0 <= node < len(successors) and node not in visited:
-        visited[node] = None
-        node = successors[node]
-    return list(visited)
-
-
-class Cumulative(Global):
-    """Arguments: a capacity, then each task's start, length and demand. The load never passes the capacity.
-
-    The bounds of the capacity, lengths and demands are never negative. A task of length 0 takes no room.
-    `no_overlap` is the case where the capacity and every demand are 1.
+    A subclass must define `apply`, `rebuilt` and `decomposed`. The other methods only add speed.
     """
 
     __slots__ = ()
 
-    @property
-    def tasks(self) -> list[tuple[Expr, Expr, Expr]]:
-        return list(zip(self.args[1::3], self.args[2::3], self.args[3::3], strict=True))
+    def rebuilt(self, args: Sequence[Expr]) -> Expr:
+        """The same condition on other arguments, simplified."""
+        raise NotImplementedError
 
-    def apply(self, *values: int) -> int:
-        changes = []
-        for start, length, demand in zip(values[1::3], values[2::3], values[3::3], strict=True):
-            if length:
-                changes += [(start, demand), (start + length, -demand)]
-        load = 0
-        for _, change in sorted(changes):
-            load += change
-            if load > values[0]:
-                return 0
+    def decomposed(self) -> Expr:
+        """A condition that always has the same value, made of plain nodes and simpler globals."""
+        raise NotImplementedError
+
+    def encoded(self, helper: Callable[[Domain], Expr]) -> Expr:
+        """A smaller decomposition, for a global that is required to hold. `helper` makes a new variable.
+
+        Where the global holds, exactly one assignment of the helpers must satisfy the result, so that
+        solutions are counted once. Where it does not hold, none may.
+        """
+        return self.decomposed()
+
+    def implied(self) -> Iterator[Expr]:
+        """Some simple conditions that hold whenever this one does."""
+        return iter(())
+
+    def relaxed(self, lows: Sequence[Expr], highs: Sequence[Expr]) -> Expr | None:
+        """A condition that follows from this one if each argument lies between its low and its high.
+
+        It is built from those bounds alone. A known argument is its own low and high. None says nothing.
+        """
+        return None
+
+    def may_hold(self, lows: Sequence[int], highs: Sequence[int]) -> int:
+        """Like `relaxed`, on numbers: 0 only if no arguments within these bounds satisfy the condition."""
         return 1
-
-
-class Regular(Global):
-    """From state `first`, `moves[state, argument]` leads to a state in `last`. A missing move gives -1."""
-
-    __slots__ = ("first", "last", "moves")
-    first: int
-    last: Domain
-    moves: Table
-
-    def apply(self, *values: int) -> int:
-        state = self.first
-        for value in values:
-            state = self.moves.rows.get((state, value), -1)
-        return 1 if state in self.last else 0
 
 
 def postorder(roots: Iterable[Expr], is_leaf: Callable[[Expr], bool] | None = None) -> list[Expr]:

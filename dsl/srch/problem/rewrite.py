@@ -1,7 +1,7 @@
 """Rewrites that keep an expression's value: substitution, tabulation and decomposition."""
 
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from itertools import combinations, repeat
+from itertools import repeat
 from typing import Any
 
 from srch.problem import build
@@ -24,12 +24,8 @@ def rebuild(node: Expr, args: Sequence[Expr]) -> Expr:
             return build.element(args[0], args[1:])
         case ir.Read():
             return build.read(node.block, args[0])
-        case ir.Path():
-            return build.path(args[0], args[1:])
-        case ir.Cumulative():
-            return build.cumulative(args[0], zip(args[1::3], args[2::3], args[3::3], strict=True))
-        case ir.Regular():
-            return build.regular(args, node.moves, node.first, node.last)
+        case ir.Global():
+            return node.rebuilt(args)
         case ir.Min():
             return build.minimum(args)
         case ir.Max():
@@ -38,10 +34,6 @@ def rebuild(node: Expr, args: Sequence[Expr]) -> Expr:
             return build.all_of(args)
         case ir.Or():
             return build.any_of(args)
-        case ir.AllDifferent():
-            return build.all_different(args)
-        case ir.Circuit():
-            return build.circuit(args)
         case ir.Product():
             return build.multiply(*args)
         case ir.Quotient():
@@ -156,55 +148,8 @@ def tabulate(roots: Sequence[Expr], largest: int = 1024) -> list[Expr]:
     return [new[root] for root in roots]
 
 
-def decompose(node: ir.Global) -> Expr:
-    """A global condition in plain nodes, with no helper variables. Its size is at most quadratic."""
-    args = node.args
-    match node:
-        case ir.AllDifferent():
-            return build.all_of(build.unequal(a, b) for a, b in combinations(args, 2))
-        case ir.Circuit():
-            # The walk from node 0 first returns there after as many steps as there are nodes.
-            *passed, last = _walk(args, args[0], len(args))
-            away = [build.unequal(at, build.ZERO) for at in passed]
-            return build.all_of([*_are_nodes(args, len(args)), *away, build.equal(last, build.ZERO)])
-        case ir.Path():
-            # The walk first stands still on its last step; a shorter cycle would never let it.
-            walk = _walk(args[1:], args[0], len(args))
-            moved = [build.unequal(walk[-3], walk[-2])] if len(walk) > 2 else []
-            return build.all_of([*_are_nodes(args, len(args) - 1), *moved, build.equal(walk[-2], walk[-1])])
-        case ir.Cumulative():
-            # The load peaks when some task starts.
-            return build.all_of(build.at_most(_load(node, start), args[0]) for start, _, _ in node.tasks)
-        case ir.Regular():
-            state: Expr = build.const(node.first)
-            for arg in args:
-                state = build.lookup(node.moves, (state, arg))
-            return build.member(state, node.last)
-    raise TypeError(type(node).__name__)
-
-
 def without_globals(roots: Sequence[Expr]) -> list[Expr]:
     """Decompose every global condition under `roots`."""
-    new: dict[Expr, Expr] = {}
-    for node in postorder(roots):
-        result = rebuild(node, [new[arg] for arg in node.args])
-        new[node] = decompose(result) if isinstance(result, ir.Global) else result
-    return [new[root] for root in roots]
-
-
-def _are_nodes(items: Sequence[Expr], count: int) -> list[Expr]:
-    return [build.between(item, 0, count - 1) for item in items]
-
-
-def _walk(successors: Sequence[Expr], first: Expr, length: int) -> list[Expr]:
-    walk = [first]
-    while len(walk) < length:
-        walk.append(build.element(walk[-1], successors))
-    return walk
-
-
-def _load(node: ir.Cumulative, time: Expr) -> Expr:
-    def running(start: Expr, length: Expr) -> Expr:
-        return build.all_of((build.at_most(start, time), build.less(time, build.add(start, length))))
-
-    return build.total(build.multiply(running(start, length), demand) for start, length, demand in node.tasks)
+    while found := [node for node in postorder(roots) if isinstance(node, ir.Global)]:
+        roots = substitute(roots, {node: node.decomposed() for node in found})
+    return list(roots)

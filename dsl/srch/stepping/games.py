@@ -11,7 +11,8 @@ from srch.ground.inspection import Reason
 from srch.ground.symbolic import brief
 from srch.problem import build
 from srch.problem.evaluator import Program
-from srch.problem.expr import AllDifferent, Expr, Var, conjuncts, variables_of
+from srch.problem.expr import Expr, Var, conjuncts, variables_of
+from srch.problem.globals.distinct import AllDifferent
 from srch.problem.problem import Condition, ConstraintProblem
 from srch.problem.values import written
 from srch.results.answers import Amount, State, Step

@@ -6,6 +6,9 @@ from random import Random
 from constraints.random_problems import problem_of, variables_in
 from srch.problem import build
 from srch.problem.domain import Domain
+from srch.problem.globals.distinct import all_different
+from srch.problem.globals.resources import cumulative
+from srch.problem.globals.tours import circuit, path
 
 span, const = Domain.between, build.const
 
@@ -27,7 +30,7 @@ def schedule(pick):
     else:
         capacity = pick.choice([const(3), build.shift(spare, 2)])
         demands = [pick.choice([spare, *map(const, (1, 2, 3))]) for _ in starts]
-    return with_objective(pick, xs, [build.cumulative(capacity, zip(starts, lengths, demands, strict=True))])
+    return with_objective(pick, xs, [cumulative(capacity, zip(starts, lengths, demands, strict=True))])
 
 
 def tour(pick):
@@ -37,16 +40,14 @@ def tour(pick):
     if pick.random() < 0.5:
         nodes = build.table(dict(enumerate(pick.sample(range(6), 6))), 0)
         nexts = [build.lookup(nodes, [each]) for each in nexts]
-    return with_objective(
-        pick, xs, [build.path(first, nexts) if pick.random() < 0.6 else build.circuit(nexts)]
-    )
+    return with_objective(pick, xs, [path(first, nexts) if pick.random() < 0.6 else circuit(nexts)])
 
 
 def distinct(pick):
     values = pick.sample([-33, -32, -1, 0, 31, 32, 63, 64, 500], pick.randint(4, 5))
     offsets = [pick.randint(-40, 40) for _ in range(4)]
     xs = variables_in(*(some(pick, [value - offset for value in values], 2, 4) for offset in offsets))
-    return with_objective(pick, xs, [build.all_different(list(map(build.shift, xs, offsets)))])
+    return with_objective(pick, xs, [all_different(list(map(build.shift, xs, offsets)))])
 
 
 def far_apart(pick):
@@ -59,7 +60,7 @@ def far_apart(pick):
     conditions = [
         listed,
         build.negation(listed),
-        build.all_different([a, b, c]),
+        all_different([a, b, c]),
         build.at_most(build.subtract(a, b), c),
         build.unequal(build.element(small, [a, b, c]), build.maximum([a, c])),
         build.less(build.multiply(a, small), b),

@@ -10,6 +10,7 @@ from srch.analysis.regions.region import FEW
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr, Var, variables_of
+from srch.problem.globals.distinct import all_different
 from srch.problem.problem import PlanningProblem
 
 _MOST_COUNTED = 16  # values
@@ -36,7 +37,7 @@ class Permutation(NamedTuple):
         held = Domain.of(self.values)
         conditions = [build.member(cell, held) for cell in self.cells]
         if self.is_distinct:
-            return [*conditions, build.all_different(self.cells)]
+            return [*conditions, all_different(self.cells)]
         for value, times in Counter(self.values).most_common()[-_MOST_COUNTED:]:
             count = build.total(build.between(cell, value, value) for cell in self.cells)
             conditions.append(build.between(count, times, times))

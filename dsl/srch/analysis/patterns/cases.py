@@ -11,6 +11,7 @@ from typing import NamedTuple
 from srch.analysis.effort import Effort
 from srch.problem import build
 from srch.problem.expr import Element, Expr, Var, as_fact, conjuncts, postorder, variables_of
+from srch.problem.globals.distinct import all_different
 from srch.problem.initial import some_initial_states
 from srch.problem.problem import Condition, Effect, Operator, PlanningProblem, Requirement
 from srch.problem.rewrite import columns, substitute
@@ -123,7 +124,7 @@ def goal_values(problem: PlanningProblem, distinct: Sequence[Var], check: Callab
         return allowed
     # Tests that tie variables together, as in `increasing(xs)`, often leave few states: list them.
     tests = [test for test in conjuncts([problem.goal.holds]) if test.sole is None or test.sole in read]
-    tests.append(build.all_different([var for var in distinct if var in read]))
+    tests.append(all_different([var for var in distinct if var in read]))
     span = problem.goal.conditions[0].span
     listing = replace(
         problem,

@@ -13,7 +13,8 @@ from typing import NamedTuple
 from srch.analysis.effort import Effort
 from srch.analysis.patterns.cases import Allowed, Case, is_narrow
 from srch.problem import build
-from srch.problem.expr import AllDifferent, Expr, Var, conjuncts
+from srch.problem.expr import Expr, Var, conjuncts
+from srch.problem.globals.distinct import AllDifferent
 from srch.problem.problem import PlanningProblem, State
 from srch.problem.rewrite import columns
 

@@ -11,6 +11,7 @@ from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr, Var, as_fact, conjuncts, postorder, variables_of
+from srch.problem.globals.distinct import AllDifferent, all_different
 from srch.problem.rewrite import columns_over, rebuild
 
 FEW = 256  # a variable with no more values than this has each of them tried
@@ -74,7 +75,7 @@ class Region:
         parts = _parts(condition)
         self.effort.spend(NODE * (1 + len(parts)))
         implied += parts
-        if not parts or isinstance(condition, ir.AllDifferent):
+        if not parts or isinstance(condition, AllDifferent):
             self.conditions.append(condition)
         return True
 
@@ -99,8 +100,8 @@ class Region:
             run = list(chain.from_iterable(repeat(value, inner) for value in self.values(var)))
             rows[var], inner = run * (length // len(run)), len(run)
         for condition in self.conditions if scope else ():
-            if isinstance(condition, ir.AllDifferent):
-                condition = build.all_different([arg for arg in condition.args if arg in rows])
+            if isinstance(condition, AllDifferent):
+                condition = all_different([arg for arg in condition.args if arg in rows])
             if condition is not build.TRUE and all(var in rows for var in variables_of([condition])):
                 (holds,) = self.evaluate([condition], rows)
                 rows = {var: list(compress(column, holds)) for var, column in rows.items()}
@@ -120,7 +121,7 @@ class Region:
 def _parts(condition: Expr) -> list[Expr]:
     """Simpler conditions that say the same; for AllDifferent, only what its constants rule out."""
     first = condition.args[0]
-    if isinstance(condition, ir.AllDifferent):
+    if isinstance(condition, AllDifferent):
         taken = Domain.of(arg.lo for arg in condition.args if arg.lo == arg.hi)
         free = [arg for arg in condition.args if isinstance(arg, Var) and arg.lo < arg.hi] if taken else []
         return [build.member(var, var.domain - taken) for var in free]

@@ -1,7 +1,6 @@
 """What a partial assignment says of an expression: bounds that read only the variables that are set."""
 
 from collections.abc import Callable, Sequence
-from itertools import compress
 
 from srch.problem import build
 from srch.problem import expr as ir
@@ -61,24 +60,8 @@ def _partial(node: Expr, args: Sequence[Bounds]) -> Bounds:
                 build.if_else(surely, highs[1], build.if_else(maybe, higher, highs[2])),
             )
         case ir.Global():
-            return build.FALSE, _so_far(node, lows, highs)
+            return build.FALSE, node.relaxed(lows, highs) or build.TRUE
     return _loosest(node)
-
-
-def _so_far(node: ir.Global, lows: Sequence[Expr], highs: Sequence[Expr]) -> Expr:
-    """A global condition on those of its arguments that are known."""
-    known = [low is high is arg for low, high, arg in zip(lows, highs, node.args, strict=True)]
-    match node:
-        case ir.AllDifferent():
-            return build.all_different(list(compress(node.args, known)))
-        case ir.Cumulative():
-            # A task whose start is known takes at least its least length and demand.
-            tasks = zip(lows[1::3], lows[2::3], lows[3::3], strict=True)
-            return build.cumulative(highs[0], compress(tasks, known[1::3]))
-        case ir.Regular():
-            alive = Domain.between(0, max(node.first, node.moves.hi))
-            return build.regular(node.args[: known.index(False)], node.moves, node.first, alive)
-    return build.TRUE
 
 
 def _hull(domain: Domain) -> Bounds:

@@ -5,22 +5,23 @@ from collections.abc import Callable, Iterator
 from srch.bridges import NOWHERE
 from srch.problem import build
 from srch.problem.domain import Domain
-from srch.problem.expr import Circuit, Expr, Path, Var
+from srch.problem.expr import Expr, Var
+from srch.problem.globals.tours import Tour
 from srch.problem.problem import Effect
 from srch.problem.rewrite import columns, tabulate
 
 Declare = Callable[[str, Domain, int], Var]  # makes a state variable, given its first value
 
 
-def successors(tour: Circuit | Path) -> list[Expr]:
+def successors(tour: Tour) -> list[Expr]:
     """Each node's successor in a circuit. A path becomes one when its last node leads back to its first."""
-    if isinstance(tour, Circuit):
-        return tabulate(tour.args)
-    first, *following = tour.args
+    if (first := tour.first) is None:
+        return tabulate(tour.successors)
+    following = tour.successors
     return tabulate([build.if_else(build.between(to, at, at), first, to) for at, to in enumerate(following)])
 
 
-def implied(tour: Circuit | Path, check: Callable[[], None]) -> Iterator[Expr]:
+def implied(tour: Tour, check: Callable[[], None]) -> Iterator[Expr]:
     """Conditions of small scope that every tour meets."""
     arcs = successors(tour)
     entering: list[list[Expr]] = [[] for _ in arcs]
@@ -30,9 +31,8 @@ def implied(tour: Circuit | Path, check: Callable[[], None]) -> Iterator[Expr]:
         for node in _values(to) & Domain.between(0, len(arcs) - 1):
             entering[node].append(build.between(to, node, node))
     yield from map(build.any_of, entering)
-    if isinstance(tour, Path):
-        first, *following = tour.args
-        for at, to in enumerate(following):
+    if (first := tour.first) is not None:
+        for at, to in enumerate(tour.successors):
             yield build.implies(build.equal(to, first), build.between(to, at, at))
 
 

@@ -14,7 +14,9 @@ from srch.bridges.assigning.bounds import bounds
 from srch.errors import Refused
 from srch.problem import build
 from srch.problem.domain import INT_MAX, Domain
-from srch.problem.expr import AllDifferent, Circuit, Expr, Path, Var, as_fact, conjuncts, variables_of
+from srch.problem.expr import Expr, Global, Var, as_fact, conjuncts, variables_of
+from srch.problem.globals.distinct import AllDifferent
+from srch.problem.globals.tours import Tour
 from srch.problem.outcome import Plan
 from srch.problem.problem import (
     ConstraintProblem,
@@ -49,7 +51,7 @@ class Translation:
         self._values = _listed(problem.variables, conditions)
         # What is given comes first. Nothing is known of a path until its first node is.
         given = [var for var, values in self._values.items() if len(values) <= 1]
-        leading = variables_of(each.args[0] for each in conditions if isinstance(each, Path))
+        leading = variables_of(each.first for each in conditions if isinstance(each, Tour) and each.first)
         self.order = list(dict.fromkeys([*given, *leading, *problem.variables]))
         self._depth = {var: depth for depth, var in enumerate(self.order, 1)}  # the steps that set it
 
@@ -97,13 +99,15 @@ class Translation:
         if isinstance(condition, AllDifferent):
             for a, b in combinations(condition.args, 2):
                 self._schedule(build.unequal(a, b))
-        elif isinstance(condition, Circuit | Path):
+        elif isinstance(condition, Tour):
             self._schedule_tour(condition)
         else:
+            for implied in condition.implied() if isinstance(condition, Global) else ():
+                self._schedule(implied)
             for depth in self._depths(condition):
                 self._tests[depth].append(self._bounds(condition, depth)[1])
 
-    def _schedule_tour(self, tour: Circuit | Path) -> None:
+    def _schedule_tour(self, tour: Tour) -> None:
         for condition in tours.implied(tour, self.check):
             self._schedule(condition)
         end = self._depths(tour)[-1]

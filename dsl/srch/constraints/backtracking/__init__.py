@@ -1,6 +1,6 @@
 """The built-in constraint solver: backtracking, alone or with forward checking or arc consistency.
 
-    flat.Model ─ propagators ─▶ ConstraintNetwork ─▶ DomainStore ◀─ Search ◀─ driver ◀─ run
+    flat.FlatModel ─ propagators ─▶ ConstraintNetwork ─▶ DomainStore ◀─ Search ◀─ driver ◀─ run
 
 The model becomes tables, and one engine in restricted Python reads them, so the time to compile does not
 grow with the model. `store` has the domains, `search` the choices, `ordering` and `warnsdorff` their order.

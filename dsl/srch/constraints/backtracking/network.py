@@ -6,7 +6,7 @@ from typing import NamedTuple, cast
 
 from srch.constraints.backtracking import store
 from srch.constraints.backtracking.store import NOTHING, ONE, QUICK, SLOW, WORD, DomainStore
-from srch.constraints.flat import Linear, Literal, Model
+from srch.constraints.flat import FlatModel, Linear, Literal
 from srch.native import I64, Array, zeros
 from srch.problem.domain import Domain
 from srch.system.budget import Budget
@@ -29,7 +29,7 @@ class OffsetView(NamedTuple):
 class ConstraintNetwork:
     """Grows as lists, and is then frozen into a DomainStore. A variable is the address of its cells."""
 
-    def __init__(self, model: Model, budget: Budget, arc_consistent: bool) -> None:
+    def __init__(self, model: FlatModel, budget: Budget, arc_consistent: bool) -> None:
         self.budget = budget
         self.arc_consistent = arc_consistent
         self.code = [0, 0, NOTHING, QUICK, NOTHING, SLOW, ONE, -1]

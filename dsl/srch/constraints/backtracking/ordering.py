@@ -9,6 +9,7 @@ from srch.constraints.backtracking.propagators.tour import TourLayout
 from srch.constraints.backtracking.store import AWAKE, BLAME, MODE, SIZE, DomainStore
 from srch.native import inline
 from srch.problem import expr as ir
+from srch.problem.globals.tours import Tour
 from srch.problem.outcome import VariableOrder
 from srch.problem.problem import ConstraintProblem
 
@@ -170,7 +171,7 @@ def ordering_for(
     groups = []
     for condition in ir.conjuncts(constraint.expr for constraint in problem.constraints):
         network.budget.check()
-        if not (tours and isinstance(condition, ir.Circuit | ir.Path)):
+        if not (tours and isinstance(condition, Tour)):
             groups.append([branches.users.get(var, 0) for var in ir.variables_of([condition])])
     for tour in tours:  # the nodes that could enter the same node constrain each other
         rivals: dict[int, list[int]] = {}

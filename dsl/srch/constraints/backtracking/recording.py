@@ -2,7 +2,7 @@
 
 from srch.constraints.backtracking.search import Search
 from srch.constraints.backtracking.store import BITS, HI, LISTED, LO
-from srch.constraints.flat import Model
+from srch.constraints.flat import FlatModel
 from srch.problem.domain import Domain
 from srch.problem.trace import MOST_EVENTS, MOST_VALUES, Backtrack, Choice, ConstraintTrace, Pruning, Root
 
@@ -16,7 +16,9 @@ def _removed(before: list[Domain], after: list[Domain]) -> dict[int, Domain]:
 
 
 class Recorder:
-    def __init__(self, trace: ConstraintTrace, model: Model, variables: list[int], search: Search) -> None:
+    def __init__(
+        self, trace: ConstraintTrace, model: FlatModel, variables: list[int], search: Search
+    ) -> None:
         """`variables` are the cells of the model's."""
         self.trace = trace
         self.search = search

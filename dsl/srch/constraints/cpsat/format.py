@@ -8,7 +8,7 @@ from srch.constraints.flat import Linear
 from srch.problem.domain import Domain
 
 
-def model_text(model: flat.Model, check: Callable[[], None]) -> str:
+def model_text(model: flat.FlatModel, check: Callable[[], None]) -> str:
     """The variables and constraints. Raises TooWide for a number that CP-SAT cannot read."""
     declared = {domain: f"variables{{domain:{_intervals(domain)}}}" for domain in set(model.domains)}
     writer = _Writer()

@@ -18,7 +18,7 @@ class TooWide(Unfit):
         )
 
 
-def proofs_hold(model: flat.Model) -> bool:
+def proofs_hold(model: flat.FlatModel) -> bool:
     """Whether CP-SAT may be believed when it says that there is no other solution, or no better one.
 
     OR-Tools 9.15 loses solutions, yet reports a complete search, where one variable's coefficient times
@@ -31,7 +31,7 @@ def proofs_hold(model: flat.Model) -> bool:
     return bound * max(map(abs, _coefficients(model)), default=1) <= LARGEST
 
 
-def _energy(model: flat.Model, resource: flat.Cumulative) -> int:
+def _energy(model: flat.FlatModel, resource: flat.Cumulative) -> int:
     """The most that a load times a span of time can be."""
     load = sum(model.span(amount).hi for amount in (resource.capacity, *resource.demands))
     origin = min(task.start.offset for task in resource.tasks)  # `format` counts time from here
@@ -40,7 +40,7 @@ def _energy(model: flat.Model, resource: flat.Cumulative) -> int:
     return load * (last - first)
 
 
-def _coefficients(model: flat.Model) -> Iterator[int]:
+def _coefficients(model: flat.FlatModel) -> Iterator[int]:
     """The model's coefficients, and the numbers that presolve is apt to turn into coefficients."""
     for domain in set(model.domains):
         yield from (start - end for (_, end), (start, _) in pairwise(domain.intervals))

@@ -9,7 +9,7 @@ _LONGEST_SHORT_SUM = 3
 _SEARCHES = {0: "no_lp", 2: "max_lp"}
 
 
-def parameters_text(model: flat.Model, options: Options, enumerating: bool) -> str:
+def parameters_text(model: flat.FlatModel, options: Options, enumerating: bool) -> str:
     # Several workers lose solutions when they enumerate. With 0, there is one for each core.
     workers = 1 if enumerating else min(options.threads or 0, _MOST_WORKERS)
     parameters: dict[str, object] = {
@@ -38,16 +38,16 @@ def parameters_text(model: flat.Model, options: Options, enumerating: bool) -> s
     return " ".join(f"{name}:{value}" for name, value in parameters.items())
 
 
-def _is_mostly_arcs(model: flat.Model) -> bool:
+def _is_mostly_arcs(model: flat.FlatModel) -> bool:
     arcs = sum(len(each.arcs) for each in model.constraints if isinstance(each, flat.Circuit))
     return 2 * arcs > len(model.domains)
 
 
-def _has_tasks(model: flat.Model) -> bool:
+def _has_tasks(model: flat.FlatModel) -> bool:
     return any(isinstance(each, flat.NoOverlap | flat.Cumulative) for each in model.constraints)
 
 
-def _has_long_sums(model: flat.Model) -> bool:
+def _has_long_sums(model: flat.FlatModel) -> bool:
     sums = [
         each
         for each in (model.objective, *model.constraints)

@@ -12,7 +12,10 @@ from srch.native import wrap
 from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.expr import Expr, Table, Var, postorder
-from srch.problem.rewrite import decompose
+from srch.problem.globals.automata import Regular
+from srch.problem.globals.distinct import AllDifferent
+from srch.problem.globals.resources import Cumulative
+from srch.problem.globals.tours import Path
 
 # Operations that are updated by the change in one argument.
 SUM = 0  # data: the offset, then the weights
@@ -117,8 +120,8 @@ class Graph:
                 return self._add_sharing(IN, args, expr.domain, lambda: laid_out(expr.domain))
             case ir.Lookup():
                 return self._lookup(expr.table, args)
-            case ir.Regular():
-                return self.value(decompose(expr))
+            case Regular():
+                return self.value(expr.decomposed())
             case ir.Global():
                 return self._add(EQUAL, (self._global(expr, args), self.value(build.ZERO)))
         return self._add(_PLAIN[type(expr)], args)
@@ -130,10 +133,10 @@ class Graph:
         return self._add_sharing(operation, args, table, lambda: data)
 
     def _global(self, expr: ir.Global, args: list[int]) -> int:
-        if isinstance(expr, ir.Cumulative):
+        if isinstance(expr, Cumulative):
             return self._add(OVERLOAD, args)
-        if not isinstance(expr, ir.AllDifferent):
-            return self._add(STRAYS, args, [isinstance(expr, ir.Path)])
+        if not isinstance(expr, AllDifferent):
+            return self._add(STRAYS, args, [isinstance(expr, Path)])
         least = min(arg.lo for arg in expr.args)
         span = max(arg.hi for arg in expr.args) - least + 1
         if span > 64 * len(args):
@@ -163,7 +166,7 @@ class Graph:
             ):
                 domain = inner.domain
                 return self._add_sharing(DISTANCE, [self.value(a)], domain, lambda: laid_out(domain))
-            case ir.Regular() if not negated:
+            case Regular() if not negated:
                 return self.value(_missing_moves(inner))
             case ir.Global() if not negated:
                 return self._global(inner, [self.value(arg) for arg in inner.args])
@@ -187,7 +190,7 @@ def _laid_out_table(table: Table, width: int) -> tuple[int, list[int]]:
     return SPARSE, [table.default, len(rows), *(n for keys in sorted(rows) for n in (*keys, rows[keys]))]
 
 
-def _missing_moves(automaton: ir.Regular) -> Expr:
+def _missing_moves(automaton: Regular) -> Expr:
     """The letters that have no move, and so are skipped, plus 1 if the last state does not accept."""
     state: Expr = build.const(automaton.first)
     missing = []

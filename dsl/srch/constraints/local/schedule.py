@@ -15,7 +15,8 @@ from srch.native import I64, Array, zeros
 from srch.native.chance import Chance
 from srch.problem import build
 from srch.problem.domain import INT_MAX, INT_MIN
-from srch.problem.expr import AtMost, Cumulative, Expr, In, Not, Sum, Var
+from srch.problem.expr import AtMost, Expr, In, Not, Sum, Var
+from srch.problem.globals.resources import Cumulative
 
 _UNSEEN = 0
 _OPEN = 1  # waiting for its predecessors

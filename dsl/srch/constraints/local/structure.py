@@ -8,11 +8,13 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from srch.constraints.lowering.definitions import compute_defined
-from srch.constraints.lowering.successors import exits_of
 from srch.constraints.lowering.system import System
 from srch.problem import build
 from srch.problem.domain import INT_MAX, INT_MIN, Domain
-from srch.problem.expr import AllDifferent, Const, Cumulative, Expr, Global, Max, Min, Sum, Var, variables_of
+from srch.problem.expr import Const, Expr, Global, Max, Min, Sum, Var, variables_of
+from srch.problem.globals import tours
+from srch.problem.globals.distinct import AllDifferent
+from srch.problem.globals.resources import Cumulative
 
 
 class Tour(NamedTuple):
@@ -91,7 +93,7 @@ class _Finder:
         self.conditions: list[Expr] = []
 
     def takes_tour(self, condition: Expr) -> bool:
-        cycle = exits_of(condition, self.check)
+        cycle = condition.exits(self.check) if isinstance(condition, tours.Tour) else None
         if cycle is None or any(
             var in self.replacements or not heads or len(set(heads.values())) < len(heads)
             for var, heads in cycle

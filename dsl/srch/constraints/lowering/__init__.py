@@ -17,7 +17,7 @@ import math
 from collections.abc import Callable
 
 from srch.constraints import flat
-from srch.constraints.flat import Forms, Literal, Model
+from srch.constraints.flat import FlatModel, Forms, Literal
 from srch.constraints.lowering.arithmetic import spell_out_arithmetic
 from srch.constraints.lowering.flatten import flatten
 from srch.constraints.lowering.narrow import narrow
@@ -31,7 +31,7 @@ from srch.problem.problem import ConstraintProblem
 
 def lower(
     problem: ConstraintProblem, forms: Forms, check: Callable[[], None], listing: bool, numeric: bool = False
-) -> Model:
+) -> FlatModel:
     """The flat model of a problem, for a solver that takes the global `forms`.
 
     Unless the solutions are wanted for `listing`, a variable that nothing reads is fixed, and the model's
@@ -40,7 +40,7 @@ def lower(
     system = narrowed(problem, check)
     system = spell_out_arithmetic(tabulate_pairs(system, check) if numeric else system, check)
 
-    model = Model()
+    model = FlatModel()
     if not listing:
         system, model.multiplicity = fix_unread(system)
     known = {test.args[0]: test.domain for test in system.conditions if isinstance(test, In)}
@@ -75,7 +75,7 @@ def fix_unread(system: System) -> tuple[System, int]:
     return system._replace(outputs=outputs), math.prod(var.domain.size for var in unread)
 
 
-def _exclusive(model: Model) -> set[frozenset[Literal]]:
+def _exclusive(model: FlatModel) -> set[frozenset[Literal]]:
     """Sets of literals of which the model already makes exactly one true: the arcs out of each node."""
     leaving: dict[tuple[int, int], list[Literal]] = {}
     for at, constraint in enumerate(model.constraints):

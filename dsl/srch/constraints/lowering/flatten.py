@@ -12,7 +12,6 @@ from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr
-from srch.problem.rewrite import decompose
 
 When = tuple[Literal, ...]
 _LONGEST_WHEN = 4
@@ -62,7 +61,7 @@ class _Flattener:
                 when = (self.model.conjunction(when),) if when else ()
                 form = global_form(self.terms, inner, when[0] if when else flat.TRUE, self.forms)
                 if form is None:
-                    return [(decompose(inner), when)]
+                    return [(inner.decomposed(), when)]
                 self.model.constraints.append(form)
             case _:
                 self._clause(node, when)

@@ -4,37 +4,40 @@ from collections.abc import Mapping, Sequence
 
 from srch.constraints import flat
 from srch.constraints.flat import FALSE, TRUE, Forms, Linear, Literal
-from srch.constraints.lowering.successors import ClosedTour
 from srch.constraints.lowering.terms import Terms
 from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr
+from srch.problem.globals.automata import Regular
+from srch.problem.globals.distinct import AllDifferent
+from srch.problem.globals.resources import Cumulative
+from srch.problem.globals.tours import Tour
 
 
 def global_form(terms: Terms, node: ir.Global, when: Literal, forms: Forms) -> flat.Constraint | None:
     """A constraint that makes `node` hold if `when` does, or None if none of `forms` can."""
     match node:
-        case ir.AllDifferent() if flat.AllDifferent in forms and when == TRUE:
+        case AllDifferent() if flat.AllDifferent in forms and when == TRUE:
             return flat.AllDifferent([terms.affine(arg) for arg in node.args])
-        case ir.Regular() if flat.Automaton in forms and when == TRUE:
+        case Regular() if flat.Automaton in forms and when == TRUE:
             return _automaton(terms, node)
-        case ir.Circuit() | ir.Path() if flat.Tour in forms and when == TRUE:
-            return _tour(terms, ClosedTour(node))
-        case ir.Circuit() | ir.Path() if flat.Circuit in forms:
-            return _circuit(terms, ClosedTour(node), when)
-        case ir.Cumulative() if flat.NoOverlap in forms and _is_one_machine(node):
+        case Tour() if flat.Tour in forms and when == TRUE:
+            return _tour(terms, node)
+        case Tour() if flat.Circuit in forms:
+            return _circuit(terms, node, when)
+        case Cumulative() if flat.NoOverlap in forms and _is_one_machine(node):
             busy = [
                 _task(terms, start, length, [when, terms.literal(demand)])
                 for start, length, demand in node.tasks
             ]
             return flat.NoOverlap(busy)
-        case ir.Cumulative() if flat.Cumulative in forms:
+        case Cumulative() if flat.Cumulative in forms:
             return _cumulative(terms, node, when)
     return None
 
 
-def _automaton(terms: Terms, node: ir.Regular) -> flat.Constraint:
+def _automaton(terms: Terms, node: Regular) -> flat.Constraint:
     moves = [(state, value, after) for (state, value), after in node.moves.rows.items() if after >= 0]
     last = list(node.last & Domain.of(after for _, _, after in moves))
     if not last:
@@ -42,9 +45,9 @@ def _automaton(terms: Terms, node: ir.Regular) -> flat.Constraint:
     return flat.Automaton([terms.affine(arg) for arg in node.args], moves, node.first, last)
 
 
-def _tour(terms: Terms, tour: ClosedTour) -> flat.Constraint:
+def _tour(terms: Terms, tour: Tour) -> flat.Constraint:
     successors = []
-    for tail, successor in enumerate(tour.successors):
+    for tail, successor in enumerate(tour.cycle):
         terms.check()
         item, values = terms.coding(successor, tour.nodes)
         successors.append(flat.Successor(item, tour.heads(tail, values)))
@@ -53,9 +56,9 @@ def _tour(terms: Terms, tour: ClosedTour) -> flat.Constraint:
     return flat.Tour(successors, tour.is_path)
 
 
-def _circuit(terms: Terms, tour: ClosedTour, when: Literal) -> flat.Constraint:
+def _circuit(terms: Terms, tour: Tour, when: Literal) -> flat.Constraint:
     exits = []
-    for tail, successor in enumerate(tour.successors):
+    for tail, successor in enumerate(tour.cycle):
         terms.check()
         values = {literal: value for value, literal in terms.cases(successor, tour.nodes) if literal != FALSE}
         exits.append(tour.heads(tail, values))
@@ -73,7 +76,7 @@ def _strands_a_node(exits: Sequence[Mapping[int, int]]) -> bool:
     return not all(exits) or len({head for heads in exits for head in heads.values()}) < len(exits)
 
 
-def _cumulative(terms: Terms, node: ir.Cumulative, when: Literal) -> flat.Constraint:
+def _cumulative(terms: Terms, node: Cumulative, when: Literal) -> flat.Constraint:
     capacity = node.args[0]
     tasks, demands = [], []
     for start, length, demand in node.tasks:
@@ -89,7 +92,7 @@ def _cumulative(terms: Terms, node: ir.Cumulative, when: Literal) -> flat.Constr
     return flat.Cumulative(tasks, demands, terms.affine(capacity))
 
 
-def _is_one_machine(node: ir.Cumulative) -> bool:
+def _is_one_machine(node: Cumulative) -> bool:
     return node.args[0] is build.ONE and all(demand.is_condition for _, _, demand in node.tasks)
 
 

@@ -7,7 +7,7 @@ A `numeric` integer always has a number, and its literals only test that.
 
 from collections.abc import Iterator, Set
 
-from srch.constraints.flat import BOOLEAN, FALSE, TRUE, ExactlyOne, Linear, Literal, Model, Table, only
+from srch.constraints.flat import BOOLEAN, FALSE, TRUE, ExactlyOne, FlatModel, Linear, Literal, Table, only
 from srch.problem.domain import Domain
 
 _FAR = 2**31  # a domain that starts this far from 0 is counted from its own start
@@ -15,7 +15,9 @@ _FEW = 256  # values that may each get a literal without a second thought
 
 
 class Integer:
-    def __init__(self, model: Model, domain: Domain, numeric: bool, literal: Literal | None = None) -> None:
+    def __init__(
+        self, model: FlatModel, domain: Domain, numeric: bool, literal: Literal | None = None
+    ) -> None:
         """With two values, `literal` may say when it has the higher one."""
         self.model = model
         self.domain = domain

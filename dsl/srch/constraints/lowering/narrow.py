@@ -9,7 +9,8 @@ from collections.abc import Callable, Iterator
 from srch.constraints.lowering.system import System, variable
 from srch.problem import build
 from srch.problem.domain import Domain
-from srch.problem.expr import AtMost, Circuit, Equal, Expr, In, Not, Sum, Var, as_fact, conjuncts
+from srch.problem.expr import AtMost, Equal, Expr, In, Not, Sum, Var, as_fact, conjuncts
+from srch.problem.globals.tours import Circuit
 from srch.problem.rewrite import results_by_value
 
 _LONGEST_LISTED = 1024

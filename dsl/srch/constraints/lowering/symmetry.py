@@ -4,7 +4,8 @@ from collections.abc import Iterable
 from dataclasses import replace
 
 from srch.problem import build
-from srch.problem.expr import AllDifferent, Equal, Expr, Max, Not, Var, conjuncts, postorder
+from srch.problem.expr import Equal, Expr, Max, Not, Var, conjuncts, postorder
+from srch.problem.globals.distinct import AllDifferent
 from srch.problem.problem import Condition, ConstraintProblem
 
 _MOST_SEEDS = 32

@@ -9,13 +9,12 @@ from collections.abc import Callable, Iterator
 from itertools import product
 
 from srch.constraints import flat
-from srch.constraints.flat import Linear, Literal, Model, only
+from srch.constraints.flat import FlatModel, Linear, Literal, only
 from srch.constraints.lowering.integers import Integer, View
 from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr, postorder
-from srch.problem.rewrite import decompose
 
 _LONG_SUM = 3
 _SMALL_TABLE = 256
@@ -23,7 +22,7 @@ _SMALL_TABLE = 256
 
 class Terms:
     def __init__(
-        self, model: Model, known: dict[Expr, Domain], check: Callable[[], None], numeric: bool
+        self, model: FlatModel, known: dict[Expr, Domain], check: Callable[[], None], numeric: bool
     ) -> None:
         """In every solution, each expression of `known` lies in its set."""
         self.model = model
@@ -145,7 +144,7 @@ class Terms:
             case ir.Element():
                 return self._element(node)
             case ir.Global():
-                return self.literal(decompose(node))
+                return self.literal(node.decomposed())
         raise TypeError(type(node).__name__)
 
     def _new(self, domain: Domain) -> Integer:

@@ -6,7 +6,6 @@ from typing import Any
 
 import constraint as library
 
-from srch.constraints.lowering.successors import exits_of
 from srch.constraints.news import NEWS_SECONDS, News, Wanted
 from srch.constraints.python_constraint.constraints import (
     Assignments,
@@ -19,7 +18,9 @@ from srch.constraints.python_constraint.constraints import (
 )
 from srch.constraints.python_constraint.request import Request
 from srch.constraints.python_constraint.scopes import shifted_variable
-from srch.problem.expr import AllDifferent, Expr, Global, Sum, Var
+from srch.problem.expr import Expr, Global, Sum, Var
+from srch.problem.globals.distinct import AllDifferent
+from srch.problem.globals.tours import Tour
 from srch.problem.rewrite import results_by_value
 from srch.system.child import Channel
 
@@ -76,7 +77,7 @@ def _constraint(condition: Expr) -> tuple[Any, list[int]]:
         if len(offsets) == len(condition.args):
             is_plain = len(offsets) <= _LONGEST_BUILT_IN and len(set(offsets.values())) == 1
             return library.AllDifferentConstraint() if is_plain else Distinct(offsets), list(offsets)
-    if cycle := exits_of(condition, lambda: None):
+    if isinstance(condition, Tour) and (cycle := condition.exits(lambda: None)):
         return Cycle(cycle), [var.index for var, _ in cycle if var]
     holds = Within(condition, 1, 1)
     return holds, holds.scope

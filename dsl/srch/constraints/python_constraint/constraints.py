@@ -10,9 +10,9 @@ from typing import Any
 
 import constraint as library
 
-from srch.constraints.lowering.successors import Exits
 from srch.constraints.python_constraint.functions import bounds_function, value_function
 from srch.problem.expr import Expr, variables_of
+from srch.problem.globals.tours import Exits
 
 Assignments = dict[int, int]  # by each variable's index, in the order assigned
 

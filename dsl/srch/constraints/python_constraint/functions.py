@@ -142,16 +142,6 @@ def _span(node: Expr, lows: Sequence[int], highs: Sequence[int]) -> Bounds:
         case ir.Product():
             corners = [a * b for a in (lows[0], highs[0]) for b in (lows[1], highs[1])]
             return max(node.lo, min(corners)), max(corners)
-        case ir.AllDifferent():
-            return 0, node.apply(*(lo for lo, hi in zip(lows, highs, strict=True) if lo == hi))
-        case ir.Cumulative():
-            # Wherever a task starts, it runs from its latest start to its earliest end.
-            tasks = zip(lows[1::3], highs[1::3], lows[2::3], lows[3::3], strict=True)
-            parts = [(late, max(0, early + length - late), demand) for early, late, length, demand in tasks]
-            return 0, node.apply(highs[0], *(number for part in parts for number in part))
-        case ir.Regular():
-            states, moves = {node.first}, node.moves.rows.items()
-            for lo, hi in zip(lows, highs, strict=True):
-                states = {after for (state, letter), after in moves if state in states and lo <= letter <= hi}
-            return 0, any(state in node.last for state in states)
+        case ir.Global():
+            return 0, node.may_hold(lows, highs)
     return node.lo, node.hi

@@ -12,6 +12,8 @@ from srch.errors import Refused
 from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.expr import Expr, Var, conjuncts, variables_of
+from srch.problem.globals.distinct import AllDifferent, all_different
+from srch.problem.globals.resources import Cumulative
 from srch.problem.problem import ConstraintProblem
 
 _WIDE = 256  # such a variable is better computed than tried value by value
@@ -52,9 +54,9 @@ def shifted_variable(expr: Expr) -> Var | None:
 def _parts(condition: Expr) -> Iterator[Expr]:
     """Conditions that together say the same."""
     match condition:
-        case ir.AllDifferent():
+        case AllDifferent():
             yield from _all_different(condition)
-        case ir.Cumulative():
+        case Cumulative():
             yield from _schedule(condition)
         case ir.Or() if len(joint := [arg for arg in condition.args if isinstance(arg, ir.And)]) == 1:
             others = [arg for arg in condition.args if arg is not joint[0]]
@@ -63,15 +65,15 @@ def _parts(condition: Expr) -> Iterator[Expr]:
             yield condition
 
 
-def _all_different(condition: ir.AllDifferent) -> Iterator[Expr]:
+def _all_different(condition: AllDifferent) -> Iterator[Expr]:
     plain = dict.fromkeys({arg.sole: arg for arg in condition.args if shifted_variable(arg)}.values())
     others = [arg for arg in condition.args if arg not in plain]
-    yield build.all_different(list(plain))
+    yield all_different(list(plain))
     yield from (build.unequal(a, b) for a, b in combinations(others, 2))
     yield from (build.unequal(a, b) for a in others for b in plain)
 
 
-def _schedule(condition: ir.Cumulative) -> Iterator[Expr]:
+def _schedule(condition: Cumulative) -> Iterator[Expr]:
     """Tasks that cannot run together come one after the other. On one machine, that says it all."""
     capacity, tasks = condition.args[0], condition.tasks
     is_pairwise = all(demand.hi <= capacity.lo for _, _, demand in tasks)

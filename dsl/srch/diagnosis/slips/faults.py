@@ -20,7 +20,9 @@ from srch.errors import LimitReached, ModelError
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.evaluator import Program, evaluate
-from srch.problem.expr import AllDifferent, And, Circuit, Element, Expr, Path, Var, conjuncts, variables_of
+from srch.problem.expr import And, Element, Expr, Global, Var, conjuncts, variables_of
+from srch.problem.globals.distinct import AllDifferent, all_different
+from srch.problem.globals.tours import Path
 from srch.problem.outcome import Status
 from srch.problem.problem import Condition, ConstraintProblem, Fault
 from srch.problem.rewrite import substitute, without_globals
@@ -59,7 +61,8 @@ class _Nearby:
 
     def __init__(self, conditions: list[Expr], effort: Effort) -> None:
         self.effort = effort
-        self.conditions = [*conditions, *(each for tour in conditions for each in _implied_by_tour(tour))]
+        implied = (part for each in conditions if isinstance(each, Global) for part in each.implied())
+        self.conditions = [*conditions, *implied]
         self.comparisons = Comparisons(self.conditions)
         self.ends = [each for path in conditions if isinstance(path, Path) for each in self._one_end(path)]
         self.conditions += self.ends
@@ -68,7 +71,7 @@ class _Nearby:
 
     def _one_end(self, path: Path) -> list[Expr]:
         """Just one node of a path points to itself."""
-        loops = [build.between(successor, node, node) for node, successor in enumerate(path.args[1:])]
+        loops = [build.between(successor, node, node) for node, successor in enumerate(path.successors)]
         for end in loops:
             if self.comparisons.rule_out([build.negation(end)]):
                 return [build.negation(loop) for loop in loops if loop is not end]
@@ -146,22 +149,11 @@ class _Nearby:
         return self._verdicts[question]
 
 
-def _implied_by_tour(tour: Expr) -> Iterator[Expr]:
-    if isinstance(tour, Path):
-        yield from (build.between(each, 0, len(tour.args) - 2) for each in tour.args)
-    elif isinstance(tour, Circuit):
-        yield build.all_different(tour.args)
-        for node, successor in enumerate(tour.args):
-            yield build.member(successor, Domain.between(node, node).complement(0, len(tour.args) - 1))
-
-
 def _within(scope: set[Var], conditions: dict[Expr, Sequence[Var]]) -> Iterator[Expr]:
     """What some conditions, each given with the variables that it reads, say of `scope` alone."""
     for condition, read in conditions.items():
         if isinstance(condition, AllDifferent):
-            yield build.all_different(
-                [arg for arg in condition.args if arg.sole in scope or arg.lo == arg.hi]
-            )
+            yield all_different([arg for arg in condition.args if arg.sole in scope or arg.lo == arg.hi])
         elif scope.issuperset(read):
             yield condition
 

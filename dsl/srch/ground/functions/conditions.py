@@ -25,6 +25,7 @@ from srch.ground.symbolic import (
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr
+from srch.problem.globals import automata, distinct, resources, tours
 from srch.problem.values import Value
 
 
@@ -50,12 +51,12 @@ def all_different(site: Site, xs: Value) -> Value:
         require_kind(site, value, kinds)
     if _is_plain(items) and kinds and is_codable(kinds[0]):
         if kinds == [NUMBER]:
-            return _condition(build.all_different(numbers.aligned(site, values)[0]), values)
+            return _condition(distinct.all_different(numbers.aligned(site, values)[0]), values)
         if shared := common_codes(site, values):
             constants = Codebook(filter(is_constant, values))
             for value in values if constants.values else ():
                 note_meeting(site, value, constants)
-            return _condition(build.all_different(shared[0]), values)
+            return _condition(distinct.all_different(shared[0]), values)
     site.check_size(len(items) ** 2 // 2)
     return comparison.every(
         _when_present(a, b, comparison.negate(comparison.equal(site, a[1], b[1])))
@@ -82,14 +83,14 @@ def _nodes(site: Site, successors: Value, *others: Value) -> tuple[list[Expr], l
 
 def circuit(site: Site, next: Value) -> Value:
     nodes, given = _nodes(site, next)
-    return _condition(build.circuit(nodes), given)
+    return _condition(tours.circuit(nodes), given)
 
 
 def path(site: Site, next: Value, first: Value) -> Value:
     nodes, given = _nodes(site, next, first)
     if len(given) > 1 and is_constant(first) and nodes[-1].hi < 0:  # it is no index
         note_meeting(site, given[0], first)
-    return _condition(build.path(nodes[-1], nodes[:-1]), given)
+    return _condition(tours.path(nodes[-1], nodes[:-1]), given)
 
 
 def no_overlap(site: Site, tasks: Value) -> Value:
@@ -121,7 +122,7 @@ def _schedule(site: Site, tasks: Value, capacity: Value, fields: tuple[str, ...]
         numbers.checked(site, Term(build.add(start, length)))
         ground.append((start, build.if_else(guard or build.TRUE, length, build.ZERO), demand))
     numbers.checked(site, Term(build.total(build.maximum((demand, build.ZERO)) for _, _, demand in ground)))
-    expr = build.cumulative(numbers.as_expr(site, capacity), ground)
+    expr = resources.cumulative(numbers.as_expr(site, capacity), ground)
     return _condition(expr, capacity, [task for _, task in items]) if _is_plain(items) else Term(expr, bool)
 
 
@@ -153,7 +154,7 @@ def regular(site: Site, xs: Value, moves: Value, first: Value, last: Value) -> V
     word = [locate(site, letters, value).code for _, value in items]
     if _is_plain(items):
         return _condition(
-            build.regular(word, table, states.code[first], accepting), [value for _, value in items]
+            automata.regular(word, table, states.code[first], accepting), [value for _, value in items]
         )
     state: Expr = build.const(states.code[first])
     for (guard, _), letter in zip(items, word, strict=True):

@@ -15,7 +15,6 @@ from srch.problem import expr as ir
 from srch.problem.domain import INT_MAX, INT_MIN, Domain
 from srch.problem.expr import Expr, Var, as_fact, conjuncts, postorder
 from srch.problem.problem import Effect
-from srch.problem.rewrite import decompose
 from srch.search.compiled.layout import Field, Layout
 from srch.search.compiled.tables import Tables
 
@@ -209,7 +208,7 @@ class Writer:
             case ir.Read():
                 return f"{self.tables.block(node.block)}[{self.value(node.args[0])}]"
             case ir.Global():
-                return self.value(decompose(node))
+                return self.value(node.decomposed())
         args = [self.value(arg) for arg in node.args]
         if isinstance(node, ir.And | ir.Or):
             return self._joined(" & " if isinstance(node, ir.And) else " | ", args)

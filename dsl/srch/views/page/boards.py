@@ -4,7 +4,8 @@ from collections import defaultdict
 from collections.abc import Iterator, Sequence
 from itertools import pairwise
 
-from srch.problem.expr import AllDifferent, as_fact, conjuncts
+from srch.problem.expr import as_fact, conjuncts
+from srch.problem.globals.distinct import AllDifferent
 from srch.problem.problem import ConstraintProblem, Declaration, Problem
 from srch.problem.values import Value
 from srch.views.page.film import Data, Look, Tape, text_of

@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from srch.problem.evaluator import Program, evaluate
-from srch.problem.expr import Cumulative, Expr, Var, postorder
+from srch.problem.expr import Expr, Var, postorder
+from srch.problem.globals.resources import Cumulative
 from srch.problem.problem import Condition, ConstraintProblem
 from srch.problem.values import Value
 from srch.views.page.film import Data, film, sample, sampling_note, text_of

@@ -3,7 +3,8 @@
 from collections.abc import Sequence
 from itertools import pairwise
 
-from srch.problem.expr import Circuit, Path, postorder, variables_of
+from srch.problem.expr import postorder, variables_of
+from srch.problem.globals.tours import Tour
 from srch.problem.problem import ConstraintProblem
 from srch.problem.values import Value
 from srch.views.page.boards import as_squares
@@ -59,7 +60,7 @@ def _numbered(value: Value) -> list[Value] | None:
 def _successors(problem: ConstraintProblem, codes: Sequence[int]) -> list[Value] | None:
     """The places of an array that `circuit` or `path` joins; a circuit ends where it began."""
     nodes = postorder(condition.expr for condition in problem.constraints)
-    joined = set(variables_of(node for node in nodes if isinstance(node, Circuit | Path)))
+    joined = set(variables_of(node for node in nodes if isinstance(node, Tour)))
     for array in problem.declarations:
         if array.keys and (not joined.isdisjoint(array.cells) or Grid.around(array.keys)):
             after = array.value(codes)

@@ -10,12 +10,14 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
-from typing import ClassVar, NamedTuple
+from typing import ClassVar, NamedTuple, TypeVar
 
 from srch.errors import Span
 from srch.problem import build
 from srch.problem.expr import Expr, Var
 from srch.problem.values import Value, written
+
+T = TypeVar("T")
 
 State = tuple[int, ...]
 Reader = Callable[[Expr], int]  # gives an expression's value in some known state
@@ -159,6 +161,14 @@ class Kind(StrEnum):
     CONSTRAINT = "constraint"
 
 
+def per_kind(*, planning: T, constraint: T) -> dict[Kind, T]:
+    """A table of what one layer does with each kind of problem, to be read as `table[problem.kind]`.
+
+    A new kind is a new parameter here. Each table that lacks its row then fails to type-check and to import.
+    """
+    return {Kind.PLANNING: planning, Kind.CONSTRAINT: constraint}
+
+
 @dataclass(frozen=True, eq=False)
 class Problem:
     """What every kind of problem has. There may be no variables; no domain is empty."""
@@ -176,7 +186,22 @@ class Problem:
         return True
 
     @property
+    def sign(self) -> int:
+        """Solvers minimize the cost times this."""
+        return 1
+
+    @property
+    def sizes(self) -> dict[str, int]:
+        """How many there are of each of its parts."""
+        return {"variables": len(self.variables)}
+
+    @property
     def estimate_names(self) -> list[str]:
+        return []
+
+    @property
+    def chosen(self) -> list[Declaration]:
+        """The variables that have no first value, so that each start chooses one."""
         return []
 
     def amount(self, units: int) -> int | Decimal:
@@ -201,12 +226,15 @@ class PlanningProblem(Problem):
     schemas: tuple[OperatorSchema, ...] = ()
 
     @property
+    def sizes(self) -> dict[str, int]:
+        return super().sizes | {"steps": len(self.operators)}
+
+    @property
     def estimate_names(self) -> list[str]:
         return [estimate.name for estimate in self.estimates]
 
     @property
     def chosen(self) -> list[Declaration]:
-        """The variables that have no first value, so that each start chooses one."""
         return [each for each in self.declarations if any(self.first[c.index] is None for c in each.cells)]
 
 
@@ -235,5 +263,4 @@ class ConstraintProblem(Problem):
 
     @property
     def sign(self) -> int:
-        """Solvers minimize the objective times this."""
         return -1 if self.objective and self.objective.maximize else 1

@@ -2,6 +2,8 @@
 
 import subprocess
 import sys
+from dataclasses import replace
+from functools import partial
 from itertools import combinations
 from pathlib import Path
 
@@ -18,6 +20,7 @@ from srch.problem.globals.distinct import all_different
 from srch.problem.globals.resources import cumulative
 from srch.problem.globals.tours import path
 from srch.problem.outcome import Options, Question, Status
+from srch.problem.rewrite import without_globals
 from srch.solvers import SOLVERS
 from srch.system.budget import Budget
 
@@ -65,10 +68,11 @@ def test_random_globals_agree_with_brute_force(one_child):
         assert_agrees(Generator(seed).problem_of_globals(), seed)
 
 
-def test_globals_are_decomposed_for_a_solver_that_takes_none(one_child, monkeypatch):
-    monkeypatch.setattr(cpsat, "FORMS", frozenset())
+def test_decompositions_have_the_solutions_of_their_globals(one_child):
     for seed in range(100):
-        assert_agrees(Generator(seed).problem_of_globals(), seed)
+        problem = Generator(seed).problem_of_globals()
+        plain = problem_of(problem.variables, without_globals([each.expr for each in problem.constraints]))
+        assert_answers(replace(problem, objective=None), partial(solve, plain, threads=1), seed)
 
 
 def test_an_absent_task_may_demand_more_than_the_capacity(one_child):

@@ -7,7 +7,7 @@ import pytest
 
 from constraints.random_problems import problem_of, variables_in
 from srch.constraints import flat
-from srch.constraints.cpsat import FORMS
+from srch.constraints.cpsat.forms import FORMS
 from srch.constraints.lowering import lower
 from srch.errors import Source
 from srch.ground import ground
@@ -26,7 +26,7 @@ def lowered(*parts):
 
 
 def kinds(model):
-    return Counter(type(constraint) for constraint in model.constraints)
+    return Counter(getattr(constraint, "name", type(constraint)) for constraint in model.constraints)
 
 
 def test_a_tour_is_arc_literals_and_a_weighted_sum_of_them():
@@ -34,7 +34,7 @@ def test_a_tour_is_arc_literals_and_a_weighted_sum_of_them():
     km = build.table({(a, b): (a * b + a + b) % 17 + 1 for a in range(20) for b in range(20)}, 0)
     length = build.total(build.lookup(km, [build.const(at), to]) for at, to in enumerate(nexts))
     model = lowered(nexts, [circuit(nexts)], length)
-    assert kinds(model) == {flat.Circuit: 1}
+    assert kinds(model) == {"circuit": 1}
     assert model.domains[1:] == [flat.BOOLEAN] * (20 * 19)
 
 
@@ -51,7 +51,7 @@ def test_a_tour_written_as_text_is_as_lean(distances):
         minimize sum(km[c, next[c]] for c in C)
     """
     model = lower(ground(parse(Source("tour", text)), {}, Budget()), FORMS, lambda: None, listing=False)
-    assert kinds(model) == {flat.Circuit: 1}
+    assert kinds(model) == {"circuit": 1}
     assert len(model.domains) == 1 + 20 * 19
 
 
@@ -62,7 +62,7 @@ def test_a_job_shop_is_precedences_machines_and_a_maximum():
     tasks = [(start, build.const(at + 2), build.ONE) for at, start in enumerate(starts)]
     machines = [cumulative(build.ONE, tasks[machine::3]) for machine in range(3)]
     model = lowered(starts, order + machines, build.maximum(ends[2::3]))
-    assert kinds(model) == {flat.LinearIn: 6, flat.NoOverlap: 3, flat.Maximum: 1}
+    assert kinds(model) == {flat.LinearIn: 6, "interval": 9, "no_overlap": 3, flat.IsMaximum: 1}
     assert len(model.domains) == 1 + 9 + 1
 
 
@@ -77,7 +77,7 @@ def test_a_checked_index_needs_no_clamp():
     a, b, *items = xs = variables_in(*[span(0, 9)] * 6)
     index = build.subtract(a, b)
     model = lowered(xs, [build.between(index, 0, 3), build.less(build.element(index, items), a)])
-    assert kinds(model).keys() == {flat.LinearIn, flat.Element}
+    assert kinds(model).keys() == {flat.LinearIn, flat.IsElement}
 
 
 def test_a_long_sum_is_one_constraint():

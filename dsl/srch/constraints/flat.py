@@ -1,14 +1,14 @@
-"""The flat model: plain data that an adapter hands to its solver.
+"""The flat model: numbered variables, and constraints of a few simple kinds.
 
 Variables are numbered from 0. A literal is a 0..1 variable `v` or its negation `~v`; variable 0 is always 1.
-The user's variables are read off a solution through `FlatModel.outputs`. All else in a solution follows from
-their values, so the model has exactly as many solutions as the problem.
+The user's variables are read off a solution through `FlatModel.outputs`. Every other variable is a function
+of theirs, so the model has exactly as many solutions as the problem.
 """
 
 from __future__ import annotations
 
 import math
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field
 from typing import NamedTuple
 
@@ -46,6 +46,9 @@ class Linear(NamedTuple):
     def minus(self, other: Linear) -> Linear:
         return Linear.sum(((1, self), (-1, other)))
 
+    def plus(self, constant: int) -> Linear:
+        return Linear(self.terms, self.offset + constant)
+
     def times(self, weight: int) -> Linear:
         return Linear.sum(((weight, self),))
 
@@ -53,7 +56,7 @@ class Linear(NamedTuple):
         return self.offset + sum(weight * solution[variable] for variable, weight in self.terms)
 
 
-# The basic forms, which every adapter takes
+# The constraints
 
 
 class Clause(NamedTuple):
@@ -61,7 +64,7 @@ class Clause(NamedTuple):
 
 
 class ExactlyOne(NamedTuple):
-    """A numeric lowering never makes one, so a solver that asks for that need not take it."""
+    """Only the lowering to literals makes these; the numeric one does not."""
 
     literals: Sequence[Literal]
 
@@ -74,20 +77,20 @@ class LinearIn(NamedTuple):
     when: Sequence[Literal]
 
 
-class Maximum(NamedTuple):
+class IsMaximum(NamedTuple):
     target: Linear
     items: Sequence[Linear]
 
 
-class Product(NamedTuple):
-    """All three are affine."""
+class IsProduct(NamedTuple):
+    """`target == left * right`. All three are affine."""
 
     target: Linear
     left: Linear
     right: Linear
 
 
-class Element(NamedTuple):
+class IsElement(NamedTuple):
     """`target == items[position]`, and the position is in range. All are affine."""
 
     target: Linear
@@ -95,7 +98,7 @@ class Element(NamedTuple):
     items: Sequence[Linear]
 
 
-class Table(NamedTuple):
+class InTable(NamedTuple):
     """The affine `items` form one of the rows, or none of them if they are `forbidden`."""
 
     items: Sequence[Linear]
@@ -103,75 +106,11 @@ class Table(NamedTuple):
     forbidden: bool = False
 
 
-# The global forms, which an adapter gets only if it asks for them
+class Whole:
+    """A global condition in the form of the one solver that asked for it. Lowering does not look inside."""
 
 
-class AllDifferent(NamedTuple):
-    items: Sequence[Linear]  # affine
-
-
-class Circuit(NamedTuple):
-    """The chosen (tail, head, literal) arcs form one cycle through all nodes but those with a chosen loop.
-
-    Each node has an arc in and an arc out.
-    """
-
-    arcs: Sequence[tuple[int, int, Literal]]
-
-
-class Successor(NamedTuple):
-    """The affine `item` takes one of the values in `heads`. Each leads to a different node, not its own."""
-
-    item: Linear
-    heads: Mapping[int, int]
-
-
-class Tour(NamedTuple):
-    """Going from each node to its successor makes one cycle through all nodes. Each has a way in and out.
-
-    A path is a tour with one more node, which follows the path's last node and leads to its first.
-    """
-
-    successors: Sequence[Successor]
-    is_path: bool
-
-
-class Task(NamedTuple):
-    """Its parts are affine, and `start + length == end`.
-
-    A task that is present has a positive length: CP-SAT would not let an empty one lie inside another.
-    """
-
-    start: Linear
-    length: Linear
-    end: Linear
-    present: Literal
-
-
-class NoOverlap(NamedTuple):
-    tasks: Sequence[Task]
-
-
-class Cumulative(NamedTuple):
-    """Even an absent task's demand is within the capacity: CP-SAT's presolve loses solutions otherwise."""
-
-    tasks: Sequence[Task]
-    demands: Sequence[Linear]
-    capacity: Linear
-
-
-class Automaton(NamedTuple):
-    """From `first`, the (state, value, next state) moves lead through the affine `items` into `last`."""
-
-    items: Sequence[Linear]
-    moves: Sequence[tuple[int, int, int]]
-    first: int
-    last: Sequence[int]
-
-
-Global = AllDifferent | Circuit | Tour | NoOverlap | Cumulative | Automaton
-Constraint = Clause | ExactlyOne | LinearIn | Maximum | Product | Element | Table | Global
-Forms = frozenset[type[Global]]
+Constraint = Clause | ExactlyOne | LinearIn | IsMaximum | IsProduct | IsElement | InTable | Whole
 
 
 @dataclass

@@ -1,7 +1,7 @@
 """The adapter for CP-SAT.
 
-`format` writes the flat model as text, `tuning` picks the parameters, `limits` says which numbers are too
-large, and `child` calls the library.
+`forms` lists the globals that it takes whole, `format` writes the flat model as text, `tuning` picks the
+parameters, `limits` says which numbers are too large, and `child` calls the library.
 """
 
 import math
@@ -11,6 +11,7 @@ from contextlib import suppress
 from srch.constraints import flat
 from srch.constraints.adapter import Adapter
 from srch.constraints.cpsat.format import level_text, model_text, objective_text
+from srch.constraints.cpsat.forms import FORMS
 from srch.constraints.cpsat.limits import TooWide, proofs_hold
 from srch.constraints.cpsat.request import STOP, Request
 from srch.constraints.cpsat.tuning import parameters_text
@@ -22,10 +23,6 @@ from srch.problem.outcome import Options, Outcome
 from srch.problem.problem import ConstraintProblem, State
 from srch.system.budget import Budget
 from srch.system.child import Child, ChildFailed
-
-FORMS: flat.Forms = frozenset(
-    {flat.AllDifferent, flat.Circuit, flat.NoOverlap, flat.Cumulative, flat.Automaton}
-)
 
 _EXACT_FLOATS = 2**53
 _STOPPING_SECONDS = 0.25

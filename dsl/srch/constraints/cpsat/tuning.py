@@ -1,6 +1,7 @@
 """CP-SAT's parameters, chosen from the question and from the shape of the flat model."""
 
 from srch.constraints import flat
+from srch.constraints.cpsat.forms import ConstraintProto
 from srch.problem.outcome import Options
 
 _MOST_WORKERS = 256
@@ -22,29 +23,21 @@ def parameters_text(model: flat.FlatModel, options: Options, enumerating: bool) 
         # (OR-Tools issues 5293 and 5294). It sums coefficients in 32 bits, and may also skip some of them.
         "presolve_inclusion_work_limit": 0,
     }
-    level = None
-    if _is_mostly_arcs(model):
+    level = None  # of linear relaxation
+    protos = [each for each in model.constraints if isinstance(each, ConstraintProto)]
+    if 2 * sum(each.arcs for each in protos) > len(model.domains):  # most variables are arcs
         # Each probe of an arc propagates along the whole graph, and seldom learns anything.
         parameters |= {"cp_model_probing_level": 0, "symmetry_level": 0}
         # Only level 2 has the subtour cuts that bound a tour's length, but it enumerates unreliably.
         if model.objective is not None and not enumerating:
             level = 2
-    elif _has_tasks(model) and not _has_long_sums(model):
+    elif any(each.is_scheduling for each in protos) and not _has_long_sums(model):
         level = 0  # a relaxation of precedences alone is too weak to repay its cost
     if level is not None and workers == 1:
         parameters["linearization_level"] = level
     elif level is not None:
         parameters["extra_subsolvers"] = f'"{_SEARCHES[level]}"'  # it runs first, beside the usual ones
     return " ".join(f"{name}:{value}" for name, value in parameters.items())
-
-
-def _is_mostly_arcs(model: flat.FlatModel) -> bool:
-    arcs = sum(len(each.arcs) for each in model.constraints if isinstance(each, flat.Circuit))
-    return 2 * arcs > len(model.domains)
-
-
-def _has_tasks(model: flat.FlatModel) -> bool:
-    return any(isinstance(each, flat.NoOverlap | flat.Cumulative) for each in model.constraints)
 
 
 def _has_long_sums(model: flat.FlatModel) -> bool:

@@ -3,58 +3,58 @@
 `lower` runs `narrow`, `relations` (if numeric) and `arithmetic` on a System, turns that into a flat model by
 `flatten`, and last channels the `integers`. `definitions` and `symmetry` are for the solvers that ask.
 
-An adapter names the global forms that it takes, and one of two styles:
+A solver gives its own forms of the global conditions that it takes whole, and chooses one of two styles:
 
-- By default the model suits a solver that reasons on literals. A quantity that is only tested for its values
-  may be those literals and no more, and a table's entries weigh its key's literals.
+- By default the model suits a solver that reasons on literals. A quantity that is only compared with
+  constants may have a literal for each value and no integer variable.
 - A `numeric` model suits a solver that reasons on domains. Each output is a constant, or affine in one
-  variable of its own. A function of one quantity is a `flat.Table` of two columns, and so is a condition
-  on two small variables that is not linear. A literal exists only where a connective needs one. Such a
-  solver asks for `flat.Tour`, over successor variables, rather than `flat.Circuit`, over arcs.
+  variable of its own. A function of one quantity is a `flat.InTable` of two columns, and so is a condition
+  on two small variables that is not linear. A literal exists only where a connective needs one.
 """
 
 import math
 from collections.abc import Callable
 
-from srch.constraints import flat
-from srch.constraints.flat import FlatModel, Forms, Literal
-from srch.constraints.lowering.arithmetic import spell_out_arithmetic
-from srch.constraints.lowering.flatten import flatten
+from srch.constraints.flat import FlatModel
+from srch.constraints.lowering.arithmetic import Arithmetic
+from srch.constraints.lowering.flatten import Forms, flatten
 from srch.constraints.lowering.narrow import narrow
 from srch.constraints.lowering.relations import tabulate_pairs
 from srch.constraints.lowering.system import System
 from srch.constraints.lowering.terms import Terms
 from srch.problem import build
-from srch.problem.expr import In, Var, variables_of
+from srch.problem.expr import In, Var, conjuncts, variables_of
 from srch.problem.problem import ConstraintProblem
 
 
 def lower(
     problem: ConstraintProblem, forms: Forms, check: Callable[[], None], listing: bool, numeric: bool = False
 ) -> FlatModel:
-    """The flat model of a problem, for a solver that takes the global `forms`.
+    """The flat model of a problem, for a solver that has these `forms` of globals.
 
     Unless the solutions are wanted for `listing`, a variable that nothing reads is fixed, and the model's
     multiplicity accounts for its other values.
     """
-    system = narrowed(problem, check)
-    system = spell_out_arithmetic(tabulate_pairs(system, check) if numeric else system, check)
+    system, arithmetic = narrowed(problem, check), Arithmetic(check)
+    system = (tabulate_pairs(system, check) if numeric else system).rewritten(arithmetic.rewrite)
+    system = system._replace(conditions=conjuncts(system.conditions + arithmetic.take_definitions()))
 
     model = FlatModel()
     if not listing:
         system, model.multiplicity = fix_unread(system)
     known = {test.args[0]: test.domain for test in system.conditions if isinstance(test, In)}
-    terms = Terms(model, known, check, numeric)
+    terms = Terms(model, known, arithmetic, numeric)
     flatten(system.conditions, terms, forms)
     if problem.objective:
         model.objective = terms.summand(system.objective)
+    while definitions := arithmetic.take_definitions():  # for the arithmetic in globals' decompositions
+        flatten(definitions, terms, forms)
 
     outputs = [terms.integer(output) for output in system.outputs]
-    exclusive = _exclusive(model)
     values = {}
     for integer in terms.unchannelled:
         check()
-        values[integer] = integer.channel(exclusive)
+        values[integer] = integer.channel(terms.exclusive)
     model.outputs = [values[output] if output in values else output.number() for output in outputs]
     return model
 
@@ -73,13 +73,3 @@ def fix_unread(system: System) -> tuple[System, int]:
     unread = {var for var in system.outputs if isinstance(var, Var) and var not in read}
     outputs = [build.const(output.lo) if output in unread else output for output in system.outputs]
     return system._replace(outputs=outputs), math.prod(var.domain.size for var in unread)
-
-
-def _exclusive(model: FlatModel) -> set[frozenset[Literal]]:
-    """Sets of literals of which the model already makes exactly one true: the arcs out of each node."""
-    leaving: dict[tuple[int, int], list[Literal]] = {}
-    for at, constraint in enumerate(model.constraints):
-        if isinstance(constraint, flat.Circuit):
-            for tail, _, literal in constraint.arcs:
-                leaving.setdefault((at, tail), []).append(literal)
-    return set(map(frozenset, leaving.values()))

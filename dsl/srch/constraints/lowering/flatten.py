@@ -1,27 +1,34 @@
-"""The pass in which conditions that must hold become flat constraints; `terms` lowers their parts.
+"""The pass that turns conditions that must hold into flat constraints; `terms` lowers their parts.
 
-Takes conditions with no Quotient, Remainder or Isqrt. Guarantees that only the basic forms and those asked
-for appear. A condition gets a literal of its own only where it cannot be posted as it stands.
+Takes a system that `Arithmetic` has rewritten. A global condition gets the solver's own form if there is one,
+and is otherwise decomposed. A condition gets a literal of its own only where it cannot be posted directly.
 """
 
+from collections.abc import Callable, Mapping
+from typing import Any
+
 from srch.constraints import flat
-from srch.constraints.flat import Forms, Literal
-from srch.constraints.lowering.global_forms import global_form
+from srch.constraints.flat import Literal
+from srch.constraints.lowering.system import variable
 from srch.constraints.lowering.terms import Terms
 from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr
+from srch.system.paths import threshold
+
+# Makes a constraint under which a global holds if a literal does, or gives None to have it decomposed.
+Form = Callable[[Terms, Any, Literal], flat.Constraint | None]
+Forms = Mapping[type[ir.Global], Form]
 
 When = tuple[Literal, ...]
 _LONGEST_WHEN = 4
 
 
 def flatten(conditions: list[Expr], terms: Terms, forms: Forms) -> None:
-    # Globals go first: the literals that they make decide the best form for the rest.
-    ordered = sorted(conditions, key=lambda condition: not isinstance(condition, ir.Global))
     flattener = _Flattener(terms, forms)
-    for condition in ordered:
+    # Globals go first: the literals that they make decide the best form for the rest.
+    for condition in sorted(conditions, key=lambda condition: not isinstance(condition, ir.Global)):
         flattener.require(condition)
 
 
@@ -58,11 +65,7 @@ class _Flattener:
                 linear, domain = self.terms.comparison(inner)
                 self.model.add_linear(linear, self.model.span(linear) - domain if negated else domain, when)
             case ir.Global() if not negated:
-                when = (self.model.conjunction(when),) if when else ()
-                form = global_form(self.terms, inner, when[0] if when else flat.TRUE, self.forms)
-                if form is None:
-                    return [(inner.decomposed(), when)]
-                self.model.constraints.append(form)
+                return self._global(inner, when)
             case _:
                 self._clause(node, when)
         return []
@@ -71,8 +74,27 @@ class _Flattener:
         self.model.add_clause([self.terms.literal(node), *(~literal for literal in when)])
         return []
 
+    def _global(self, node: ir.Global, when: When) -> list[tuple[Expr, When]]:
+        guard = self.model.conjunction(when)
+        form = self.forms.get(type(node))
+        if form and (constraint := form(self.terms, node, guard)) is not None:
+            self.model.constraints.append(constraint)
+            return []
+        helpers = []
+
+        def helper(domain: Domain) -> Expr:
+            helpers.append(variable("helper", domain))
+            return helpers[-1]
+
+        [encoding] = self.terms.arithmetic.rewrite([node.encoded(helper)])
+        if not when:
+            return [(encoding, ())]
+        # Where the global need not hold, its helpers are fixed, so that each solution is counted once.
+        fixed = [build.between(each, each.lo, each.lo) for each in helpers]
+        return [(encoding, (guard,)), *((each, (~guard,)) for each in fixed)]
+
     def _connective(self, node: Expr, negated: bool, when: When) -> list[tuple[Expr, When]]:
-        if len(when) > _LONGEST_WHEN:  # each part would repeat it
+        if len(when) > threshold(_LONGEST_WHEN, large=1):  # each part would repeat it
             when = (self.model.conjunction(when),)
         parts = [build.negation(arg) for arg in node.args] if negated else list(node.args)
         if isinstance(node, ir.If):
@@ -97,7 +119,7 @@ class _Flattener:
         ]
         if rows:
             keys = [self.terms.affine(key) for key in lookup.args]
-            self.model.constraints.append(flat.Table(keys, rows, forbidden))
+            self.model.constraints.append(flat.InTable(keys, rows, forbidden))
         elif not forbidden:
             self.model.add_clause(())
 

@@ -1,17 +1,20 @@
-"""Integer quantities, each of which gets only the representations that something asks for.
+"""Integer quantities of the flat model, each of which gets only the representations that are asked for.
 
-One may be read as a number or through literals such as "it equals 3". The last pass, `channel`, ties
-together whichever exist. So a tour's successors can be arc literals and nothing else.
+An integer may be read as a number, or through literals such as "it equals 3". The last pass, `channel`, adds
+the constraints that make these agree. So a tour's successors can be arc literals and nothing else.
 A `numeric` integer always has a number, and its literals only test that.
 """
 
 from collections.abc import Iterator, Set
 
-from srch.constraints.flat import BOOLEAN, FALSE, TRUE, ExactlyOne, FlatModel, Linear, Literal, Table, only
+from srch.constraints.flat import BOOLEAN, FALSE, TRUE, ExactlyOne, FlatModel, InTable, Linear, Literal, only
 from srch.problem.domain import Domain
+from srch.system.paths import threshold
 
-_FAR = 2**31  # a domain that starts this far from 0 is counted from its own start
-_FEW = 256  # values that may each get a literal without a second thought
+_FAR = (
+    2**31
+)  # a variable whose domain lies this far from 0 is shifted there, and its offset makes up for that
+_FEW = 256  # a literal for each value is cheap for a domain up to this size
 
 
 class Integer:
@@ -31,11 +34,11 @@ class Integer:
     @property
     def is_listed(self) -> bool:
         """Whether a literal for each value costs little more than has been spent already."""
-        return self.domain.size <= max(_FEW, 2 * len(self._values))
+        return self.domain.size <= max(threshold(_FEW, large=2), 2 * len(self._values))
 
     @property
     def _is_literal(self) -> bool:
-        """Whether at most one literal says all that there is to say."""
+        """Whether it is a constant, or one literal gives its value."""
         return self.domain.size == 1 or (self.domain == BOOLEAN if self.numeric else self.domain.size == 2)
 
     def equals(self, value: int) -> Literal:
@@ -71,19 +74,19 @@ class Integer:
     def number(self) -> Linear:
         """Its value as an affine expression."""
         if self._number is None:
-            self._number = self._spelt() if self._is_literal else self._new_number()
+            self._number = self._from_literals() if self._is_literal else self._new_number()
         return self._number
 
     def summand(self) -> Linear:
         """Its value in the form that suits a long sum."""
         only_literals = self._number is None and len(self._values) == self.domain.size
-        return self._spelt() if only_literals and not self.numeric else self.number()
+        return self._from_literals() if only_literals and not self.numeric else self.number()
 
     def _new_number(self) -> Linear:
         origin = self.domain.lo if self.domain.lo > _FAR else self.domain.hi if self.domain.hi < -_FAR else 0
         return Linear(((self.model.variable(self.domain.shifted(-origin)), 1),), origin)
 
-    def _spelt(self) -> Linear:
+    def _from_literals(self) -> Linear:
         """Its value as a weighted sum of its literals."""
         lo = self.domain.lo
         return Linear.sum(((at - lo, Linear.of(self.equals(at))) for at in self.domain if at != lo), lo)
@@ -91,7 +94,7 @@ class Integer:
     def channel(self, exclusive: Set[frozenset[Literal]]) -> Linear:
         """Tie its literals to each other or to its number, and give its value.
 
-        Takes an integer that nothing will read again. Guarantees that its value fixes all its literals.
+        Nothing may ask for a new literal afterwards. Its value then determines all its literals.
         Other constraints already make exactly one literal true in each set of `exclusive`.
         """
         if self._is_literal:
@@ -108,10 +111,10 @@ class Integer:
             self.model.constraints.append(ExactlyOne(literals))
         for domain, literal in self._tests.items():
             self.model.constraints.append(ExactlyOne([~literal, *map(self.equals, domain)]))
-        return self._spelt()
+        return self._from_literals()
 
 
-class View(Integer):
+class MappedInteger(Integer):
     """A function of another integer, whose literals it shares. It needs no channelling."""
 
     source: Integer
@@ -119,7 +122,7 @@ class View(Integer):
 
     def __init__(self, source: Integer, results: dict[int, int]) -> None:
         """`results` has an entry for each of the source's values."""
-        if isinstance(source, View):
+        if isinstance(source, MappedInteger):
             results = {at: results[via] for at, via in source.results.items()}
             source = source.source
         self.source = source
@@ -147,7 +150,7 @@ class View(Integer):
     def _new_number(self) -> Linear:
         number = super()._new_number()
         if self.numeric:
-            self.model.constraints.append(Table([self.source.number(), number], list(self.results.items())))
+            self.model.constraints.append(InTable([self.source.number(), number], list(self.results.items())))
         else:
             for value in self.domain:
                 self.model.add_reified(self.equals(value), number, only(value))

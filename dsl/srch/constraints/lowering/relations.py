@@ -13,6 +13,7 @@ from srch.problem import expr as ir
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr, Var, postorder
 from srch.problem.rewrite import columns_over
+from srch.system.paths import threshold
 
 _MOST_PAIRS = 4096
 _MOST_EVALUATIONS = 1_000_000  # for the whole model
@@ -20,13 +21,14 @@ _MOST_EVALUATIONS = 1_000_000  # for the whole model
 
 def tabulate_pairs(system: System, check: Callable[[], None]) -> System:
     conditions, allowance = [], _MOST_EVALUATIONS
+    most_pairs = threshold(_MOST_PAIRS, large=0)
     for condition in map(_without_abs, system.conditions):
         check()
         if allowance > 0 and not _is_linear(condition) and not isinstance(condition, ir.Global):
             nodes = postorder([condition])
             pair = [node for node in nodes if isinstance(node, Var)]
             allowance -= len(nodes)
-            if len(pair) == 2 and (size := pair[0].domain.size * pair[1].domain.size) <= _MOST_PAIRS:
+            if len(pair) == 2 and (size := pair[0].domain.size * pair[1].domain.size) <= most_pairs:
                 allowance -= size * len(nodes)
                 condition = _tabulated(condition, pair)
         conditions.append(condition)

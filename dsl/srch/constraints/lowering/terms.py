@@ -10,11 +10,13 @@ from itertools import product
 
 from srch.constraints import flat
 from srch.constraints.flat import FlatModel, Linear, Literal, only
-from srch.constraints.lowering.integers import Integer, View
+from srch.constraints.lowering.arithmetic import Arithmetic
+from srch.constraints.lowering.integers import Integer, MappedInteger
 from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr, postorder
+from srch.system.paths import threshold
 
 _LONG_SUM = 3
 _SMALL_TABLE = 256
@@ -22,15 +24,17 @@ _SMALL_TABLE = 256
 
 class Terms:
     def __init__(
-        self, model: FlatModel, known: dict[Expr, Domain], check: Callable[[], None], numeric: bool
+        self, model: FlatModel, known: dict[Expr, Domain], arithmetic: Arithmetic, numeric: bool
     ) -> None:
         """In every solution, each expression of `known` lies in its set."""
         self.model = model
-        self.check = check
+        self.arithmetic = arithmetic
+        self.check = arithmetic.check
         self.numeric = numeric
         self.unchannelled: list[Integer] = []
+        self.exclusive: set[frozenset[Literal]] = set()  # some constraint makes exactly one of each set true
         self._known = known
-        self._lowered: dict[Expr, Literal | Integer | None] = {}  # None for a sum, whose form is left open
+        self._lowered: dict[Expr, Literal | Integer | None] = {}  # None for a sum, which is lowered on demand
         self._integers: dict[Expr, Integer] = {}
         self._linears: dict[Expr, Linear] = {}
 
@@ -63,7 +67,7 @@ class Terms:
         return Linear.of(value) if isinstance(value, int) else self.integer(expr).number()
 
     def summand(self, expr: Expr) -> Linear:
-        """Like `linear`, but a table's entries weigh its key's literals, which relaxes most tightly."""
+        """Like `linear`, but a lookup is a weighted sum of its key's literals: the tightest LP relaxation."""
         if isinstance(expr, ir.Sum):
             return Linear.sum(zip(expr.weights, map(self.summand, expr.args), strict=True), expr.offset)
         value = self._lower(expr)
@@ -76,13 +80,13 @@ class Terms:
     def cases(self, expr: Expr, within: Domain) -> Iterator[tuple[int, Literal]]:
         """Each value in `within` that `expr` may take, and the literal that says so."""
         if isinstance(expr, ir.Sum) and len(expr.args) == 1 and self.integer(expr.args[0]).is_listed:
-            return self._view(expr.args[0], expr.apply).cases(within)
+            return self._mapped(expr.args[0], expr.apply).cases(within)
         return self.integer(expr).cases(within)
 
     def coding(self, expr: Expr, within: Domain) -> tuple[Linear, dict[int, int]]:
         """An affine item, and which of its values stands for each value in `within` that `expr` may take."""
         integer = None if isinstance(expr, ir.Sum) and len(expr.args) == 1 else self.integer(expr)
-        if isinstance(integer, View) and integer.domain.size == len(integer.results):
+        if isinstance(integer, MappedInteger) and integer.domain.size == len(integer.results):
             results = integer.results.items()
             return integer.source.number(), {code: value for code, value in results if value in within}
         possible = integer.domain if integer else self._range(expr)
@@ -144,7 +148,7 @@ class Terms:
             case ir.Element():
                 return self._element(node)
             case ir.Global():
-                return self.literal(node.decomposed())
+                return self.literal(*self.arithmetic.rewrite([node.decomposed()]))
         raise TypeError(type(node).__name__)
 
     def _new(self, domain: Domain) -> Integer:
@@ -166,7 +170,7 @@ class Terms:
             if switch.is_condition:
                 return self.choice(self.literal(switch), other, build.ZERO, self._range(node))
         target = self._new(self._range(node))
-        self.model.constraints.append(flat.Product(target.number(), *map(self.affine, node.args)))
+        self.model.constraints.append(flat.IsProduct(target.number(), *map(self.affine, node.args)))
         return target
 
     def _min_or_max(self, node: ir.Min | ir.Max) -> Integer:
@@ -183,30 +187,32 @@ class Terms:
     def _extreme(self, node: Expr, sign: int, items: list[Linear]) -> Integer:
         target = self._new(self._range(node))
         signed = [item.times(sign) for item in items]
-        self.model.constraints.append(flat.Maximum(target.number().times(sign), signed))
+        self.model.constraints.append(flat.IsMaximum(target.number().times(sign), signed))
         return target
 
     def _element(self, node: ir.Element) -> Integer:
         position, *items = node.args
         items = items[position.lo : position.hi + 1]
         target = self._new(Domain.joining(part for item in items for part in self._range(item).intervals))
-        index = self.affine(position).minus(Linear((), position.lo))
-        self.model.constraints.append(flat.Element(target.number(), index, list(map(self.affine, items))))
+        index = self.affine(position).plus(-position.lo)
+        self.model.constraints.append(flat.IsElement(target.number(), index, list(map(self.affine, items))))
         return target
 
-    def _view(self, key: Expr, function: Callable[[int], int]) -> View:
+    def _mapped(self, key: Expr, function: Callable[[int], int]) -> MappedInteger:
         source = self.integer(key)
-        return View(source, {value: function(value) for value in source.domain})
+        return MappedInteger(source, {value: function(value) for value in source.domain})
 
     def _lookup(self, node: ir.Lookup) -> Integer:
         keys = [self.integer(arg) for arg in node.args]
-        if math.prod(key.domain.size for key in keys) > max(_SMALL_TABLE, 4 * len(node.table.rows)):
+        if math.prod(key.domain.size for key in keys) > max(
+            threshold(_SMALL_TABLE, large=0), 4 * len(node.table.rows)
+        ):
             return self._sparse_lookup(node.table, keys)
         if len(keys) == 1:
-            return self._view(node.args[0], node.apply)
+            return self._mapped(node.args[0], node.apply)
         rows = [(*key, node.apply(*key)) for key in product(*(key.domain for key in keys))]
         target = self._new(Domain.of(row[-1] for row in rows))
-        self.model.constraints.append(flat.Table([each.number() for each in (*keys, target)], rows))
+        self.model.constraints.append(flat.InTable([each.number() for each in (*keys, target)], rows))
         return target
 
     def _sparse_lookup(self, table: ir.Table, keys: list[Integer]) -> Integer:

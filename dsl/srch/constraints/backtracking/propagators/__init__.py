@@ -1,4 +1,4 @@
-"""A propagator for each form of the flat model.
+"""A propagator for each constraint of the flat model, and for the globals that `FORMS` lists.
 
 In each module, a `post_` function writes a constraint's tables and says what wakes it. The functions that
 read those tables are restricted Python, and only those that a model uses are compiled.
@@ -7,8 +7,18 @@ read those tables are restricted Python, and only those that a model uses are co
 from srch.constraints import flat
 from srch.constraints.backtracking.network import ConstraintNetwork
 from srch.constraints.backtracking.propagators import arithmetic, distinct, linear, schedule, tables, tour
+from srch.constraints.backtracking.propagators.deferred import Deferred
+from srch.constraints.lowering.flatten import Forms
+from srch.problem.globals.distinct import AllDifferent
+from srch.problem.globals.resources import Cumulative
+from srch.problem.globals.tours import Circuit, Path
 
-FORMS: flat.Forms = frozenset({flat.AllDifferent, flat.Tour, flat.NoOverlap, flat.Cumulative})
+FORMS: Forms = {
+    AllDifferent: distinct.form,
+    Circuit: tour.form,
+    Path: tour.form,
+    Cumulative: schedule.form,
+}
 
 
 def post_model(network: ConstraintNetwork) -> list[tour.TourLayout]:
@@ -20,22 +30,17 @@ def post_model(network: ConstraintNetwork) -> list[tour.TourLayout]:
                 linear.post_clause(network, literals)
             case flat.LinearIn(terms, domain, when):
                 linear.post_linear(network, network.terms(flat.Linear(tuple(terms))), domain, when)
-            case flat.Maximum():
+            case flat.IsMaximum():
                 arithmetic.post_maximum(network, constraint)
-            case flat.Product():
+            case flat.IsProduct():
                 arithmetic.post_product(network, constraint)
-            case flat.Element():
+            case flat.IsElement():
                 arithmetic.post_element(network, constraint)
-            case flat.Table():
+            case flat.InTable():
                 tables.post_table(network, constraint)
-            case flat.AllDifferent():
-                distinct.post_all_different(network, constraint)
-            case flat.Tour():
-                tours.append(tour.post_tour(network, constraint))
-            case flat.NoOverlap():
-                schedule.post_no_overlap(network, constraint)
-            case flat.Cumulative():
-                schedule.post_cumulative(network, constraint)
+            case Deferred(post):
+                if isinstance(layout := post(network), tour.TourLayout):
+                    tours.append(layout)
             case _:
                 raise TypeError(type(constraint).__name__)
     return tours

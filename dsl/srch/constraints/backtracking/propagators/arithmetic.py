@@ -6,18 +6,18 @@ from srch.constraints.backtracking.propagators.linear import FEW, view_of
 from srch.constraints.backtracking.store import BOUNDS, CHANGED, DomainStore
 
 
-def post_maximum(network: ConstraintNetwork, constraint: flat.Maximum) -> None:
+def post_maximum(network: ConstraintNetwork, constraint: flat.IsMaximum) -> None:
     views = [view_of(network, item) for item in (constraint.target, *constraint.items)]
     network.watch(network.post(_maximum, joined(views)), views, BOUNDS)
 
 
-def post_product(network: ConstraintNetwork, constraint: flat.Product) -> None:
+def post_product(network: ConstraintNetwork, constraint: flat.IsProduct) -> None:
     views = [view_of(network, item) for item in constraint]
     network.expect(network.magnitude(views[1]) * network.magnitude(views[2]))
     network.watch(network.post(_product, joined(views)), views, BOUNDS)
 
 
-def post_element(network: ConstraintNetwork, constraint: flat.Element) -> None:
+def post_element(network: ConstraintNetwork, constraint: flat.IsElement) -> None:
     views = [view_of(network, item) for item in (constraint.target, constraint.position, *constraint.items)]
     network.watch(network.post(_element, joined(views), cost=8 * len(views)), views, CHANGED)
 

@@ -1,19 +1,30 @@
 """All-different."""
 
+from functools import partial
+
 from srch.constraints import flat
 from srch.constraints.backtracking.network import ConstraintNetwork, joined, windows
+from srch.constraints.backtracking.propagators.deferred import Deferred
 from srch.constraints.backtracking.propagators.linear import post_clause, view_of
 from srch.constraints.backtracking.store import CHANGED, FIXED, DomainStore
+from srch.constraints.lowering.terms import Terms
 from srch.native import trailing_zeros
 from srch.problem.domain import Domain
+from srch.problem.globals.distinct import AllDifferent
 
 
-def post_all_different(network: ConstraintNetwork, constraint: flat.AllDifferent) -> None:
-    views = [view_of(network, item) for item in constraint.items]
+def form(terms: Terms, node: AllDifferent, when: flat.Literal) -> flat.Constraint | None:
+    if when != flat.TRUE:
+        return None
+    return Deferred(partial(_post, [terms.affine(arg) for arg in node.args]))
+
+
+def _post(items: list[flat.Linear], network: ConstraintNetwork) -> None:
+    views = [view_of(network, item) for item in items]
     first = network.write(joined(views))
     stop = first + 2 * len(views)
     for at, view in enumerate(views):
-        # These go before all slow propagators, however many items there are.
+        # One propagator for each item keeps these in the quick queue, however many items there are.
         network.watch(network.post(_taken, (first + 2 * at, first, stop)), [view], FIXED)
     if not network.arc_consistent:
         return
@@ -27,8 +38,8 @@ def post_all_different(network: ConstraintNetwork, constraint: flat.AllDifferent
             (start, *windows(values & Domain.between(start, start + 31), start, start)) for start in starts
         ]
         table = network.write(joined(wanted))
-        items = range(table, table + 2 * len(wanted), 2)
-        propagator = network.post_in_parts(_hidden_singles, (first, stop), items, 4 * len(views))
+        rows = range(table, table + 2 * len(wanted), 2)
+        propagator = network.post_in_parts(_hidden_singles, (first, stop), rows, 4 * len(views))
         network.watch(propagator, views, CHANGED)
 
 
@@ -47,7 +58,7 @@ def _taken(store: DomainStore, at: int) -> None:
 
 
 def _hidden_singles(store: DomainStore, at: int) -> None:
-    """With as many values as items, each is taken; so one that a single item has left is that item's."""
+    """With as many values as items, every value is used. If only one item can take a value, it must."""
     code = store.code
     part = code[at]
     first = code[part + 2]

@@ -1,12 +1,17 @@
 """Tasks on one machine, and tasks that share a capacity."""
 
 from collections.abc import Sequence
+from functools import partial
 
 from srch.constraints import flat
 from srch.constraints.backtracking.network import ConstraintNetwork, OffsetView, joined
+from srch.constraints.backtracking.propagators.deferred import Deferred
 from srch.constraints.backtracking.propagators.linear import view_of
 from srch.constraints.backtracking.store import BOUNDS, DomainStore
+from srch.constraints.lowering.intervals import Interval, on_one_machine, with_demands
+from srch.constraints.lowering.terms import Terms
 from srch.native import inline
+from srch.problem.globals.resources import Cumulative
 
 # The views of a task
 _START = 0
@@ -26,18 +31,26 @@ _NOTE = 5
 _BACK = -_NOTE
 
 
-def post_no_overlap(network: ConstraintNetwork, constraint: flat.NoOverlap) -> None:
-    count = len(constraint.tasks)
-    views = _views(network, constraint.tasks, [flat.Linear((), 1)] * count)
+def form(terms: Terms, node: Cumulative, when: flat.Literal) -> flat.Constraint:
+    if node.is_one_machine:
+        return Deferred(partial(_post_no_overlap, on_one_machine(terms, node, when)))
+    return Deferred(partial(_post_cumulative, *with_demands(terms, node, when), terms.affine(node.capacity)))
+
+
+def _post_no_overlap(tasks: Sequence[Interval], network: ConstraintNetwork) -> None:
+    count = len(tasks)
+    views = _views(network, tasks, [flat.Linear((), 1)] * count)
     first = network.write(joined(views))
     notes = network.write([0] * _NOTE * count)
     items = range(notes, notes + _NOTE * count, _NOTE)
     network.watch(network.post_in_parts(_no_overlap, (first, notes), items, 8 * count), views, BOUNDS)
 
 
-def post_cumulative(network: ConstraintNetwork, constraint: flat.Cumulative) -> None:
-    views = _views(network, constraint.tasks, constraint.demands)
-    capacity = view_of(network, constraint.capacity)
+def _post_cumulative(
+    tasks: Sequence[Interval], demands: Sequence[flat.Linear], limit: flat.Linear, network: ConstraintNetwork
+) -> None:
+    views = _views(network, tasks, demands)
+    capacity = view_of(network, limit)
     first = network.write(joined([*views, capacity]))
     items = range(first, first + 2 * len(views), _TASK)
     propagator = network.post_in_parts(_cumulative, (first, items.stop), items, 4 * len(items))
@@ -45,7 +58,7 @@ def post_cumulative(network: ConstraintNetwork, constraint: flat.Cumulative) -> 
 
 
 def _views(
-    network: ConstraintNetwork, tasks: Sequence[flat.Task], demands: Sequence[flat.Linear]
+    network: ConstraintNetwork, tasks: Sequence[Interval], demands: Sequence[flat.Linear]
 ) -> list[OffsetView]:
     views = []
     for (start, length, end, present), demand in zip(tasks, demands, strict=True):

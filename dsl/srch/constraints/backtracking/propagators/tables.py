@@ -15,7 +15,7 @@ _PRESENT = 1
 _SUPPORTED = 2
 
 
-def post_table(network: ConstraintNetwork, table: flat.Table) -> None:
+def post_table(network: ConstraintNetwork, table: flat.InTable) -> None:
     views = [view_of(network, item) for item in table.items]
     if len(views) == 2 and all(hi - lo < FEW for lo, hi in map(network.bounds, views)):
         _post_arc(network, views, table.rows, table.forbidden)

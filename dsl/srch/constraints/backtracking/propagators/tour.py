@@ -4,12 +4,16 @@ Besides its successor, each node gets a variable for the arc by which it is ente
 way in left takes it. Chosen arcs form chains, and no chain may close before it has every node.
 """
 
+from functools import partial
 from typing import NamedTuple
 
 from srch.constraints import flat
 from srch.constraints.backtracking.network import ConstraintNetwork, OffsetView, joined
+from srch.constraints.backtracking.propagators.deferred import Deferred
 from srch.constraints.backtracking.store import CHANGED, FIXED, ONE, DomainStore
+from srch.constraints.lowering.terms import Terms
 from srch.problem.domain import Domain
+from srch.problem.globals.tours import Tour, strands_a_node
 
 # A node's table in `code`
 OUT = 0  # the view of its successor
@@ -38,15 +42,30 @@ class TourLayout(NamedTuple):
     is_path: bool
 
 
-def post_tour(network: ConstraintNetwork, tour: flat.Tour) -> TourLayout:
-    count = len(tour.successors)
+def form(terms: Terms, tour: Tour, when: flat.Literal) -> flat.Constraint | None:
+    if when != flat.TRUE:
+        return None
+    items, exits = [], []
+    for tail, successor in enumerate(tour.cycle):
+        terms.check()
+        item, values = terms.coding(successor, tour.nodes)
+        items.append(item)
+        exits.append(tour.heads(tail, values))
+    return flat.Clause(()) if strands_a_node(exits) else Deferred(partial(_post, items, exits, tour.is_path))
+
+
+def _post(
+    items: list[flat.Linear], exits: list[dict[int, int]], is_path: bool, network: ConstraintNetwork
+) -> TourLayout:
+    """Each node of the cycle has an affine item, and exits that map its values to other nodes."""
+    count = len(items)
     first = network.write([0] * NODE * count)
     nodes = range(first, first + NODE * count, NODE)
     unjoined = network.reserve([count])
-    layout = TourLayout(nodes, [], [], tour.is_path)
+    layout = TourLayout(nodes, [], [], is_path)
     entering: list[list[tuple[int, int]]] = [[] for _ in nodes]
-    for node, (item, heads) in zip(nodes, tour.successors, strict=True):
-        variable, choices = _choices(network, item, dict(heads))
+    for node, item, heads in zip(nodes, items, exits, strict=True):
+        variable, choices = _choices(network, item, heads)
         arcs = []
         for value, head in choices:
             arcs += [value, nodes[head], len(entering[head])]

@@ -10,11 +10,6 @@ def solve(problem, question=Question.ONE, budget=None):
     return auto.solve(problem, Options(question), budget or Budget(60))
 
 
-def without_effort(monkeypatch):
-    monkeypatch.setattr(auto, "_EFFORT", 1000)
-    monkeypatch.setattr(auto, "_EFFORT_FOR_A_VARIABLE", 0)
-
-
 def test_small_models_stay_with_the_built_in_solver():
     for name in ("queens", "sudoku", "map_colouring", "job_shop", "salesman", "knights_tour"):
         assert solve(gallery(name)).solver == "ac3", name
@@ -26,14 +21,14 @@ def test_an_unbalanced_tour_is_refuted_without_search():
     assert "61 of one colour and 60 of another" in outcome.reason
 
 
-def test_a_hard_proof_goes_to_cpsat(monkeypatch):
-    without_effort(monkeypatch)
+def test_a_hard_proof_goes_to_cpsat(force):
+    force("derived")
     outcome = solve(gallery("knights_tour", rows=4, columns=6))
     assert (outcome.solver, outcome.status) == ("cpsat", Status.UNSOLVABLE)
 
 
-def test_a_count_goes_on_while_solutions_keep_coming(monkeypatch):
-    without_effort(monkeypatch)
+def test_a_count_goes_on_while_solutions_keep_coming(force):
+    force("derived")
     outcome = solve(grounded("var x[1..6]: 1..6  constraint alldifferent(x)"), Question.COUNT)
     assert (outcome.solver, outcome.count) == ("ac3", 720)
 
@@ -45,8 +40,8 @@ def test_a_large_objective_goes_to_cpsat_but_its_optima_are_counted_here():
     assert (outcome.solver, outcome.status, outcome.cost, outcome.count) == ("ac3", Status.OPTIMAL, 2, 2415)
 
 
-def test_numbers_too_wide_for_cpsat_come_back(monkeypatch):
-    without_effort(monkeypatch)
+def test_numbers_too_wide_for_cpsat_come_back(force):
+    force("derived")
     outcome = solve(grounded("var x: 0..9 * 10**18  constraint x % 2**62 == 5  maximize x"))
     assert (outcome.solver, outcome.status, outcome.cost) == ("ac3", Status.OPTIMAL, 2**62 + 5)
 

@@ -8,8 +8,8 @@ import srch
 from constraints.backtracking.structured_problems import problems
 from constraints.backtracking.support import VARIANTS, assert_agrees
 from constraints.random_problems import Generator
-from srch.constraints.backtracking import run, sharing
-from srch.native import pace
+from srch.constraints.backtracking import sharing
+from srch.constraints.backtracking.run import BacktrackingRun
 from srch.problem.outcome import Options
 from srch.system.crew import Threads
 
@@ -25,8 +25,8 @@ NONE = "var x[1..5]: 1..4 constraint x[a] != x[b] for a in 1..5 for b in 1..5 if
 
 @pytest.mark.parametrize("solver", ["backtrack:forward-checking", "ac3", "ac3:least-constraining"])
 @pytest.mark.parametrize(("text", "count"), [(QUEENS, 4), (WIDE, 303), (TIED, 155), (NONE, 0)])
-def test_threads_count_the_same(text, count, solver, monkeypatch, tmp_path):
-    monkeypatch.setattr(run, "_SHARED_AFTER", 0)
+def test_threads_count_the_same(text, count, solver, force, tmp_path):
+    force("split")
     (tmp_path / "m.srch").write_text(text)
     model = srch.load(tmp_path / "m.srch")
     alone, shared = (model.solve(solver, find="count", threads=threads) for threads in (1, 2))
@@ -46,14 +46,14 @@ class Neighbours:
 
 
 @pytest.mark.parametrize("after", [0, 60, 400])
-def test_parts_that_are_cut_anywhere_agree_with_brute_force(after, monkeypatch):
+def test_parts_that_are_cut_anywhere_agree_with_brute_force(after, monkeypatch, force):
     """Counting, listing and optimising, in every variant."""
     parts, search_part = [], sharing.search_part
     monkeypatch.setattr(sharing, "search_part", lambda *task: parts.append(1) or search_part(*task))
     monkeypatch.setattr(Options, "remote_for", lambda _, problem: Neighbours(problem))
-    monkeypatch.setattr(run, "_SHARED_AFTER", after)
-    monkeypatch.setattr(pace, "_SLICE", 0)
-    monkeypatch.setattr(pace, "_PATIENCE", float("inf"))
+    advance = BacktrackingRun.advance  # a run shares its work only once its effort has no limit
+    monkeypatch.setattr(BacktrackingRun, "advance", lambda run: advance(run, after) or advance(run))
+    force("split", "stepwise")
     cases = [*problems(4), *((seed, Generator(seed).problem()) for seed in range(after, after + 12))]
     for (note, problem), variant in zip(cases, cycle(VARIANTS)):
         assert_agrees(problem, variant, note)

@@ -5,7 +5,7 @@ from random_models.terms import written_set
 
 def can_be_a_table(value):
     cells = [*value, *value.values()] if isinstance(value, dict) else value
-    return not any(isinstance(cell, list) or cell == "" for cell in cells)
+    return not any(isinstance(cell, list | tuple) or cell == "" for cell in cells)
 
 
 def through_a_table(name, value):

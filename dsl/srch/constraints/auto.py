@@ -1,7 +1,7 @@
-"""`auto` for constraint models: the built-in solver for as long as that promises to pay, then CP-SAT.
+"""`auto` for constraint models: `ac3` for as long as that promises to pay, then CP-SAT.
 
-The built-in solver starts at once and enumerates far faster. CP-SAT learns from dead ends and bounds costs
-far better. Effort is counted in the built-in solver's work, so the choice is the same on every run.
+`ac3` starts at once and enumerates far faster. CP-SAT learns from dead ends and bounds costs far better.
+Effort is counted in `ac3`'s units of work, not in seconds, so the choice is the same on every run.
 """
 
 import math
@@ -9,56 +9,74 @@ import sys
 from collections.abc import Callable
 from dataclasses import replace
 
-from srch.constraints import backtracking
+from srch.constraints.backtracking.inference import Inference
 from srch.constraints.backtracking.run import BacktrackingRun
 from srch.problem import build
 from srch.problem.globals.tours import Tour
 from srch.problem.outcome import Answer, Options, Outcome, Question, Status
 from srch.problem.problem import Condition, ConstraintProblem, Objective
 from srch.system.budget import Budget
+from srch.system.paths import threshold
 
 _EFFORT = 30_000_000  # about what it costs to start CP-SAT
 _EFFORT_FOR_A_VARIABLE = 200_000  # so that a large model can be assigned once through
 _EFFORT_FOR_A_SOLUTION = 1_000_000  # while solutions come this often, CP-SAT would count no faster
-_ARGUING_FOR_A_VARIABLE = 100  # in the units of `Effort`: about 25 arcs
-_MOST_REMEMBERED = 10_000  # solutions handed to a sink; after more, the solver is not changed
-_MOST_BITS = 60  # of choice, for branch and bound to stand a chance
-_BITS_OF_A_RANGE = 5  # bounds narrow a wide variable about as fast as a small one
+_ARGUING_FOR_A_VARIABLE = 100  # in the units of `Effort`: about 25 arcs of a tour
+_MOST_REMEMBERED = 10_000  # once a sink has had more solutions than this, the solver is not changed
+_MOST_BITS = 60  # branch and bound stands a chance on a model with at most this many bits of choice
+_BITS_OF_A_RANGE = 5  # the most that one variable counts for, since bounds narrow a wide one quickly
 
 
 def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
+    """The schedule. Each step may settle the question."""
     if options.remote_for(problem) and _splits_well(problem, options):
-        return replace(backtracking.solve(problem, "ac3", options, budget), solver="ac3")
+        return _finished(_ac3(problem, options, budget))
     if problem.objective and options.counting:
         return _count_optima(problem, problem.objective, options, budget)
+
+    # 1. A counting argument, which refutes some tours that no search would finish.
     if _has_tour(problem) and not options.trace and (obstacle := _tour_obstacle(problem, budget)):
         return Outcome(count=0 if options.counting else None, is_exhaustive=True, reason=obstacle)
-    return _ac3_then_cpsat(problem, options, budget)
+
+    # 2. `ac3`, for a limited effort, unless there is a large model to optimize.
+    sink = _WithoutRepeats(options.sink) if options.sink else None
+    ac3 = _ac3(problem, options._replace(sink=sink), budget)
+    if (not problem.objective or _is_small(problem)) and _settles(ac3):
+        return ac3.outcome
+
+    # 3. CP-SAT.
+    cpsat = _cpsat(problem, options, sink, budget)
+    if cpsat.stop is None:
+        return cpsat
+
+    # 4. `ac3` again, since CP-SAT may have given up for a reason of its own, such as wide numbers.
+    return max(cpsat, _finished(ac3), key=lambda outcome: _merit(problem, outcome))
 
 
-def _ac3_then_cpsat(problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
-    once = _Once(options.sink) if options.sink else None
-    options = options._replace(sink=once)
-    run = BacktrackingRun(problem, "ac3", options, budget)
+def _ac3(problem: ConstraintProblem, options: Options, budget: Budget) -> BacktrackingRun:
+    run = BacktrackingRun(Inference.ARC_CONSISTENCY, problem, options, budget)
     run.outcome.solver = "ac3"
-    if (not problem.objective or _is_small(problem)) and _settles(run):
-        return run.outcome
+    return run
 
-    from srch.constraints import cpsat
 
-    if once:
-        once.most = sys.maxsize
-    outcome = cpsat.solve(problem, options, budget)
-    outcome.solver = "cpsat"
-    if outcome.stop is None:
-        return outcome
-    # If CP-SAT gave up for a reason of its own, such as wide numbers, the built-in solver may still tell.
+def _finished(run: BacktrackingRun) -> Outcome:
     run.advance()
-    return max(outcome, run.outcome, key=lambda each: _merit(problem, each))
+    return run.outcome
 
 
-class _Once:
-    """A sink that passes over what an earlier solver gave it."""
+def _settles(run: BacktrackingRun) -> bool:
+    """Run for a first effort, and double it while solutions come often. Says whether the run is over."""
+    effort = threshold(_EFFORT + _EFFORT_FOR_A_VARIABLE * len(run.problem.variables), derived=1000)
+    while not run.advance(effort):
+        is_committed = run.options.sink and run.found > _MOST_REMEMBERED
+        if run.found * _EFFORT_FOR_A_SOLUTION < effort and not is_committed:
+            return False
+        effort = sys.maxsize if run.may_share else 2 * effort
+    return True
+
+
+class _WithoutRepeats:
+    """A sink that skips the answers that an earlier solver has already given it."""
 
     def __init__(self, sink: Callable[[Answer], None]) -> None:
         self.sink = sink
@@ -72,12 +90,37 @@ class _Once:
             self.sink(answer)
 
 
+def _cpsat(
+    problem: ConstraintProblem, options: Options, sink: _WithoutRepeats | None, budget: Budget
+) -> Outcome:
+    from srch.constraints import cpsat
+
+    if sink:
+        sink.most = sys.maxsize  # `ac3` may resume afterwards, and must repeat none of these
+    return replace(cpsat.solve(problem, options._replace(sink=sink), budget), solver="cpsat")
+
+
+def _merit(problem: ConstraintProblem, outcome: Outcome) -> tuple[bool, bool, int, int]:
+    gain = -problem.sign * (outcome.cost or 0)
+    return outcome.stop is None, bool(outcome.answers), gain, outcome.count or 0
+
+
+def _is_small(problem: ConstraintProblem) -> bool:
+    return sum(min(math.log2(var.domain.size), _BITS_OF_A_RANGE) for var in problem.variables) <= _MOST_BITS
+
+
+def _splits_well(problem: ConstraintProblem, options: Options) -> bool:
+    """Whether `ac3` on a cluster should beat CP-SAT: in a count, or in optimizing a small model."""
+    if _has_tour(problem) and not _is_small(problem):
+        return False  # the counting argument may settle it at once
+    return _is_small(problem) if problem.objective else options.counting
+
+
 def _has_tour(problem: ConstraintProblem) -> bool:
     return any(isinstance(each.expr, Tour) for each in problem.constraints)
 
 
 def _tour_obstacle(problem: ConstraintProblem, budget: Budget) -> str | None:
-    """A counting argument refutes at once some tours of a sparse graph that no search would finish."""
     from srch.analysis.effort import Effort
     from srch.analysis.obstacles import find_obstacle
 
@@ -85,30 +128,8 @@ def _tour_obstacle(problem: ConstraintProblem, budget: Budget) -> str | None:
     return find_obstacle(problem, [each.expr for each in problem.constraints], effort, (Tour,))
 
 
-def _splits_well(problem: ConstraintProblem, options: Options) -> bool:
-    """Many machines make up for plain backtracking where it must visit everything, or stands a chance."""
-    if _has_tour(problem) and not _is_small(problem):
-        return False  # an argument may settle at once what no search would
-    return _is_small(problem) if problem.objective else options.counting
-
-
-def _is_small(problem: ConstraintProblem) -> bool:
-    return sum(min(math.log2(var.domain.size), _BITS_OF_A_RANGE) for var in problem.variables) <= _MOST_BITS
-
-
-def _settles(run: BacktrackingRun) -> bool:
-    """Run the built-in solver for as long as it earns more effort. Says whether the run is over."""
-    effort = _EFFORT + _EFFORT_FOR_A_VARIABLE * len(run.problem.variables)
-    while not run.advance(effort):
-        is_committed = run.options.sink and run.found > _MOST_REMEMBERED
-        if run.found * _EFFORT_FOR_A_SOLUTION < effort and not is_committed:
-            return False
-        effort = sys.maxsize if run.may_share else 2 * effort
-    return True
-
-
 def _count_optima(problem: ConstraintProblem, goal: Objective, options: Options, budget: Budget) -> Outcome:
-    """Finding the optimum and counting its solutions may each suit another solver."""
+    """Find the optimum, then count the solutions at that cost. Each part may suit a different solver."""
 
     def watch_best(best: Outcome) -> None:
         options.watch(replace(best, count=0))
@@ -125,8 +146,3 @@ def _count_optima(problem: ConstraintProblem, goal: Objective, options: Options,
     return as_optima(
         solve(level, options._replace(watch=lambda tied: options.watch(as_optima(tied))), budget)
     )
-
-
-def _merit(problem: ConstraintProblem, outcome: Outcome) -> tuple[bool, bool, int, int]:
-    gain = -problem.sign * (outcome.cost or 0)
-    return outcome.stop is None, bool(outcome.answers), gain, outcome.count or 0

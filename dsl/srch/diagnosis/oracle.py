@@ -5,6 +5,7 @@ from typing import cast
 
 from srch.analysis.effort import Effort
 from srch.analysis.obstacles import find_obstacle
+from srch.constraints.backtracking.inference import Inference
 from srch.constraints.backtracking.run import BacktrackingRun
 from srch.errors import LimitReached
 from srch.problem import build
@@ -86,7 +87,10 @@ class Oracle:
         if find_obstacle(part, exprs, Effort(_ARGUING, self.budget.check)):
             return Status.UNSOLVABLE, []
         run = BacktrackingRun(
-            part, "ac3", Options(variable_order=VariableOrder.DECLARED if first else None), self.budget
+            Inference.ARC_CONSISTENCY,
+            part,
+            Options(variable_order=VariableOrder.DECLARED if first else None),
+            self.budget,
         )
         run.advance(min(self.left, self.effort_for_a_test))
         self.left -= run.work

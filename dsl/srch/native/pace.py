@@ -42,6 +42,7 @@ class Pacer:
         self._keep = keep
         self._level = level
         self._quota = 1
+        self._largest_quota = threshold(1 << 40, stepwise=1)
         patience = 0 if is_slow else max(_PATIENCE, compiling / 4)
         self._patience = threshold(patience, python=float("inf"), native=0)  # seconds left in Python
 
@@ -57,7 +58,7 @@ class Pacer:
         if took > _SLICE:
             self._quota = max(1, quota // 2)
         elif took < _SLICE / 2 and signal == PAUSED:
-            self._quota = min(max(self._quota, 2 * quota), 1 << 40)
+            self._quota = min(max(self._quota, 2 * quota), self._largest_quota)
         return signal
 
     def _compile(self) -> None:

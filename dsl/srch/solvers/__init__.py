@@ -13,7 +13,7 @@ def _search(method: str) -> dict[Kind, Code]:
 
 
 def _constraints(package: str, method: str | None = None) -> dict[Kind, Code]:
-    """A package's `solve`, under `srch.constraints`, and the class that it is to use."""
+    """A package's `solve`, under `srch.constraints`, and the method that it is to use."""
     package = f"srch.constraints.{package}"
     return {Kind.CONSTRAINT: Code(f"{package}:solve", method and f"{package}.{method}")}
 
@@ -114,7 +114,7 @@ _ROWS = (
         "backtrack",
         "chronological backtracking",
         Proves.OPTIMUM,
-        {Kind.CONSTRAINT: Code("srch.constraints.backtracking:backtrack")},
+        _constraints("backtracking", "inference:Inference.NONE"),
         ("forward_checking", *_ORDERS),
         splits=True,
     ),
@@ -122,7 +122,7 @@ _ROWS = (
         "ac3",
         "backtracking that maintains arc consistency",
         Proves.OPTIMUM,
-        {Kind.CONSTRAINT: Code("srch.constraints.backtracking:ac3")},
+        _constraints("backtracking", "inference:Inference.ARC_CONSISTENCY"),
         _ORDERS,
         splits=True,
     ),

@@ -18,6 +18,7 @@ PATHS = {
     "split": "A search is shared among its workers at once.",
     "large": "Grounding, code generation and lowering use their methods for large models.",
     "forgetful": "Searches remember little, as they do once their tables are full.",
+    "stepwise": "A search pauses after every step, as it might on a very slow machine.",
     "impatient": "Proofs, traces and local search are cut short early.",
 }
 

@@ -10,7 +10,6 @@ from constraints.random_problems import Generator
 from constraints.test_random_texts import assert_agrees as assert_text_agrees
 from random_models import constraint_model
 from search.support import running
-from srch.constraints.backtracking import network
 from srch.problem.outcome import Question
 
 
@@ -25,9 +24,8 @@ def test_each_propagator():
         assert_agrees(problem, variant, note)
 
 
-def test_propagators_that_work_in_parts(monkeypatch):
-    monkeypatch.setattr(network, "_PART", 0)
-    monkeypatch.setattr(network, "_FEWEST_IN_A_PART", 1)
+def test_propagators_that_work_in_parts(force):
+    force("large")
     for (note, problem), variant in zip(problems(15), cycle(VARIANTS[:3])):
         assert_agrees(problem, variant, note)
 

@@ -6,7 +6,6 @@ import pytest
 
 from random_models import constraint_model
 from srch import load, loads
-from srch.constraints.backtracking import recording
 from srch.problem.trace import Backtrack, Choice, Root, Solution
 
 VARIANTS = (
@@ -57,8 +56,8 @@ def test_forward_checking_on_four_queens(gallery):
     assert list(steps[-1]["solution"]["column"].values()) == [2, 4, 1, 3]
 
 
-def test_a_cut_run_goes_on(gallery, monkeypatch):
-    monkeypatch.setattr(recording, "MOST_EVENTS", 10)
+def test_a_cut_run_goes_on(gallery, force):
+    force("impatient")
     result = load(gallery / "queens.srch", {"n": 8}).solve("ac3", find="count", trace=True)
     assert result.trace.cut and result.count == 92
 

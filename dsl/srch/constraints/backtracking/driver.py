@@ -3,63 +3,61 @@
 import math
 from typing import TYPE_CHECKING
 
+from srch.constraints.backtracking.choices import ChoiceStack
+from srch.constraints.backtracking.cost import CostBounds
+from srch.constraints.backtracking.inference import Inference
 from srch.constraints.backtracking.network import ConstraintNetwork, blank
-from srch.constraints.backtracking.ordering import Branches, ordering_for
+from srch.constraints.backtracking.ordering import (
+    Branches,
+    MostConstrained,
+    VariableOrdering,
+    WeightedDegree,
+    ordering_for,
+)
 from srch.constraints.backtracking.propagators import FORMS, linear, post_model
-from srch.constraints.backtracking.propagators.tour import TourLayout
-from srch.constraints.backtracking.search import FULL, STUCK, Search, Strategy
-from srch.constraints.backtracking.store import AWAKE, FROZEN, LO, QUIET, ZERO
+from srch.constraints.backtracking.search import FULL, STUCK, Backtracking
+from srch.constraints.backtracking.store import LO, ZERO
+from srch.constraints.backtracking.values import Lookahead, ValueOrdering
 from srch.constraints.backtracking.warnsdorff import Warnsdorff
 from srch.constraints.lowering import lower
 from srch.native.pace import PAUSED, Pacer
-from srch.problem.outcome import Options, Question, ValueOrder, VariableOrder
+from srch.problem.outcome import Options, Question, ValueOrder
 from srch.problem.problem import ConstraintProblem, State
 from srch.system.budget import Budget
 
 if TYPE_CHECKING:
-    from srch.constraints.backtracking.recording import Recorder
+    from srch.constraints.backtracking.recording import ChoiceRecorder
     from srch.problem.trace import ConstraintTrace
 
 _COMPILING = 0.15  # seconds, roughly
+_FIRST_BACKTRACKS = 100  # allowed before the first restart
 _GROWTH = 1.5  # of the backtracks allowed, at each restart
-_FIRST_BACKTRACKS = 100  # before the first restart, in a search whose order would then differ
 
 
 class BacktrackingDriver:
     def __init__(
-        self, problem: ConstraintProblem, arc_consistent: bool, options: Options, budget: Budget
+        self, inference: Inference, problem: ConstraintProblem, options: Options, budget: Budget
     ) -> None:
         self.budget = budget
-        self.model = model = lower(
-            problem, FORMS, budget.check, options.question is Question.ALL, numeric=True
-        )
-        network = ConstraintNetwork(model, budget, arc_consistent)
-        tours = post_model(network)
-        cost = ZERO
-        if model.objective is not None:
-            cost = network.write((linear.variable_for(network, model.objective), model.objective.offset))
-        own_choice = arc_consistent and options.variable_order is None and options.value_order is None
-        branches = Branches(network, problem, _mode(arc_consistent, options), halving=own_choice)
-        strategy = _strategy(problem, options, branches, tours)
-        linear.post_holes(network)
-        self.store, kinds, self._native = network.freeze()
-        self.search = Search(self.store, kinds, branches, strategy, self._native)
-        self.search.cost = cost
-        self.highest_cost = self.store.hi(cost)
-        self._restarts = 0
-        self._recorder: Recorder | None = None
-        any_will_do = not options.counting and not problem.objective
-        if any_will_do and (strategy.guide or strategy.blaming):
-            self.search.most_backtracks = _FIRST_BACKTRACKS
+        self.model = lower(problem, FORMS, budget.check, options.question is Question.ALL, numeric=True)
+        network = ConstraintNetwork(self.model, budget, inference is Inference.ARC_CONSISTENCY)
+        self.search, self._native = _assemble(network, inference.under(options), problem, options)
+        self.store, self.cost = self.search.store, self.search.cost
         self._variables = network.variables
-        self._propagators = list(network.propagators)
+        self._constraints = list(network.propagators)
+        self._recorder: ChoiceRecorder | None = None
+        self._restarts = 0
+        any_will_do = not options.counting and not problem.objective
+        order_would_differ = self.search.guide or isinstance(self.search.variables, WeightedDegree)
+        if any_will_do and order_would_differ:
+            self.search.most_backtracks = _FIRST_BACKTRACKS
         self._pacer = Pacer(self.search.step, budget, _COMPILING if self._native else math.inf, keep=True)
-        self._make_room()
+        self._grow_trail()
 
     def start(self, ceiling: int) -> None:
         """Search from the beginning for solutions that cost at most `ceiling`."""
-        self.search.ceiling = ceiling
-        self.search.start(self._propagators)
+        self.cost.ceiling = ceiling
+        self.search.start(self._constraints)
 
     def advance(self, most: int) -> int:
         """Search for a moment, doing at most about `most` work. Returns PAUSED, FOUND or EXHAUSTED."""
@@ -67,21 +65,19 @@ class BacktrackingDriver:
         if signal is None:
             signal = self._pacer.slice(most)
         if signal == FULL:
-            self._make_room()
+            self._grow_trail()
         elif signal == STUCK:
             self._restart()
         else:
             return signal
         return PAUSED
 
-    def record(self, algorithm: str, problem: ConstraintProblem) -> "ConstraintTrace":
+    def record(self, problem: ConstraintProblem) -> "ConstraintTrace":
         """From now on, fill a trace."""
-        from srch.constraints.backtracking.recording import Recorder
-        from srch.problem.trace import ConstraintTrace
+        from srch.constraints.backtracking.recording import ChoiceRecorder
 
-        trace = ConstraintTrace(problem, algorithm)
-        self._recorder = Recorder(trace, self.model, self._variables, self.search)
-        return trace
+        self._recorder = ChoiceRecorder(problem, self.model, self._variables, self.search)
+        return self._recorder.trace
 
     def _recorded_step(self) -> int | None:
         if not self._recorder:
@@ -105,44 +101,48 @@ class BacktrackingDriver:
         search.most_backtracks = search.backtracks + int(_FIRST_BACKTRACKS * _GROWTH**self._restarts)
         if search.guide:
             search.guide.break_ties_anew(self.store, self._restarts)
-        self.start(search.ceiling)
+        self.start(self.cost.ceiling)
 
-    def _make_room(self) -> None:
+    def _grow_trail(self) -> None:
         store = self.store
-        epoch = 2 * len(store.cells)
-        self.search.trail_limit = 2 * store.saved + epoch
-        self.budget.reserve(8 * (self.search.trail_limit + epoch))
-        trail = blank(self.search.trail_limit + epoch, self._native)
+        one_epoch = 2 * len(store.cells)
+        store.trail_limit = 2 * store.saved + one_epoch
+        self.budget.reserve(8 * (store.trail_limit + one_epoch))
+        trail = blank(store.trail_limit + one_epoch, self._native)
         trail[: store.saved] = store.trail[: store.saved]
         store.trail = trail
 
 
-def _mode(arc_consistent: bool, options: Options) -> int:
-    """Orders that count the values left need them pruned, and so bring forward checking with them."""
-    if arc_consistent:
-        return AWAKE
-    counts_values = (
-        options.variable_order is VariableOrder.MOST_CONSTRAINED
-        or options.value_order is ValueOrder.LEAST_CONSTRAINING
-    )
-    return QUIET if options.forward_checking or counts_values else FROZEN
+def _assemble(
+    network: ConstraintNetwork, inference: Inference, problem: ConstraintProblem, options: Options
+) -> tuple[Backtracking, bool]:
+    """The search, and whether it can be compiled.
 
+    Where the options leave an order open, `backtrack` keeps to the declared one and `ac3` picks its own.
+    """
+    picks_variables = network.arc_consistent and options.variable_order is None
+    picks_values = network.arc_consistent and options.value_order is None
+    cheapest_first = picks_values and problem.objective is not None
 
-def _strategy(
-    problem: ConstraintProblem, options: Options, branches: Branches, tours: list[TourLayout]
-) -> Strategy:
-    network = branches.network
-    own_variables = network.arc_consistent and options.variable_order is None
-    order = options.variable_order or (
-        VariableOrder.MOST_CONSTRAINED if own_variables else VariableOrder.DECLARED
-    )
-    by_cost = network.arc_consistent and options.value_order is None and problem.objective is not None
-    guided = tours and order is VariableOrder.MOST_CONSTRAINED
-    return Strategy(
-        ordering_for(order, problem, branches, tours),
-        guide=Warnsdorff(network, branches, max(tours, key=lambda tour: len(tour.nodes))) if guided else None,
-        guide_orders_values=options.value_order is not ValueOrder.DECLARED and not by_cost,
-        blaming=own_variables,
-        probing=by_cost or options.value_order is ValueOrder.LEAST_CONSTRAINING,
-        probing_cost=by_cost,
-    )
+    tours = post_model(network)
+    cost_view = ZERO
+    if (objective := network.model.objective) is not None:
+        cost_view = network.write((linear.variable_for(network, objective), objective.offset))
+    branches = Branches(network, problem, inference.value, halving=picks_variables and picks_values)
+    if picks_variables:
+        variables: VariableOrdering = WeightedDegree(network, branches)
+    else:
+        variables = ordering_for(options.variable_order, problem, branches, tours)
+    guide = None
+    if tours and isinstance(variables, MostConstrained):
+        guide = Warnsdorff(network, branches, max(tours, key=lambda tour: len(tour.nodes)))
+    linear.post_holes(network)
+
+    store, propagators, native = network.freeze()
+    stack, cost = ChoiceStack(store, branches, native), CostBounds(store, cost_view)
+    lookahead = None
+    if cheapest_first or options.value_order is ValueOrder.LEAST_CONSTRAINING:
+        lookahead = Lookahead(stack, cost if cheapest_first else None)
+    guide_orders_values = options.value_order is not ValueOrder.DECLARED and not cheapest_first
+    values = ValueOrdering(stack, guide if guide_orders_values else None, lookahead)
+    return Backtracking(propagators, variables, guide, values, cost), native

@@ -1,20 +1,21 @@
-"""The tables that the engine runs on: variables, propagators, and which of them watch which."""
+"""The tables that the search runs on: variables, propagators, and which of them watch which."""
 
 from array import array
 from collections.abc import Callable, Iterable, Sequence
-from typing import NamedTuple, cast
+from typing import Final, NamedTuple, cast
 
 from srch.constraints.backtracking import store
 from srch.constraints.backtracking.store import NOTHING, ONE, QUICK, SLOW, WORD, DomainStore
 from srch.constraints.flat import FlatModel, Linear, Literal
-from srch.native import I64, Array, zeros
+from srch.native import I64, Array, inline, zeros
 from srch.problem.domain import Domain
 from srch.system.budget import Budget
+from srch.system.paths import threshold
 
 Propagate = Callable[[DomainStore, int], None]  # takes the address of the bounds of its sections
 
-_LONGEST_LISTED = 8192
-_ALWAYS_LISTED = 64
+_LONGEST_LISTED = 8192  # a wider domain has no bit for each value, and keeps only its bounds
+_ALWAYS_LISTED = 64  # a narrower one has those bits even if no propagator reads them
 _QUICKEST = 48  # a propagator that costs more waits until the others are done
 _PART = 1 << 16  # about the most that one part of a slow propagator costs
 _FEWEST_IN_A_PART = 8
@@ -22,8 +23,34 @@ _NATIVE_LIMIT = 2**60  # propagators add a few such numbers together
 
 
 class OffsetView(NamedTuple):
+    """A variable plus a constant."""
+
     variable: int
     offset: int = 0
+
+
+class Propagators:
+    """The function for each KIND of propagator, in a static chain: only those in use are compiled."""
+
+    kind: Final[int]
+
+    def __init__(self, kinds: Sequence[Propagate], kind: int = 0) -> None:
+        self.kind = kind
+        self.propagate = kinds[kind]
+        self.rest = Propagators(kinds, kind + 1) if kind + 1 < len(kinds) else None
+
+    @inline
+    def revise(self, domains: DomainStore, propagator: int) -> None:
+        """Remove values that the propagator's constraint rules out."""
+        domains.work += domains.code[propagator + store.COST]
+        self._dispatch(domains, domains.code[propagator + store.KIND], propagator + store.SECTIONS)
+
+    @inline
+    def _dispatch(self, domains: DomainStore, kind: int, arguments: int) -> None:
+        if not self.rest or kind == self.kind:
+            self.propagate(domains, arguments)
+        else:
+            self.rest._dispatch(domains, kind, arguments)
 
 
 class ConstraintNetwork:
@@ -110,7 +137,7 @@ class ConstraintNetwork:
 
         Its one section holds the bounds of a part of `items`, then the arguments.
         """
-        length = max(_FEWEST_IN_A_PART, _PART // each)
+        length = threshold(max(_FEWEST_IN_A_PART, _PART // each), large=1)
         pieces = [items[at : at + length] for at in range(0, len(items), length)]
         parts = [
             self.post(propagate, (piece.start, piece.stop, *arguments), cost=_QUICKEST + each * len(piece))
@@ -125,8 +152,8 @@ class ConstraintNetwork:
             if events & (store.CHANGED | store.FIXED):
                 self.by_value.add(variable)
 
-    def freeze(self) -> tuple[DomainStore, list[Propagate], bool]:
-        """The store, the function for each KIND, and whether all numbers fit machine code."""
+    def freeze(self) -> tuple[DomainStore, Propagators | None, bool]:
+        """The store, the propagators if there are any, and whether all numbers fit machine code."""
         kinds = sorted(set(self.propagators.values()), key=lambda function: function.__name__)
         for propagator, propagate in self.propagators.items():
             self.code[propagator + store.KIND] = kinds.index(propagate)
@@ -146,7 +173,8 @@ class ConstraintNetwork:
         size = len(self.cells)
         self.budget.reserve(8 * (len(self.code) + 2 * size))
         code, cells = (_packed(each) if native else cast(Array, each) for each in (self.code, self.cells))
-        return DomainStore(code, cells, blank(size, native), blank(0, native)), kinds, native
+        domains = DomainStore(code, cells, blank(size, native), blank(0, native))
+        return domains, Propagators(kinds) if kinds else None, native
 
     def _file_watchers(self, variable: int) -> None:
         watchers = self._watchers[variable]

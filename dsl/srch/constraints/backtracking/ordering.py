@@ -12,8 +12,10 @@ from srch.problem import expr as ir
 from srch.problem.globals.tours import Tour
 from srch.problem.outcome import VariableOrder
 from srch.problem.problem import ConstraintProblem
+from srch.system.paths import threshold
 
-# A branch is a view of its variable, then the bounds of the list of its values. With none, it is halved.
+# A branch is a variable's row: a view of it, then where the list of its values starts and ends.
+# A variable with no such list is tried by halves.
 VALUES = 2
 VALUES_END = 3
 SCORE = 4  # scratch
@@ -24,6 +26,7 @@ _MOST_TRIED_FOR_BOUNDS = 16  # the same, if only its bounds matter and the order
 # Comparing all variables at every choice takes quadratic time, so of very many only the next few compete.
 _MOST_SCANNED = 20_000
 _WINDOW = 1024
+_MOST_BLAME = 1 << 36
 _HUGE = 1 << 24  # larger domains count as this large, so that a size times a blame fits 64 bits
 
 
@@ -70,7 +73,7 @@ class Branches:
         domain = self.network.domains[variable]
         ascending = var.order is var.domain
         bounds_only = halving and ascending and variable not in self.network.by_value
-        if domain.size > (_MOST_TRIED_FOR_BOUNDS if bounds_only else _MOST_TRIED):
+        if domain.size > (_MOST_TRIED_FOR_BOUNDS if bounds_only else threshold(_MOST_TRIED, large=2)):
             return 0, 0
         key = None if ascending else id(var.order), domain, weight, output.offset
         if key not in self._lists:
@@ -83,11 +86,12 @@ class Branches:
 
 @inline
 def is_open(store: DomainStore, branch: int) -> int:
+    """Whether the variable is still to be assigned."""
     variable = store.code[branch]
     return store.cells[variable + SIZE] > 1 or store.cells[variable + MODE] != AWAKE
 
 
-class Ordering:
+class VariableOrdering:
     """The declared order. Its subclasses pick among the user's open variables by their own rule."""
 
     def __init__(self, network: ConstraintNetwork, branches: Branches) -> None:
@@ -110,9 +114,13 @@ class Ordering:
     def best(self, store: DomainStore, first: int) -> int:
         return first
 
+    @inline
+    def blame(self, store: DomainStore, assigned: int) -> None:
+        """Learn from a failure that came after this branch was assigned."""
 
-class MostConstrained(Ordering):
-    """The fewest values left, for each failure that the variable is blamed for."""
+
+class MostConstrained(VariableOrdering):
+    """The fewest values left, divided by the variable's blame. Only WeightedDegree raises that above 1."""
 
     @inline
     def best(self, store: DomainStore, first: int) -> int:
@@ -130,7 +138,21 @@ class MostConstrained(Ordering):
         return best
 
 
-class Degree(Ordering):
+class WeightedDegree(MostConstrained):
+    """Failures draw the search to the variables that had a part in them, as in dom/wdeg."""
+
+    @inline
+    def blame(self, store: DomainStore, assigned: int) -> None:
+        _blame(store, store.failed)
+        _blame(store, store.code[assigned])
+
+
+@inline
+def _blame(store: DomainStore, variable: int) -> None:
+    store.cells[variable + BLAME] = min(store.cells[variable + BLAME] + 1, _MOST_BLAME)
+
+
+class Degree(VariableOrdering):
     """The most constraints with other open variables; one on k variables counts as k - 1 for each."""
 
     def __init__(
@@ -163,11 +185,13 @@ class Degree(Ordering):
 
 
 def ordering_for(
-    order: VariableOrder, problem: ConstraintProblem, branches: Branches, tours: Sequence[TourLayout]
-) -> Ordering:
+    order: VariableOrder | None, problem: ConstraintProblem, branches: Branches, tours: Sequence[TourLayout]
+) -> VariableOrdering:
     network = branches.network
     if order is not VariableOrder.DEGREE:
-        return (Ordering if order is VariableOrder.DECLARED else MostConstrained)(network, branches)
+        return (MostConstrained if order is VariableOrder.MOST_CONSTRAINED else VariableOrdering)(
+            network, branches
+        )
     groups = []
     for condition in ir.conjuncts(constraint.expr for constraint in problem.constraints):
         network.budget.check()

@@ -1,10 +1,12 @@
 """Records the search, which meanwhile runs as Python and shows its domains whenever propagation ends."""
 
-from srch.constraints.backtracking.search import Search
+from srch.constraints.backtracking.search import Backtracking
 from srch.constraints.backtracking.store import BITS, HI, LISTED, LO
 from srch.constraints.flat import FlatModel
 from srch.problem.domain import Domain
+from srch.problem.problem import ConstraintProblem
 from srch.problem.trace import MOST_EVENTS, MOST_VALUES, Backtrack, Choice, ConstraintTrace, Pruning, Root
+from srch.system.paths import threshold
 
 _MOST_WORK = 1_500_000  # a second or two, in Python
 _MOST_REVISED = 50_000  # domains, over all the revisions that are kept apart
@@ -15,19 +17,21 @@ def _removed(before: list[Domain], after: list[Domain]) -> dict[int, Domain]:
     return {user: gone for user in changed if (gone := before[user] - after[user])}
 
 
-class Recorder:
+class ChoiceRecorder:
     def __init__(
-        self, trace: ConstraintTrace, model: FlatModel, variables: list[int], search: Search
+        self, problem: ConstraintProblem, model: FlatModel, variables: list[int], search: Backtracking
     ) -> None:
-        """`variables` are the cells of the model's."""
-        self.trace = trace
+        """`variables` has the address in the store of each variable of the flat model."""
+        self.trace = ConstraintTrace(problem, algorithm="")  # the solver's row names it
         self.search = search
         self.outputs = [
             ([(variables[at], weight) for at, weight in terms], offset) for terms, offset in model.outputs
         ]
         self.users = {variable: at for at, (terms, _) in enumerate(self.outputs) for variable, _ in terms}
-        self.most_events = max(1, min(MOST_EVENTS, MOST_VALUES // max(1, len(self.outputs))))
-        self.levels = [[variable.domain for variable in trace.problem.variables]]  # then one for each depth
+        most = threshold(MOST_EVENTS, impatient=10)
+        self.most_events = max(1, min(most, MOST_VALUES // max(1, len(self.outputs))))
+        # The declared domains, then those at the root, then those at each depth.
+        self.levels = [[variable.domain for variable in problem.variables]]
         self.chosen: list[int | None] = []  # the variable at each depth
         self.epoch = self.pruned = -1
         self.revised = self.levels[0]
@@ -65,20 +69,20 @@ class Recorder:
 
     def _note_choice(self) -> None:
         search, store = self.search, self.search.store
-        if store.epoch == self.epoch:  # it only moves on from a solution
+        if store.epoch == self.epoch:  # nothing was assigned: the search is moving on from a solution
             return
         self.epoch = store.epoch
-        depth, variable, lo, hi = search.last_choice()
-        user = self.users.get(variable)
+        stack, depth = search.stack, search.stack.depth
+        user = self.users.get(store.code[stack.variable()])
         self.chosen[max(0, depth - 1) :] = [user] if depth else []
-        if search.is_probe:
+        if search.is_probing:
             return
         del self.levels[depth + 1 :]
         before = list(self.levels[-1])
         if not depth:
             self.trace.events.append(Root(self._pruning(before)))
             return
-        values = Domain.between(lo, hi)
+        values = Domain.between(stack.lo(), stack.hi())
         if user is not None:
             values = before[user] = before[user] & self._decoded(user, values)
         self.trace.events.append(Choice(depth, user, values, self._pruning(before)))

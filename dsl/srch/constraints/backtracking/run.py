@@ -8,6 +8,7 @@ from functools import cached_property
 from typing import TYPE_CHECKING
 
 from srch.constraints.backtracking.driver import BacktrackingDriver
+from srch.constraints.backtracking.inference import Inference
 from srch.constraints.backtracking.search import EXHAUSTED, FOUND
 from srch.errors import LimitReached, OutOfMemory
 from srch.problem.outcome import Options, Outcome, Question
@@ -18,34 +19,34 @@ from srch.system.paths import threshold
 if TYPE_CHECKING:
     from srch.system.crew import Crew
 
-_SMALL_STEPS = 24  # improvements, each on the heels of the last, before larger ones are demanded
-_ON_THE_HEELS = 4  # at most this many times the assignments that the first solution took
-_SHARED_AFTER = 5_000_000  # work done alone, before a run whose effort is not limited calls in a crew
+_SMALL_STEPS = 24  # quick improvements in a row, before larger ones are demanded
+_QUICK = 4  # a quick improvement takes at most this many times the assignments of the first solution
+_SHARED_AFTER = 5_000_000  # the work that a run does alone before it calls in other workers
 
 
 class BacktrackingRun:
-    """Keeps `outcome` true at every moment, since the budget or the caller may end the run at any."""
+    """A run that can be resumed. Its `outcome` is true at every moment, since a limit may end it."""
 
-    def __init__(self, problem: ConstraintProblem, algorithm: str, options: Options, budget: Budget) -> None:
-        """`algorithm` is "backtrack" or "ac3"."""
+    def __init__(
+        self, inference: Inference, problem: ConstraintProblem, options: Options, budget: Budget
+    ) -> None:
         self.problem = problem
-        self.algorithm = algorithm
+        self.inference = inference
         self.options = options
         self.budget = budget
         self.outcome = Outcome(count=0 if options.counting else None)
         self.found = 0  # solutions enumerated; each may stand for several
         self.work = 0  # spent so far, in the units of `advance`
         self._effort = 0
-        # Threads only count, since which solution comes first should not vary.
+        # Threads are used only to count, since the first solution found should not vary from run to run.
         counts_on_threads = (options.threads or 1) > 1 and options.question is Question.COUNT
         self._is_remote = options.remote_for(problem) is not None
         self.may_share = counts_on_threads or self._is_remote
-        self._arc_consistent = algorithm == "ac3"
         self._shared_stats: Counter[str] = Counter()
         self._turns = self._solve()
 
     def advance(self, effort: int = sys.maxsize) -> bool:
-        """Work until `effort` is spent in all, at the same point on every run. Says whether it is over."""
+        """Search until the total work reaches `effort`, and say whether the run is over."""
         self._effort = effort
         try:
             return next(self._turns, True)
@@ -56,10 +57,10 @@ class BacktrackingRun:
         return True
 
     def _solve(self) -> Iterator[bool]:
-        driver = BacktrackingDriver(self.problem, self._arc_consistent, self.options, self.budget)
-        outcome, ceiling = self.outcome, driver.highest_cost
+        driver = BacktrackingDriver(self.inference, self.problem, self.options, self.budget)
+        outcome, ceiling = self.outcome, driver.cost.highest
         if self.options.trace:
-            outcome.trace = driver.record(self.algorithm, self.problem)
+            outcome.trace = driver.record(self.problem)
         if self.problem.objective:
             yield from self._optimize(driver)
         if outcome.cost is not None:
@@ -74,24 +75,23 @@ class BacktrackingRun:
         A long streak of quick improvements may be creeping down a wide range, so the gain that is demanded
         then doubles each time. If that demand fails, the search starts again on the costs that it skipped.
         """
-        search, outcome = driver.search, self.outcome
-        floor = search.floor = driver.store.lo(search.cost)
-        best = driver.highest_cost + 1
+        search, cost, outcome = driver.search, driver.cost, self.outcome
+        floor, best = cost.floor, cost.highest + 1
         descent = 0  # the assignments that one solution takes, judged by the first
         while floor < best:
             driver.start(best - 1)
             streak, before = 0, search.assignments
             while floor < best and (yield from self._next_solution(driver)):
-                best, floor = driver.store.lo(search.cost), max(floor, search.floor)
+                best, floor = cost.least(), max(floor, cost.floor)
                 outcome.answers, outcome.cost = [driver.solution()], self.problem.sign * best
                 outcome.bound = self.problem.sign * min(floor, best)
                 descent = descent or search.assignments + len(self.problem.variables)
-                streak = streak + 1 if search.assignments - before <= _ON_THE_HEELS * descent else 0
+                streak = streak + 1 if search.assignments - before <= _QUICK * descent else 0
                 before = search.assignments
-                search.ceiling = max(floor, best - (1 << max(0, streak - _SMALL_STEPS)))
+                cost.ceiling = max(floor, best - (1 << max(0, streak - threshold(_SMALL_STEPS, large=0))))
             if outcome.cost is not None:  # a crew may have improved it
                 best = self.problem.sign * outcome.cost
-            floor = min(best, search.ceiling + 1)
+            floor = min(best, cost.ceiling + 1)
             outcome.bound = self.problem.sign * floor if outcome.answers else None
 
     def _enumerate(self, driver: BacktrackingDriver, ceiling: int) -> Iterator[bool]:
@@ -100,11 +100,11 @@ class BacktrackingRun:
         search.solutions = 0
         while (yield from self._next_solution(driver, counting=self.options.counting)):
             if search.solutions == 1:
-                outcome.answers = []  # an optimum found before comes again
+                outcome.answers = []  # the optimum that was found before will be listed again
             outcome.add(driver.solution(), self.options)
             if not self.options.counting:
                 return
-            search.reporting = int(self.options.question is Question.ALL)
+            search.stops_at_solutions = int(self.options.question is Question.ALL)
 
     def _next_solution(
         self, driver: BacktrackingDriver, counting: bool = False
@@ -134,25 +134,25 @@ class BacktrackingRun:
     def _crew(self) -> "Crew[BacktrackingDriver]":
         from srch.constraints.backtracking.sharing import crew_for
 
-        return crew_for(self.problem, self._arc_consistent, self.options, self.budget)
+        return crew_for(self.inference, self.problem, self.options, self.budget)
 
     def _finish_together(self, driver: BacktrackingDriver, question: Question) -> None:
         """Hand what is left of the driver's search to a crew, and take in all that it finds."""
-        from srch.constraints.backtracking.sharing import Part, tallies
+        from srch.constraints.backtracking.sharing import Part, results
 
-        search, outcome = driver.search, self.outcome
-        whole = Part(search.untried(), search.ceiling, question, self._crew.turn)
-        with closing(tallies(self._crew, whole)) as parts:
+        cost, outcome = driver.cost, self.outcome
+        whole = Part(driver.search.unsearched(), cost.ceiling, question, self._crew.turn)
+        with closing(results(self._crew, whole)) as parts:
             for part in parts:
                 self._shared_stats.update(part.stats)
                 outcome.stats = self._stats(driver)
                 if question is not Question.ONE:
                     self._take(part.solutions, part.found, driver.model.multiplicity)
-                elif part.solutions and part.ceiling < search.ceiling:
-                    outcome.answers, search.ceiling = [*part.solutions], part.ceiling
+                elif part.solutions and part.ceiling < cost.ceiling:
+                    outcome.answers, cost.ceiling = [*part.solutions], part.ceiling
                     if self.problem.objective:
                         outcome.cost = self.problem.sign * (part.ceiling + 1)
-                    if not self.problem.objective or part.ceiling < search.floor:
+                    if not self.problem.objective or part.ceiling < cost.floor:
                         return
                 self.options.watch(outcome)
 
@@ -160,7 +160,7 @@ class BacktrackingRun:
         """Add a part of a count or a list."""
         outcome, is_first = self.outcome, not self.found
         if is_first and solutions:
-            outcome.answers = []  # an optimum found before comes again
+            outcome.answers = []  # the optimum that was found before will be listed again
         if self.options.question is Question.COUNT:
             outcome.answers = outcome.answers or [*solutions]
             self.found += found

@@ -12,21 +12,23 @@ from contextlib import closing
 from functools import partial
 from typing import NamedTuple
 
+from srch.constraints.backtracking.choices import Prefix
 from srch.constraints.backtracking.driver import BacktrackingDriver
-from srch.constraints.backtracking.search import EXHAUSTED, FOUND, Prefix
+from srch.constraints.backtracking.inference import Inference
+from srch.constraints.backtracking.search import EXHAUSTED, FOUND
 from srch.problem.domain import INT_MAX
 from srch.problem.outcome import Options, Question
 from srch.problem.problem import ConstraintProblem, State
 from srch.system.budget import Budget
 from srch.system.crew import Crew, Threads, fingerprint_of
 
-_PIECES = 4  # the most parts that the rest of a part becomes
+_PIECES = 4  # what a worker leaves unfinished is split into at most this many parts
 _MOST_LISTED = 100_000  # values in one turn's solutions
 _SHALLOW = 32  # choices; a deeper search leaves more prefixes to replay, so its turns are longer
 
 
 class Part(NamedTuple):
-    """Plain data: all that an driver for the same problem and options needs to do a part."""
+    """Plain data: all that a driver for the same problem and options needs to do a part."""
 
     prefixes: list[Prefix]
     ceiling: int
@@ -34,7 +36,7 @@ class Part(NamedTuple):
     turn: float  # seconds
 
 
-class Tally(NamedTuple):
+class PartResult(NamedTuple):
     found: int
     solutions: list[State]  # all of them, the first of a count, or the best
     ceiling: int  # under ONE, just below the cost of the best
@@ -42,10 +44,10 @@ class Tally(NamedTuple):
     stats: dict[str, int]
 
 
-def search_part(driver: BacktrackingDriver, part: Part) -> Tally:
+def search_part(driver: BacktrackingDriver, part: Part) -> PartResult:
     search, before, began = driver.search, driver.stats(), time.monotonic()
-    search.solutions, search.reporting, search.ceiling = 0, 1, part.ceiling
-    search.most_backtracks = INT_MAX  # to start again would be to count again
+    search.solutions, search.stops_at_solutions, driver.cost.ceiling = 0, 1, part.ceiling
+    search.most_backtracks = INT_MAX  # no restarts, which would count solutions twice
     solutions: list[State] = []
     rest = part.prefixes[::-1]
 
@@ -59,31 +61,30 @@ def search_part(driver: BacktrackingDriver, part: Part) -> Tally:
 
     while rest:
         prefix = rest.pop()
-        search.confine(prefix)
-        driver.start(search.ceiling)
+        search.stack.force(prefix)
+        driver.start(driver.cost.ceiling)
         while (signal := driver.advance(sys.maxsize)) != EXHAUSTED:
             if signal == FOUND:
                 _note(driver, part.question, solutions)
-            if (signal == FOUND or search.depth() > len(prefix)) and turn_is_over(search.depth()):
-                rest += search.untried()[::-1]
+            if (signal == FOUND or search.depth > len(prefix)) and turn_is_over(search.depth):
+                rest += search.unsearched()[::-1]
                 break
-        if turn_is_over(search.depth()):
+        if turn_is_over(search.depth):
             break
     stats = {name: count - before[name] for name, count in driver.stats().items()}
-    return Tally(search.solutions, solutions, search.ceiling, rest[::-1], stats)
+    return PartResult(search.solutions, solutions, driver.cost.ceiling, rest[::-1], stats)
 
 
 def _note(driver: BacktrackingDriver, question: Question, solutions: list[State]) -> None:
-    search = driver.search
     if question is Question.ONE:
         solutions.clear()
-        search.ceiling = driver.store.lo(search.cost) - 1
+        driver.cost.ceiling = driver.cost.least() - 1
     solutions.append(driver.solution())
-    search.reporting = int(question is not Question.COUNT)
+    driver.search.stops_at_solutions = int(question is not Question.COUNT)
 
 
-def tallies(crew: Crew[BacktrackingDriver], whole: Part) -> Generator[Tally, None, None]:
-    """The tally of each part, as it ends. The parts share no solution, and together they cover the whole."""
+def results(crew: Crew[BacktrackingDriver], whole: Part) -> Generator[PartResult, None, None]:
+    """The result of each part, as it ends. The parts share no solution, and together they cover the whole."""
     ceiling = whole.ceiling
     waiting = _dealt(whole.prefixes, _PIECES * _PIECES * crew.size)
 
@@ -92,33 +93,31 @@ def tallies(crew: Crew[BacktrackingDriver], whole: Part) -> Generator[Tally, Non
 
     with closing(crew.finished(search_part, next_part)) as finished:
         for _, future in finished:
-            tally = future.result()
-            ceiling = min(ceiling, tally.ceiling)
-            waiting += _dealt(tally.rest, _PIECES)
-            yield tally
+            result = future.result()
+            ceiling = min(ceiling, result.ceiling)
+            waiting += _dealt(result.rest, _PIECES)
+            yield result
 
 
 def _dealt(prefixes: list[Prefix], hands: int) -> list[list[Prefix]]:
-    """Dealt like cards, so that each hand has large ones and small. The last hand has the first."""
+    """Deal prefixes like cards, so that each hand has large ones and small. The first hand comes last."""
     return [prefixes[first::hands] for first in reversed(range(min(hands, len(prefixes))))]
 
 
 def crew_for(
-    problem: ConstraintProblem, arc_consistent: bool, options: Options, budget: Budget
+    inference: Inference, problem: ConstraintProblem, options: Options, budget: Budget
 ) -> Crew[BacktrackingDriver]:
     remote = options.remote_for(problem)
     plain = options.for_worker()
     if not remote:
-        return Threads(
-            options.threads or 1, budget, partial(BacktrackingDriver, problem, arc_consistent, plain)
-        )
-    hire = partial(_hire, arc_consistent, plain)
+        return Threads(options.threads or 1, budget, partial(BacktrackingDriver, inference, problem, plain))
+    hire = partial(_hire, inference, plain)
     return remote.crew(hire, hire(problem, budget)[1])
 
 
 def _hire(
-    arc_consistent: bool, options: Options, problem: ConstraintProblem, budget: Budget
+    inference: Inference, options: Options, problem: ConstraintProblem, budget: Budget
 ) -> tuple[BacktrackingDriver, str]:
     """A prefix names variables by address, so it means the same only where the tables are the same."""
-    driver = BacktrackingDriver(problem, arc_consistent, options, budget)
+    driver = BacktrackingDriver(inference, problem, options, budget)
     return driver, fingerprint_of((list(driver.store.code), list(driver.store.cells)))

@@ -1,4 +1,4 @@
-"""Domains, the trail that restores them, and the agenda of revisions. It runs at either speed.
+"""Domains, the trail that restores them, and the agenda of revisions. It is restricted Python.
 
 `cells` holds what backtracking restores, and `code` the tables that describe the model. Everything reads a
 variable through a *view*: the address in `code` of a pair (variable, offset), which stands for their sum.
@@ -17,14 +17,14 @@ SIZE = 2
 MODE = 3
 LISTED = 4  # whether it has a bit for each value; if not, only its bounds move
 BITS = 5  # the cell `BITS + (value >> 5)` has a value's bit; a spare cell lies at each end
-WATCHERS = 6  # in `code`: pairs (propagator, events), then from FIXERS to END those that wait for FIXED
-FIXERS = 7
+WATCHERS = 6  # where its pairs (propagator, events) start in `code`
+FIXERS = 7  # from here to END lie the pairs that wait only for FIXED
 END = 8
-IS_USERS = 9  # whether it is the model's own, and no helper
+IS_USERS = 9  # whether the model declares it; otherwise it is a helper that lowering made
 BLAME = 10  # one more than the failures that it had a part in; never restored
 VARIABLE_CELLS = 11
 
-# Modes. Without arc consistency, a user's variable is not AWAKE until it is assigned.
+# Modes. Without arc consistency, a declared variable is not AWAKE until it is assigned.
 AWAKE = 0  # a change puts its watchers on the agenda
 QUIET = 1  # forward checking: it loses values, but that leads no further
 FROZEN = 2  # it keeps its values
@@ -59,8 +59,9 @@ class DomainStore:
         self.cells = cells
         self.stamps = stamps  # the epoch in which each cell was last saved
         self.trail = trail  # pairs (cell, earlier value); one epoch adds at most one pair for each cell
-        self.saved = 0
-        self.epoch = 0
+        self.saved = 0  # the length of the trail
+        self.trail_limit = -1  # past this length, another epoch might not fit
+        self.epoch = 0  # a new one begins with each assignment
         self.failed = 0  # the variable to blame, if the domains hold no solution
         self.pruned = 0
         self.work = 0  # grows with the time spent, but is the same on every run
@@ -135,6 +136,19 @@ class DomainStore:
         self.failed = ONE
 
     @inline
+    def assign(self, view: int, lo: int, hi: int) -> None:
+        """Narrow a variable by the search's choice, and put its constraints on the agenda."""
+        variable = self.code[view]
+        was_awake = self.cells[variable + MODE] == AWAKE
+        if not was_awake:
+            self.set(variable + MODE, AWAKE)
+        pruned = self.pruned
+        self.restrict(view, lo, hi)
+        self.pruned = pruned  # the variable's own other values do not count as pruned
+        if not was_awake:
+            self.wake(variable, BOUNDS | CHANGED | FIXED)
+
+    @inline
     def remove(self, view: int, value: int) -> None:
         self.cut(view, value, value)
 
@@ -193,6 +207,10 @@ class DomainStore:
         return gone
 
     # The trail
+
+    @inline
+    def is_trail_full(self) -> int:
+        return self.saved > self.trail_limit
 
     @inline
     def set(self, cell: int, value: int) -> None:

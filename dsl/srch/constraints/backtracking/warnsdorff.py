@@ -35,6 +35,7 @@ class Warnsdorff:
         self.anchor = layout.nodes[anchor]
         self.first = layout.nodes[0]
         self.count = count
+        self.is_leading = 0  # whether the last variable was its choice, so that it can score the values
         users = set(branches.users.values())
         self.branches = network.write(branches.of[each] if each in users else 0 for each in layout.successors)
         real = count - layout.is_path  # a path's extra node would make all others neighbours
@@ -59,11 +60,12 @@ class Warnsdorff:
             node = follower
         store.set(self.tip, node)
         branch = store.code[self.branches + (node - self.first) // NODE]
-        return branch if branch and is_open(store, branch) else 0
+        self.is_leading = branch and is_open(store, branch)
+        return branch if self.is_leading else 0
 
     @inline
     def score(self, store: DomainStore, value: int) -> int:
-        """Of a value of that branch; the lowest goes first."""
+        """A value of that branch scores the ways on from the node that it leads to. The lowest goes first."""
         code = store.code
         tip = store.cells[self.tip]
         for arc in range(code[tip + ARCS], code[tip + ARCS_END], ARC):

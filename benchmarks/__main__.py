@@ -8,7 +8,7 @@ from importlib import import_module
 from pathlib import Path
 
 from benchmarks import cases
-from benchmarks.harness import HEADER, Bench, NoData, machine
+from benchmarks.harness import HEADER, Bench, Earlier, NoData, machine
 
 
 def main() -> None:
@@ -18,6 +18,9 @@ def main() -> None:
     parser.add_argument("--data", type=Path, metavar="FOLDER", help="the folder of public data sets")
     parser.add_argument("--runs", type=int, default=5, metavar="N", help="runs or seeds for each median")
     parser.add_argument("--peers", type=Path, metavar="PYTHON", help="one that has the PDDL peers installed")
+    parser.add_argument(
+        "--against", type=Path, metavar="CHECKOUT", help="time an earlier srch, not the peers"
+    )
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(known):
         parser.error(f"no such benchmark: {', '.join(sorted(unknown))}")
@@ -25,10 +28,14 @@ def main() -> None:
     print(machine(), HEADER, sep="\n\n", flush=True)
     for name in arguments.names or known:
         with tempfile.TemporaryDirectory() as scratch:
-            bench = Bench(Path(scratch), arguments.data, arguments.runs, arguments.peers)
+            earlier = arguments.against and Earlier(arguments.against.resolve(), [])
+            bench = Bench(Path(scratch), arguments.data, arguments.runs, arguments.peers, earlier)
             try:
                 for row in import_module(f"benchmarks.cases.{name}").rows(bench):
-                    print(row, flush=True)
+                    if not earlier:
+                        print(row, flush=True)
+                    elif earlier.pairs:
+                        print(earlier.row(row.split(" | ")[0].removeprefix("| ")), flush=True)
             except NoData as missing:
                 print(f"`{name}` was skipped: it {missing}.", file=sys.stderr)
 

@@ -9,7 +9,7 @@ import sys
 import tempfile
 import threading
 import time
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
 from pathlib import Path
 from statistics import median
@@ -34,6 +34,7 @@ class Command(NamedTuple):
 
     arguments: Sequence[str | Path]
     answer: Answer
+    is_peer: bool = False  # whether it is a Python program that does not use srch
 
 
 Job = Command | list[Command]  # the times of several add up
@@ -60,7 +61,29 @@ def srch(*arguments: str | Path, answer: Answer) -> Command:
 
 
 def python(script: str, *arguments: str | Path, answer: Answer) -> Command:
-    return Command([sys.executable, PEERS / script, *arguments], answer)
+    return Command(
+        [sys.executable, PEERS / script, *arguments],
+        answer,
+        "import srch" not in (PEERS / script).read_text(),
+    )
+
+
+class Earlier(NamedTuple):
+    """Another checkout of srch, installed in its own `.venv`, which takes the place of every peer."""
+
+    root: Path
+    pairs: list[tuple[Usage, Usage]]  # what each command of the row in hand took, here and there
+
+    def row(self, title: str) -> str:
+        """The row's commands added up."""
+        sides = [_total(side) for side in zip(*self.pairs, strict=True)]
+        self.pairs.clear()
+        return row(title, "the earlier checkout", sides, "ratio ≤ 1.1")
+
+
+def _total(usages: Iterable[Usage]) -> Usage:
+    cpu, wall, megabytes = zip(*usages, strict=True)
+    return Usage(sum(cpu), sum(wall), max(megabytes))
 
 
 class Bench(NamedTuple):
@@ -68,6 +91,7 @@ class Bench(NamedTuple):
     data: Path | None
     runs: int
     peers: Path | None = None  # the Python of a separate environment, for peers that srch must not depend on
+    earlier: Earlier | None = None
 
     def compiled(self, source: str) -> Path:
         program = self.scratch / Path(source).stem
@@ -102,23 +126,35 @@ class Bench(NamedTuple):
         return self._replace(runs=1)
 
     def total(self, job: Job, seed: int) -> Usage:
-        used = [self.measure(command, seed) for command in ([job] if isinstance(job, Command) else job)]
-        cpu, wall, megabytes = zip(*used, strict=True)
-        return Usage(sum(cpu), sum(wall), max(megabytes))
+        return _total(self.measure(command, seed) for command in ([job] if isinstance(job, Command) else job))
 
     def measure(self, command: Command, seed: int = 0) -> Usage:
         arguments = [str(argument).replace("{seed}", str(seed)) for argument in command.arguments]
-        environment = {**os.environ, "SRCH_CACHE_DIR": str(self.scratch / "cache")}
+        if not self.earlier:
+            return self._run(arguments, command.answer, ROOT, "cache")
+        if command.is_peer or arguments[0] != sys.executable:
+            return Usage(1, 1, 1)  # its row is not printed
+        root = self.earlier.root
+        there = [
+            str(root / ".venv/bin/python"),
+            *(each.replace(str(ROOT), str(root)) for each in arguments[1:]),
+        ]
+        before = self._run(there, command.answer, root, "cache/earlier")
+        self.earlier.pairs.append((now := self._run(arguments, command.answer, ROOT, "cache"), before))
+        return now
+
+    def _run(self, arguments: Sequence[str], answer: Answer, folder: Path, cache: str) -> Usage:
+        environment = {**os.environ, "SRCH_CACHE_DIR": str(self.scratch / cache)}
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
         with tempfile.TemporaryFile("w+") as output:
             started = time.perf_counter()
-            process = subprocess.Popen(arguments, stdout=output, cwd=ROOT, env=environment)
+            process = subprocess.Popen(arguments, stdout=output, cwd=folder, env=environment)
             peak = _watch(process.pid)
             _, status, used = os.wait4(process.pid, 0)
             wall = time.perf_counter() - started
             process.returncode = os.waitstatus_to_exitcode(status)
             output.seek(0)
-            text, answer = output.read(), command.answer
+            text = output.read()
             if process.returncode or not (answer(text) if callable(answer) else re.search(answer, text)):
                 raise NoAnswer(arguments, process.returncode)
         largest_process = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)

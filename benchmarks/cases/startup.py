@@ -19,5 +19,5 @@ def rows(bench: Bench) -> Iterator[str]:
     bench.measure(ours)  # the first run on a machine builds and caches the parser's tables
     many = bench._replace(runs=4 * bench.runs)
     yield many.compare(
-        "Start-up: Hanoi, 3 disks", ours, "importing lark, typer, rich", peer, "time ratio ≤ 2.5"
+        "Start-up: Hanoi, 3 disks", ours, "importing lark, typer, rich", peer, "time ratio ≤ 2"
     )

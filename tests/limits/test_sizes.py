@@ -45,10 +45,9 @@ def test_refused_with_its_line(text, words):
     assert 2 <= refusal.value.span.line <= 2 + text.count("\n")
 
 
-def test_a_long_text_is_refused(monkeypatch):
-    monkeypatch.setattr(parser, "LONGEST_TEXT", 20)
+def test_a_long_text_is_refused():
     with pytest.raises(ModelError, match="longer than") as refusal:
-        srch.loads("var x: 0..1\nconst a = [1, 2, 3, 4]")
+        srch.loads("var x: 0..1\nconst a = 1" + " " * parser.LONGEST_TEXT)
     assert refusal.value.span.line == 2
 
 

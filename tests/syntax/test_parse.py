@@ -1,14 +1,18 @@
 """The tree that each form gives."""
 
+import re
+from concurrent.futures import ThreadPoolExecutor
 from decimal import Decimal
+from threading import Barrier
 
 import pytest
 from lark import Lark
 from lark.lexer import Lexer
 
-from srch.errors import Source
+from random_models import constraint_model, planning_model
+from srch.errors import OutOfTime, Source
 from srch.syntax import KEYWORDS, parse, parse_expression, tree
-from srch.syntax.tables import GRAMMAR, STARTS
+from srch.syntax.lexer import GRAMMAR
 
 
 def expression(text):
@@ -29,7 +33,11 @@ def shape(node):
     )
 
 
-def test_the_grammar_has_no_conflicts():
+# The grammar without its short cuts from each level to `primary`, and without the priorities that they need.
+PLAIN = re.sub(r"(?m)^(\?\w+)\.\d+:(?: +primary \|(?! power))?", r"\1:", GRAMMAR)
+
+
+def test_the_grammar_has_no_conflicts_but_its_short_cuts():
     class NoLexer(Lexer):  # strict mode would otherwise want one more package, to compare token patterns
         def __init__(self, configuration):
             pass
@@ -37,7 +45,17 @@ def test_the_grammar_has_no_conflicts():
         def lex(self, text):
             return iter(())
 
-    Lark(GRAMMAR, parser="lalr", lexer=NoLexer, start=STARTS, strict=True)
+    Lark(PLAIN, parser="lalr", lexer=NoLexer, start=["module", "expr"], strict=True)
+
+
+def test_the_short_cuts_change_no_tree():
+    plain, quick = (Lark(each, parser="lalr", lexer="basic", start="module") for each in (PLAIN, GRAMMAR))
+    signs = ["implies", "or", "and", "and not", "==", "not in", "|", "&", "+", "-", "*", "* -", "**"]
+    texts = [f"goal a {one} b {other} c .. d if e else f" for one in signs for other in signs]
+    texts += [model(seed).text for model in (planning_model, constraint_model) for seed in range(10)]
+    for text in texts:
+        text = text.replace("cost:", "price:")  # these parsers lack the lexer's corrections
+        assert quick.parse(text) == plain.parse(text)
 
 
 def test_the_reserved_words():
@@ -140,3 +158,19 @@ def test_long_flat_input():
     while isinstance(node, tree.Conditional):
         node, length = node.otherwise, length + 1
     assert length == 500
+
+
+def test_a_long_parse_can_be_stopped():
+    def check():
+        raise OutOfTime("Time is up.")
+
+    with pytest.raises(OutOfTime):  # long before the slip at the end
+        parse(Source("m.srch", f"const a = {list(range(5000))} ?"), check)
+
+
+def test_threads_parse_at_once():
+    sources = [Source(name, f'show {list(range(3000))} show f"{{{name}}}"') for name in ("a", "b")]
+    in_step = Barrier(2, timeout=60)  # each parse waits for the other at every check
+    with ThreadPoolExecutor(2) as pool:
+        together = list(pool.map(lambda source: parse(source, in_step.wait), sources))
+    assert together == [parse(source) for source in sources]

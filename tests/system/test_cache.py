@@ -49,10 +49,22 @@ def test_the_least_recently_used_entries_make_way(folder, monkeypatch):
     assert (folder / "notes.txt").exists()
 
 
-def test_only_the_first_parse_needs_lark(folder):
+def test_the_parser_is_saved_once_and_again_when_damaged(folder, tmp_path, monkeypatch):
+    (shared := tmp_path / "shared").mkdir()
+    monkeypatch.setenv("TMPDIR", str(shared))
     script = (
-        "import sys; from srch.errors import Source; from srch.syntax import parse_expression;"
-        "print(parse_expression(Source('e', '42')).value, 'lark' in sys.modules)"
+        "from srch.errors import Source; from srch.syntax import parse_expression;"
+        "print(parse_expression(Source('e', '42')).value)"
     )
-    outputs = [subprocess.check_output([sys.executable, "-c", script], text=True).split() for _ in range(2)]
-    assert outputs == [["42", "True"], ["42", "False"]]
+
+    def saved():
+        ran = subprocess.run([sys.executable, "-c", script], text=True, capture_output=True)
+        assert (ran.stdout, ran.stderr) == ("42\n", "")
+        (entry,) = folder.iterdir()
+        return entry, entry.stat().st_ino
+
+    entry, inode = saved()
+    assert saved() == (entry, inode)
+    entry.write_bytes(entry.read_bytes()[:-100])
+    assert saved() != (entry, inode)
+    assert not list(shared.iterdir())

@@ -4,7 +4,8 @@ from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from srch.editor.words import CLAUSES, CLOSING, Statement, kind_at, outermost, table_roles
+from srch.editor.words import CLOSING, Statement, kind_at, outermost, table_roles
+from srch.syntax.habits import CLAUSES
 from srch.syntax.lexer import CLOSERS, Token, normal
 from srch.syntax.parser import MAX_NESTING
 

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from srch.editor.declarations import Declaration, Locals, Stretch, global_names
 from srch.editor.index import Index
-from srch.editor.words import statement_keywords
+from srch.editor.words import STATEMENT_KEYWORDS
 from srch.errors import Source, Span
 
 
@@ -21,7 +21,7 @@ def outline(index: Index) -> Iterator[Heading]:
     for statement in index.statements:
         keyword = statement.words[0]
         headings = list(map(_heading, global_names(statement)))
-        if not headings and keyword.kind in statement_keywords():
+        if not headings and keyword.kind in STATEMENT_KEYWORDS:
             extent = keyword.start, statement.words[-1].end
             title = Span(Source("", index.text), *extent).excerpt
             yield Heading(title, "statement", extent, (keyword.start, keyword.end))

@@ -2,15 +2,15 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
-from functools import cache
 from typing import NamedTuple
 
 from srch.errors import ModelError, Source, Span
-from srch.syntax import KEYWORDS, literals, tree
+from srch.syntax import literals, tree
+from srch.syntax.grammars import END
+from srch.syntax.habits import CLAUSES, FORMS
 from srch.syntax.lexer import CLOSERS, Token, tokens
-from srch.syntax.tables import END, tables
 
-CLAUSES = frozenset(("let", "pre", "effect", "cost"))
+STATEMENT_KEYWORDS = frozenset(FORMS).difference(CLAUSES)
 CLOSING = frozenset(CLOSERS.values())
 
 
@@ -19,15 +19,10 @@ class Statement(NamedTuple):
     end: int  # where the next one starts
 
 
-@cache
-def statement_keywords() -> frozenset[str]:
-    return KEYWORDS.intersection(tables().actions[tables().first["module"]])
-
-
 def statements(source: Source) -> list[Statement]:
     groups: list[list[Token]] = []
     for word in _words(Span(source, 0, len(source.text))):
-        if not groups or word.kind in statement_keywords():
+        if not groups or word.kind in STATEMENT_KEYWORDS:
             groups.append([])
         groups[-1].append(word)
     ends = [*(group[0].start for group in groups[1:]), len(source.text)]

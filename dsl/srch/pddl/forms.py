@@ -3,15 +3,17 @@
 import re
 from collections.abc import Callable, Container, Iterator
 from contextlib import suppress
+from functools import cache
 from itertools import pairwise
 from typing import Any, NamedTuple
 
-from srch.errors import ModelError, Source, Span
-from srch.syntax.tables import END, grammar_text, tables
+import lark
 
-_MOST_NESTING = 150  # later passes recurse
-_DASHES = tuple("-\u2010\u2011\u2012\u2013\u2014\u2212")  # text copied from slides has the later ones
-_GRAMMAR = grammar_text("pddl.lark")
+from srch.errors import ModelError, Source, Span
+from srch.syntax.grammars import END, building, grammar_text, load_parser
+
+_MOST_NESTING = 150  # later passes recurse over the forms
+_DASHES = tuple("-\u2010\u2011\u2012\u2013\u2014\u2212")  # text from slides has the Unicode ones
 
 
 class Word(NamedTuple):
@@ -37,59 +39,73 @@ class Form(NamedTuple):
 Item = Word | Form
 
 
+@cache
+def _parser() -> lark.Lark:
+    return load_parser(grammar_text("pddl.lark"), ["file"])
+
+
+@cache
+def _word_pattern() -> re.Pattern[str]:
+    terminals = map(_parser().get_terminal, ("VARIABLE", "KEYWORD", "NUMBER", "NAME"))
+    return re.compile("|".join(f"(?P<{each.name}>{each.pattern.to_regexp()})" for each in terminals))
+
+
 def parse(source: Source, check: Callable[[], None]) -> list[Form]:
-    _, rules, actions, first, last = tables(_GRAMMAR, ("file",))
-    states = [first["file"]]
-    stack: list[Any] = []
-    opened: list[Span] = []
-    forms: list[Form] = []
-    for word in _words(source):
-        while (action := actions[states[-1]].get(word.kind)) is not None and action < 0:
-            rule = rules[~action]
-            base = len(stack) - rule.length
-            children = _spliced([stack[base + at] for at in rule.kept])
-            if rule.builder == "form":
-                check()
-                forms.append(Form(children, Span(source, stack[base].span.start, stack[-1].span.end)))
-            stack[base:] = [forms[-1] if rule.builder == "form" else children]
-            states[base + 1 :] = [actions[states[base]][rule.name]]
-        if word.kind == END and states[-1] == last["file"]:
-            break
-        if action is None:
-            raise _unexpected(word, opened, forms)
-        if word.kind == "(":
-            opened.append(word.span)
-            if len(opened) > _MOST_NESTING:
-                raise ModelError(f"Brackets nest over {_MOST_NESTING} deep.", "Flatten them.", word.span)
-        elif word.kind == ")":
-            opened.pop()
-        states.append(action)
-        stack.append(word)
-    return list(stack[0])
+    closed: list[Form] = []
+    opened: list[lark.Token] = []
+
+    def span(first: Any, last: Any) -> Span:
+        return Span(source, first.start_pos, last.end_pos)
+
+    def build(rule: str, children: list[Any]) -> Form | list[Form]:
+        if rule == "file":
+            return children
+        check()
+        whole = span(children[0], children[-1])
+        items: list[Item]
+        if len(children) == 1:  # a FLAT
+            words = _word_pattern().finditer(source.text, whole.start, whole.end)
+            items = [
+                Word(word.lastgroup or "", word[0].lower(), Span(source, *word.span())) for word in words
+            ]
+        else:
+            items = [
+                child if type(child) is Form else Word(child.type, child.lower(), span(child, child))
+                for child in children[1:-1]
+            ]
+        closed.append(Form(items, whole))
+        return closed[-1]
+
+    parser: Any = _parser().parse_interactive(source.text)
+    try:
+        with building(build):
+            for token in parser.iter_parse():
+                if len(opened) == _MOST_NESTING and token.startswith("("):
+                    raise _too_deep(span(token, token))
+                if token.type == "LPAR":
+                    opened.append(token)
+                elif token.type == "RPAR" and opened:
+                    opened.pop()
+            return list(parser.feed_eof())
+    except lark.UnexpectedToken as error:
+        if error.token.type == END:
+            raise _never_closed(span(opened[-1], opened[-1]), closed) from None
+        place = span(error.token, error.token)
+        advice = "Look for a `)` too many before it. A comment starts with `;`."
+        raise ModelError(f"`{place.excerpt}` stands outside `(define ...)`.", advice, place) from None
 
 
-def _words(source: Source) -> Iterator[Word]:
-    for match in re.finditer(tables(_GRAMMAR, ("file",)).token_pattern, source.text):
-        if match.lastgroup != "SPACE":
-            yield Word(match.lastgroup or match[0], match[0].lower(), Span(source, *match.span()))
-    yield Word(END, "", Span(source, len(source.text), len(source.text)))
+def _too_deep(opener: Span) -> ModelError:
+    bracket = opener._replace(end=opener.start + 1)
+    return ModelError(f"Brackets nest over {_MOST_NESTING} deep.", "Flatten them.", bracket)
 
 
-def _spliced(parts: list[Any]) -> list[Any]:
-    """A leading list is taken over, not copied, so that a long form grows in linear time."""
-    children: list[Any] = parts.pop(0) if parts and type(parts[0]) is list else []
-    return children.__iadd__(parts)
-
-
-def _unexpected(word: Word, opened: list[Span], forms: list[Form]) -> ModelError:
-    if word.kind == END:
-        # A section inside another shows where the bracket went missing.
-        for form in forms:
-            if form.head.startswith(":") and any(map(_is_section, form.rest)):
-                return ModelError("This section is not closed.", "Add a `)` before the next one.", form.span)
-        return ModelError("This `(` is never closed.", "Add the missing `)`.", opened[-1])
-    advice = "Look for a `)` too many before it. A comment starts with `;`."
-    return ModelError(f"`{word.span.excerpt}` stands outside `(define ...)`.", advice, word.span)
+def _never_closed(bracket: Span, closed: list[Form]) -> ModelError:
+    # A section inside another shows where the bracket went missing.
+    for form in closed:
+        if form.head.startswith(":") and any(map(_is_section, form.rest)):
+            return ModelError("This section is not closed.", "Add a `)` before the next one.", form.span)
+    return ModelError("This `(` is never closed.", "Add the missing `)`.", bracket)
 
 
 def _is_section(item: Item) -> bool:
@@ -151,7 +167,7 @@ def types_in(form: Form) -> Iterator[str]:
     words = [item for item in form.items if isinstance(item, Word)]
     kinds = {word.kind for word in words}
     if "VARIABLE" in kinds and any(word.kind == "NAME" and word.text.startswith(_DASHES) for word in words):
-        with suppress(ModelError):  # it is no list of variables, or its own reader says what is wrong
+        with suppress(ModelError):  # not a list of variables, or a wrong one that is reported later
             yield from [kind.text for _, types in typed_list(form.items) for kind in types]
     for item in form.items:
         if isinstance(item, Form):

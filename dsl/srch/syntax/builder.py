@@ -5,16 +5,18 @@ Slips that the grammar lets through, but that would quietly mean something else,
 
 import re
 from collections.abc import Callable
-from typing import Any
+from typing import Any, TypeVar
 
 from srch.errors import ModelError, Source, Span, did_you_mean
 from srch.syntax import literals, tree
 from srch.syntax.habits import TABLE_FORM
-from srch.syntax.lexer import Token, normal
-from srch.syntax.tables import KEYWORDS
-from srch.syntax.tree import Expr, Loop, Op, Pattern, Setting
+from srch.syntax.lexer import KEYWORDS, normal
+from srch.syntax.tree import Expr, Loop, Name, Op, Pattern, Setting
+
+T = TypeVar("T")
 
 _ASSIGNMENTS = {":=": None, "+=": Op.ADD, "-=": Op.SUBTRACT}
+_SIGNS = {op.value: op for op in Op}
 _OPENERS = {*KEYWORDS} - {"and", "or", "not", "implies", "in", "if", "else", "for", "when", "with"}
 
 
@@ -23,52 +25,46 @@ class Builder:
         self.source = source
         self._parse_expression = parse_expression
 
-    def _span(self, token: Token) -> Span:
-        return Span(self.source, token.start, token.end)
-
-    def _name(self, token: Token) -> tree.Name:
-        return self.name(self._span(token), token)
-
     def several(self, span: Span, *items: object) -> tuple[object, ...]:
         return items
 
+    def sign(self, span: Span, *_: Name) -> Span:
+        return span
+
     # Statements
 
-    def module(self, span: Span, *statements: tree.Statement) -> tree.Module:
+    def module(self, *statements: tree.Statement) -> tree.Module:
         return tree.Module(Span(self.source, 0, len(self.source.text)), statements)
 
-    def param(self, span: Span, name: Token, value: Expr) -> tree.Param:
-        return tree.Param(span, self._name(name), value)
+    def param(self, span: Span, name: Name, value: Expr) -> tree.Param:
+        return tree.Param(span, name, value)
 
     def table(
-        self,
-        span: Span,
-        name: Token,
-        word: Token,
-        columns: tuple[tree.Column, ...],
-        value: Expr | None = None,
+        self, span: Span, name: Name, word: Name, columns: tuple[tree.Column, ...], value: Expr | None = None
     ) -> tree.Table:
-        if word.text != "table":
-            advice = did_you_mean(word.text, ["table"]) or f"Write it as in `{TABLE_FORM}`."
-            raise ModelError("Only `table` can follow a parameter's colon.", advice, self._span(word))
+        if word.name != "table":
+            advice = did_you_mean(word.name, ["table"]) or f"Write it as in `{TABLE_FORM}`."
+            raise ModelError("Only `table` can follow a parameter's colon.", advice, word.span)
         _distinct(tuple(Setting(column.name, column.kind) for column in columns))
-        return tree.Table(span, self._name(name), columns, value)
+        return tree.Table(span, name, columns, value)
 
-    def column(self, span: Span, name: Token, kind: Expr, default: Expr | None = None) -> tree.Column:
-        text = literals.string(self._span(name)) if name.kind == "STRING" else name.text
-        return tree.Column(tree.Name(self._span(name), normal(text)), kind, default)
+    def column(self, span: Span, name: Name, kind: Expr, default: Expr | None = None) -> tree.Column:
+        return tree.Column(name, kind, default)
 
-    def const(self, span: Span, name: Token, value: Expr) -> tree.Const:
-        return tree.Const(span, self._name(name), value)
+    def quoted_name(self, span: Span) -> Name:
+        return Name(span, normal(literals.string(span)))
+
+    def const(self, span: Span, name: Name, value: Expr) -> tree.Const:
+        return tree.Const(span, name, value)
 
     def assertion(self, span: Span, condition: Expr, message: Expr | None = None) -> tree.Assert:
         return tree.Assert(span, condition, message)
 
-    def enum(self, span: Span, name: Token, *symbols: Token) -> tree.EnumDef:
-        return tree.EnumDef(span, self._name(name), tuple(map(self._name, symbols)))
+    def enum(self, span: Span, name: Name, *symbols: Name) -> tree.EnumDef:
+        return tree.EnumDef(span, name, symbols)
 
-    def definition(self, span: Span, name: Token, *rest: Any) -> tree.Def:
-        return tree.Def(span, self._name(name), rest[:-1], rest[-1])
+    def definition(self, span: Span, name: Name, *rest: Any) -> tree.Def:
+        return tree.Def(span, name, rest[:-1], rest[-1])
 
     def state(
         self, span: Span, declared: tuple[tree.Declared, ...], domain: Expr, first: Expr | None = None
@@ -78,40 +74,31 @@ class Builder:
     def var(self, span: Span, declared: tuple[tree.Declared, ...], domain: Expr) -> tree.Variables:
         return tree.Variables(span, True, declared, domain, None)
 
-    def declared(self, span: Span, name: Token, *binders: tree.Binder) -> tree.Declared:
-        return tree.Declared(self._name(name), binders)
+    def declared(self, span: Span, name: Name, *binders: tree.Binder) -> tree.Declared:
+        return tree.Declared(name, binders)
 
     def index(self, span: Span, first: Expr, domain: Expr | None = None) -> tree.Binder:
         return tree.Binder(None, first) if domain is None else tree.Binder(_as_pattern(first), domain)
 
-    def operator(
-        self, span: Span, name: Token, parameters: tuple[tree.Binder, ...], *clauses: tree.Clause
-    ) -> tree.Operator:
-        return tree.Operator(span, self._name(name), parameters, clauses)
+    def operator(self, span: Span, name: Name, *rest: tree.Binder | tree.Clause) -> tree.Operator:
+        return tree.Operator(span, name, *_split(tree.Binder, rest))
 
     def parameter(self, span: Span, pattern: Pattern, domain: Expr) -> tree.Binder:
         return tree.Binder(pattern, domain)
 
-    def let(self, span: Span, name: Token, value: Expr) -> tree.Let:
-        return tree.Let(span, self._name(name), value)
+    def let(self, span: Span, name: Name, value: Expr) -> tree.Let:
+        return tree.Let(span, name, value)
 
     def pre(self, span: Span, condition: Expr, *loops: Loop) -> tree.Pre:
         return tree.Pre(span, condition, loops)
 
-    def effect(
-        self,
-        span: Span,
-        assignments: tuple[tree.Assignment, ...],
-        loops: tuple[Loop, ...],
-        when: Expr | None = None,
-    ) -> tree.Effect:
-        return tree.Effect(span, assignments, loops, when)
+    def effect(self, span: Span, assignments: tuple[tree.Assignment, ...], *rest: Loop | Expr) -> tree.Effect:
+        loops, when = _split(Loop, rest)
+        return tree.Effect(span, assignments, loops, when[0] if when else None)
 
-    def assignment(self, span: Span, target: Token, *rest: Any) -> tree.Assignment:
+    def assignment(self, span: Span, target: Name, *rest: Any) -> tree.Assignment:
         *key, sign, value = rest
-        return tree.Assignment(
-            span, self._name(target), key[0] if key else None, _ASSIGNMENTS[sign.text], value
-        )
+        return tree.Assignment(span, target, key[0] if key else None, _ASSIGNMENTS[sign.text], value)
 
     def cost(self, span: Span, value: Expr) -> tree.Cost:
         return tree.Cost(span, value)
@@ -125,14 +112,14 @@ class Builder:
     def constraint(self, span: Span, condition: Expr, *loops: Loop) -> tree.Constraint:
         return tree.Constraint(span, None, condition, loops)
 
-    def named_constraint(self, span: Span, name: Token, condition: Expr, *loops: Loop) -> tree.Constraint:
-        return tree.Constraint(span, self._name(name), condition, loops)
+    def named_constraint(self, span: Span, name: Name, condition: Expr, *loops: Loop) -> tree.Constraint:
+        return tree.Constraint(span, name, condition, loops)
 
-    def heuristic(self, span: Span, name: Token, value: Expr) -> tree.Estimate:
-        return tree.Estimate(span, False, self._name(name), value)
+    def heuristic(self, span: Span, name: Name, value: Expr) -> tree.Estimate:
+        return tree.Estimate(span, False, name, value)
 
-    def guide(self, span: Span, name: Token, value: Expr) -> tree.Estimate:
-        return tree.Estimate(span, True, self._name(name), value)
+    def guide(self, span: Span, name: Name, value: Expr) -> tree.Estimate:
+        return tree.Estimate(span, True, name, value)
 
     def minimize(self, span: Span, value: Expr) -> tree.Objective:
         return tree.Objective(span, False, value)
@@ -143,27 +130,23 @@ class Builder:
     def show(self, span: Span, value: Expr) -> tree.Show:
         return tree.Show(span, value)
 
-    def expect(self, span: Span, word: Token, settings: tuple[Setting, ...]) -> tree.Expect:
-        return self.expect_value(span, word, None, settings)
-
-    def expect_value(
-        self, span: Span, word: Token, value: Expr | None, settings: tuple[Setting, ...]
-    ) -> tree.Expect:
-        claim = claim_named(word.text, self._span(word))
+    def expect(self, span: Span, word: Span, *rest: Expr | Setting) -> tree.Expect:
+        settings, values = _split(Setting, rest)
+        claim, value = claim_named(word), values[0] if values else None
         if claim is tree.Claim.UNSOLVABLE and value is not None:
             advice = "To set parameters, write `expect unsolvable with n = 4`."
             raise ModelError("`expect unsolvable` takes no value.", advice, value.span)
         if claim is not tree.Claim.UNSOLVABLE and value is None:
             example = "x > 0" if claim is tree.Claim.THAT else "7"
             advice = f"Write it as in `expect {word.text} {example}`."
-            raise ModelError(f"`expect {word.text}` needs a value.", advice, self._span(word))
+            raise ModelError(f"`expect {word.text}` needs a value.", advice, word)
         return tree.Expect(span, claim, value, _distinct(settings))
 
-    def setting(self, span: Span, name: Token, value: Expr) -> Setting:
-        return Setting(self._name(name), value)
+    def setting(self, span: Span, name: Name, value: Expr) -> Setting:
+        return Setting(name, value)
 
-    def file(self, span: Span, path: Token) -> tree.FileText:
-        return tree.FileText(span, literals.string(self._span(path)))
+    def file(self, span: Span, path: tree.Literal) -> tree.FileText:
+        return tree.FileText(span, str(path.value))
 
     # Operators
 
@@ -185,11 +168,8 @@ class Builder:
     def negate(self, span: Span, operand: Expr) -> tree.Negate:
         return tree.Negate(span, operand)
 
-    def not_in(self, span: Span) -> Token:
-        return Token("not in", "not in", span.start, span.end)
-
     def comparison(self, span: Span, first: Expr, *rest: Any) -> tree.Comparison:
-        links = self._links(rest)
+        links = _links(rest)
         for link in links:
             at = link.span.start
             if self.source.text.startswith("<-", at) and self.source.text[at + 2 : at + 3].isspace():
@@ -201,16 +181,12 @@ class Builder:
         return tree.Comparison(span, first, links)
 
     def arithmetic(self, span: Span, first: Expr, *rest: Any) -> tree.Arithmetic:
-        links = self._links(rest)
+        links = _links(rest)
         if links[-1].op in (Op.DIVIDE, Op.MODULO):
             _refuse_comment(links[-2].operand if len(links) > 1 else first, links[-1])
         return tree.Arithmetic(span, first, links)
 
-    def _links(self, rest: tuple[Any, ...]) -> tuple[tree.Link, ...]:
-        pairs = zip(rest[::2], rest[1::2], strict=True)
-        return tuple(tree.Link(self._span(sign), Op(sign.text), operand) for sign, operand in pairs)
-
-    def call(self, span: Span, function: Token, *given: Expr | Setting) -> tree.Call:
+    def call(self, span: Span, function: Name, *given: Expr | Setting) -> tree.Call:
         arguments: list[Expr] = []
         keywords: list[Setting] = []
         for item in given:
@@ -221,27 +197,23 @@ class Builder:
                 raise ModelError("A plain argument follows a named one.", advice, item.span)
             else:
                 arguments.append(item)
-        return tree.Call(span, self._name(function), tuple(arguments), _distinct(tuple(keywords)))
+        return tree.Call(span, function, tuple(arguments), _distinct(tuple(keywords)))
 
     def subscript(self, span: Span, target: Expr, key: Expr) -> tree.Subscript:
         return tree.Subscript(span, target, key)
 
-    def field(self, span: Span, target: Expr, field: Token) -> tree.Subscript:
-        key = tree.Literal(Span(self.source, field.start + 1, field.end), normal(field.text[1:]))
-        return tree.Subscript(span, target, key)
+    def field(self, span: Span) -> tree.Literal:
+        return tree.Literal(span._replace(start=span.start + 1), normal(span.text[1:]))
 
     # Atoms
 
-    def name(self, span: Span, token: Token) -> tree.Name:
-        return tree.Name(span, normal(token.text))
+    def number(self, span: Span) -> tree.Literal:
+        return tree.Literal(span, literals.number(span))
 
-    def number(self, span: Span, token: Token) -> tree.Literal:
-        return tree.Literal(span, literals.number(span, token.text))
-
-    def string(self, span: Span, token: Token) -> tree.Literal:
+    def string(self, span: Span) -> tree.Literal:
         return tree.Literal(span, literals.string(span))
 
-    def fstring(self, span: Span, token: Token) -> tree.FString:
+    def fstring(self, span: Span) -> tree.FString:
         return literals.fstring(span, self._parse_expression)
 
     def true(self, span: Span) -> tree.Literal:
@@ -249,6 +221,9 @@ class Builder:
 
     def false(self, span: Span) -> tree.Literal:
         return tree.Literal(span, False)
+
+    def bracketed(self, span: Span, inside: T) -> T:
+        return inside
 
     def tuple_of(self, span: Span, *items: Expr) -> tree.TupleOf:
         return tree.TupleOf(span, items)
@@ -283,9 +258,9 @@ class Builder:
         return tree.TuplePattern(span, items)
 
 
-def claim_named(word: str, span: Span) -> tree.Claim:
-    """The claim that `word` makes after `expect`."""
-    words = [claim.value for claim in tree.Claim]
+def claim_named(span: Span) -> tree.Claim:
+    """The claim that the word at `span` makes after `expect`."""
+    word, words = span.text, [claim.value for claim in tree.Claim]
     if word not in words:
         advice = "It takes `cost`, `solutions`, `states`, `unsolvable`, or `that` and a condition."
         raise ModelError(
@@ -294,9 +269,20 @@ def claim_named(word: str, span: Span) -> tree.Claim:
     return tree.Claim(word)
 
 
+def _split(kind: type[T], parts: tuple[Any, ...]) -> tuple[tuple[T, ...], tuple[Any, ...]]:
+    """The parts of one kind, and the others."""
+    return tuple(p for p in parts if type(p) is kind), tuple(p for p in parts if type(p) is not kind)
+
+
+def _links(parts: tuple[Any, ...]) -> tuple[tree.Link, ...]:
+    """From signs and operands in turn. Only `not in` has two words, and a comment may lie between them."""
+    pairs = zip(parts[::2], parts[1::2], strict=True)
+    return tuple(tree.Link(sign, _SIGNS.get(sign.text, Op.NOT_IN), operand) for sign, operand in pairs)
+
+
 def _as_pattern(expr: Expr) -> Pattern:
     """An array's index is read as an expression until a colon shows it to be a pattern."""
-    if isinstance(expr, tree.Name):
+    if isinstance(expr, Name):
         return expr
     if isinstance(expr, tree.TupleOf) and expr.items:
         return tree.TuplePattern(expr.span, tuple(map(_as_pattern, expr.items)))
@@ -317,7 +303,7 @@ def _refuse_comment(left: Expr, link: tree.Link) -> None:
     """A one-word comment in the manner of C or MiniZinc reads as a division. Only its layout tells."""
     source, start, end = link.span
     text, word = source.text, link.operand
-    if not isinstance(word, tree.Name) or text[end : word.span.start] not in ("", " "):
+    if not isinstance(word, Name) or text[end : word.span.start] not in ("", " "):
         return
     gap = text[left.span.end : start]
     set_apart = gap.endswith("\n") or (isinstance(left, tree.Literal) and re.fullmatch(r" {2,}|\t+", gap))

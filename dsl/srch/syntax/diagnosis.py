@@ -10,10 +10,10 @@ from collections.abc import Callable
 from srch.errors import ModelError, Span, did_you_mean
 from srch.syntax import habits
 from srch.syntax.builder import claim_named
+from srch.syntax.grammars import END
 from srch.syntax.habits import CLAUSES, FORMS
-from srch.syntax.lexer import CLOSERS, STRAY, Token
+from srch.syntax.lexer import CLOSERS, KEYWORDS, NESTING, STRAY, Token
 from srch.syntax.scene import Scene
-from srch.syntax.tables import END, KEYWORDS
 
 _STATEMENT = "A statement starts with a keyword, such as `const`, `state`, `var` or `constraint`."
 
@@ -158,7 +158,7 @@ def _brackets(scene: Scene) -> ModelError | None:
 def _never_closed(scene: Scene) -> bool:
     depth = 1
     for token in scene.rest:
-        depth += (token.kind in CLOSERS) - (token.kind in CLOSERS.values())
+        depth += NESTING.get(token.kind, 0)
         if depth == 0 or token.kind in FORMS:
             break
     return depth > 0
@@ -210,7 +210,7 @@ def _declaration(scene: Scene) -> ModelError | None:
     if keyword == "def" and kind == ":" and not scene.after_value:
         return scene.error("A `def` takes no `:` and no types.", form)
     if keyword == "expect" and scene.back(2).kind == "expect" and scene.previous.kind == "NAME":
-        claim_named(scene.previous.text, scene.span(scene.previous))
+        claim_named(scene.span(scene.previous))
     if keyword not in ("var", "state") or scene.open:
         return None
     if not scene.has(":"):

@@ -1,78 +1,110 @@
-"""Text to tokens."""
+"""The tokens of a model: Lark's lexer, and two corrections that its patterns cannot express."""
 
 import re
 import unicodedata
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from functools import cache
+from itertools import chain, pairwise
 from typing import NamedTuple
 
-from srch.errors import Source
-from srch.syntax.tables import END, KEYWORDS, tables
+import lark
 
+from srch.errors import Source
+from srch.syntax.grammars import END, grammar_text, load_parser
+
+GRAMMAR = grammar_text("srch.lark")
+KEYWORDS = frozenset(re.findall(r'"([a-z]{2,})"', GRAMMAR))
 STRAY = "STRAY"  # a character that starts no token
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
+NESTING = dict.fromkeys(CLOSERS, 1) | dict.fromkeys(CLOSERS.values(), -1)  # how a bracket changes the depth
 
-_TABLE_HEADING = ("param", "NAME", ":", "NAME", "(")
-_COLON = re.compile(r"\s*+:(?!=)")
+_TABLE_HEADING = ("PARAM", "NAME", "COLON", "NAME", "LPAR")
 _JOINERS = "\u200c\u200d"  # Persian and the Indic scripts spell words with these
 
 
 class Token(NamedTuple):
-    kind: str
+    """A token as error messages and the editor see it, with its place in the whole source."""
+
+    kind: str  # a keyword's or a sign's own text, or else the name of a terminal, such as NAME
     text: str
     start: int
     end: int
 
 
+@cache
+def model_parser() -> lark.Lark:
+    return load_parser(GRAMMAR, ["module", "expr"], _Corrections())
+
+
+@cache
+def kind_of(terminal: str) -> str:
+    """The `Token.kind` for one of Lark's terminals: `(` for LPAR."""
+    pattern = None if terminal == END else model_parser().get_terminal(terminal).pattern
+    return pattern.value if pattern and pattern.type == "str" else terminal
+
+
 def tokens(source: Source, start: int, end: int) -> Iterator[Token]:
     """The tokens of `source.text[start:end]`, and then END. It never fails: the parser judges them."""
-    return _with_column_names(source, _plain_tokens(source, start, end))
-
-
-def _with_column_names(source: Source, stream: Iterator[Token]) -> Iterator[Token]:
-    """In `param p: table(cost: int)` a reserved word is a name, as it is in `row.cost`."""
-    heading = 0  # how much of `_TABLE_HEADING` has just passed
-    depth = 0  # of brackets, while among the columns
-    previous = ""
-    for token in stream:
-        if depth:
-            if token.kind in KEYWORDS and previous in ("(", ",") and _COLON.match(source.text, token.end):
-                token = token._replace(kind="NAME") if depth == 1 else token
-            depth += (token.kind in CLOSERS) - (token.kind in CLOSERS.values())
-            previous = token.kind
-        if heading or token.kind == "param":
-            heading = heading + 1 if token.kind == _TABLE_HEADING[heading] else int(token.kind == "param")
-            if heading == len(_TABLE_HEADING):
-                heading, depth, previous = 0, 1, "("
-        yield token
-
-
-def _plain_tokens(source: Source, start: int, end: int) -> Iterator[Token]:
-    match_at = re.compile(tables().token_pattern).match
-    at = start + 1 if start == 0 and source.text.startswith("\ufeff") else start
     last_end = start
-    while at < end:
-        match = match_at(source.text, at, end)
-        kind, text = (match.lastgroup or match[0], match[0]) if match else (STRAY, source.text[at])
-        if kind in ("NAME", "FIELD") and not text.isascii():
-            kind, text = _name_prefix(kind, text)
-        if kind != "SPACE":
-            last_end = at + len(text)
-            yield Token(text if text in KEYWORDS else kind, text, at, last_end)
-        # A stray ends the parse anyway; skipping the rest of its run keeps a long run linear.
-        at = match.end() if match and kind == STRAY else at + len(text)
+    start = after_byte_order_mark(source, start)
+    token: lark.Token
+    for token in model_parser().lex(source.text[start:end]):
+        at = start + (token.start_pos or 0)
+        yield Token(kind_of(token.type), token.value, at, last_end := at + len(token))
     yield Token(END, "", last_end, last_end)
+
+
+def after_byte_order_mark(source: Source, start: int) -> int:
+    return 1 if start == 0 and source.text.startswith("\ufeff") else start
 
 
 def normal(name: str) -> str:
     return unicodedata.normalize("NFC", name)
 
 
-def _name_prefix(kind: str, text: str) -> tuple[str, str]:
-    """As much of `text` as Unicode allows in a name, or else its first character as a stray."""
-    first = 1 if kind == "FIELD" else 0
-    if not text[first].isidentifier():
-        return STRAY, text[0]
-    for at in range(first + 1, len(text)):
-        if not ("_" + text[at]).isidentifier() and text[at] not in _JOINERS:
-            return kind, text[:at]
-    return kind, text
+class _Corrections(lark.lark.PostLex):
+    always_accept = (STRAY,)  # no rule has it, so Lark would otherwise drop it from the lexer
+
+    def process(self, stream: Iterator[lark.Token]) -> Iterator[lark.Token]:
+        return _with_column_names(_with_valid_names(stream))
+
+
+def _with_valid_names(stream: Iterable[lark.Token]) -> Iterator[lark.Token]:
+    """Cut each name where Unicode says that it ends. The character there is a stray, as in `x≤y`."""
+    for token in stream:
+        if token.isascii() or token.type not in ("NAME", "FIELD"):
+            yield token
+            continue
+        at, length = token.start_pos or 0, _valid_length(token)
+        if name := token[:length]:
+            yield lark.Token(name.upper() if name in KEYWORDS else token.type, name, at, end_pos=at + length)
+        if length < len(token):
+            yield lark.Token(STRAY, token[length], at + length, end_pos=at + length + 1)
+
+
+def _valid_length(name: lark.Token) -> int:
+    first = 1 if name.type == "FIELD" else 0
+    if not name[first].isidentifier():
+        return 0
+    for at in range(first + 1, len(name)):
+        if not ("_" + name[at]).isidentifier() and name[at] not in _JOINERS:
+            return at
+    return len(name)
+
+
+def _with_column_names(stream: Iterable[lark.Token]) -> Iterator[lark.Token]:
+    """In `param p: table(cost: int)` a reserved word is a name, as it is in `row.cost`."""
+    heading = 0  # how much of `_TABLE_HEADING` has just passed
+    depth = 0  # of brackets, while among the columns
+    previous = ""
+    for token, following in pairwise(chain(stream, [lark.Token(END, "")])):
+        if depth:
+            if depth == 1 and previous in ("(", ",") and token.value in KEYWORDS and following.value == ":":
+                token.type = "NAME"
+            depth += NESTING.get(token.value, 0)
+            previous = token.value
+        if heading or token.type == "PARAM":
+            heading = heading + 1 if token.type == _TABLE_HEADING[heading] else int(token.type == "PARAM")
+            if heading == len(_TABLE_HEADING):
+                heading, depth, previous = 0, 1, "("
+        yield token

@@ -7,14 +7,16 @@ from decimal import Decimal
 from srch.errors import ModelError, Span
 from srch.syntax import tree
 from srch.syntax.formats import format_of
-from srch.syntax.lexer import CLOSERS, tokens
+from srch.syntax.lexer import NESTING, tokens
 
 _MAX_DIGITS = 200  # far past 64 bits, and well within what Python converts to and from text
+_NUMBER = re.compile(r"[0-9]+(_[0-9]+)*(\.[0-9]+(_[0-9]+)*)?")
 _ESCAPES = {"n": "\n", "t": "\t", '"': '"', "\\": "\\"}
 
 
-def number(span: Span, text: str) -> int | Decimal:
-    if not re.fullmatch(r"[0-9]+(_[0-9]+)*(\.[0-9]+(_[0-9]+)*)?", text):
+def number(span: Span) -> int | Decimal:
+    text = span.text
+    if not _NUMBER.fullmatch(text):
         raise ModelError(f"`{span.excerpt}` is not a number.", _number_advice(text), span)
     digits = text.replace("_", "")
     if len(digits) > _MAX_DIGITS:
@@ -86,7 +88,7 @@ def _hole(rest: Span) -> Span:
                 "Write the expression alone or with a format, as in `{x}` or `{x:>5}`.",
                 Span(source, token.start, token.end),
             )
-        depth += (token.kind in CLOSERS) - (token.kind in CLOSERS.values())
+        depth += NESTING.get(token.kind, 0)
     raise _never_closed(rest)
 
 
@@ -133,6 +135,6 @@ def _unescape(span: Span, raw: bool) -> str:
             place,
         )
 
-    text = span.source.text[span.start : span.end]
+    text = span.text
     # A file means the same whichever line ends it was saved with.
     return text.replace("\r\n", "\n") if raw else re.sub(r"\\(.?)", escaped, text)

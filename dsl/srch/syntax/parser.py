@@ -1,34 +1,36 @@
-"""The shift-reduce loop: tokens to a tree, in linear time and without recursion."""
+"""Text to a tree. Lark parses, `Builder` makes the nodes, and this module adds places and limits."""
 
 from collections.abc import Callable
-from itertools import takewhile
-from typing import Any, cast
+from dataclasses import dataclass
+from typing import Any, cast, get_args
+
+import lark
 
 from srch.errors import ModelError, Source, Span
 from srch.syntax import tree
 from srch.syntax.builder import Builder
-from srch.syntax.lexer import CLOSERS, Token, tokens
-from srch.syntax.tables import END, Rule, tables
-
-LONGEST_TEXT = 32_000_000  # characters; parsing takes about a hundred bytes for each
+from srch.syntax.grammars import END, building
+from srch.syntax.lexer import NESTING, after_byte_order_mark, kind_of, model_parser, normal
 
 # Later passes recurse over the tree, so its height is bounded here.
 MAX_NESTING = 100
-# They loop along a chain of `else`s, whose links therefore count for less.
+# They follow a chain of `else`s in a loop, so each of its links counts for less than a level.
 _ELSE_HEIGHT = 1 / 16
 _TOKENS_BETWEEN_CHECKS = 2000
+LONGEST_TEXT = 32_000_000  # characters; parsing takes about a hundred bytes for each
 
-_Parsed = tuple[Any, int, int, float]  # a token, a node or a list to splice; its start, end and height
+_WITH_SIGNS = {"arithmetic", "comparison"}
+_STATEMENTS = set(get_args(tree.Statement | tree.Clause))  # they add nothing to the height
 
 
 def parse(source: Source, check: Callable[[], None] = lambda: None) -> tree.Module:
     """The tree of a whole model. Raises ModelError at the first syntax error, or what `check` raises."""
-    return cast(tree.Module, _parse("module", Span(source, 0, len(source.text)), check))
+    return cast(tree.Module, _Parse("module", Span(source, 0, len(source.text)), check).run())
 
 
 def parse_from(source: Source, start: int) -> tree.Module:
-    """The tree of the statements from an offset on, for whoever looks beyond a first error."""
-    return cast(tree.Module, _parse("module", Span(source, start, len(source.text))))
+    """The tree of the statements from an offset on. The editor looks beyond a first error with it."""
+    return cast(tree.Module, _Parse("module", Span(source, start, len(source.text))).run())
 
 
 def parse_expression(source: Source) -> tree.Expr:
@@ -37,75 +39,93 @@ def parse_expression(source: Source) -> tree.Expr:
 
 
 def _expression(span: Span) -> tree.Expr:
-    return cast(tree.Expr, _parse("expr", span))
+    return cast(tree.Expr, _Parse("expr", span).run())
 
 
-def _parse(goal: str, span: Span, check: Callable[[], None] = lambda: None) -> object:
-    if span.end - span.start > LONGEST_TEXT:
-        cause = f"The text is longer than {LONGEST_TEXT:,} characters."
-        advice = "Keep large data in a file of its own, and read it with `-p name=@file` or `--data`."
-        raise ModelError(cause, advice, Span(span.source, *[span.start + LONGEST_TEXT] * 2))
-    _, rules, actions, first, last = tables()
-    builder = Builder(span.source, _expression)
-    states = [first[goal]]
-    stack: list[_Parsed] = []
-    brackets = 0
-    for count, token in enumerate(tokens(*span), 1):
-        kind = token.kind
-        if not count % _TOKENS_BETWEEN_CHECKS:
-            check()
-        while (action := actions[states[-1]].get(kind)) is not None and action < 0:
-            rule = rules[~action]
-            if rule.length == 1 and rule.transparent:  # most reductions, and there is nothing to build
-                states[-1] = actions[states[-2]][rule.name]
-                continue
-            base = len(stack) - rule.length
-            before = stack[-1][2] if stack else span.start
-            stack[base:] = [_reduce(rule, stack[base:], before, builder)]
-            states[base + 1 :] = [actions[states[base]][rule.name]]
-        if kind == END and states[-1] == last[goal]:
-            break
-        if action is None:
-            raise _unexpected(goal, span, token)
-        brackets += (kind in CLOSERS) - (kind in (")", "]", "}"))
-        if brackets > MAX_NESTING:
-            raise _too_deep(Span(span.source, token.start, token.end))
-        states.append(action)
-        stack.append((token, token.start, token.end, 0))
-    return stack[0][0]
+@dataclass(slots=True)
+class _Subtree:
+    """What a rule has built. As a token does, it knows where its text lies, with any brackets round it."""
+
+    node: object
+    start_pos: int
+    end_pos: int
+    height: float
 
 
-def _reduce(rule: Rule, parts: list[_Parsed], before: int, builder: Builder) -> _Parsed:
-    start, end = (parts[0][1], parts[-1][2]) if parts else (before, before)
-    children: list[Any] = []
-    height = 0.0
-    for at in rule.kept:
-        child, _, _, child_height = parts[at]
-        height = max(height, child_height)
-        if type(child) is not list:
-            children.append(child)
-        elif children:
-            children += child
-        else:
-            children = child  # taken over, not copied: a long list grows in linear time
-    if not rule.builder:
-        return children, start, end, height
-    if rule.transparent and len(children) == 1:
-        return children[0], start, end, height
+class _Parse:
+    """One run of the parser, from the rule `start`, over a span."""
 
-    span = Span(builder.source, start, end)
-    build: Callable[..., object] = getattr(builder, rule.builder)
-    node = build(span, *children)
-    if isinstance(node, tree.Conditional) and isinstance(node.otherwise, tree.Conditional):
-        height = max(parts[0][3] + 1, parts[2][3] + 1, parts[4][3] + _ELSE_HEIGHT)
-    elif not isinstance(node, _FLAT):
-        height += 1
-    if height > MAX_NESTING:
-        raise _too_deep(span)
-    return node, start, end, height
+    def __init__(self, start: str, span: Span, check: Callable[[], None] = lambda: None) -> None:
+        if span.end - span.start > LONGEST_TEXT:
+            cause = f"The text is longer than {LONGEST_TEXT:,} characters."
+            advice = "Keep large data in a file of its own, and read it with `-p name=@file` or `--data`."
+            raise ModelError(cause, advice, Span(span.source, *[span.start + LONGEST_TEXT] * 2))
+        self.start, self.whole, self.check = start, span, check
+        self.source = span.source
+        self.offset = after_byte_order_mark(span.source, span.start)  # Lark counts positions from here
+        self.text = span.source.text[self.offset : span.end]
+        self.builder = Builder(span.source, _expression)
 
+    def run(self) -> object:
+        with building(self._build):
+            try:
+                return self._parts([self._fed().feed_eof()])[0]
+            except lark.UnexpectedToken as error:
+                position = len(self.text) if error.token.type == END else error.token.start_pos
+            # An LALR parser may reduce before it notices that a token is wrong, and so forget some of what
+            # could have come instead. A second run stops just before the token.
+            expected = set(map(kind_of, self._fed(until=position).accepts()))
+        from srch.syntax.diagnosis import diagnose
+        from srch.syntax.scene import Scene
 
-_FLAT = tree.Name | tree.Literal | tree.Statement | tree.Clause | tree.Module
+        raise diagnose(Scene(self.whole, self.offset + position, expected))
+
+    def _fed(self, until: int | None = None) -> Any:
+        """Lark's interactive parser, once it has taken all the tokens, or those before the one at `until`."""
+        parser = model_parser().parse_interactive(self.text, self.start)
+        depth = 0
+        for count, token in enumerate(parser.iter_parse(), 1):
+            if token.start_pos == until:
+                break
+            if not count % _TOKENS_BETWEEN_CHECKS:
+                self.check()
+            depth += NESTING.get(token.value, 0)
+            if depth > MAX_NESTING:
+                raise _too_deep(self._span(token))
+        return parser
+
+    def _build(self, rule: str, children: list[Any]) -> _Subtree:
+        """Call the builder's method for a rule, and refuse a tree that grows too high."""
+        parts = self._parts(children, with_signs=rule in _WITH_SIGNS)
+        if rule == "module":  # the only rule that may be empty, and so have no span
+            return _Subtree(self.builder.module(*parts), 0, len(self.text), 0)
+        start, end = children[0].start_pos, children[-1].end_pos
+        span = Span(self.source, self.offset + start, self.offset + end)
+        node = getattr(self.builder, rule)(span, *parts)
+        if not parts:
+            return _Subtree(node, start, end, 0)
+        heights = [child.height if type(child) is _Subtree else 0 for child in children]
+        if type(node) is tree.Conditional and type(node.otherwise) is tree.Conditional:
+            heights[-1] += _ELSE_HEIGHT - 1
+        height = max(heights) + (rule != "bracketed" and type(node) not in _STATEMENTS)
+        if height > MAX_NESTING:
+            raise _too_deep(span)
+        return _Subtree(node, start, end, height)
+
+    def _parts(self, children: list[Any], with_signs: bool = False) -> list[Any]:
+        """What the builder needs of a rule's children: nodes and names, and perhaps the places of signs."""
+        parts: list[object] = []
+        for child in children:
+            if type(child) is _Subtree:
+                parts.append(child.node)
+            elif child.type == "NAME":
+                parts.append(tree.Name(self._span(child), normal(child.value)))
+            elif with_signs:
+                parts.append(self._span(child))
+        return parts
+
+    def _span(self, token: Any) -> Span:
+        return Span(self.source, self.offset + token.start_pos, self.offset + token.end_pos)
 
 
 def _too_deep(span: Span) -> ModelError:
@@ -114,27 +134,3 @@ def _too_deep(span: Span) -> ModelError:
         "Name its parts with `const` or `def`, or look the cases up in a list or dict.",
         span,
     )
-
-
-def _unexpected(goal: str, span: Span, token: Token) -> ModelError:
-    from srch.syntax.diagnosis import diagnose
-    from srch.syntax.scene import Scene
-
-    # LALR may reduce before it sees that a token is wrong, so return to the point just before this one.
-    states = [tables().first[goal]]
-    for each in takewhile(token.__ne__, tokens(*span)):
-        _advance(states, each.kind)
-    expected = {kind for kind in tables().actions[states[-1]] if _advance(states.copy(), kind)}
-    return diagnose(Scene(span, token, expected))
-
-
-def _advance(states: list[int], kind: str) -> bool:
-    """Take one token without building anything; False if it cannot come next."""
-    _, rules, actions, _, _ = tables()
-    while (action := actions[states[-1]].get(kind)) is not None and action < 0:
-        rule = rules[~action]
-        del states[len(states) - rule.length :]
-        states.append(actions[states[-1]][rule.name])
-    if action is not None:
-        states.append(action)
-    return action is not None

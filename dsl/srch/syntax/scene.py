@@ -3,18 +3,17 @@
 from collections.abc import Collection
 
 from srch.errors import ModelError, Span
+from srch.syntax.grammars import END
 from srch.syntax.habits import CLAUSES, FORMS
 from srch.syntax.lexer import CLOSERS, Token, tokens
-from srch.syntax.tables import END
 
 _NOTHING = Token("", "", 0, 0)
 
 
 class Scene:
-    def __init__(self, whole: Span, token: Token, expected: Collection[str]) -> None:
+    def __init__(self, whole: Span, position: int, expected: Collection[str]) -> None:
+        """The token is the one at `position`, or END if none starts there."""
         self.source = whole.source
-        self.token = token
-        self.kind = token.kind
         self.expected = expected  # the kinds of token that would have been taken
         self.statement: list[Token] = []  # the statement or clause so far
         self.open: list[Token] = []  # the brackets not yet closed, outermost first
@@ -23,7 +22,7 @@ class Scene:
         stream = tokens(*whole)
         outer: list[list[Token]] = []
         for each in stream:
-            if each == token:
+            if each.start == position or each.kind == END:
                 break
             if each.kind in FORMS and not (each.kind == "cost" and self.previous.kind == "expect"):
                 self.statement, self.level = [], []
@@ -36,7 +35,8 @@ class Scene:
                 self.open.append(each)
                 outer.append(self.level)
                 self.level = []
-        self.rest = [token, *stream]
+        self.token, self.kind = each, each.kind
+        self.rest = [each, *stream]
 
     def back(self, count: int) -> Token:
         return self.statement[-count] if count <= len(self.statement) else _NOTHING

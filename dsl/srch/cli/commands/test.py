@@ -9,7 +9,7 @@ from srch.cli import options
 from srch.cli.session import Exit, Session, exit_for
 from srch.cli.targets import check_targets
 from srch.solvers.settings import Settings, request
-from srch.syntax.tables import tables
+from srch.syntax.lexer import model_parser
 from srch.system.budget import Budget
 from srch.testing.expectations import Verdict, tally
 from srch.views.documents import checks_document
@@ -41,7 +41,7 @@ def test(
     template = Job(options.parameters(params, data), solver, settings, time_limit, memory_limit)
     budget = session.start(None, memory_limit if cluster is None else None)
     session.delegate()
-    tables()  # the parser's, loaded once here so that no file's time limit pays for them
+    model_parser()  # loaded once here, so that no file's time limit pays for it
     files = [file for path in paths for file in model_files(path)]
     reports = []
     for report in Suite(files, template, budget, session.apart, out).reports(cluster):

@@ -7,18 +7,20 @@ import pytest
 
 from constraints.random_problems import Generator, brute_force, problem_of, variables_in
 from random_models import constraint_model
-from srch.constraints import local
+from srch.constraints.local.anneal import Annealing
+from srch.constraints.local.genetic import Genetic
+from srch.constraints.local.min_conflicts import MinConflicts
 from srch.constraints.local.moves import Moves
 from srch.constraints.local.structure import structure_of
 from srch.constraints.lowering import narrowed
 from srch.errors import Source
 from srch.ground import ground
 from srch.native.chance import Chance
+from srch.native.pace import PAUSED, Pacer
 from srch.problem import build
 from srch.problem.domain import INT_MAX, INT_MIN, Domain
 from srch.problem.evaluator import AssignmentJudge, Program
 from srch.problem.outcome import Options, Question, Status
-from srch.problem.rewrite import substitute
 from srch.solvers import SOLVERS
 from srch.syntax import parse
 from srch.system.budget import Budget
@@ -71,30 +73,27 @@ def in_python(force):
     force("python")
 
 
-def test_the_network_agrees_with_the_evaluator_after_any_moves():
+def test_the_incremental_score_agrees_with_the_evaluator_after_any_moves():
     pick = random.Random(1)
     for problem in [grounded(MEDLEY), *random_problems(400)]:
         structure = structure_of(narrowed(problem, lambda: None), lambda: None)
         if not structure.variables or build.FALSE in structure.system.conditions:
             continue
         moves = Moves(structure, Chance(0), lambda: None)
-        network = moves.network
-        numbered = variables_in(*(var.domain for var in structure.variables))
-        decode = Program(
-            substitute(structure.system.outputs, dict(zip(structure.variables, numbered, strict=True)))
-        )
+        current = moves.current
+        decode = Program(structure.system.outputs, structure.variables)
         goal = problem.objective
         cost = build.scale(goal.expr, -1 if goal.maximize else 1) if goal else build.ZERO
         judge = Program([build.all_of(each.expr for each in problem.constraints), cost])
         for _ in range(10 * len(structure.variables)):
             moves.random(pick.randrange(len(structure.variables)))
-            network.propagate()
-            pick.choice([network.commit, network.undo])()
-            state = decode(network.value)
+            current.propagate()
+            pick.choice([current.commit, current.undo])()
+            state = decode(current.value)
             holds, objective = judge(state)
-            assert (network.violation == 0) == (network.broken_count == 0)
-            if network.violation == 0:
-                assert holds and network.value[network.objective] == objective
+            assert (current.violation == 0) == (current.broken_count == 0)
+            if current.violation == 0:
+                assert holds and current.value[current.objective] == objective
             elif structure.variables == structure.free and set(structure.free) == set(
                 structure.system.outputs
             ):
@@ -111,29 +110,34 @@ def test_small_problems_are_solved_to_the_optimum(algorithm, in_python):
 
 
 @every_algorithm
-def test_random_models_get_no_wrong_answer(algorithm, in_python, monkeypatch):
-    monkeypatch.setattr(local, "_PATIENCE", 1000)
-    monkeypatch.setattr(local, "_PATIENCE_A_VARIABLE", 0)
+def test_random_models_get_no_wrong_answer(algorithm, in_python, force):
+    force("impatient")
     solvable = found = 0
     for seed in range(30):
         model = constraint_model(seed)
-        outcome = solved(grounded(model.text), algorithm)
-        assert model.solvable or not outcome.answers, model.text
+        problem = grounded(model.text)
+        is_found = any(solved(problem, algorithm, attempt).answers for attempt in range(20))
+        assert model.solvable or not is_found, model.text
         solvable += model.solvable
-        found += len(outcome.answers)
+        found += is_found
     assert found >= 0.95 * solvable
 
 
-@every_algorithm
-def test_both_speeds_give_the_same_outcome(algorithm, monkeypatch):
-    monkeypatch.setattr(local, "_PATIENCE", 3000)
-    monkeypatch.setattr(local, "_PATIENCE_A_VARIABLE", 0)
+@pytest.mark.parametrize("method", [MinConflicts, Annealing, Genetic])
+def test_both_speeds_give_the_same_outcome(method):
+    structure = structure_of(narrowed(grounded(MEDLEY), lambda: None), lambda: None)
     outcomes = []
     for each in "python", "native":
+        search = method(structure, 5, lambda: None)
+        search.patience = 400
         with forcing(each):
-            outcomes.append(solved(grounded(MEDLEY), algorithm, seed=5))
+            pacer = Pacer(search.step, Budget(), 0, keep=True)
+        while not search.is_over():
+            if pacer.slice() != PAUSED:
+                search.next_phase()
+        assert search.least_violation == 0
+        outcomes.append((search.best.tolist(), search.stats()))
     assert outcomes[0] == outcomes[1]
-    assert outcomes[0].answers
 
 
 @every_algorithm

@@ -6,7 +6,6 @@ import pytest
 
 from constraints.random_problems import Generator, brute_force, problem_of
 from random_models import constraint_model
-from srch.constraints.python_constraint import scopes
 from srch.errors import Source
 from srch.ground import ground
 from srch.problem import build
@@ -41,8 +40,8 @@ def test_random_problems_agree_with_brute_force(make):
             assert question is not Question.ALL or sorted(outcome.answers) == solutions, seed
 
 
-def test_computed_variables_change_no_answer(monkeypatch):
-    monkeypatch.setattr(scopes, "_WIDE", 0)
+def test_computed_variables_change_no_answer(force):
+    force("large")
     for seed in range(300):
         make = Generator(seed)
         equations = [build.equal(make.random.choice(make.variables), make.number(depth)) for depth in (0, 1)]

@@ -17,7 +17,6 @@ LOW = {
     "search.compiled.writer.MOST_UNROLLED": [0, 2],
     "search.compiled.writer._TERMS_A_LINE": [2],
     "search.compiled.writer._DENSE": [0],
-    "constraints.python_constraint.scopes._WIDE": [0],
     "bridges.unrolling.relaxation._MOST_COMBINATIONS": [2],
     "bridges.unrolling.closure._FEWEST_STATES": [2],
 }

@@ -30,13 +30,15 @@ def _gather(slots: Sequence[int]) -> Callable[[Sequence[int]], Sequence[int]]:
 class Program:
     """Some expressions, laid out to be evaluated in many states."""
 
-    def __init__(self, roots: Sequence[Expr]) -> None:
+    def __init__(self, roots: Sequence[Expr], order: Sequence[Var] | None = None) -> None:
+        """A state holds each variable at its index, or else in the given `order`."""
         nodes = postorder(roots)
         variables = [node for node in nodes if isinstance(node, Var)]
         constants = [node for node in nodes if not node.args and not isinstance(node, Var)]
         inner = [node for node in nodes if node.args]
         slot = {node: at for at, node in enumerate([*variables, *constants, *inner])}
-        self._read = _gather([var.index for var in variables])
+        places = {var: at for at, var in enumerate(order or ())}
+        self._read = _gather([places.get(var, var.index) for var in variables])
         self._constants = [node.lo for node in constants]
         self._steps = [(node.apply, _gather([slot[arg] for arg in node.args])) for node in inner]
         self._results = _gather([slot[root] for root in roots])

@@ -21,6 +21,8 @@ def parameters_text(model: flat.FlatModel, options: Options, enumerating: bool) 
         "absolute_gap_limit": 0,  # the gap is measured in floats, which cannot tell large costs apart
         # In 9.15 this part of presolve can make a conditional constraint unconditional, and so lose solutions
         # (OR-Tools issues 5293 and 5294). It sums coefficients in 32 bits, and may also skip some of them.
+        # It is off for every model: it works on sums that presolve has rewritten, so a model's own numbers
+        # cannot show that it is safe. On job shops, tours, colourings and a roster, that cost no time.
         "presolve_inclusion_work_limit": 0,
     }
     level = None  # of linear relaxation

@@ -8,7 +8,7 @@ import math
 
 from srch.constraints.local.graph import CONSTANT
 from srch.constraints.local.numbers import excess, packed
-from srch.constraints.local.searcher import Searcher
+from srch.constraints.local.search import LocalSearch
 
 _STAGES = 48
 _FEWEST_RUNS = 2  # runs stop growing when only this many fit within the patience
@@ -26,7 +26,7 @@ class _Thermostat:
         self.hottest = 1.0
 
     def pressure(self, old: int, new: int, is_typical: bool) -> int:
-        """The change, over the temperature. Typical rises set the scale."""
+        """The change divided by the temperature. Rises that are typical are averaged, to set its scale."""
         rise = min(excess(new, old), _LARGEST)
         if rise:
             self.smallest = min(self.smallest, rise)
@@ -44,12 +44,12 @@ class _Thermostat:
         self.temperature = max(1, round(temperature * scale * _UNIT))
 
 
-class Annealing(Searcher):
+class Annealing(LocalSearch):
     def prepare(self) -> None:
         self.of_violation, self.of_cost = _Thermostat(), _Thermostat()
         self.thresholds = packed(round(-math.log((at + 0.5) / 4096) * _UNIT) for at in range(4096))
         self.has_objective = (
-            self.network.ceiling < 0 and self.network.operation[self.network.objective] != CONSTANT
+            self.current.ceiling < 0 and self.current.operation[self.current.objective] != CONSTANT
         )
         self.stage = -1
         self.length = self.left = 4 * self.size
@@ -64,7 +64,7 @@ class Annealing(Searcher):
             self.leniency = 1.0
             self.length = max(self.length, min(2 * self.length, self.patience // (_FEWEST_RUNS * _STAGES)))
         elif self.stage and self.has_objective:
-            # The objective must not hold the search where there are no solutions.
+            # If few turns end in a solution, violations are cooled faster so as to outweigh the cost.
             too_lenient = 4 * self.feasible < self.length
             self.leniency = max(1e-6, self.leniency * 0.6) if too_lenient else min(1.0, self.leniency * 1.3)
         self.of_violation.cool(self.stage, self.leniency)
@@ -72,16 +72,16 @@ class Annealing(Searcher):
         self.left, self.feasible = self.length, 0
 
     def turn(self) -> int:
-        network = self.network
-        violation = network.violation
-        cost = network.cost()
+        current = self.current
+        violation = current.violation
+        cost = current.cost()
         self.attempt(self.suspect())
-        pressure = self.of_violation.pressure(violation, network.violation, True)
-        pressure += self.of_cost.pressure(cost, network.cost(), network.violation <= violation)
+        pressure = self.of_violation.pressure(violation, current.violation, True)
+        pressure += self.of_cost.pressure(cost, current.cost(), current.violation <= violation)
         if pressure <= self.thresholds[self.chance.bits(12)]:
             self.keep()
         else:
-            network.undo()
-        self.feasible += not network.violation
+            current.undo()
+        self.feasible += not current.violation
         self.left -= 1
         return self.left == 0

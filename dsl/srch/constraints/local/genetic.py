@@ -6,7 +6,7 @@ worst member if it is better and no member has its score. A population that stop
 """
 
 from srch.constraints.local.moves import TOURED
-from srch.constraints.local.searcher import Searcher, precedes
+from srch.constraints.local.search import LocalSearch, precedes
 from srch.native import I64, zeros
 
 _POPULATION = 24
@@ -15,7 +15,7 @@ _CLIMB = 6  # moves without a gain, for each variable, that end a child's climb
 _STALE = 8 * _POPULATION  # children in a row that do not join
 
 
-class Genetic(Searcher):
+class Genetic(LocalSearch):
     def prepare(self) -> None:
         self.genes = zeros(I64, _POPULATION * self.size)
         self.violations = zeros(I64, _POPULATION)
@@ -46,13 +46,13 @@ class Genetic(Searcher):
         return self.rejected > _STALE
 
     def _climb(self) -> None:
-        network = self.network
-        violation = network.violation
-        cost = network.cost()
+        current = self.current
+        violation = current.violation
+        cost = current.cost()
         self.attempt(self.suspect())
-        self.stalled = 0 if precedes(network.violation, network.cost(), violation, cost) else self.stalled + 1
-        if precedes(violation, cost, network.violation, network.cost()):
-            network.undo()
+        self.stalled = 0 if precedes(current.violation, current.cost(), violation, cost) else self.stalled + 1
+        if precedes(violation, cost, current.violation, current.cost()):
+            current.undo()
         else:
             self.keep()
 
@@ -65,10 +65,10 @@ class Genetic(Searcher):
         return a if self._fitter(a, b) else b
 
     def _admit(self) -> None:
-        violation = self.network.violation
-        cost = self.network.cost()
-        if self.network.ceiling >= 0 and self.network.value[self.network.ceiling] != self.scored_under:
-            self.scored_under = self.network.value[self.network.ceiling]
+        violation = self.current.violation
+        cost = self.current.cost()
+        if self.current.ceiling >= 0 and self.current.value[self.current.ceiling] != self.scored_under:
+            self.scored_under = self.current.value[self.current.ceiling]
             self.members = self.rejected = 0  # their scores no longer hold
         place = self.members
         if place < _POPULATION:
@@ -86,22 +86,22 @@ class Genetic(Searcher):
         self.violations[place] = violation
         self.costs[place] = cost
         for var in range(self.size):
-            self.genes[place * self.size + var] = self.network.value[var]
+            self.genes[place * self.size + var] = self.current.value[var]
 
     def _cross(self, mother: int, father: int) -> None:
-        network = self.network
+        current = self.current
         for var in range(self.size):
-            network.assign(var, self.genes[mother * self.size + var])
-        network.propagate()
+            current.assign(var, self.genes[mother * self.size + var])
+        current.propagate()
         first = self.chance.below(self.size)
         arcs = 0
         for at in range(first, first + 1 + self.chance.below(self.size)):
             var = at % self.size
             gene = self.genes[father * self.size + var]
-            if network.value[var] != gene and arcs < _MOST_ARCS:
+            if current.value[var] != gene and arcs < _MOST_ARCS:
                 arcs += self.moves.kind[var] == TOURED
-                network.commit()
+                current.commit()
                 self.moves.give(var, gene)
-                network.propagate()
+                current.propagate()
         self.tried += 1
         self.keep()

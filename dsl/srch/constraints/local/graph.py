@@ -1,4 +1,4 @@
-"""Expressions and their graded violations, laid out as numbered nodes for `network` to evaluate.
+"""Expressions and their graded violations, laid out as numbered nodes for a `ScoredAssignment` to evaluate.
 
 A violation is 0 exactly where its condition holds, and grows with the distance from there.
 """
@@ -6,18 +6,15 @@ A violation is 0 exactly where its condition holds, and grows with the distance 
 import math
 from collections.abc import Callable, Hashable, Mapping, Sequence
 from itertools import chain, product
+from typing import Any
 
 from srch.constraints.local.numbers import laid_out
 from srch.native import wrap
 from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.expr import Expr, Table, Var, postorder
-from srch.problem.globals.automata import Regular
-from srch.problem.globals.distinct import AllDifferent
-from srch.problem.globals.resources import Cumulative
-from srch.problem.globals.tours import Path
 
-# Operations that are updated by the change in one argument.
+# Operations that are updated incrementally, from the change in one argument.
 SUM = 0  # data: the offset, then the weights
 TOTAL = 1  # a SUM of violations
 CLASHES = 2  # the pairs of equal arguments; data: the least value, and where the counts of values start
@@ -26,7 +23,7 @@ WIDE_CLASHES = 3  # the same, for values too spread out to count
 DENSE = 4  # data: the default, each key's bounds, then every cell
 SPARSE = 5  # data: the default, the number of rows, then the rows in order, each with its result
 IN = 6  # data: a domain
-DISTANCE = 7  # from a domain
+DISTANCE = 7  # of the argument from a domain; data: that domain
 EXCESS = 8  # of the first argument over the second; data: 1 if it must be less
 EQUAL = 9
 AT_MOST = 10
@@ -39,11 +36,10 @@ QUOTIENT = 16
 REMAINDER = 17
 ISQRT = 18
 ABS = 19
-STRAYS = 20  # the nodes that a walk misses; data: 1 for a path
-OVERLOAD = 21
+MEASURE = 20  # a global's own measure of violation; data: its number among the `measures`, then its own data
 # Leaves.
-VARIABLE = 22
-CONSTANT = 23  # data: the value
+VARIABLE = 21
+CONSTANT = 22  # data: the value
 
 _PLAIN = {
     ir.Equal: EQUAL,
@@ -63,17 +59,28 @@ _PLAIN = {
 _DEEPEST_GRADED = 12
 _WIDE = 1 << 12
 
+# Adds the node for a global's violation. A global without one has the violation of its decomposition.
+Form = Callable[["ExpressionGraph", Any], int]
+# Computes a violation in restricted Python, from the Operations, the bounds of its arguments, and its data.
+Measure = Callable[[Any, int, int, int], int]
 
-class Graph:
+
+class ExpressionGraph:
     """The variables are the first nodes, and every node comes after its arguments."""
 
-    def __init__(self, variables: Sequence[Var], check: Callable[[], None]) -> None:
+    def __init__(
+        self, variables: Sequence[Var], forms: Mapping[type[Expr], Form], check: Callable[[], None]
+    ) -> None:
+        self.variables = variables
         self.check = check
         self.operations: list[int] = []
         self.arguments: list[Sequence[int]] = []
         self.data: list[int] = []  # where each node's data start in the pool
         self.pool: list[int] = []
         self.counts = 0  # how many the CLASHES nodes need
+        self.measures: dict[Measure, int] = {}  # those in use, each with its number
+        self.work = 0  # roughly the steps that one evaluation of every node takes
+        self._forms = forms
         self._nodes: dict[Expr, int] = {var: self._add(VARIABLE, ()) for var in variables}
         self._violations: dict[Expr, int] = {}
         self._tables: dict[Table, tuple[int, list[int]]] = {}
@@ -93,12 +100,31 @@ class Graph:
             self._violations[condition] = self.value(build.negation(condition)) if node is None else node
         return self._violations[condition]
 
+    def clashes(self, items: Sequence[Expr]) -> int:
+        """A node that counts the pairs of items that are equal."""
+        args = [self.value(item) for item in items]
+        least = min(item.lo for item in items)
+        span = max(item.hi for item in items) - least + 1
+        if span > 64 * len(args):
+            return self._add(WIDE_CLASHES, args)
+        self.counts += span
+        return self._add(CLASHES, args, (least, self.counts - span))
+
+    def measured(
+        self, measure: Measure, args: Sequence[Expr], data: Sequence[int] = (), work: int = 0
+    ) -> int:
+        """A node that `measure` evaluates, in about `work` steps. It may write to its data."""
+        self.work += work
+        number = self.measures.setdefault(measure, len(self.measures))
+        return self._add(MEASURE, [self.value(arg) for arg in args], (number, *data))
+
     def _add(self, operation: int, arguments: Sequence[int], data: Sequence[int] = ()) -> int:
         self.check()
         self.operations.append(operation)
         self.arguments.append(arguments)
         self.data.append(len(self.pool))
         self.pool += data
+        self.work += len(arguments)
         return len(self.operations) - 1
 
     def _add_sharing(
@@ -120,10 +146,10 @@ class Graph:
                 return self._add_sharing(IN, args, expr.domain, lambda: laid_out(expr.domain))
             case ir.Lookup():
                 return self._lookup(expr.table, args)
-            case Regular():
-                return self.value(expr.decomposed())
+            case ir.Global() if form := self._forms.get(type(expr)):
+                return self._add(EQUAL, (form(self, expr), self.value(build.ZERO)))
             case ir.Global():
-                return self._add(EQUAL, (self._global(expr, args), self.value(build.ZERO)))
+                return self.value(expr.decomposed())
         return self._add(_PLAIN[type(expr)], args)
 
     def _lookup(self, table: Table, args: list[int]) -> int:
@@ -132,19 +158,8 @@ class Graph:
         operation, data = self._tables[table]
         return self._add_sharing(operation, args, table, lambda: data)
 
-    def _global(self, expr: ir.Global, args: list[int]) -> int:
-        if isinstance(expr, Cumulative):
-            return self._add(OVERLOAD, args)
-        if not isinstance(expr, AllDifferent):
-            return self._add(STRAYS, args, [isinstance(expr, Path)])
-        least = min(arg.lo for arg in expr.args)
-        span = max(arg.hi for arg in expr.args) - least + 1
-        if span > 64 * len(args):
-            return self._add(WIDE_CLASHES, args)
-        self.counts += span
-        return self._add(CLASHES, args, (least, self.counts - span))
-
     def _graded(self, condition: Expr, depth: int) -> int | None:
+        """A violation that says how far the condition is from holding, if its form has one."""
         negated = isinstance(condition, ir.Not)
         inner = condition.args[0] if negated else condition
 
@@ -166,10 +181,9 @@ class Graph:
             ):
                 domain = inner.domain
                 return self._add_sharing(DISTANCE, [self.value(a)], domain, lambda: laid_out(domain))
-            case Regular() if not negated:
-                return self.value(_missing_moves(inner))
             case ir.Global() if not negated:
-                return self._global(inner, [self.value(arg) for arg in inner.args])
+                form = self._forms.get(type(inner))
+                return form(self, inner) if form else self.violation(inner.decomposed(), depth)
         return None
 
     def _total(self, violations: list[int]) -> int:
@@ -188,14 +202,3 @@ def _laid_out_table(table: Table, width: int) -> tuple[int, list[int]]:
         ends = chain.from_iterable((span[0], span[-1]) for span in spans)
         return DENSE, [table.default, *ends, *(rows.get(keys, table.default) for keys in product(*spans))]
     return SPARSE, [table.default, len(rows), *(n for keys in sorted(rows) for n in (*keys, rows[keys]))]
-
-
-def _missing_moves(automaton: Regular) -> Expr:
-    """The letters that have no move, and so are skipped, plus 1 if the last state does not accept."""
-    state: Expr = build.const(automaton.first)
-    missing = []
-    for letter in automaton.args:
-        after = build.lookup(automaton.moves, (state, letter))
-        missing.append(build.less(after, build.ZERO))
-        state = build.if_else(missing[-1], state, after)
-    return build.total([*missing, build.negation(build.member(state, automaton.last))])

@@ -4,12 +4,13 @@ from collections.abc import Callable
 from itertools import pairwise
 from typing import Final
 
-from srch.constraints.local.graph import Graph
-from srch.constraints.local.network import Network
+from srch.constraints.local.assignment import ScoredAssignment
+from srch.constraints.local.forms import FORMS
+from srch.constraints.local.graph import ExpressionGraph
 from srch.constraints.local.numbers import Rows, excess, laid_out, nearest, packed
-from srch.constraints.local.schedule import Schedule, Tasks
+from srch.constraints.local.schedule import Scheduler, TaskNodes
 from srch.constraints.local.structure import Structure
-from srch.constraints.local.tours import Tours
+from srch.constraints.local.tours import TourMoves
 from srch.native import inline
 from srch.native.chance import Chance
 from srch.problem.domain import Domain
@@ -19,7 +20,7 @@ PERMUTED = 1
 TOURED = 2
 
 _LONGEST_LISTED = 1024
-_FEW = 8  # values, which are not worth stepping through
+_FEW = 8  # a variable with no more values than this is never stepped alone
 
 
 class Moves:
@@ -29,15 +30,17 @@ class Moves:
         self.chance = chance
         self.has_free = bool(structure.free)
         self._describe(structure)
-        graph = Graph(structure.variables, check)
-        tasks = Tasks(structure, graph)
-        self.network = Network(graph, structure, self._first_assignment(structure))
-        self.tours = Tours(self.network, chance) if structure.tours else None
-        self.schedule = Schedule(tasks, self.network, chance, self.lowest) if tasks.variables else None
+        graph = ExpressionGraph(structure.variables, FORMS, check)
+        tasks = TaskNodes(graph, structure.system.conditions, set(structure.free))
+        self.current = ScoredAssignment(
+            graph, structure.system, structure.ceiling, self._first_assignment(structure)
+        )
+        self.tours = TourMoves(self.current, chance) if structure.tours else None
+        self.schedule = Scheduler(tasks, self.current, chance, self.lowest) if tasks.variables else None
 
     def _describe(self, structure: Structure) -> None:
         groups = [(TOURED, len(tour.members)) for tour in structure.tours]
-        groups += [(PERMUTED, len(members)) for members in structure.permutations]
+        groups += [(PERMUTED, len(permutation.members)) for permutation in structure.permutations]
         groups.append((FREE, len(structure.free)))
         bases: list[int] = []
         for _, size in groups:
@@ -71,8 +74,8 @@ class Moves:
         for tour in structure.tours:
             order = shuffled(Domain.between(0, len(tour.members) - 1))
             values += [head for _, head in sorted(pairwise([*order, order[0]]))]
-        for members in structure.permutations:
-            values += shuffled(members[0].domain)
+        for permutation in structure.permutations:
+            values += shuffled(permutation.members[0].domain)
         free = range(len(values), len(structure.variables))
         return values + [self.options.draw(self.row[var], self.chance) for var in free]
 
@@ -96,11 +99,11 @@ class Moves:
             self.tours.join(base, self.size[var], var - base, value)
         elif self.kind[var] == PERMUTED:
             holder = base
-            while self.network.value[holder] != value:
+            while self.current.value[holder] != value:
                 holder += 1
             self._swap(var, holder)
         else:
-            self.network.assign(var, value)
+            self.current.assign(var, value)
 
     def random(self, var: int) -> None:
         chance = self.chance
@@ -119,13 +122,13 @@ class Moves:
             self.numbered(var, chance.below(self.choices(var)))
 
     def _nudge(self, var: int) -> None:
-        """Take a step of any scale; or swap or trade with another variable, which keeps a sum."""
+        """Step up or down by any scale; or swap or trade with another variable, which keeps their sum."""
         chance = self.chance
         other = self.base[var] + chance.below(self.size[var])
-        mine = self.network.value[var]
+        mine = self.current.value[var]
         style = chance.below(2 if self.choices(var) <= _FEW else 6)
         if style == 0:
-            self._approach(var, self.network.value[other])
+            self._approach(var, self.current.value[other])
             self._approach(other, mine)
             return
         scale = chance.below(self.width[var])
@@ -137,17 +140,17 @@ class Moves:
             self._step(other, step if chance.below(4) == 0 else -step)
 
     def _step(self, var: int, step: int) -> None:
-        value = self.network.value[var]
+        value = self.current.value[var]
         step = max(min(step, excess(self.highest[var], value)), -excess(value, self.lowest[var]))
         self._approach(var, value + step)
 
     def _approach(self, var: int, value: int) -> None:
-        self.network.assign(var, nearest(self.pool, self.domain[var], value))
+        self.current.assign(var, nearest(self.pool, self.domain[var], value))
 
     def _swap(self, a: int, b: int) -> None:
-        value = self.network.value[a]
-        self.network.assign(a, self.network.value[b])
-        self.network.assign(b, value)
+        value = self.current.value[a]
+        self.current.assign(a, self.current.value[b])
+        self.current.assign(b, value)
 
 
 def _landmarks(domain: Domain) -> list[int]:

@@ -1,40 +1,33 @@
-"""How each operation of a `Graph` is evaluated afresh, in restricted Python."""
+"""How each operation of an `ExpressionGraph` is evaluated afresh, in restricted Python."""
 
+from collections.abc import Sequence
 from typing import Final
 
 from srch.constraints.local import graph as op
-from srch.constraints.local.graph import Graph
+from srch.constraints.local.graph import ExpressionGraph, Measure
 from srch.constraints.local.numbers import Rows, excess, graded, nearest, packed
 from srch.native import I64, inline, wrap, zeros
-from srch.problem.domain import INT_MAX
 
 
 class Operations:
+    """The arrays of a graph. An edge is a place in `arguments.items`, and names one argument of a node."""
+
     # What a graph does not use is not compiled.
     has_tables: Final[bool]
     has_arithmetic: Final[bool]
-    has_walks: Final[bool]
-    has_tasks: Final[bool]
 
-    def __init__(self, graph: Graph) -> None:
+    def __init__(self, graph: ExpressionGraph) -> None:
         self.nodes = len(graph.operations)
         self.operation = packed(graph.operations)
         self.arguments = Rows(graph.arguments)
         self.data = packed(graph.data)
         self.pool = packed(graph.pool)
         self.value = zeros(I64, self.nodes + graph.counts)  # of each node; then the counts for CLASHES
-        self.visited = zeros(I64, max(map(len, graph.arguments)))  # by which walk
-        self.walks = 0
         used = set(graph.operations)
         self.has_tables = bool(used & {op.DENSE, op.SPARSE})
         self.has_arithmetic = bool(used & {op.PRODUCT, op.QUOTIENT, op.REMAINDER, op.ISQRT})
-        self.has_walks = op.STRAYS in used
-        self.has_tasks = op.OVERLOAD in used
-        # Roughly the most work that one evaluation of every node takes.
-        self.work = sum(
-            len(arguments) ** 2 // 4 if operation == op.OVERLOAD else len(arguments)
-            for operation, arguments in zip(graph.operations, graph.arguments, strict=True)
-        )
+        self.measures = _Measures(list(graph.measures)) if graph.measures else None
+        self.work = graph.work
 
     @inline
     def read(self, edge: int) -> int:
@@ -66,10 +59,8 @@ class Operations:
             return self.read(self.chosen(node))
         if self.has_arithmetic and operation <= op.ISQRT:
             return _arithmetic(operation, a, b)
-        if self.has_walks and operation == op.STRAYS:
-            return self._strays(first, stop, self.pool[data])
-        if self.has_tasks and operation == op.OVERLOAD:
-            return self._overload(first, stop)
+        if self.measures and operation == op.MEASURE:
+            return self.measures.evaluate(self, first, stop, data)
         return wrap(abs(a))
 
     @inline
@@ -109,34 +100,22 @@ class Operations:
                 high = middle
         return pool[data]
 
-    def _strays(self, first: int, stop: int, is_path: int) -> int:
-        self.walks += 1
-        size = stop - first - is_path
-        missed = size
-        last = 0
-        at = self.read(first) if is_path else 0
-        while at >= 0 and at < size and self.visited[at] != self.walks:
-            self.visited[at] = self.walks
-            missed -= 1
-            last = at
-            at = self.read(first + is_path + at)
-        return missed + (at != (last if is_path else 0))
 
-    def _overload(self, first: int, stop: int) -> int:
-        """For each task that starts in an overload, the time until one of the tasks running then ends."""
-        total = 0
-        for task in range(first + 1, stop, 3):
-            time = self.read(task)
-            load = 0
-            relief = INT_MAX
-            for other in range(first + 1, stop, 3):
-                end = wrap(self.read(other) + self.read(other + 1))
-                if self.read(other) <= time and time < end:
-                    load += self.read(other + 2)
-                    relief = min(relief, end)
-            if load > self.read(first):
-                total += graded(excess(relief, time))
-        return total
+class _Measures:
+    """Calls a node's measure. The chain is fixed when compiling, so only the measures in use are compiled."""
+
+    number: Final[int]
+
+    def __init__(self, measures: Sequence[Measure], number: int = 0) -> None:
+        self.number = number
+        self.measure = measures[number]
+        self.rest = _Measures(measures, number + 1) if number + 1 < len(measures) else None
+
+    @inline
+    def evaluate(self, nodes: Operations, first: int, stop: int, data: int) -> int:
+        if self.rest and nodes.pool[data] != self.number:
+            return self.rest.evaluate(nodes, first, stop, data)
+        return self.measure(nodes, first, stop, data + 1)
 
 
 def _arithmetic(operation: int, a: int, b: int) -> int:

@@ -1,17 +1,18 @@
-"""A move for start times: change the order of two tasks, then start every task as early as it can.
+"""What local search knows of `cumulative` and `no_overlap`: their violation, and a move for start times.
 
-Changing one start alone seldom helps, since the tasks around it must make way. This is the serial schedule
-generation scheme. It only proposes: the network judges the result, with whatever else the model says.
+Changing one start alone seldom helps, since the tasks around it must make way. So the move changes the order
+of two tasks, and then starts every task as early as it can: the serial schedule generation scheme. The result
+is judged like that of any other move, so the model may have further constraints.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 
-from srch.constraints.local.graph import Graph
-from srch.constraints.local.network import Network
-from srch.constraints.local.numbers import Rows, later, packed
+from srch.constraints.local.assignment import ScoredAssignment
+from srch.constraints.local.graph import ExpressionGraph
+from srch.constraints.local.numbers import Rows, excess, graded, later, packed
+from srch.constraints.local.operations import Operations
 from srch.constraints.local.profiles import Profiles
-from srch.constraints.local.structure import Structure
-from srch.native import I64, Array, zeros
+from srch.native import I64, Array, wrap, zeros
 from srch.native.chance import Chance
 from srch.problem import build
 from srch.problem.domain import INT_MAX, INT_MIN
@@ -23,25 +24,48 @@ _OPEN = 1  # waiting for its predecessors
 _PLACED = 2
 
 
-class Tasks:
-    """The start times among the free variables, with what binds them, as nodes of a graph."""
+def violation(graph: ExpressionGraph, resource: Cumulative) -> int:
+    return graph.measured(_overload, resource.args, work=len(resource.args) ** 2 // 4)
 
-    def __init__(self, structure: Structure, graph: Graph) -> None:
-        free, conditions = set(structure.free), structure.system.conditions
-        self.uses: list[list[int]] = [[] for _ in structure.variables]  # resource, length, demand
-        self.after: list[list[int]] = [[] for _ in structure.variables]  # predecessor, lag
+
+def _overload(nodes: Operations, first: int, stop: int, data: int) -> int:
+    """For each task that starts in an overload, the time until one of the tasks running then ends."""
+    total = 0
+    for task in range(first + 1, stop, 3):
+        time = nodes.read(task)
+        load = 0
+        relief = INT_MAX
+        for other in range(first + 1, stop, 3):
+            end = wrap(nodes.read(other) + nodes.read(other + 1))
+            if nodes.read(other) <= time and time < end:
+                load += nodes.read(other + 2)
+                relief = min(relief, end)
+        if load > nodes.read(first):
+            total += graded(excess(relief, time))
+    return total
+
+
+def resources(conditions: Sequence[Expr]) -> list[Cumulative]:
+    return [condition for condition in conditions if isinstance(condition, Cumulative)]
+
+
+class TaskNodes:
+    """The start times among the free variables, with their resources and precedences, as nodes of a graph."""
+
+    def __init__(self, graph: ExpressionGraph, conditions: Sequence[Expr], free: set[Var]) -> None:
+        self.uses: list[list[int]] = [[] for _ in graph.variables]  # resource, length, demand
+        self.after: list[list[int]] = [[] for _ in graph.variables]  # predecessor, lag
         self.users: list[list[int]] = []  # for each resource: start, length, demand
         self.capacities: list[int] = []
         starts: dict[Expr, None] = {}
-        for resource in conditions:
-            if isinstance(resource, Cumulative):
-                tasks = [[graph.value(part) for part in task] for task in resource.tasks]
-                for start, (var, *needs) in zip(resource.args[1::3], tasks, strict=True):
-                    if start in free:
-                        starts[start] = None
-                        self.uses[var] += len(self.users), *needs
-                self.users.append([node for task in tasks for node in task])
-                self.capacities.append(graph.value(resource.args[0]))
+        for resource in resources(conditions):
+            tasks = [[graph.value(part) for part in task] for task in resource.tasks]
+            for (start, _, _), (var, *needs) in zip(resource.tasks, tasks, strict=True):
+                if start in free:
+                    starts[start] = None
+                    self.uses[var] += len(self.users), *needs
+            self.users.append([node for task in tasks for node in task])
+            self.capacities.append(graph.value(resource.capacity))
         followers: dict[Expr, None] = {}  # such as a makespan
         for condition in conditions if starts else ():
             for earlier, lag, follower in _precedences(condition):
@@ -72,9 +96,9 @@ def _precedences(condition: Expr) -> Iterator[tuple[Expr, Expr, Expr]]:
                 yield earlier, lag, follower
 
 
-class Schedule:
-    def __init__(self, tasks: Tasks, network: Network, chance: Chance, lowest: Array) -> None:
-        self.network = network
+class Scheduler:
+    def __init__(self, tasks: TaskNodes, current: ScoredAssignment, chance: Chance, lowest: Array) -> None:
+        self.current = current
         self.chance = chance
         self.lowest = lowest
         self.uses = Rows(tasks.uses)
@@ -86,15 +110,15 @@ class Schedule:
         self.size = len(tasks.variables)
         self.order = packed(tasks.variables)
         self.stack = zeros(I64, self.size)
-        self.start = zeros(I64, network.variables)
-        self.stage = zeros(I64, network.variables)
-        self.is_task = zeros(I64, network.nodes)
+        self.start = zeros(I64, current.variables)
+        self.stage = zeros(I64, current.variables)
+        self.is_task = zeros(I64, current.nodes)
         for var in tasks.variables:
             self.is_task[var] = 1
 
     def reorder(self, task: int) -> None:
         """Fill `start` with the schedule in which a task and one of its rivals change their order."""
-        value = self.network.value
+        value = self.current.value
         rival = self._rival(task)
         early = task if value[task] < value[rival] else rival
         self._sort()
@@ -113,7 +137,7 @@ class Schedule:
         first = self.users.start[resource]
         stop = self.users.start[resource + 1]
         rival = self.users.items[first + 3 * self.chance.below((stop - first) // 3)]
-        value = self.network.value
+        value = self.current.value
         if self.chance.below(4):
             latest = INT_MIN
             for at in range(first, stop, 3):
@@ -125,7 +149,7 @@ class Schedule:
 
     def _sort(self) -> None:
         """Order the tasks by their starts. Insertion suits them, since they are nearly in order."""
-        value = self.network.value
+        value = self.current.value
         for done in range(self.size):
             task = self.order[done]
             at = done
@@ -136,7 +160,7 @@ class Schedule:
 
     def _clear(self) -> None:
         """Take all tasks off the resources. Whatever else uses them stays where it is."""
-        value = self.network.value
+        value = self.current.value
         users = self.users.items
         for at in range(self.size):
             self.stage[self.order[at]] = _UNSEEN
@@ -162,7 +186,7 @@ class Schedule:
                 if self.stage[earlier] == _UNSEEN:
                     missing = earlier
                 elif self.stage[earlier] == _PLACED:
-                    time = max(time, later(self.start[earlier], self.network.value[self.after.items[at + 1]]))
+                    time = max(time, later(self.start[earlier], self.current.value[self.after.items[at + 1]]))
             if missing >= 0:
                 self.stack[depth] = missing
                 depth += 1
@@ -173,7 +197,7 @@ class Schedule:
 
     def _fit(self, task: int, time: int) -> int:
         """Put a task on all its resources, as soon from `time` on as they have room. Return when that is."""
-        value = self.network.value
+        value = self.current.value
         uses = self.uses.items
         first = self.uses.start[task]
         stop = self.uses.start[task + 1]

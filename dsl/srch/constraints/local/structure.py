@@ -1,31 +1,26 @@
-"""Finds the circuits and permutations that moves will keep whole, and restates the problem over them.
+"""Restates a problem for local search, over the variables that its moves will change.
 
-Their members become new variables that may take any place in the group. The group's own constraint then
-always holds and is dropped; that each member stays in its old domain is a constraint instead.
+Tours and permutations become groups, which every move keeps whole, so their own conditions are dropped.
 """
 
 from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
+from srch.constraints.local import distinct, schedule, tours
+from srch.constraints.local.groups import Group
 from srch.constraints.lowering.definitions import compute_defined
 from srch.constraints.lowering.system import System
 from srch.problem import build
 from srch.problem.domain import INT_MAX, INT_MIN, Domain
-from srch.problem.expr import Const, Expr, Global, Max, Min, Sum, Var, variables_of
-from srch.problem.globals import tours
+from srch.problem.expr import Expr, Global, Max, Min, Sum, Var, variables_of
 from srch.problem.globals.distinct import AllDifferent
-from srch.problem.globals.resources import Cumulative
-
-
-class Tour(NamedTuple):
-    members: list[Var]  # for each node, the node after it
-    allowed: list[list[int]]  # for each node, those that the problem lets follow it
+from srch.problem.globals.tours import Tour
 
 
 class Structure(NamedTuple):
     system: System
-    tours: list[Tour]
-    permutations: list[list[Var]]  # each takes every value of its members' one domain
+    tours: list[Group]
+    permutations: list[Group]  # each takes every value of its members' one domain
     variables: list[Var]  # the members of each tour, then of each permutation, then the free ones
     free: list[Var]
     ceiling: Var | None  # on the terms of a bottleneck objective; no move changes it
@@ -40,20 +35,32 @@ class Structure(NamedTuple):
     def _choices(self) -> Iterator[int]:
         for tour in self.tours:
             yield from range(1, len(tour.members))
-        for members in self.permutations:
-            yield from range(1, len(members) + 1)
+        for permutation in self.permutations:
+            yield from range(1, len(permutation.members) + 1)
         yield from (var.domain.size for var in self.free)
 
 
 def structure_of(system: System, check: Callable[[], None]) -> Structure:
     grouped = {arg.sole for each in system.conditions if isinstance(each, Global) for arg in each.args}
     system = compute_defined(system, lambda var: var not in grouped, check)
-    finder = _Finder(check)
-    others = [condition for condition in system.conditions if not finder.takes_tour(condition)]
-    others = [condition for condition in others if not finder.takes_permutation(condition)]
-    system = system._replace(conditions=others + finder.conditions).replacing(finder.replacements)
-    groups = [*(tour.members for tour in finder.tours), *finder.permutations]
-    members = dict.fromkeys(var for group in groups for var in group)
+    # No two groups share a variable. Tours choose first, since they are the harder to repair.
+    replacements: dict[Expr, Expr] = {}
+    cycles: dict[Expr, Group] = {}
+    permutations: dict[Expr, Group] = {}
+    for condition in sorted(system.conditions, key=lambda condition: not isinstance(condition, Tour)):
+        check()
+        if isinstance(condition, Tour) and (group := tours.as_group(condition, replacements, check)):
+            cycles[condition] = group
+        elif isinstance(condition, AllDifferent) and (group := distinct.as_group(condition, replacements)):
+            permutations[condition] = group
+        else:
+            continue
+        replacements |= group.replacements
+    groups = cycles | permutations
+    conditions = [condition for condition in system.conditions if condition not in groups]
+    conditions += [condition for group in groups.values() for condition in group.conditions]
+    system = system._replace(conditions=conditions).replacing(replacements)
+    members = dict.fromkeys(var for group in groups.values() for var in group.members)
     read = variables_of([*system.conditions, system.objective, *system.outputs])
     free = [var for var in read if var not in members]
     conditions = [condition for condition in system.conditions if condition is not build.TRUE]
@@ -62,69 +69,20 @@ def structure_of(system: System, check: Callable[[], None]) -> Structure:
         ceiling = Var(-1, "ceiling", Domain.between(system.objective.lo - 1, system.objective.hi))
         conditions += [build.at_most(term, ceiling) for term in terms]
     system = system._replace(conditions=conditions)
-    return Structure(system, finder.tours, finder.permutations, [*members, *free], free, ceiling)
+    return Structure(system, [*cycles.values()], [*permutations.values()], [*members, *free], free, ceiling)
 
 
 def _bottleneck(system: System) -> list[Expr]:
     """The terms of an objective that is the greatest of several.
 
-    Almost no move changes such an objective, so the search is led by how far each term passes a ceiling,
-    which falls with each solution. A schedule needs no such lead, since its moves close all gaps.
+    Almost no move changes such an objective, so the search minimizes how far the terms pass a ceiling, which
+    is lowered after each solution. A schedule needs no ceiling, since its move starts each task early.
     """
     inner, weight, offset = system.objective, 1, 0
     if isinstance(inner, Sum) and len(inner.args) == 1:
         weight, offset = inner.weights[0], inner.offset
         inner = inner.args[0]
-    is_schedule = any(isinstance(condition, Cumulative) for condition in system.conditions)
-    if is_schedule or not isinstance(inner, Max if weight > 0 else Min):
+    if schedule.resources(system.conditions) or not isinstance(inner, Max if weight > 0 else Min):
         return []
     terms = [build.linear([(weight, arg)], offset) for arg in inner.args]
     return terms if all(term.lo > INT_MIN and term.hi <= INT_MAX for term in terms) else []
-
-
-class _Finder:
-    """Takes groups that share no variable, first come first served."""
-
-    def __init__(self, check: Callable[[], None]) -> None:
-        self.check = check
-        self.tours: list[Tour] = []
-        self.permutations: list[list[Var]] = []
-        self.replacements: dict[Expr, Expr] = {}
-        self.conditions: list[Expr] = []
-
-    def takes_tour(self, condition: Expr) -> bool:
-        cycle = condition.exits(self.check) if isinstance(condition, tours.Tour) else None
-        if cycle is None or any(
-            var in self.replacements or not heads or len(set(heads.values())) < len(heads)
-            for var, heads in cycle
-        ):
-            return False
-        tour = Tour([], [])
-        for tail, (var, heads) in enumerate(cycle):
-            self.check()
-            member = Var(-1, "next", Domain.between(tail, tail).complement(0, len(cycle) - 1))
-            tour.members.append(member)
-            tour.allowed.append(list(heads.values()))
-            self.conditions.append(build.member(member, Domain.of(heads.values())))
-            if var:
-                values = build.table({head: value for value, head in heads.items()}, min(heads))
-                self.replacements[var] = build.lookup(values, [member])
-        self.tours.append(tour)
-        return True
-
-    def takes_permutation(self, condition: Expr) -> bool:
-        """Values to spare go to members that nothing reads, as long as they are not the greater part."""
-        if not isinstance(condition, AllDifferent):
-            return False
-        self.check()
-        variables = [arg for arg in condition.args if isinstance(arg, Var) and arg not in self.replacements]
-        given = Domain.of(arg.lo for arg in condition.args if isinstance(arg, Const))
-        values = Domain.joining(part for var in variables for part in var.domain.intervals) - given
-        if len(variables) + given.size < len(condition.args) or not 1 <= values.size / len(variables) <= 2:
-            return False
-        members = [Var(-1, "place", values) for _ in range(values.size)]
-        for var, member in zip(variables, members, strict=False):
-            self.replacements[var] = build.clamp(member, var.lo, var.hi)
-            self.conditions.append(build.member(member, var.domain))
-        self.permutations.append(members)
-        return True

@@ -9,22 +9,16 @@ import constraint as library
 from srch.constraints.news import NEWS_SECONDS, News, Wanted
 from srch.constraints.python_constraint.constraints import (
     Assignments,
-    Cycle,
-    Distinct,
     Domains,
-    Pruning,
-    Values,
+    ForwardChecked,
+    PrunableDomain,
     Within,
+    constraint_for,
 )
 from srch.constraints.python_constraint.request import Request
-from srch.constraints.python_constraint.scopes import shifted_variable
 from srch.problem.expr import Expr, Global, Sum, Var
-from srch.problem.globals.distinct import AllDifferent
-from srch.problem.globals.tours import Tour
 from srch.problem.rewrite import results_by_value
 from srch.system.child import Channel
-
-_LONGEST_BUILT_IN = 16  # the library's all-different compares every pair at each call
 
 
 def serve(channel: Channel) -> None:
@@ -61,29 +55,17 @@ def _solutions(request: Request, watch: "_Watch", objective: Within) -> Iterator
         return
     problem = library.Problem(_Solver(request, watch))
     for index, values in domains.items():
-        problem.addVariable(index, Values(values))
+        problem.addVariable(index, PrunableDomain(values))
     problem.addConstraint(watch)
     for condition in request.conditions:
         if not condition.sole:
-            problem.addConstraint(*_constraint(condition))
+            problem.addConstraint(*constraint_for(condition))
     if objective.scope:
         problem.addConstraint(objective)  # on every variable, since its limit falls as the search goes on
     yield from problem.getSolutionIter()
 
 
-def _constraint(condition: Expr) -> tuple[Any, list[int]]:
-    if isinstance(condition, AllDifferent):
-        offsets = {var.index: arg.lo - var.lo for arg in condition.args if (var := shifted_variable(arg))}
-        if len(offsets) == len(condition.args):
-            is_plain = len(offsets) <= _LONGEST_BUILT_IN and len(set(offsets.values())) == 1
-            return library.AllDifferentConstraint() if is_plain else Distinct(offsets), list(offsets)
-    if isinstance(condition, Tour) and (cycle := condition.exits(lambda: None)):
-        return Cycle(cycle), [var.index for var, _ in cycle if var]
-    holds = Within(condition, 1, 1)
-    return holds, holds.scope
-
-
-class _Watch(Pruning):
+class _Watch(ForwardChecked):
     """A constraint that always holds: the library's only way to let anyone see the search as it goes."""
 
     def __init__(self, channel: Channel) -> None:

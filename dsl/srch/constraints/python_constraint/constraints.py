@@ -4,22 +4,26 @@ The library calls a constraint whenever one of its variables is assigned. Its ow
 are not used: they assume signs that a model need not have.
 """
 
-from collections.abc import Collection, Sequence
+from collections.abc import Callable, Collection, Sequence
 from functools import cached_property
 from typing import Any
 
 import constraint as library
 
 from srch.constraints.python_constraint.functions import bounds_function, value_function
+from srch.constraints.python_constraint.scopes import shifted_variable
 from srch.problem.expr import Expr, variables_of
-from srch.problem.globals.tours import Exits
+from srch.problem.globals.distinct import AllDifferent
+from srch.problem.globals.tours import Circuit, Exits, Path, Tour
 
 Assignments = dict[int, int]  # by each variable's index, in the order assigned
+Posted = tuple[Any, list[int]]  # a constraint, and the indexes of its variables
 
-_SMALL_SCOPE = 3  # bounds seldom tell more than forward checking does
+_SMALL_SCOPE = 3  # on so few variables, bounds seldom prune more than forward checking does
+_LONGEST_BUILT_IN = 16  # the library's all-different compares every pair at each call
 
 
-class Values(library.Domain):  # type: ignore[misc]
+class PrunableDomain(library.Domain):  # type: ignore[misc]
     """A domain that can hide many values in one pass; `hideValue` searches the list for each."""
 
     def keep(self, kept: list[int]) -> bool:
@@ -31,17 +35,17 @@ class Values(library.Domain):  # type: ignore[misc]
         return bool(kept)
 
 
-Domains = dict[int, Values]
+Domains = dict[int, PrunableDomain]
 
 
-class Pruning(library.Constraint):  # type: ignore[misc]
-    """It counts on forward checking, which is always on."""
+class ForwardChecked(library.Constraint):  # type: ignore[misc]
+    """A constraint that is only right under forward checking, which the adapter always turns on."""
 
     def preProcess(self, *_: Any) -> None:
-        """The library would drop a constraint on one variable after one look."""
+        """Does nothing. The library's own would test a constraint on one variable once, and then drop it."""
 
 
-class Within(Pruning):
+class Within(ForwardChecked):
     """An expression lies in `least..most`: tested by its bounds, then exactly once one variable is left."""
 
     def __init__(self, expr: Expr, least: int, most: int) -> None:
@@ -75,7 +79,15 @@ class Within(Pruning):
         return bool(low <= self.most and high >= self.least)
 
 
-class Distinct(Pruning):
+def _distinct(condition: AllDifferent) -> Posted | None:
+    offsets = {var.index: arg.lo - var.lo for arg in condition.args if (var := shifted_variable(arg))}
+    if len(offsets) < len(condition.args):
+        return None
+    is_plain = len(offsets) <= _LONGEST_BUILT_IN and len(set(offsets.values())) == 1
+    return library.AllDifferentConstraint() if is_plain else Distinct(offsets), list(offsets)
+
+
+class Distinct(ForwardChecked):
     """Each variable plus its offset differs from the others."""
 
     def __init__(self, offsets: dict[int, int]) -> None:
@@ -92,7 +104,12 @@ class Distinct(Pruning):
         return True
 
 
-class Cycle(Pruning):
+def _cycle(tour: Tour) -> Posted | None:
+    exits = tour.exits(lambda: None)
+    return (Cycle(exits), [var.index for var, _ in exits if var]) if exits else None
+
+
+class Cycle(ForwardChecked):
     """No node is entered twice or cannot be entered, and no chain closes before it has every node."""
 
     def __init__(self, cycle: Sequence[Exits]) -> None:
@@ -114,7 +131,7 @@ class Cycle(Pruning):
         return sum(map(len, chains)) == len(self.exits) and self._link(chains, domains)
 
     def _link(self, chains: Collection[list[int]], domains: Domains) -> bool:
-        entries: dict[int, list[tuple[Values, int]]] = {chain[0]: [] for chain in chains}
+        entries: dict[int, list[tuple[PrunableDomain, int]]] = {chain[0]: [] for chain in chains}
         for chain in chains:
             var, heads = self.exits[chain[-1]]
             assert var is not None
@@ -137,3 +154,18 @@ def _chain(after: dict[int, int], first: int) -> list[int]:
     while after.get(chain[-1], first) != first:
         chain.append(after[chain[-1]])
     return chain
+
+
+# The globals that have a constraint of their own. Any other is tested by its value, like a plain condition.
+FORMS: dict[type[Expr], Callable[[Any], Posted | None]] = {
+    AllDifferent: _distinct,
+    Circuit: _cycle,
+    Path: _cycle,
+}
+
+
+def constraint_for(condition: Expr) -> Posted:
+    if (form := FORMS.get(type(condition))) and (posted := form(condition)):
+        return posted
+    holds = Within(condition, 1, 1)
+    return holds, holds.scope

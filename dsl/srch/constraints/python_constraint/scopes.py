@@ -15,6 +15,7 @@ from srch.problem.expr import Expr, Var, conjuncts, variables_of
 from srch.problem.globals.distinct import AllDifferent, all_different
 from srch.problem.globals.resources import Cumulative
 from srch.problem.problem import ConstraintProblem
+from srch.system.paths import threshold
 
 _WIDE = 256  # such a variable is better computed than tried value by value
 _LONGEST_LISTED = 2**20
@@ -31,7 +32,8 @@ def scoped(problem: ConstraintProblem, check: Callable[[], None], listing: bool)
     system = narrowed(problem, check)
     # Unread variables go first: later, one might be read by nothing but the output that it defines.
     system, multiplicity = (system, 1) if listing else fix_unread(system)
-    system = narrow(compute_defined(system, lambda var: var.domain.size > _WIDE, check), check)
+    wide = threshold(_WIDE, large=0)
+    system = narrow(compute_defined(system, lambda var: var.domain.size > wide, check), check)
     conditions = []
     for condition in system.conditions:
         for part in _parts(condition):
@@ -66,6 +68,7 @@ def _parts(condition: Expr) -> Iterator[Expr]:
 
 
 def _all_different(condition: AllDifferent) -> Iterator[Expr]:
+    """The arguments that are a variable plus a constant stay together. Any other is compared in pairs."""
     plain = dict.fromkeys({arg.sole: arg for arg in condition.args if shifted_variable(arg)}.values())
     others = [arg for arg in condition.args if arg not in plain]
     yield all_different(list(plain))
@@ -74,8 +77,8 @@ def _all_different(condition: AllDifferent) -> Iterator[Expr]:
 
 
 def _schedule(condition: Cumulative) -> Iterator[Expr]:
-    """Tasks that cannot run together come one after the other. On one machine, that says it all."""
-    capacity, tasks = condition.args[0], condition.tasks
+    """Tasks that cannot run together come one after the other. On one machine, nothing more is needed."""
+    capacity, tasks = condition.capacity, condition.tasks
     is_pairwise = all(demand.hi <= capacity.lo for _, _, demand in tasks)
     for (a, a_length, a_demand), (b, b_length, b_demand) in combinations(tasks, 2):
         if a_demand.lo + b_demand.lo <= capacity.hi:

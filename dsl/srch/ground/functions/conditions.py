@@ -1,4 +1,4 @@
-"""The global conditions: alldifferent, increasing, circuit, path, no_overlap, cumulative and regular."""
+"""The language's global conditions. Each checks its arguments, and makes a node of `problem.globals`."""
 
 from collections.abc import Sequence
 from itertools import combinations, pairwise
@@ -29,11 +29,13 @@ from srch.problem.globals import automata, distinct, resources, tours
 from srch.problem.values import Value
 
 
-def _condition(expr: Expr, *operands: Value) -> Value:
+def as_value(expr: Expr, *operands: Value) -> Value:
+    """A condition as a value of the language, which is a constant if all its operands are."""
     return expr is build.TRUE if is_constant(operands) else Term(expr, bool)
 
 
 def _is_plain(items: Sequence[Item]) -> bool:
+    """Whether every item is always present: none comes with an `if` that reads variables."""
     return all(guard is None for guard, _ in items)
 
 
@@ -51,12 +53,12 @@ def all_different(site: Site, xs: Value) -> Value:
         require_kind(site, value, kinds)
     if _is_plain(items) and kinds and is_codable(kinds[0]):
         if kinds == [NUMBER]:
-            return _condition(distinct.all_different(numbers.aligned(site, values)[0]), values)
+            return as_value(distinct.all_different(numbers.aligned(site, values)[0]), values)
         if shared := common_codes(site, values):
             constants = Codebook(filter(is_constant, values))
             for value in values if constants.values else ():
                 note_meeting(site, value, constants)
-            return _condition(distinct.all_different(shared[0]), values)
+            return as_value(distinct.all_different(shared[0]), values)
     site.check_size(len(items) ** 2 // 2)
     return comparison.every(
         _when_present(a, b, comparison.negate(comparison.equal(site, a[1], b[1])))
@@ -83,14 +85,14 @@ def _nodes(site: Site, successors: Value, *others: Value) -> tuple[list[Expr], l
 
 def circuit(site: Site, next: Value) -> Value:
     nodes, given = _nodes(site, next)
-    return _condition(tours.circuit(nodes), given)
+    return as_value(tours.circuit(nodes), given)
 
 
 def path(site: Site, next: Value, first: Value) -> Value:
     nodes, given = _nodes(site, next, first)
     if len(given) > 1 and is_constant(first) and nodes[-1].hi < 0:  # it is no index
         note_meeting(site, given[0], first)
-    return _condition(tours.path(nodes[-1], nodes[:-1]), given)
+    return as_value(tours.path(nodes[-1], nodes[:-1]), given)
 
 
 def no_overlap(site: Site, tasks: Value) -> Value:
@@ -123,7 +125,7 @@ def _schedule(site: Site, tasks: Value, capacity: Value, fields: tuple[str, ...]
         ground.append((start, build.if_else(guard or build.TRUE, length, build.ZERO), demand))
     numbers.checked(site, Term(build.total(build.maximum((demand, build.ZERO)) for _, _, demand in ground)))
     expr = resources.cumulative(numbers.as_expr(site, capacity), ground)
-    return _condition(expr, capacity, [task for _, task in items]) if _is_plain(items) else Term(expr, bool)
+    return as_value(expr, capacity, [task for _, task in items]) if _is_plain(items) else Term(expr, bool)
 
 
 def regular(site: Site, xs: Value, moves: Value, first: Value, last: Value) -> Value:
@@ -153,7 +155,7 @@ def regular(site: Site, xs: Value, moves: Value, first: Value, last: Value) -> V
         note_meeting(site, value, letters)
     word = [locate(site, letters, value).code for _, value in items]
     if _is_plain(items):
-        return _condition(
+        return as_value(
             automata.regular(word, table, states.code[first], accepting), [value for _, value in items]
         )
     state: Expr = build.const(states.code[first])

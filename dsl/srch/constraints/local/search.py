@@ -19,13 +19,13 @@ def precedes(violation: int, cost: int, other_violation: int, other_cost: int) -
     return violation < other_violation or (violation == other_violation and cost < other_cost)
 
 
-class Searcher(ABC):
+class LocalSearch(ABC):
     """A search that can stop and resume between any two turns, with no effect on what it finds or counts."""
 
     def __init__(self, structure: Structure, seed: int, check: Callable[[], None]) -> None:
         self.chance = Chance(seed)
         self.moves = Moves(structure, self.chance, check)
-        self.network = self.moves.network
+        self.current = self.moves.current
         self.size = len(structure.variables)
         self.best = zeros(I64, self.size)  # valid once `least_violation` is 0
         self.least_violation = self.least_cost = INT_MAX
@@ -73,27 +73,27 @@ class Searcher(ABC):
 
     def suspect(self) -> int:
         """A variable to move: often one of a violated constraint."""
-        network = self.network
-        if network.broken_count and self.chance.below(2):
-            return network.blame(network.broken[self.chance.below(network.broken_count)], self.chance)
+        current = self.current
+        if current.broken_count and self.chance.below(2):
+            return current.blame(current.broken[self.chance.below(current.broken_count)], self.chance)
         return self.chance.below(self.size)
 
     def attempt(self, var: int) -> None:
         """Make a random move, to be kept or undone."""
         self.tried += 1
         self.moves.random(var)
-        self.network.propagate()
+        self.current.propagate()
 
     def keep(self) -> None:
-        network = self.network
-        self.accepted += network.trailed > 0
-        network.commit()
-        cost = 0 if network.violation else network.value[network.objective]
-        if precedes(network.violation, cost, self.least_violation, self.least_cost):
-            self.least_violation = network.violation
+        current = self.current
+        self.accepted += current.trailed > 0
+        current.commit()
+        cost = 0 if current.violation else current.value[current.objective]
+        if precedes(current.violation, cost, self.least_violation, self.least_cost):
+            self.least_violation = current.violation
             self.least_cost = cost
             self.improved_at = self.tried
-            if not network.violation:
+            if not current.violation:
                 for var in range(self.size):
-                    self.best[var] = network.value[var]
-                network.lower_ceiling()
+                    self.best[var] = current.value[var]
+                current.lower_ceiling()

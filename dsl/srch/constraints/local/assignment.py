@@ -1,34 +1,37 @@
-"""The incremental evaluator that all local searches share, in restricted Python.
+"""A local search's current assignment, with its violation and cost kept up to date. Restricted Python.
 
-A move is some calls of `assign`, then `propagate`, then `commit` or `undo`. Only the nodes above a changed
-value are looked at, lowest first, and sums and all-different counts only by the change.
+A move is some calls of `assign`, then `propagate`, then `commit` or `undo`. Only the nodes that read a
+changed value are evaluated again, lowest first. Sums and counts of clashes are only adjusted by the change.
 """
 
 from collections import Counter
 from collections.abc import Sequence
 
 from srch.constraints.local import graph as op
-from srch.constraints.local.graph import Graph
+from srch.constraints.local.graph import ExpressionGraph
 from srch.constraints.local.numbers import Rows, packed
 from srch.constraints.local.operations import Operations
-from srch.constraints.local.structure import Structure
+from srch.constraints.lowering.system import System
 from srch.native import I64, inline, wrap, zeros
 from srch.native.chance import Chance
+from srch.problem.expr import Var
 
 _IDLE = -2
 _END = -1
-_HEAVIEST = 1 << 12
+_GREATEST_WEIGHT = 1 << 12
 
 
-class Network(Operations):
-    def __init__(self, graph: Graph, structure: Structure, values: Sequence[int]) -> None:
-        roots = list(dict.fromkeys(map(graph.violation, structure.system.conditions)))
-        self.objective = graph.value(structure.system.objective)
-        self.ceiling = graph.value(structure.ceiling) if structure.ceiling else -1
+class ScoredAssignment(Operations):
+    def __init__(
+        self, graph: ExpressionGraph, system: System, ceiling: Var | None, values: Sequence[int]
+    ) -> None:
+        roots = list(dict.fromkeys(map(graph.violation, system.conditions)))
+        self.objective = graph.value(system.objective)
+        self.ceiling = graph.value(ceiling) if ceiling else -1
         super().__init__(graph)
         self._link(graph)
         self.variables = len(values)
-        self.pending = zeros(I64, self.nodes)  # the change that a node has yet to take
+        self.pending = zeros(I64, self.nodes)  # the change that is yet to be added to a node
         self.behind = packed([_IDLE] * self.nodes)  # the next node that waits on the same level
         self.waiting = packed([_END] * (max(self.level) + 1))
         self.highest = 0
@@ -47,10 +50,10 @@ class Network(Operations):
             graph.check()
             self.value[node] = values[node] if node < len(values) else self._first_value(graph, node)
             self.violation += self.weight[node] * self.value[node]
-            self._file(node)
+            self._update_broken(node)
         self.commit()
 
-    def _link(self, graph: Graph) -> None:
+    def _link(self, graph: ExpressionGraph) -> None:
         users: list[list[int]] = [[] for _ in graph.arguments]
         levels: list[int] = []
         for node, arguments in enumerate(graph.arguments):
@@ -62,7 +65,7 @@ class Network(Operations):
         self.users = Rows(users)  # pairs of a user and the weight that it gives this node
         self.level = packed(levels)
 
-    def _first_value(self, graph: Graph, node: int) -> int:
+    def _first_value(self, graph: ExpressionGraph, node: int) -> int:
         operation, data = graph.operations[node], graph.data[node]
         values = [self.value[argument] for argument in graph.arguments[node]]
         if operation in (op.SUM, op.TOTAL, op.CONSTANT):
@@ -81,7 +84,7 @@ class Network(Operations):
         return self.value[self.objective] if self.ceiling < 0 else 0
 
     def lower_ceiling(self) -> None:
-        """Between moves, make the present value of a bottleneck objective a violation."""
+        """Between moves, put the ceiling just under the objective, so that only a better value meets it."""
         if self.ceiling >= 0:
             self.assign(self.ceiling, self.value[self.objective] - 1)
             self.propagate()
@@ -131,7 +134,7 @@ class Network(Operations):
 
     def commit(self) -> None:
         for at in range(0, self.trailed, 2):
-            self._file(self.trail[at])
+            self._update_broken(self.trail[at])
         self.trailed = 0
         self.committed = self.violation
 
@@ -141,9 +144,9 @@ class Network(Operations):
         self.trailed = 0
         self.violation = self.committed
 
-    def stress(self, constraint: int) -> None:
-        """Between moves, make a constraint count for more."""
-        if self.weight[constraint] < _HEAVIEST:
+    def raise_weight(self, constraint: int) -> None:
+        """Between moves, raise a constraint's weight."""
+        if self.weight[constraint] < _GREATEST_WEIGHT:
             self.weight[constraint] += 1
             self.violation += self.value[constraint]
             self.committed = self.violation
@@ -193,7 +196,7 @@ class Network(Operations):
         return count
 
     @inline
-    def _file(self, node: int) -> None:
+    def _update_broken(self, node: int) -> None:
         """Keep a constraint in `broken` exactly if it is violated."""
         if not self.weight[node]:
             return

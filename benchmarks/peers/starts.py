@@ -1,4 +1,4 @@
-"""Solve many seeded starts with srch: `starts.py puzzle|maze reused|afresh`. Prints the total cost."""
+"""Solve many seeded starts with srch: `starts.py puzzle|maze shared|afresh`. Prints the total cost."""
 
 import random
 import sys
@@ -33,9 +33,9 @@ def mazes():
 path, cases = {"puzzle": ("models/sliding.srch", puzzles), "maze": ("models/maze.srch", mazes)}[sys.argv[1]]
 model, total = None, 0
 for params, start in cases():
-    if sys.argv[2] == "reused":
+    if sys.argv[2] == "shared":
         model = model or srch.load(path, params)
-        total += model.solve(start=start).cost or 0
+        total += model.solve(start=start, share=True).cost or 0
     else:
         total += srch.load(path, params).solve().cost or 0
 print("total", total)

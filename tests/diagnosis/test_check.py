@@ -9,7 +9,6 @@ import srch
 from analysis.puzzles import Truth, shuffler
 from random_models import planning_model
 from search.support import running
-from srch.diagnosis.checking import checker
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "80"))
 FIFTEEN = "start=[[11, 9, 4, 15], [1, 3, 0, 12], [7, 5, 8, 6], [13, 2, 10, 14]]"
@@ -55,8 +54,8 @@ def test_against_brute_force():
     assert all(seen[kind] for kind in ("consistent", "admissible", "faulty", "fault"))
 
 
-def test_a_space_that_is_only_partly_listed(monkeypatch):
-    monkeypatch.setattr(checker, "MOST_STATES", 256)
+def test_a_space_that_is_only_partly_listed(force):
+    force("impatient")
     noise = "\nstate noise: 0..29 = 0 operator hum effect noise += 1"
     reports = [verdicts(shuffler(seed) + noise) for seed in range(SEEDS // 4)]
     assert any(each.counterexample for report in reports if not report.complete for each in report.heuristics)
@@ -74,8 +73,8 @@ def test_manhattan_is_refuted_on_an_open_field(command, gallery):
     assert "it gives 50, but the true remaining cost is 38" in command(*arguments).out
 
 
-def test_a_space_too_large_to_list(command, gallery, write, monkeypatch):
-    monkeypatch.setattr(checker, "MOST_STATES", 1024)
+def test_a_space_too_large_to_list(command, gallery, write, force):
+    force("impatient")
     extra = """
         heuristic double = 2 * sum(distance(p, home[tile[p]]) for p in Cell if tile[p] != 0)
         guide near = blank[0]

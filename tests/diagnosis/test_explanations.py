@@ -12,7 +12,7 @@ import srch
 from random_models import constraint_model, planning_model
 from srch.analysis.effort import Effort
 from srch.analysis.obstacles import find_obstacle
-from srch.diagnosis.explaining import explain, reach
+from srch.diagnosis.explaining import explain
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.evaluator import Evaluator, Program, evaluate
@@ -220,10 +220,9 @@ def test_any_solver_gets_it_and_it_can_be_turned_off(command, gallery, solver):
     assert srch.load(gallery / "queens.srch", {"n": 3}).solve().explanation is None
 
 
-def test_a_spent_budget_is_admitted(command, gallery, monkeypatch):
-    monkeypatch.setattr("srch.diagnosis.oracle._SETTING_UP", 10**12)
+def test_a_spent_budget_is_admitted(command, gallery, force):
+    force("impatient")
     assert "may not be needed" in command("run", gallery / "queens.srch", "-p", "n=3").out
-    monkeypatch.setattr(reach, "_MOST_STATES", 1024)
     out = command("run", gallery / "knights_walk.srch", "-p", "rows=4", "-p", "columns=4").out
     assert "More states may be reachable" in out
 

@@ -48,10 +48,13 @@ def test_a_task_means_what_the_book_says(seed):
         assert model.solve().cost == distances(edges, goals).get(frozenset(task.initial))
 
 
+# Parameters run over whole types, over what static facts leave of them, or over a list of what can occur.
+NARROWING = [(), ("impatient",), ("large",)]
+
+
 @pytest.mark.parametrize("seed", SEEDS)
-def test_a_converted_task_means_the_same(seed, monkeypatch):
-    for name in ("_FEW", "_MANY")[: seed % 3]:  # as if it were large
-        monkeypatch.setattr(f"srch.pddl.to_srch.{name}", 0)
+def test_a_converted_task_means_the_same(seed, force):
+    force(*NARROWING[seed % 3])
     task = RandomTask(seed)
     converted = srch.convert(srch.Source("task.pddl", task.text))["model"]
     print(task.text, converted, sep="\n")
@@ -70,9 +73,8 @@ NAMES = [*sorted(KEYWORDS - {"and", "or", "not", "when", "implies"}), *ODD_NAMES
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_a_task_converts_whatever_its_names(seed, monkeypatch):
-    for name in ("_FEW", "_MANY")[: seed % 3]:
-        monkeypatch.setattr(f"srch.pddl.to_srch.{name}", 0)
+def test_a_task_converts_whatever_its_names(seed, force):
+    force(*NARROWING[seed % 3])
     rng, task = random.Random(seed), RandomTask(seed)
     renamed = {}
     for kind in "a b c d", "p q r link fixed price", "small big thing odd none", "x y z", "act0 act1 act2":

@@ -66,12 +66,51 @@ def test_a_proof_is_made_once_inside_its_invariants(gallery, monkeypatch):
     assert len(proofs) == 1
 
 
-def test_a_shared_search_serves_only_the_states_that_it_listed():
+def test_a_search_is_shared_only_on_request():
     model = srch.loads(POUR)
-    for _ in range(5):
-        result = model.solve(start={"a": 3, "b": 0})
+    assert {model.solve(start={"a": 4, "b": 1}).solver for _ in range(70)} == {"bfs"}
+    assert model.solve(start={"a": 4, "b": 1}, share=True).solver == "backward ucs"
+    assert model.solve(start={"a": 4, "b": 1}).solver == "bfs"
+
+
+def test_shared_starts_agree_with_single_searches(gallery):
+    model = srch.load(gallery / "sliding.srch", {"start": [[1, 2, 3], [4, 0, 5]]})
+    shuffler, statuses = random.Random(2), set()
+    for _ in range(12):
+        start = board(shuffler.sample(range(6), 6), 3)
+        shared, alone = model.solve(start=start, share=True), model.solve("bfs", start=start)
+        assert (shared.solver, shared.status, shared.cost) == ("backward ucs", alone.status, alone.cost)
+        assert shared.initial == alone.initial
+        statuses.add(shared.status)
+    assert statuses == {"optimal", "unsolvable"}
+
+
+def test_sharing_gives_way_where_a_fault_lies_beyond_the_goal():
+    model = srch.loads("state x: 0..5 = 1  operator up pre 6 // (4 - x) > 0 effect x := x + 1  goal x == 2")
+    result = model.solve(start={"x": 0}, share=True)
+    assert (result.solver, result.cost) == ("bfs", 2)
+
+
+def test_a_limit_does_not_end_sharing_for_good():
+    model = srch.loads(POUR)
+    assert model.solve(start={"a": 4, "b": 1}, share=True, time_limit=0).status == "unknown"
+    assert model.solve(start={"a": 4, "b": 1}, share=True).solver == "backward ucs"
+
+
+@pytest.mark.parametrize(
+    "request_", [{"start": None}, {"solver": "bfs"}, {"find": "count"}, {"trace": True}, {"weight": 2}]
+)
+def test_what_sharing_does_not_go_with(request_):
+    with pytest.raises(srch.UsageError, match="`share`"):
+        srch.loads(POUR).solve(**{"start": {"a": 4, "b": 1}, "share": True, **request_})
+
+
+def test_a_shared_search_grows_to_cover_each_start():
+    model = srch.loads(POUR)
+    result = model.solve(start={"a": 3, "b": 0}, share=True)
     assert (result.status, result.solver) == ("unsolvable", "backward ucs")
-    assert model.solve(start={"a": 4, "b": 1}).cost == 4
+    result = model.solve(start={"a": 4, "b": 1}, share=True)
+    assert (result.cost, result.solver) == (4, "backward ucs")
     assert model.solve(start={"a": 5, "b": 3}, find="count").count == 1
     assert [len(plan) for plan in model.plans(start={"a": 2, "b": 3})] == [2]
     assert model.solve().status == "unsolvable"
@@ -111,7 +150,7 @@ def test_a_state_of_another_model_is_read_by_its_values(gallery):
 
 def test_with_params_keeps_the_others_and_does_not_parse(monkeypatch):
     model = srch.loads("param a = 1  param b = 1  var x: 0..99  constraint x == a + b", {"a": 10})
-    monkeypatch.setattr("srch.api.loading.parse", None)
+    monkeypatch.setattr("srch.frontends.parse", None)
     assert model.with_params({"b": 5}).with_params({}).solve().solution == {"x": 15}
     assert model.solve().solution == {"x": 11}
     with pytest.raises(srch.SrchError, match="`c`"):

@@ -9,36 +9,45 @@ least cost, and each plan of the pruned problem is a plan of the whole, though t
 from bisect import bisect_right
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
 
-from srch.errors import ModelError
+from srch.errors import LimitReached, ModelError
 from srch.problem.expr import Expr, Var
 from srch.problem.families import Family, Operators, grouped, templates
-from srch.problem.outcome import Options, Outcome, Plan
+from srch.problem.outcome import Answer, Options, Outcome, Plan
 from srch.problem.problem import Effect, Operator, PlanningProblem
 from srch.system.budget import Budget
 
 Solve = Callable[[PlanningProblem, Options, Budget], Outcome]
 
 
-class Pruned(NamedTuple):
-    """The relevant operators, and where each operator or family stands in the whole problem."""
+class Pruned:
+    """The relevant operators, and where each stands in the whole problem."""
 
-    operators: Sequence[Operator]
-    starts: list[int]  # the index at which each begins here
-    origins: list[int]  # and in the whole problem
-
-    def origin(self, operator: int) -> int:
-        group = bisect_right(self.starts, operator) - 1
-        return self.origins[group] + operator - self.starts[group]
+    def __init__(self, groups: list[Operator | Family], origins: list[int]) -> None:
+        """`origins` holds the index at which each operator or family begins in the whole problem."""
+        operators = Operators(groups)
+        has_family = any(isinstance(group, Family) for group in groups)
+        self.operators: Sequence[Operator] = operators if has_family else templates(operators)
+        self._starts = operators.starts
+        self._origins = origins
+        self._last: tuple[Answer, Plan] | None = None  # a watched search shows the same plan many times
 
     def restored(self, outcome: Outcome) -> Outcome:
-        """The outcome with its plans in the whole problem's operators."""
-        plans = [each for each in outcome.answers if isinstance(each, Plan)]
-        return replace(outcome, answers=[Plan(start, [*map(self.origin, steps)]) for start, steps in plans])
+        """The outcome with its plan in the whole problem's operators."""
+        if not outcome.answers:
+            return outcome
+        [plan] = outcome.answers
+        assert isinstance(plan, Plan)
+        if self._last is None or self._last[0] is not plan:
+            self._last = plan, Plan(plan.initial, [self._origin(step) for step in plan.steps])
+        return replace(outcome, answers=[self._last[1]])
+
+    def _origin(self, operator: int) -> int:
+        group = bisect_right(self._starts, operator) - 1
+        return self._origins[group] + operator - self._starts[group]
 
 
 def on_relevant_part(solve: Solve, problem: PlanningProblem, options: Options, budget: Budget) -> Outcome:
@@ -46,16 +55,22 @@ def on_relevant_part(solve: Solve, problem: PlanningProblem, options: Options, b
     if options.counting or options.trace or options.searches_tree:
         return solve(problem, options, budget)
     memo = {} if options.memo is None else options.memo
-    if "pruned" not in memo:  # pruning does not depend on the starts
-        memo["pruned"] = prune(problem, budget.check)
-    if pruned := memo["pruned"]:
+    try:
+        if "pruned" not in memo:  # pruning does not depend on the starts
+            memo["pruned"] = prune(problem, budget.check)
+    except LimitReached as limit:
+        return Outcome().stopped_by(limit)
+    pruned: Pruned | None = memo["pruned"]
+    if pruned:
         own = options._replace(
             watch=lambda outcome: options.watch(pruned.restored(outcome)),
             memo=None if options.memo is None else memo.setdefault("of the pruned problem", {}),
         )
-        # A fault's message shows a state, which must be a true one: the whole problem is left to report it.
-        with suppress(ModelError):
+        try:
             return pruned.restored(solve(replace(problem, operators=pruned.operators), own, budget))
+        except ModelError:
+            # A fault's message shows a state, which must be a true one, so the whole problem reports it.
+            memo.pop("of the pruned problem", None)
     return solve(problem, options, budget)
 
 
@@ -72,9 +87,7 @@ def prune(problem: PlanningProblem, check: Callable[[], None]) -> Pruned | None:
             check()
             groups.append(_without_effects_on(irrelevant, group))
             origins.append(origin)
-    operators = Operators(groups)
-    has_family = any(isinstance(group, Family) for group in groups)
-    return Pruned(operators if has_family else templates(operators), operators.starts, origins)
+    return Pruned(groups, origins)
 
 
 def _without_effects_on(irrelevant: set[Var], group: Operator | Family) -> Operator | Family:

@@ -1,14 +1,18 @@
 """From PDDL to srch's language, and back."""
 
 from pathlib import Path
+from typing import cast
 
-from srch.api.loading import load
 from srch.data.arguments import Parameters, budget_of, own_arithmetic
 from srch.errors import ModelError, Source, Span
+from srch.frontends import problem_of
 from srch.frontends.sources import Given, Sources, is_pddl, one_model
 from srch.pddl.converted import Converted
-from srch.problem.problem import PlanningProblem
+from srch.problem.problem import PlanningProblem, per_kind
 from srch.system.budget import Budget
+
+# The keyword that puts a kind of model beyond PDDL.
+_INEXPRESSIBLE = per_kind(planning=None, constraint="var")
 
 
 @own_arithmetic()
@@ -20,23 +24,23 @@ def convert(model: Given, params: Parameters | None = None, *, budget: Budget | 
 
     from srch.pddl.from_srch import from_srch
 
-    problem = load(sources, params, budget=budget).problem
-    if not isinstance(problem, PlanningProblem):
+    problem = problem_of(sources, {} if params is None else params, budget)
+    if keyword := _INEXPRESSIBLE[problem.kind]:
         span = next((each.span for each in problem.declarations), None)
-        raise ModelError("PDDL cannot express `var`.", "Only a planning model can be converted.", span)
-    return from_srch(problem, Path(sources[0].name).stem, budget.check)
+        raise ModelError(f"PDDL cannot express `{keyword}`.", "Only a planning model can be converted.", span)
+    return from_srch(cast(PlanningProblem, problem), Path(sources[0].name).stem, budget.check)
 
 
 def _from_pddl(sources: Sources, params: Parameters, budget: Budget) -> str:
     """The model is loaded before anyone gets it: the language has limits on sizes that PDDL does not."""
-    from srch.api.pddl import task_of
+    from srch.frontends.pddl import task_of
     from srch.pddl.to_srch import to_srch
 
     text = to_srch(task_of(sources, params, budget), budget.check)
     try:
-        load(Source("model.srch", text), budget=budget)
+        problem_of((Source("model.srch", text),), {}, budget)
     except ModelError as error:
-        load(sources, budget=budget)  # a fault in the task itself is shown at its own place
+        problem_of(sources, {}, budget)  # a fault in the task itself is shown at its own place
         cause = f"This task cannot be written as a model that loads. {error.cause}"
         raise ModelError(cause, "Run the PDDL as it is.", Span(sources[-1], 0, 0)) from None
     return text

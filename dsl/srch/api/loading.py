@@ -1,19 +1,16 @@
 """From a file or a text to a Model."""
 
-from functools import partial
 from os import PathLike
 
-from srch.api.model import Model, grounded
-from srch.data.arguments import Parameters, budget_of, expect, own_arithmetic, with_files_read
+from srch.api.model import Model
+from srch.data.arguments import Parameters, budget_of, expect
 from srch.data.files import FilePath
 from srch.errors import Source
-from srch.frontends.sources import Given, is_pddl, listed, one_model
-from srch.syntax import parse
+from srch.frontends import read
+from srch.frontends.sources import Given, listed, one_model
 from srch.system.budget import Budget
-from srch.system.watchdog import watched
 
 
-@own_arithmetic()
 def load(
     path: Given,
     params: Parameters | FilePath | None = None,
@@ -29,13 +26,8 @@ def load(
     if isinstance(params, str | PathLike):
         path, params = [*listed(path), params], None
     budget = budget_of(budget, time_limit, memory_limit)
-    sources = one_model(path)
-    values = watched(budget, partial(with_files_read, {} if params is None else params))
-    if is_pddl(sources[0]):
-        from srch.api.pddl import load_pddl
-
-        return watched(budget, partial(load_pddl, sources, values, budget))
-    return grounded(parse(sources[0], budget.check), values, budget)
+    front_end = read(one_model(path), {} if params is None else params, budget)
+    return Model(front_end.problem, front_end)
 
 
 def loads(

@@ -14,6 +14,7 @@ from srch.problem.outcome import Options, Status, VariableOrder
 from srch.problem.problem import Condition, ConstraintProblem, Problem, State
 from srch.problem.rewrite import substitute
 from srch.system.budget import Budget
+from srch.system.paths import threshold
 
 # In the built-in solver's work, so that runs repeat.
 _EFFORT = 120_000_000
@@ -36,14 +37,14 @@ class Oracle:
         problem: Problem,
         budget: Budget,
         fixed: Sequence[int | None] = (),
-        effort: int = _EFFORT,
+        effort: int | None = None,
         effort_for_a_test: int = _EFFORT_FOR_A_TEST,
     ) -> None:
         """`fixed` gives some variables their only value."""
         self.problem = problem
         self.budget = budget
         self.fixed = {at: value for at, value in enumerate(fixed) if value is not None}
-        self.left = effort
+        self.left = threshold(_EFFORT, impatient=1) if effort is None else effort
         self.effort_for_a_test = effort_for_a_test
         self.is_sure = True  # every question so far was answered
         self.stopped: str | None = None

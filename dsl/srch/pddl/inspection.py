@@ -1,9 +1,9 @@
 """Reading a task's own conditions again in a known state, to say why one does not hold."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Collection, Iterator, Sequence
 
 from srch.errors import Source, did_you_mean
-from srch.ground.inspection import Inspector, Line, Pick, Reason
+from srch.ground.inspection import Line, Pick, Reason
 from srch.pddl.encoding import Encoding
 from srch.pddl.forms import parse
 from srch.pddl.formulas import Formulas
@@ -25,13 +25,15 @@ from srch.problem.values import Value, as_text, written
 from srch.syntax import tree
 
 
-class PddlInspector(Inspector):
+class PddlInspector:
+    """A task's side of `stepping.dialect.Inspection`."""
+
     def __init__(self, encoding: Encoding) -> None:
         self._encoding = encoding
         self._task = encoding.task
-        self.operators = dict.fromkeys(action.name for action in self._task.actions)
-        self.shows = []
-        self.names = []
+        self.operators: Collection[str] = dict.fromkeys(action.name for action in self._task.actions)
+        self.shows: list[str] = []
+        self.names: list[str] = []
 
     def _valuation(self, state: Sequence[int]) -> Valuation:
         return Valuation(self._task, dict.fromkeys(self._encoding.facts(state), TRUE), lambda: None)
@@ -44,6 +46,10 @@ class PddlInspector(Inspector):
         )
         parts = [part for form in forms for part in formulas.conditions(form, {})]
         return self._valuation(state).all_hold(parts, {}) is TRUE
+
+    def cells_read(self, text: str, state: Sequence[int]) -> Collection[str]:
+        """A condition names facts, and never the variables that encode them."""
+        return ()
 
     def unmet(self, kind: type[Line], state: Sequence[int]) -> list[Reason]:
         goals = self._task.goals if kind is tree.Goal else ()

@@ -25,6 +25,7 @@ from srch.pddl.task import (
 )
 from srch.problem.values import written
 from srch.syntax import KEYWORDS
+from srch.system.paths import threshold
 
 Row = tuple[str, ...]
 
@@ -158,7 +159,7 @@ class _Model:
         indexes = [local.name(at, each.name) for at, each in enumerate(parameters)]
         heading = [f"{index}: {axis.text}" for index, axis in zip(indexes, axes, strict=True)]
         facts = self.reachable.facts(predicate)
-        if math.prod(len(axis.members) for axis in axes) > max(_MANY, 2 * len(facts)):
+        if math.prod(len(axis.members) for axis in axes) > max(threshold(_MANY, large=0), 2 * len(facts)):
             self.listed[predicate] = self.occurring(("facts", name), name, facts)
             heading = [f"{_tuple(indexes)}: {self.listed[predicate]}"]
         start = f"state {name}[{', '.join(heading)}]: bool = "
@@ -312,9 +313,11 @@ class _Operator(_Writer):
         names = [each.name for each in self.action.parameters]
         steps = self.model.reachable.arguments(number)
         domains = [(len(self.sets[name].members) + 0.0, self.sets[name].text) for name in names]
-        if math.prod(size for size, _ in domains) > max(_FEW, 2 * len(steps)):
+        if math.prod(size for size, _ in domains) > max(
+            threshold(_FEW, large=0, impatient=0), 2 * len(steps)
+        ):
             domains = [min([own, *self._narrowed(names[at], names[:at])]) for at, own in enumerate(domains)]
-        if names and math.prod(size for size, _ in domains) > max(_MANY, 2 * len(steps)):
+        if names and math.prod(size for size, _ in domains) > max(threshold(_MANY, large=0), 2 * len(steps)):
             return [f"{self.key(names)}: {self.model.occurring(('steps', number), operator, steps)}"]
         return [f"{self.term(name)}: {text}" for name, (_, text) in zip(names, domains, strict=True)]
 

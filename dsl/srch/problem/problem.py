@@ -174,6 +174,7 @@ class Problem:
     """What every kind of problem has. There may be no variables; no domain is empty."""
 
     kind: ClassVar[Kind]
+    least_cost: ClassVar[int | None] = None  # that any answer to a problem of this kind can have
 
     variables: tuple[Var, ...]
     declarations: tuple[Declaration, ...]
@@ -216,6 +217,7 @@ class Problem:
 @dataclass(frozen=True, eq=False)
 class PlanningProblem(Problem):
     kind = Kind.PLANNING
+    least_cost = 0
 
     first: tuple[int | None, ...]  # each variable's first value; None if any will do
     initially: Requirement

@@ -3,11 +3,12 @@
 from collections.abc import Iterator, Mapping, Sequence
 from decimal import Decimal
 from functools import cached_property
-from typing import Any, NamedTuple, TypeGuard, overload
+from typing import Any, NamedTuple, TypeGuard, cast, overload
 
+from srch.errors import InternalError
 from srch.problem import outcome
 from srch.problem.evaluator import Evaluator
-from srch.problem.problem import Declaration, Problem
+from srch.problem.problem import Declaration, PlanningProblem, Problem
 from srch.problem.values import Symbol, Value, ValueSet, as_text
 
 Amount = int | Decimal
@@ -100,22 +101,23 @@ class Plan(Sequence[Step]):
     def __init__(self, evaluator: Evaluator, plan: outcome.Plan, last: Sequence[int]) -> None:
         self._evaluator = evaluator
         self._plan = plan
+        self.problem = evaluator.problem
         self.initial = State(evaluator.problem, plan.initial)
         self.final = State(evaluator.problem, last)
 
     @cached_property
     def labels(self) -> list[str]:
-        operators = self._evaluator.problem.operators
+        operators = self.problem.operators
         known = {index: operators[index].label for index in set(self._plan.steps)}
         return [known[index] for index in self._plan.steps]
 
     @property
     def chosen(self) -> list[Declaration]:
         """The variables that the model gave no first value, so that this plan chose one."""
-        return self._evaluator.problem.chosen
+        return self.problem.chosen
 
     def __iter__(self) -> Iterator[Step]:
-        problem, indexes = self._evaluator.problem, self._plan.steps
+        problem, indexes = self.problem, self._plan.steps
         operators = {index: problem.operators[index] for index in set(indexes)}
         calls = {index: (operator.name, plain(operator.arguments)) for index, operator in operators.items()}
         amounts: dict[int, Amount] = {}
@@ -141,3 +143,13 @@ class Plan(Sequence[Step]):
 
     def __repr__(self) -> str:
         return f"<Plan: {', '.join(self.labels[:10])}{', ...' if len(self) > 10 else ''}>"
+
+
+def walked(problem: Problem, path: outcome.Plan) -> Plan:
+    """Replay a path of a planning problem from an initial state. It need not end in a goal."""
+    evaluator, last = Evaluator(cast(PlanningProblem, problem)), path.initial
+    if not evaluator.is_initial(last):
+        raise InternalError("The path does not start in an initial state.")
+    for state, _ in evaluator.walk(path):
+        last = state
+    return Plan(evaluator, path, last)

@@ -1,19 +1,16 @@
 """Why there is no answer, in the model's own terms."""
 
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from typing import Any, NamedTuple
 
 from srch.diagnosis.explaining import explain
 from srch.errors import Span
 from srch.ground.symbolic import Coded, Store, Symbolic, Term
 from srch.problem.expr import Var, variables_of
-from srch.problem.outcome import Status
 from srch.problem.problem import Condition, Problem
 from srch.problem.values import Symbol, Value, written
-from srch.results.answers import Plan, plain
+from srch.results.answers import Plan, plain, walked
 from srch.results.plain_data import for_json, without_none
-from srch.results.replay import walked
-from srch.results.result import Result
 from srch.system.budget import Budget
 
 _LONGEST_QUOTED = 100
@@ -163,13 +160,11 @@ def _clause(condition: Condition) -> Clause:
     )
 
 
-def explained(result: Result, problem: Problem, budget: Budget) -> Result:
-    """The result with its explanation, if it is `unsolvable`."""
-    if result.status is not Status.UNSOLVABLE:
-        return result
+def explanation_of(problem: Problem, budget: Budget) -> Explanation:
+    """Why a problem that a solver has proved unsolvable is so."""
     found = explain(problem, budget)
     read = set(variables_of(each.expr for each in found.conflict or ()))
-    explanation = Explanation(
+    return Explanation(
         proof=found.proof,
         conflict=None if found.conflict is None else [*map(_clause, found.conflict)],
         minimal=found.is_minimal,
@@ -185,4 +180,3 @@ def explained(result: Result, problem: Problem, budget: Budget) -> Result:
         examined=found.examined,
         stopped=found.stopped,
     )
-    return replace(result, explanation=explanation)

@@ -1,15 +1,18 @@
 """From a solver's outcome to a result. Each answer goes through the reference evaluator first."""
 
 from collections.abc import Callable, Iterator
+from typing import Any, NamedTuple
 
 from srch.errors import InternalError, LimitReached
 from srch.problem import outcome as raw
 from srch.problem.evaluator import AssignmentJudge, Evaluator
 from srch.problem.outcome import Outcome, Question, Status
-from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem
+from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem, per_kind
 from srch.results.answers import Plan, State
 from srch.results.result import Result, incomplete, usage
 from srch.system.budget import Budget
+
+Judge = Callable[[Any], tuple[Plan | State, int | None]]  # replays an answer; gives it decoded, and its cost
 
 # How long after a limit the answers of a list are still replayed. The rest are dropped unseen.
 _GRACE_SECONDS = 0.1
@@ -19,29 +22,27 @@ def replayed(problem: Problem, outcome: Outcome, question: Question, budget: Bud
     """Judge a solver's outcome. Raises InternalError rather than hand on a wrong answer."""
     _check_form(outcome, question)
     answers, stopped = _replay_all(problem, outcome, budget)
-    plans = [answer for answer in answers if isinstance(answer, Plan)]
-    solutions = [answer for answer in answers if isinstance(answer, State)]
-    listing, planning = question is Question.ALL, isinstance(problem, PlanningProblem)
-    count = 0 if outcome.status is Status.UNSOLVABLE else outcome.count
-    # A bound adds nothing to a proof. Constraint solvers state theirs all the same, as their kind does.
-    is_settled = outcome.status is Status.UNSOLVABLE or (planning and outcome.status is Status.OPTIMAL)
+    form, status = _FORMS[problem.kind], outcome.status
+    held: dict[str, Any] = {
+        form.first: answers[0] if answers else None,
+        form.listed: answers if question is Question.ALL else None,
+    }
+    count = 0 if status is Status.UNSOLVABLE else outcome.count
+    is_settled = status is Status.UNSOLVABLE or (status is Status.OPTIMAL and not form.keeps_proved_bound)
     result = Result(
-        outcome.status,
+        status,
         outcome.solver,
         cost=None if outcome.cost is None else problem.amount(outcome.cost),
-        plan=plans[0] if plans else None,
-        solution=solutions[0] if solutions else None,
         count=None if question is Question.ONE else count,
-        plans=plans if listing and planning else None,
-        solutions=solutions if listing and not planning else None,
         bound=None if outcome.bound is None or is_settled else problem.amount(outcome.bound),
-        optimal_if=None if outcome.status is Status.OPTIMAL else outcome.optimal_if,
+        optimal_if=None if status is Status.OPTIMAL else outcome.optimal_if,
         stopped=outcome.stop,
         reason=outcome.reason,
         heuristic=outcome.heuristic,
         note=outcome.note,
         stats={**outcome.stats, **usage(budget)},
         trace=outcome.trace,
+        **held,
     )
     return incomplete(result, stopped) if stopped else result
 
@@ -89,34 +90,35 @@ def _judged(problem: Problem, outcome: Outcome) -> Iterator[Plan | State]:
         yield decoded
 
 
-def judge_of(problem: Problem) -> Callable[[raw.Answer], tuple[Plan | State, int | None]]:
-    """A function that replays an answer, and gives it decoded with its cost."""
-    if isinstance(problem, ConstraintProblem):
-        judge = AssignmentJudge(problem)
+def judge_of(problem: Problem) -> Judge:
+    return _FORMS[problem.kind].judge(problem)
 
-        def replay_assignment(answer: raw.Answer) -> tuple[State, int | None]:
-            assert not isinstance(answer, raw.Plan)
-            return State(problem, answer), judge.replay(answer)
 
-        return replay_assignment
-
-    assert isinstance(problem, PlanningProblem)
+def _plan_judge(problem: PlanningProblem) -> Judge:
     evaluator = Evaluator(problem)
 
-    def replay_plan(answer: raw.Answer) -> tuple[Plan, int]:
-        assert isinstance(answer, raw.Plan)
-        last, cost = evaluator.replay(answer)
-        return Plan(evaluator, answer, last), cost
+    def judge(plan: raw.Plan) -> tuple[Plan, int]:
+        last, cost = evaluator.replay(plan)
+        return Plan(evaluator, plan, last), cost
 
-    return replay_plan
+    return judge
 
 
-def walked(problem: Problem, path: raw.Plan) -> Plan:
-    """Replay a path from an initial state, which need not end in a goal."""
-    assert isinstance(problem, PlanningProblem)
-    evaluator, last = Evaluator(problem), path.initial
-    if not evaluator.is_initial(last):
-        raise InternalError("The path does not start in an initial state.")
-    for state, _ in evaluator.walk(path):
-        last = state
-    return Plan(evaluator, path, last)
+def _assignment_judge(problem: ConstraintProblem) -> Judge:
+    replay = AssignmentJudge(problem).replay
+    return lambda assignment: (State(problem, assignment), replay(assignment))
+
+
+class _AnswerForm(NamedTuple):
+    """How the answers to one kind of problem are checked, and where a Result holds them."""
+
+    judge: Callable[[Any], Judge]
+    first: str  # the field for the first answer
+    listed: str  # and for all of them
+    keeps_proved_bound: bool  # whether an optimum comes with its bound, as constraint solvers give it
+
+
+_FORMS = per_kind(
+    planning=_AnswerForm(_plan_judge, "plan", "plans", keeps_proved_bound=False),
+    constraint=_AnswerForm(_assignment_judge, "solution", "solutions", keeps_proved_bound=True),
+)

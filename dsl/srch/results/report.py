@@ -1,5 +1,6 @@
 """What `Model.check` finds, in the model's own terms."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
@@ -8,10 +9,9 @@ from srch.diagnosis.checking.checker import check
 from srch.diagnosis.checking.findings import IdleOperator, Overestimate, Soundness
 from srch.diagnosis.checking.size import Size
 from srch.errors import ModelError
-from srch.problem.problem import PlanningProblem, Problem
-from srch.results.answers import Amount, Plan, State
+from srch.problem.problem import Kind, Problem, per_kind
+from srch.results.answers import Amount, Plan, State, walked
 from srch.results.plain_data import for_json, place_of, without_none
-from srch.results.replay import walked
 from srch.results.result import usage
 from srch.system.budget import Budget
 
@@ -46,7 +46,7 @@ class FaultReport(NamedTuple):
 class Report:
     """A constraint model's report has only a size."""
 
-    kind: str
+    kind: Kind
     size: Size
     size_by_invariants: Size | None  # a smaller bound on the reachable states
     visited: int | None  # the reachable states that were listed
@@ -68,25 +68,33 @@ class Report:
 
     def as_dict(self, exact: bool = False) -> dict[str, Any]:
         """Plain data: the object that `srch check --json` prints."""
-        planning = without_none(
-            size_by_invariants=self.size_by_invariants and _size(self.size_by_invariants),
-            states=self.visited if self.complete else None,
-            visited=self.visited,
-            complete=self.complete,
-            heuristics=list(map(_heuristic, self.heuristics)),
-            guides=self.guides,
-            never_apply=[{"name": name, **place_of(span)} for name, span in self.never_apply],
-            faults=[
-                {"message": error.message, **place_of(error.span), **_way(path)}
-                for error, path in self.faults
-            ],
-            unsolvable=self.unsolvable,
-        )
-        found = {"size": _size(self.size), **(planning if self.kind == "planning" else {})}
+        found = {"size": _size(self.size), **_KIND_FIELDS[self.kind](self)}
         document = without_none(
-            status=self.status, kind=self.kind, **found, reason=self.reason, stats=self.stats
+            status=self.status, kind=self.kind.value, **found, reason=self.reason, stats=self.stats
         )
         return for_json(document, exact)
+
+
+def _state_fields(report: Report) -> dict[str, Any]:
+    return without_none(
+        size_by_invariants=report.size_by_invariants and _size(report.size_by_invariants),
+        states=report.visited if report.complete else None,
+        visited=report.visited,
+        complete=report.complete,
+        heuristics=list(map(_heuristic, report.heuristics)),
+        guides=report.guides,
+        never_apply=[{"name": name, **place_of(span)} for name, span in report.never_apply],
+        faults=[
+            {"message": error.message, **place_of(error.span), **_way(path)} for error, path in report.faults
+        ],
+        unsolvable=report.unsolvable,
+    )
+
+
+# What a report says beyond the size.
+_KIND_FIELDS: dict[Kind, Callable[[Report], dict[str, Any]]] = per_kind(
+    planning=_state_fields, constraint=lambda _: {}
+)
 
 
 def approximately(number: int) -> str:
@@ -122,7 +130,7 @@ def _way(path: Plan | None) -> dict[str, Any]:
     return without_none(state=path.final.as_json(), initial=initial, path=path.labels)
 
 
-def report_on(problem: Problem, kind: str, budget: Budget) -> Report:
+def report_on(problem: Problem, budget: Budget) -> Report:
     found = check(problem, budget)
 
     def decoded(seen: Overestimate | None) -> Counterexample | None:
@@ -131,9 +139,8 @@ def report_on(problem: Problem, kind: str, budget: Budget) -> Report:
             walked(problem, seen.path), amount(seen.estimate), amount(seen.remaining), seen.is_exact
         )
 
-    estimates = problem.estimates if isinstance(problem, PlanningProblem) else ()
     return Report(
-        kind=kind,
+        kind=problem.kind,
         size=found.size,
         size_by_invariants=found.tighter,
         visited=found.visited,
@@ -142,7 +149,7 @@ def report_on(problem: Problem, kind: str, budget: Budget) -> Report:
             HeuristicReport(name, verdict, decoded(found.overestimates.get(name)))
             for name, verdict in found.heuristics.items()
         ],
-        guides=[each.name for each in estimates if each.is_guide],
+        guides=found.guides,
         never_apply=found.idle,
         faults=[FaultReport(error, path and walked(problem, path)) for error, path in found.faults],
         unsolvable=found.unsolvable,

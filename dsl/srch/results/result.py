@@ -1,5 +1,6 @@
 """What a user gets from a solver: the verdict, the answers, and the work that they took."""
 
+from collections.abc import Sequence
 from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, NamedTuple
@@ -64,6 +65,16 @@ class Result:
     def final(self) -> State | None:
         """The solution, or the plan's last state."""
         return self.solution if self.plan is None else self.plan.final
+
+    @property
+    def answer(self) -> Plan | State | None:
+        """The plan or the solution."""
+        return self.solution if self.plan is None else self.plan
+
+    @property
+    def listed(self) -> Sequence[Plan | State]:
+        """The plans or the solutions, if all were asked for."""
+        return self.plans or self.solutions or ()
 
     def __repr__(self) -> str:
         shown = without_none(
@@ -138,7 +149,7 @@ def incomplete(result: Result, limit: LimitReached) -> Result:
 
 def abridged(result: Result, limit: LimitReached) -> Result | None:
     """A result without the long parts that a limit left no room to print, if it has any."""
-    listed = result.plans or result.solutions or result.starts
+    listed = result.listed or result.starts
     if not listed and result.trace is None:
         return None
     return replace(

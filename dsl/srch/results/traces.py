@@ -1,12 +1,13 @@
 """A trace as plain data: the `trace` and `traced` of `--json`."""
 
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from dataclasses import replace
 from itertools import islice
-from typing import Any
+from typing import Any, NamedTuple
 
 from srch.problem.domain import Domain
 from srch.problem.names import NodeNames, VariableNames, bound_of
+from srch.problem.problem import per_kind
 from srch.problem.trace import (
     Backtrack,
     Choice,
@@ -28,13 +29,21 @@ MOST_LISTED = 100  # of a frontier, a reached set or a set of values, in one ste
 _SHOWN_A_SECOND = 250_000  # values of variables, roughly
 _LEAST_SECONDS = 0.25
 
+_Fields = tuple[list[dict[str, Any]], dict[str, Any]]  # the steps, and what is said of them as a whole
+
 
 def shown_within(trace: Trace, seconds: float) -> Trace:
     """As much of a trace's start as can be printed or drawn in the time that is left."""
     width = len(trace.problem.variables) + 10  # a step has a few figures besides
     most = max(1, int(_SHOWN_A_SECOND * (_LEAST_SECONDS + seconds)) // width)
-    if isinstance(trace, ConstraintTrace):
-        return trace if len(trace.events) <= most else replace(trace, events=trace.events[:most], cut=True)
+    return _FORMS[trace.problem.kind].shortened(trace, most)
+
+
+def _first_choices(trace: ConstraintTrace, most: int) -> Trace:
+    return trace if len(trace.events) <= most else replace(trace, events=trace.events[:most], cut=True)
+
+
+def _first_nodes(trace: SearchTrace, most: int) -> Trace:
     trace = replace(trace, sample=trace.sample[:: 1 + len(trace.sample) // most])
     made = 0
     for at, event in enumerate(trace.events):
@@ -58,12 +67,15 @@ def trace_fields(trace: Trace) -> dict[str, Any]:
     traced: dict[str, Any] = {"algorithm": trace.algorithm, "cut": trace.cut}
     if trace.note:
         traced["note"] = trace.note
-    if isinstance(trace, ConstraintTrace):
-        return {"trace": list(_constraint_steps(trace)), "traced": traced}
+    steps, remarks = _FORMS[trace.problem.kind].fields(trace)
+    return {"trace": steps, "traced": traced | remarks}
+
+
+def _search_fields(trace: SearchTrace) -> _Fields:
     names = NodeNames(trace)
-    if rounds := [event.states for event in trace.events if isinstance(event, Filling)]:
-        traced["filling"] = [[names.states[state] for state in states] for states in rounds]
-    return {"trace": list(_search_steps(trace, names)), "traced": traced}
+    rounds = [event.states for event in trace.events if isinstance(event, Filling)]
+    filling = [[names.states[state] for state in states] for states in rounds]
+    return list(_search_steps(trace, names)), {"filling": filling} if filling else {}
 
 
 def _search_steps(trace: SearchTrace, names: NodeNames) -> Iterator[dict[str, Any]]:
@@ -137,3 +149,14 @@ def _constraint_steps(trace: ConstraintTrace) -> Iterator[dict[str, Any]]:
         removed, failed, wiped_out = event.pruning
         pruned = {names[variable]: values(variable, domain) for variable, domain in removed.items()}
         yield {"step": step, **head, "pruned": pruned, "failed": failed, "wiped_out": name(wiped_out)}
+
+
+class _TraceForm(NamedTuple):
+    shortened: Callable[[Any, int], Trace]
+    fields: Callable[[Any], _Fields]
+
+
+_FORMS = per_kind(
+    planning=_TraceForm(_first_nodes, _search_fields),
+    constraint=_TraceForm(_first_choices, lambda trace: (list(_constraint_steps(trace)), {})),
+)

@@ -1,1 +1,5 @@
-"""The ways to solve besides the plain one: answer by answer, from other starts, and on a cluster."""
+"""From a Problem and a solver to a Result.
+
+`run` does it once. `streams` hands on answers as they are found, and `spreading` brings in a cluster.
+`given_start` and `each_start` solve from many starts, which may share one `backward` search.
+"""

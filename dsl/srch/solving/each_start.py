@@ -1,79 +1,94 @@
 """Solve from every initial state, and name the worst."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
 
-from srch.diagnosis.starts import Planner
 from srch.errors import InternalError, LimitReached
+from srch.problem import problem as raw
 from srch.problem.evaluator import Evaluator
 from srch.problem.initial import initial_states, starting_at
-from srch.problem.outcome import Outcome, Plan, Question, Status
+from srch.problem.outcome import Options, Outcome, Plan, Question, Status
+from srch.problem.problem import PlanningProblem
 from srch.results.answers import State
-from srch.results.explanation import explained
 from srch.results.replay import replayed
 from srch.results.result import Result, Start, cut_short, usage
+from srch.solvers import AUTO, Solver
+from srch.solving.backward import MOST_STATES, BackwardSearch
+from srch.solving.run import explained
+from srch.system.budget import Budget
+from srch.system.paths import threshold
 
-_BATCH = 100_000  # starts that share one search
+_BATCH = 100_000  # starts that share one backward search
+_STATES_FOR_A_START = 1 << 16  # a backward search is given up once it outgrows a search from each start
 
 
-def solve_each(planner: Planner, explain: bool) -> Result:
-    problem, budget = planner.problem, planner.budget
-    survey = _Survey(planner)
+def solve_each(
+    problem: PlanningProblem, solver: Solver, options: Options, budget: Budget, explain: bool
+) -> Result:
+    survey, stopped = _Survey(problem, solver, options, budget), None
     try:
         survey.run()
     except LimitReached as limit:
-        survey.stopped = limit
-    worst, outcome = survey.worst or (None, Outcome(planner.solver.name, is_exhaustive=True))
-    is_refuted = worst is not None and worst.status is Status.UNSOLVABLE
-    if survey.stopped and not is_refuted:
-        result = cut_short(planner.solver.name, survey.stopped, budget)
-        return replace(result, starts=survey.starts, all_starts=False)
+        stopped = limit
+    worst, outcome = survey.worst or (None, Outcome(solver.name, is_exhaustive=True))
+    if stopped and not (worst and worst.status is Status.UNSOLVABLE):
+        return replace(cut_short(solver.name, stopped, budget), starts=survey.starts, all_starts=False)
     result = replayed(problem, outcome, Question.ONE, budget)
-    result = replace(
-        result, starts=survey.starts, worst=worst, all_starts=not survey.stopped, stats=usage(budget)
-    )
-    if survey.stopped:
-        result = replace(result, stopped=survey.stopped.stop, reason=survey.stopped.message)
-    if not explain:
+    result = replace(result, starts=survey.starts, worst=worst, all_starts=not stopped, stats=usage(budget))
+    if stopped:
+        result = replace(result, stopped=stopped.stop, reason=stopped.message)
+    if not explain or result.status is not Status.UNSOLVABLE:
         return result
     return explained(result, starting_at(problem, tuple(worst.initial.codes)) if worst else problem, budget)
 
 
 class _Survey:
-    def __init__(self, planner: Planner) -> None:
-        self.planner = planner
-        self.evaluator = Evaluator(planner.problem)
+    """The starts that have been solved so far, and the worst of them."""
+
+    def __init__(self, problem: PlanningProblem, solver: Solver, options: Options, budget: Budget) -> None:
+        self.problem = problem
+        self.solver = solver
+        self.options = options._replace(memo={})
+        self.budget = budget
+        self.evaluator = Evaluator(problem)
+        self.backward = BackwardSearch(problem)
         self.starts: list[Start] = []
         self.worst: tuple[Start, Outcome] | None = None
-        self.stopped: LimitReached | None = None
 
     def run(self) -> None:
-        planner = self.planner
-        problem, budget = planner.problem, planner.budget
-        pending = initial_states(problem, budget.check)
-        while batch := list(islice(pending, _BATCH)):
-            planner.share(batch)
+        pending = initial_states(self.problem, self.budget.check)
+        while batch := list(islice(pending, threshold(_BATCH, forgetful=3))):
+            self._share(batch)
             for codes in batch:
-                budget.check()
-                budget.report(starts=len(self.starts))
-                outcome = planner.solve(codes, with_plan=False)
-                if outcome.status is Status.UNKNOWN:
-                    budget.check()  # a limit ends the survey; a solver that cannot tell does not
-                self._judge(codes, outcome)
-                cost = None if outcome.cost is None else problem.amount(outcome.cost)
-                start = Start(State(problem, codes), outcome.status, cost)
-                self.starts.append(start)
-                if self.worst is None or _badness(outcome) > _badness(self.worst[1]):
-                    self.worst = start, outcome
-            if self.worst and self.worst[1].cost is not None and not self.worst[1].answers:
-                # The next batch replaces the shared search that knows this plan.
-                self.worst = self.worst[0], planner.solve(tuple(self.worst[0].initial.codes))
+                self._solve(codes)
+            if self.worst and not self.worst[1].answers:
+                # Only the worst start needs its plan, and the next batch replaces the search that knows it.
+                start, outcome = self.worst
+                self.worst = start, self.backward.outcome(tuple(start.initial.codes)) or outcome
 
-    def _judge(self, start: tuple[int, ...], outcome: Outcome) -> None:
+    def _share(self, batch: Sequence[raw.State]) -> None:
+        """A solver or a heuristic that was asked for by name is run from each start."""
+        if self.solver is AUTO and self.options.heuristic is None:
+            most = min(MOST_STATES, _STATES_FOR_A_START << (len(batch) - 1).bit_length())
+            self.backward.cover(batch, self.budget, most)
+
+    def _solve(self, codes: raw.State) -> None:
+        problem, budget = self.problem, self.budget
+        budget.check()
+        budget.report(starts=len(self.starts))
+        outcome = self.backward.outcome(codes, with_plan=False)
+        outcome = outcome or self.solver.solve(starting_at(problem, codes), self.options, budget)
+        if outcome.status is Status.UNKNOWN:
+            budget.check()  # a limit ends the survey; a solver that cannot tell does not
         for plan in outcome.answers:
             assert isinstance(plan, Plan)
-            if plan.initial != start or self.evaluator.replay(plan)[1] != outcome.cost:
+            if plan.initial != codes or self.evaluator.replay(plan)[1] != outcome.cost:
                 raise InternalError("The solver's plan does not have the start and cost that it says.")
+        cost = None if outcome.cost is None else problem.amount(outcome.cost)
+        self.starts.append(Start(State(problem, codes), outcome.status, cost))
+        if self.worst is None or _badness(outcome) > _badness(self.worst[1]):
+            self.worst = self.starts[-1], outcome
 
 
 def _badness(outcome: Outcome) -> tuple[bool, bool, int]:

@@ -12,7 +12,7 @@ from srch.errors import InternalError, LimitReached
 from srch.problem.outcome import Answer, Options, Outcome, Question, Status
 from srch.problem.problem import Problem
 from srch.results.answers import Plan, State
-from srch.results.replay import judge_of, replayed
+from srch.results.replay import judge_of
 from srch.results.result import Result
 from srch.system.budget import Budget
 
@@ -50,37 +50,34 @@ class _Relay:
 
 
 def streamed(
+    solve: Callable[[Problem, Options, Budget], Outcome],
     problem: Problem,
-    solve: Callable[[Options], Outcome],
     options: Options,
     budget: Budget,
     on_answer: OnAnswer,
-) -> Result:
-    """Hand on every best answer. The result counts them, and lists none that was handed on."""
+) -> tuple[Outcome, Question]:
+    """Hand on every best answer. Gives the outcome without them, and the question that it then answers."""
     relay = _Relay(problem, on_answer)
     try:
-        outcome = solve(options._replace(sink=relay))
+        outcome = solve(problem, options._replace(sink=relay), budget)
         if not relay.count and outcome.status is not Status.UNKNOWN:  # a solver that only lists
             for answer in outcome.answers:
                 relay(answer)
     except _Escape as escape:
         failure: Exception = escape.args[0]
     else:
-        return _summary(problem, outcome, relay, budget)
+        return (_counted(outcome, relay), Question.COUNT) if relay.count else (outcome, Question.ALL)
     raise failure
 
 
-def _summary(problem: Problem, outcome: Outcome, relay: _Relay, budget: Budget) -> Result:
-    if not relay.count:
-        return replayed(problem, outcome, Question.ALL, budget)
+def _counted(outcome: Outcome, relay: _Relay) -> Outcome:
     if outcome.status is not Status.UNKNOWN and (outcome.count, outcome.cost) != (relay.count, relay.cost):
         raise InternalError("The solver's count and cost are not those of the answers that it gave.")
-    counted = replace(outcome, answers=[], count=relay.count, cost=relay.cost)
-    return replayed(problem, counted, Question.COUNT, budget)
+    return replace(outcome, answers=[], count=relay.count, cost=relay.cost)
 
 
 def lazily(solve: Callable[[OnAnswer], Result], budget: Budget) -> Generator[Any, None, None]:
-    """Turn the callback inside out. The solver has a thread, which runs only while an answer is awaited."""
+    """The answers as an iterator. The solver has a thread, which runs only while an answer is awaited."""
     news: SimpleQueue[Plan | State | Result | BaseException] = SimpleQueue()
     wanted: SimpleQueue[bool] = SimpleQueue()
 
@@ -114,7 +111,7 @@ def lazily(solve: Callable[[OnAnswer], Result], budget: Budget) -> Generator[Any
 
 
 def _stop(worker: threading.Thread, wanted: SimpleQueue[bool], running: Budget | None) -> None:
-    """Ctrl-C may have come while the solver was at work; then its budget is `running`."""
+    """End the solver's thread. If it is at work, as after a Ctrl-C, its `running` budget interrupts it."""
     wanted.put(False)
     if sys.is_finalizing() or worker is threading.current_thread():
         return

@@ -5,6 +5,7 @@ import io
 import re
 from collections.abc import Callable, Iterator
 from contextlib import suppress
+from functools import partial
 from itertools import dropwhile
 from typing import NamedTuple
 
@@ -48,22 +49,31 @@ def _is_header(cells: list[str]) -> bool:
     return len(titles & _PLAN) > 1 or len(titles & _SOLUTION) > 1 or titles >= _STARTS
 
 
-def read_sheet(
-    source: Source, delimiter: str, variables: Variables, space: StateSpace | None
-) -> list[Written]:
-    """A constraint model has no `space`."""
+def plans_in_sheet(source: Source, delimiter: str, space: StateSpace) -> list[Written]:
     rows = _rows(source, delimiter)
-    if not rows and not variables.owners and not space:
+    return _answers(source, rows, "operator", space.variables, partial(_SheetReader.take_step, space=space))
+
+
+def assignments_in_sheet(source: Source, delimiter: str, variables: Variables) -> list[Written]:
+    rows = _rows(source, delimiter)
+    if not rows and not variables.owners:
         return [Written(Cells(variables))]
-    if not any(("operator" if space else "variable") in row.cells for row in rows):
+    return _answers(source, rows, "variable", variables, _SheetReader.take_value)
+
+
+def _answers(
+    source: Source,
+    rows: list[_Row],
+    key_column: str,
+    variables: Variables,
+    take: Callable[["_SheetReader", _Row], None],
+) -> list[Written]:
+    if not any(key_column in row.cells for row in rows):
         raise no_answer(source)
-    reader = _Reader(variables, times.order_of(cell for row in rows for cell in row.cells.values()))
+    reader = _SheetReader(variables, times.order_of(cell for row in rows for cell in row.cells.values()))
     for row in rows:
         try:
-            if space:
-                reader.take_step(row, space)
-            else:
-                reader.take_value(row)
+            take(reader, row)
         except UsageError as error:
             raise UsageError(error.cause, error.advice, line_span(source, row.line)) from None
     return list(reader.answers.values())
@@ -100,7 +110,7 @@ def _records(source: Source, delimiter: str) -> Iterator[tuple[int, list[str]]]:
         csv.field_size_limit(usual)
 
 
-class _Reader:
+class _SheetReader:
     def __init__(self, variables: Variables, order: times.Order | None) -> None:
         self.variables = variables
         self.answers: dict[str, Written] = {}  # by the `answer` column

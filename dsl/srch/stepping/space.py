@@ -5,14 +5,16 @@ from typing import Any
 
 from srch.data.arguments import budget_of, expect
 from srch.errors import InternalError, ModelError, UsageError, did_you_mean
-from srch.ground.inspection import Inspector, Reason
+from srch.ground.inspection import Reason
 from srch.problem import problem as ground
 from srch.problem.evaluator import Program, raise_fault
 from srch.problem.initial import initial_states
 from srch.problem.problem import PlanningProblem
-from srch.problem.values import Value, written
+from srch.problem.values import Value
 from srch.results.answers import Amount, State, Step, is_state_of, plain
-from srch.stepping.notation import Call, Matcher, Word, is_exact, read_call
+from srch.stepping.cells import Variables
+from srch.stepping.dialect import Dialect
+from srch.stepping.notation import Call, Matcher, Word, is_exact
 from srch.stepping.stepper import Stepper
 from srch.syntax import tree
 from srch.system.budget import Budget
@@ -23,12 +25,14 @@ _DOMAINS_KEPT = 64
 class StateSpace:
     """A step is named in any form that `srch validate` forgives. A fault raises ModelError."""
 
-    def __init__(self, problem: PlanningProblem, inspector: Inspector) -> None:
+    def __init__(self, problem: PlanningProblem, dialect: Dialect) -> None:
         self.problem = problem
-        self.inspector = inspector
+        self.dialect = dialect
+        self.inspector = dialect.inspector
+        self.variables = Variables(problem)
         self.stepper = Stepper(problem)
         self._headings: dict[int, tuple[str, str, tuple[Any, ...]]] = {}
-        self._operators: dict[str, int | None] = {}
+        self._operators: dict[str, list[int]] = {}
         self._domains: dict[int, tuple[object, Matcher[Value]]] = {}
         self._estimates = {
             each.name: (each, Program([each.expr, *(fault.when for fault in each.faults)]))
@@ -116,11 +120,20 @@ class StateSpace:
         return Step(*self._headings[operator], self.problem.amount(result[1]), State(self.problem, result[0]))
 
     def operator(self, label: str, codes: ground.State) -> int | None:
-        """The one ground operator that a label means in a state, if there is one."""
+        """The ground operator that a label means. Of several that share it, the cheapest that applies."""
         if label not in self._operators:
-            found = self.stepper.find(self._call(label))
-            self._operators[label] = found[0] if len(found) == 1 and self._is_meant(label, found[0]) else None
-        return self._operators[label]
+            self._operators[label] = self._namesakes(label)
+        found = self._operators[label]
+        if len(found) > 1:
+            costs = {at: result[1] for at in found if (result := self.stepper.step(codes, at))}
+            found = sorted(costs, key=costs.__getitem__) or found
+        return found[0] if found else None
+
+    def _namesakes(self, label: str) -> list[int]:
+        """The operators that a label means. There are several only if they all have the same label."""
+        found = self.stepper.find(self._call(label))
+        is_plain = len({self.stepper.heading(at).label for at in found}) == 1
+        return found if is_plain and self._is_meant(label, found[0]) else []
 
     def _is_meant(self, label: str, operator: int) -> bool:
         """Forgiveness must not turn `go("a")`, which constants rule out, into `go("A")`."""
@@ -142,10 +155,8 @@ class StateSpace:
         return any(list(map(type, self.stepper.heading(at).arguments)) == [str] for at in found)
 
     def label(self, name: str, arguments: str) -> str:
-        """The step in a row of a table, where a lone string has no quotes."""
-        if self.takes_text(name, arguments):
-            return f"{name}({written(arguments)})"
-        return f"{name}({arguments})" if arguments else name
+        """The step in a row of a table."""
+        return self.dialect.write_step(name, arguments, self.takes_text(name, arguments))
 
     def names_operator(self, label: str) -> bool:
         try:
@@ -154,7 +165,7 @@ class StateSpace:
             return False
 
     def _call(self, label: str) -> Call:
-        call = read_call(label)
+        call = self.dialect.read_step(label)
         if call.name in self.inspector.operators:
             return call
         names = self._pick(self.inspector.operators, Word(call.name))

@@ -8,6 +8,7 @@ from typing import Any
 
 from srch.errors import Source, Span, UsageError, did_you_mean
 from srch.problem.expr import Var
+from srch.problem.values import Value
 from srch.stepping import notation
 from srch.stepping.cells import Cells, Variables, rows_of
 from srch.stepping.notation import NAME, Pairs, Word
@@ -49,19 +50,29 @@ def line_span(source: Source, number: int) -> Span:
     return Span(source, end - len(line.lstrip()), end - len(line) + len(line.rstrip()))
 
 
-def read_answers(
-    source: Source, variables: Variables, is_step: Callable[[str], bool] | None, shows: Sequence[str]
-) -> list[Written]:
-    """`is_step` says whether a text names an operator; a constraint model has none."""
-    blanked = _AROUND_JSON.sub(lambda match: " " * len(match[0]), source.text)
-    text = blanked.lstrip()
-    try:
-        if re.match(r'\{\s*["}]|\[\s*["\]]', text) and not any(map(_VERDICT.match, text.split("\n"))):
-            return _from_json(source, blanked, variables, planning=is_step is not None)
-    except RecursionError:
-        raise UsageError(f"`{source.name}` is nested too deeply to read.") from None
-    reader = _PlanReader(variables, is_step) if is_step else _AssignmentReader(variables, shows)
-    return reader.read(source)
+def plans_in_text(source: Source, variables: Variables, is_step: Callable[[str], bool]) -> list[Written]:
+    """`is_step` says whether a text names an operator."""
+    if (data := _json_in(source)) is None:
+        return _PlanReader(variables, is_step).read(source)
+    fields: dict[str, Any] = dict(data) if isinstance(data, Pairs) else {"plan": data}
+    plans = _listed(source, fields, "plan")
+    starts = fields.get("initials") or [fields.get("initial", Pairs())] * len(plans)
+    if type(starts) is not list or len(starts) != len(plans):
+        raise UsageError("`initials` must list one state for each plan.")
+    return [_written(source, variables, *each) for each in zip(starts, plans, strict=True)]
+
+
+def assignments_in_text(source: Source, variables: Variables, shows: Sequence[str]) -> list[Written]:
+    """`shows` holds the text of the model's `show` lines."""
+    if (data := _json_in(source)) is None:
+        return _AssignmentReader(variables, shows).read(source)
+    if not isinstance(data, Pairs):
+        raise no_answer(source)
+    fields: dict[str, Any] = dict(data)
+    is_report = {"status", "stats"} <= fields.keys() and isinstance(fields["stats"], Pairs)
+    wraps = any(key in fields and not variables.knows(key) for key in ("solution", "solutions", "status"))
+    solutions = _listed(source, fields, "solution") if is_report or wraps else [data]
+    return [_written(source, variables, each, []) for each in solutions]
 
 
 def no_answer(source: Source) -> UsageError:
@@ -69,37 +80,46 @@ def no_answer(source: Source) -> UsageError:
     return UsageError(f"`{source.name}` holds no answer to this kind of model.", advice)
 
 
-def _from_json(source: Source, text: str, variables: Variables, planning: bool) -> list[Written]:
+def _json_in(source: Source) -> Value | None:
+    """None if the text is not meant as JSON."""
+    blanked = _AROUND_JSON.sub(lambda match: " " * len(match[0]), source.text)
+    text = blanked.lstrip()
+    if not re.match(r'\{\s*["}]|\[\s*["\]]', text) or any(map(_VERDICT.match, text.split("\n"))):
+        return None
     try:
-        data = json.loads(text, parse_float=Word, parse_int=Word, object_pairs_hook=Pairs)
+        return json.loads(blanked, parse_float=Word, parse_int=Word, object_pairs_hook=Pairs)
     except json.JSONDecodeError as error:
         span = Span(source, error.pos, error.pos + 1)
         raise UsageError(f"This is not JSON: {error.msg}.", "Check its commas and quotes.", span) from None
-    fields: dict[str, Any] = dict(data) if isinstance(data, Pairs) else {"plan": data}
-    if not planning and isinstance(data, Pairs):
-        is_report = {"status", "stats"} <= fields.keys() and isinstance(fields["stats"], Pairs)
-        wraps = any(key in fields and not variables.knows(key) for key in ("solution", "solutions", "status"))
-        fields = fields if is_report or wraps else {"solution": data}
-    one = "plan" if planning else "solution"
-    listed = fields.get(f"{one}s") or ([fields[one]] if one in fields else [])
+    except RecursionError:
+        raise _too_deep(source) from None
+
+
+def _too_deep(source: Source) -> UsageError:
+    return UsageError(f"`{source.name}` is nested too deeply to read.")
+
+
+def _listed(source: Source, fields: dict[str, Any], noun: str) -> list[Any]:
+    """The answers in an object that `--json` prints, under the noun's plural or else its singular."""
+    listed = fields.get(f"{noun}s") or ([fields[noun]] if noun in fields else [])
     if type(listed) is not list or not listed:
         raise no_answer(source)
-    plans = listed if planning else [[]] * len(listed)
-    starts = fields.get("initials") or [fields.get("initial", Pairs())] * len(listed)
-    states = starts if planning else listed
-    if type(states) is not list or len(states) != len(plans):
-        raise UsageError("`initials` must list one state for each plan.")
-    answers = []
-    for state, steps in zip(states, plans, strict=True):
-        if not isinstance(state, Pairs) or type(steps) is not list or set(map(type, steps)) - {str}:
-            raise UsageError(
-                f"`{source.name}` is not in the form that `srch run --json` prints.",
-                "A plan is a list of strings, and a state an object keyed by variable.",
-            )
-        answers.append(Written(Cells(variables), steps))
+    return listed
+
+
+def _written(source: Source, variables: Variables, state: Value, steps: Value) -> Written:
+    if not isinstance(state, Pairs) or type(steps) is not list or set(map(type, steps)) - {str}:
+        raise UsageError(
+            f"`{source.name}` is not in the form that `srch run --json` prints.",
+            "A plan is a list of strings, and a state an object keyed by variable.",
+        )
+    answer = Written(Cells(variables), steps)
+    try:
         for name, value in state:
-            answers[-1].cells.set_whole(variables.named(name), value)
-    return answers
+            answer.cells.set_whole(variables.named(name), value)
+    except RecursionError:
+        raise _too_deep(source) from None
+    return answer
 
 
 def _content(line: str) -> str:
@@ -110,7 +130,7 @@ def _content(line: str) -> str:
     return line[:end].strip()
 
 
-class _Reader:
+class _TextReader:
     """What both kinds of text have: headings between answers, and a verdict followed by remarks."""
 
     def __init__(self, variables: Variables) -> None:
@@ -151,7 +171,7 @@ class _Reader:
         raise NotImplementedError
 
 
-class _PlanReader(_Reader):
+class _PlanReader(_TextReader):
     def __init__(self, variables: Variables, is_step: Callable[[str], bool]) -> None:
         super().__init__(variables)
         self._is_step = is_step
@@ -195,7 +215,7 @@ def _steps_in(text: str) -> list[str]:
     return steps
 
 
-class _AssignmentReader(_Reader):
+class _AssignmentReader(_TextReader):
     def __init__(self, variables: Variables, shows: Sequence[str]) -> None:
         super().__init__(variables)
         self._shows = shows

@@ -1,30 +1,27 @@
 """Judge a plan or an assignment that someone wrote down, and set its cost against the optimum."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass, field, replace
-from itertools import islice
-from typing import TYPE_CHECKING, Any, NamedTuple
+from dataclasses import dataclass, field
+from typing import Any, NamedTuple, Protocol, cast
 
 from srch.errors import InternalError, ModelError, Source, UsageError
-from srch.ground.inspection import Inspector, Reason
-from srch.ground.symbolic import brief
+from srch.ground.inspection import Reason
 from srch.problem import problem as ground
 from srch.problem.evaluator import Program
-from srch.problem.initial import initial_states
-from srch.problem.outcome import Status
-from srch.problem.problem import ConstraintProblem
+from srch.problem.outcome import Options, Status
+from srch.problem.problem import ConstraintProblem, Problem, per_kind
 from srch.problem.values import written
 from srch.results.answers import Amount, State
 from srch.results.plain_data import for_json, place_of, without_none
+from srch.solvers import AUTO
+from srch.solving.run import result_of
 from srch.stepping.cells import Cells, Variables
-from srch.stepping.sheets import delimiter_of, read_sheet
+from srch.stepping.dialect import Dialect, Inspection
+from srch.stepping.sheets import assignments_in_sheet, delimiter_of, plans_in_sheet
 from srch.stepping.space import StateSpace
-from srch.stepping.transcript import Written, line_span, read_answers
+from srch.stepping.starts import at_least_one, start_of
+from srch.stepping.transcript import Written, assignments_in_text, line_span, plans_in_text
 from srch.syntax import tree
 from srch.system.budget import Budget
-
-if TYPE_CHECKING:
-    from srch.api.model import Model
 
 OPTIMUM_SECONDS = 5.0
 
@@ -108,45 +105,42 @@ def _reason_entry(reason: Reason) -> dict[str, Any]:
     )
 
 
-def validate(model: "Model", source: Source, budget: Budget) -> Validation:
-    problem, variables = model.problem, Variables(model.problem)
-    if isinstance(problem, ConstraintProblem):
-        judge = AssignmentChecker(problem, model.inspector)
-        answers = []
-        for each in _answers_in(source, variables, None, model.inspector.shows):
-            budget.check()
-            answers.append(judge(each.cells))
-    else:
-        plans = _answers_in(source, variables, model.space, ())
-        answers = [_judge_plan(model.space, each, source, budget) for each in plans]
+class Steppable(Protocol):
+    """The part of a Model that validation needs. Its `space` keeps its indexes from one text to the next."""
+
+    @property
+    def problem(self) -> Problem: ...
+    @property
+    def dialect(self) -> Dialect: ...
+    @property
+    def space(self) -> StateSpace: ...
+
+
+def validate(model: Steppable, source: Source, budget: Budget) -> Validation:
+    problem = model.problem
+    answers = _JUDGES[problem.kind](model, source, budget)
     costs = [each.cost for each in answers if each.cost is not None]
-    best = (max if model.maximizes else min)(costs, default=None)
-    return Validation(answers, None if best is None else optimum(model, best, budget))
+    return Validation(answers, optimum(problem, _best(problem, costs), budget) if costs else None)
 
 
-def _answers_in(
-    source: Source, variables: Variables, space: StateSpace | None, shows: Sequence[str]
-) -> list[Written]:
-    if delimiter := delimiter_of(source.text):
-        return read_sheet(source, delimiter, variables, space)
-    return read_answers(source, variables, space.names_operator if space else None, shows)
+def _best(problem: Problem, costs: list[Amount]) -> Amount:
+    return max(costs) if problem.sign < 0 else min(costs)
 
 
-def optimum(model: "Model", known: Amount, budget: Budget) -> Optimum:
+def optimum(problem: Problem, known: Amount, budget: Budget) -> Optimum:
     """Solve, in what is left of a time limit or else a few seconds. An answer that costs `known` exists."""
-    if known == 0 and model.kind == "planning":
+    if known == problem.least_cost:
         return Optimum(known, True)
     limit = budget.seconds
     if limit is None:
         budget.seconds = round(budget.elapsed + OPTIMUM_SECONDS, 1)
     try:
-        result = model.solve(budget=budget)
+        result = result_of(problem, AUTO, Options(), budget)
     except ModelError as error:
         return Optimum(known, False, f"Solving the model met an error: {error}")
     finally:
         budget.seconds = limit
-    costs = [known] if result.cost is None else [result.cost, known]
-    best = max(costs) if model.maximizes else min(costs)
+    best = known if result.cost is None else _best(problem, [result.cost, known])
     if result.status is Status.UNSOLVABLE or (result.status is Status.OPTIMAL and best != result.cost):
         raise InternalError(f"A valid answer of cost {written(known)} refutes the solver's proof.")
     if result.status is Status.OPTIMAL or result.bound == best:
@@ -156,8 +150,22 @@ def optimum(model: "Model", known: Amount, budget: Budget) -> Optimum:
     return Optimum(best, False, reason and f"{reason.rstrip('.')}.")
 
 
-class AssignmentChecker:
-    def __init__(self, problem: ConstraintProblem, inspector: Inspector) -> None:
+def _judge_assignments(model: Steppable, source: Source, budget: Budget) -> list[Judgement]:
+    problem, inspector = cast(ConstraintProblem, model.problem), model.dialect.inspector
+    variables, judge = Variables(problem), _AssignmentChecker(problem, inspector)
+    if delimiter := delimiter_of(source.text):
+        assignments = assignments_in_sheet(source, delimiter, variables)
+    else:
+        assignments = assignments_in_text(source, variables, inspector.shows)
+    judgements = []
+    for each in assignments:
+        budget.check()
+        judgements.append(judge(each.cells))
+    return judgements
+
+
+class _AssignmentChecker:
+    def __init__(self, problem: ConstraintProblem, inspector: Inspection) -> None:
         self._problem = problem
         self._inspector = inspector
         objective = [problem.objective.expr] if problem.objective else []
@@ -184,6 +192,16 @@ def _outside_lines(condition: ground.Condition, codes: ground.State) -> Reason:
             "fault", fault.cause(lambda expr: Program([expr])(codes)[0]), fault.span, advice=fault.advice
         )
     return Reason("domain", f"There is no answer: {condition.name}.", condition.span)
+
+
+def _judge_plans(model: Steppable, source: Source, budget: Budget) -> list[Judgement]:
+    space = model.space
+    if delimiter := delimiter_of(source.text):
+        plans = plans_in_sheet(source, delimiter, space)
+    else:
+        source = source._replace(text=model.dialect.plain_plan(source.text))
+        plans = plans_in_text(source, space.variables, space.names_operator)
+    return [_judge_plan(space, each, source, budget) for each in plans]
 
 
 def _judge_plan(space: StateSpace, plan: Written, source: Source, budget: Budget) -> Judgement:
@@ -217,52 +235,8 @@ def _judge_plan(space: StateSpace, plan: Written, source: Source, budget: Budget
             return Judgement(cost=problem.amount(total), steps=count, state=state)
     except ModelError as fault:
         return Judgement([Reason.of_fault(fault)], steps=count, state=state)
-    return Judgement(_explained(space.unmet_goals(state)), steps=count, state=state)
+    return Judgement(at_least_one(space.unmet_goals(state)), steps=count, state=state)
 
 
-def _explained(reasons: list[Reason]) -> list[Reason]:
-    if not reasons:
-        raise InternalError("The answer is invalid, but no line of the model rules it out.")
-    return reasons
-
-
-def start_of(space: StateSpace, cells: Cells, budget: Budget) -> ground.State | list[Reason]:
-    """The initial state that has the values given, or why there is none."""
-    problem, owners = space.problem, cells.variables.owners
-    reasons = list(cells.outside.values())
-    for cell, code in cells.codes.items():
-        if (first := problem.first[cell.index]) is not None and first != code:
-            right, wrong = (written(owners[cell].decode(each)) for each in (first, code))
-            reasons.append(
-                Reason("initially", f"`{cell.name}` starts as {right}, not {wrong}.", owners[cell].span)
-            )
-    if reasons:
-        return reasons
-    given = [cells.codes.get(var, problem.first[var.index]) for var in problem.variables]
-    codes = tuple(code for code in given if code is not None)
-    try:
-        if len(codes) < len(given):
-            return _completion(space, cells, given, budget)
-        if space.stepper.evaluator.is_initial(codes):
-            return codes
-    except ModelError as fault:
-        return [Reason.of_fault(fault)]
-    unmet = space.inspector.unmet
-    return _explained(unmet(tree.Initially, codes) or unmet(tree.Constraint, codes))
-
-
-def _completion(
-    space: StateSpace, cells: Cells, given: list[int | None], budget: Budget
-) -> ground.State | list[Reason]:
-    problem = replace(space.problem, first=tuple(given))
-    starts = list(islice(initial_states(problem, budget.check), 2))
-    if len(starts) < 2:
-        return starts[0] if starts else [Reason("initially", "No initial state fits.")]
-    unset = [cells.variables.owners[var] for var in problem.variables if given[var.index] is None]
-    example = ", ".join(
-        {each.name: f"{each.name} = {brief(each.value(starts[0]))}" for each in unset[:5]}.values()
-    )
-    raise UsageError(
-        "The model has several starts, and it is not said which to take.",
-        f"Begin with a line such as `initial {example}`.",
-    )
+# Each reads the answers in a text, and judges them.
+_JUDGES = per_kind(planning=_judge_plans, constraint=_judge_assignments)

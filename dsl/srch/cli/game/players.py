@@ -2,6 +2,7 @@
 
 import re
 from collections.abc import Iterable, Iterator
+from typing import cast
 
 from srch.api.model import Model
 from srch.cli.game.prompt import Command, Prompt
@@ -9,10 +10,10 @@ from srch.cli.session import Session
 from srch.errors import UsageError
 from srch.ground.inspection import Reason
 from srch.problem.evaluator import AssignmentJudge
-from srch.problem.problem import ConstraintProblem
+from srch.problem.problem import ConstraintProblem, per_kind
 from srch.problem.values import written
 from srch.results.answers import State, Step
-from srch.stepping.games import STARTS_LISTED, Sheet, Walk
+from srch.stepping.playing import STARTS_LISTED, Sheet, Walk
 from srch.stepping.validation import optimum
 from srch.system.budget import Budget
 from srch.views.terminal import counted, printable
@@ -21,9 +22,7 @@ from srch.views.text.validation import against_optimum, reason_lines
 
 
 def player_of(model: Model, session: Session, budget: Budget, seconds: float) -> Prompt:
-    if isinstance(model.problem, ConstraintProblem):
-        return Assigner(Sheet(model, model.problem), session, budget, seconds)
-    return Walker(Walk(model, budget), session, budget, seconds)
+    return _PLAYERS[model.problem.kind](model, session, budget, seconds)
 
 
 def _number(text: str, most: int, what: str) -> int:
@@ -44,9 +43,9 @@ def _undone(text: str, most: int) -> int:
 class Walker(Prompt):
     moves = ("NUMBER or STEP", "Take a step by its number, or by typing it.")
 
-    def __init__(self, walk: Walk, session: Session, budget: Budget, seconds: float) -> None:
-        self.walk, self.space = walk, walk.space
-        super().__init__(walk.model, session, budget, seconds)
+    def __init__(self, model: Model, session: Session, budget: Budget, seconds: float) -> None:
+        self.walk, self.space = Walk(model.space, budget), model.space
+        super().__init__(model, session, budget, seconds)
 
     def own_commands(self) -> list[Command]:
         return [
@@ -77,7 +76,7 @@ class Walker(Prompt):
     def _announcement(self) -> list[str]:
         walk = self.walk
         with self.solving() as budget:
-            best = optimum(self.model.starting_at(walk.initial), walk.cost, budget)
+            best = optimum(walk.problem_from(walk.initial), walk.cost, budget)
         scope = " (from this start)" if len(walk.starts) > 1 else ""
         merits = f"cost {written(walk.cost)}, {counted(len(walk.steps), 'step')}"
         merits += f"; {against_optimum(walk.cost, best)}"
@@ -161,9 +160,9 @@ class Walker(Prompt):
 class Assigner(Prompt):
     moves = ("NAME = VALUE", "Set a variable by typing `NAME = VALUE`.")
 
-    def __init__(self, sheet: Sheet, session: Session, budget: Budget, seconds: float) -> None:
-        self.sheet = sheet
-        super().__init__(sheet.model, session, budget, seconds)
+    def __init__(self, model: Model, session: Session, budget: Budget, seconds: float) -> None:
+        self.sheet = Sheet(cast(ConstraintProblem, model.problem))
+        super().__init__(model, session, budget, seconds)
 
     def own_commands(self) -> list[Command]:
         return [
@@ -189,7 +188,8 @@ class Assigner(Prompt):
             return "every constraint holds"
         cost = self.sheet.problem.amount(units)
         with self.solving() as budget:
-            return f"cost {written(cost)}; {against_optimum(cost, optimum(self.model, cost, budget))}"
+            best = optimum(self.sheet.problem, cost, budget)
+        return f"cost {written(cost)}; {against_optimum(cost, best)}"
 
     def history(self) -> list[str]:
         return view.binding_lines(self.sheet)
@@ -198,7 +198,7 @@ class Assigner(Prompt):
         return self.sheet.state
 
     def evaluate(self, expression: str) -> list[str]:
-        read = self.model.inspector.cells_read(expression, self.sheet.state.codes)
+        read = self.inspector.cells_read(expression, self.sheet.state.codes)
         if unset := [cell.name for cell in self.sheet.unset if cell.name in read]:
             raise UsageError(f"`{unset[0]}` is not set yet.", f"Set it, as in `{unset[0]} = ...`.")
         return super().evaluate(expression)
@@ -228,3 +228,6 @@ class Assigner(Prompt):
     def _hint(self, _: str) -> list[str]:
         with self.solving() as budget:
             return [view.value_hint(self.sheet, self.sheet.best_completion(budget))]
+
+
+_PLAYERS = per_kind(planning=Walker, constraint=Assigner)

@@ -30,12 +30,12 @@ class Command(NamedTuple):
 
 
 class Prompt:
-    """What the two kinds of game share. A command takes the rest of its line, and gives lines to print."""
+    """What all the players share. A command takes the rest of its line, and gives lines to print."""
 
     moves = ("", "")  # how to make a move, as a row of the help
 
     def __init__(self, model: Model, session: Session, budget: Budget, seconds: float) -> None:
-        self.model, self.session = model, session
+        self.inspector, self.session = model.dialect.inspector, session
         self.terminal = Terminal.behind(sys.stdout)
         self._limits = Budget(seconds, budget.megabytes)
         self._solving: Budget | None = None
@@ -146,9 +146,9 @@ class Prompt:
         word, *rest = line.split(None, 1)
         command = self.commands.get(_ALIASES.get(word.lower(), word.lower()))
         is_alias = word.lower() in _ALIASES
-        if is_alias and (word in self.model.inspector.names or word in self.model.inspector.operators):
+        if is_alias and (word in self.inspector.names or word in self.inspector.operators):
             command = None
-        if command and not (rest and rest[0].startswith(("=", "[")) and word in self.model.inspector.names):
+        if command and not (rest and rest[0].startswith(("=", "[")) and word in self.inspector.names):
             if rest and " " not in command.usage:
                 raise UsageError(f"`{command.usage}` takes nothing after it.")
             if not rest and re.search(r" [A-Z]", command.usage):
@@ -156,7 +156,7 @@ class Prompt:
             return command.run("".join(rest))
         if self.is_move(line):
             return self.move(line)
-        inspector, name = self.model.inspector, re.split(r"\W", line)[0]
+        inspector, name = self.inspector, re.split(r"\W", line)[0]
         if name not in inspector.names and (
             advice := did_you_mean(name, [*inspector.operators, *self.commands])
         ):
@@ -166,7 +166,7 @@ class Prompt:
         return self.evaluate(line)
 
     def evaluate(self, expression: str) -> list[str]:
-        value = self.model.inspector.evaluate(expression, self.known_state().codes)
+        value = self.inspector.evaluate(expression, self.known_state().codes)
         return board(value) or [printable(written(value))]
 
     def _save(self, name: str) -> list[str]:
@@ -212,5 +212,5 @@ class Prompt:
         lead = line[: len(line) - len(line.removeprefix("why ").removeprefix("unset "))]
         whole = [lead + word for word in (*self.words(), *(() if lead else self.commands))]
         head = re.sub(r"\w*$", "", line, count=1)
-        names = [head + name for name in (*self.model.inspector.names, *self.model.inspector.operators)]
+        names = [head + name for name in (*self.inspector.names, *self.inspector.operators)]
         return [each for each in whole if each.startswith(line)] or [n for n in names if n.startswith(line)]

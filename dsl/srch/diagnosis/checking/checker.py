@@ -3,6 +3,7 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, partial
+from typing import Any
 
 from srch.analysis.consistency import is_consistent
 from srch.analysis.effort import GaveUp
@@ -18,15 +19,15 @@ from srch.problem import build
 from srch.problem.evaluator import Evaluator, evaluate
 from srch.problem.families import templates
 from srch.problem.initial import initial_states
-from srch.problem.problem import Estimate, PlanningProblem, Problem, State, any_fault
+from srch.problem.problem import Estimate, Kind, PlanningProblem, Problem, State, any_fault, per_kind
 from srch.search.compiled.problem import StateFunction, Tolerant
 from srch.search.graph import Audit, Distances, list_states, scaled
 from srch.search.records.nodes import NONE
 from srch.search.searchers.state_graph import StateGraph
 from srch.system.budget import Budget
+from srch.system.paths import threshold
 
-MOST_STATES = 1 << 22
-
+_MOST_STATES = 1 << 22
 _PROOF_EFFORT = 10_000_000
 _MOST_EXPLAINED = 500  # faulty operators
 
@@ -34,9 +35,9 @@ _MOST_EXPLAINED = 500  # faulty operators
 def check(problem: Problem, budget: Budget) -> Findings:
     """When the budget runs out, the findings hold what is known so far."""
     findings = Findings(declared_size(problem))
-    if isinstance(problem, PlanningProblem):
+    if checker := _CHECKERS[problem.kind]:
         try:
-            _Checker(problem, budget, findings).run()
+            checker(problem, budget, findings).run()
         except LimitReached as limit:
             findings.reason = limit.message
     return findings
@@ -52,11 +53,12 @@ class _Checker:
         findings.heuristics = {
             each.name: Soundness.UNDECIDED for each in problem.estimates if not each.is_guide
         }
+        findings.guides = [each.name for each in problem.estimates if each.is_guide]
 
     def run(self) -> None:
         findings = self.findings
         self._reason()
-        most = scaled(MOST_STATES, self.compiled)
+        most = scaled(threshold(_MOST_STATES, impatient=256), self.compiled)
         graph = StateGraph(self.compiled, keeps_steps=bool(self._undecided()))
         try:
             findings.complete = list_states(graph, initial_states(self.problem, self.budget.check), most)
@@ -159,3 +161,9 @@ class _Checker:
             raise InternalError("The check saw an overestimate that the reference evaluator does not.")
         self.findings.heuristics[name] = Soundness.FAULTY
         self.findings.overestimates[name] = found
+
+
+# Loading has already refused each fault that a constraint model could meet, so it needs no checker.
+_CHECKERS: dict[Kind, Callable[[Any, Budget, Findings], _Checker] | None] = per_kind(
+    planning=_Checker, constraint=None
+)

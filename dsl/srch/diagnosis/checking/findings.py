@@ -44,6 +44,7 @@ class Findings:
     visited: int | None = None  # reachable states
     complete: bool = False  # whether those are all
     heuristics: dict[str, Soundness] = field(default_factory=dict)
+    guides: list[str] = field(default_factory=list)
     overestimates: dict[str, Overestimate] = field(default_factory=dict)
     idle: list[IdleOperator] = field(default_factory=list)
     faults: list[ReachedFault] = field(default_factory=list)

@@ -17,6 +17,7 @@ from srch.search.compiled.problem import Tolerant
 from srch.search.graph import Values, list_states, scaled
 from srch.search.searchers.state_graph import StateGraph
 from srch.system.budget import Budget
+from srch.system.paths import threshold
 
 # Effort is counted in states, so that runs repeat.
 _MOST_STATES = 1 << 19
@@ -40,8 +41,8 @@ def explain_planning(problem: PlanningProblem, budget: Budget, reasons: Reasons)
     is_whole = list_states(graph, starts, _FEW_STATES)
     if not is_whole:
         reasons.proof = _proof(problem, budget)
-        most = _STATES_AFTER_A_PROOF if reasons.proof else scaled(_MOST_STATES, compiled)
-        is_whole = list_states(graph, starts, most)
+        most = scaled(threshold(_MOST_STATES, impatient=1024), compiled)
+        is_whole = list_states(graph, starts, _STATES_AFTER_A_PROOF if reasons.proof else most)
     if graph.goals:
         raise InternalError("A goal is reachable in a problem that the solver calls unsolvable.")
     reasons.states = graph.nodes.count

@@ -1,8 +1,9 @@
 """Answers as CSV: a row for each step of a plan, each cell of a solution, or each start."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
+from typing import Any, NamedTuple
 
-from srch.problem.problem import PlanningProblem, Problem
+from srch.problem.problem import Problem, per_kind
 from srch.problem.values import Value, as_text, written
 from srch.results.answers import Plan, State
 from srch.results.result import Result
@@ -19,21 +20,21 @@ def csv_lines(problem: Problem | None, result: Result, numbered: bool) -> Iterat
             yield csv_line([number, on_one_line(initial, initial.problem.declarations), status, cost])
         return
     yield header(problem, numbered)
-    best = result.solution if result.plan is None else result.plan
-    answers = (result.plans or result.solutions or []) if numbered or best is None else [best]
+    answers = result.listed if numbered or result.answer is None else [result.answer]
     for number, answer in enumerate(answers, 1):
         yield from answer_lines(answer, number if numbered else None)
 
 
 def header(problem: Problem | None, numbered: bool) -> str:
-    titles = ["variable", "index", "value"]
-    if isinstance(problem, PlanningProblem):
-        titles = ["step", "operator", "arguments", "cost", "total"] + ["initial"] * (None in problem.first)
+    """If a limit kept the model from loading, its kind is not known."""
+    if problem is None:
+        return csv_line(["answer"] * numbered + _CELL_TITLES)
+    titles = _TABLES[problem.kind].titles + ["initial"] * bool(problem.chosen)
     return csv_line(["answer"] * numbered + titles)
 
 
 def answer_lines(answer: Plan | State, number: int | None) -> list[str]:
-    rows = _steps(answer) if isinstance(answer, Plan) else _cells(answer)
+    rows = _TABLES[answer.problem.kind].rows(answer)
     return [csv_line(row if number is None else [number, *row]) for row in rows]
 
 
@@ -77,3 +78,15 @@ def _cells(solution: State) -> Iterator[Sequence[object]]:
             yield from ([name, as_text(key), as_text(item)] for key, item in value.items())
         else:
             yield [name, None, as_text(value)]
+
+
+class _AnswerTable(NamedTuple):
+    titles: list[str]
+    rows: Callable[[Any], Iterator[Sequence[object]]]
+
+
+_CELL_TITLES = ["variable", "index", "value"]
+_TABLES = per_kind(
+    planning=_AnswerTable(["step", "operator", "arguments", "cost", "total"], _steps),
+    constraint=_AnswerTable(_CELL_TITLES, _cells),
+)

@@ -1,11 +1,12 @@
 """A state graph or a search tree as boxes and arrows, which `notations` writes out."""
 
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from itertools import pairwise
-from typing import TYPE_CHECKING, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from srch.problem.names import NodeNames, StateNames, VariableNames
-from srch.problem.problem import PlanningProblem
+from srch.problem.problem import Kind, PlanningProblem, per_kind
 from srch.problem.trace import (
     Choice,
     ConstraintTrace,
@@ -87,7 +88,7 @@ def tree_diagram(result: Result) -> Diagram:
     trace = result.trace
     if trace is None:
         return Diagram(True, [result.reason or "Nothing was searched."])
-    diagram = _search_tree(trace, result) if isinstance(trace, SearchTrace) else _choice_tree(trace)
+    diagram = _TREES[trace.problem.kind](trace, result)
     diagram.notes += [trace.note] if trace.note else []
     diagram.notes += ["The trace was cut, and the run went on unrecorded."] if trace.cut else []
     return diagram
@@ -185,3 +186,8 @@ def _choice_tree(trace: ConstraintTrace) -> Diagram:
     if len(boxes) > MOST_BOXES:
         diagram.notes.append(f"Only {MOST_BOXES} of the {len(boxes):,} choices recorded are drawn.")
     return diagram
+
+
+_TREES: dict[Kind, Callable[[Any, Result], Diagram]] = per_kind(
+    planning=_search_tree, constraint=lambda trace, _: _choice_tree(trace)
+)

@@ -6,7 +6,7 @@ from srch.problem.outcome import Status
 from srch.problem.values import as_text, written
 from srch.results.answers import Step
 from srch.results.result import Result
-from srch.stepping.games import STARTS_LISTED, Sheet, Walk
+from srch.stepping.playing import STARTS_LISTED, Sheet, Walk
 from srch.views.terminal import Terminal, counted, left, printable, width
 from srch.views.text.states import board, on_one_line, picture
 

@@ -1,10 +1,11 @@
 """A result or an exploration for a person. The verdict comes last, where a long answer leaves the eye."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from decimal import Decimal
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from srch.problem.outcome import Status
+from srch.problem.problem import per_kind
 from srch.problem.values import written
 from srch.results.answers import Plan, State
 from srch.results.result import Result
@@ -45,9 +46,8 @@ def result_lines(result: Result, terminal: Terminal) -> list[str]:
 
 
 def _answers(result: Result, terminal: Terminal) -> list[str]:
-    listed: list[Plan | State] = [*(result.plans or ()), *(result.solutions or ())]
+    best, listed = result.answer, result.listed
     if not listed:
-        best = result.solution if result.plan is None else result.plan
         return [] if best is None or result.count is not None else [*_answer(best, terminal), ""]
     lines = [
         line for number, answer in enumerate(listed, 1) for line in listed_lines(number, answer, terminal)
@@ -69,16 +69,28 @@ def unlisted_lines(count: int, like: Plan | State, terminal: Terminal) -> list[s
 
 
 def _noun(answer: Plan | State) -> str:
-    return "plan" if isinstance(answer, Plan) else "solution"
+    return _FORMS[answer.problem.kind].noun
 
 
 def _answer(answer: Plan | State, terminal: Terminal) -> list[str]:
-    if isinstance(answer, Plan):
-        return plan_lines(answer, terminal)
+    return _FORMS[answer.problem.kind].lines(answer, terminal)
+
+
+def _solution_lines(answer: State, terminal: Terminal) -> list[str]:
     picture = shown(answer) if terminal.pictures else []
     return fitted(
         picture + variables(answer) if picture is STOPPED else picture or variables(answer), terminal
     )
+
+
+class _AnswerText(NamedTuple):
+    noun: str
+    lines: Callable[[Any, Terminal], list[str]]
+
+
+_FORMS = per_kind(
+    planning=_AnswerText("plan", plan_lines), constraint=_AnswerText("solution", _solution_lines)
+)
 
 
 def summary(result: Result) -> str:

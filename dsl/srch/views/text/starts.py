@@ -2,7 +2,6 @@
 
 from collections import Counter
 
-from srch.problem.problem import PlanningProblem
 from srch.problem.values import written
 from srch.results.result import Result, Start
 from srch.views.terminal import Terminal, counted, left, left_out, width
@@ -16,9 +15,7 @@ def start_lines(result: Result, terminal: Terminal) -> list[str]:
     starts = result.starts or []
     if not starts:
         return []
-    problem = starts[0].initial.problem
-    assert isinstance(problem, PlanningProblem)
-    chosen = problem.chosen
+    chosen = starts[0].initial.problem.chosen
 
     def name(start: Start) -> str:
         return on_one_line(start.initial, chosen) or "the only start"

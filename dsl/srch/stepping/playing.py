@@ -5,7 +5,6 @@ from dataclasses import replace
 from itertools import islice
 from typing import NamedTuple
 
-from srch.api.model import Model
 from srch.errors import ModelError, UsageError
 from srch.ground.inspection import Reason
 from srch.ground.symbolic import brief
@@ -13,12 +12,17 @@ from srch.problem import build
 from srch.problem.evaluator import Program
 from srch.problem.expr import Expr, Var, conjuncts, variables_of
 from srch.problem.globals.distinct import AllDifferent
-from srch.problem.problem import Condition, ConstraintProblem
+from srch.problem.initial import starting_at
+from srch.problem.outcome import Options
+from srch.problem.problem import Condition, ConstraintProblem, PlanningProblem
 from srch.problem.values import written
 from srch.results.answers import Amount, State, Step
 from srch.results.result import Result
+from srch.solvers import AUTO
+from srch.solving.run import result_of
 from srch.stepping.cells import Cells, Variables
-from srch.stepping.validation import start_of
+from srch.stepping.space import StateSpace
+from srch.stepping.starts import start_of
 from srch.system.budget import Budget
 
 STARTS_LISTED = 20
@@ -27,8 +31,8 @@ STARTS_LISTED = 20
 class Walk:
     """A plan in the making."""
 
-    def __init__(self, model: Model, budget: Budget) -> None:
-        self.model, self.space = model, model.space
+    def __init__(self, space: StateSpace, budget: Budget) -> None:
+        self.space = space
         self.starts = list(islice(self.space.initial_states(budget), STARTS_LISTED + 1))
         if not self.starts:
             raise UsageError(
@@ -59,16 +63,19 @@ class Walk:
 
     def start_with(self, values: str, budget: Budget) -> list[Reason]:
         """Begin again from the initial state that `x = 1, ...` describes, or say why there is none."""
-        cells = Cells(Variables(self.model.problem))
+        cells = Cells(self.space.variables)
         cells.read(values)
         start = start_of(self.space, cells, budget)
         if isinstance(start, list):
             return start
-        self.initial, self.steps = State(self.model.problem, start), []
+        self.initial, self.steps = State(self.space.problem, start), []
         return []
 
+    def problem_from(self, state: State) -> PlanningProblem:
+        return starting_at(self.space.problem, tuple(state.codes))
+
     def best_from_here(self, budget: Budget) -> Result:
-        return self.model.starting_at(self.state).solve(budget=budget)
+        return result_of(self.problem_from(self.state), AUTO, Options(), budget)
 
 
 class _Part(NamedTuple):
@@ -80,8 +87,8 @@ class _Part(NamedTuple):
 class Sheet:
     """An assignment in the making."""
 
-    def __init__(self, model: Model, problem: ConstraintProblem) -> None:
-        self.model, self.problem = model, problem
+    def __init__(self, problem: ConstraintProblem) -> None:
+        self.problem = problem
         self.variables = Variables(problem)
         self.versions: list[dict[Var, int]] = [{}]  # the last is the present one
         self._parts = [
@@ -153,4 +160,4 @@ class Sheet:
             for var, code in self.codes.items()
         )
         problem = replace(self.problem, constraints=self.problem.constraints + kept)
-        return self.model.restated(problem).solve(budget=budget)
+        return result_of(problem, AUTO, Options(), budget)

@@ -6,7 +6,6 @@ import srch
 from random_models import planning_model
 from random_models.state_space import distances
 from srch.problem.values import written
-from srch.solving import each_start
 
 LINE = "state x: 0..9\noperator down pre x != {wall} effect x -= 1\ngoal x == 0"
 
@@ -20,8 +19,8 @@ def cells(state):
 
 
 @pytest.mark.parametrize("solver", ["auto", "auto:none", "ucs", "bidirectional"])
-def test_random_models(solver, monkeypatch):
-    monkeypatch.setattr(each_start, "_BATCH", 3)
+def test_random_models(solver, force):
+    force("forgetful")
     several = 0
     for model in map(planning_model, range(50)):
         if model.fault or not 0 < len(model.starts) < 30:

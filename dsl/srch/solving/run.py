@@ -1,0 +1,53 @@
+"""One run of a solver, from its outcome to a result whose answers have been replayed."""
+
+from collections.abc import Callable
+from dataclasses import replace
+from typing import Any
+
+from srch.errors import LimitReached
+from srch.problem.outcome import Options, Outcome, Status
+from srch.problem.problem import Problem
+from srch.results.replay import replayed
+from srch.results.result import Result, cut_short
+from srch.solvers import Solver
+from srch.solvers.guarantees import guarantee
+from srch.system.budget import Budget
+
+Solve = Callable[[Problem, Options, Budget], Outcome]
+
+
+def result_of(
+    problem: Problem,
+    solver: Solver,
+    options: Options,
+    budget: Budget,
+    *,
+    solve: Solve | None = None,
+    on_answer: Callable[[Any], object] | None = None,
+    explain: bool = False,
+) -> Result:
+    """A limit gives a result, not an error. `solve` stands in for `solver.solve`, as on a cluster."""
+    solve, outcome = solve or solver.solve, Outcome()
+    try:
+        if on_answer is None:
+            outcome, question = solve(problem, options, budget), options.question
+        else:
+            from srch.solving.streams import streamed
+
+            outcome, question = streamed(solve, problem, options, budget, on_answer)
+        result = replayed(problem, outcome, question, budget)
+    except LimitReached as limit:
+        result = cut_short(solver.name, limit, budget)
+    result = replace(result, guarantee=guarantee(solver, problem, options, outcome))
+    if explain and result.status is Status.UNSOLVABLE:
+        options.watch(outcome)  # the verdict stands, even if the run is ended while it is being explained
+        return explained(result, problem, budget)
+    return result
+
+
+def explained(result: Result, problem: Problem, budget: Budget) -> Result:
+    """An `unsolvable` result with the reasons for it."""
+    from srch.results.explanation import explanation_of
+
+    explanation = explanation_of(problem, budget)
+    return replace(result, explanation=explanation, stats={**result.stats, "peak_mb": budget.peak_mb})

@@ -166,9 +166,8 @@ def test_unmet_goals_and_distance_from_the_optimum(gallery, judge):
 
 def test_an_unproved_optimum_is_not_claimed(gallery, monkeypatch):
     model = srch.load(gallery / "hanoi.srch", {"n": 1})
-    monkeypatch.setattr(
-        model, "solve", lambda budget: srch.Result(srch.Status.UNKNOWN, "bfs", reason="Time.")
-    )
+    unknown = srch.Result(srch.Status.UNKNOWN, "bfs", reason="Time.")
+    monkeypatch.setattr("srch.stepping.validation.result_of", lambda *_: unknown)
     assert model.validate("move(1, C)").optimum == (1, False, "Time.")
 
 

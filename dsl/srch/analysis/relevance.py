@@ -22,6 +22,8 @@ from srch.system.budget import Budget
 
 Solve = Callable[[PlanningProblem, Options, Budget], Outcome]
 
+_UNSHARED = "It ran on one machine: `auto` pruned the model, and workers know only the whole of it."
+
 
 class Pruned:
     """The relevant operators, and where each stands in the whole problem."""
@@ -67,7 +69,8 @@ def on_relevant_part(solve: Solve, problem: PlanningProblem, options: Options, b
             memo=None if options.memo is None else memo.setdefault("of the pruned problem", {}),
         )
         try:
-            return pruned.restored(solve(replace(problem, operators=pruned.operators), own, budget))
+            outcome = pruned.restored(solve(replace(problem, operators=pruned.operators), own, budget))
+            return replace(outcome, note=_UNSHARED) if options.remote else outcome
         except ModelError:
             # A fault's message shows a state, which must be a true one, so the whole problem reports it.
             memo.pop("of the pruned problem", None)
@@ -123,8 +126,8 @@ class _Closure:
         problem = self._problem
         self._read(each.expr for each in problem.goal.conditions + problem.constraints.conditions)
         self._read(each.expr for each in problem.estimates)
-        for owner in (problem.goal, problem.constraints, *problem.estimates):
-            self._read(fault.when for fault in owner.faults)
+        self._read(fault.when for fault in problem.goal.faults + problem.constraints.faults)
+        self._read(fault.when for each in problem.estimates for fault in each.faults)
         if not self._unread:
             return set()
 

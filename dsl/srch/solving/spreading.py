@@ -36,10 +36,14 @@ def solve_spread(
         outcome = solve(problem, options._replace(remote=spread), budget)
     if spread.was_asked:
         outcome.stats |= {"subproblems": spread.subproblems, "workers": len(spread.workers)}
-    elif outcome.solver not in _SPLITTING:
-        names = ", ".join(f"`{name}`" for name in _SPLITTING)
-        outcome.note = on_one_machine(f"`{outcome.solver}` does not split a problem, as {names} do")
     else:
-        ended = "stopped" if outcome.status is Status.UNKNOWN else "ended"
-        outcome.note = on_one_machine(f"the search {ended} before it had a part worth sharing")
+        outcome.note = outcome.note or on_one_machine(_why_unshared(outcome))
     return outcome
+
+
+def _why_unshared(outcome: Outcome) -> str:
+    if outcome.solver not in _SPLITTING:
+        names = ", ".join(f"`{name}`" for name in _SPLITTING)
+        return f"`{outcome.solver}` does not split a problem, as {names} do"
+    ended = "stopped" if outcome.status is Status.UNKNOWN else "ended"
+    return f"the search {ended} before it had a part worth sharing"

@@ -6,20 +6,19 @@ from random import Random
 import srch
 from differential.allowance import Allowance
 from differential.judge import judge
-from differential.thresholds import drawn, lowered
+from differential.thresholds import lowered
 from random_models import planning_model
 from search.support import running
 from srch.problem.families import Operators
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "80"))
-LIFTED = {"ground.lifting.WORTHWHILE": 1, "search.compiled.successors.MOST_WRITTEN_OUT": 0}
 
 
 def test_families_mean_what_their_members_do():
     lifted = 0
     for seed in range(SEEDS):
         rng, truth = Random(seed), planning_model(seed, "indexed", small=seed % 4 > 0)
-        with lowered(drawn(rng) | LIFTED), running("python"):
+        with lowered(["large"]), running("python"):
             model = srch.loads(truth.text)
             lifted += isinstance(model.problem.operators, Operators)
             for solver, find in (

@@ -8,18 +8,7 @@ import pytest
 from srch.system.paths import forcing
 
 # Each constant's low values. None of them may change what is true of a model.
-LOW = {
-    "ground.columnar.WORTHWHILE": [1],
-    "ground.columnar._BATCH": [2],
-    "ground.lifting.WORTHWHILE": [1, 2],
-    "search.compiled.successors.LARGEST_TABULATED": [0, 3],
-    "search.compiled.successors._MOST_EARLY_EXITS": [1],
-    "search.compiled.writer.MOST_UNROLLED": [0, 2],
-    "search.compiled.writer._TERMS_A_LINE": [2],
-    "search.compiled.writer._DENSE": [0],
-    "bridges.unrolling.relaxation._MOST_COMBINATIONS": [2],
-    "bridges.unrolling.closure._FEWEST_STATES": [2],
-}
+LOW = {}
 # Local search gives up sooner, so that a model with no solution takes little time.
 ALWAYS = {"constraints.local._PATIENCE": 20, "constraints.local._PATIENCE_A_VARIABLE": 2}
 

@@ -229,9 +229,12 @@ def test_a_step_that_a_constraint_forbids_has_no_cost_to_fault():
         "[i for i in N if i == Cat]",
         "[p for p in cell if p in Few]",
         "[a for (a, b, c) in Nested]",
+        "[(i, j) for i in Few if i > x for j in [k for k in 1..3 if k != x + 1] if 1 < j <= i]",
+        "[all(i < j or i == x for j in Few) and not any(p == (i, 0) for p in Some) for i in 0..6]",
+        "[1 if i < 2 else 2 if i == x + 3 else i % (i - 4) for i in 0..3]",
     ],
 )
-def test_columns_give_what_single_elements_do(comprehension, monkeypatch):
+def test_inlined_loops_give_what_plain_ones_do(comprehension, force):
     text = f"""var x: 0..0 const N = 0..299 const Few = {{1, 5}} const Pets = [Cat, Dog] const Huge = 2**55
         const cell = grid([".#" for i in N]) const Some = {{(0, 0), (5, 1)}}
         const Nested = [(i, (i + 1, 3)) for i in N] show {comprehension}"""
@@ -242,6 +245,35 @@ def test_columns_give_what_single_elements_do(comprehension, monkeypatch):
         except srch.ModelError as error:
             return str(error)
 
-    by_columns = outcome()
-    monkeypatch.setattr("srch.ground.columnar.WORTHWHILE", 10**9)
-    assert by_columns == outcome()
+    plain = outcome()
+    force("large")
+    assert plain == outcome()
+
+
+@pytest.mark.parametrize("path", ["python", "large"])
+def test_more_loops_and_brackets_than_python_allows(path, force):
+    force(path)
+    loops = " ".join(f"for i{at} in {{{at}, {at if at % 9 else -1}}} if i{at} < x + 99" for at in range(25))
+    model = srch.loads(f"var x: 0..1 constraint sum(i0 + i24 {loops}) == 188 + x")
+    assert model.solve().solution == {"x": 0}
+    deep = "(1 + " * 45 + "i" + ")" * 45
+    assert srch.loads(f"const a = sum({deep} for i in 1..3) var x: a..a").solve().solution == {"x": 141}
+
+
+def test_a_models_words_never_reach_the_source_of_a_loop(force, monkeypatch):
+    sources = []
+
+    def compiling(source, *rest):
+        sources.append(source)
+        return compile(source, *rest)
+
+    monkeypatch.setattr("srch.ground.templates.compile", compiling, raising=False)
+    force("large")
+    model = srch.loads(
+        """const wombat = {"quokka')": 7777}
+        const a = sum(wombat[numbat] // 1 // 1 % 9999 for numbat in wombat if numbat != "quokka")
+        var x: a..a"""
+    )
+    assert model.solve().solution == {"x": 7777}
+    assert any("for frame" in source for source in sources)
+    assert not any(word in "".join(sources) for word in ("wombat", "quokka", "numbat", "9999"))

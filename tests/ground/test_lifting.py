@@ -40,11 +40,10 @@ def behaviour(text):
 
 @pytest.mark.parametrize("seed", range(4))
 @pytest.mark.parametrize("name", OPERATORS)
-def test_a_family_behaves_as_its_instances(name, seed, monkeypatch):
+def test_a_family_behaves_as_its_instances(name, seed, force):
     text = model(OPERATORS[name], seed)
     was_lifted, *plain = behaviour(text)
-    monkeypatch.setattr("srch.ground.lifting.WORTHWHILE", 2)
-    monkeypatch.setattr("srch.search.compiled.successors._MOST_WRITTEN_OUT", 0)
+    force("large")
     assert not was_lifted
     assert behaviour(text) == (True, *plain)
 

@@ -48,7 +48,9 @@ def explore(problem):
 
 
 @pytest.mark.parametrize("seed", SEEDS)
-def test_planning(seed):
+def test_planning(seed, force):
+    if seed % 3 == 0:
+        force("large")
     model = planning_model(seed)
     problem = grounded(model)
     if model.fault:

@@ -13,7 +13,6 @@ from srch.problem.evaluator import Evaluator
 from srch.problem.expr import Var, postorder
 from srch.problem.globals.distinct import all_different
 from srch.problem.problem import Condition, Effect, Estimate, Operator, PlanningProblem, Requirement
-from srch.search.compiled import successors, writer
 from srch.search.compiled.problem import CompiledProblem
 from srch.system.budget import Budget
 
@@ -95,11 +94,9 @@ class Probe:
 
 
 @pytest.mark.parametrize("seed", range(40))
-def test_successors_and_estimates(seed, monkeypatch):
+def test_successors_and_estimates(seed, force):
     if seed % 2:
-        monkeypatch.setattr(successors, "_MOST_WRITTEN_OUT", 0)
-    if seed % 4 > 1:
-        monkeypatch.setattr(writer, "MOST_UNROLLED", 0)
+        force("large")
     sample = Sample(seed)
     problem = sample.problem()
     model, evaluator = CompiledProblem(problem, Budget()), Evaluator(problem)

@@ -30,6 +30,7 @@ from srch.ground.symbolic import (
     Picked,
     Store,
     Term,
+    are_alike,
     describe,
     is_constant,
     kind_of,
@@ -146,14 +147,28 @@ def sort_key(site: Site, values: Sequence[Value]) -> Callable[[Value], Value]:
 
 
 def at_most(site: Site, a: Value, b: Value) -> Value:
+    if type(a) is type(b) is str and not misleads(a, b):
+        return a <= b
     if isinstance(a, Term | Coded) or isinstance(b, Term | Coded):
         return Term(build.at_most(*ranks(site, (a, b))[0]), bool)
     if _ordered_kind(site, (a, b)) == SYMBOL:
         key = sort_key(site, (a, b))
         a, b = key(a), key(b)
-    elif isinstance(a, str) and misleads(a, b):
+    elif isinstance(a, str):
         refuse_misleading(site, ([a], [b]))
     return bool(a <= b)
+
+
+def is_in(site: Site, value: Value, collection: Value) -> Value:
+    """The operator `in`. Constants come first, since a model's data may be large."""
+    members = collection.members if type(collection) is ValueSet else collection
+    if type(members) is dict and members:
+        try:
+            if (found := value in members) or are_alike(value, next(iter(members))):
+                return found
+        except TypeError:  # the value depends on variables
+            pass
+    return contains(site, collection, value)
 
 
 def contains(site: Site, collection: Value, value: Value) -> Value:

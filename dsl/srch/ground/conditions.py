@@ -6,7 +6,7 @@ from itertools import chain
 from srch.errors import Span
 from srch.ground.context import Frame
 from srch.ground.expressions import Compiler
-from srch.ground.loops import tests_in_turn
+from srch.ground.loops import in_turn
 from srch.ground.scope import Scope
 from srch.ground.symbolic import Term
 from srch.problem import build
@@ -37,8 +37,8 @@ class ConditionLine:
     def instances(self, frame: Frame) -> Iterator[Condition]:
         """Those not simply true. Each becomes a guard of what follows it, until the context's are reset."""
         self.ended = False
-        tests = ((guard, self._test) for guard in self._rounds(frame))
-        for result in tests_in_turn(self.context, tests, frame, goes_on=True):
+        tested = ((guard, self.context.under(guard, self._test, frame)) for guard in self._rounds(frame))
+        for result in in_turn(self.context, tested, goes_on=True):
             self.ended = result is False
             expr = build.FALSE if isinstance(result, bool) else result
             if expr is not build.TRUE:
@@ -66,13 +66,11 @@ class ConditionLine:
 
             return run
 
-        self._rounds.loops = [
-            loop._replace(source=noting(loop.source), filters=[*map(noting, loop.filters)])
-            for loop in self._rounds.loops
-        ]
+        for loop in self._rounds.loops:
+            loop.source, loop.filters = noting(loop.source), [*map(noting, loop.filters)]
         for guard in self._rounds(frame):
             earlier = len(context.faults)
-            results = list(tests_in_turn(context, [(guard, self._test)], frame, goes_on=True))
+            results = list(in_turn(context, [(guard, context.under(guard, self._test, frame))], goes_on=True))
             met = [*chain(*on_the_way.values()), *context.faults[earlier:]]
             for fault in context.take_faults():
                 yield self.condition(build.negation(fault.when), frame)._replace(fault=fault)

@@ -1,15 +1,16 @@
-"""Compile an expression's tree to a closure. Names are resolved here, once, however often it then runs.
+"""Compile an expression's tree to a function of a frame. Names are resolved here, once.
 
-Each closure first tries the commonest constant case, since a model's data may be large.
+The commonest forms are `templates`. Each handles plain constants in line, since a model's data may be large,
+and hands any other operands to the general function that knows about variables, decimals and errors.
 """
 
-import operator
 from collections.abc import Callable, Sequence
-from functools import partial
-from typing import Protocol, TypeVar
+from functools import cache, partial
+from itertools import chain
+from typing import NamedTuple, Protocol, TypeVar
 
 from srch.errors import ModelError
-from srch.ground import arithmetic, columnar, comparison, limits, numbers
+from srch.ground import arithmetic, comparison, limits, numbers
 from srch.ground.context import Code, Context, Frame, Site
 from srch.ground.functions import formatted, make_set, text_of
 from srch.ground.indexing import subscript
@@ -17,30 +18,18 @@ from srch.ground.lookup import choose
 from srch.ground.loops import Loop, Rounds, Test, junction, sure_loops
 from srch.ground.nesting import NESTING, bounded
 from srch.ground.scope import Let, Scope
-from srch.ground.sequences import elements, make_dict
-from srch.ground.symbolic import BRACES, NUMERIC, Filtered, Term
+from srch.ground.sequences import make_dict
+from srch.ground.symbolic import BRACES, NUMERIC, Filtered, Term, are_alike
+from srch.ground.templates import MOST_OPERANDS, closure
 from srch.problem import build
-from srch.problem.domain import INT_MAX, INT_MIN
 from srch.problem.expr import Expr
-from srch.problem.values import Symbol, Value, ValueSet
+from srch.problem.values import Value
 from srch.syntax import tree
 from srch.syntax.tree import Op
 
 Comprehension = tree.Generator | tree.ListComprehension | tree.SetComprehension | tree.DictComprehension
 T = TypeVar("T")
-Binary = Callable[[Value, Value], Value]
 
-_ON_INTEGERS: dict[Op, Binary] = {
-    Op.ADD: operator.add,
-    Op.SUBTRACT: operator.sub,
-    Op.MULTIPLY: operator.mul,
-    Op.EQ: operator.eq,
-    Op.NE: operator.ne,
-    Op.LT: operator.lt,
-    Op.LE: operator.le,
-    Op.GT: operator.gt,
-    Op.GE: operator.ge,
-}
 _COMPARISONS: dict[Op, Callable[[Site, Value, Value], Value]] = {
     Op.EQ: comparison.equal,
     Op.NE: lambda site, a, b: comparison.negate(comparison.equal(site, a, b)),
@@ -48,9 +37,14 @@ _COMPARISONS: dict[Op, Callable[[Site, Value, Value], Value]] = {
     Op.GE: lambda site, a, b: comparison.at_most(site, b, a),
     Op.LT: lambda site, a, b: comparison.negate(comparison.at_most(site, b, a)),
     Op.GT: lambda site, a, b: comparison.negate(comparison.at_most(site, a, b)),
-    Op.IN: lambda site, a, b: comparison.contains(site, b, a),
-    Op.NOT_IN: lambda site, a, b: comparison.negate(comparison.contains(site, b, a)),
 }
+
+
+class _Guarded(NamedTuple):
+    """An element of a comprehension that is present only where a condition on variables holds."""
+
+    guard: Expr
+    value: Value
 
 
 class Globals(Protocol):
@@ -65,8 +59,8 @@ class Compiler:
     def __init__(self, context: Context, names: Globals) -> None:
         self.context = context
         self.names = names
-        # For loops that run in every round of others, by identity: those others, and the slots that vary.
-        self._around: dict[int, tuple[Rounds, list[int]]] = {}
+        # For loops that run in every round of another, by identity: that other, and the slots that vary.
+        self._around: dict[int, tuple[Loop, list[int]]] = {}
 
     def site(self, node: tree.Expr) -> Site:
         return Site(self.context, node.span)
@@ -82,7 +76,9 @@ class Compiler:
             case tree.Call():
                 return self.names.call(node, scope)
             case tree.Subscript():
-                return self._subscript(node, scope)
+                target, key = self.compile(node.target, scope), self.compile(node.key, scope)
+                template = "subscript(site, target(frame), key(frame))"
+                return closure(template, subscript=subscript, site=self.site(node), target=target, key=key)
             case tree.Arithmetic():
                 return self._arithmetic(node, scope)
             case tree.Comparison():
@@ -92,7 +88,7 @@ class Compiler:
                 return lambda frame: arithmetic.minus(site, operand(frame))
             case tree.Not():
                 test = self.test(node.operand, scope, negated=True)
-                return lambda frame: _as_value(test(frame))
+                return closure("t if type(t := test(frame)) is bool else term(t, bool)", test=test, term=Term)
             case tree.And() | tree.Or():
                 return self._junction(
                     [self.test(each, scope) for each in node.operands], isinstance(node, tree.And)
@@ -119,17 +115,7 @@ class Compiler:
 
     def test(self, node: tree.Expr, scope: Scope, negated: bool = False) -> Test:
         """An expression that must be a condition."""
-        site, code = self.site(node), self.compile(node, scope)
-
-        def test(frame: Frame) -> bool | Expr:
-            value = code(frame)
-            if value is True or value is False:
-                return value is not negated
-            expr = numbers.truth(site, value)
-            assert not isinstance(expr, bool)
-            return build.negation(expr) if negated else expr
-
-        return test
+        return _as_test(self.site(node), self.compile(node, scope), negated)
 
     def loops(
         self,
@@ -150,14 +136,13 @@ class Compiler:
             earlier.update(layout.slots_read)
             layout.slots_read = earlier
             scope = Scope(scope)
-            bind = scope.pattern(self.context, loop.pattern)
+            outer = Loop(self.site(loop.source), source, loop.pattern, scope, outer if repeats else None)
+            outer.filters = [self.test(each, scope) for each in loop.filters]
             bound = [*bound, *scope.own.values()]
-            filters = [self.test(each, scope) for each in loop.filters]
-            compiled.append(Loop(self.site(loop.source), source, bind, filters, repeats))
-        rounds = Rounds(compiled, outer)
+            compiled.append(outer)
         if body and loops and not loops[-1].filters:
-            self._around.update((id(inner), (rounds, bound)) for inner in sure_loops(body))
-        return rounds, scope
+            self._around.update((id(inner), (compiled[-1], bound)) for inner in sure_loops(body))
+        return Rounds(compiled), scope
 
     def repeated(self, compile_body: Callable[[], T], scope: Scope) -> T:
         """Compile a loop's body. Its calls count twice, which is enough to show those that multiply."""
@@ -176,7 +161,7 @@ class Compiler:
     def _constant(self, node: tree.Expr, value: Value) -> Code:
         if type(value) in NUMERIC:
             numbers.checked(self.site(node), value)
-        return lambda frame: value
+        return closure("value", value=value)
 
     def _name(self, node: tree.Name, scope: Scope) -> Code:
         local = scope.names.get(node.name)
@@ -186,107 +171,45 @@ class Compiler:
             self.count_calls(scope, local.calls, node)
             return local.code
         scope.layout.slots_read.add(local)
-        return operator.itemgetter(local)
-
-    def _subscript(self, node: tree.Subscript, scope: Scope) -> Code:
-        site, target_code, key_code = (
-            self.site(node),
-            self.compile(node.target, scope),
-            self.compile(node.key, scope),
-        )
-
-        def run(frame: Frame) -> Value:
-            target, key = target_code(frame), key_code(frame)
-            if isinstance(target, dict):
-                try:
-                    if type(key) in (tuple, str, int, Symbol):
-                        return target[key]
-                except (KeyError, TypeError):
-                    pass
-            elif type(key) is int and type(target) in (list, tuple) and 0 <= key < len(target):
-                return target[key]
-            return subscript(site, target, key)
-
-        return run
-
-    def _binary(self, site: Site, op: Op) -> Binary:
-        general = _COMPARISONS.get(op) or arithmetic.OPERATIONS[op]
-        quick = _ON_INTEGERS.get(op)
-        types = (int, str, Symbol) if op in (Op.EQ, Op.NE) else (int,)
-
-        def apply(a: Value, b: Value) -> Value:
-            if (
-                quick
-                and type(a) is type(b)
-                and type(a) in types
-                and INT_MIN <= (result := quick(a, b)) <= INT_MAX
-            ):
-                return result
-            return general(site, a, b)
-
-        return apply
+        return closure("frame[slot]", slot=local)
 
     def _arithmetic(self, node: tree.Arithmetic, scope: Scope) -> Code:
-        site, first = self.site(node), self.compile(node.first, scope)
-        links = [(self._binary(site, link.op), self.compile(link.operand, scope)) for link in node.links]
-        if len(links) == 1:
-            apply, second = links[0]
-            return lambda frame: apply(first(frame), second(frame))
-        is_sum = node.links[0].op in (Op.ADD, Op.SUBTRACT)
-        signs = [1, *(1 if link.op is Op.ADD else -1 for link in node.links)]
-
-        def run(frame: Frame) -> Value:
-            values = [first(frame), *(operand(frame) for _, operand in links)]
-            types = set(map(type, values))
-            if is_sum and Term in types and types <= NUMERIC and numbers.sum_surely_fits(values):
-                return numbers.weighted_sum(site, signs, values)  # pair by pair would take quadratic time
-            result = values[0]
-            for (apply, _), value in zip(links, values[1:], strict=True):
-                result = apply(result, value)
-            return result
-
-        return run
+        site, ops = self.site(node), tuple(link.op for link in node.links)
+        operands = [
+            self.compile(each, scope) for each in (node.first, *(link.operand for link in node.links))
+        ]
+        general = arithmetic.OPERATIONS[ops[0]] if len(ops) == 1 else partial(_in_order, ops)
+        if len(operands) > MOST_OPERANDS:
+            return lambda frame: general(site, *[operand(frame) for operand in operands])
+        return closure(_arithmetic_template(ops), general=general, site=site, **_numbered(operands))
 
     def _comparison(self, node: tree.Comparison, scope: Scope) -> Code:
-        site, first = self.site(node), self.compile(node.first, scope)
-        links = [(self._binary(site, link.op), self.compile(link.operand, scope)) for link in node.links]
-        if len(links) == 1:
-            apply, second = links[0]
-            return lambda frame: apply(first(frame), second(frame))
-        slot = scope.layout.size  # holds the operand that two links share
-        scope.layout.size += 1
-
-        def link(apply: Binary, operand: Code) -> Test:
-            def test(frame: Frame) -> bool | Expr:
-                left = frame[slot]
-                right = frame[slot] = operand(frame)
-                return numbers.truth(site, apply(left, right))
-
-            return test
-
-        chain = self._junction([link(*each) for each in links], is_and=True)
-
-        def run(frame: Frame) -> Value:
-            frame[slot] = first(frame)
-            return chain(frame)
-
-        return run
+        site, left = self.site(node), self.compile(node.first, scope)
+        *inner, (op, last) = [(link.op, self.compile(link.operand, scope)) for link in node.links]
+        links = []
+        for each, operand in inner:
+            slot = scope.layout.new_slot()  # holds the operand that two links share
+            links.append(_compared(site, each, left, partial(_keep, operand, slot)))
+            left = closure("frame[slot]", slot=slot)
+        links.append(_compared(site, op, left, last))
+        return self._junction([_as_test(site, link) for link in links], is_and=True) if inner else links[0]
 
     def _junction(self, tests: Sequence[Test], is_and: bool) -> Code:
         context = self.context
 
-        def run(frame: Frame) -> Value:
-            for at, test in enumerate(tests):
-                result = test(frame)
-                if result is is_and:
-                    continue
-                if isinstance(result, bool):
-                    return result
-                rest: list[Test] = [lambda frame: result, *tests[at + 1 :]]  # noqa: B023
-                return junction(context, [(None, each) for each in rest], frame, is_and)
-            return is_and
+        def go_on(at: int, result: bool | Expr, frame: Frame) -> Value:
+            """The value, given the result of one test and that those before it left the matter open."""
+            later = ((None, test(frame)) for test in tests[at + 1 :])
+            return junction(context, chain([(None, result)], later), is_and)
 
-        return run
+        if len(tests) > MOST_OPERANDS:
+            return partial(go_on, -1, is_and)
+        settled = f"t if t is {not is_and} else go_on(at, t, frame)"
+        template = f"rest(frame) if (t := test(frame)) is {is_and} else {settled}"
+        code = closure("value", value=is_and)
+        for at, test in reversed([*enumerate(tests)]):
+            code = closure(template, test=test, rest=code, go_on=go_on, at=at)
+        return code
 
     def _conditional(self, node: tree.Conditional, scope: Scope) -> Code:
         site, context = self.site(node), self.context
@@ -297,10 +220,11 @@ class Compiler:
             last = last.otherwise
         otherwise = self.compile(last, scope)
 
-        def run(frame: Frame) -> Value:
+        def go_on(at: int, first: bool | Expr, frame: Frame) -> Value:
+            """The value, given the condition of one branch and that those before it were false."""
             outer, undecided = context.guards, []
-            for test, then in branches:
-                condition = test(frame)
+            for later, (test, then) in enumerate(branches[at:]):
+                condition = test(frame) if later else first
                 if condition is True:
                     result = then(frame)
                     break
@@ -314,7 +238,13 @@ class Compiler:
                 result = choose(site, condition, value, result)
             return result
 
-        return run
+        if len(branches) > MOST_OPERANDS:
+            return lambda frame: go_on(0, branches[0][0](frame), frame)
+        template = "then(frame) if (t := test(frame)) is True else go_on(at, t, frame) if t else rest(frame)"
+        code = otherwise
+        for at, (test, then) in reversed([*enumerate(branches)]):
+            code = closure(template, test=test, then=then, rest=code, go_on=go_on, at=at)
+        return code
 
     def _display(self, node: tree.TupleOf | tree.ListOf | tree.SetOf | tree.DictOf, scope: Scope) -> Code:
         site = self.site(node)
@@ -328,8 +258,10 @@ class Compiler:
             code: Code = lambda frame: bounded(site, [item(frame) for item in items])  # noqa: E731
         elif isinstance(node, tree.SetOf):
             code = lambda frame: make_set(site, bounded(site, [item(frame) for item in items]))  # noqa: E731
-        elif len(items) == 2:
-            code = partial(_pair, site, items[0], items[1])
+        elif 0 < len(items) <= MOST_OPERANDS:
+            flat = " and ".join(f"type(t[{at}]) not in nesting" for at in range(len(items)))
+            template = f"t if (t := {_tuple_template(len(items))}) and {flat} else bounded(site, t)"
+            code = closure(template, nesting=NESTING, bounded=bounded, site=site, **_numbered(items))
         else:
             code = lambda frame: bounded(site, tuple([item(frame) for item in items]))  # noqa: E731
         return (
@@ -359,47 +291,88 @@ class Compiler:
     def _listed(self, site: Site, node: tree.Expr, loops: Sequence[tree.Loop], scope: Scope) -> Code:
         """A list, or a Filtered one."""
         rounds, inner = self.loops(loops, scope, body=node)
-        first, context = rounds.loops[0], self.context
-        element = self.repeated(partial(self.compile, node, inner), scope)
-
-        def outer_value(frame: Frame, name: tree.Name) -> Value:
-            if isinstance(scope.names.get(name.name), Let):
-                raise LookupError(name)  # it may meet a fault, under guards that only the usual way knows
-            return self._name(name, scope)(frame)
+        element = self.repeated(partial(self._element, node, inner), scope)
+        body = "yield element(frame) if guard is None else guarded(guard, under(guard, element, frame))"
+        made = Rounds(rounds.loops, body, element=element, guarded=_Guarded)
 
         def run(frame: Frame) -> Value:
-            collection = first.source(frame)
-            if type(collection) in (list, dict, ValueSet, str):
-                collection = elements(first.site, collection)
-                if len(collection) >= columnar.WORTHWHILE:
-                    context.foresee(rounds.later() * len(collection), first.site.span)
-                    column = columnar.evaluate(
-                        site, node, loops, list(collection), partial(outer_value, frame)
-                    )
-                    if column is not None:
-                        return bounded(site, column)
-            values, guards = [], {}
-            for guard in rounds.over(collection, frame):
-                if guard is None:
-                    values.append(element(frame))
-                else:
-                    guards[len(values)] = guard
-                    values.append(context.under(guard, element, frame))
+            values = list(made(frame))
             if len(values) > limits.COLLECTION:
                 site.check_size(len(values))
-            return (
-                Filtered([(guards.get(at), value) for at, value in enumerate(values)])
-                if guards
-                else bounded(site, values)
-            )
+            if _Guarded in set(map(type, values)):
+                return Filtered([(*each,) if type(each) is _Guarded else (None, each) for each in values])
+            return bounded(site, values)
 
         return run
 
+    def _element(self, node: tree.Expr, scope: Scope) -> Code:
+        """An element of a comprehension. A tuple's nesting is left to be judged with the whole list's."""
+        if not isinstance(node, tree.TupleOf) or len(node.items) > MOST_OPERANDS:
+            return self.compile(node, scope)
+        items = [self._element(item, scope) for item in node.items]
+        return closure(_tuple_template(len(items)), **_numbered(items))
 
-def _pair(site: Site, first: Code, second: Code, frame: Frame) -> Value:
-    pair = a, b = first(frame), second(frame)
-    return bounded(site, pair) if type(a) in NESTING or type(b) in NESTING else pair
+
+def _numbered(operands: Sequence[Code]) -> dict[str, Code]:
+    return {f"operand{at}": operand for at, operand in enumerate(operands)}
 
 
-def _as_value(condition: bool | Expr) -> Value:
-    return condition if isinstance(condition, bool) else Term(condition, bool)
+def _tuple_template(length: int) -> str:
+    return "(" + "".join(f"operand{at}(frame), " for at in range(length)) + ")"
+
+
+def _as_test(site: Site, code: Code, negated: bool = False) -> Test:
+    template = "t if type(t := code(frame)) is bool else truth(site, t)"
+    if negated:
+        template = "not t if type(t := code(frame)) is bool else negation(truth(site, t))"
+    return closure(template, code=code, truth=numbers.truth, site=site, negation=build.negation)
+
+
+def _keep(code: Code, slot: int, frame: Frame) -> Value:
+    value = frame[slot] = code(frame)
+    return value
+
+
+def _compared(site: Site, op: Op, left: Code, right: Code) -> Code:
+    operands = {"site": site, "left": left, "right": right}
+    if op is Op.IN:
+        return closure("is_in(site, left(frame), right(frame))", is_in=comparison.is_in, **operands)
+    if op is Op.NOT_IN:
+        template = "not t if type(t := is_in(site, left(frame), right(frame))) is bool else negate(t)"
+        return closure(template, is_in=comparison.is_in, negate=comparison.negate, **operands)
+    are_plain = "type(a := left(frame)) is type(b := right(frame)) is int"
+    are_plain += " or are_alike(a, b)" if op in (Op.EQ, Op.NE) else ""
+    template = f"a {op.value} b if {are_plain} else general(site, a, b)"
+    return closure(template, general=_COMPARISONS[op], are_alike=are_alike, **operands)
+
+
+@cache
+def _arithmetic_template(ops: tuple[Op, ...]) -> str:
+    """All operands are evaluated first. Integers are then worked out in line, if every step fits 64 bits."""
+    names = "abcdefghijklmnop"[: len(ops) + 1]
+    if not {Op.ADD, Op.SUBTRACT, Op.MULTIPLY, Op.DIVIDE, Op.MODULO}.issuperset(ops):
+        return f"general(site, *{_tuple_template(len(names))})"
+    a, b, *others = (f"type({name} := operand{at}(frame))" for at, name in enumerate(names))
+    tests = [" & ".join([f"({a} is {b} is int)", *(f"({other} is int)" for other in others)])]
+    for at, op in enumerate(ops):
+        left, right = "r" if at else "a", names[at + 1]
+        tests += [right] * (op in (Op.DIVIDE, Op.MODULO))
+        tests.append(f"INT_MIN <= (r := {left} {op.value} {right}) <= INT_MAX")
+    return f"r if {' and '.join(tests)} else general(site, {', '.join(names)})"
+
+
+def _in_order(ops: Sequence[Op], site: Site, *values: Value) -> Value:
+    """Apply a run of operators of one level from left to right."""
+    types = set(map(type, values))
+    if (
+        ops[0] in (Op.ADD, Op.SUBTRACT)
+        and Term in types
+        and types <= NUMERIC
+        and numbers.sum_surely_fits(values)
+    ):
+        signs = [1, *(1 if op is Op.ADD else -1 for op in ops)]
+        return numbers.weighted_sum(site, signs, values)  # pair by pair would take quadratic time
+    result = values[0]
+    for op, value in zip(ops, values[1:], strict=True):
+        result = arithmetic.OPERATIONS[op](site, result, value)
+    return result

@@ -32,8 +32,10 @@ from srch.ground.symbolic import (
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr
-from srch.problem.values import Value
+from srch.problem.values import Symbol, Value
 
+_PLAIN_KEYS = frozenset((tuple, str, int, Symbol))
+_SEQUENCES = frozenset((list, tuple, str))
 _SUBSCRIPT = re.compile(r"(?P<target>.+?)\[(?P<key>(?:[^\[\]]|\[(?:[^\[\]]|\[[^\[\]]*\])*\])+)\]")
 _BRACKETED = re.compile(r"\([^()]*\)|\[[^\[\]]*\]")
 
@@ -43,6 +45,14 @@ class MissingKey(ModelError):
 
 
 def subscript(site: Site, target: Value, key: Value) -> Value:
+    if isinstance(target, dict):  # plain constants come first, since a model's data may be large
+        try:
+            if type(key) in _PLAIN_KEYS:
+                return target[key]
+        except (KeyError, TypeError):
+            pass
+    elif type(key) is int and type(target) in _SEQUENCES and 0 <= key < len(target):
+        return target[key]
     if kind_of(key) == SET and isinstance(target, list | tuple | str):
         raise site.error("There are no slices.", "Use a comprehension, as in `[xs[i] for i in 1..3]`.")
     if kind_of(key) == () and kind_of(target) != DICT and not isinstance(target, Store):

@@ -10,14 +10,15 @@ from srch.errors import ModelError, did_you_mean
 from srch.ground.context import Code, Context, Frame, Site
 from srch.ground.expressions import Compiler
 from srch.ground.functions import FUNCTIONS
-from srch.ground.loops import junction
+from srch.ground.loops import Rounds, junction, under_guard
 from srch.ground.nesting import bounded
 from srch.ground.scope import Bind, Layout, Scope
 from srch.ground.symbolic import Store
+from srch.ground.templates import MOST_OPERANDS, closure
 from srch.problem.values import Value, ValueSet
 from srch.syntax import tree
 
-_PENDING, _IN_PROGRESS = object(), object()
+_PENDING, _IN_PROGRESS = object(), object()  # no value of a model has the bare type `object`
 _LONGEST_RECURSION = 8  # constants that wait for each other on Python's stack
 # The functions that nest their arguments deeper.
 _PAIRING = ("zip", "product", "enumerate", "items", "grouped", "subsets", "grid")
@@ -129,10 +130,8 @@ class Names:
                 return lambda frame: booleans
             raise self.unknown(name, scope)
         site = Site(self.context, name.span)
-
-        def constant(frame: Frame) -> Value:
-            value = entry.value
-            return self.force(entry) if value is _PENDING or value is _IN_PROGRESS else value
+        template = "v if type(v := entry.value) is not object else force(entry)"
+        constant = closure(template, entry=entry, force=self.force)
 
         def variable(frame: Frame) -> Value:
             store: Store = constant(frame)
@@ -213,15 +212,16 @@ class Names:
         ):
             rounds, inner = compiler.loops(generator.loops, scope, stops_early=True)
             test = compiler.repeated(partial(compiler.test, generator.element, inner), scope)
-            return lambda frame: junction(
-                site.context, ((g, test) for g in rounds(frame)), frame, name == "all"
-            )
+            body = f"if (t := {under_guard('test')}) is not goes_on: yield guard, t"
+            tested = Rounds(rounds.loops, body, test=test, goes_on=name == "all")
+            return lambda frame: junction(site.context, tested(frame), name == "all")
         function = partial(_pairing, FUNCTIONS[name]) if name in _PAIRING else FUNCTIONS[name]
         arguments = [compiler.compile(argument, scope) for argument in call.arguments]
         keywords = {keyword.name.name: compiler.compile(keyword.value, scope) for keyword in call.keywords}
-        if len(arguments) == 1 and not keywords:
-            argument = arguments[0]
-            return lambda frame: function(site, argument(frame))
+        if len(arguments) <= MOST_OPERANDS and not keywords:
+            parts = {f"argument{at}": code for at, code in enumerate(arguments)}
+            listed = "".join(f", {part}(frame)" for part in parts)
+            return closure(f"function(site{listed})", function=function, site=site, **parts)
         return lambda frame: function(
             site,
             *[argument(frame) for argument in arguments],

@@ -17,6 +17,7 @@ from srch.problem.problem import Condition, Operator, OperatorSchema, Requiremen
 from srch.problem.rewrite import substitute
 from srch.problem.values import Value
 from srch.syntax import tree
+from srch.system.paths import threshold
 
 
 class Schema:
@@ -62,7 +63,9 @@ class Schema:
             self.binders.bind(frame, arguments)
             return self._instance(blank, frame, constraints)
 
-        listed = self.binders.listed(frame, least=lifting.WORTHWHILE, most=limits.OPERATORS)
+        listed = self.binders.listed(
+            frame, least=threshold(lifting.WORTHWHILE, large=2), most=limits.OPERATORS
+        )
         if lifted := lifting.lift(Site(self.context, self.name.span), listed, instantiate):
             yield lifted
             return

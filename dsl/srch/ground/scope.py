@@ -26,6 +26,10 @@ class Layout:
     def frame(self) -> Frame:
         return [None] * self.size
 
+    def new_slot(self) -> int:
+        self.size += 1
+        return self.size - 1
+
 
 @dataclass(frozen=True)
 class Let:
@@ -42,8 +46,7 @@ class Scope:
     def declare(self, name: tree.Name) -> int:
         if name.name in self.own and name.name != "_":
             raise ModelError(f"`{name.name}` is declared twice.", "Give each its own name.", name.span)
-        slot = self.names[name.name] = self.own[name.name] = self.layout.size
-        self.layout.size += 1
+        slot = self.names[name.name] = self.own[name.name] = self.layout.new_slot()
         return slot
 
     def pattern(self, context: Context, pattern: tree.Pattern) -> Bind:

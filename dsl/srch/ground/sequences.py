@@ -31,10 +31,10 @@ def elements(site: Site, collection: Value) -> Sequence[Value]:
     """What a `for` runs over: an array's values, a dict's keys, a string's characters."""
     if site.context.sketch:
         collection = sketched(site, collection)
+    if isinstance(collection, (list, tuple, str)):  # much quicker than a class pattern
+        site.context.spend(len(collection), site.span)
+        return collection
     match collection:
-        case list() | tuple() | str():
-            site.context.spend(len(collection), site.span)
-            return collection
         case dict() | ValueSet():
             site.check_size(collection.size if isinstance(collection, ValueSet) else len(collection))
             return list(collection)

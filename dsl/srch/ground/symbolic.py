@@ -142,6 +142,16 @@ def kind_of(value: Value) -> Kind:
     return value.book.kinds[0] if isinstance(value, Coded) else kind_of(value.options[0])
 
 
+def are_alike(a: Value, b: Value) -> bool:
+    """A quick test that is True only for constants of one kind: scalars of one type, or tuples of such."""
+    if type(a) is not tuple or type(b) is not tuple or len(a) != len(b):
+        return type(a) is type(b) and type(a) in _SCALARS
+    for at, part in enumerate(a):  # noqa: SIM110 (a generator would take twice as long)
+        if not (type(part) is type(b[at]) is int or are_alike(part, b[at])):
+            return False
+    return True
+
+
 def kinds_in(values: Sequence[Value]) -> list[Kind]:
     """The distinct kinds of many values, found column by column where that is quicker."""
     types = set(map(type, values))

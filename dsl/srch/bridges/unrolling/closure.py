@@ -11,6 +11,7 @@ from srch.problem.evaluator import Evaluator, Program
 from srch.problem.initial import initial_states
 from srch.problem.outcome import Question
 from srch.problem.problem import State
+from srch.system.paths import threshold
 
 # The states worth listing grow with the horizon, so that this proof takes a bounded share of the work.
 _FEWEST_STATES = 128
@@ -31,7 +32,8 @@ class Closure:
         self.depth = 0
 
     def is_too_large(self, horizon: int) -> bool:
-        return self._cut_short or len(self.seen) > max(_FEWEST_STATES, _STATES_A_STEP * horizon)
+        most = max(threshold(_FEWEST_STATES, large=2), _STATES_A_STEP * horizon)
+        return self._cut_short or len(self.seen) > most
 
     def closes(self, horizon: int, steps: int) -> bool:
         """Whether the layers, listed for up to `steps` steps, run out."""

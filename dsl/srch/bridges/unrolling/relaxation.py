@@ -11,6 +11,7 @@ from srch.problem.domain import Domain
 from srch.problem.evaluator import Program
 from srch.problem.expr import Element, Expr, If, Sum, Var, as_fact, postorder, variables_of
 from srch.problem.rewrite import rebuild
+from srch.system.paths import threshold
 
 Box = tuple[Domain, ...]  # the values of each variable; it holds every state meant, and others
 
@@ -139,4 +140,4 @@ def _image(node: Expr, args: Box) -> Domain:
 
 
 def _are_few(domains: Box) -> bool:
-    return math.prod(domain.size for domain in domains) <= _MOST_COMBINATIONS
+    return math.prod(domain.size for domain in domains) <= threshold(_MOST_COMBINATIONS, large=2)

@@ -5,7 +5,7 @@ from functools import reduce
 from srch.ground import arithmetic, comparison, numbers
 from srch.ground.context import Site
 from srch.ground.lookup import choose
-from srch.ground.sequences import items_of
+from srch.ground.sequences import elements, items_of
 from srch.ground.symbolic import (
     DICT,
     NUMERIC,
@@ -48,10 +48,14 @@ def any_holds(site: Site, conditions: Value) -> Value:
 
 
 def count(site: Site, conditions: Value) -> Value:
+    if type(conditions) is list and set(map(type, conditions)) == {bool}:
+        return sum(elements(site, conditions))
     return total(site, _conditions(site, conditions, absent=False))
 
 
 def total(site: Site, xs: Value) -> Value:
+    if type(xs) is list and set(map(type, xs)) <= {bool, int}:
+        return numbers.checked(site, sum(elements(site, xs)))
     items = members(site, xs)
     if items and isinstance(kind_of(items[0][1]), tuple):
         points = [arithmetic.multiply(site, point, Term(guard)) if guard else point for guard, point in items]

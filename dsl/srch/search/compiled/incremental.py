@@ -14,7 +14,7 @@ from srch.problem.rewrite import columns_over, tabulate
 from srch.search.compiled.layout import Layout
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.compiled.splitting import split_operators
-from srch.search.compiled.successors import LARGEST_TABULATED, Step, Successors, are_few
+from srch.search.compiled.successors import Step, Successors, are_few, largest_tabulated
 from srch.search.compiled.tables import Tables
 from srch.search.compiled.tallies import tallied
 from srch.search.compiled.writer import Writer
@@ -86,7 +86,7 @@ class Offers(Successors):
 
     def __init__(self, problem: PlanningProblem, layout: Layout, tables: Tables, estimate: Expr) -> None:
         self.operators = problem.operators
-        self.estimate = tabulate([estimate], LARGEST_TABULATED)[0]
+        self.estimate = tabulate([estimate], largest_tabulated())[0]
         self.estimated = variables_of([self.estimate])
         self.looks_ahead = len(self.estimated) <= _MOST_PASSED
         super().__init__(problem, layout, tables)

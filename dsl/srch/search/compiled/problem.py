@@ -16,7 +16,7 @@ from srch.problem.problem import Estimate, Fault, PlanningProblem, State, any_fa
 from srch.problem.rewrite import tabulate
 from srch.search.compiled import runtime
 from srch.search.compiled.layout import Layout
-from srch.search.compiled.successors import LARGEST_TABULATED, Successors, are_few, split
+from srch.search.compiled.successors import Successors, are_few, largest_tabulated, split
 from srch.search.compiled.tables import Tables
 from srch.search.compiled.writer import Writer
 from srch.system.budget import Budget
@@ -117,7 +117,7 @@ class CompiledProblem:
         self.budget.check()
         code = Writer(self.layout, tables)
         code.load_words()
-        result, fault = tabulate([result, any_fault(faults)], LARGEST_TABULATED)
+        result, fault = tabulate([result, any_fault(faults)], largest_tabulated())
         if fault is not build.FALSE:
             code.line(f"if {code.value(fault)}: {on_fault}")
         if result.is_condition:

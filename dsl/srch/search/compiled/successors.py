@@ -20,7 +20,7 @@ from srch.search.compiled.writer import TemplateWriter, Writer
 from srch.system.paths import threshold
 
 _MOST_WRITTEN_OUT = 96  # operators
-LARGEST_TABULATED = 256  # values of a variable
+_LARGEST_TABULATED = 256  # values of a variable
 _DEEPEST_SHARED_TEST = 6
 _MOST_EARLY_EXITS = 48
 _SIGNATURE = "states, at, out, end"
@@ -30,14 +30,17 @@ def are_few(operators: int) -> bool:
     return operators <= threshold(_MOST_WRITTEN_OUT, large=0)
 
 
+def largest_tabulated() -> int:
+    """A function of a variable with at most so many values is worked out in advance, as a table."""
+    return threshold(_LARGEST_TABULATED, large=3)
+
+
 def split(condition: Expr) -> list[Expr]:
     """A condition as tests to make in turn. Each costs a branch to compile, so a long tail stays whole."""
     if type(condition) is not And:
         return [] if condition is build.TRUE else [condition]
-    tests = conjuncts([condition])
-    if len(tests) <= _MOST_EARLY_EXITS:
-        return tests
-    return [*tests[:_MOST_EARLY_EXITS], build.all_of(tests[_MOST_EARLY_EXITS:])]
+    tests, most = conjuncts([condition]), threshold(_MOST_EARLY_EXITS, large=1)
+    return tests if len(tests) <= most else [*tests[:most], build.all_of(tests[most:])]
 
 
 class Step(NamedTuple):
@@ -54,7 +57,7 @@ class Step(NamedTuple):
 def _prepare(index: int, operator: Operator, thorough: bool) -> Step:
     roots = [operator.guard, any_fault(operator.faults) if operator.faults else build.FALSE, operator.cost]
     roots += [part for effect in operator.effects for part in (effect.position, effect.value, effect.when)]
-    guard, fault, cost, *parts = tabulate(roots, LARGEST_TABULATED) if thorough else roots
+    guard, fault, cost, *parts = tabulate(roots, largest_tabulated()) if thorough else roots
     effects = [
         Effect(
             cells, build.clamp(parts[3 * at], 0, len(cells) - 1), parts[3 * at + 1], parts[3 * at + 2], span

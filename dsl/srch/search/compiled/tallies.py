@@ -8,7 +8,7 @@ from srch.problem.domain import Domain
 from srch.problem.expr import Abs, Equal, Expr, Sum, Table, Var, postorder, variables_of
 from srch.problem.problem import Effect, Operator
 from srch.problem.rewrite import columns, rebuild, substitute, tabulate
-from srch.search.compiled.successors import LARGEST_TABULATED
+from srch.search.compiled.successors import largest_tabulated
 
 _TERMS = range(3, 1025)  # of a sum that is worth keeping, and quick to analyse
 _MOST_READ = 3  # variables, by one term
@@ -23,7 +23,7 @@ class Tallied(NamedTuple):
 
 def tallied(estimate: Expr, operators: Sequence[Operator], first: int, check: Callable[[], None]) -> Tallied:
     """Add variables numbered from `first`, unless updating them would be more work than adding up."""
-    root = tabulate([estimate], LARGEST_TABULATED)[0]
+    root = tabulate([estimate], largest_tabulated())[0]
     roaming = {cell for operator in operators for cell in _roaming(operator)}
     keeps = {node for node in postorder([root]) if isinstance(node, Sum) and _can_keep(node, roaming)}
     sums = [node for node in postorder([root], keeps.__contains__) if node in keeps]
@@ -57,7 +57,7 @@ def _roaming(operator: Operator) -> set[Var]:
 def _can_keep(node: Sum, roaming: set[Var]) -> bool:
     def is_local(term: Expr) -> bool:
         if term.sole:
-            return term.sole not in roaming or term.sole.domain.size <= LARGEST_TABULATED
+            return term.sole not in roaming or term.sole.domain.size <= largest_tabulated()
         read = variables_of([term])
         return len(read) <= _MOST_READ and roaming.isdisjoint(read)
 
@@ -136,7 +136,7 @@ class _Tally:
                 if terms := [
                     (weight, term) for term, weight in self._terms.get(cell, {}).items() if term.sole
                 ]:
-                    values = list(cell.domain) if cell.domain.size <= LARGEST_TABULATED else []
+                    values = list(cell.domain) if cell.domain.size <= largest_tabulated() else []
                     shares = columns([build.linear(terms)], values)[0]
                     rows.update({(at, value): share for value, share in zip(values, shares, strict=True)})
             self._tables[cells] = Table(rows, 0)

@@ -17,10 +17,11 @@ from srch.problem.expr import Expr, Var, as_fact, conjuncts, postorder
 from srch.problem.problem import Effect
 from srch.search.compiled.layout import Field, Layout
 from srch.search.compiled.tables import Tables
+from srch.system.paths import threshold
 
 T = TypeVar("T")
 
-MOST_UNROLLED = 80  # terms or effects; more are grouped by shape into loops over the table
+_MOST_UNROLLED = 80  # terms or effects; more are grouped by shape into loops over the table
 _TERMS_A_LINE = 16
 _SHARING = 4  # times that a node would be written, on average
 _WORDS_IN_LOCALS = 4
@@ -93,7 +94,7 @@ class Writer:
             if fact and fact[1].size == 1:
                 word, shift, mask, base = self.layout.fields[fact[0].index]
                 masks, bits = words.get(word, (0, 0))
-                if not masks & mask << shift and (word in words or len(words) < MOST_UNROLLED):
+                if not masks & mask << shift and (word in words or len(words) < _most_unrolled()):
                     words[word] = masks | mask << shift, bits | (fact[1].lo - base) << shift
                     continue
             rest.append(test)
@@ -102,7 +103,7 @@ class Writer:
         return build.all_of(rest)
 
     def effects(self, effects: Sequence[Effect]) -> None:
-        if len(effects) > MOST_UNROLLED:
+        if len(effects) > _most_unrolled():
             parts = [part for effect in effects for part in (effect.when, effect.position, effect.value)]
             self._loop(effects, parts, Writer._effect)
             return
@@ -242,9 +243,10 @@ class Writer:
         return f"wrap({result})"
 
     def _joined(self, sign: str, terms: Sequence[str]) -> str:
-        text = sign.join(terms[:_TERMS_A_LINE])
-        for at in range(_TERMS_A_LINE, len(terms), _TERMS_A_LINE):
-            text = sign.join([self.let(text), *terms[at : at + _TERMS_A_LINE]])
+        most = threshold(_TERMS_A_LINE, large=2)
+        text = sign.join(terms[:most])
+        for at in range(most, len(terms), most):
+            text = sign.join([self.let(text), *terms[at : at + most]])
         return text
 
     def _word(self, word: int) -> str:
@@ -274,7 +276,7 @@ class Writer:
         if hi - lo < 63:
             return f"{number(sum(1 << (at - lo) for at in domain))} >> ({value} - {number(lo)}) & 1"
         count = len(domain.intervals)
-        if hi - lo < max(_DENSE, 256 * count):
+        if hi - lo < max(threshold(_DENSE, large=0), 256 * count):
             start = self.tables.shared((domain, lo, hi), lambda: _bitmap(domain, lo, hi))
             return f"read(table, {number(start)}, {value} - {number(lo)}, 1)"
         start = self.tables.shared(domain, lambda: [pair[end] for end in (1, 0) for pair in domain.intervals])
@@ -283,7 +285,9 @@ class Writer:
 
     def _lookup(self, node: ir.Lookup) -> str:
         keys, number = [self.value(arg) for arg in node.args], self.number
-        if math.prod(arg.hi - arg.lo + 1 for arg in node.args) <= max(_DENSE, 8 * len(node.table.rows)):
+        if math.prod(arg.hi - arg.lo + 1 for arg in node.args) <= max(
+            threshold(_DENSE, large=0), 8 * len(node.table.rows)
+        ):
             ranges = [range(arg.lo, arg.hi + 1) for arg in node.args]
             terms, stride = [number(self.tables.dense(node, ranges))], 1
             for key, span in zip(reversed(keys), reversed(ranges), strict=True):
@@ -371,7 +375,7 @@ _REDUCTIONS: dict[type[Expr], str] = {
 
 
 def _is_long(node: Expr) -> bool:
-    return len(node.args) > MOST_UNROLLED and type(node) in _REDUCTIONS
+    return len(node.args) > _most_unrolled() and type(node) in _REDUCTIONS
 
 
 def _share_much(roots: Sequence[Expr]) -> bool:
@@ -392,3 +396,7 @@ def _bitmap(domain: Domain, lo: int, hi: int) -> list[int]:
         for word in range(first >> 6, (last >> 6) + 1):
             words[word] |= (2 << min(last - 64 * word, 63)) - (1 << max(first - 64 * word, 0))
     return words
+
+
+def _most_unrolled() -> int:
+    return threshold(_MOST_UNROLLED, large=2)

@@ -13,7 +13,8 @@ import pytest
 from srch import native
 from srch.native import jit, translate
 from srch.native.arrays import GrowingArray
-from srch.native.program import address
+from srch.native.emitter import Dynamic
+from srch.native.jit import address
 from srch.system.paths import forcing
 
 
@@ -31,29 +32,32 @@ def checked():
         words = address(array), len(array)
         return ctypes.addressof(headers.setdefault(words, (ctypes.c_int64 * 2)(*words)))
 
-    class Function(translate._Function):
+    class Translator(translate.FunctionTranslator):
         def leave_if(self, condition, *first):
-            bad, good = self.fresh(), self.fresh()
-            self.lines.append(f"br i1 {condition}, label {bad}, label {good}")
-            self.begin(bad)
-            self.lines += [*first, "ret i64 0"]
-            self.begin(good)
+            out = self.out
+            bad, good = out.fresh(), out.fresh()
+            out.branch(out.emit(condition), bad, good)
+            out.begin(bad)
+            out.lines += first
+            out.leave("0")
+            out.begin(good)
 
         def element(self, array, index):
-            base, at = self.value(array), self.integer(index)
+            base, out = self.value(array), self.out
             base = self.dynamic(self.attribute(base, "cells") if isinstance(base, GrowingArray) else base)
+            at = self.integer(index)
             places.append(f"{self.scope.function.__qualname__}: {ast.unparse(array)}[{ast.unparse(index)}]")
-            length = self.emit(f"load i64, ptr {self.emit(f'getelementptr i64, ptr {base.operand}, i64 1')}")
-            self.leave_if(self.emit(f"icmp uge i64 {at}, {length}"), f"store i64 {len(places) - 1}, {flag}")
-            kind, start = f"i{8 * native.BYTES[base.element]}", self.emit(f"load ptr, ptr {base.operand}")
-            return self.emit(f"getelementptr {kind}, ptr {start}, i64 {at}"), base.element, kind
+            length = out.emit(f"load i64, ptr {out.emit(f'getelementptr i64, ptr {base.operand}, i64 1')}")
+            self.leave_if(f"icmp uge i64 {at}, {length}", f"store i64 {len(places) - 1}, {flag}")
+            start = Dynamic(out.emit(f"load ptr, ptr {base.operand}"), base.element)
+            return out.element_address(start, at), base.element
 
         def call(self, callee, arguments):
             if callee is native.prefetch:  # it reads nothing
                 return None
             result = super().call(callee, arguments)
             if callee not in translate._INTRINSICS:
-                self.leave_if(self.emit(f"icmp ne i64 {self.emit(f'load i64, {flag}')}, 0"))
+                self.leave_if(f"icmp ne i64 {self.out.emit(f'load i64, {flag}')}, 0")
             return result
 
     class Compiled(jit.Compiled):
@@ -72,7 +76,7 @@ def checked():
             return result
 
     with pytest.MonkeyPatch.context() as patch, forcing("native"):
-        patch.setattr(translate, "_Function", Function)
+        patch.setattr(translate, "FunctionTranslator", Translator)
         patch.setattr(jit, "address", header)
         patch.setattr(jit, "Compiled", Compiled)
         yield kernels

@@ -24,7 +24,7 @@ from srch.native import (
 )
 from srch.native.arrays import GrowingArray
 from srch.native.jit import Compiled
-from srch.native.program import TranslationError
+from srch.native.source import TranslationError
 from srch.system.budget import Budget
 
 EDGES = [0, 1, -1, 2, -2, 7, -7, 63, 2**31, -(2**31), 2**62, 2**63 - 1, -(2**63)]
@@ -210,3 +210,65 @@ def test_generators_and_columns_mean_what_they_do_in_python(arguments):
     plain, compiled = Evens(), Evens()
     assert Compiled(compiled.run)(*arguments) == plain.run(*arguments)
     assert (compiled.total, compiled.cells.cells) == (plain.total, plain.cells.cells)
+
+
+def random_block(rng, depth, in_loop):
+    """Statements over three locals, in which static and dynamic conditions mix with every kind of jump."""
+
+    def term():
+        name, other = rng.choice("abc"), rng.choice(["a", "b", "c", "0", "1", "3"])
+        return rng.choice(
+            [
+                other,
+                f"{name} {rng.choice('+-*^|')} {other}",
+                f"({name} < {other})",
+                f"({name} if {rng.choice(['ON', 'OFF', 'c & 1'])} else {other})",
+                f"({other} {rng.choice(['and', 'or'])} ({name} := {name} + 1))",
+            ]
+        )
+
+    def test():
+        parts = [rng.choice(["ON", "OFF", "not OFF", term(), f"{term()} > {term()}"]) for _ in range(3)]
+        return f" {rng.choice(['and', 'or'])} ".join(parts[: rng.randint(1, 3)])
+
+    def nested(head, is_loop=False):
+        return [head, *(f"    {line}" for line in random_block(rng, depth - 1, in_loop or is_loop))]
+
+    lines = []
+    for _ in range(rng.randint(1, 4)):
+        match rng.randrange(9 if depth else 4):
+            case 0 | 1 | 2:
+                lines.append(f"{rng.choice('abc')} = ({term()}) & 63")
+            case 3:
+                jumps = ["return a + 100 * b + 10000 * c", *["break", "continue"] * in_loop]
+                lines.append(f"if {test()}: {rng.choice(jumps)}")
+            case 4 | 5:
+                lines += nested(f"if {test()}:") + (nested("else:") if rng.random() < 0.5 else [])
+            case 6:
+                lines += nested(f"for {rng.choice('abc')} in range({rng.choice('abc')} & 3):", True)
+            case 7:
+                lines += nested(f"for {rng.choice('abc')} in some({rng.choice('abc')}):", True)
+            case 8:
+                lines += nested(f"while (fuel := fuel - 1) > 0 and ({test()}):", True)
+    return lines
+
+
+def some(n):
+    yield 2
+    if n & 1:
+        return
+    for i in range(2):
+        yield n + i & 7
+
+
+def test_random_programs():
+    for seed in range(int(os.environ.get("SRCH_SEEDS", "40"))):
+        lines = ["c = 5", "fuel = 9", *random_block(random.Random(seed), 3, False), "return a + 99 * b - c"]
+        source = "def f(a, b):\n" + "".join(f"    {line}\n" for line in lines)
+        function = load(source, {"ON": True, "OFF": False, "some": some})["f"]
+        compiled = Compiled(function)
+        assert all(compiled(a, b) == function(a, b) for a in range(6) for b in range(6)), source
+
+
+def test_code_that_cannot_be_reached_is_not_translated():
+    assert Compiled(generated("if not None: return a\n    return [b]"))(1, 2) == 1

@@ -1,7 +1,8 @@
 """Restricted Python that runs as it is, or as machine code with the same results.
 
 `srch.native.jit.Compiled(function)` translates a function or a bound method, and all that it calls. This
-module holds what such code may use, and imports nothing heavy.
+module holds what such code may use, and imports nothing heavy. `translate` walks a function's syntax tree,
+`emitter` and `module` write LLVM's text, `jit` makes machine code of it, and `pace` decides when that pays.
 
 Values
     Integers are 64 bits wide and wrap natively. Code that can pass 64 bits calls `wrap` before the result
@@ -108,7 +109,7 @@ def leading_zeros(value: int) -> int:
 
 
 def rarely(condition: int) -> int:
-    """The condition, with a hint to the compiler that it seldom holds."""
+    """The condition, with a hint that it seldom holds. Only level 2 of optimization uses the hint."""
     return condition
 
 

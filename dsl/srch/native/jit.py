@@ -10,7 +10,8 @@ from types import MethodType
 import llvmlite
 import llvmlite.binding as llvm
 
-from srch.native.program import Dynamic, Program, address
+from srch.native.emitter import Dynamic
+from srch.native.module import LlvmModule
 from srch.native.translate import translate
 from srch.system import cache
 
@@ -19,6 +20,16 @@ llvm.initialize_native_asmprinter()
 
 _TRANSLATING = threading.Lock()  # `ast.parse` is not for several threads in Python 3.11
 _WAIT = 0.01  # seconds between looks at the budget
+_BUFFER_WORDS = 12  # room for a Py_buffer, whose first word is the address
+
+
+def address(array: memoryview) -> int:
+    """Where an array starts. `ctypes.from_buffer` would refuse a read-only one, such as a mapped file."""
+    view = (ctypes.c_size_t * _BUFFER_WORDS)()
+    ctypes.pythonapi.PyObject_GetBuffer(ctypes.py_object(array), view, 0)
+    start: int = view[0]
+    ctypes.pythonapi.PyBuffer_Release(view)
+    return start
 
 
 class Compiled:
@@ -27,7 +38,7 @@ class Compiled:
     Each call copies the records' attributes in and their integers out again, so Python may read them,
     change them and replace arrays between calls, and may take turns with the native code.
     With `keep`, the machine code is cached. `level` is that of LLVM's optimization.
-    `check` is called as it compiles, and may raise. LLVM cannot be stopped: its thread then ends unheeded.
+    `check` is called as it compiles, and may raise. LLVM cannot be stopped, so its thread is left to end.
     """
 
     def __init__(
@@ -38,23 +49,25 @@ class Compiled:
         check: Callable[[], None] = lambda: None,
     ) -> None:
         arity = function.__code__.co_argcount - isinstance(function, MethodType)
-        self._program = program = Program(check)
+        module = LlvmModule(check)
         with _TRANSLATING:
-            symbol = translate(program, function, [Dynamic("")] * arity)
+            symbol = translate(module, function, [Dynamic("")] * arity)
         parameters = ", ".join(["ptr %frame", *(f"i64 %a{at}" for at in range(arity))])
         entry = f"define i64 @entry({parameters}) {{\n%r = call i64 {symbol}({parameters})\nret i64 %r\n}}"
         pool = ThreadPoolExecutor(1)
-        code = pool.submit(_MachineCode, f"{program.text()}\n{entry}", program.pinned, keep, level)
+        code = pool.submit(_MachineCode, f"{module.text()}\n{entry}", module.pinned, keep, level)
         pool.shutdown(wait=False)
         while not wait([code], _WAIT).done:
             check()
         self._code = code.result()
         signature = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, *[ctypes.c_int64] * arity)
         self._entry = signature(self._code.entry)
-        self._frame = (ctypes.c_int64 * len(program.fields))()
+        self._fields = module.fields
+        self._pinned = module.pinned  # the machine code reads these arrays, so they must stay alive
+        self._frame = (ctypes.c_int64 * len(module.fields))()
 
     def __call__(self, *arguments: int) -> int:
-        fields, frame = self._program.fields, self._frame
+        fields, frame = self._fields, self._frame
         before = [getattr(record, name) for record, name in fields]
         frame[:] = [value if isinstance(value, int) else address(value) for value in before]
         result: int = self._entry(frame, *arguments)
@@ -84,12 +97,40 @@ def _free(engine: llvm.ExecutionEngine, context: llvm.ContextRef) -> None:
 
 
 def _optimize(module: llvm.ModuleRef, machine: llvm.TargetMachine, level: int) -> None:
-    builder = llvm.create_pass_builder(machine, llvm.create_pipeline_tuning_options(speed_level=level))
-    passes = builder.getModulePassManager()
-    passes.run(module, builder)
-    # llvmlite never frees a pass manager: the empty `_dispose` of its first base class hides this one.
-    llvm.NewPassManager._dispose(passes)
-    passes.detach()
+    """Level 1 inlines, then simplifies each function once. That is a third quicker than LLVM's whole
+    pipeline, whose further rounds gain nothing in a loop that waits for memory or for branches.
+    """
+    tuning = llvm.create_pipeline_tuning_options(speed_level=level)
+
+    def run(make: Callable[[llvm.PassBuilder], llvm.NewPassManager], code: object) -> None:
+        # Each run needs its own builder, since llvmlite leaves dangling callbacks in one that it has used.
+        builder = llvm.create_pass_builder(machine, tuning)
+        passes = make(builder)
+        passes.run(code, builder)
+        # llvmlite never frees a pass manager: the empty `_dispose` of its first base class hides this one.
+        llvm.NewPassManager._dispose(passes)
+        passes.detach()
+
+    if level != 1:
+        run(llvm.PassBuilder.getModulePassManager, module)
+        return
+    run(_inlining, module)
+    for function in module.functions:
+        if not function.is_declaration:
+            run(llvm.PassBuilder.getFunctionPassManager, function)
+
+
+def _inlining(_: llvm.PassBuilder) -> llvm.ModulePassManager:
+    """Passes that inline, and that tell each function what is known of its arguments and callees."""
+    passes = llvm.create_new_module_pass_manager()
+    passes.add_sroa_pass()
+    passes.add_simplify_cfg_pass()
+    passes.add_always_inliner_pass()
+    passes.add_ipsccp_pass()
+    passes.add_global_dead_code_eliminate_pass()
+    passes.add_dead_arg_elimination_pass()
+    passes.add_post_order_function_attributes_pass()
+    return passes
 
 
 def _engine(

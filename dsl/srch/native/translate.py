@@ -1,4 +1,4 @@
-"""Restricted Python to LLVM's text form. Every local is a stack slot, which LLVM turns into a register."""
+"""Restricted Python to LLVM: it walks a function's syntax tree, and tells an emitter what to write."""
 
 import ast
 import builtins
@@ -8,16 +8,9 @@ from typing import Any, NamedTuple
 
 from srch import native
 from srch.native.arrays import GrowingArray
-from srch.native.program import (
-    FRAME,
-    FRAME_ALIAS,
-    FRAME_SIZE,
-    Dynamic,
-    Program,
-    TranslationError,
-    array_alias,
-    is_final,
-)
+from srch.native.emitter import Dynamic, Emitter, Slot
+from srch.native.module import LlvmModule
+from srch.native.source import TranslationError, is_final
 
 Value = Any  # a Dynamic, or the static object itself
 
@@ -45,162 +38,92 @@ _INTRINSICS: dict[object, str] = {
 }
 
 
-def translate(program: Program, function: Callable[..., Any], arguments: Sequence[Value]) -> str:
-    """Add a function, specialised for its static arguments, to the program; return its symbol."""
+def translate(module: LlvmModule, function: Callable[..., Any], arguments: Sequence[Value]) -> str:
+    """Add a function, specialised for its static arguments, to the module; return its symbol."""
     if isinstance(function, MethodType):
-        return translate(program, function.__func__, [function.__self__, *arguments])
+        return translate(module, function.__func__, [function.__self__, *arguments])
     key = (function, *(given.element if isinstance(given, Dynamic) else id(given) for given in arguments))
-    if key not in program.symbols:
-        symbol = program.symbols[key] = f"@f{len(program.symbols)}"
-        program.parts.append(_Function(program, function).text(symbol, arguments))
-    return program.symbols[key]
+    if key not in module.symbols:
+        symbol = module.symbols[key] = f"@f{len(module.symbols)}"
+        module.parts.append(FunctionTranslator(module, function).text(symbol, arguments))
+    return module.symbols[key]
 
 
-def _defined(symbol: str, parameters: Sequence[str], body: Sequence[str], is_inline: bool) -> str:
-    hint = "alwaysinline" if is_inline else "noinline"
-    return "\n".join(
-        [f"define internal i64 {symbol}({', '.join(parameters)}) nounwind {hint} {{", *body, "}"]
-    )
-
-
-def _with_own_frame(symbol: str, parameters: Sequence[str], body: Sequence[str]) -> str:
-    """A function that works on a copy of the frame, which LLVM can take apart into registers."""
-    copying = (
-        "call void @llvm.memcpy.p0.p0.i64(ptr align 8 {}, ptr align 8 {}, i64 " + FRAME_SIZE + ", i1 false)"
-    )
-    wrapper = [
-        f"%own = alloca [{FRAME_SIZE} x i8], align 8",
-        copying.format("%own", "%frame"),
-        f"%result = call i64 {symbol}.body({', '.join(['ptr %own', *parameters])})",
-        copying.format("%frame", "%own"),
-        "ret i64 %result",
-    ]
-    inner = _defined(f"{symbol}.body", ["ptr %frame", *parameters], body, is_inline=True)
-    return f"{inner}\n{_defined(symbol, [FRAME, *parameters], wrapper, is_inline=False)}"
-
-
-class _Scope(NamedTuple):
+class _Activation(NamedTuple):
     """The Python function being read: the one that is translated, or a generator that is copied into it."""
 
     function: Callable[..., Any]
-    locals: dict[str, Value]  # a Dynamic here is the address of a stack slot
+    locals: dict[str, Any]  # a Slot, or a static object
     loops: list[tuple[str, str]]  # where `continue` and `break` go
     consume: Callable[[Value], None] | None = None  # writes the body of the loop over the generator
     end: str = ""  # where that loop ends
 
 
-class _Function:
-    def __init__(self, program: Program, function: Callable[..., Any]) -> None:
-        self.program = program
-        self.scope = _Scope(function, {}, [])
-        self.slots: list[str] = []
-        self.lines: list[str] = []
-        self.names = 0
-        self.uses_frame = False
+class FunctionTranslator:
+    """Code that cannot be reached is never read, so a static condition may guard what does not translate."""
+
+    def __init__(self, module: LlvmModule, function: Callable[..., Any]) -> None:
+        self.module = module
+        self.out = Emitter()
+        self.scope = _Activation(function, {}, [])
 
     def text(self, symbol: str, arguments: Sequence[Value]) -> str:
-        tree = self.program.definition(self.scope.function)
+        function = self.scope.function
+        tree = self.module.definition(function)
         parameters = []
         for parameter, given in zip(tree.args.args, arguments, strict=True):
             if isinstance(given, Dynamic):
-                given = Dynamic(self.fresh(), given.element)
-                parameters.append(f"{given.type} {given.operand}")
+                parameters.append(given := Dynamic(self.out.fresh(), given.element))
             self.bind(parameter.arg, given)
         self.block(tree.body)
-        function, body = self.scope.function, [*self.slots, *self.lines, "ret i64 0"]
-        if not self.uses_frame:
-            self.program.frameless.add(symbol)
-        elif getattr(function, "in_registers", False):
-            return _with_own_frame(symbol, parameters, body)
-        frame = FRAME if self.uses_frame else "ptr %frame"
-        return _defined(symbol, [frame, *parameters], body, getattr(function, "inline", False))
+        if not self.out.uses_frame:
+            self.module.frameless.add(symbol)
+        marks = vars(function)
+        return self.out.finish(symbol, parameters, "inline" in marks, "in_registers" in marks)
+
+    def error(self, cause: str) -> TranslationError:
+        return TranslationError(f"{self.scope.function.__qualname__}: {cause}.")
 
     def refuse(self, node: ast.AST) -> TranslationError:
-        return TranslationError(
-            f"{self.scope.function.__qualname__}: cannot translate `{ast.unparse(node)}`."
-        )
-
-    # Instructions
-
-    def fresh(self) -> str:
-        self.names += 1
-        return f"%v{self.names}"
-
-    def emit(self, instruction: str) -> str:
-        name = self.fresh()
-        self.lines.append(f"{name} = {instruction}")
-        return name
-
-    def begin(self, label: str) -> None:
-        self.lines.append(f"{label[1:]}:")
-
-    def jump(self, target: str, then_begin: str) -> None:
-        self.lines.append(f"br label {target}")
-        self.begin(then_begin)
-
-    def stack_slot(self, element: str = "") -> Dynamic:
-        slot = Dynamic(self.fresh(), element)
-        self.slots.append(f"{slot.operand} = alloca {slot.type}")
-        return slot
-
-    def store(self, slot: Dynamic, value: Value) -> None:
-        value = self.dynamic(value)
-        if not isinstance(value, Dynamic) or value.element != slot.element:
-            raise TranslationError(f"{self.scope.function.__qualname__}: a local changes its type.")
-        self.lines.append(f"store {slot.type} {value.operand}, ptr {slot.operand}")
-
-    def fetch(self, slot: Dynamic) -> Dynamic:
-        return Dynamic(self.emit(f"load {slot.type}, ptr {slot.operand}"), slot.element)
-
-    def dynamic(self, value: Value) -> Value:
-        """Constant integers and arrays as operands; anything else as it is."""
-        if isinstance(value, int):
-            return Dynamic(str(native.wrap(value)))
-        return self.program.pin(value) if isinstance(value, memoryview) else value
-
-    def integer(self, node: ast.expr) -> str:
-        value = self.dynamic(self.value(node))
-        if not isinstance(value, Dynamic) or value.element:
-            raise self.refuse(node)
-        return value.operand
+        return self.error(f"cannot translate `{ast.unparse(node)}`")
 
     # Statements
 
     def block(self, statements: Sequence[ast.stmt]) -> None:
         for statement in statements:
-            self.program.check()
-            self.statement(statement)
+            if self.out.is_reachable:
+                self.module.check()
+                self.statement(statement)
 
     def statement(self, node: ast.stmt) -> None:
         match node:
-            case ast.Assign(targets, source):
-                value = self.value(source)
-                for target in targets:
+            case ast.Assign():
+                value = self.value(node.value)
+                for target in node.targets:
                     self.assign(target, value)
+            case ast.If():
+                self.choose(node.test, lambda: self.block(node.body), lambda: self.block(node.orelse))
+            case ast.Continue() | ast.Break():
+                self.out.jump(self.scope.loops[-1][isinstance(node, ast.Break)])
             case ast.AugAssign(target, operator, source):
                 if any(isinstance(part, ast.Call) for part in ast.walk(target)):
                     raise self.refuse(node)  # the call would be made twice
                 self.assign(target, self.value(ast.BinOp(target, operator, source)))
-            case ast.If():
-                self.choose(node.test, lambda: self.block(node.body), lambda: self.block(node.orelse))
             case ast.While(test, body, []):
                 self.loop(lambda inside, done: self.branch(test, inside, done), lambda: self.block(body))
             case ast.For(ast.Name(name), ast.Call(ast.Name("range"), limits), body, []):
-                self.count(name, limits, body)
+                self.for_range(name, limits, body)
             case ast.For(ast.Name(name), ast.Call(callee, arguments, []), body, []):
-                self.iterate(name, self.value(callee), arguments, body)
+                self.for_generator(name, self.value(callee), arguments, body)
             case ast.Expr(ast.Yield(item)) if self.scope.consume:
                 self.scope.consume(self.value(item) if item else None)
             case ast.Expr(ast.YieldFrom(source)):
-                each = ast.Name(self.fresh())
+                each = ast.Name(self.out.fresh())
                 self.statement(ast.For(each, source, [ast.Expr(ast.Yield(each))], []))
             case ast.Return() if self.scope.consume:
-                self.jump(self.scope.end, self.fresh())
+                self.out.jump(self.scope.end)
             case ast.Return(result):
-                self.lines.append(f"ret i64 {self.integer(result) if result else 0}")
-                self.begin(self.fresh())
-            case ast.Continue() | ast.Break():
-                self.jump(self.scope.loops[-1][isinstance(node, ast.Break)], self.fresh())
+                self.out.leave(self.integer(result) if result else "0")
             case ast.Expr(source):
                 self.value(source)
             case ast.Pass():
@@ -209,56 +132,54 @@ class _Function:
                 raise self.refuse(node)
 
     def bind(self, name: str, value: Value) -> None:
+        value, names = self.dynamic(value), self.scope.locals
+        if name not in names:
+            names[name] = self.out.slot(value.element) if isinstance(value, Dynamic) else value
+        if isinstance(names[name], Slot):
+            self.store(names[name], value)
+        elif names[name] is not value:
+            raise self.error(f"`{name}` names two static objects")
+
+    def store(self, slot: Slot, value: Value) -> None:
         value = self.dynamic(value)
-        if name not in self.scope.locals:
-            self.scope.locals[name] = self.stack_slot(value.element) if isinstance(value, Dynamic) else value
-        if isinstance(self.scope.locals[name], Dynamic):
-            self.store(self.scope.locals[name], value)
-        elif self.scope.locals[name] is not value:
-            raise TranslationError(f"{self.scope.function.__qualname__}: `{name}` names two static objects.")
+        if not isinstance(value, Dynamic) or value.element != slot.element:
+            raise self.error("a local changes its type")
+        self.out.store(slot, value)
 
     def assign(self, target: ast.expr, value: Value) -> None:
-        if isinstance(target, ast.Name):
-            self.bind(target.id, value)
-            return
-        value = self.dynamic(value)
-        if not isinstance(value, Dynamic) or value.element:
-            raise self.refuse(target)
         match target:
+            case ast.Name():
+                self.bind(target.id, value)
+            case ast.Subscript():
+                self.out.store_element(*self.element(target.value, target.slice), self.operand(value, target))
             case ast.Attribute(record, name) if not is_final(type(owner := self.value(record)), name):
-                self.lines.append(f"store i64 {value.operand}, ptr {self.field(owner, name)}, {FRAME_ALIAS}")
-            case ast.Subscript(array, index):
-                pointer, element, kind = self.element(array, index)
-                operand = (
-                    value.operand if kind == "i64" else self.emit(f"trunc i64 {value.operand} to {kind}")
-                )
-                self.lines.append(f"store {kind} {operand}, ptr {pointer}, {array_alias(element)}")
+                self.out.store_field(self.module.word_of(owner, name), self.operand(value, target))
             case _:
                 raise self.refuse(target)
 
     def choose(self, test: ast.expr, then: Callable[[], None], otherwise: Callable[[], None]) -> None:
-        yes, no, done = self.fresh(), self.fresh(), self.fresh()
-        known = self.branch(test, yes, no)
-        self.begin(yes)
-        if known is not False:
-            then()
-        self.jump(done, no)
-        if known is not True:
-            otherwise()
-        self.jump(done, done)
+        out = self.out
+        yes, no, done = out.fresh(), out.fresh(), out.fresh()
+        self.branch(test, yes, no)
+        for label, arm in (yes, then), (no, otherwise):
+            if out.begin(label):
+                arm()
+                out.jump(done)
+        out.begin(done)
 
-    def loop(self, test: Callable[[str, str], object], body: Callable[[], None]) -> None:
-        again, inside, done = self.fresh(), self.fresh(), self.fresh()
-        self.jump(again, again)
+    def loop(self, test: Callable[[str, str], None], body: Callable[[], None]) -> None:
+        out = self.out
+        again, inside, done = out.begin_loop(), out.fresh(), out.fresh()
         test(inside, done)
-        self.begin(inside)
-        self.scope.loops.append((again, done))
-        body()
-        self.scope.loops.pop()
-        self.jump(again, done)
+        if out.begin(inside):
+            self.scope.loops.append((again, done))
+            body()
+            self.scope.loops.pop()
+            out.jump(again)
+        out.begin(done)
 
-    def count(self, name: str, limits: Sequence[ast.expr], body: Sequence[ast.stmt]) -> None:
-        counter = self.stack_slot()
+    def for_range(self, name: str, limits: Sequence[ast.expr], body: Sequence[ast.stmt]) -> None:
+        out, counter = self.out, self.out.slot()
         self.store(counter, self.value(limits[0]) if len(limits) > 1 else 0)
         stop = self.integer(limits[len(limits) > 1])
         step = self.value(limits[2]) if len(limits) > 2 else 1
@@ -266,112 +187,98 @@ class _Function:
             raise self.refuse(limits[2])
 
         def test(inside: str, done: str) -> None:
-            more = self.emit(f"icmp {'slt' if step > 0 else 'sgt'} i64 {self.fetch(counter).operand}, {stop}")
-            self.lines.append(f"br i1 {more}, label {inside}, label {done}")
+            more = out.emit(f"icmp {'slt' if step > 0 else 'sgt'} i64 {out.load(counter).operand}, {stop}")
+            out.branch(more, inside, done)
 
         def turn() -> None:
-            current = self.fetch(counter)
+            current = out.load(counter)
             self.bind(name, current)
-            self.store(counter, Dynamic(self.emit(f"add i64 {current.operand}, {step}")))
+            out.store(counter, Dynamic(out.arithmetic("add", current.operand, str(step))))
             self.block(body)
 
         self.loop(test, turn)
 
-    def iterate(
+    def for_generator(
         self, name: str, generator: Any, arguments: Sequence[ast.expr], body: Sequence[ast.stmt]
     ) -> None:
         """Copy a generator in place of the loop over it, and the loop's body in place of each `yield`."""
         given = [self.value(argument) for argument in arguments]
         if isinstance(generator, MethodType):
             generator, given = generator.__func__, [generator.__self__, *given]
-        outer, done = self.scope, self.fresh()
+        out, outer, done = self.out, self.scope, self.out.fresh()
 
         def consume(item: Value) -> None:
-            inner, resume = self.scope, self.fresh()
+            inner, resume = self.scope, out.fresh()
             self.scope = outer._replace(loops=[(resume, done)])
             self.bind(name, item)
             self.block(body)
             self.scope = inner
-            self.jump(resume, resume)
+            out.jump(resume)
+            out.begin(resume)
 
-        tree = self.program.definition(generator)
-        self.scope = _Scope(generator, {}, [], consume, done)
+        tree = self.module.definition(generator)
+        self.scope = _Activation(generator, {}, [], consume, done)
         for parameter, value in zip(tree.args.args, given, strict=True):
             self.bind(parameter.arg, value)
         self.block(tree.body)
         self.scope = outer
-        self.jump(done, done)
+        out.jump(done)
+        out.begin(done)
 
     # Expressions
 
-    def branch(self, test: ast.expr, yes: str, no: str) -> bool | None:
-        """End the block with a jump on a condition. Return the condition's value if it is static."""
+    def branch(self, test: ast.expr, yes: str, no: str) -> None:
+        """End the block with a jump to `yes` or to `no`. A static condition jumps to only one of them."""
+        out = self.out
         match test:
             case ast.UnaryOp(ast.Not(), operand):
-                known = self.branch(operand, no, yes)
-                return None if known is None else not known
+                self.branch(operand, no, yes)
             case ast.BoolOp(operator, [first, *rest]):
-                decisive, more = isinstance(operator, ast.Or), self.fresh()
-                known = self.branch(first, yes, more) if decisive else self.branch(first, more, no)
-                self.begin(more)
-                if known is decisive:
-                    self.lines.append("unreachable")
-                    return known
-                others = self.branch(ast.BoolOp(operator, rest) if len(rest) > 1 else rest[0], yes, no)
-                return None if known is None else others
-            case ast.Compare(left, [operator], [right]):
-                holds = self.compare(operator, self.integer(left), self.integer(right))
+                more = out.fresh()
+                self.branch(first, *((yes, more) if isinstance(operator, ast.Or) else (more, no)))
+                if out.begin(more):
+                    self.branch(ast.BoolOp(operator, rest) if len(rest) > 1 else rest[0], yes, no)
+            case ast.Compare(left, [comparison], [right]):
+                out.branch(self.compare(comparison, left, right), yes, no)
+            case _ if isinstance(value := self.value(test), Dynamic):
+                out.branch(out.as_condition(value.operand), yes, no)
             case _:
-                value = self.value(test)
-                if not isinstance(value, Dynamic):
-                    self.lines.append(f"br label {yes if value else no}")
-                    return bool(value)
-                holds = self.emit(f"icmp ne i64 {value.operand}, 0")
-        self.lines.append(f"br i1 {holds}, label {yes}, label {no}")
-        return None
+                out.jump(yes if value else no)
 
-    def compare(self, operator: ast.cmpop, left: str, right: str) -> str:
-        if type(operator) not in _COMPARISONS:
-            raise TranslationError(f"{self.scope.function.__qualname__}: `is` and `in` cannot be translated.")
-        return self.emit(f"icmp {_COMPARISONS[type(operator)]} i64 {left}, {right}")
+    def compare(self, comparison: ast.cmpop, left: ast.expr, right: ast.expr) -> str:
+        if type(comparison) not in _COMPARISONS:
+            raise self.error("`is` and `in` cannot be translated")
+        predicate = _COMPARISONS[type(comparison)]
+        return self.out.emit(f"icmp {predicate} i64 {self.integer(left)}, {self.integer(right)}")
 
     def value(self, node: ast.expr) -> Value:
+        out = self.out
         match node:
-            case ast.Name(name) if name in self.scope.locals:
-                local = self.scope.locals[name]
-                return self.fetch(local) if isinstance(local, Dynamic) else local
-            case ast.Name(name) if name in self.scope.function.__globals__:
-                return self.scope.function.__globals__[name]
-            case ast.Name("min" | "max" | "abs" as name):
-                return getattr(builtins, name)
-            case ast.Constant(constant):
-                return constant
+            case ast.Name():
+                return self.named(node)
+            case ast.Constant():
+                return node.value
+            case ast.BinOp():
+                return Dynamic(self.arithmetic(node))
+            case ast.Attribute():
+                return self.attribute(self.value(node.value), node.attr)
+            case ast.Subscript():
+                return Dynamic(out.load_element(*self.element(node.value, node.slice)))
+            case ast.Compare(left, [comparison], [right]):
+                return Dynamic(out.as_integer(self.compare(comparison, left, right)))
+            case ast.Call(callee, arguments, []):
+                return self.call(self.value(callee), arguments)
             case ast.NamedExpr(target, source):
                 self.assign(target, self.value(source))
                 return self.value(target)
-            case ast.BinOp(left, _, right):
-                return Dynamic(self.arithmetic(node, self.integer(left), self.integer(right)))
-            case ast.Attribute(record, name):
-                return self.attribute(self.value(record), name)
-            case ast.Subscript(array, index):
-                pointer, element, kind = self.element(array, index)
-                loaded = self.emit(f"load {kind}, ptr {pointer}, {array_alias(element)}")
-                extend = "zext" if element.isupper() else "sext"
-                return Dynamic(loaded if kind == "i64" else self.emit(f"{extend} {kind} {loaded} to i64"))
             case ast.UnaryOp(ast.USub(), operand):
-                negated = self.value(operand)
-                return (
-                    -negated
-                    if isinstance(negated, int)
-                    else Dynamic(self.emit(f"sub i64 0, {negated.operand}"))
-                )
+                if isinstance(negated := self.value(operand), int):
+                    return -negated
+                return Dynamic(out.arithmetic("sub", "0", self.operand(negated, node)))
             case ast.UnaryOp(ast.Invert(), operand):
-                return Dynamic(self.emit(f"xor i64 -1, {self.integer(operand)}"))
+                return Dynamic(out.arithmetic("xor", self.integer(operand), "-1"))
             case ast.UnaryOp(ast.Not(), operand):
                 return self.value(ast.Compare(operand, [ast.Eq()], [ast.Constant(0)]))
-            case ast.Compare(left, [comparison], [right]):
-                holds = self.compare(comparison, self.integer(left), self.integer(right))
-                return Dynamic(self.emit(f"zext i1 {holds} to i64"))
             case ast.Compare(left, [comparison, *others], [middle, *rest]):
                 head = ast.Compare(left, [comparison], [kept := self.kept(middle)])
                 return self.value(ast.BoolOp(ast.And(), [head, ast.Compare(kept, others, rest)]))
@@ -380,75 +287,81 @@ class _Function:
                 arms = (kept, last) if isinstance(junction, ast.Or) else (last, kept)
                 return self.value(ast.IfExp(kept, *arms))
             case ast.IfExp(test, then, otherwise):
-                result = self.stack_slot()
+                result = out.slot()
                 self.choose(
                     test,
                     lambda: self.store(result, self.value(then)),
                     lambda: self.store(result, self.value(otherwise)),
                 )
-                return self.fetch(result)
-            case ast.Call(callee, arguments, []):
-                return self.call(self.value(callee), arguments)
+                return out.load(result)
+        raise self.refuse(node)
+
+    def dynamic(self, value: Value) -> Value:
+        """Constant integers and arrays as operands; anything else as it is."""
+        if isinstance(value, int):
+            return Dynamic(str(native.wrap(value)))
+        return self.module.pin(value) if isinstance(value, memoryview) else value
+
+    def operand(self, value: Value, node: ast.expr) -> str:
+        """A value that must be an integer, as LLVM writes it."""
+        if isinstance(value, Dynamic) and not value.element:
+            return value.operand
+        if isinstance(value, int):
+            return str(native.wrap(value))
+        raise self.refuse(node)
+
+    def integer(self, node: ast.expr) -> str:
+        return self.operand(self.value(node), node)
+
+    def named(self, node: ast.Name) -> Value:
+        name, scope = node.id, self.scope
+        if name in scope.locals:
+            local = scope.locals[name]
+            return self.out.load(local) if isinstance(local, Slot) else local
+        if name in scope.function.__globals__:
+            return scope.function.__globals__[name]
+        if name in ("min", "max", "abs"):
+            return getattr(builtins, name)
         raise self.refuse(node)
 
     def kept(self, node: ast.expr) -> ast.Name:
         """A name for an expression's value, so that it is evaluated once."""
-        name = self.fresh()
+        name = self.out.fresh()
         self.bind(name, self.value(node))
         return ast.Name(name)
 
-    def arithmetic(self, node: ast.BinOp, left: str, right: str) -> str:
-        if type(node.op) in _ARITHMETIC:
-            return self.emit(f"{_ARITHMETIC[type(node.op)]} i64 {left}, {right}")
-        if not isinstance(node.op, ast.FloorDiv | ast.Mod):
-            raise self.refuse(node)
-        # Processors trap on a divisor of 0, and on the least integer over -1: multiply by those instead.
-        emit = self.emit
-        trapping = emit(f"icmp ult i64 {emit(f'add i64 {right}, 1')}, 2")
-        divisor = emit(f"select i1 {trapping}, i64 1, i64 {right}")
-        rest = emit(f"srem i64 {left}, {divisor}")
-        opposed = emit(f"icmp slt i64 {emit(f'xor i64 {rest}, {divisor}')}, 0")
-        rounded_up = emit(f"and i1 {opposed}, {emit(f'icmp ne i64 {rest}, 0')}")
-        if isinstance(node.op, ast.Mod):
-            return emit(f"add i64 {rest}, {emit(f'select i1 {rounded_up}, i64 {divisor}, i64 0')}")
-        floor = emit(f"add i64 {emit(f'sdiv i64 {left}, {divisor}')}, {emit(f'sext i1 {rounded_up} to i64')}")
-        return emit(f"select i1 {trapping}, i64 {emit(f'mul i64 {left}, {right}')}, i64 {floor}")
-
-    def field(self, record: object, name: str) -> str:
-        self.uses_frame = True
-        return self.emit(f"getelementptr inbounds i64, ptr %frame, i64 {self.program.slot(record, name)}")
+    def arithmetic(self, node: ast.BinOp) -> str:
+        left, right = self.integer(node.left), self.integer(node.right)
+        if instruction := _ARITHMETIC.get(type(node.op)):
+            return self.out.arithmetic(instruction, left, right)
+        if isinstance(node.op, ast.FloorDiv | ast.Mod):
+            return self.out.divide(left, right, remainder=isinstance(node.op, ast.Mod))
+        raise self.refuse(node)
 
     def attribute(self, record: object, name: str) -> Value:
         now = getattr(record, name)
         if not isinstance(now, int | memoryview) or is_final(type(record), name):
             return now
-        slot = Dynamic(self.field(record, name), now.format if isinstance(now, memoryview) else "")
-        return Dynamic(self.emit(f"load {slot.type}, ptr {slot.operand}, {FRAME_ALIAS}"), slot.element)
+        element = now.format if isinstance(now, memoryview) else ""
+        return self.out.load_field(self.module.word_of(record, name), element)
 
-    def element(self, array: ast.expr, index: ast.expr) -> tuple[str, str, str]:
-        """An element's address, its format and its LLVM type."""
+    def element(self, array: ast.expr, index: ast.expr) -> tuple[str, str]:
+        """An element's address and its format."""
         base = self.value(array)
         base = self.dynamic(self.attribute(base, "cells") if isinstance(base, GrowingArray) else base)
         if not isinstance(base, Dynamic) or not base.element:
             raise self.refuse(array)
-        kind = f"i{8 * native.BYTES[base.element]}"
-        pointer = self.emit(f"getelementptr {kind}, ptr {base.operand}, i64 {self.integer(index)}")
-        return pointer, base.element, kind
+        return self.out.element_address(base, self.integer(index)), base.element
 
     def call(self, callee: Any, arguments: Sequence[ast.expr]) -> Value:
         if callee is native.prefetch:
-            pointer = self.element(*arguments)[0]
-            self.lines.append(f"call void @llvm.prefetch.p0(ptr {pointer}, i32 0, i32 3, i32 1)")
+            self.out.prefetch(self.element(*arguments)[0])
             return None
         if callee in _INTRINSICS and len(arguments) == _INTRINSICS[callee].count("{}"):
-            return Dynamic(self.emit(_INTRINSICS[callee].format(*map(self.integer, arguments))))
+            return Dynamic(self.out.emit(_INTRINSICS[callee].format(*map(self.integer, arguments))))
         if not hasattr(callee, "__code__"):
-            raise TranslationError(
-                f"{self.scope.function.__qualname__}: cannot translate this call of {callee}."
-            )
+            raise self.error(f"cannot translate this call of {callee}")
         given = [self.dynamic(self.value(argument)) for argument in arguments]
-        passed = [f"{value.type} {value.operand}" for value in given if isinstance(value, Dynamic)]
-        symbol = translate(self.program, callee, given)
-        frame = "ptr null" if symbol in self.program.frameless else "ptr %frame"
-        self.uses_frame |= symbol not in self.program.frameless
-        return Dynamic(self.emit(f"call i64 {symbol}({', '.join([frame, *passed])})"))
+        symbol = translate(self.module, callee, given)
+        passed = [value for value in given if isinstance(value, Dynamic)]
+        return Dynamic(self.out.call(symbol, passed, with_frame=symbol not in self.module.frameless))

@@ -9,10 +9,8 @@ from search.support import HANOI, INCOMPLETE, SEARCHERS, problem_of, solve
 from srch.analysis import consistency
 from srch.errors import ModelError, UsageError
 from srch.problem.outcome import Status
-from srch.search import auto
 from srch.search.census import Exploration
 from srch.search.exploration import explore
-from srch.search.records import nodes, path
 from srch.system.budget import Budget
 
 GRAPH = """
@@ -73,9 +71,9 @@ def test_auto_is_not_fooled_by_an_overestimate():
     assert claim(solve(problem, "auto")) == (Status.OPTIMAL, 118, False)
 
 
-def test_auto_proves_what_it_can_afford(monkeypatch):
+def test_auto_proves_what_it_can_afford(monkeypatch, force):
     assert claim(solve(problem_of(SLIDING), "auto")) == (Status.OPTIMAL, 20, False)
-    monkeypatch.setattr(auto, "_PROOF_EFFORT", 50_000)
+    force("impatient")
     assert claim(solve(problem_of(SLIDING, start=FIFTEEN), "auto")) == (Status.OPTIMAL, 41, False)
     monkeypatch.setattr(consistency, "is_consistent", lambda *_: False)
     outcome = solve(problem_of(SLIDING, start=FIFTEEN), "auto")
@@ -83,18 +81,11 @@ def test_auto_proves_what_it_can_afford(monkeypatch):
     assert outcome.solver == "astar" and 0 < outcome.bound < 41
 
 
-def test_idastar_goes_on_when_the_states_are_too_many_to_remember(monkeypatch):
-    monkeypatch.setattr(path, "_MOST_REMEMBERED", 200)
+def test_idastar_goes_on_when_the_states_are_too_many_to_remember(force):
+    force("forgetful")
     assert claim(solve(problem_of(SLIDING, start=FIFTEEN), "idastar")) == (Status.OPTIMAL, 41, False)
     ring = "state x: 0..299 = 0 operator turn(d: {1, -1}) effect x := (x + d) % 300 cost 0 goal x < 0"
     assert solve(problem_of(ring), "idastar").status is Status.UNSOLVABLE
-
-
-def test_auto_deepens_when_astar_runs_out_of_room(monkeypatch):
-    monkeypatch.setattr(path, "_MOST_REMEMBERED", 200)
-    monkeypatch.setattr(nodes, "_MOST_NODES", 4096)
-    outcome = solve(problem_of(SLIDING, start=FIFTEEN), "auto")
-    assert claim(outcome) == (Status.OPTIMAL, 41, False) and outcome.solver == "idastar"
 
 
 def test_a_guide_claims_nothing():

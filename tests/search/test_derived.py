@@ -6,13 +6,12 @@ import pytest
 
 from analysis.patterns.puzzles import PANCAKES, ROOT, SLIDING, random_puzzle, true_distances
 from random_models import planning_model
-from search.support import HANOI, problem_of, solve
+from search.support import problem_of, solve
 from srch.analysis.patterns import tables
-from srch.errors import ModelError
+from srch.analysis.patterns.estimates import Databases
+from srch.errors import LimitReached, ModelError
 from srch.problem.initial import initial_states
 from srch.problem.outcome import Status
-from srch.search import auto
-from srch.search.heuristics import derivation
 from srch.system.budget import Budget
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "30"))
@@ -25,10 +24,8 @@ def gallery_problem(name, **params):
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
-def test_against_brute_force(seed, monkeypatch):
-    monkeypatch.setattr(derivation, "_SIZES", (6, 40, 1000))
-    monkeypatch.setattr(derivation, "_SHORTEST_TURN", 2)
-    monkeypatch.setattr(auto, "_FIRST_TURN", 1)
+def test_against_brute_force(seed, force):
+    force("derived")
     problem = problem_of(random_puzzle(seed))
     truth = true_distances(problem)
     costs = [truth[start] for start in initial_states(problem, lambda: None)]
@@ -68,9 +65,8 @@ def test_a_wide_domain_is_searched_without_an_estimate():
         assert (outcome.status, outcome.cost, outcome.heuristic) == (Status.OPTIMAL, 600, None)
 
 
-def test_auto_derives_when_hard_and_corrects_an_overestimate(monkeypatch):
-    monkeypatch.setattr(auto, "_HARD", 2000)
-    monkeypatch.setattr(auto, "_LISTABLE", 0)
+def test_auto_derives_when_hard_and_corrects_an_overestimate(force):
+    force("derived")
     wild = "\nheuristic wild = 9 * count(tile[p] != last[p] for p in Cell)"
     for text in CELLS, CELLS + wild:
         outcome = solve(problem_of(text, **EIGHT), "auto")
@@ -79,15 +75,8 @@ def test_auto_derives_when_hard_and_corrects_an_overestimate(monkeypatch):
     assert solve(problem_of(CELLS, **EIGHT), "auto", heuristic="none").solver == "bfs"
 
 
-def test_auto_leaves_a_thin_space_to_plain_search(monkeypatch):
-    monkeypatch.setattr(auto, "_HARD", 2000)
-    monkeypatch.setattr(auto, "_LISTABLE", 0)
-    outcome = solve(problem_of(HANOI, n=9), "auto")
-    assert (outcome.cost, outcome.solver, outcome.heuristic) == (511, "bfs", None)
-
-
-def test_asking_auto_to_derive_still_follows_a_guide_and_proves_its_plan(monkeypatch):
-    monkeypatch.setattr(auto, "_PROOF_EFFORT", 1)
+def test_asking_auto_to_derive_still_follows_a_guide_and_proves_its_plan(force):
+    force("impatient")
     tour = solve(gallery_problem("knights_walk.srch", rows=6, columns=6), "auto", heuristic="auto")
     assert (tour.status, tour.cost, tour.solver) == (Status.OPTIMAL, 35, "dfs")
     guided = problem_of(CELLS + "\nguide wrong = count(tile[p] != last[p] for p in Cell)", **EIGHT)
@@ -125,16 +114,16 @@ def test_the_cache_changes_nothing_and_serves_other_starts(tmp_path, monkeypatch
 
 def test_building_obeys_the_time_limit(tmp_path, monkeypatch):
     monkeypatch.setenv("SRCH_CACHE_DIR", str(tmp_path))
-    monkeypatch.setattr(derivation, "_SIZES", (1 << 26,))
-    outcome = solve(gallery_problem("hanoi4.srch", n=15), "astar", heuristic="auto", budget=Budget(0.7))
-    assert outcome.status is Status.UNKNOWN and "time limit" in outcome.reason
+    problem = gallery_problem("hanoi4.srch", n=15)
+    with pytest.raises(LimitReached, match="time limit"):
+        databases = Databases(problem, Budget(0.7))
+        databases.estimate(databases.select(1 << 26))
     assert not list(tmp_path.glob("pattern-*"))
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
-def test_random_models_with_faults_and_declared_estimates(seed, monkeypatch):
-    for name, effort in {"_FIRST_TURN": 1, "_SMALL": 1, "_HARD": 2, "_LISTABLE": 0}.items():
-        monkeypatch.setattr(auto, name, effort)
+def test_random_models_with_faults_and_declared_estimates(seed, force):
+    force("derived")
     model = planning_model(seed)
     problem = problem_of(model.text)
     for algorithm, heuristic in ("auto", None), ("auto", "auto"), ("idastar", "auto"):

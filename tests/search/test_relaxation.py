@@ -15,13 +15,12 @@ from srch.analysis.strips import is_strips_like
 from srch.errors import LimitReached, Refused
 from srch.problem.evaluator import Evaluator
 from srch.problem.initial import initial_states
-from srch.problem.outcome import Status
+from srch.problem.outcome import Options, Status
 from srch.problem.problem import DEAD_END
-from srch.search.compiled.problem import CompiledProblem
-from srch.search.heuristics.derivation import Derivation
-from srch.search.heuristics.relaxation import inheritance
+from srch.search.attempt import Attempt
 from srch.search.searchers import lazy
 from srch.system.budget import Budget
+from srch.system.paths import forcing
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "60"))
 SEARCHES = [
@@ -70,9 +69,9 @@ def true_costs(problem):
 
 
 def estimates(problem):
-    derivation = Derivation(model := CompiledProblem(problem, Budget()), threads=1)
-    functions = [next(getattr(derivation, name)(True)).heuristic.estimate for name in RELAXATIONS]
-    return lambda state: tuple(function(model.pack(state), 0) for function in functions)
+    attempt = Attempt(problem, Options(), Budget())
+    heuristics = [attempt.derivation.derive(name) for name in RELAXATIONS]
+    return lambda state: tuple(each.estimate(attempt.compiled.pack(state), 0) for each in heuristics)
 
 
 def check(problem, seed):
@@ -150,12 +149,12 @@ def test_a_cornered_box_is_a_dead_end_at_once():
     assert (outcome.status, outcome.stats["expanded"]) == (Status.UNSOLVABLE, 0)
 
 
-def test_lmcut_saves_most_expansions_even_if_its_pool_is_full(monkeypatch):
+def test_lmcut_saves_most_expansions_even_if_its_pool_is_full():
     problem = problem_of((MODELS / "blocks.srch").read_text(), start=["ABC", "DEF"], target=["DAEBFC"])
     blind = solve(problem, "ucs")
-    for largest in (inheritance._LARGEST_POOL, 0):
-        monkeypatch.setattr(inheritance, "_LARGEST_POOL", largest)
-        outcome = solve(problem, "astar", heuristic="lmcut")
+    for paths in (), ("forgetful",):
+        with forcing(*paths):
+            outcome = solve(problem, "astar", heuristic="lmcut")
         assert outcome.cost == blind.cost and 10 * outcome.stats["expanded"] < blind.stats["expanded"]
 
 
@@ -168,7 +167,7 @@ def test_a_limit_leaves_the_early_plan(monkeypatch):
     def out_of_time(*_):
         raise LimitReached("Time is up.")
 
-    monkeypatch.setattr(lazy, "LazyAStar", out_of_time)
+    monkeypatch.setattr(lazy.LazyAStar, "begin", out_of_time)
     outcome = solve(
         problem_of((MODELS / "blocks.srch").read_text(), **TWELVE_BLOCKS), "auto", heuristic="lmcut"
     )

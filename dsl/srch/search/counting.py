@@ -8,6 +8,7 @@ from srch.search.attempt import Attempt
 from srch.search.heuristics.heuristic import Blind
 from srch.search.records.nodes import NONE
 from srch.search.searchers.cheapest_plans import CheapestPlans
+from srch.search.searching import start
 
 _ON_PATH = -1
 _BYTES_A_NODE = 200
@@ -17,8 +18,11 @@ def count_plans(attempt: Attempt) -> None:
     """Uniform-cost search, which trusts no estimate, stands in for any search that finds cheapest plans."""
     outcome = attempt.outcome
     outcome.solver, outcome.count = "ucs", 0
-    counting = attempt.start(CheapestPlans, Blind())
-    counting.run()
+    counting = start(attempt, CheapestPlans, Blind())
+    try:
+        counting.advance()
+    finally:
+        outcome.trace = counting.trace()
     if not outcome.answers:
         return
     search = counting.searcher
@@ -69,9 +73,9 @@ def _plans(search: CheapestPlans, nodes: Iterable[int]) -> Iterator[Plan]:
             starts.append((search.nodes.path(node).initial, node))
         for parent, operator in search.steps_into(node):
             onward.setdefault(parent, []).append((operator, node))
-    for initial, start in sorted(starts):
+    for initial, root in sorted(starts):
         steps: list[int] = []  # after a NONE for the start itself
-        pending = [(NONE, start, 0)]
+        pending = [(NONE, root, 0)]
         while pending:
             budget.check()
             operator, node, depth = pending.pop()

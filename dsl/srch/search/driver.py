@@ -6,7 +6,7 @@ from math import inf
 from srch.errors import OutOfMemory
 from srch.native.pace import Pacer
 from srch.problem.domain import INT_MAX
-from srch.search.searchers.searcher import FULL, PAUSED, RESTART, Searcher
+from srch.search.searchers.searcher import FULL, PAUSED, REINDEXED, RESTART, Searcher
 
 COMPILING_A_LINE = 0.0002  # seconds, roughly
 
@@ -42,7 +42,7 @@ class Driver:
                     self.searcher.grow()
                 elif signal == RESTART:
                     self._begin()
-                else:
+                elif signal != REINDEXED:
                     self.signal = signal
         except (MemoryError, OSError) as error:  # the system refused what the budget allowed
             raise OutOfMemory("The machine ran out of memory.") from error

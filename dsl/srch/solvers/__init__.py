@@ -8,7 +8,7 @@ __all__ = ["AUTO", "SOLVERS", "Proves", "Solver", "solver_named"]
 
 
 def _search(method: str) -> dict[Kind, Code]:
-    """A searcher's class, or a function that runs several, under `srch.search`."""
+    """A searcher's class, under `srch.search`."""
     return {Kind.PLANNING: Code("srch.search.solving:solve", f"srch.search.{method}")}
 
 
@@ -163,11 +163,13 @@ _ROWS = (
     ),
 )
 
+_SEARCHERS = {row.name: code.method for row in _ROWS if (code := row.code.get(Kind.PLANNING)) and code.method}
+
 AUTO = Solver(
     "auto",
     "picks a solver to suit the model",
     Proves.OPTIMUM_IN_REACH,
-    _search("auto:auto") | _constraints("auto"),
+    {Kind.PLANNING: Code("srch.search.auto:solve", choices=_SEARCHERS)} | _constraints("auto"),
     tuple(dict.fromkeys(option for row in _ROWS for option in row.options)),
 )
 

@@ -28,10 +28,11 @@ class Code:
 
     function: str  # of a problem, the options and a budget; it gives an Outcome
     method: str | None = None  # passed first, to a function that serves several solvers
+    choices: Mapping[str, str] | None = None  # passed first, to one that picks among other solvers' methods
 
     def __call__(self, problem: Problem, options: Options, budget: Budget) -> Outcome:
-        method = [resolve_name(self.method)] if self.method else []
-        outcome: Outcome = resolve_name(self.function)(*method, problem, options, budget)
+        first = [resolve_name(self.method)] if self.method else [self.choices] if self.choices else []
+        outcome: Outcome = resolve_name(self.function)(*first, problem, options, budget)
         return outcome
 
 

@@ -1,24 +1,33 @@
 """The one table of derived heuristics. `heuristic.py` has the interface of every heuristic."""
 
 from collections.abc import Iterable
+from enum import Enum
 from typing import NamedTuple
 
 from srch.errors import UsageError, did_you_mean
 
 
+class Claim(Enum):
+    ADMISSIBLE = "admissible"  # it never overestimates
+    DECLARED = "declared"  # its author says that it is admissible, which a proof may confirm
+    NOTHING = "nothing"  # it only orders the search
+
+
 class Derived(NamedTuple):
     summary: str
-    method: str  # of `derivation.Derivation`, which makes it
+    claim: Claim
+    code: str  # as `module:name` in this package; it makes the Heuristic from a `Derivation`
 
 
 HEURISTICS = {
-    "auto": Derived("whichever of these suits the model", "best"),
-    "patterns": Derived("pattern databases, which grow as the search goes on", "patterns"),
-    "hmax": Derived("the dearest fact that the goal needs, if steps undid nothing", "hmax"),
-    "lmcut": Derived("the landmark-cut heuristic", "lmcut"),
-    "ff": Derived("the length of a plan if steps undid nothing; it may overestimate", "ff"),
+    "patterns": Derived("pattern databases", Claim.ADMISSIBLE, "patterns:pattern_databases"),
+    "hmax": Derived("the dearest fact that the goal needs", Claim.ADMISSIBLE, "relaxation.hmax:HMax"),
+    "lmcut": Derived("landmark cuts", Claim.ADMISSIBLE, "relaxation.inheritance:InheritedLandmarks"),
+    "ff": Derived("the length of a relaxed plan", Claim.NOTHING, "relaxation.ff:FF"),
 }
-BUILT_IN = ("none", *HEURISTICS)  # the names that `--heuristic` takes on any model
+BLIND = "none"
+BEST = "auto"  # whichever derived heuristic suits the model
+BUILT_IN = (BLIND, BEST, *HEURISTICS)  # the names that `--heuristic` takes on any model
 
 
 def check_heuristic(name: str | None, declared: Iterable[str]) -> None:

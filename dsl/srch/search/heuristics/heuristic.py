@@ -1,30 +1,29 @@
 """What a searcher asks of any heuristic, and the two simplest: none at all, and a formula."""
 
 from abc import abstractmethod
-from enum import Enum
-from typing import Final, NamedTuple
+from typing import Final
 
 from srch.native import Array, inline
 from srch.problem.domain import INT_MAX
 from srch.problem.problem import DEAD_END, Estimate
 from srch.search.compiled.problem import CompiledProblem
+from srch.search.heuristics import BLIND, Claim
 from srch.search.records.nodes import Nodes
 
 
-class Claim(Enum):
-    ADMISSIBLE = "admissible"  # it never overestimates
-    DECLARED = "declared"  # its author says so, which a proof may confirm
-    NOTHING = "nothing"  # it only orders the search
-
-
 class Heuristic:
-    """An estimate of the cost from a state to a goal. All but `attach` and `grow` run at either speed."""
+    """An estimate of the cost to a goal. All but `stronger`, `attach` and `grow` run at either speed."""
 
     name: str
     claim = Claim.ADMISSIBLE
     formula: Estimate | None = None  # the expression that it computes, if it is one
     is_costly = False  # if so, best-first search evaluates a node only when its turn comes
     is_slow = False  # if so, a single evaluation takes too long in Python
+    work: float = 0  # what it adds to the time of an expansion, in blind expansions
+    lifetime = INT_MAX  # the work after which a search does better to start again with a `stronger` one
+
+    def stronger(self) -> "Heuristic":
+        return self
 
     @abstractmethod
     def estimate(self, states: Array, at: int) -> int:
@@ -72,7 +71,7 @@ class Heuristic:
 
 
 class Blind(Heuristic):
-    name = "none"
+    name = BLIND
 
     @inline
     def estimate(self, states: Array, at: int) -> int:
@@ -102,15 +101,5 @@ class Formula(Heuristic):
 
     @inline
     def is_dead_end(self, h: int) -> int:
-        """An author's estimate is never believed so far."""
+        """Only a derived formula is trusted to prune. An author's may be wrong."""
         return h >= DEAD_END if self.is_derived else 0
-
-
-class Stage(NamedTuple):
-    """A heuristic, and how long a search keeps it before starting again with the next, stronger one."""
-
-    heuristic: Heuristic
-    expansions: int = INT_MAX
-    prunes_crowds: bool = (
-        False  # it finds dead ends of like pieces, so it helps even where its values are low
-    )

@@ -3,7 +3,7 @@
 from srch.errors import LimitReached
 from srch.native import I32, inline
 from srch.problem.trace import Order
-from srch.search.heuristics.heuristic import Claim
+from srch.search.heuristics import Claim
 from srch.search.records.frontiers import PriorityQueue
 from srch.search.records.nodes import NONE, Nodes
 from srch.search.records.reached import CountedPaths

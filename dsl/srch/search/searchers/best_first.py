@@ -6,7 +6,7 @@ from typing import ClassVar
 from srch.native import inline
 from srch.problem.outcome import Ties
 from srch.problem.trace import Fate, Order
-from srch.search.heuristics.heuristic import Claim
+from srch.search.heuristics import Claim
 from srch.search.records.frontiers import PriorityQueue
 from srch.search.records.nodes import Nodes
 from srch.search.records.reached import CheapestPaths, CountedPaths, DeepestPaths

@@ -8,7 +8,8 @@ from srch.problem.families import templates, uniform_cost
 from srch.problem.outcome import Plan
 from srch.problem.trace import Fate, Order
 from srch.search.compiled.incremental import IncrementalProblem
-from srch.search.heuristics.heuristic import Claim, Formula
+from srch.search.heuristics import Claim
+from srch.search.heuristics.heuristic import Formula
 from srch.search.heuristics.weight import capped_sum
 from srch.search.records.path import Transpositions
 from srch.search.records.stack import Candidate, Stack
@@ -31,6 +32,7 @@ class Deepening(Searcher):
 
     drops = Fate.CUT_OFF
     keeps_reached = False
+    work = 1 / 32  # it never waits for memory
 
     problem: IncrementalProblem
     counts_steps: ClassVar[bool]

@@ -7,18 +7,11 @@ from abc import abstractmethod
 
 from srch.native import I64, U8, inline
 from srch.problem.trace import SearchTrace
-from srch.search.heuristics.heuristic import Heuristic
 from srch.search.records.nodes import NONE
 from srch.search.records.observer import Observer
 from srch.search.records.space import Child
 from srch.search.searchers.best_first import AStar, BestFirst, Greedy
 from srch.search.searchers.searcher import EXHAUSTED, PAUSED, Searcher
-
-
-def suited_to(kind: type[Searcher], heuristic: Heuristic) -> type[Searcher]:
-    """The class that runs an algorithm with a given heuristic."""
-    lazy: dict[type[Searcher], type[Searcher]] = {AStar: LazyAStar, Greedy: LazyGreedy}
-    return lazy.get(kind, kind) if heuristic.is_costly else kind
 
 
 class Lazy(BestFirst):
@@ -113,3 +106,7 @@ class LazyGreedy(Lazy, Greedy):
     def open(self, child: Child) -> None:
         is_helpful = child.parent == NONE or self.heuristic.is_helpful(child.operator)
         self.enqueue(child.node, self.last_h if is_helpful else 2 * self.last_h + 1, self.last_h)
+
+
+# The class that stands in for each searcher when the heuristic is costly.
+LAZY: dict[type[Searcher], type[Searcher]] = {AStar: LazyAStar, Greedy: LazyGreedy}

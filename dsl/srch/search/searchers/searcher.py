@@ -9,7 +9,8 @@ from srch.native import Array, inline, pace, rarely
 from srch.problem.outcome import Options, Plan, Ties
 from srch.problem.trace import Fate, Order, SearchTrace, Visit
 from srch.search.compiled.problem import CompiledProblem
-from srch.search.heuristics.heuristic import Blind, Claim, Heuristic
+from srch.search.heuristics import Claim
+from srch.search.heuristics.heuristic import Blind, Heuristic
 from srch.search.heuristics.weight import Weight
 from srch.search.records.frontiers import PriorityQueue, Queue
 from srch.search.records.nodes import NONE, Nodes
@@ -24,6 +25,7 @@ RESTART = 2  # call `begin`, then carry on
 FOUND = 3
 EXHAUSTED = 4  # there is no plan
 ENDED = 5  # it has no plan, and proves nothing
+REINDEXED = 6  # it has used none of its quota; carry on
 
 
 class Searcher(ABC):
@@ -39,6 +41,7 @@ class Searcher(ABC):
     takes_derived = True  # whether a derived heuristic may be named
     is_complete = True  # if not, its own failure is the lesson, so invariants are not asked for a verdict
     is_tight = False  # whether its time goes on instructions, so that better code is worth making and keeping
+    work: float = 1  # the time of an expansion, beside that of a search that stores its nodes
     preliminaries: Sequence["Searcher"] = ()  # searches that must end before it begins
 
     def __init__(
@@ -112,7 +115,7 @@ class Searcher(ABC):
     def advance(self, quota: int) -> int:
         """What the driver calls, and compiles."""
         if self.reindex():
-            return PAUSED
+            return REINDEXED
         signal = self.step(quota)
         return FULL if signal == PAUSED and not self.has_room() else signal
 

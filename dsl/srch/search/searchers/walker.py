@@ -2,7 +2,7 @@
 
 from srch.native import inline
 from srch.problem.trace import Fate, Order
-from srch.search.heuristics.heuristic import Claim
+from srch.search.heuristics import Claim
 from srch.search.records.frontiers import Queue
 from srch.search.records.nodes import NONE, Nodes
 from srch.search.records.reached import CountedPaths

@@ -1,21 +1,21 @@
-"""The cost of reaching each fact from a state, and the two heuristics that need little more: h-max and FF."""
+"""The cost of reaching each fact from a state, if steps undid nothing. The other modules build on it."""
 
 from collections.abc import Iterable
 from typing import Final
 
-from srch.analysis.strips.task import ALWAYS, AXIOM, GOAL, Task
+from srch.analysis.strips.task import ALWAYS, GOAL, Task
 from srch.native import I32, I64, Array, inline, zeros
 from srch.native.arrays import filled
-from srch.problem.problem import DEAD_END
 from srch.search.compiled.layout import Layout
-from srch.search.compiled.problem import CompiledProblem
 from srch.search.compiled.runtime import read
-from srch.search.heuristics.heuristic import Claim, Heuristic
+from srch.search.heuristics.derivation import Derivation
+from srch.search.heuristics.heuristic import Heuristic
 from srch.search.heuristics.relaxation.queue import RadixQueue
-from srch.search.heuristics.relaxation.steps import Lists, Steps
+from srch.search.heuristics.relaxation.steps import Lists
 
 UNREACHED = 1 << 62
 _LARGEST_IN_PYTHON = 2000  # a task's size
+_SIZE_A_UNIT = 128  # so much of a task is explored in the time of a blind expansion
 _DEAREST = 1 << 61  # no sum of costs passes this
 
 
@@ -35,8 +35,10 @@ class RelaxedExploration(Heuristic):
 
     is_costly = True
 
-    def __init__(self, task: Task, problem: CompiledProblem, sums_needs: bool = False) -> None:
-        rules, layout, budget = task.rules, problem.layout, problem.budget
+    def __init__(self, derivation: Derivation, sums_needs: bool = False) -> None:
+        task, layout, budget = derivation.task, derivation.compiled.layout, derivation.budget
+        rules = task.rules
+        self.work = task.size / _SIZE_A_UNIT
         self.is_slow = task.size > _LARGEST_IN_PYTHON
         # A fact is popped once, and a rule fires at most once for each of its needs and once for a cut.
         pushes = task.facts + sum((len(rule.needs) + 1) * len(rule.adds) for rule in rules)
@@ -133,63 +135,3 @@ class RelaxedExploration(Heuristic):
                 if self.sums_needs:
                     self.achiever[fact] = rule
                 self.queue.push(offer, fact)
-
-
-class HMax(RelaxedExploration):
-    name = "hmax"
-
-    def estimate(self, states: Array, at: int) -> int:
-        """The cost of the dearest fact that the goal needs."""
-        cost = self.explore(states, at, self.price, UNREACHED)
-        return DEAD_END if cost == UNREACHED else cost
-
-
-class FF(RelaxedExploration):
-    """It counts steps and ignores costs, which finds some plan soonest."""
-
-    name = "ff"
-    claim = Claim.NOTHING
-
-    def __init__(self, task: Task, problem: CompiledProblem) -> None:
-        super().__init__(task, problem, sums_needs=True)
-        self.steps = Steps(task, problem.layout)
-        self.helpful = zeros(I64, len(problem.problem.operators))  # the last evaluation in which each helped
-        self.price = filled(I64, (int(action != AXIOM) for action in range(self.actions)))
-        self.plan = zeros(I32, self.facts)  # the rules of the last relaxed plan
-        self.plan_size = 0
-        self.counted = zeros(I64, self.rules)  # the last evaluation whose plan had each rule
-        self.evaluation = 0
-
-    def estimate(self, states: Array, at: int) -> int:
-        """The length of a relaxed plan, traced back from the goal through each fact's cheapest achiever."""
-        if self.explore(states, at, self.price, UNREACHED) == UNREACHED:
-            return DEAD_END
-        self.evaluation += 1
-        length = 0
-        self.plan[0] = self.achiever[GOAL]
-        size = 1
-        done = 0
-        while done < size:
-            rule = self.plan[done]
-            done += 1
-            length += self.price[self.action[rule]]
-            for need in range(self.needs.starts[rule], self.needs.starts[rule + 1]):
-                fact = self.needs.items[need]
-                if self.cost[fact] and self.counted[self.achiever[fact]] != self.evaluation:
-                    self.counted[self.achiever[fact]] = self.evaluation
-                    self.plan[size] = self.achiever[fact]
-                    size += 1
-        self.plan_size = size
-        return length
-
-    @inline
-    def find_helpful(self, states: Array, at: int) -> None:
-        """The steps that help are those of the relaxed plan."""
-        for entry in range(self.plan_size):
-            action = self.action[self.plan[entry]]
-            if action != AXIOM and self.steps.is_case(action, states, at):
-                self.helpful[self.steps.operator[action]] = self.evaluation
-
-    @inline
-    def is_helpful(self, operator: int) -> int:
-        return self.helpful[operator] == self.evaluation

@@ -1,10 +1,9 @@
 """Incremental LM-cut (Pommerening and Helmert, 2013): a state keeps the landmarks that its step missed."""
 
-from srch.analysis.strips.task import Task
 from srch.native import I32, I64, Array, inline, zeros
 from srch.native.arrays import with_room
 from srch.problem.problem import DEAD_END
-from srch.search.compiled.problem import CompiledProblem
+from srch.search.heuristics.derivation import Derivation
 from srch.search.heuristics.relaxation.lmcut import LandmarkCut
 from srch.search.heuristics.relaxation.steps import Steps
 from srch.search.records.nodes import NONE, Nodes
@@ -22,10 +21,10 @@ _LARGEST_POOL = 1 << 28
 class InheritedLandmarks(LandmarkCut):
     """Leaving a landmark out of a record costs only time, so a full pool stops nothing."""
 
-    def __init__(self, task: Task, problem: CompiledProblem) -> None:
-        super().__init__(task, problem)
-        self.budget = problem.budget
-        self.steps = Steps(task, problem.layout)
+    def __init__(self, derivation: Derivation) -> None:
+        super().__init__(derivation)
+        self.budget = derivation.budget
+        self.steps = Steps(derivation.task, derivation.compiled.layout)
         self.room = 4 * self.size + 256  # for one evaluation
         self.pool = zeros(I32, 0)
         self.used = 1
@@ -36,7 +35,7 @@ class InheritedLandmarks(LandmarkCut):
         self.worth = 0  # of the record last surveyed
         self.surveys = 0
         # For each operator: the last survey in which it used landmarks, and their worth.
-        self.losses = zeros(I64, 2 * len(problem.problem.operators))
+        self.losses = zeros(I64, 2 * len(derivation.problem.operators))
 
     def attach(self, nodes: Nodes) -> None:
         self.nodes = nodes

@@ -4,12 +4,13 @@ A landmark is a set of actions of which every relaxed plan has one. Each is wort
 its actions, which all then get cheaper by as much, so the worths add up without overestimating.
 """
 
-from srch.analysis.strips.task import GOAL, Task
+from srch.analysis.strips.task import GOAL
 from srch.native import I32, I64, Array, inline, zeros
 from srch.problem.problem import DEAD_END
-from srch.search.compiled.problem import CompiledProblem
+from srch.search.heuristics.derivation import Derivation
 from srch.search.heuristics.relaxation.exploration import UNREACHED, RelaxedExploration, inverted
 
+_EXPLORATIONS = 4  # an expansion takes a few evaluations, and each of those a few cuts
 _MOST_WORK = 1 << 27  # cuts in one evaluation times the task's size, so that limits are heard
 
 # A fact's mark is the cut's stamp plus one of these.
@@ -20,10 +21,10 @@ _MARKS = 3
 
 
 class LandmarkCut(RelaxedExploration):
-    name = "lmcut"
-
-    def __init__(self, task: Task, problem: CompiledProblem) -> None:
-        super().__init__(task, problem)
+    def __init__(self, derivation: Derivation) -> None:
+        super().__init__(derivation)
+        task = derivation.task
+        self.work *= _EXPLORATIONS
         self.achievers = inverted((rule.adds for rule in task.rules), self.facts)
         self.rules_of = inverted(([rule.action] for rule in task.rules), self.actions)
         self.most_cuts = max(1, _MOST_WORK // self.size)

@@ -1,0 +1,225 @@
+"""Shares the effort of one attempt among the searches of a schedule, on these principles.
+
+1. Effort is counted in work (see `Search`), never in seconds, so that a run always decides the same way.
+2. Searches take turns, and each round is as long as all before it. The first is the first prover's alone.
+3. Every scout takes a turn until there is a plan. Of the provers, only the most promising one does.
+4. Nothing is derived until the search has spent about what that costs, and looks set to spend far more.
+5. A prover that an admissible one has overtaken is dropped, and so is a search that runs out of memory.
+6. A model that brings its own estimate asks for speed. Once that has found a plan, the proof is rationed.
+"""
+
+from collections.abc import Callable, Mapping
+from pkgutil import resolve_name
+from typing import NamedTuple
+
+from srch.errors import OutOfMemory
+from srch.problem.domain import INT_MAX
+from srch.search.attempt import Attempt
+from srch.search.heuristics import BLIND, HEURISTICS, Claim
+from srch.search.heuristics.heuristic import Heuristic
+from srch.search.searchers.searcher import Searcher
+from srch.search.searching import Search, start
+from srch.system.paths import threshold
+
+_FIRST_TURN = 500  # work that Python does at once, which answers a small model with the textbook's counts
+_PROOF_STEP = 2000  # the most work between looks at whether the incumbent is proved
+_ANALYSING = 250_000  # work that takes about as long as finding out what can be derived
+_DERIVING = 10_000_000  # work that takes about as long as building tables and compiling searches for them
+_RATION = 3_000_000  # successors that a blind search generates in a fraction of a second
+_CACHE_WORDS = 4  # a state of more words than this makes an expansion dearer in proportion
+
+
+class Row(NamedTuple):
+    solver: str  # its name in the table of solvers
+    heuristic: str  # its name in the table of heuristics, or among those that the scheduler is given
+    share: float  # of a round's work
+    when: Callable[[Attempt], bool] = lambda _: True  # asked only once the row is due
+
+
+class Searchers:
+    """The class of each search solver, which is imported when it is first needed."""
+
+    def __init__(self, paths: Mapping[str, str]) -> None:
+        self._paths = paths
+
+    def __getitem__(self, solver: str) -> type[Searcher]:
+        kind: type[Searcher] = resolve_name(self._paths[solver])
+        return kind
+
+
+class Scheduler:
+    def __init__(
+        self,
+        attempt: Attempt,
+        searchers: Searchers,
+        scouts: list[Row],
+        provers: list[Row],
+        given: Mapping[str, Heuristic],
+    ) -> None:
+        self.attempt = attempt
+        self.searchers = searchers
+        self.scouts = scouts
+        self.provers = provers
+        self.heuristics: dict[str, Heuristic | None] = dict(given)
+        self.expiry: dict[str, int] = {}  # the time at which each derived heuristic has earned a stronger one
+        self.searches: dict[Row, Search] = {}  # those that have begun
+        self.clock = 0  # the work of all rounds so far, for a share of 1
+        self.bounds = [0, 0, 0]  # the bound that was proved after each round
+        self.bulk = max(1, attempt.compiled.width // _CACHE_WORDS)
+        self.derives = False
+        self.is_rationed = False
+        self.shortage: OutOfMemory | None = None  # the last that ended a prover
+
+    def run(self) -> None:
+        attempt = self.attempt
+        while rows := self._line_up():
+            renewals = (time - self.clock for time in self.expiry.values() if time > self.clock)
+            turn = min([self.clock or threshold(_FIRST_TURN, derived=1), *renewals])
+            for row in rows:
+                if row in self.scouts or row in self.provers:
+                    self._give_turn(row, turn * row.share)
+                if attempt.is_settled:
+                    return
+            self.clock += turn
+            self.bounds.append(attempt.outcome.bound or 0)
+            # Invariants cost about an expansion in Python for each operator. If that is more, they wait.
+            is_cheap = len(attempt.problem.operators) <= _FIRST_TURN and not attempt.is_asked_to_derive
+            if is_cheap and attempt.refute():
+                return
+        if self.shortage:
+            raise self.shortage
+
+    # Who gets a turn
+
+    def _line_up(self) -> list[Row]:
+        """The rows of the next round."""
+        leader = self._leader()
+        scouts = [row for row in self.scouts if self.clock and self._is_ready(row)]
+        return [*scouts, leader] if leader else scouts
+
+    def _leader(self) -> Row | None:
+        leader = None
+        for row in self.provers:
+            if leader and not self.clock:
+                break
+            if row.heuristic in HEURISTICS and not self.derives and self._should_derive(leader):
+                self.derives, self.clock = True, max(self.clock, self._analysing)
+            if leader and leader.heuristic == row.heuristic:
+                continue
+            if self._is_ready(row) and (not leader or self._overtakes(row, leader)):
+                leader = row
+        if leader and self.attempt.is_admissible(self._heuristic(leader)):
+            earlier = self.provers[: self.provers.index(leader)]
+            self._drop(*(row for row in earlier if row.heuristic != leader.heuristic))
+        return leader
+
+    @property
+    def _analysing(self) -> int:
+        return threshold(_ANALYSING // self.bulk, derived=4)
+
+    def _should_derive(self, leader: Row | None) -> bool:
+        if not leader or self.attempt.is_asked_to_derive:
+            return True
+        if self.clock < self._analysing or any(row.heuristic not in HEURISTICS for row in self.scouts):
+            return False
+        # While four times the work doubles the bound, no estimate saves enough to pay for its own cost.
+        if 0 < threshold(2, derived=INT_MAX) * self.bounds[-3] <= self.bounds[-1]:
+            return False
+        most = threshold(_DERIVING, derived=0)
+        return leader.heuristic != BLIND or not 1 < self.attempt.derivation.states <= most
+
+    def _is_ready(self, row: Row) -> bool:
+        """Whether a row is due, suits the problem and has a heuristic."""
+        name = row.heuristic
+        if (name in HEURISTICS and not self.derives) or not row.when(self.attempt):
+            return False
+        if name not in self.heuristics or self.clock >= self.expiry.get(name, INT_MAX):
+            self._renew(name)
+        return self.heuristics[name] is not None
+
+    def _renew(self, name: str) -> None:
+        """Derive a heuristic, or the next stronger one. The searches that used the weaker one start again."""
+        self.searches = {row: search for row, search in self.searches.items() if row.heuristic != name}
+        weaker = self.heuristics.get(name)
+        heuristic = weaker.stronger() if weaker else self.attempt.derivation.derive(name)
+        self.heuristics[name] = heuristic
+        self.expiry[name] = self.clock + heuristic.lifetime if heuristic else INT_MAX
+
+    def _heuristic(self, row: Row) -> Heuristic:
+        heuristic = self.heuristics[row.heuristic]
+        assert heuristic
+        return heuristic
+
+    def _overtakes(self, row: Row, leader: Row) -> bool:
+        """Whether a prover promises enough more than the leader to be worth starting from nothing.
+
+        Its estimate of the start must be higher. It must also give at once half of the bound that has been
+        proved so far, unless it prunes dead ends. A heuristic that someone chose, or that is costly to try,
+        replaces blind search and no other.
+        """
+        attempt, new, old = self.attempt, self._heuristic(row), self._heuristic(leader)
+        if new.is_costly or new.claim is Claim.DECLARED or attempt.is_asked_to_derive:
+            return leader.heuristic == BLIND
+        first = attempt.derivation.start
+        if first is None or new.estimate(first, 0) <= old.estimate(first, 0):
+            return False
+        if 2 * new.estimate(first, 0) >= self.bounds[-1]:
+            return True
+        return any(new.is_dead_end(new.estimate(state, 0)) for state in attempt.derivation.sample.states)
+
+    def _drop(self, *rows: Row) -> None:
+        self.scouts = [row for row in self.scouts if row not in rows]
+        self.provers = [row for row in self.provers if row not in rows]
+        self.searches = {row: search for row, search in self.searches.items() if row not in rows}
+
+    # A turn
+
+    def _give_turn(self, row: Row, work: float) -> None:
+        had_plan = self.attempt.outcome.cost is not None
+        try:
+            if self._search(row, work):  # another prover with the same heuristic would prove no more
+                alike = [each for each in self.provers if each.heuristic == row.heuristic]
+                self._drop(*(alike if row in alike else [row]))
+        except OutOfMemory as shortage:
+            if self._heuristic(row).lifetime < INT_MAX:
+                self.expiry[row.heuristic] = self.clock  # a stronger heuristic may need less
+            else:
+                self._drop(row)
+                self.shortage = shortage.with_traceback(None)  # which would hold the search's memory
+        if not had_plan and self.attempt.outcome.cost is not None:
+            self._drop(*self.scouts)
+            self.is_rationed = row.heuristic not in (BLIND, *HEURISTICS)
+
+    def _search(self, row: Row, work: float) -> bool:
+        """Return whether it has ended. The outcome names the search that found its plan, or else the last."""
+        outcome, cost = self.attempt.outcome, self.attempt.outcome.cost
+        if row not in self.searches:
+            self.searches[row] = start(self.attempt, self.searchers[row.solver], self._heuristic(row))
+        search = self.searches[row]
+        if cost is None:
+            self._credit(row)  # at once, for those who watch the outcome
+        try:
+            return search.advance(work) if cost is None else self._prove(row, work)
+        finally:
+            if cost is None or outcome.cost != cost:
+                self._credit(row)
+                outcome.trace = search.trace()
+
+    def _prove(self, row: Row, work: float) -> bool:
+        """A prover's turn in short steps, since its bound may meet the incumbent's cost at any time."""
+        search = self.searches[row]
+        is_asked_for = self.attempt.is_asked_to_derive and row.heuristic in HEURISTICS
+        ration = threshold(_RATION // self.bulk, impatient=5) / search.work_an_expansion
+        while work > 0:
+            if self.is_rationed and not is_asked_for and search.searcher.stats()["generated"] >= ration:
+                self.provers, self.shortage = [], None
+                return True
+            step = min(work, _PROOF_STEP, (search.searcher.expanded + 1) * search.work_an_expansion)
+            if search.advance(step):
+                return True
+            work -= step
+        return False
+
+    def _credit(self, row: Row) -> None:
+        outcome = self.attempt.outcome
+        outcome.solver, outcome.heuristic = row.solver, row.heuristic if row.heuristic in HEURISTICS else None

@@ -1,0 +1,72 @@
+"""The principles by which `auto` shares its effort, each on a model that turns on it."""
+
+import pytest
+
+from analysis.patterns.puzzles import ROOT, SLIDING
+from search.support import HANOI, problem_of, solve
+from srch.errors import Stop
+from srch.problem.outcome import Status
+from srch.search import auto
+from srch.search.scheduler import Row
+from srch.system.budget import Budget
+
+EIGHT = {"start": [[8, 6, 7], [2, 5, 4], [3, 0, 1]], "target": [[1, 2, 3], [4, 5, 6], [7, 8, 0]]}
+
+
+def gallery(name, **params):
+    return problem_of((ROOT / "models" / f"{name}.srch").read_text(), **params)
+
+
+def credit(outcome):
+    return outcome.status, outcome.cost, outcome.solver, outcome.heuristic
+
+
+class Cramped(Budget):
+    """Memory ends where a table of states would grow by half a megabyte."""
+
+    def shortage(self, size):
+        return super().shortage(size << 40 if size > 1 << 19 else size)
+
+
+@pytest.mark.parametrize(("name", "solver"), [("missionaries", "bfs"), ("romania", "ucs"), ("maze", "ucs")])
+def test_a_small_model_gets_the_counts_of_blind_search(name, solver):
+    assert solve(gallery(name), "auto") == solve(gallery(name), solver)
+
+
+def test_nothing_is_derived_for_a_space_that_is_quicker_to_list():
+    problem = gallery("hanoi4", n=10)
+    assert solve(problem, "auto") == solve(problem, "bfs")
+
+
+def test_nothing_is_derived_while_the_bound_keeps_pace_with_the_work():
+    text = HANOI.replace("on[d] == 2 for", "on[d] == (2 if d <= 13 else 0) for")
+    assert credit(solve(problem_of(text, n=15), "auto")) == (Status.OPTIMAL, 8191, "bfs", None)
+
+
+def test_low_estimates_take_over_if_they_prune_dead_ends():
+    level = "########\n#      #\n# .**$@#\n#      #\n# $ .  #\n#  $.  #\n########"
+    problem = gallery("sokoban", level=level)
+    outcome, blind = solve(problem, "auto"), solve(problem, "bfs")
+    assert credit(outcome) == (Status.OPTIMAL, blind.cost, "astar", "patterns")
+    assert 2 * outcome.stats["expanded"] < blind.stats["expanded"]
+
+
+def test_blind_search_that_runs_out_of_memory_gives_way_to_a_derived_heuristic():
+    problem = problem_of(SLIDING["cells and a blank"], **EIGHT)
+    assert credit(solve(problem, "auto", budget=Cramped(60))) == (Status.OPTIMAL, 31, "astar", "patterns")
+    outcome = solve(problem, "auto", heuristic="none", budget=Cramped(60))
+    assert (outcome.status, outcome.stop) == (Status.UNKNOWN, Stop.MEMORY) and outcome.bound > 0
+
+
+def test_ida_star_is_not_tried_where_it_would_go_in_circles():
+    outcome = solve(gallery("hanoi4", n=12), "auto", budget=Cramped(60))
+    assert (outcome.status, outcome.stop, outcome.solver) == (Status.UNKNOWN, Stop.MEMORY, "astar")
+
+
+def test_a_new_scout_is_just_a_row(monkeypatch):
+    monkeypatch.setattr(auto, "SCOUTS", (Row("beam", auto.DECLARED, share=8), *auto.SCOUTS))
+    costs = set()
+    outcome = solve(gallery("sliding", start=EIGHT["start"]), "auto", watch=lambda now: costs.add(now.cost))
+    assert (outcome.status, outcome.cost, outcome.stop) == (Status.OPTIMAL, 31, None)
+    assert solve(gallery("sliding", start=EIGHT["start"]), "beam").cost in costs
+    assert outcome.stats != solve(gallery("sliding", start=EIGHT["start"]), "astar").stats

@@ -96,7 +96,7 @@ def test_auto_gives_up_a_star_for_ida_star(few_states):
     operator set(i: 1..14) pre x[i] == 0 effect x[i] := 1
     state y: 0..9999 = 0
     operator drift(d: 1..9) effect y := (y * 10 + d) % 10000
-    goal y == 9999 and x[1] == 1
+    goal y == 9999 and x[1] == 1 and sum(x) < 14
     heuristic h = 1 - x[1]
     """
     result = srch.loads(text).solve()

@@ -61,7 +61,7 @@ PROVERS = (
     Row("astar", DECLARED, share=1),
     Row("idastar", DECLARED, share=1),
     Row("astar", "lmcut", share=1, when=_is_strips),
-    Row("idastar", "patterns", share=1, when=_is_tree_puzzle),
+    Row("idastar", "patterns", share=1, when=_is_tree_puzzle, least_work=2000),
     Row("astar", "patterns", share=1, when=_is_puzzle),
     Row("idastar", "patterns", share=1, when=_is_untangled_puzzle),
 )

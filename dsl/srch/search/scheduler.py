@@ -34,6 +34,7 @@ class Row(NamedTuple):
     heuristic: str  # its name in the table of heuristics, or among those that the scheduler is given
     share: float  # of a round's work
     when: Callable[[Attempt], bool] = lambda _: True  # asked only once the row is due
+    least_work: int = 0  # that repays starting it, so its heuristic must last as long
 
 
 class Searchers:
@@ -135,7 +136,8 @@ class Scheduler:
             return False
         if name not in self.heuristics or self.clock >= self.expiry.get(name, INT_MAX):
             self._renew(name)
-        return self.heuristics[name] is not None
+        heuristic = self.heuristics[name]
+        return heuristic is not None and heuristic.lifetime >= row.least_work
 
     def _renew(self, name: str) -> None:
         """Derive a heuristic, or the next stronger one. The searches that used the weaker one start again."""

@@ -32,38 +32,34 @@ class PatternDatabases(Formula):
         self._selections = selections
         self._larger = next(selections, [])
         if self._larger:
-            price = sum(size / _DISCOUNT if size <= _MODEST else size for size in self._larger_sizes())
-            self.lifetime = max(threshold(_SHORTEST_LIFE, derived=2), int(price / _STATES_A_UNIT))
+            self.lifetime = max(threshold(_SHORTEST_LIFE, derived=2), self._price_of_larger())
 
     def stronger(self) -> Heuristic:
         if formula := _built(self._derivation, self._larger):
             return PatternDatabases(self._derivation, formula, self._selections)
         return Formula(self._derivation.compiled, self.formula)
 
-    def _larger_sizes(self) -> list[int]:
+    def _price_of_larger(self) -> int:
+        """The work that earns the next tables. Modest ones are free if the search is sure to be long."""
         system = self._derivation.databases.system
-        return [system.states(pattern.factors) for added in self._larger for pattern in added]
+        sizes = [system.states(pattern.factors) for added in self._larger for pattern in added]
+        if max(sizes) <= _MODEST and self._goal_lies_beyond(sum(sizes)):
+            return 0
+        return sum(size // _DISCOUNT if size <= _MODEST else size for size in sizes) // _STATES_A_UNIT
 
-    def is_outgrown(self) -> bool:
-        """Whether more states lie within its estimate of the start than the next, modest tables have.
-
-        Only in a tree can their number be told from the sample. Such a search is all but sure to earn those.
-        """
-        derivation, sizes = self._derivation, self._larger_sizes()
-        if not sizes or max(sizes) > _MODEST or not derivation.is_tree_like:
+    def _goal_lies_beyond(self, states: int) -> bool:
+        """Whether so many states are nearer the start than any goal. Only a tree's sample can tell."""
+        derivation = self._derivation
+        if not derivation.is_tree_like:
             return False
-        estimate, sample = derivation.at_start(self.formula), derivation.sample
-        steps = estimate / (uniform_cost(derivation.problem.operators) or 1)
-        return estimate < DEAD_END and steps * log(len(sample.states)) > sample.depth * log(sum(sizes))
+        steps = derivation.at_start(self.formula) / (uniform_cost(derivation.problem.operators) or 1)
+        return steps * log(len(derivation.sample.states)) > derivation.sample.depth * log(states)
 
 
 def pattern_databases(derivation: Derivation) -> Heuristic | None:
-    """The first tables that are worth searching with."""
     selections = _selections(derivation)
-    if not (formula := _built(derivation, next(selections, []))):
-        return None
-    first = PatternDatabases(derivation, formula, selections)
-    return first.stronger() if first.is_outgrown() else first
+    formula = _built(derivation, next(selections, []))
+    return PatternDatabases(derivation, formula, selections) if formula else None
 
 
 def _selections(derivation: Derivation) -> Iterator[Sums]:

@@ -1,8 +1,7 @@
 """One self-contained HTML page for a result, a comparison or a state graph.
 
 Python chooses the pictures and writes their data (`answers`, `searches`, `domains`, `comparison`); the
-files in `script` draw and play them; `document` joins data, script and style. Graphs are laid out by
-@dagrejs/dagre 3.1.5, whose unmodified release file and MIT licence lie in `dagre`.
+files in `script` draw and play them; `document` joins data, script and style.
 """
 
 from collections.abc import Callable

@@ -10,8 +10,8 @@ from srch.views.page.film import Data
 
 # Joined into one script in this order; each file uses only those before it.
 _SCRIPTS = (
-    "dom", "tape", "surface", "pieces", "board", "stacks", "layout", "graph", "gantt", "table",
-    "player", "chart", "runs", "main",
+    "dom", "tape", "surface", "pieces", "board", "stacks", "ordering", "placing", "layout", "graph",
+    "gantt", "table", "player", "chart", "runs", "main",
 )  # fmt: skip
 _STYLES = ("theme", "page", "pictures")
 
@@ -26,20 +26,18 @@ def _allowed(text: str) -> str:
 
 def document(data: Data) -> str:
     """A model's text reaches the page only inside the JSON, and the script sets it only as text."""
-    scripts = ["\n".join(_read("script", f"{name}.js") for name in _SCRIPTS)]
-    if any(each["kind"] == "graph" for view in data["views"] for each in view.get("pictures", ())):
-        scripts.insert(0, f"/*\n{_read('dagre', 'LICENSE')}*/\n{_read('dagre', 'dagre.min.js')}")
+    script = "\n".join(_read("script", f"{name}.js") for name in _SCRIPTS)
     style = "\n".join(_read("style", f"{name}.css") for name in _STYLES)
     policy = (
         f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {_allowed(style)}; "
-        f"script-src {' '.join(map(_allowed, scripts))}"
+        f"script-src {_allowed(script)}"
     )
     return _read("page.html").format(
         policy=policy,
         title=escape(data["title"]),
         style=style,
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),
-        scripts="\n".join(f"<script>{script}</script>" for script in scripts),
+        script=script,
     )
 
 

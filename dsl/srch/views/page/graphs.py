@@ -2,7 +2,6 @@
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
-from math import inf
 from typing import TYPE_CHECKING
 
 from srch.api.model import Model
@@ -56,17 +55,7 @@ def label(problem: raw.Problem, codes: Sequence[int]) -> str | None:
     return None
 
 
-def _distances(starts: Iterable[int], costs: dict[tuple[int, int], int]) -> dict[int, int]:
-    distances, settled = dict.fromkeys(starts, 0), False
-    while not settled:
-        settled = True
-        for (a, b), cost in costs.items():
-            if a in distances and distances[a] + cost < distances.get(b, inf):
-                distances[b], settled = distances[a] + cost, False
-    return distances
-
-
-class Network:
+class StateDiagram:
     """A state graph with one edge for each pair of states that steps join."""
 
     def __init__(self, graph: "GraphExcerpt") -> None:
@@ -77,9 +66,7 @@ class Network:
         dearest_first = sorted(graph.steps, key=lambda step: (step.tail, -step.cost))
         costs = {(step.tail, step.head): step.cost for step in dearest_first if step.tail != step.head}
         priced = any(problem.amount(cost) != 1 for cost in costs.values())
-        distances = _distances(graph.initial, costs)
-        # A two-way edge is laid out away from the start, so that cheap routes run straight.
-        for (a, b), cost in sorted(costs.items(), key=lambda item: distances.get(item[0][0], 0)):
+        for (a, b), cost in costs.items():
             both = costs.get((b, a)) == cost
             if both and (b, a) in self._joins:
                 self._joins[a, b] = self._joins[b, a]
@@ -108,16 +95,16 @@ class Network:
         return self.picture(nodes, lines)
 
 
-def places(problem: raw.PlanningProblem, needed: Iterable[raw.State]) -> Network | None:
+def places(problem: raw.PlanningProblem, needed: Iterable[raw.State]) -> StateDiagram | None:
     """The whole graph of a model whose state is one place, if it is small and has the `needed` states."""
     if len(problem.variables) != 1:
         return None
     try:
-        network = Network(Model(problem).state_graph(MOST_NODES + 1, planned=False))
+        diagram = StateDiagram(Model(problem).state_graph(MOST_NODES + 1, planned=False))
     except ModelError:  # a fault in a state that the search never met
         return None
-    small = len(network.numbers) <= MOST_NODES and len(network.edges) <= MOST_EDGES
-    return network if small and all(state in network.numbers for state in needed) else None
+    small = len(diagram.numbers) <= MOST_NODES and len(diagram.edges) <= MOST_EDGES
+    return diagram if small and all(state in diagram.numbers for state in needed) else None
 
 
 def graph_film(graph: "GraphExcerpt", total: int) -> Data:
@@ -125,7 +112,7 @@ def graph_film(graph: "GraphExcerpt", total: int) -> Data:
     problem = graph.problem
     spare = [at for at in range(len(graph.steps)) if at not in graph.plan]
     kept = sorted([*graph.plan, *spare[: 2 * MOST_EDGES]])
-    network = Network(graph._replace(steps=[graph.steps[at] for at in kept]))
+    diagram = StateDiagram(graph._replace(steps=[graph.steps[at] for at in kept]))
     onward = {graph.steps[at].tail: graph.steps[at] for at in graph.plan}
     walk = [min(graph.initial) if graph.plan_start is None else graph.plan_start]
     captions = [("0", "start", "")]
@@ -137,5 +124,5 @@ def graph_film(graph: "GraphExcerpt", total: int) -> Data:
         notes.append(
             f"To keep the page small, it draws {len(graph.states):,} states and {len(kept):,} steps."
         )
-    picture = network.route([graph.states[at] for at in walk], graph.goals)
+    picture = diagram.route([graph.states[at] for at in walk], graph.goals)
     return film("States", captions, [picture], notes, legend=[("route", "a cheapest plan"), ("goal", "goal")])

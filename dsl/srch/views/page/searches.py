@@ -7,7 +7,7 @@ from srch.problem.names import NodeNames, bound_of
 from srch.problem.problem import State
 from srch.problem.trace import Expansion, Filling, Goal, Node, Order, SearchTrace, Skip, Start
 from srch.views.page.film import Data, Look, Tape, film, sample, sampling_note, start_note, text_of
-from srch.views.page.graphs import MOST_NODES, Network, graph_picture, label, places
+from srch.views.page.graphs import MOST_NODES, StateDiagram, graph_picture, label, places
 from srch.views.page.maps import Map, map_of
 from srch.views.terminal import counted
 
@@ -171,7 +171,7 @@ def _sampled(trace: SearchTrace, terrain: Map, plan: Sequence[State], room: int)
     return film(f"Search by {trace.algorithm}", captions, [picture], notes, legend=legend)
 
 
-def _on_graph(trace: SearchTrace, beats: list[Beat], graph: Network) -> Data:
+def _on_graph(trace: SearchTrace, beats: list[Beat], graph: StateDiagram) -> Data:
     nodes, lines, used = Tape(), Tape(), set[int]()
     for beat in beats:
         nodes.update((number, Look()) for number in (used if beat.afresh else ()))

@@ -48,6 +48,8 @@ function fontFor(text, width, most) {
 const TINTS = 10;
 const tintClass = (number) => `tint-${number % TINTS}`;
 const range = (count) => Array.from({ length: count }, (_, at) => at);
+const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
+const mean = (numbers) => sum(numbers) / numbers.length;
 const largest = (numbers) => numbers.reduce((a, b) => Math.max(a, b), -Infinity);
 const smallest = (numbers) => numbers.reduce((a, b) => Math.min(a, b), Infinity);
 

@@ -70,7 +70,7 @@ function graphPicture(data) {
       sizes.slice(0, count),
       data.edges.filter(([from, to]) => Math.max(from, to) < count),
     ];
-    const layout = (data.ring ? ringLayout : data.grows ? treeLayout : fittingLayout)(boxes, links);
+    const layout = (data.ring ? ringLayout : data.grows ? treeLayout : layeredLayout)(boxes, links);
     layout.nodes.forEach(({ x, y }, at) => moveTo(nodes[at], x, y));
     layout.edges.forEach((placed, at) => edges[at].replaceChildren(...edgeShapes(placed, links[at])));
     set(picture, { viewBox: `0 0 ${layout.width} ${layout.height}` });

@@ -1,50 +1,71 @@
-// Where a graph's nodes and edges go. Each layout gives a size, each node's centre and each edge's points.
+// Where a graph's nodes and edges go. Each layout gives a size, each node's centre, and each edge's points
+// and the centre of its label.
 
-const MOST_EDGES_TO_TRY = 50;
+const STAGE_SHAPE = 1.7; // its usual width over its height
+const SIBLING_GAP = 12;
+const BRANCH_HEIGHT = 26;
 
-/** `steady` keeps nodes in the order given, so that a growing tree does not shuffle. */
-function layeredLayout(sizes, edges, { steady = false, shuffle = 0, ...options }) {
-  const graph = new dagre.graphlib.Graph({ multigraph: true });
-  graph.setGraph({ nodesep: 22, edgesep: 14, ranksep: 20, marginx: 8, marginy: 8, ...options });
-  const shuffled = (items) =>
-    range(items.length).sort((a, b) => Math.sin(a * shuffle) - Math.sin(b * shuffle));
-  for (const at of shuffled(sizes)) graph.setNode(`n${at}`, { ...sizes[at] });
-  for (const at of shuffled(edges)) {
-    const [from, to, label] = edges[at];
-    const room = { width: 7 * label.length + 6, height: label ? 12 : 6, labelpos: "c" };
-    graph.setEdge(`n${from}`, `n${to}`, room, `e${at}`);
+/** Of two layerings in two directions, the drawing that best combines a good fit with short, clear edges. */
+function layeredLayout(sizes, edges) {
+  const layouts = [breadthFirstLayers, longestPathLayers].flatMap((layering) => {
+    const graph = rowsAndChains(layering(sizes.length, edges), edges);
+    const layersPassed = sum(graph.chains.map(({ items }) => (items.length - 3) / 2));
+    const tangle = 1 + (reduceCrossings(graph) + layersPassed / 3) / (3 + edges.length / 10);
+    straightenDips(graph);
+    return [false, true].map((sideways) => {
+      const layout = placeRows(graph, sizes, sideways);
+      return { ...layout, badness: Math.max(layout.width / STAGE_SHAPE, layout.height) * tangle };
+    });
+  });
+  return layouts.reduce((best, layout) => (layout.badness < best.badness ? layout : best));
+}
+
+/**
+ * A tidy tree, or several side by side (Reingold and Tilford): each parent is centred over its children, and
+ * each subtree lies as close to the one before as their outlines allow. Children keep their order, so a
+ * growing tree does not shuffle.
+ */
+function treeLayout(sizes, edges) {
+  const nodes = sizes.map((size) => ({ ...size, children: [] }));
+  for (const [parent, child] of edges) {
+    nodes[parent].children.push(nodes[child]);
+    nodes[child].hasParent = true;
   }
-  dagre.layout(graph, { disableOptimalOrderHeuristic: steady });
+
+  /** Set each sibling's x from their middle. Gives their outline: the left and right end at each depth. */
+  function pack(siblings) {
+    const outline = [];
+    for (const node of siblings) {
+      const own = [[-node.width / 2, node.width / 2], ...pack(node.children)];
+      const clear = own.slice(0, outline.length).map(([left], depth) => outline[depth][1] + SIBLING_GAP - left);
+      node.x = largest([0, ...clear]);
+      own.forEach(([left, right], depth) => (outline[depth] = [outline[depth]?.[0] ?? node.x + left, node.x + right]));
+    }
+    const middle = siblings.at(-1)?.x / 2;
+    for (const node of siblings) node.x -= middle;
+    return outline.map((ends) => ends.map((end) => end - middle));
+  }
+
+  let level = nodes.filter((node) => !node.hasParent);
+  const ends = pack(level).flat();
+  for (const root of level) root.x += MARGIN - smallest(ends);
+  let top = MARGIN;
+  for (; level.length; level = level.flatMap((node) => node.children)) {
+    const height = largest(level.map((node) => node.height));
+    for (const node of level) {
+      Object.assign(node, { y: top + height / 2, rowHeight: height });
+      for (const child of node.children) child.x += node.x;
+    }
+    top += height + BRANCH_HEIGHT;
+  }
+  const branch = (parent, child) => [...exitPoints(parent, child), ...exitPoints(child, parent).reverse()];
   return {
-    ...graph.graph(),
-    nodes: sizes.map((_, at) => graph.node(`n${at}`)),
-    edges: edges.map(([from, to], at) => graph.edge(`n${from}`, `n${to}`, `e${at}`)),
+    width: largest(ends) - smallest(ends) + 2 * MARGIN,
+    height: top - BRANCH_HEIGHT + MARGIN,
+    nodes,
+    edges: edges.map(([parent, child]) => ({ points: branch(nodes[parent], nodes[child]) })),
   };
 }
-
-function crossings({ edges }) {
-  const segments = edges.flatMap(({ points }) => points.slice(1).map((point, at) => [points[at], point]));
-  const side = ([a, b], c) => (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
-  const straddles = (line, [c, d]) => side(line, c) * side(line, d) < 0;
-  return (
-    segments.flatMap((one) => segments.filter((other) => straddles(one, other) && straddles(other, one)))
-      .length / 2
-  );
-}
-
-/** A small graph is laid out in several ways. The best has few crossings, and suits a stage of the usual shape. */
-function fittingLayout(sizes, edges) {
-  if (edges.length > MOST_EDGES_TO_TRY) return layeredLayout(sizes, edges, { rankdir: "TB" });
-  const ways = ["LR", "TB"].flatMap((rankdir) => range(12).map((shuffle) => ({ rankdir, shuffle })));
-  const layouts = ways.map((way) => layeredLayout(sizes, edges, way));
-  const faults = layouts.map(
-    (layout) => Math.max(layout.width / 1.7, layout.height) * (1 + crossings(layout) / 3),
-  );
-  return layouts[faults.indexOf(smallest(faults))];
-}
-
-const treeLayout = (sizes, edges) =>
-  layeredLayout(sizes, edges, { rankdir: "TB", nodesep: 12, steady: true });
 
 function ringLayout(sizes, edges) {
   const widest = largest(sizes.map((size) => size.width));

@@ -24,35 +24,37 @@ MOST_ERRORS = 20
 Facts = dict[str, list[str]]  # by global name
 
 
-class Finding(NamedTuple):
+class Diagnostic(NamedTuple):
     message: str
     start: int = 0
     end: int = 0
     is_error: bool = True
 
     @staticmethod
-    def of(error: SrchError) -> "Finding":
+    def of(error: SrchError) -> "Diagnostic":
         message = f"{error.cause}\n{error.advice}".rstrip()
         start, end = error.span[1:] if error.span else (0, 0)
-        return Finding(message, start, end, is_error=not isinstance(error, NotGiven))
+        return Diagnostic(message, start, end, is_error=not isinstance(error, NotGiven))
 
 
-def check(text: str, budget: Budget, on_facts: Callable[[Facts], None]) -> list[Finding]:
-    """The facts come early, since grounding the operators takes longest. A limit keeps what was found."""
-    found: list[Finding] = []
+def check(text: str, budget: Budget, on_facts: Callable[[Facts], None]) -> list[Diagnostic]:
+    """The text's errors, or those found before a limit. `on_facts` is called before the slowest part."""
+    found: list[Diagnostic] = []
     try:
         budget.restart()
         budget.check()
         with borrowed(f"{__name__}:serve", budget) as child:
             child.send(text)
             while (message := child.receive()) is not None:
-                if isinstance(message, Finding):
+                if isinstance(message, Diagnostic):
                     found.append(message)
                 else:
                     on_facts(message)
     except (LimitReached, ChildFailed) as error:
         advice = "`srch check` examines the whole model; `srch lsp --help` lists the limits."
-        found.append(Finding(f"This model was checked only in part. {error.cause}\n{advice}", is_error=False))
+        found.append(
+            Diagnostic(f"This model was checked only in part. {error.cause}\n{advice}", is_error=False)
+        )
     return found
 
 
@@ -64,14 +66,14 @@ def serve(channel: Channel) -> None:
             for finding in islice(findings(text, channel.send), MOST_ERRORS):
                 channel.send(finding)
         except Exception as error:
-            channel.send(Finding.of(as_srch_error(error)))
+            channel.send(Diagnostic.of(as_srch_error(error)))
         channel.send(None)
 
 
-def findings(text: str, on_facts: Callable[[Facts], None]) -> Iterator[Finding]:
-    """One for each place at fault, however many statements trip over it."""
+def findings(text: str, on_facts: Callable[[Facts], None]) -> Iterator[Diagnostic]:
+    """One for each place with an error, however many statements fail because of it."""
     places = set()
-    for finding in map(Finding.of, _errors(Source("<model>", text), on_facts)):
+    for finding in map(Diagnostic.of, _errors(Source("<model>", text), on_facts)):
         if (finding.start, finding.end) not in places:
             places.add((finding.start, finding.end))
             yield finding
@@ -108,7 +110,7 @@ def _later_syntax_errors(source: Source, error: ModelError) -> Iterator[ModelErr
 def _grounding_errors(grounder: Grounder, on_facts: Callable[[Facts], None]) -> Iterator[ModelError]:
     every = grounder.module.statements
     assertions = [partial(grounder.check_alone, each) for each in every if isinstance(each, tree.Assert)]
-    if failed := list(_raised_by(assertions)):  # they explain what would otherwise fail obscurely
+    if failed := list(_raised_by(assertions)):  # they come first, as they often explain the other errors
         yield from failed
         return
 

@@ -7,13 +7,13 @@ from srch.editor.reference import CLAIM_HELP, FUNCTION_HELP, KEYWORD_HELP, KIND_
 from srch.editor.words import table_roles
 
 
-class Candidate(NamedTuple):
+class Suggestion(NamedTuple):
     word: str
     kind: str
     help: str = ""
 
 
-def candidates(index: Index, offset: int) -> list[Candidate]:
+def candidates(index: Index, offset: int) -> list[Suggestion]:
     """The nearest names first. The editor narrows them down by what has been typed."""
     before = index.words_before(offset)
     since = index.text[before[-1].end if before else 0 : offset]
@@ -21,7 +21,7 @@ def candidates(index: Index, offset: int) -> list[Candidate]:
         return []
     if before and offset <= before[-1].end:
         if before[-1].kind == "FIELD" or before[-1].text == ".":
-            return [Candidate(name, "column") for name in index.columns_after(before[:-1])]
+            return [Suggestion(name, "column") for name in index.columns_after(before[:-1])]
         if before[-1].kind in ("STRING", "NUMBER"):
             return []
         if before[-1].kind == "NAME" or before[-1].kind in KEYWORD_HELP:
@@ -31,7 +31,9 @@ def candidates(index: Index, offset: int) -> list[Candidate]:
     if previous == "expect":
         return _built_in(CLAIM_HELP, "claim")
     if previous == "with":
-        return [Candidate(name, each.kind) for name, each in index.values.items() if each.kind == "parameter"]
+        return [
+            Suggestion(name, each.kind) for name, each in index.values.items() if each.kind == "parameter"
+        ]
     match table_roles(before).get(len(before)):
         case "table":
             return _built_in(TABLE_HELP, "keyword")
@@ -39,17 +41,17 @@ def candidates(index: Index, offset: int) -> list[Candidate]:
             return []
         case "kind":
             sets = (each for each in index.values.values() if each.kind in ("enum", "constant", "parameter"))
-            return [*_built_in(KIND_HELP, "kind of column"), *(Candidate(s.name, s.kind) for s in sets)]
+            return [*_built_in(KIND_HELP, "kind of column"), *(Suggestion(s.name, s.kind) for s in sets)]
 
     local = index.locals_at(offset)
     values = [*reversed(local.values()), *(each for name, each in index.values.items() if name not in local)]
     return [
-        *(Candidate(each.name, each.kind) for each in (*values, *index.functions.values())),
+        *(Suggestion(each.name, each.kind) for each in (*values, *index.functions.values())),
         *(each for each in _built_in(VALUE_HELP, "built-in constant") if each.word not in index.values),
         *(each for each in _built_in(FUNCTION_HELP, "built-in function") if each.word not in index.functions),
         *_built_in(KEYWORD_HELP, "keyword"),
     ]
 
 
-def _built_in(helps: dict[str, str], kind: str) -> list[Candidate]:
-    return [Candidate(word, kind, text) for word, text in helps.items()]
+def _built_in(helps: dict[str, str], kind: str) -> list[Suggestion]:
+    return [Suggestion(word, kind, text) for word, text in helps.items()]

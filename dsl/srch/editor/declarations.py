@@ -1,10 +1,10 @@
-"""The names that a statement declares, and where its local ones can be seen."""
+"""The names that a statement declares, and where its local ones are in scope."""
 
 from collections.abc import Iterator
 from itertools import pairwise
 from typing import NamedTuple
 
-from srch.editor.words import CLOSING, Statement, kind_at, outermost, table_roles
+from srch.editor.words import CLOSING, StatementWords, kind_at, outermost, table_roles
 from srch.syntax.habits import CLAUSES
 from srch.syntax.lexer import CLOSERS, Token, normal
 from srch.syntax.parser import MAX_NESTING
@@ -21,18 +21,18 @@ _KINDS = {
     "guide": "guide",
     "constraint": "constraint",
 }
-_LABELS = ("operator", "heuristic", "guide", "constraint")  # no expression can name these
+_LABELS = ("operator", "heuristic", "guide", "constraint")  # their names cannot be used in expressions
 
 Stretch = tuple[int, int]  # of the text, from one offset to another
 
 
-class Declaration(NamedTuple):
+class DeclaredName(NamedTuple):
     word: Token
     kind: str
     extent: Stretch  # the statement, clause or binder that declares it
     seen: tuple[Stretch, ...] = ()  # where a local name is in scope
-    depth: int = 0  # of local names, the deepest hides the others, and then the last
-    domain: str = ""  # a local name's, if that is given by one name
+    depth: int = 0  # of two local names that are alike, the deeper hides the other, or else the later
+    domain: str = ""  # `Disk` for the local name in `d: Disk`; "" if the domain is not one name
 
     @property
     def name(self) -> str:
@@ -43,7 +43,7 @@ class Declaration(NamedTuple):
         return self.kind != "function" and self.kind not in _LABELS
 
 
-def global_names(statement: Statement) -> Iterator[Declaration]:
+def global_names(statement: StatementWords) -> Iterator[DeclaredName]:
     words = statement.words
     keyword, extent = words[0].kind, (words[0].start, words[-1].end)
     if keyword not in _KINDS or kind_at(words, 1) != "NAME":
@@ -52,22 +52,22 @@ def global_names(statement: Statement) -> Iterator[Declaration]:
         for at in _variables(words)[0]:
             is_array = kind_at(words, at + 1) == "["
             kind = f"array of {_KINDS[keyword]}s" if is_array else _KINDS[keyword]
-            yield Declaration(words[at], kind, extent)
+            yield DeclaredName(words[at], kind, extent)
     elif keyword != "constraint" or kind_at(words, 2) == ":":
-        yield Declaration(words[1], _KINDS[keyword], extent)
+        yield DeclaredName(words[1], _KINDS[keyword], extent)
     if keyword == "enum":
-        yield from (Declaration(word, "symbol", extent) for word in words[2:] if word.kind == "NAME")
+        yield from (DeclaredName(word, "symbol", extent) for word in words[2:] if word.kind == "NAME")
 
 
-def columns(statement: Statement) -> Iterator[Declaration]:
-    """Those of a table that the statement declares."""
+def columns(statement: StatementWords) -> Iterator[DeclaredName]:
+    """The columns of the table that the statement declares, if it declares one."""
     words = statement.words
     for start, role in table_roles(words).items():
         if role == "column" and kind_at(words, start) == "NAME":
             for stop in outermost(words, start):
                 if kind_at(words, stop) == ",":
                     break
-            yield Declaration(words[start], "column", (words[start].start, words[stop - 1].end))
+            yield DeclaredName(words[start], "column", (words[start].start, words[stop - 1].end))
 
 
 def _variables(words: list[Token]) -> tuple[list[int], int]:
@@ -84,10 +84,10 @@ def _variables(words: list[Token]) -> tuple[list[int], int]:
 class Locals:
     """Finds the local names of one statement."""
 
-    def __init__(self, statement: Statement) -> None:
+    def __init__(self, statement: StatementWords) -> None:
         self._words, self._end = statement
 
-    def __iter__(self) -> Iterator[Declaration]:
+    def __iter__(self) -> Iterator[DeclaredName]:
         words, keyword = self._words, self._words[0].kind
         if keyword == "operator" and kind_at(words, 2) == "(":
             yield from self._binders(3, "operator's parameter", None)
@@ -95,7 +95,7 @@ class Locals:
             *_, close = outermost(words, 3)
             seen = ((self._offset(close), self._end),)
             for word in self._names(3, close):
-                yield Declaration(word, "function's parameter", self._extent(0, close + 1), seen)
+                yield DeclaredName(word, "function's parameter", self._extent(0, close + 1), seen)
         elif keyword in ("state", "var"):
             names, colon = _variables(words)
             for at in names:
@@ -118,8 +118,8 @@ class Locals:
         plain = (sign - start, stop - sign) == (1, 2) and self._words[sign + 1].kind == "NAME"
         return normal(self._words[sign + 1].text) if plain else ""
 
-    def _binders(self, start: int, kind: str, body: Stretch | None) -> Iterator[Declaration]:
-        """Each is seen by those after it, and in `body`, which by default is all that follows."""
+    def _binders(self, start: int, kind: str, body: Stretch | None) -> Iterator[DeclaredName]:
+        """Each name is in scope in the later binders and in `body`, which by default is all that follows."""
         *places, close = outermost(self._words, start)
         colon = None
         for at in (*places, close):
@@ -129,20 +129,20 @@ class Locals:
                     seen = ((later, self._offset(close)), body) if body else ((later, self._end),)
                     extent, domain = self._extent(start, at), self._domain(start, colon, at)
                     for word in self._names(start, colon):
-                        yield Declaration(word, kind, extent, seen, domain=domain)
+                        yield DeclaredName(word, kind, extent, seen, domain=domain)
                 start, colon = at + 1, None
             elif self._words[at].kind == ":":
                 colon = colon or at
 
-    def _lets(self) -> Iterator[Declaration]:
+    def _lets(self) -> Iterator[DeclaredName]:
         words = self._words
         clauses = [at for at, word in enumerate(words) if word.kind in CLAUSES]
         for at, stop in pairwise([*clauses, len(words)]):
             if words[at].kind == "let" and kind_at(words, at + 1) == "NAME":
                 seen = ((words[stop].start, self._end),) if stop < len(words) else ()
-                yield Declaration(words[at + 1], "local name", self._extent(at, stop), seen)
+                yield DeclaredName(words[at + 1], "local name", self._extent(at, stop), seen)
 
-    def _loops(self) -> Iterator[Declaration]:
+    def _loops(self) -> Iterator[DeclaredName]:
         groups = [0]  # where the clause starts, and each open bracket
         done = set()
         for at, word in enumerate(self._words):
@@ -156,8 +156,8 @@ class Locals:
                 done.add(groups[-1])
                 yield from self._loops_of_group(groups[-1], at, len(groups))
 
-    def _loops_of_group(self, opener: int, first: int, depth: int) -> Iterator[Declaration]:
-        """A loop's names are seen in the element, and after its own collection."""
+    def _loops_of_group(self, opener: int, first: int, depth: int) -> Iterator[DeclaredName]:
+        """A loop's names are in scope in the element, and after its own collection."""
         words = self._words
         *places, close = outermost(words, first)
         element = self._offset(opener), self._offset(first)
@@ -168,4 +168,4 @@ class Locals:
                 seen = (element, (words[stop].start, self._offset(close))) if stop < close else (element,)
                 extent, domain = self._extent(at, stop), self._domain(at + 1, sign, stop)
                 for word in self._names(at, sign):
-                    yield Declaration(word, "loop variable", extent, seen, depth, domain)
+                    yield DeclaredName(word, "loop variable", extent, seen, depth, domain)

@@ -8,22 +8,22 @@ from contextvars import copy_context
 from functools import cached_property, partial
 
 from srch.data.files import normalised
-from srch.editor.checking import Facts, Finding, check
+from srch.editor.checking import Diagnostic, Facts, check
 from srch.editor.index import Index
 from srch.editor.positions import Positions
 from srch.system.budget import Budget
 
-_PAUSE_SECONDS = 0.25  # in the typing, before a check starts
-_PATIENCE_SECONDS = 2.0  # of a hover, which then does without values
+_PAUSE_SECONDS = 0.25  # a check starts once the typing has paused for this long
+_HOVER_SECONDS = 2.0  # a hover waits this long for the names' values, and then does without
 
 
 class Document:
-    """One version of a text. Whatever is known about it goes when the next version comes."""
+    """One version of a text. What is known about it is dropped when the next version comes."""
 
     def __init__(self, uri: str, version: int, text: str, encoding: str) -> None:
         self.uri = uri
         self.version = version
-        self.text = text[:1] * text.startswith("\ufeff") + normalised(text)  # the mark takes a column
+        self.text = text[:1] * text.startswith("\ufeff") + normalised(text)  # a byte order mark is kept
         self.positions = Positions(self.text, encoding)
         self._facts: Facts = {}
         self._settled = asyncio.Event()
@@ -40,13 +40,13 @@ class Document:
 
     async def facts(self) -> Facts:
         with suppress(TimeoutError):
-            await asyncio.wait_for(self._settled.wait(), _PATIENCE_SECONDS)
+            await asyncio.wait_for(self._settled.wait(), _HOVER_SECONDS)
         return self._facts
 
 
 class Documents:
     def __init__(
-        self, budget: Callable[[], Budget], publish: Callable[[Document, list[Finding]], None]
+        self, budget: Callable[[], Budget], publish: Callable[[Document, list[Diagnostic]], None]
     ) -> None:
         self._budget = budget
         self._publish = publish
@@ -81,5 +81,5 @@ class Documents:
             job = partial(copy_context().run, check, document.text, budget, on_facts)
             self._publish(document, await loop.run_in_executor(self._worker, job))
         finally:
-            budget.interrupted = True  # stops a check that has been overtaken
+            budget.interrupted = True  # stops the check if a newer version has cancelled it
             document.settle({})

@@ -68,5 +68,5 @@ def _pieces(value: Value) -> Iterator[str]:
         yield from _pieces(element)
         if isinstance(value, dict):
             yield ": "
-            yield from _pieces(value.get(element))  # which shows a table's flawed cell, and does not read it
+            yield from _pieces(value.get(element))  # `get` gives a table's bad cell without raising its error
     yield ",)" if isinstance(value, tuple) and len(value) == 1 else closer

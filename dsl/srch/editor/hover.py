@@ -4,7 +4,7 @@ import re
 from typing import NamedTuple
 
 from srch.editor.checking import Facts
-from srch.editor.declarations import Declaration
+from srch.editor.declarations import DeclaredName
 from srch.editor.index import Index, Mention
 from srch.editor.reference import CLAIM_HELP, FUNCTION_HELP, KEYWORD_HELP, KIND_HELP, TABLE_HELP, VALUE_HELP
 from srch.ground.names import signature
@@ -51,7 +51,7 @@ def call_form(function: str) -> str:
     return function + re.sub(r"=[^,]*(?=,|\)$)", " = ...", str(signature(function)))
 
 
-def _described(declaration: Declaration, index: Index, facts: Facts) -> list[str]:
+def _described(declaration: DeclaredName, index: Index, facts: Facts) -> list[str]:
     start, end = declaration.extent
     known: list[str] = []
     if index.values.get(declaration.name) == declaration:

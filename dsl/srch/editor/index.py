@@ -3,9 +3,9 @@
 from bisect import bisect_right
 from typing import NamedTuple
 
-from srch.editor.declarations import Declaration, Locals, columns, global_names
+from srch.editor.declarations import DeclaredName, Locals, columns, global_names
 from srch.editor.reference import KIND_HELP
-from srch.editor.words import Statement, kind_at, statements, table_roles
+from srch.editor.words import StatementWords, kind_at, statements, table_roles
 from srch.errors import Source
 from srch.syntax import KEYWORDS
 from srch.syntax.lexer import Token, normal
@@ -16,7 +16,7 @@ class Mention(NamedTuple):
 
     word: Token
     role: str  # "keyword", "claim", "call", "table", "kind" or "name"
-    declaration: Declaration | None = None
+    declaration: DeclaredName | None = None
 
 
 class Index:
@@ -33,8 +33,8 @@ class Index:
             if (found := list(columns(statement)))
         }
 
-    def columns_after(self, before: list[Token]) -> dict[str, Declaration]:
-        """Those that may follow these words and a dot: of the table that they draw on, or else of any."""
+    def columns_after(self, before: list[Token]) -> dict[str, DeclaredName]:
+        """The columns that may follow these words and a dot: their table's if it is known, or else all."""
         at = len(before) - 1
         depth = int(kind_at(before, at) == "]")
         while depth and at > 0:
@@ -48,7 +48,7 @@ class Index:
         every = {name: each for found in reversed(self.columns.values()) for name, each in found.items()}
         return self.columns.get(table, every)
 
-    def statement_at(self, offset: int) -> Statement | None:
+    def statement_at(self, offset: int) -> StatementWords | None:
         at = bisect_right(self.statements, offset, key=lambda statement: statement.words[0].start)
         return self.statements[at - 1] if at else None
 
@@ -57,7 +57,7 @@ class Index:
         statement = self.statement_at(offset - 1)
         return [word for word in statement.words if word.start < offset] if statement else []
 
-    def locals_at(self, offset: int) -> dict[str, Declaration]:
+    def locals_at(self, offset: int) -> dict[str, DeclaredName]:
         statement = self.statement_at(offset - 1)
         found = sorted(Locals(statement) if statement else (), key=lambda each: (each.depth, each.word.start))
         return {each.name: each for each in found if any(start <= offset <= end for start, end in each.seen)}
@@ -76,7 +76,7 @@ class Index:
                 return self._mention(statement, at)
         return None
 
-    def _mention(self, statement: Statement, at: int) -> Mention:
+    def _mention(self, statement: StatementWords, at: int) -> Mention:
         words = statement.words
         word, name = words[at], normal(words[at].text)
         if kind_at(words, at - 1) == "expect":

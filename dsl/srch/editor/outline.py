@@ -3,7 +3,7 @@
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from srch.editor.declarations import Declaration, Locals, Stretch, global_names
+from srch.editor.declarations import DeclaredName, Locals, Stretch, global_names
 from srch.editor.index import Index
 from srch.editor.words import STATEMENT_KEYWORDS
 from srch.errors import Source, Span
@@ -35,6 +35,6 @@ def outline(index: Index) -> Iterator[Heading]:
             yield from headings
 
 
-def _heading(declaration: Declaration) -> Heading:
+def _heading(declaration: DeclaredName) -> Heading:
     word = declaration.word
     return Heading(word.text, declaration.kind, declaration.extent, (word.start, word.end))

@@ -6,7 +6,7 @@ from collections.abc import Callable
 from lsprotocol import types as lsp
 from pygls.lsp.server import LanguageServer
 
-from srch.editor.checking import Finding
+from srch.editor.checking import Diagnostic
 from srch.editor.completion import candidates
 from srch.editor.documents import Document, Documents
 from srch.editor.hover import note_on
@@ -49,7 +49,7 @@ class Server(LanguageServer):
         encoding = lsp.PositionEncodingKind(self.workspace.position_encoding).value
         self.documents.put(Document(uri, version, text, encoding))
 
-    def publish(self, document: Document, findings: list[Finding]) -> None:
+    def publish(self, document: Document, findings: list[Diagnostic]) -> None:
         diagnostics = [
             lsp.Diagnostic(
                 document.positions.range(each.start, each.end),

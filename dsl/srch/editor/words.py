@@ -14,19 +14,19 @@ STATEMENT_KEYWORDS = frozenset(FORMS).difference(CLAUSES)
 CLOSING = frozenset(CLOSERS.values())
 
 
-class Statement(NamedTuple):
+class StatementWords(NamedTuple):
     words: list[Token]  # the first is its keyword, unless the text starts with something else
     end: int  # where the next one starts
 
 
-def statements(source: Source) -> list[Statement]:
+def statements(source: Source) -> list[StatementWords]:
     groups: list[list[Token]] = []
     for word in _words(Span(source, 0, len(source.text))):
         if not groups or word.kind in STATEMENT_KEYWORDS:
             groups.append([])
         groups[-1].append(word)
     ends = [*(group[0].start for group in groups[1:]), len(source.text)]
-    return list(map(Statement, groups, ends))
+    return list(map(StatementWords, groups, ends))
 
 
 def _words(span: Span) -> Iterator[Token]:

@@ -8,7 +8,7 @@ from srch.errors import ModelError
 from srch.ground.context import Site
 from srch.ground.symbolic import brief, describe
 from srch.problem.values import Value, as_text
-from srch.syntax.formats import Format, format_of
+from srch.syntax.formats import FormatSpec, format_of
 
 _INTEGER_TYPES = frozenset("bcdoxX")
 _USUAL_PRECISION = 6
@@ -29,17 +29,17 @@ def in_format(site: Site, value: Value, specification: str) -> str:
     return _padded(value < 0, _digits(Decimal(value).copy_abs(), form), form)
 
 
-def _misfit(site: Site, form: Format, wanted: str, value: Value, advice: str) -> ModelError:
+def _misfit(site: Site, form: FormatSpec, wanted: str, value: Value, advice: str) -> ModelError:
     return site.error(f"The format `{form.type}` needs {wanted}, not {describe(value)}.", advice)
 
 
-def _whole(site: Site, number: int | Decimal, form: Format) -> int:
+def _whole(site: Site, number: int | Decimal, form: FormatSpec) -> int:
     if number != int(number):
         raise _misfit(site, form, "an integer", number, "`round(x)` gives the nearest integer.")
     return int(number)
 
 
-def _text(site: Site, text: str, form: Format, what: str) -> str:
+def _text(site: Site, text: str, form: FormatSpec, what: str) -> str:
     if mark := form.sign or form.z or form.alternate or form.grouping or (form.align == "=" and "="):
         advice = "Text takes a fill, an alignment and a width, as in `{name:.<12}`."
         raise site.error(f"In a format, `{mark}` is for numbers, not for {what}.", advice)
@@ -47,7 +47,7 @@ def _text(site: Site, text: str, form: Format, what: str) -> str:
     return format(kept, form.fill + form.align + form.zero + form.width)
 
 
-def _time_or_date(site: Site, number: int | Decimal, form: Format) -> str:
+def _time_or_date(site: Site, number: int | Decimal, form: FormatSpec) -> str:
     write = times.time_text if form.type == "time" else times.date_text
     try:
         return write(_whole(site, number, form))
@@ -55,7 +55,7 @@ def _time_or_date(site: Site, number: int | Decimal, form: Format) -> str:
         raise site.error(f"{brief(number)} {error.cause}.", error.advice) from None
 
 
-def _integer(site: Site, number: int, form: Format) -> str:
+def _integer(site: Site, number: int, form: FormatSpec) -> str:
     if form.precision:
         raise site.error(f"The format `{form.type}` takes no precision.", "For decimals, write `.2f`.")
     if form.type == "c" and (not 0 <= number <= 0x10FFFF or 0xD800 <= number <= 0xDFFF):
@@ -66,7 +66,7 @@ def _integer(site: Site, number: int, form: Format) -> str:
         raise site.error(f"`{''.join(form)}` is not a format: {str(error).rstrip('.')}.") from None
 
 
-def _digits(size: Decimal, form: Format) -> str:
+def _digits(size: Decimal, form: FormatSpec) -> str:
     """A number that is not negative, with its point, exponent or percent sign."""
     if not form.type and not form.precision:
         return as_text(size)
@@ -89,7 +89,7 @@ def _digits(size: Decimal, form: Format) -> str:
     return (digits.rstrip("0").rstrip(".") if notation == "g" and "." in digits else digits) + suffix
 
 
-def _padded(is_negative: bool, digits: str, form: Format) -> str:
+def _padded(is_negative: bool, digits: str, form: FormatSpec) -> str:
     if form.z and not digits.lower().partition("e")[0].strip("0.%"):
         is_negative = False
     sign = "-" if is_negative else form.sign.strip("-")

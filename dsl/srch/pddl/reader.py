@@ -1,4 +1,9 @@
-"""The sections of a domain and a problem, to a Task. `:requirements` is ignored: what is used decides."""
+"""The sections of a domain and a problem, to a Task. `:requirements` is ignored: what is used decides.
+
+The reader is srch's own because no library serves. Of 30 competition domains, the `pddl` package read 21 and
+forces an old Lark, and unified-planning read 25 and is heavy. Fast Downward's translator read all,
+but is GPL.
+"""
 
 from collections import defaultdict
 from collections.abc import Callable, Sequence
@@ -48,7 +53,7 @@ def read_task(sources: Sequence[Source], check: Callable[[], None]) -> Task:
         if kind not in found:
             advice = "Give both files, as in `srch run domain.pddl problem.pddl`."
             raise ModelError(f"No PDDL {kind} was given.", advice, Span(sources[-1], 0, 0))
-    return _Reader(found["domain"], found["problem"], check).task
+    return _SectionReader(found["domain"], found["problem"], check).task
 
 
 def _kind(form: Form) -> str:
@@ -67,7 +72,7 @@ def _is_empty(item: Item) -> bool:
     )
 
 
-class _Reader:
+class _SectionReader:
     def __init__(self, domain: Form, problem: Form, check: Callable[[], None]) -> None:
         self.check = check
         self.sections: dict[str, list[Form]] = defaultdict(list)
@@ -92,7 +97,7 @@ class _Reader:
                 raise refusal("any metric but `minimize (total-cost)`", metric.span)
 
     def _file(self, definition: Form) -> str:
-        """File a definition's sections, and give its name."""
+        """Sort a definition's sections into `self.sections`, and return its name."""
         title = as_form(definition.items[1], "a title")
         known = _SECTIONS[title.head]
         for item in definition.items[2:]:

@@ -1,4 +1,4 @@
-"""One method for each rule of the grammar: from its span and children to a node of the tree.
+"""One method for each rule of the grammar: from its span and parts to a node of the tree.
 
 Slips that the grammar lets through, but that would quietly mean something else, are refused here.
 """
@@ -300,7 +300,7 @@ def _distinct(settings: tuple[Setting, ...]) -> tuple[Setting, ...]:
 
 
 def _refuse_comment(left: Expr, link: tree.Link) -> None:
-    """A one-word comment in the manner of C or MiniZinc reads as a division. Only its layout tells."""
+    """A one-word comment in the manner of C or MiniZinc parses as a division. Its layout gives it away."""
     source, start, end = link.span
     text, word = source.text, link.operand
     if not isinstance(word, Name) or text[end : word.span.start] not in ("", " "):

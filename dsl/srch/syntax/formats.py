@@ -14,7 +14,7 @@ _FORMAT = re.compile(
 )
 
 
-class Format(NamedTuple):
+class FormatSpec(NamedTuple):
     """The parts of a specification, under Python's names for them. A part that is left out is ""."""
 
     fill: str
@@ -29,11 +29,11 @@ class Format(NamedTuple):
     type: str
 
 
-def format_of(text: str, span: Span) -> Format:
+def format_of(text: str, span: Span) -> FormatSpec:
     found = _FORMAT.fullmatch(text)
     if not found:
         raise ModelError(f"`{text[:40]}` is not a format.", _advice(text), span)
-    parts = Format(**found.groupdict(""))
+    parts = FormatSpec(**found.groupdict(""))
     for what, digits in (("width", parts.width), ("precision", parts.precision)):
         if len(digits) > 9 or int(digits or 0) > WIDEST:
             raise ModelError(f"The {what} in `{text[:40]}` is too large.", f"Use at most {WIDEST}.", span)

@@ -119,7 +119,7 @@ OPENERS = {
 }
 
 
-# The usual shape of each statement and clause: the advice of last resort.
+# An example of each statement and clause, shown when there is no better advice.
 FORMS = {
     "param": "param n = 3",
     "const": "const Disk = 1..n",

@@ -101,7 +101,7 @@ def _format(rest: Span, start: int, raw: bool, parse: Callable[[Span], tree.Expr
         parts.append(tree.Literal(plain, text))
         if brace[0] == "}":
             if len(parts) == 1:
-                format_of(text, plain)  # a slip in a `show` is then found before solving
+                format_of(text, plain)  # so that a wrong format is reported before solving
             return tree.FString(plain._replace(start=start), tuple(parts))
         hole = _hole(rest._replace(start=brace.start()))
         if source.text[hole.end] == ":":

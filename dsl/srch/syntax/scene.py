@@ -17,7 +17,7 @@ class Scene:
         self.expected = expected  # the kinds of token that would have been taken
         self.statement: list[Token] = []  # the statement or clause so far
         self.open: list[Token] = []  # the brackets not yet closed, outermost first
-        self.level: list[Token] = []  # what the innermost of them holds, less the contents of its brackets
+        self.level: list[Token] = []  # the tokens in the innermost of them, without those nested deeper
 
         stream = tokens(*whole)
         outer: list[list[Token]] = []

@@ -28,13 +28,11 @@ def test_the_page_leaves_the_printed_answer_alone_and_forbids_requests(command, 
     assert str(gallery) not in text
 
 
-def test_a_page_shrinks_until_it_fits(monkeypatch):
-    model = 'state n: 0..300 = 0\noperator up effect n += 1\ngoal n == 300\nshow [f"{n} é" for i in 1..100]'
-    result = srch.loads(model).solve()
-    whole = page.page(result)
-    monkeypatch.setattr(page, "MOST_BYTES", len(whole) // 2)
-    small = page.page(result)
-    assert len(small.encode()) < len(whole) // 2
+def test_a_page_shrinks_until_it_fits():
+    # Each of the 301 frames has 4,000 characters that take six bytes each in JSON.
+    model = f'state n: 0..300 = 0\noperator up effect n += 1\ngoal n == 300\nshow f"{{n}}{"é" * 4000}"'
+    small = page.page(srch.loads(model).solve())
+    assert len(small.encode()) < page.MOST_BYTES
     assert "Sampled" in data_of(small)["views"][0]["notes"][0]
 
 

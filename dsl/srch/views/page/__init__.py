@@ -18,7 +18,7 @@ if TYPE_CHECKING:
     from srch.search.census import Exploration, GraphExcerpt
 
 MOST_BYTES = 5_000_000
-_ROOMS = (300_000, 60_000, 10_000, 1000)  # values that a view may hold; the first that fits is taken
+_ROOMS = (300_000, 60_000, 10_000, 1000)  # how many values a view may hold; each is tried in turn
 
 
 def page(subject: Result | Comparison) -> str:

@@ -1,4 +1,4 @@
-"""A dict keyed by squares, as a board. Whether a mark is a sliding tile is read off how it behaves."""
+"""A dict keyed by squares, as a board. A mark that moves between frames is drawn as a sliding tile."""
 
 from collections import defaultdict
 from collections.abc import Iterator, Sequence
@@ -6,10 +6,10 @@ from itertools import pairwise
 
 from srch.problem.expr import as_fact, conjuncts
 from srch.problem.globals.distinct import AllDifferent
-from srch.problem.problem import ConstraintProblem, Declaration, Problem
+from srch.problem.problem import Condition, Declaration, Problem
 from srch.problem.values import Value
-from srch.views.page.film import Data, Look, Tape, text_of
-from srch.views.page.grids import Grid, Square, walkers
+from srch.views.page.film import Data, Look, Series, Tape, text_of
+from srch.views.page.grids import Square, SquareGrid, walkers
 
 Marks = dict[Square, str]
 
@@ -30,22 +30,22 @@ def marks_of(value: dict[Square, Value]) -> Marks:
     }
 
 
-def board(values: Sequence[Value], problem: Problem, states: Sequence[Sequence[int]]) -> Data | None:
+def board(values: Sequence[Value], series: Series) -> Data | None:
+    problem, states, moving, constraints = series
     if isinstance(values[0], list) and len({len(value) for value in values if isinstance(value, list)}) > 1:
         return None
     values = list(map(as_squares, values))
     if not all(isinstance(value, dict) for value in values):
         return None
-    grid = Grid.around({square for value in values for square in value})
+    grid = SquareGrid.around({square for value in values for square in value})
     if grid is None:
         return None
     frames = list(map(marks_of, values))
-    solved = isinstance(problem, ConstraintProblem)
-    looks = looks_of(frames, moving=not solved)
+    looks = looks_of(frames, moving)
     array = next((each for each in problem.declarations if each.value(states[0]) == values[0]), None)
-    given = givens(problem, array) if array else set()
+    given = givens(constraints, array) if array and not moving else set()
     placed = [text for text, look in looks.items() if look.role == "mark"]
-    chequered = solved and len(placed) == 1 and len(looks) == 2
+    chequered = not moving and len(placed) == 1 and len(looks) == 2
     if chequered:
         looks[placed[0]] = Look("tile", placed[0])
     tape, squares = Tape(), set().union(*frames)
@@ -53,8 +53,8 @@ def board(values: Sequence[Value], problem: Problem, states: Sequence[Sequence[i
         shown = {at: looks[marks[at]] if at in marks else Look() for at in squares}
         shown |= {at: Look("given", marks[at]) for at in given}
         tape.cut((grid.cell(at), look) for at, look in shown.items())
-    regions = boxes(problem, array, grid) if array else []
-    trail = {} if solved else _trail(problem, states, frames, looks, grid)
+    regions = boxes(constraints, array, grid) if array else []
+    trail = _trail(problem, states, frames, looks, grid) if moving else {}
     return grid.picture(tape, squares, chequered=chequered, boxes=regions, **trail)
 
 
@@ -85,10 +85,10 @@ def _places(marks: Marks) -> dict[str, list[Square]]:
 
 
 def _is_rigid(bodies: Sequence[list[Square]]) -> bool:
-    """Whether some squares fill the same rectangle, of more than one, in every frame."""
+    """Whether a mark covers a rectangle of several squares, of the same shape in every frame."""
     shapes = set()
     for body in bodies:
-        grid = Grid.around(body)
+        grid = SquareGrid.around(body)
         if grid is None or grid.size != len(body) or len(body) == 1:
             return False
         shapes.add((len(grid.rows), len(grid.columns)))
@@ -96,7 +96,7 @@ def _is_rigid(bodies: Sequence[list[Square]]) -> bool:
 
 
 def _movers(frames: Sequence[Marks], things: set[str]) -> set[str]:
-    """Marks that go from square to square, or arrive as one does; not those that a mover uncovers."""
+    """The marks that move, or that appear on an empty square. One that a mover uncovers does not count."""
     steps = [
         [(before.get(at, ""), text) for at, text in after.items() if before.get(at) != text]
         for before, after in pairwise(frames)
@@ -108,9 +108,13 @@ def _movers(frames: Sequence[Marks], things: set[str]) -> set[str]:
 
 
 def _trail(
-    problem: Problem, states: Sequence[Sequence[int]], frames: list[Marks], looks: dict[str, Look], grid: Grid
+    problem: Problem,
+    states: Sequence[Sequence[int]],
+    frames: list[Marks],
+    looks: dict[str, Look],
+    grid: SquareGrid,
 ) -> Data:
-    """The way that a variable takes over the board, if a tile marks it."""
+    """The route of a variable whose value is always the square of a tile, as a player's position is."""
     for walker in walkers(problem):
         route = list(map(walker.at, states))
         under = [looks.get(marks.get(at, ""), Look()) for at, marks in zip(route, frames, strict=True)]
@@ -119,25 +123,22 @@ def _trail(
     return {}
 
 
-def givens(problem: Problem, array: Declaration) -> set[Square]:
+def givens(constraints: Sequence[Condition], array: Declaration) -> set[Square]:
     """The squares of an array that one constraint alone settles."""
-    if not isinstance(problem, ConstraintProblem):
-        return set()
-    facts = map(as_fact, conjuncts(condition.expr for condition in problem.constraints))
+    facts = map(as_fact, conjuncts(condition.expr for condition in constraints))
     settled = {fact[0] for fact in facts if fact and fact[1].size == 1}
     cells = zip(array.keys or (), array.cells, strict=False)
     return {square for square, cell in cells if cell in settled or cell.domain.size == 1}
 
 
-def boxes(problem: Problem, array: Declaration, grid: Grid) -> list[list[int]]:
+def boxes(constraints: Sequence[Condition], array: Declaration, grid: SquareGrid) -> list[list[int]]:
     """The first and last cells of each rectangle of an array whose values must all differ."""
 
-    def rectangles() -> Iterator[Grid | None]:
+    def rectangles() -> Iterator[SquareGrid | None]:
         squares = dict(zip(array.cells, array.keys or (), strict=False))
-        constraints = problem.constraints if isinstance(problem, ConstraintProblem) else ()
         for node in conjuncts(condition.expr for condition in constraints):
             if isinstance(node, AllDifferent):
-                box = Grid.around([squares.get(arg.sole) if arg.sole else None for arg in node.args])
+                box = SquareGrid.around([squares.get(arg.sole) if arg.sole else None for arg in node.args])
                 yield box if box and box.size == len(node.args) else None
 
     return [

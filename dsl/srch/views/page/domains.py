@@ -13,7 +13,7 @@ from srch.problem.trace import Backtrack, Choice, ConstraintEvent, ConstraintTra
 from srch.problem.values import Value
 from srch.views.page.boards import boxes, givens
 from srch.views.page.film import Data, Look, Tape, film, start_note, text_of
-from srch.views.page.grids import Grid
+from srch.views.page.grids import SquareGrid
 from srch.views.page.tables import MOST_ROWS, table_picture
 from srch.views.terminal import counted
 
@@ -22,7 +22,7 @@ _WIDEST_MATRIX = 40
 _LEGEND = [("current", "chosen now"), ("pruned", "lost values now"), ("assigned", "settled")]
 
 
-class Frame(NamedTuple):
+class DomainFrame(NamedTuple):
     domains: Sequence[Domain]
     before: Sequence[Domain]
     chosen: int | None
@@ -42,17 +42,17 @@ def domains_film(trace: ConstraintTrace, room: int) -> Data | None:
         return None
     variables, names = problem.variables, VariableNames(problem)
     domains: Sequence[Domain] = [var.domain for var in problem.variables]
-    frames, captions = [Frame(domains, domains, None)], [("", "declared domains", "", "")]
+    frames, captions = [DomainFrame(domains, domains, None)], [("", "declared domains", "", "")]
     for removed in trace.revisions[: room // len(domains)]:
         before = domains
         domains = [now - removed[at] if at in removed else now for at, now in enumerate(before)]
-        frames.append(Frame(domains, before, None))
+        frames.append(DomainFrame(domains, before, None))
         captions.append(("", text_of(f"prune {_some([names[at] for at in removed])}"), *_losses(removed)))
     begun = len(frames)
     for number, (event, after) in enumerate(islice(trace.replay(), max(2, room // len(domains))), 1):
         after = [Domain.between(code, code) for code in event.state] if isinstance(event, Solution) else after
         before = domains if isinstance(event, Root | Choice) else after
-        frames.append(Frame(after, before, event.variable if isinstance(event, Choice) else None))
+        frames.append(DomainFrame(after, before, event.variable if isinstance(event, Choice) else None))
         captions.append((str(number), *_caption(event, problem, names)))
         domains = after
     side = isqrt(len(variables))  # a board with no more values than columns is like a sudoku
@@ -102,26 +102,26 @@ def _some(names: list[str]) -> str:
     return names[0] if len(names) == 1 else counted(len(names), "variable")
 
 
-def _tape(frames: list[Frame], looks: Callable[[Frame], Iterable[tuple[int, Look]]]) -> Tape:
+def _tape(frames: list[DomainFrame], looks: Callable[[DomainFrame], Iterable[tuple[int, Look]]]) -> Tape:
     tape = Tape()
     for frame in frames:
         tape.cut(looks(frame))
     return tape
 
 
-def _on_board(problem: ConstraintProblem, frames: list[Frame]) -> Data | None:
+def _on_board(problem: ConstraintProblem, frames: list[DomainFrame]) -> Data | None:
     """One array over squares, with the values that remain pencilled into each."""
     array, *others = problem.declarations
-    grid = Grid.around(array.keys) if array.keys and not others else None
+    grid = SquareGrid.around(array.keys) if array.keys and not others else None
     if grid is None or not grid.has_text or not array.keys:
         return None
     values = Domain.joining(interval for var in array.cells for interval in var.domain.intervals)
     pencilled = (
         {code: text_of(array.decode(code)) for code in values} if values.size <= _MOST_CANDIDATES else {}
     )
-    given, squares = givens(problem, array), list(zip(array.keys, array.cells, strict=True))
+    given, squares = givens(problem.constraints, array), list(zip(array.keys, array.cells, strict=True))
 
-    def look(frame: Frame, square: Value, var: Var) -> Look:
+    def look(frame: DomainFrame, square: Value, var: Var) -> Look:
         domain = frame.domains[var.index]
         if domain.size == 1:
             return Look("given" if square in given else frame.role(var), text_of(array.decode(domain.lo)))
@@ -130,10 +130,10 @@ def _on_board(problem: ConstraintProblem, frames: list[Frame]) -> Data | None:
         return Look(frame.role(var), "", tuple(text * (code in domain) for code, text in pencilled.items()))
 
     tape = _tape(frames, lambda frame: ((grid.cell(at), look(frame, at, var)) for at, var in squares))
-    return grid.picture(tape, array.keys, boxes=boxes(problem, array, grid))
+    return grid.picture(tape, array.keys, boxes=boxes(problem.constraints, array, grid))
 
 
-def _matrix(variables: Sequence[Var], frames: list[Frame], names: VariableNames) -> Data | None:
+def _matrix(variables: Sequence[Var], frames: list[DomainFrame], names: VariableNames) -> Data | None:
     """A row for each variable and a column for each value, which for queens is the chessboard."""
     if len(variables) > _WIDEST_MATRIX or any(var.domain.size > _WIDEST_MATRIX for var in variables):
         return None
@@ -141,14 +141,14 @@ def _matrix(variables: Sequence[Var], frames: list[Frame], names: VariableNames)
     columns = list(dict.fromkeys(text for row in texts.values() for text in row.values()))
     if len(columns) > _WIDEST_MATRIX:
         return None
-    grid = Grid(range(len(texts)), range(len(columns)))
+    grid = SquareGrid(range(len(texts)), range(len(columns)))
     cells = {
         (var, code): grid.cell((r, columns.index(text)))
         for r, (var, row) in enumerate(texts.items())
         for code, text in row.items()
     }
 
-    def look(frame: Frame, var: Var, code: int) -> Look:
+    def look(frame: DomainFrame, var: Var, code: int) -> Look:
         domain, text = frame.domains[var.index], texts[var][code]
         if code not in domain:
             lost = code in frame.before[var.index] and var.index != frame.chosen
@@ -162,8 +162,8 @@ def _matrix(variables: Sequence[Var], frames: list[Frame], names: VariableNames)
     return grid.picture(tape, free, names=[text_of(var.name) for var in texts])
 
 
-def _listed(variables: Sequence[Var], frames: list[Frame], names: VariableNames) -> Data:
-    def looks(frame: Frame) -> Iterable[tuple[int, Look]]:
+def _listed(variables: Sequence[Var], frames: list[DomainFrame], names: VariableNames) -> Data:
+    def looks(frame: DomainFrame) -> Iterable[tuple[int, Look]]:
         texts = (names.listed(at, domain) or "none" for at, domain in enumerate(frame.domains[:MOST_ROWS]))
         return enumerate(Look("value", text_of(text)) for text in texts)
 

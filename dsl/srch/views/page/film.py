@@ -5,7 +5,7 @@ from pathlib import PurePath
 from typing import Any, NamedTuple
 
 from srch.errors import LimitReached, ModelError
-from srch.problem.problem import Problem
+from srch.problem.problem import Condition, Problem
 from srch.problem.values import Value, as_text
 from srch.views.terminal import counted, printable
 
@@ -15,12 +15,21 @@ _LONGEST_TEXT = 200
 _MOST_FRAMES = 2000
 
 
+class Series(NamedTuple):
+    """The states that an answer's pictures show, one in each frame."""
+
+    problem: Problem
+    states: Sequence[Sequence[int]]
+    moving: bool  # each follows from the one before, as in a plan; otherwise they are separate solutions
+    constraints: Sequence[Condition] = ()  # a board marks the givens and the boxes that these lay down
+
+
 class Look(NamedTuple):
     """How one square, node or row appears. The style sheet knows each role."""
 
     role: str = "floor"
     text: str = ""
-    small: tuple[str, ...] = ()  # lesser texts, such as g and h
+    small: tuple[str, ...] = ()  # in small print, such as g and h
     tint: int = 0  # which colour of its role
 
 
@@ -40,7 +49,7 @@ class Tape:
         self._pending.update(looks)
 
     def cut(self, looks: Iterable[tuple[int, Look]] = ()) -> None:
-        """End a frame, with these last changes."""
+        """Make these changes too, and end the frame."""
         self.update(looks)
         changes = []
         for cell, look in self._pending.items():
@@ -58,7 +67,7 @@ class Tape:
 def film(
     title: str, captions: Sequence[Sequence[str]], pictures: list[Data], notes: Sequence[str], **more: object
 ) -> Data:
-    """A caption is a frame's number, what happens in it, a figure, and perhaps a longer form of that."""
+    """A caption has the frame's number, what happens in it, a figure, and perhaps that figure in words."""
     return {
         "kind": "film",
         "title": title,
@@ -89,7 +98,7 @@ def text_of(value: Value) -> str:
 
 
 def show_values(problem: Problem, codes: Sequence[int]) -> list[Value]:
-    """Nothing if `show` runs out of time, or fails in a state that only the page draws."""
+    """The values of the `show` lines, or none if they fail or run out of time: the page is still drawn."""
     try:
         return problem.show(codes)
     except (LimitReached, ModelError):

@@ -1,14 +1,14 @@
-"""A small state space as a graph: the map of a variable over named places, or what `explore` found."""
+"""A small state space as a graph: the named places that a variable moves among, or what `explore` found."""
 
 from collections.abc import Iterable, Sequence
 from itertools import pairwise
 from typing import TYPE_CHECKING
 
-from srch.api.model import Model
 from srch.errors import ModelError
 from srch.problem import problem as raw
 from srch.problem.names import StateNames
 from srch.results.answers import State
+from srch.system.budget import Budget
 from srch.views.page.film import Data, Look, Tape, film, text_of
 from srch.views.text.states import STOPPED, shown, variables
 
@@ -97,10 +97,12 @@ class StateDiagram:
 
 def places(problem: raw.PlanningProblem, needed: Iterable[raw.State]) -> StateDiagram | None:
     """The whole graph of a model whose state is one place, if it is small and has the `needed` states."""
+    from srch.search.exploration import excerpt
+
     if len(problem.variables) != 1:
         return None
     try:
-        diagram = StateDiagram(Model(problem).state_graph(MOST_NODES + 1, planned=False))
+        diagram = StateDiagram(excerpt(problem, None, MOST_NODES + 1, Budget()))
     except ModelError:  # a fault in a state that the search never met
         return None
     small = len(diagram.numbers) <= MOST_NODES and len(diagram.edges) <= MOST_EDGES

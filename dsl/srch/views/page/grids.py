@@ -14,14 +14,14 @@ _MOST_SQUARES = 1_100_000
 _MOST_WITH_TEXT = 2500  # past this the script paints a pixel for each square
 
 
-class Grid(NamedTuple):
+class SquareGrid(NamedTuple):
     rows: range
     columns: range
 
     @staticmethod
-    def around(squares: Collection[Value]) -> "Grid | None":
+    def around(squares: Collection[Value]) -> "SquareGrid | None":
         found = extent(squares)
-        return Grid(*found) if found and len(found[0]) * len(found[1]) <= _MOST_SQUARES else None
+        return SquareGrid(*found) if found and len(found[0]) * len(found[1]) <= _MOST_SQUARES else None
 
     @property
     def size(self) -> int:
@@ -46,7 +46,7 @@ class Grid(NamedTuple):
         return {"kind": "board", **shape, "walls": walls.decode(), "tape": tape.data(), **more}
 
 
-class Walker(NamedTuple):
+class SquareVariable(NamedTuple):
     """A variable whose value is a square."""
 
     declaration: Declaration
@@ -57,11 +57,11 @@ class Walker(NamedTuple):
         return square
 
 
-def walkers(problem: Problem) -> list[Walker]:
+def walkers(problem: Problem) -> list[SquareVariable]:
     found = []
     for declaration in problem.declarations:
         if declaration.keys is None and len(declaration.cells) == 1:
             domain = declaration.cells[0].domain
             if domain.size <= _MOST_SQUARES and is_square(declaration.decode(domain.lo)):
-                found.append(Walker(declaration, set(map(declaration.decode, domain))))
+                found.append(SquareVariable(declaration, set(map(declaration.decode, domain))))
     return [walker for walker in found if all(map(is_square, walker.free))]

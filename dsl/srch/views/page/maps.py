@@ -6,14 +6,14 @@ from typing import NamedTuple
 from srch.problem.problem import Problem
 from srch.views.page.boards import marks_of
 from srch.views.page.film import Data, Look, Tape, show_values
-from srch.views.page.grids import Grid, Square, Walker, walkers
+from srch.views.page.grids import Square, SquareGrid, SquareVariable, walkers
 
 _LONGEST_ROUTE = 100_000
 
 
 class Map(NamedTuple):
-    grid: Grid
-    walker: Walker
+    grid: SquareGrid
+    walker: SquareVariable
     marks: dict[int, str]  # the letters that `show` puts on free cells
 
     def cell(self, codes: Sequence[int]) -> int:
@@ -34,16 +34,20 @@ class Map(NamedTuple):
 
 
 def map_of(problem: Problem, states: Sequence[Sequence[int]]) -> Map | None:
-    """The map, with the marks that `show` gives wherever the walker is not, in one or two `states`."""
+    """The map, with the marks that `show` gives in `states`, apart from the mark of the walker itself."""
     found = walkers(problem) if len(problem.variables) == 1 else []
-    grid = Grid.around(found[0].free) if found else None
+    grid = SquareGrid.around(found[0].free) if found else None
     if grid is None:
         return None
     walker = found[0]
     marks: dict[Square, str] = {}
     for codes in states if grid.has_text else ():
         for value in show_values(problem, codes):
-            if isinstance(value, dict) and walker.free <= value.keys() and (whole := Grid.around(value)):
+            if (
+                isinstance(value, dict)
+                and walker.free <= value.keys()
+                and (whole := SquareGrid.around(value))
+            ):
                 grid = whole
                 marks |= {at: text for at, text in marks_of(value).items() if at != walker.at(codes)}
     letters = {at: text for at, text in marks.items() if at in walker.free and text.strip(" .")}

@@ -1,12 +1,12 @@
 """A result as the page's data: its heading, and a view each of the answer, the search and the model."""
 
-from typing import TYPE_CHECKING
+from collections.abc import Callable
+from typing import TYPE_CHECKING, Any, NamedTuple
 
 from srch.errors import Source
 from srch.problem.outcome import Status
-from srch.problem.problem import Problem, State
-from srch.problem.trace import SearchTrace, Trace
-from srch.results.answers import Plan
+from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem, State, per_kind
+from srch.problem.trace import SearchTrace
 from srch.results.result import Result
 from srch.views.page.answers import plan_film, solutions_film
 from srch.views.page.domains import domains_film
@@ -28,11 +28,11 @@ def result_data(result: Result, room: int) -> Data:
     final = result.final
     source = source_of(final.problem if final is not None else result.trace.problem if result.trace else None)
     views = [
-        _answer(result, room),
+        final is not None and _VIEWS[final.problem.kind].answer(final.problem, result, room),
         result.explanation
         and lines_view("Why", explanation_lines(result.explanation, Terminal(), said=result.reason), room),
         result.starts and lines_view("Starts", start_lines(result, Terminal()), room),
-        result.trace and _search(result.trace, result.plan, room),
+        result.trace and _VIEWS[result.trace.problem.kind].search(result.trace, result, room),
         source and source_view(source, room),
     ]
     remarks = caveats(result)
@@ -88,17 +88,31 @@ def lines_view(title: str, lines: list[str], room: int) -> Data:
     return {"kind": "lines", "title": text_of(title), "lines": kept.split("\n")}
 
 
-def _answer(result: Result, room: int) -> Data | None:
-    if result.plan is not None:
-        return plan_film(result.plan, room)
+def _plan_view(problem: PlanningProblem, result: Result, room: int) -> Data | None:
+    return None if result.plan is None else plan_film(problem, result.plan, room)
+
+
+def _solutions_view(problem: ConstraintProblem, result: Result, room: int) -> Data | None:
     solutions = result.solutions or ([] if result.solution is None else [result.solution])
-    return solutions_film(solutions, room) if solutions else None
+    return solutions_film(problem, solutions, room) if solutions else None
 
 
-def _search(trace: Trace, plan: Plan | None, room: int) -> Data | None:
-    if not isinstance(trace, SearchTrace):
-        return domains_film(trace, room)
+def _search_view(trace: SearchTrace, result: Result, room: int) -> Data | None:
+    plan = result.plan
     states: list[State] = []
     if plan is not None and len(trace.problem.variables) == 1 and len(plan) <= _LONGEST_ROUTE:
         states = [tuple(plan.initial.codes), *(tuple(step.state.codes) for step in plan)]
     return search_film(trace, states, room)
+
+
+class _Views(NamedTuple):
+    """How the page shows one kind of problem. A trace goes by the problem that the solver was given."""
+
+    answer: Callable[[Any, Result, int], Data | None]  # from the problem
+    search: Callable[[Any, Result, int], Data | None]  # from the trace
+
+
+_VIEWS = per_kind(
+    planning=_Views(_plan_view, _search_view),
+    constraint=_Views(_solutions_view, lambda trace, _, room: domains_film(trace, room)),
+)

@@ -14,7 +14,7 @@ from srch.views.page.film import Data, film, sample, sampling_note, text_of
 _MOST_TASKS = 5000
 
 
-class Task(NamedTuple):
+class ScheduledTask(NamedTuple):
     start: int
     end: int
     demand: int
@@ -71,7 +71,7 @@ def _name(condition: Condition) -> str:
     return text_of(f"{condition.name or 'resource'} {values}".strip())
 
 
-def _tasks(node: Cumulative, codes: Sequence[int], keys: dict[Var, Value]) -> list[Task]:
+def _tasks(node: Cumulative, codes: Sequence[int], keys: dict[Var, Value]) -> list[ScheduledTask]:
     values = Program(node.args[1:])(codes)
     tasks = []
     for at, (expr, _, _) in enumerate(node.tasks):
@@ -79,11 +79,11 @@ def _tasks(node: Cumulative, codes: Sequence[int], keys: dict[Var, Value]) -> li
         key = keys.get(expr.sole, "") if expr.sole else ""
         group = key[0] if isinstance(key, tuple) and key else key
         if length and demand:
-            tasks.append(Task(start, start + length, demand, text_of(key), text_of(group)))
+            tasks.append(ScheduledTask(start, start + length, demand, text_of(key), text_of(group)))
     return sorted(tasks)
 
 
-def _in_lanes(tasks: list[Task]) -> Iterator[tuple[Task, int]]:
+def _in_lanes(tasks: list[ScheduledTask]) -> Iterator[tuple[ScheduledTask, int]]:
     """Tasks that run at once, which a capacity above 1 allows, lie one above another."""
     ends: list[int] = []
     for task in tasks:
@@ -92,7 +92,7 @@ def _in_lanes(tasks: list[Task]) -> Iterator[tuple[Task, int]]:
         yield task, lane
 
 
-def _happening(tasks: list[Task], time: int) -> str:
+def _happening(tasks: list[ScheduledTask], time: int) -> str:
     starting = dict.fromkeys(task.name for task in tasks if task.start == time)
     ending = dict.fromkeys(task.name for task in tasks if task.end == time)
     return text_of(f"start {', '.join(starting)}" if starting else f"finish {', '.join(ending)}")

@@ -22,9 +22,9 @@ class Beat(NamedTuple):
 
     caption: tuple[str, str, str, str]
     roles: list[tuple[Node, str]]
-    afresh: bool = False  # all that was reached before is forgotten
+    afresh: bool = False  # the search starts again, and forgets what it has reached
     filled: Sequence[State] = ()
-    path: Sequence[Node] = ()  # to the node in hand
+    path: Sequence[Node] = ()  # from the root to the current node
 
 
 def search_film(trace: SearchTrace, plan: Sequence[State], room: int) -> Data | None:
@@ -69,7 +69,7 @@ def _key(trace: SearchTrace) -> str:
 
 
 def _figures(trace: SearchTrace, node: Node) -> tuple[str, ...]:
-    """What the search goes by, then g and h if it is informed."""
+    """The number by which the search orders nodes, then g and h if it is informed."""
     if trace.informed:
         return tuple(text_of(trace.problem.amount(units)) for units in (node.f, node.g, node.h))
     return (str(node.depth) if trace.order is Order.DEPTH else text_of(trace.problem.amount(node.g)),)
@@ -85,7 +85,7 @@ def _spelt(trace: SearchTrace, node: Node) -> str:
 
 
 def _name(trace: SearchTrace, names: NodeNames, node: Node) -> str:
-    """A state, or the step to it if states are too long to write."""
+    """The node's state, or the step that led to it if states are too long to write."""
     return text_of(
         ("the start" if node.parent is None else f"after {names.step(node)}")
         if names.states.numbered and not trace.assigns
@@ -94,7 +94,7 @@ def _name(trace: SearchTrace, names: NodeNames, node: Node) -> str:
 
 
 def _beats(trace: SearchTrace) -> Iterator[Beat]:
-    done: list[tuple[Node, str]] = []  # the node in hand at the event before
+    done: list[tuple[Node, str]] = []  # the previous event's node, with the role that it takes next
     expanded, names = 0, NodeNames(trace, _LONGEST_NAME)
     for event, waiting, *_ in trace.replay():
         if isinstance(event, Filling):
@@ -185,7 +185,7 @@ def _on_graph(trace: SearchTrace, beats: list[Beat], graph: StateDiagram) -> Dat
 
 
 def _first(beats: list[Beat], most: int) -> list[Beat]:
-    """As many beats as bring no more than so many nodes into the tree."""
+    """The first beats, until the tree would have more than `most` nodes."""
     seen: set[int] = set()
     for at, beat in enumerate(beats):
         seen.update(node.number for node, _ in beat.roles)

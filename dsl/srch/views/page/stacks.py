@@ -49,7 +49,7 @@ def _piles(value: Value) -> Piles | None:
 
 
 def _steadiness(frames: Sequence[Piles]) -> int:
-    """How much stays put from frame to frame if each list starts at the bottom."""
+    """How many items stay in place from frame to frame, if the first of each list is at the bottom."""
     return sum(
         max((sum(takewhile(bool, map(eq, pile, other))) for other in after), default=0)
         for before, after in pairwise(frames)

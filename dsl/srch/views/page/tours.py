@@ -10,10 +10,11 @@ from srch.problem.values import Value
 from srch.views.page.boards import as_squares
 from srch.views.page.film import Data, Look, Tape, film, sample, sampling_note, text_of
 from srch.views.page.graphs import graph_picture
-from srch.views.page.grids import Grid
+from srch.views.page.grids import SquareGrid
 
 _LARGEST_RING = 300
-_MOST_LEAPS = 2  # a king has two shapes of move; a magic square, also numbered 1..n, has more
+# A board numbered 1..n is a tour only if its moves have few shapes: a king has two, and a magic square more.
+_MOST_LEAPS = 2
 
 
 def tour(problem: ConstraintProblem, codes: Sequence[int], shown: list[Value], room: int) -> Data | None:
@@ -30,7 +31,7 @@ def tour(problem: ConstraintProblem, codes: Sequence[int], shown: list[Value], r
         places = places[places.index(first) :] + places[: places.index(first)] if closed else places
     order = places + places[:1] * closed
     kept = sample(len(order), room)
-    if (grid := Grid.around(places)) and grid.size <= room * 4:
+    if (grid := SquareGrid.around(places)) and grid.size <= room * 4:
         picture = _on_board(grid, order, kept)
     elif len(places) <= _LARGEST_RING:
         picture = _ring(places, closed, kept)
@@ -48,7 +49,7 @@ def _leap(a: Value, b: Value) -> tuple[int, ...]:
 def _numbered(value: Value) -> list[Value] | None:
     """The squares of a board numbered 1..n or 0..n-1, in that order."""
     value = as_squares(value)
-    if not isinstance(value, dict) or not Grid.around(value):
+    if not isinstance(value, dict) or not SquareGrid.around(value):
         return None
     numbers = sorted((item, square) for square, item in value.items() if type(item) is int)
     counts = all(b - a == 1 for (a, _), (b, _) in pairwise(numbers))
@@ -62,7 +63,7 @@ def _successors(problem: ConstraintProblem, codes: Sequence[int]) -> list[Value]
     nodes = postorder(condition.expr for condition in problem.constraints)
     joined = set(variables_of(node for node in nodes if isinstance(node, Tour)))
     for array in problem.declarations:
-        if array.keys and (not joined.isdisjoint(array.cells) or Grid.around(array.keys)):
+        if array.keys and (not joined.isdisjoint(array.cells) or SquareGrid.around(array.keys)):
             after = array.value(codes)
             targets = {to for place, to in after.items() if to != place}
             order = [next((place for place in after if place not in targets), array.keys[0])]
@@ -73,7 +74,7 @@ def _successors(problem: ConstraintProblem, codes: Sequence[int]) -> list[Value]
     return None
 
 
-def _on_board(grid: Grid, order: list[Value], kept: Sequence[int]) -> Data:
+def _on_board(grid: SquareGrid, order: list[Value], kept: Sequence[int]) -> Data:
     tape = Tape()
     for done, upto in pairwise([-1, *kept]):
         visited = [

@@ -2,12 +2,14 @@
 // and the centre of its label.
 
 const STAGE_SHAPE = 1.7; // its usual width over its height
+const MANY_EDGES = 200; // with more, the longest paths make too many layers to be worth a try
 const SIBLING_GAP = 12;
 const BRANCH_HEIGHT = 26;
 
 /** Of two layerings in two directions, the drawing that best combines a good fit with short, clear edges. */
 function layeredLayout(sizes, edges) {
-  const layouts = [breadthFirstLayers, longestPathLayers].flatMap((layering) => {
+  const layerings = [breadthFirstLayers, longestPathLayers].slice(0, edges.length > MANY_EDGES ? 1 : 2);
+  const layouts = layerings.flatMap((layering) => {
     const graph = rowsAndChains(layering(sizes.length, edges), edges);
     const layersPassed = sum(graph.chains.map(({ items }) => (items.length - 3) / 2));
     const tangle = 1 + (reduceCrossings(graph) + layersPassed / 3) / (3 + edges.length / 10);
@@ -37,9 +39,11 @@ function treeLayout(sizes, edges) {
     const outline = [];
     for (const node of siblings) {
       const own = [[-node.width / 2, node.width / 2], ...pack(node.children)];
-      const clear = own.slice(0, outline.length).map(([left], depth) => outline[depth][1] + SIBLING_GAP - left);
-      node.x = largest([0, ...clear]);
-      own.forEach(([left, right], depth) => (outline[depth] = [outline[depth]?.[0] ?? node.x + left, node.x + right]));
+      const shared = own.slice(0, outline.length);
+      node.x = largest([0, ...shared.map(([left], depth) => outline[depth][1] + SIBLING_GAP - left)]);
+      for (const [depth, [left, right]] of own.entries()) {
+        outline[depth] = [outline[depth]?.[0] ?? node.x + left, node.x + right];
+      }
     }
     const middle = siblings.at(-1)?.x / 2;
     for (const node of siblings) node.x -= middle;

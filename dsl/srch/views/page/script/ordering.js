@@ -29,7 +29,8 @@ function longestPathLayers(count, edges) {
   const layers = Array(count);
   for (const node of range(count).sort((a, b) => steps[a] - steps[b])) {
     const neighbours = edges.flatMap(([from, to]) => (from === node ? [to] : to === node ? [from] : []));
-    layers[node] = largest([0, ...neighbours.filter((each) => each in layers).map((each) => layers[each] + 1)]);
+    const earlier = neighbours.filter((each) => each in layers);
+    layers[node] = largest([0, ...earlier.map((each) => layers[each] + 1)]);
   }
   return layers;
 }
@@ -88,7 +89,7 @@ function sortByNeighbours(row, side) {
   renumber(row);
 }
 
-/** Swap each two neighbours in a row if their links then cross no more often. Ties let the order drift on. */
+/** Swap two neighbours whenever their links then cross no more often. Swapping on a tie finds more orders. */
 function transpose(row) {
   const crossings = (left, right) =>
     sum(

@@ -4,7 +4,8 @@ const MARGIN = 8;
 const NODE_GAP = 22;
 const EDGE_GAP = 10;
 const LAYER_GAP = 22;
-const PLACING_SWEEPS = 80;
+const MOST_PLACING_SWEEPS = 80;
+const PLACING_EFFORT = 100_000; // sweeps times items, so that a large graph gets fewer sweeps
 
 const labelSize = (label) => (label ? { width: 7 * label.length + 6, height: 12 } : { width: 0, height: 0 });
 const turned = ({ x, y, width, height }) => ({ x: y, y: x, width: height, height: width });
@@ -33,16 +34,16 @@ function placeAcross(rows) {
   for (const row of rows) {
     row.forEach((item, at) => {
       const left = row[at - 1];
-      const gap = Math.max(item.room, "node" in item || (left && "node" in left) ? NODE_GAP : EDGE_GAP);
+      const gap = Math.max(item.roomBefore, "node" in item || (left && "node" in left) ? NODE_GAP : EDGE_GAP);
       item.offset = left ? left.offset + (left.width + item.width) / 2 + gap : 0; // when packed tight
     });
     spread(row, ({ above }) => (above.length ? mean(above.map(({ x }) => x)) : 0));
   }
   const amongNeighbours = (item) => mean([item, ...item.above, ...item.below].map((each) => each.x));
-  for (const sweep of range(PLACING_SWEEPS)) {
+  const items = rows.flat();
+  for (const sweep of range(Math.min(MOST_PLACING_SWEEPS, Math.ceil(PLACING_EFFORT / items.length)))) {
     for (const row of sweep % 2 ? [...rows].reverse() : rows) spread(row, amongNeighbours);
   }
-  const items = rows.flat();
   const left = smallest(items.map((item) => item.x - item.width / 2));
   for (const item of items) item.x += MARGIN - left;
   return largest(items.map((item) => item.x + item.width / 2)) + MARGIN;
@@ -69,7 +70,7 @@ function exitPoints(node, next) {
   const x = node.x + Math.max(0, node.width / 2 - 6) * Math.tanh((next.x - node.x) / node.width);
   const at = (height) => ({ x, y: node.y + (Math.sign(next.y - node.y) * height) / 2 });
   const hasTallerNeighbour = node.rowHeight > node.height;
-  return hasTallerNeighbour ? [node.height, node.rowHeight - 1, node.rowHeight + 1].map(at) : [at(node.height)];
+  return (hasTallerNeighbour ? [node.height, node.rowHeight - 1, node.rowHeight + 1] : [node.height]).map(at);
 }
 
 /** The way of an edge past a layer of nodes: straight, and a little beyond the layer at both ends. */
@@ -78,7 +79,11 @@ function passingPoints({ x, y, rowHeight }, before) {
   return ends.map((end) => ({ x, y: y + Math.sign(y - before.y) * end }));
 }
 
-/** Points for `curveThrough`. Its curve passes midway between each two, so a label gets one on either side. */
+/** A step along one axis for a smooth curve through `b` that never swings beyond `a`, `b` and `c`. */
+const tangent = (a, b, c) =>
+  (Math.sign(b - a) + Math.sign(c - b)) * 0.2 * Math.min(Math.abs(b - a), Math.abs(c - b));
+
+/** Points for `curveThrough`, which passes midway between each two. So a label gets one on either side. */
 function chainPoints(items) {
   const inLayers = range((items.length + 1) / 2).map((layer) => {
     const at = 2 * layer;
@@ -89,8 +94,8 @@ function chainPoints(items) {
   return inLayers.flatMap((points, layer) => {
     if (layer === 0) return points;
     const [before, { x, y }, after] = [inLayers[layer - 1].at(-1), items[2 * layer - 1], points[0]];
-    const aside = (share) => ({ x: x + share * (after.x - before.x), y: y + share * (after.y - before.y) });
-    return [aside(-0.2), aside(0.2), ...points];
+    const [dx, dy] = [tangent(before.x, x, after.x), tangent(before.y, y, after.y)];
+    return [{ x: x - dx, y: y - dy }, { x: x + dx, y: y + dy }, ...points];
   });
 }
 
@@ -105,8 +110,8 @@ function straightenDips({ rows, chains }) {
   for (const chain of chains) {
     const [first, dummy, last] = chain.items;
     const right = first.order < last.order ? last : first;
-    if (first.row !== last.row || Math.abs(first.order - last.order) !== 1 || right.straight) continue;
-    right.straight = chain;
+    if (first.row !== last.row || Math.abs(first.order - last.order) !== 1 || right.straightEdge) continue;
+    right.straightEdge = chain;
     chain.isStraight = true;
     for (const items of [rows[dummy.row], first.below, last.below]) items.splice(items.indexOf(dummy), 1);
   }
@@ -117,8 +122,8 @@ function placeRows({ rows, nodes, chains }, sizes, sideways) {
   const facing = sideways ? turned : ({ x, y, width, height }) => ({ x, y, width, height });
   for (const item of rows.flat()) {
     const { width, height } = facing("node" in item ? sizes[item.node] : labelSize(item.label));
-    const room = item.straight ? facing(labelSize(item.straight.labelled.label)).width + 28 : 0;
-    Object.assign(item, { width, height, room });
+    const joining = item.straightEdge && facing(labelSize(item.straightEdge.labelled.label));
+    Object.assign(item, { width, height, roomBefore: joining ? joining.width + LAYER_GAP + 6 : 0 });
   }
   const width = placeAcross(rows);
   const height = placeDown(rows);

@@ -79,14 +79,14 @@ def on_relevant_part(solve: Solve, problem: PlanningProblem, options: Options, b
 
 def prune(problem: PlanningProblem, check: Callable[[], None]) -> Pruned | None:
     """None if every variable that a step can change is relevant."""
-    closure = _Closure(problem, check)
-    irrelevant = closure.irrelevant_variables()
+    relevance = _Relevance(problem, check)
+    irrelevant = relevance.irrelevant_variables()
     if not irrelevant:
         return None
     groups: list[Operator | Family] = []
     origins = []
     for number, (origin, group) in enumerate(grouped(problem.operators)):
-        if number in closure.operators:
+        if number in relevance.operators:
             check()
             groups.append(_without_effects_on(irrelevant, group))
             origins.append(origin)
@@ -109,7 +109,7 @@ class _Writers(NamedTuple):
     effects: list[tuple[int, Effect]]
 
 
-class _Closure:
+class _Relevance:
     """Works back from the goal, and stops as soon as no variable is left that could be irrelevant."""
 
     def __init__(self, problem: PlanningProblem, check: Callable[[], None]) -> None:

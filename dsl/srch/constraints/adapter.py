@@ -129,9 +129,7 @@ class Adapter(ABC):
             tally(news)
             yield news
             if outcome.trace:
-                from srch.problem.trace import add_new_solutions
-
-                add_new_solutions(outcome)
+                outcome.trace.add_answers(outcome.answers, outcome.cost)
             self.heed(news)
             self.options.watch(outcome)
             if news.finished:

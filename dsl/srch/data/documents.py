@@ -9,28 +9,8 @@ from typing import Any, NoReturn
 
 from srch.data.cells import Cell, quoted
 from srch.data.files import FilePath, read_source
+from srch.data.origins import Entries
 from srch.errors import ModelError, Source, Span
-
-
-class Entries(dict[Any, Any]):
-    """An object of a data file, which remembers where it stood."""
-
-    def __init__(self, file: str = "") -> None:
-        super().__init__()
-        self.file = file
-        self.lines: dict[Any, int] = {}  # of the keys, where the parser tells them
-        # By key and place in its list: a number or a boolean, and how it was typed.
-        self.spellings: dict[tuple[Any, int], tuple[Any, str]] = {}
-
-    def as_typed(self, key: Any) -> Any:
-        """A value for a column of text, in which `+44` and `0x1F` are not 44 and 31."""
-
-        def typed(at: int, item: Any) -> Any:
-            read, text = self.spellings.get((key, at), (None, item))
-            return text if read == item else item  # a program may have changed it since
-
-        value = self[key]
-        return [typed(*each) for each in enumerate(value)] if isinstance(value, list) else typed(0, value)
 
 
 def landmarks(record: Mapping[Cell, Cell], key: Cell = None) -> str:

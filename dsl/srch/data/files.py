@@ -5,8 +5,9 @@ import re
 from collections.abc import Iterable
 from contextlib import nullcontext
 from pathlib import Path
-from typing import Any, BinaryIO, NamedTuple
+from typing import BinaryIO
 
+from srch.data.origins import Sheet
 from srch.errors import ModelError, Source, Span, UsageError, did_you_mean
 from srch.system.budget import Budget
 
@@ -14,14 +15,6 @@ FilePath = str | os.PathLike[str]
 
 LARGEST_FILE_MB = 256
 _WORKBOOK = re.compile(r"(.*\.(?:xlsx|xlsm|xls|ods))(?:#([^/\\]+))?", re.IGNORECASE)
-
-
-class Sheet(NamedTuple):
-    """A workbook's sheet, with its cells as they are stored: see `cells`."""
-
-    file: str
-    name: str
-    rows: list[list[Any]]
 
 
 class FileText(str):

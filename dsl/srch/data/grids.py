@@ -7,9 +7,10 @@ from dataclasses import dataclass
 from typing import NamedTuple
 
 from srch.data.cells import Cell, cleaned, quoted, squashed, text_of
-from srch.data.documents import Entries, is_document, landmarks, parse_document
+from srch.data.documents import is_document, landmarks, parse_document
 from srch.data.files import FileText
 from srch.data.guards import unguarded
+from srch.data.origins import Entries
 from srch.errors import ModelError, Source, Span
 
 TOP_ROWS = 200  # the header, and the delimiter, are looked for in so many

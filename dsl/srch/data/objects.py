@@ -9,7 +9,7 @@ from enum import Enum
 from typing import Any
 
 from srch.data.cells import LARGEST_EXACT_FLOAT
-from srch.data.documents import Entries
+from srch.data.origins import Entries
 from srch.errors import UsageError
 
 _LEAVES = frozenset({int, bool, str, Decimal, range, date, datetime, time, timedelta})

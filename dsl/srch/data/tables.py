@@ -9,11 +9,11 @@ from operator import itemgetter
 from typing import NamedTuple
 
 from srch.data.cells import Cell, Flaw, Unfit, quoted, squashed
-from srch.data.documents import Entries
 from srch.data.grids import Grid, Request, grid_of
 from srch.data.headers import from_header, header_by_names, refuse_totals
 from srch.data.kinds import Customs, Kind, Reader, Text
 from srch.data.numerals import COMMA, POINT, is_unrounded, styles_shown
+from srch.data.origins import Entries
 from srch.data.times import TimeError
 from srch.errors import ModelError, did_you_mean
 from srch.problem.values import Value

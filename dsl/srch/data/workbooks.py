@@ -9,9 +9,9 @@ from decimal import Decimal
 from typing import TYPE_CHECKING
 
 from srch.data.cells import LARGEST_EXACT_FLOAT, Cell, Flaw, cleaned, text_of
-from srch.data.files import Sheet
 from srch.data.guards import unguarded
 from srch.data.numerals import FLOAT_DIGITS, lost_digits
+from srch.data.origins import Sheet
 from srch.errors import UsageError, did_you_mean
 from srch.system.budget import Budget
 from srch.system.child import Channel, ChildFailed, borrowed

@@ -10,7 +10,7 @@ from ruamel.yaml.constructor import ConstructorError, SafeConstructor
 from ruamel.yaml.error import YAMLError
 from ruamel.yaml.nodes import MappingNode, ScalarNode, SequenceNode
 
-from srch.data.documents import Entries
+from srch.data.origins import Entries
 from srch.errors import ModelError, Source, Span
 
 _TAG = "tag:yaml.org,2002:"

@@ -8,7 +8,7 @@ from srch.frontends.front_end import FrontEnd
 from srch.frontends.sources import Sources
 from srch.pddl.encoding import Encoding
 from srch.pddl.reader import read_task
-from srch.pddl.task import Task
+from srch.pddl.task import LiftedTask
 from srch.system.budget import Budget
 
 if TYPE_CHECKING:
@@ -27,7 +27,7 @@ class Pddl(FrontEnd):
         return PddlDialect(PddlInspector(self._encoding))
 
 
-def task_of(sources: Sources, params: Parameters, budget: Budget) -> Task:
+def task_of(sources: Sources, params: Parameters, budget: Budget) -> LiftedTask:
     for name in params:
         raise UsageError(f"A PDDL task has no parameter `{name}`.", "Edit the problem, or `srch convert` it.")
     return read_task(sources, budget.check)

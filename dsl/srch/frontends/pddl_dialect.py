@@ -4,7 +4,7 @@ import re
 
 from srch.errors import UsageError
 from srch.stepping.dialect import Dialect
-from srch.stepping.notation import Call, unescaped
+from srch.stepping.notation import StepCall, unescaped
 
 _STEP = re.compile(r"\(([^()]+)\)|([^()]+)|([^()]+\([^()]*)\)")
 # What follows a step in a plan file: a duration, as some planners print it, and a comment.
@@ -14,13 +14,13 @@ _BETWEEN_STEPS = re.compile(r"\)[ \t]*\(")
 
 
 class PddlDialect(Dialect):
-    def read_step(self, label: str) -> Call:
+    def read_step(self, label: str) -> StepCall:
         """`(pick ball1 rooma)`, in any letter case; also with no brackets, or as `pick(ball1, rooma)`."""
         match = _STEP.fullmatch(label.strip().lower())
         words = (match[1] or match[2] or re.sub("[(,]", " ", match[3])).split() if match else []
         if not words:
             raise UsageError(f"`{label[:60]}` is not a step.", "Write `(action object ...)`, one a line.")
-        return Call(words[0], tuple(words[1:]))
+        return StepCall(words[0], tuple(words[1:]))
 
     def write_step(self, name: str, arguments: str, is_one_string: bool) -> str:
         words = arguments.split(", ")

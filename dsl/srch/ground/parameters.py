@@ -10,9 +10,10 @@ from typing import NamedTuple, SupportsIndex
 
 from srch.data import times
 from srch.data.cells import quoted, text_of
-from srch.data.documents import Entries, landmarks
+from srch.data.documents import landmarks
 from srch.data.files import FileText
 from srch.data.numerals import MOST_DECIMALS, ROUND_IT, decimals_of, is_unrounded
+from srch.data.origins import Entries
 from srch.data.rows import Header, make_row
 from srch.errors import ModelError, Source
 from srch.ground import numbers

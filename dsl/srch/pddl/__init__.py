@@ -1,6 +1,11 @@
-"""Classical planning in PDDL, to and from srch's own forms.
+"""Classical planning in PDDL.
 
-text ─ forms ─ reader ─▶ Task ─┬─ reachability ─ grounding ─ mutexes ─ encoding ─▶ Problem
-                               └─ to_srch ─▶ a lifted model
-Problem ─ splitting ─ from_srch ─▶ a domain and a problem
+There is one way in, by which a task becomes a Problem:
+
+    text ─ forms ─ reader ─▶ task ─ reachability ─ grounding ─ mutexes ─ encoding ─▶ Problem
+
+`srch convert` writes texts for people and for other planners, and no solver reads them. `to_srch` starts from
+the task, since a model that can be read and edited keeps the parameters that grounding removes.
+
+    task ─ to_srch ─▶ a model          Problem ─ splitting ─ from_srch ─▶ a domain and a problem
 """

@@ -20,17 +20,17 @@ def _picker(places: Sequence[int]) -> Picker:
     return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
 
 
-class Pattern(NamedTuple):
-    """A term that starts with `?` is a variable. A negated pattern's relation never grows."""
+class RuleAtom(NamedTuple):
+    """A term that starts with `?` is a variable. A negated atom's relation never grows."""
 
     relation: Hashable
     terms: Row
     positive: bool = True
 
 
-class Rule(NamedTuple):
-    heads: Sequence[Pattern]
-    body: Sequence[Pattern]  # its positive patterns bind every variable
+class HornRule(NamedTuple):
+    heads: Sequence[RuleAtom]
+    body: Sequence[RuleAtom]  # its positive atoms bind every variable
 
 
 class Relation:
@@ -56,14 +56,14 @@ def _file(rows: Iterable[Row], places: Places, index: dict[Row, list[Row]]) -> d
     return index
 
 
-def _constant_places(pattern: Pattern) -> Places:
+def _constant_places(pattern: RuleAtom) -> Places:
     return tuple(at for at, term in enumerate(pattern.terms) if not term.startswith("?"))
 
 
 class _Join:
     """One order in which to join a rule's body. A partial result is the matched rows, end to end."""
 
-    def __init__(self, rule: Rule, first: Pattern | None, relations: dict[Hashable, Relation]) -> None:
+    def __init__(self, rule: HornRule, first: RuleAtom | None, relations: dict[Hashable, Relation]) -> None:
         terms = (term for pattern in (*rule.heads, *rule.body) for term in pattern.terms)
         self.constants = tuple(dict.fromkeys(term for term in terms if not term.startswith("?")))
         self._slots = {term: at for at, term in enumerate(self.constants)}
@@ -82,15 +82,15 @@ class _Join:
     def _pick(self, terms: Iterable[str]) -> Picker:
         return _picker([self._slots[term] for term in terms])
 
-    def _known(self, pattern: Pattern) -> Places:
+    def _known(self, pattern: RuleAtom) -> Places:
         return tuple(at for at, term in enumerate(pattern.terms) if term in self._slots)
 
-    def _fan_out(self, pattern: Pattern) -> float:
+    def _fan_out(self, pattern: RuleAtom) -> float:
         relation = self._relations[pattern.relation]
         return len(relation.rows) / max(1, len(relation.index(self._known(pattern))))
 
-    def _tested(self, pattern: Pattern) -> bool:
-        """Add a pattern as a filter, if all its terms are known."""
+    def _tested(self, pattern: RuleAtom) -> bool:
+        """Add an atom as a filter, if all its terms are known."""
         if len(self._known(pattern)) < len(pattern.terms):
             return False
         key, known, wanted = (
@@ -101,14 +101,14 @@ class _Join:
         self.steps.append(lambda rows: [row for row in rows if (key(row) in known) is wanted])
         return True
 
-    def _extend(self, pattern: Pattern) -> None:
+    def _extend(self, pattern: RuleAtom) -> None:
         places = self._known(pattern)
         key = self._pick(pattern.terms[at] for at in places)
         find = self._relations[pattern.relation].index(places).get
         self.steps.append(lambda rows: [row + match for row in rows for match in find(key(row), ())])
         self._append(pattern)
 
-    def _append(self, pattern: Pattern) -> None:
+    def _append(self, pattern: RuleAtom) -> None:
         start = self._width
         self._width += len(pattern.terms)
         for at, term in enumerate(pattern.terms, start):
@@ -138,11 +138,11 @@ class Database:
         self._joins: dict[tuple[int, int], tuple[int, _Join]] = {}
         self._new: dict[Hashable, dict[Row, None]] = defaultdict(dict)
 
-    def saturate(self, rules: Sequence[Rule]) -> None:
+    def saturate(self, rules: Sequence[HornRule]) -> None:
         """Add all that the rules derive. Each round joins only what the last one added."""
-        # By relation, places of constants and those constants: the rules and their patterns.
+        # By relation, places of constants and those constants: the rules and their atoms.
         readers: dict[Hashable, dict[Places, dict[Row, list[tuple[int, int]]]]] = defaultdict(dict)
-        unmatched: list[set[int]] = []  # a rule waits until each positive pattern has some row
+        unmatched: list[set[int]] = []  # a rule waits until each positive atom has some row
         for number, rule in enumerate(rules):
             self._check()
             unmatched.append(set())
@@ -167,7 +167,7 @@ class Database:
                             if not unmatched[number]:
                                 self._fire(self._join(rules[number], number, at), matches)
 
-    def _join(self, rule: Rule, number: int, at: int) -> _Join:
+    def _join(self, rule: HornRule, number: int, at: int) -> _Join:
         """The order is chosen again whenever the relations have doubled."""
         size = sum(len(self.relations[pattern.relation].rows) for pattern in rule.body)
         known = self._joins.get((number, at))

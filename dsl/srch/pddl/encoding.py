@@ -8,9 +8,9 @@ from decimal import Decimal
 from itertools import groupby
 
 from srch.errors import ModelError, Span
-from srch.pddl.grounding import TRUE, Change, Grounding, Step, Test, required
-from srch.pddl.mutexes import Group, mutex_groups
-from srch.pddl.task import Atom, Task, atom_text
+from srch.pddl.grounding import TRUE, Change, Grounding, GroundStep, Test, required
+from srch.pddl.mutexes import MutexGroup, mutex_groups
+from srch.pddl.task import Atom, LiftedTask, atom_text
 from srch.problem import build
 from srch.problem.domain import INT_MAX, Domain
 from srch.problem.expr import Expr, Var
@@ -38,7 +38,7 @@ class GroundAction(Operator):
 
 
 class Encoding:
-    def __init__(self, task: Task, check: Callable[[], None]) -> None:
+    def __init__(self, task: LiftedTask, check: Callable[[], None]) -> None:
         self.task = task
         grounding = Grounding(task, check)
         self._atoms, self._initial = grounding.facts, grounding.initial
@@ -73,15 +73,15 @@ class Encoding:
 
     def _show(self, state: Sequence[int]) -> list[Value]:
         rows = (list(atoms) for _, atoms in groupby(self.facts(state), lambda atom: atom[0]))
-        # A fact's own spaces are hidden from the wrapping.
+        # The spaces inside a fact are replaced while the text is wrapped, so that no fact is broken.
         texts = (" ".join(atom_text(atom).replace(" ", ";") for atom in row) for row in rows)
         wrapper = textwrap.TextWrapper(76, break_long_words=False, break_on_hyphens=False)
         return [wrapper.fill(text).replace(";", " ") for text in texts]
 
     # Variables
 
-    def _cover(self, groups: list[Group], facts: set[int]) -> Iterator[Group]:
-        """Take the group with the most facts left, again and again. The rest stand alone."""
+    def _cover(self, groups: list[MutexGroup], facts: set[int]) -> Iterator[MutexGroup]:
+        """Cover the facts greedily, by the largest group first. Each one left over is a group of its own."""
         left, names = set(facts), Counter[str]()
         heap = [(-len(group.facts), at) for at, group in enumerate(groups)]
         heapq.heapify(heap)
@@ -91,14 +91,14 @@ class Encoding:
             if len(own) == -size:
                 left.difference_update(own)
                 names[name] += 1
-                yield Group(name if names[name] == 1 else f"{name} {names[name]}", own)
+                yield MutexGroup(name if names[name] == 1 else f"{name} {names[name]}", own)
             elif len(own) > 1:
                 heapq.heappush(heap, (-len(own), at))
         for fact in left:
             name = atom_text(self._atoms[fact])
-            yield Group(f"{name} 0" if name in names else name, [fact])
+            yield MutexGroup(f"{name} 0" if name in names else name, [fact])
 
-    def _make_variables(self, steps: list[Step]) -> list[Var]:
+    def _make_variables(self, steps: list[GroundStep]) -> list[Var]:
         """A variable has no value for "none" if it starts with a fact and every delete comes with an add."""
         emptied = {index for index, value in enumerate(self._first) if value == _NONE}
         for step in steps:
@@ -112,14 +112,14 @@ class Encoding:
             for index, (name, facts) in enumerate(self._groups)
         ]
 
-    def _by_variable(self, step: Step) -> dict[int, list[Change]]:
+    def _by_variable(self, step: GroundStep) -> dict[int, list[Change]]:
         changes: dict[int, list[Change]] = {}
         for change in step.changes:
             if place := self._places.get(change.fact):
                 changes.setdefault(place[0], []).append(change)
         return changes
 
-    def _declaration(self, var: Var, group: Group) -> Declaration:
+    def _declaration(self, var: Var, group: MutexGroup) -> Declaration:
         span = self.task.predicates[self._atoms[group.facts[0]][0]].span
         if len(group.facts) == 1:
             return Declaration(var.name, span, None, (var,), bool)
@@ -154,7 +154,7 @@ class Encoding:
             self._effects[key] = Effect((self._variables[index],), build.ZERO, build.const(value), when, span)
         return self._effects[key]
 
-    def _operator(self, step: Step) -> Operator | None:
+    def _operator(self, step: GroundStep) -> Operator | None:
         held: dict[int, int] = {}  # by variable, the fact that the step needs
         conditions = []
         for test, span in step.preconditions:
@@ -182,7 +182,8 @@ class Encoding:
         values: set[int] = set()
         for when, fact, adds, span in changes:
             if adds and (happens := self._expr(when)) is not build.FALSE:
-                # Two adds clash in no reachable state; keep them apart in the others too.
+                # Two adds to one variable never both happen in a reachable state. The first wins in the
+                # others, since the effects of an Operator may not conflict in any state.
                 values.add(value := self._places[fact][1])
                 alone = happens if len(values) == 1 else build.all_of([happens, *map(build.negation, added)])
                 added.append(happens)
@@ -200,7 +201,7 @@ class Encoding:
                 if happens is not build.FALSE:
                     yield self._effect(index, _NONE, happens, span)
 
-    def _cost(self, step: Step) -> Expr:
+    def _cost(self, step: GroundStep) -> Expr:
         if not self.task.has_metric:
             return build.ONE
         terms = [(amount.scaleb(self._digits), self._expr(when)) for when, amount in step.charges]

@@ -5,20 +5,17 @@ from decimal import Decimal
 
 from srch.errors import ModelError, Span, did_you_mean
 from srch.pddl.forms import Form, Item, Word, as_form, as_name, operands, refusal, typed_list
-from srch.pddl.hierarchy import type_of
+from srch.pddl.hierarchy import Parameter, Signature, Type, type_of
 from srch.pddl.task import (
     EQUALS,
     Amount,
     Charge,
-    Effect,
     Formula,
     Junction,
+    LiftedEffect,
+    LiftedTask,
     Literal,
-    Parameter,
     Quantified,
-    Signature,
-    Task,
-    Type,
     conjuncts,
 )
 
@@ -36,7 +33,7 @@ _REFUSED = {
 
 
 class Formulas:
-    def __init__(self, task: Task, derived: Mapping[str, Span]) -> None:
+    def __init__(self, task: LiftedTask, derived: Mapping[str, Span]) -> None:
         self.task = task
         self.derived = derived
         self._variables: dict[str, Type] = {}  # by their unique names
@@ -136,7 +133,7 @@ class Formulas:
 
     def effects(
         self, item: Item, scope: Scope, over: tuple[Parameter, ...] = (), when: tuple[Formula, ...] = ()
-    ) -> Iterator[Effect]:
+    ) -> Iterator[LiftedEffect]:
         form = as_form(item, "an effect in brackets")
         head = "" if self._is_atom(form) else form.head
         if head == "and" or not form.items:
@@ -151,9 +148,9 @@ class Formulas:
         elif head == "increase" and is_total_cost(operands(form, 2, "(increase (total-cost) 1)")[0]):
             charge = Charge(self.amount(form.items[2], scope), form.span)
             if self.task.has_metric:
-                yield Effect(over, when, charge)
+                yield LiftedEffect(over, when, charge)
         else:
-            yield Effect(over, when, self.fact(form, scope))
+            yield LiftedEffect(over, when, self.fact(form, scope))
 
     def fact(self, form: Form, scope: Scope) -> Literal:
         """An atom or its negation, as an effect or `:init` has them."""

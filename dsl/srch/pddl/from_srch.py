@@ -18,14 +18,14 @@ _RESERVED = """all always and assign at-most-once decrease define domain either 
 
 
 def from_srch(problem: PlanningProblem, title: str, check: Callable[[], None]) -> Converted:
-    return _Writer(problem, Strips(problem, check), check).texts(title)
+    return _PddlWriter(problem, Strips(problem, check), check).texts(title)
 
 
 def _wish(value: Value) -> str:
     return re.sub(r"(?<!\w)-(?=\d)", "minus", as_text(value).lower())
 
 
-class _Writer:
+class _PddlWriter:
     def __init__(self, problem: PlanningProblem, strips: Strips, check: Callable[[], None]) -> None:
         self.problem = problem
         self.strips = strips

@@ -8,19 +8,19 @@ from itertools import product
 from typing import NamedTuple
 
 from srch.errors import ModelError, Span
+from srch.pddl.hierarchy import Parameter
 from srch.pddl.reachability import Reachable, is_plain
 from srch.pddl.task import (
     EQUALS,
-    Action,
+    ActionSchema,
     Atom,
     Binding,
     Charge,
-    Effect,
     Formula,
     Junction,
+    LiftedEffect,
+    LiftedTask,
     Literal,
-    Parameter,
-    Task,
     atom_text,
     bound,
     names_of,
@@ -44,8 +44,8 @@ class Change(NamedTuple):
     span: Span
 
 
-class Step(NamedTuple):
-    action: Action
+class GroundStep(NamedTuple):
+    action: ActionSchema
     arguments: tuple[str, ...]
     preconditions: list[tuple[Test, Span]]
     changes: list[Change]
@@ -78,7 +78,7 @@ def required(test: Test) -> list[int]:
 class Valuation:
     """What conditions mean, given what is known of each fact that can change: a number, TRUE or absent."""
 
-    def __init__(self, task: Task, facts: dict[Atom, Test], check: Callable[[], None]) -> None:
+    def __init__(self, task: LiftedTask, facts: dict[Atom, Test], check: Callable[[], None]) -> None:
         self.task = task
         self.check = check
         static = [atom for atom in task.initial if atom[0] not in task.fluents]
@@ -106,7 +106,7 @@ class Valuation:
 
 
 class Grounding:
-    def __init__(self, task: Task, check: Callable[[], None]) -> None:
+    def __init__(self, task: LiftedTask, check: Callable[[], None]) -> None:
         self.task = task
         self._reachable = reachable = Reachable(task, check)
         rank = {name: at for at, name in enumerate(task.objects)}
@@ -120,7 +120,7 @@ class Grounding:
         self._valuation = Valuation(task, dict(self._numbers), check)
         self.initial = {self._numbers[atom] for atom in task.initial if atom in self._numbers}
         self.goals = [(self._valuation.test(goal, {}), goal.span) for goal in task.goals]
-        self.steps: list[Step] = []
+        self.steps: list[GroundStep] = []
         for number, action in enumerate(task.actions):
             names = names_of(action.parameters)
             for arguments in in_order(reachable.arguments(number)):
@@ -128,9 +128,9 @@ class Grounding:
                 if step := self._step(number, arguments, dict(zip(names, arguments, strict=True))):
                     self.steps.append(step)
 
-    def _step(self, number: int, arguments: tuple[str, ...], binding: Binding) -> Step | None:
+    def _step(self, number: int, arguments: tuple[str, ...], binding: Binding) -> GroundStep | None:
         action, valuation = self.task.actions[number], self._valuation
-        step = Step(action, arguments, [], [], [])
+        step = GroundStep(action, arguments, [], [], [])
         for formula in action.preconditions:
             if (test := valuation.test(formula, binding)) is FALSE:
                 return None
@@ -147,7 +147,7 @@ class Grounding:
                     self._add(step, effect, when, inner)
         return step
 
-    def _add(self, step: Step, effect: Effect, when: Test, binding: Binding) -> None:
+    def _add(self, step: GroundStep, effect: LiftedEffect, when: Test, binding: Binding) -> None:
         change = effect.change
         if not isinstance(change, Charge):
             fact = self._numbers.get((change.predicate, bound(change.terms, binding)))

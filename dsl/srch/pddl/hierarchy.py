@@ -3,12 +3,24 @@
 from collections import defaultdict
 from collections.abc import Iterable, Mapping
 from itertools import chain
+from typing import NamedTuple
 
-from srch.errors import ModelError, did_you_mean
+from srch.errors import ModelError, Span, did_you_mean
 from srch.pddl.forms import Form, Word
-from srch.pddl.task import OBJECT, Signature, Type
 
 Typed = Iterable[tuple[Word, tuple[Word, ...]]]  # as `typed_list` gives it
+Type = tuple[str, ...]  # any of these
+OBJECT = "object"
+
+
+class Parameter(NamedTuple):
+    name: str  # unique within its action or goal
+    type: Type
+
+
+class Signature(NamedTuple):
+    parameters: tuple[Parameter, ...]
+    span: Span
 
 
 class Types:

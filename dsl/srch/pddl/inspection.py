@@ -9,7 +9,7 @@ from srch.pddl.forms import parse
 from srch.pddl.formulas import Formulas
 from srch.pddl.grounding import FALSE, TRUE, Valuation
 from srch.pddl.task import (
-    Action,
+    ActionSchema,
     Binding,
     Charge,
     Formula,
@@ -70,7 +70,7 @@ class PddlInspector:
         breach = next(_breaches(valuation, action.preconditions, binding, failure), None)
         return breach or next(self._unpriced(valuation, action, binding), None)
 
-    def _misfit(self, action: Action, objects: tuple[str, ...]) -> Reason | None:
+    def _misfit(self, action: ActionSchema, objects: tuple[str, ...]) -> Reason | None:
         if len(objects) != (count := len(action.parameters)):
             cause = (
                 f"`{action.name}` takes {count} argument{'s' * (count != 1)}, but is given {len(objects)}."
@@ -84,7 +84,7 @@ class PddlInspector:
                 return Reason("argument", cause, action.span, advice=did_you_mean(name, members))
         return None
 
-    def _unpriced(self, valuation: Valuation, action: Action, binding: Binding) -> Iterator[Reason]:
+    def _unpriced(self, valuation: Valuation, action: ActionSchema, binding: Binding) -> Iterator[Reason]:
         for parameters, conditions, change in action.effects:
             if isinstance(change, Charge):
                 for inner in valuation.bindings(parameters, binding):

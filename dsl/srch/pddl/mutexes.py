@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from itertools import combinations, product
 from typing import NamedTuple
 
-from srch.pddl.grounding import TRUE, Change, Grounding, Step, required
+from srch.pddl.grounding import TRUE, Change, Grounding, GroundStep, required
 
 Key = tuple[str, ...]
 Guess = frozenset[tuple[str, tuple[int, ...]]]  # predicates, each with the places that hold a group's key
@@ -18,16 +18,16 @@ _MOST_GUESSES = 3000
 _MOST_WORK = 2_000_000  # facts and steps looked at
 
 
-class Group(NamedTuple):
+class MutexGroup(NamedTuple):
     name: str
     facts: list[int]
 
 
-def mutex_groups(grounding: Grounding, check: Callable[[], None]) -> list[Group]:
-    return list(_Prover(grounding, check).groups())
+def mutex_groups(grounding: Grounding, check: Callable[[], None]) -> list[MutexGroup]:
+    return list(_MutexProver(grounding, check).groups())
 
 
-class _Prover:
+class _MutexProver:
     def __init__(self, grounding: Grounding, check: Callable[[], None]) -> None:
         self.grounding = grounding
         self.check = check
@@ -35,13 +35,13 @@ class _Prover:
         self.facts: dict[str, list[int]] = defaultdict(list)
         for fact, (predicate, _) in enumerate(grounding.facts):
             self.facts[predicate].append(fact)
-        self.adders: dict[str, dict[int, Step]] = defaultdict(dict)
+        self.adders: dict[str, dict[int, GroundStep]] = defaultdict(dict)
         for at, step in enumerate(grounding.steps):
             for change in step.changes:
                 if change.adds:
                     self.adders[grounding.facts[change.fact][0]][at] = step
 
-    def groups(self) -> Iterator[Group]:
+    def groups(self) -> Iterator[MutexGroup]:
         pending = deque(self._first_guesses())
         seen = set(pending)
         while pending and self.work < _MOST_WORK:
@@ -73,7 +73,7 @@ class _Prover:
         starting = Counter(key for fact, key in keys.items() if fact in self.grounding.initial)
         return {fact: key for fact, key in keys.items() if starting[key] <= 1}
 
-    def _refutation(self, guess: Guess, keys: dict[int, Key]) -> tuple[Step, Change, Key] | None:
+    def _refutation(self, guess: Guess, keys: dict[int, Key]) -> tuple[GroundStep, Change, Key] | None:
         """A step that might leave two facts of a group true."""
         adders = [self.adders[predicate] for predicate, _ in sorted(guess) if keys]
         for number, steps in enumerate(adders):
@@ -88,12 +88,12 @@ class _Prover:
                         return step, change, keys[change.fact]
         return None
 
-    def _is_safe(self, step: Step, add: Change, changes: list[Change], keys: dict[int, Key]) -> bool:
+    def _is_safe(self, step: GroundStep, add: Change, changes: list[Change], keys: dict[int, Key]) -> bool:
         """Whether the added fact is alone in its group afterwards, given at most one there before."""
         key, known = keys[add.fact], _known(step, add)
         held = [fact for fact in known if keys.get(fact) == key]
         if len(held) > 1:
-            return True  # it never happens
+            return True  # the step needs two facts of the group, so it never applies
         self.work += len(changes) // 4
         rivals = [each for each in changes if keys[each.fact] == key and each.fact != add.fact]
         for rival in rivals:
@@ -104,8 +104,8 @@ class _Prover:
                 return False
         return held == [add.fact] or any(each.fact in held and _deletes(each, add, known) for each in rivals)
 
-    def _widened(self, guess: Guess, step: Step, add: Change, key: Key) -> Iterator[Guess]:
-        """The guess with a predicate of which the step uses up a fact."""
+    def _widened(self, guess: Guess, step: GroundStep, add: Change, key: Key) -> Iterator[Guess]:
+        """Wider guesses, each with one more predicate: one whose fact the step needs and deletes."""
         known = _known(step, add)
         for change in step.changes:
             predicate, objects = self.grounding.facts[change.fact]
@@ -113,7 +113,7 @@ class _Prover:
                 options = [[at for at, each in enumerate(objects) if each == name] for name in key]
                 yield from (guess | {(predicate, places)} for places in product(*options))
 
-    def _groups(self, guess: Guess, keys: dict[int, Key]) -> Iterator[Group]:
+    def _groups(self, guess: Guess, keys: dict[int, Key]) -> Iterator[MutexGroup]:
         members: dict[Key, list[int]] = defaultdict(list)
         for fact, key in keys.items():
             members[key].append(fact)
@@ -122,10 +122,10 @@ class _Prover:
                 predicate, objects = self.grounding.facts[min(facts)]
                 places = dict(guess)[predicate]
                 shown = [each if at in places else "*" for at, each in enumerate(objects)]
-                yield Group(f"({' '.join([predicate, *shown])})", sorted(facts))
+                yield MutexGroup(f"({' '.join([predicate, *shown])})", sorted(facts))
 
 
-def _known(step: Step, change: Change) -> set[int]:
+def _known(step: GroundStep, change: Change) -> set[int]:
     """The literals that hold before a step in which a change happens."""
     known = set() if change.when is TRUE else set(required(change.when))
     for test, _ in step.preconditions:

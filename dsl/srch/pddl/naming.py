@@ -14,7 +14,7 @@ class Namer:
         self._counts: dict[str, int] = {}
 
     def name(self, thing: Hashable, wish: str) -> str:
-        """The one name of a thing: the letters and digits of the first wish for it, numbered if need be."""
+        """A thing's name. It is made once, from the letters and digits of `wish`, and numbered if taken."""
         if thing not in self._names:
             letters = unicodedata.normalize("NFKD", wish).encode("ascii", "ignore").decode()
             stem = self.joiner.join(re.findall("[A-Za-z0-9]+", letters))

@@ -1,10 +1,11 @@
-"""Which facts, actions and effects could ever occur if nothing were deleted. It errs towards more."""
+"""Relaxed reachability: the facts, actions and effects that could occur if nothing were ever deleted."""
 
 from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
-from srch.pddl.datalog import Database, Pattern, Row, Rule
-from srch.pddl.task import EQUALS, Effect, Formula, Junction, Literal, Parameter, Task, names_of
+from srch.pddl.datalog import Database, HornRule, Row, RuleAtom
+from srch.pddl.hierarchy import Parameter
+from srch.pddl.task import EQUALS, Formula, Junction, LiftedEffect, LiftedTask, Literal, names_of
 
 _MOST_ALTERNATIVES = 32  # rules for one condition; further disjunctions are taken to hold
 
@@ -17,7 +18,7 @@ class _Of(NamedTuple):
 
 
 class Reachable:
-    def __init__(self, task: Task, check: Callable[[], None]) -> None:
+    def __init__(self, task: LiftedTask, check: Callable[[], None]) -> None:
         self._task = task
         database = Database(check)
         self._relations = database.relations
@@ -37,42 +38,42 @@ class Reachable:
         count = len(self._task.actions[action].parameters)
         return self._relations[_Of(action, effect)].index(tuple(range(count)))
 
-    def _rules(self, number: int) -> Iterator[Rule]:
+    def _rules(self, number: int) -> Iterator[HornRule]:
         action = self._task.actions[number]
-        applies = Pattern(_Of(number), names_of(action.parameters))
+        applies = RuleAtom(_Of(number), names_of(action.parameters))
         heads = [applies]
         for at, effect in enumerate(action.effects):
             change = effect.change
-            fact = [Pattern(change.predicate, change.terms)] if isinstance(change, Literal) else []
+            fact = [RuleAtom(change.predicate, change.terms)] if isinstance(change, Literal) else []
             added, deleted = (fact, []) if isinstance(change, Literal) and change.positive else ([], fact)
             if is_plain(effect):
                 heads += added
                 continue
-            fires = Pattern(_Of(number, at), applies.terms + names_of(effect.parameters))
+            fires = RuleAtom(_Of(number, at), applies.terms + names_of(effect.parameters))
             for body in self._all(effect.conditions):
-                yield Rule([fires, *added], [applies, *deleted, *body, *self._typed(effect.parameters)])
+                yield HornRule([fires, *added], [applies, *deleted, *body, *self._typed(effect.parameters)])
         for body in self._all(action.preconditions):
-            yield Rule(heads, [*body, *self._typed(action.parameters)])
+            yield HornRule(heads, [*body, *self._typed(action.parameters)])
 
-    def _typed(self, parameters: Sequence[Parameter]) -> list[Pattern]:
+    def _typed(self, parameters: Sequence[Parameter]) -> list[RuleAtom]:
         for _, kind in parameters:
             if kind not in self._relations:
                 self._relations[kind].add([(name,) for name in self._task.members(kind)])
-        return [Pattern(kind, (name,)) for name, kind in parameters]
+        return [RuleAtom(kind, (name,)) for name, kind in parameters]
 
-    def _all(self, formulas: Sequence[Formula]) -> list[list[Pattern]]:
+    def _all(self, formulas: Sequence[Formula]) -> list[list[RuleAtom]]:
         """Bodies of which one holds wherever all the formulas do."""
-        bodies: list[list[Pattern]] = [[]]
+        bodies: list[list[RuleAtom]] = [[]]
         for formula in formulas:
             options = self._alternatives(formula)
             if len(options) == 1 or len(bodies) * len(options) <= _MOST_ALTERNATIVES:
                 bodies = [body + option for body in bodies for option in options]
         return bodies
 
-    def _alternatives(self, formula: Formula) -> list[list[Pattern]]:
+    def _alternatives(self, formula: Formula) -> list[list[RuleAtom]]:
         if isinstance(formula, Literal):
             decided = formula.positive or formula.predicate not in self._task.fluents
-            return [[Pattern(formula.predicate, formula.terms, formula.positive)] if decided else []]
+            return [[RuleAtom(formula.predicate, formula.terms, formula.positive)] if decided else []]
         if isinstance(formula, Junction):
             if formula.every:
                 return self._all(formula.parts)
@@ -83,5 +84,5 @@ class Reachable:
         return [body + self._typed(formula.parameters) for body in self._alternatives(formula.body)]
 
 
-def is_plain(effect: Effect) -> bool:
+def is_plain(effect: LiftedEffect) -> bool:
     return not effect.parameters and not effect.conditions

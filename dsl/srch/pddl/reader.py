@@ -12,8 +12,8 @@ from decimal import Decimal
 from srch.errors import ModelError, Source, Span, did_you_mean
 from srch.pddl.forms import Form, Item, Word, as_form, as_name, operands, parse, refusal, typed_list, types_in
 from srch.pddl.formulas import Formulas, is_total_cost
-from srch.pddl.hierarchy import Types, type_of
-from srch.pddl.task import EQUALS, Action, Amount, Atom, Parameter, Signature, Task, atom_text
+from srch.pddl.hierarchy import Parameter, Signature, Types, type_of
+from srch.pddl.task import EQUALS, ActionSchema, Amount, Atom, LiftedTask, atom_text
 
 _SECTIONS = {
     "domain": (":requirements", ":types", ":constants", ":predicates", ":functions", ":action", ":derived"),
@@ -35,7 +35,7 @@ _REFUSED = {
 _PARTS = (":parameters", ":vars", ":precondition", ":effect")
 
 
-def read_task(sources: Sequence[Source], check: Callable[[], None]) -> Task:
+def read_task(sources: Sequence[Source], check: Callable[[], None]) -> LiftedTask:
     """The sources hold one domain and one problem between them, in any order."""
     found: dict[str, Form] = {}
     for source in sources:
@@ -76,7 +76,7 @@ class _SectionReader:
     def __init__(self, domain: Form, problem: Form, check: Callable[[], None]) -> None:
         self.check = check
         self.sections: dict[str, list[Form]] = defaultdict(list)
-        self.task = task = Task(self._file(domain), self._file(problem))
+        self.task = task = LiftedTask(self._file(domain), self._file(problem))
         task.types = self._types(domain)
         task.predicates = self._signatures(self._items(":predicates"))
         task.functions = self._signatures([each for each in self._items(":functions") if type(each) is Form])
@@ -146,7 +146,7 @@ class _SectionReader:
                 raise ModelError(cause, "Rename one of them.", form.span)
         return signatures
 
-    def _action(self, form: Form) -> Action:
+    def _action(self, form: Form) -> ActionSchema:
         name = as_name(form.items[1] if form.rest else form, "the action's name")
         parts: dict[str, Form] = {}
         rest = form.items[2:]
@@ -162,7 +162,7 @@ class _SectionReader:
         parameters, scope = formulas.parameters(listed.items, {})
         more, scope = formulas.parameters(extra.items, scope)
         conditions, effects = formulas.conditions(precondition, scope), formulas.effects(effect, scope)
-        return Action(name, parameters + more, conditions, tuple(effects), form.items[1].span)
+        return ActionSchema(name, parameters + more, conditions, tuple(effects), form.items[1].span)
 
     def _initial(self, items: list[Item]) -> None:
         formulas, denied = self._formulas(), []

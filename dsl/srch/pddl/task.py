@@ -6,23 +6,14 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
-from typing import TYPE_CHECKING, NamedTuple
+from typing import NamedTuple
 
 from srch.errors import Span
-
-if TYPE_CHECKING:
-    from srch.pddl.hierarchy import Types
+from srch.pddl.hierarchy import Parameter, Signature, Type, Types
 
 Atom = tuple[str, tuple[str, ...]]  # a predicate or function, and its objects
 Binding = Mapping[str, str]
-Type = tuple[str, ...]  # any of these
-OBJECT = "object"
 EQUALS = "="
-
-
-class Parameter(NamedTuple):
-    name: str  # unique within its action or goal
-    type: Type
 
 
 class Literal(NamedTuple):
@@ -61,7 +52,7 @@ class Charge(NamedTuple):
     span: Span
 
 
-class Effect(NamedTuple):
+class LiftedEffect(NamedTuple):
     """For all values of the parameters where the conditions hold, a fact changes or the cost grows."""
 
     parameters: tuple[Parameter, ...]
@@ -69,27 +60,22 @@ class Effect(NamedTuple):
     change: Literal | Charge
 
 
-class Action(NamedTuple):
+class ActionSchema(NamedTuple):
     name: str
     parameters: tuple[Parameter, ...]
     preconditions: tuple[Formula, ...]
-    effects: tuple[Effect, ...]
+    effects: tuple[LiftedEffect, ...]
     span: Span  # of its name
 
 
-class Signature(NamedTuple):
-    parameters: tuple[Parameter, ...]
-    span: Span
-
-
 @dataclass
-class Task:
+class LiftedTask:
     domain: str = ""
     name: str = ""
     types: Types = field(init=False)
     predicates: dict[str, Signature] = field(default_factory=dict)
     functions: dict[str, Signature] = field(default_factory=dict)
-    actions: list[Action] = field(default_factory=list)
+    actions: list[ActionSchema] = field(default_factory=list)
     initial: dict[Atom, None] = field(default_factory=dict)
     values: dict[Atom, Decimal] = field(default_factory=dict)
     goals: tuple[Formula, ...] = ()

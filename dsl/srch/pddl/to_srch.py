@@ -6,21 +6,19 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from decimal import Decimal
 from typing import NamedTuple
 
+from srch.pddl.hierarchy import OBJECT, Parameter, Type
 from srch.pddl.naming import Namer, filled
 from srch.pddl.reachability import Reachable
 from srch.pddl.task import (
     EQUALS,
-    OBJECT,
-    Action,
+    ActionSchema,
     Amount,
     Charge,
-    Effect,
     Formula,
     Junction,
+    LiftedEffect,
+    LiftedTask,
     Literal,
-    Parameter,
-    Task,
-    Type,
     literals,
 )
 from srch.problem.values import written
@@ -42,8 +40,8 @@ class _Set(NamedTuple):
     members: frozenset[str]
 
 
-def to_srch(task: Task, check: Callable[[], None]) -> str:
-    return _Model(task, check).text()
+def to_srch(task: LiftedTask, check: Callable[[], None]) -> str:
+    return _ModelWriter(task, check).text()
 
 
 def _tuple(items: Iterable[str]) -> str:
@@ -55,10 +53,10 @@ def _capitalised(name: str) -> str:
     return name.title().replace("-", "").replace("_", "")
 
 
-class _Model:
-    """Each constant is declared when its name is first asked for."""
+class _ModelWriter:
+    """Writes the whole model. Each constant is declared when its name is first asked for."""
 
-    def __init__(self, task: Task, check: Callable[[], None]) -> None:
+    def __init__(self, task: LiftedTask, check: Callable[[], None]) -> None:
         self.task = task
         self.check = check
         self.reachable = Reachable(task, check)
@@ -73,8 +71,8 @@ class _Model:
 
     def text(self) -> str:
         task = self.task
-        operators = [_Operator(self, action) for action in task.actions]
-        goal = _Writer(self)
+        operators = [_OperatorWriter(self, action) for action in task.actions]
+        goal = _FormulaWriter(self)
         readers = [*(pair for each in operators for pair in each.reads()), *goal.ranges(task.goals)]
         states = [self._state(name, readers) for name in self.arrays]
         operator_names = Namer("_", KEYWORDS)
@@ -183,10 +181,10 @@ class _Model:
         return _Set(" | ".join(parts), members.union(singles))
 
 
-class _Writer:
+class _FormulaWriter:
     """The formulas of one action, or of the goal."""
 
-    def __init__(self, model: _Model) -> None:
+    def __init__(self, model: _ModelWriter) -> None:
         self.model = model
         self.sets: dict[str, _Set] = {}  # what each variable runs over
 
@@ -250,8 +248,8 @@ class _Writer:
         return f"{self.key(terms)} {sign}in {name}" if terms else sign + name
 
 
-class _Operator(_Writer):
-    def __init__(self, model: _Model, action: Action) -> None:
+class _OperatorWriter(_FormulaWriter):
+    def __init__(self, model: _ModelWriter, action: ActionSchema) -> None:
         super().__init__(model)
         self.action = action
         self.declare(action.parameters)
@@ -265,7 +263,7 @@ class _Operator(_Writer):
         return formula.predicate != EQUALS and formula.predicate not in self.model.arrays
 
     def _serves_as_type(self, formula: Formula) -> bool:
-        """Untyped domains say `(room ?x)`."""
+        """Take a precondition such as `(room ?x)`, of an untyped domain, as the parameter's type."""
         if not isinstance(formula, Literal) or not self._is_static(formula) or len(formula.terms) != 1:
             return False
         if (name := formula.terms[0]) not in self.sets or self.sets[name].text != "Object":
@@ -303,7 +301,7 @@ class _Operator(_Writer):
     def _reads_state(self, formula: Formula) -> bool:
         return any(literal.predicate in self.model.arrays for literal in literals(formula))
 
-    def _loops_of(self, effect: Effect) -> str:
+    def _loops_of(self, effect: LiftedEffect) -> str:
         return self.loops(each.name for each in effect.parameters)
 
     # Parameters
@@ -343,7 +341,7 @@ class _Operator(_Writer):
 
     # Effects
 
-    def _assignment(self, effect: Effect, change: Literal) -> str:
+    def _assignment(self, effect: LiftedEffect, change: Literal) -> str:
         tests = self.conjunction(effect.conditions)
         if change.predicate in self.model.listed:
             tests.insert(0, f"{self.key(change.terms)} in {self.model.listed[change.predicate]}")
@@ -354,12 +352,12 @@ class _Operator(_Writer):
         when = f" when {' and '.join(tests)}" if tests else ""
         return f"{self.cell(change)} := {written(change.positive)}{self._loops_of(effect)}{when}"
 
-    def _unless_added(self, delete: Literal, effect: Effect, add: Literal) -> list[str]:
+    def _unless_added(self, delete: Literal, effect: LiftedEffect, add: Literal) -> list[str]:
         """An add beats a delete of the same fact, where srch would call the two a conflict."""
         pairs = list(zip(delete.terms, add.terms, strict=True))
         if any(self._members(old).isdisjoint(self._members(new)) for old, new in pairs):
             return []
-        # The add's own variables run afresh, unless the deleted fact fixes them.
+        # The add's quantified variables get new loops, except those that the deleted fact determines.
         own = [each.name for each in effect.parameters]
         fixed = {
             new: self.term(old)
@@ -367,7 +365,7 @@ class _Operator(_Writer):
             if new in own and self._members(old) <= self._members(new)
         }
         free = [name for name in own if name not in fixed]
-        inner = _Renamed(self, fixed | {name: self.model.names.name((name, 2), name) for name in free})
+        inner = _RenamingWriter(self, fixed | {name: self.model.names.name((name, 2), name) for name in free})
         sides = [(self.term(old), inner.term(new)) for old, new in pairs]
         sides = [(old, new) for old, new in sides if old != new]
         if not free and not effect.conditions:
@@ -378,7 +376,7 @@ class _Operator(_Writer):
     def _members(self, term: str) -> frozenset[str]:
         return self.sets[term].members if term in self.sets else frozenset([term])
 
-    def _charge(self, effect: Effect, amount: Amount | Decimal) -> str:
+    def _charge(self, effect: LiftedEffect, amount: Amount | Decimal) -> str:
         text = self._amount(amount)
         if effect.conditions:
             # A missing key is an error before solving, unless a constant condition rules it out.
@@ -397,10 +395,10 @@ class _Operator(_Writer):
         return f"{self.key(lookup.terms) if lookup.terms else 0} in {self.model.function(lookup.function)}"
 
 
-class _Renamed(_Writer):
+class _RenamingWriter(_FormulaWriter):
     """Another writer's view, with other names for some variables."""
 
-    def __init__(self, outer: _Writer, names: Mapping[str, str]) -> None:
+    def __init__(self, outer: _FormulaWriter, names: Mapping[str, str]) -> None:
         super().__init__(outer.model)
         self.sets = outer.sets
         self._names = names

@@ -7,12 +7,12 @@ from srch.errors import InternalError, ModelError
 from srch.problem import build
 from srch.problem.domain import INT_MAX
 from srch.problem.expr import Expr, Var, postorder
-from srch.problem.outcome import Plan
 from srch.problem.problem import (
     ConstraintProblem,
     Estimate,
     Fault,
     Operator,
+    Plan,
     PlanningProblem,
     Problem,
     Requirement,

@@ -1,13 +1,14 @@
 """What a solver is asked, and what it answers, in the Problem's own integers."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from srch.errors import LimitReached, Stop
-from srch.problem.problem import State
+from srch.problem.problem import Plan as Plan
+from srch.problem.problem import Problem, State
 
 if TYPE_CHECKING:
     from srch.problem.trace import Trace
@@ -101,11 +102,6 @@ CHOICES = {
 }
 
 
-class Plan(NamedTuple):
-    initial: State
-    steps: Sequence[int]  # indexes into the problem's operators
-
-
 Answer = Plan | State
 
 
@@ -163,6 +159,15 @@ class Outcome:
         """Why it stopped short, as an error again."""
         kind = next((each for each in LimitReached.__subclasses__() if each.stop is self.stop), LimitReached)
         return kind(self.reason or "The solver cannot tell.")
+
+    def complete_trace(self, problem: Problem) -> None:
+        """Put the solver's name on its trace. A run that showed nothing of its work gets a bare one."""
+        from srch.problem.trace import BARE_TRACES
+
+        if self.trace is None:
+            self.trace = BARE_TRACES[problem.kind](problem, self.solver)
+            self.trace.add_answers(self.answers, self.cost)
+        self.trace.algorithm = self.trace.algorithm or self.solver
 
     def add(self, answer: Answer, options: Options) -> None:
         """List one more best answer. With a sink, only the first is kept."""

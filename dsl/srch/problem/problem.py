@@ -25,6 +25,11 @@ Reader = Callable[[Expr], int]  # gives an expression's value in some known stat
 DEAD_END = 2**62  # a derived estimate of this or more says that no goal can be reached
 
 
+class Plan(NamedTuple):
+    initial: State
+    steps: Sequence[int]  # indexes into the problem's operators
+
+
 class Fault(NamedTuple):
     """Evaluation meets a fault in exactly the states where `when` holds; it includes all guards before it."""
 
@@ -43,10 +48,9 @@ class Condition(NamedTuple):
     name: str = ""
     loop_values: tuple[tuple[str, Value], ...] = ()
     fault: Fault | None = None  # set if all it says is that this fault is not met
-    bounds: tuple[tuple[Span, int, int], ...] = ()  # of the sides of a comparison that they make false
-    valueless: Expr = (
-        build.FALSE
-    )  # in a constraint model, where it meets a fault, so that `expr` means nothing
+    bounds: tuple[tuple[Span, int, int], ...] = ()  # of the sides of a comparison that is always false
+    # In a constraint model: where the line meets a fault, so that `expr` means nothing.
+    valueless: Expr = build.FALSE
 
 
 class Requirement(NamedTuple):
@@ -131,7 +135,7 @@ class Estimate(NamedTuple):
     expr: Expr
     faults: tuple[Fault, ...]
     span: Span
-    is_derived: bool = False  # by srch, so that DEAD_END can be believed
+    is_derived: bool = False  # srch derived it, so a value of DEAD_END is a proof
     recipe: Callable[..., Estimate] | None = None  # pickled, it derives this again from a problem and budget
 
 
@@ -242,7 +246,7 @@ class PlanningProblem(Problem):
 
 @dataclass(frozen=True, eq=False)
 class ConstraintProblem(Problem):
-    """A solution meets every constraint. That no fault is met is among them, so back ends need no more."""
+    """A solution meets every constraint. Some of these rule out faults, so solvers need not look for any."""
 
     kind = Kind.CONSTRAINT
 
@@ -250,7 +254,7 @@ class ConstraintProblem(Problem):
     objective: Objective | None
 
     def unbroken(self) -> list[Condition]:
-        """That no constraint is broken. One that meets a fault is neither kept nor broken."""
+        """The constraints, each weakened to hold also where it meets a fault and so has no value."""
         return [
             each
             if each.valueless is build.FALSE

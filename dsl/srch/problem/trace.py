@@ -5,15 +5,14 @@ It is the problem that the solver saw, so a search of a constraint model has a p
 """
 
 from bisect import bisect_left, insort
-from collections.abc import Iterator, Mapping
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field
 from enum import StrEnum
 from typing import Any, NamedTuple
 
 from srch.problem.domain import Domain
 from srch.problem.evaluator import evaluate
-from srch.problem.outcome import Outcome, Plan
-from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem, State
+from srch.problem.problem import ConstraintProblem, Kind, PlanningProblem, State, per_kind
 
 MOST_EVENTS = 2000  # past either cap the run goes on unrecorded, at full speed
 MOST_VALUES = 1_000_000  # of variables, over all the states that a trace holds
@@ -152,6 +151,9 @@ class SearchTrace:
     assigns: Assigning | None = None  # set if it searches a constraint model
     reached: int = 0  # the number of states that the sample is drawn from
 
+    def add_answers(self, answers: Sequence[Any], cost: int | None) -> None:
+        """A plan that no search found is not an event of one, so this adds nothing."""
+
     def replay(self) -> Iterator[Moment]:
         waiting: dict[int, Node] = {}
         reached: dict[tuple[State, bool], Node] = {}
@@ -247,6 +249,14 @@ class ConstraintTrace:
         objective = self.problem.objective
         self.events.append(Solution(state, evaluate(objective.expr, state) if objective else None))
 
+    def add_answers(self, answers: Sequence[Any], cost: int | None) -> None:
+        """Add each of these solutions that is not in the trace yet, while there is room."""
+        known = {event.state for event in self.events if isinstance(event, Solution)}
+        for answer in answers[: MOST_EVENTS + 1]:
+            if answer not in known:
+                self.cut = len(self.events) >= MOST_EVENTS
+                self.events += [] if self.cut else [Solution(answer, cost)]
+
     def replay(self) -> Iterator[tuple[ConstraintEvent, list[Domain]]]:
         """Each event, with the values that every variable has left after it."""
         levels = [[variable.domain for variable in self.problem.variables]]
@@ -272,23 +282,13 @@ def solutions_only(problem: ConstraintProblem, solver: str) -> ConstraintTrace:
     return ConstraintTrace(problem, solver, note=note)
 
 
-def add_new_solutions(outcome: Outcome) -> None:
-    trace = outcome.trace
-    assert isinstance(trace, ConstraintTrace)
-    known = {event.state for event in trace.events if isinstance(event, Solution)}
-    for answer in outcome.answers[: MOST_EVENTS + 1]:
-        if not isinstance(answer, Plan) and answer not in known:
-            trace.cut = len(trace.events) >= MOST_EVENTS
-            trace.events += [] if trace.cut else [Solution(answer, outcome.cost)]
+def _no_search(problem: PlanningProblem, solver: str) -> SearchTrace:
+    return SearchTrace(
+        problem, solver, note=f"`{solver}` ran no search of states, so there is nothing to show."
+    )
 
 
-def complete_trace(problem: Problem, outcome: Outcome) -> None:
-    """Put the solver's name on its trace. A run that showed nothing of its work gets a bare one."""
-    if outcome.trace:
-        outcome.trace.algorithm = outcome.trace.algorithm or outcome.solver
-    elif isinstance(problem, ConstraintProblem):
-        outcome.trace = solutions_only(problem, outcome.solver)
-        add_new_solutions(outcome)
-    elif isinstance(problem, PlanningProblem):
-        note = f"`{outcome.solver}` ran no search of states, so there is nothing to show."
-        outcome.trace = SearchTrace(problem, outcome.solver, note=note)
+# The trace of a solver that shows nothing of its work.
+BARE_TRACES: dict[Kind, Callable[[Any, str], Trace]] = per_kind(
+    planning=_no_search, constraint=solutions_only
+)

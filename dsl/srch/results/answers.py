@@ -83,7 +83,7 @@ class State(Mapping[str, Any]):
 
 
 def is_state_of(value: object, problem: Problem) -> TypeGuard[State]:
-    """A problem that was restated, as with another start, shares its states with the original."""
+    """A problem that differs only in its start or its constraints has the same states as the original."""
     return isinstance(value, State) and value.problem.variables is problem.variables
 
 

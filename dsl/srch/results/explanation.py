@@ -16,7 +16,7 @@ from srch.system.budget import Budget
 _LONGEST_QUOTED = 100
 
 
-class Clause(NamedTuple):
+class LineInstance(NamedTuple):
     """One instance of a line of the model."""
 
     span: Span
@@ -39,7 +39,7 @@ class Unused(NamedTuple):
 
     name: str
     span: Span
-    stopped_by: Clause | None
+    stopped_by: LineInstance | None
     by_domain: bool  # `stopped_by` is an effect that leaves its variable's domain
     is_constant: bool  # no arguments pass its constant checks
 
@@ -47,7 +47,7 @@ class Unused(NamedTuple):
 class Blocker(NamedTuple):
     """A constraint line, or an effect's domain, that refused steps whose preconditions held."""
 
-    clause: Clause
+    clause: LineInstance
     is_domain: bool
     steps: int
 
@@ -57,22 +57,22 @@ class Explanation:
     """A field that does not apply is None or empty."""
 
     proof: str | None
-    conflict: list[Clause] | None  # in a planning model, what leaves it no initial state
+    conflict: list[LineInstance] | None  # in a planning model, what leaves it no initial state
     minimal: bool
     domains: list[Span]  # the declarations of the variables that the conflict reads
-    states: int | None  # the reachable states seen; what follows speaks of those
+    states: int | None  # the reachable states that were seen; the fields below describe only those
     all_states: bool
-    never_met: list[Clause]
-    never_together: list[Clause]
+    never_met: list[LineInstance]
+    never_together: list[LineInstance]
     nearest: Plan | None
-    missed: list[Clause]  # the goals that fail after `nearest`
+    missed: list[LineInstance]  # the goals that fail after `nearest`
     unused: list[Unused]
     blocked: list[Blocker]
     examined: int  # the states in which `blocked` was counted
     stopped: str | None  # the limit or fault that cut the explanation short
 
     def as_dict(self, exact: bool = False) -> dict[str, Any]:
-        def each(clauses: list[Clause] | None) -> list[dict[str, Any]] | None:
+        def each(clauses: list[LineInstance] | None) -> list[dict[str, Any]] | None:
             return [clause.as_dict(exact=True) for clause in clauses] if clauses else None
 
         plan = self.nearest
@@ -117,7 +117,7 @@ def _quotation(span: Span) -> dict[str, Any]:
     return {"line": span.line, "text": quoted(span)}
 
 
-def _check(clause: Clause, is_domain: bool) -> dict[str, Any]:
+def _check(clause: LineInstance, is_domain: bool) -> dict[str, Any]:
     return {
         **without_none(**{"domain" if is_domain else "name": clause.name or None}),
         **_quotation(clause.span),
@@ -149,9 +149,9 @@ def _named(value: Value) -> Value:
     return value
 
 
-def _clause(condition: Condition) -> Clause:
+def _clause(condition: Condition) -> LineInstance:
     values = [(name, _named(value)) for name, value in condition.loop_values]
-    return Clause(
+    return LineInstance(
         condition.span,
         condition.name,
         {name: plain(value) for name, value in values},

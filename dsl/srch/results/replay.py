@@ -14,7 +14,7 @@ from srch.system.budget import Budget
 
 Judge = Callable[[Any], tuple[Plan | State, int | None]]  # replays an answer; gives it decoded, and its cost
 
-# How long after a limit the answers of a list are still replayed. The rest are dropped unseen.
+# After a limit, the answers of a list are replayed for this long. Those that remain are dropped.
 _GRACE_SECONDS = 0.1
 
 

@@ -53,7 +53,7 @@ class Result:
     explanation: "Explanation | None" = None  # of an UNSOLVABLE verdict, if that was asked for
     starts: list[Start] | None = None  # from `solve_each_start`
     all_starts: bool | None = None  # False if a limit cut `starts` short
-    worst: Start | None = None  # the start that the other fields speak of
+    worst: Start | None = None  # the start that the other fields describe
 
     @property
     def initial(self) -> State | None:

@@ -26,7 +26,7 @@ from srch.problem.trace import (
 from srch.results.answers import State, plain
 
 MOST_LISTED = 100  # of a frontier, a reached set or a set of values, in one step
-_SHOWN_A_SECOND = 250_000  # values of variables, roughly
+_SHOWN_A_SECOND = 250_000  # roughly how many values of variables can be printed or drawn
 _LEAST_SECONDS = 0.25
 
 _Fields = tuple[list[dict[str, Any]], dict[str, Any]]  # the steps, and what is said of them as a whole
@@ -34,7 +34,7 @@ _Fields = tuple[list[dict[str, Any]], dict[str, Any]]  # the steps, and what is 
 
 def shown_within(trace: Trace, seconds: float) -> Trace:
     """As much of a trace's start as can be printed or drawn in the time that is left."""
-    width = len(trace.problem.variables) + 10  # a step has a few figures besides
+    width = len(trace.problem.variables) + 10  # each step also shows a few figures
     most = max(1, int(_SHOWN_A_SECOND * (_LEAST_SECONDS + seconds)) // width)
     return _FORMS[trace.problem.kind].shortened(trace, most)
 

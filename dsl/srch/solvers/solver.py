@@ -66,9 +66,7 @@ class Solver(NamedTuple):
             outcome = _BRIDGES[problem.kind](self, problem, own, budget)
         outcome.solver = outcome.solver or self.name
         if options.trace:
-            from srch.problem.trace import complete_trace
-
-            complete_trace(problem, outcome)
+            outcome.complete_trace(problem)
         return outcome
 
     def _run(self, problem: Problem, options: Options, budget: Budget) -> Outcome:

@@ -22,7 +22,7 @@ _UNWINDING_SECONDS = 5.0
 
 
 class _Escape(BaseException):
-    """Carries a callback's exception past the solvers, which would take some for their own."""
+    """Carries a callback's exception past the solvers, which would catch a LimitReached as their own."""
 
 
 class _Abandoned(Exception):

@@ -13,30 +13,30 @@ from srch.problem.expr import Var
 from srch.problem.problem import Declaration, Problem
 from srch.problem.values import Value, as_text
 from srch.stepping import notation
-from srch.stepping.notation import NAME, NUMBER, Braces, Matcher, Pairs, Word, read_value
+from srch.stepping.notation import NAME, NUMBER, Braces, Matcher, Pairs, Unquoted, read_value
 
 _TARGET = re.compile(rf"({NAME})\s*(\[.*\])?\s*", re.DOTALL)
 
 
-class Variables:
+class VariableFinder:
     """Finds a model's variables, their cells and their values by what was typed."""
 
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.owners = {cell: each for each in problem.declarations for cell in each.cells}
-        self._names = Matcher((Word(each.name), each) for each in problem.declarations)
+        self._names = Matcher((Unquoted(each.name), each) for each in problem.declarations)
         self._keys: dict[str, Matcher[Var]] = {}
         self._values: dict[tuple[str, Domain], Matcher[int]] = {}
 
     def knows(self, name: str) -> bool:
-        return len(self._names.find(Word(name))) == 1
+        return len(self._names.find(Unquoted(name))) == 1
 
     def named(self, name: str) -> Declaration:
         if not self.knows(name):
             names = [each.name for each in self.problem.declarations]
             advice = did_you_mean(name, names) or f"The variables are: {', '.join(names[:20])}."
             raise UsageError(f"The model has no variable `{name[:60]}`.", advice)
-        return self._names.find(Word(name))[0]
+        return self._names.find(Unquoted(name))[0]
 
     def target(self, text: str) -> tuple[Declaration, Var | None]:
         """What `x` or `x[i, j]` names: the cell, unless it is a whole array."""
@@ -94,7 +94,7 @@ class Variables:
 class Cells:
     """The values given so far."""
 
-    def __init__(self, variables: Variables) -> None:
+    def __init__(self, variables: VariableFinder) -> None:
         self.variables = variables
         self.codes: dict[Var, int] = {}
         self.outside: dict[Var, Reason] = {}  # values that are not in their domains
@@ -155,11 +155,11 @@ class Cells:
             raise UsageError(cause, "Put a space between them.")
         for cell, mark in zip(cells, marks, strict=True):
             if isinstance(like, bool):
-                self.set(cell, {"#": True, ".": False}.get(mark, Word(mark)))
+                self.set(cell, {"#": True, ".": False}.get(mark, Unquoted(mark)))
             elif isinstance(like, tuple):
                 self.set(cell, read_value(mark))
             else:
-                self.set(cell, mark if isinstance(like, str) else Word(mark))
+                self.set(cell, mark if isinstance(like, str) else Unquoted(mark))
 
     def set(self, cell: Var, typed: Value) -> None:
         code, declaration = self.variables.code(cell, typed), self.variables.owners[cell]

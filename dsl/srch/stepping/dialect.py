@@ -6,7 +6,7 @@ from typing import Protocol
 from srch.ground.inspection import Line, Pick, Reason
 from srch.problem.problem import State
 from srch.problem.values import Value, written
-from srch.stepping.notation import Call, read_call
+from srch.stepping.notation import StepCall, read_call
 
 
 class Inspection(Protocol):
@@ -37,7 +37,7 @@ class Dialect:
     def __init__(self, inspector: Inspection) -> None:
         self.inspector = inspector
 
-    def read_step(self, label: str) -> Call:
+    def read_step(self, label: str) -> StepCall:
         return read_call(label)
 
     def write_step(self, name: str, arguments: str, is_one_string: bool) -> str:

@@ -31,7 +31,7 @@ _LARGEST_LISTED = 4096
 
 
 @dataclass(frozen=True)
-class Word:
+class Unquoted:
     """Text with no quotes: a number, a symbol, or a string whose quotes were left out."""
 
     text: str
@@ -40,7 +40,7 @@ class Word:
         return self.text
 
 
-class Call(NamedTuple):
+class StepCall(NamedTuple):
     name: str
     arguments: tuple[Value, ...]
 
@@ -69,7 +69,7 @@ def split(text: str, separators: str = "") -> list[str]:
     return [piece for start, end in zip(starts, ends, strict=True) if (piece := text[start:end].strip())]
 
 
-def read_call(text: str) -> Call:
+def read_call(text: str) -> StepCall:
     """`move(1, B)`, `move 1 B`, or `(move 1 B)` as planners write it."""
     text = text.strip().rstrip(",;. ")
     if text.startswith("(") and text.endswith(")"):
@@ -82,7 +82,7 @@ def read_call(text: str) -> Call:
     pieces = split(rest) if len(pieces) == 1 else pieces
     arguments = tuple(map(read_value, pieces))
     bracketed = len(arguments) == 1 and type(arguments[0]) is tuple
-    return Call(name, arguments[0] if bracketed else arguments)
+    return StepCall(name, arguments[0] if bracketed else arguments)
 
 
 def read_value(text: str) -> Value:
@@ -121,7 +121,7 @@ def _value(tokens: list[str], depth: int) -> Value:
     ranges = [match for part in token.split("|") if (match := _RANGE.fullmatch(part))]
     if len(ranges) > token.count("|"):
         return ValueSet(Domain.joining((int(each[1]), int(each[2])) for each in ranges))
-    return Word(token)
+    return Unquoted(token)
 
 
 class Pairs(list[tuple[Value, Value]]):
@@ -162,9 +162,11 @@ def unescaped(text: str) -> str:
 
 
 def _key(value: Value, leniency: int) -> Hashable:
-    """What two values share if they are the same but for spacing and the order of sets; at leniency 1, but
-    for quotes too; at 2, but for letter case, the spelling of numbers, times and dates, and the brackets
-    of tuples."""
+    """A key that is equal for values that match.
+
+    Leniency 0 ignores spacing and the order of sets, and 1 ignores quotes too. 2 also ignores letter case,
+    the spelling of numbers, times and dates, and the brackets of tuples.
+    """
     match value:
         case Pairs() | dict():
             pairs = value.items() if isinstance(value, dict) else value
@@ -196,7 +198,7 @@ def _plainest(text: str) -> str:
 
 
 class Matcher(Generic[T]):
-    """Finds what a typed value stands for, forgiving no more than it must."""
+    """Finds what a typed value stands for, by the strictest comparison that gives any match."""
 
     def __init__(self, entries: Iterable[tuple[Value, T]]) -> None:
         self._entries = list(entries)

@@ -20,7 +20,7 @@ from srch.results.answers import Amount, State, Step
 from srch.results.result import Result
 from srch.solvers import AUTO
 from srch.solving.run import result_of
-from srch.stepping.cells import Cells, Variables
+from srch.stepping.cells import Cells, VariableFinder
 from srch.stepping.space import StateSpace
 from srch.stepping.starts import start_of
 from srch.system.budget import Budget
@@ -28,7 +28,7 @@ from srch.system.budget import Budget
 STARTS_LISTED = 20
 
 
-class Walk:
+class PartialPlan:
     """A plan in the making."""
 
     def __init__(self, space: StateSpace, budget: Budget) -> None:
@@ -78,21 +78,21 @@ class Walk:
         return result_of(self.problem_from(self.state), AUTO, Options(), budget)
 
 
-class _Part(NamedTuple):
+class _Conjunct(NamedTuple):
     condition: Condition
     expr: Expr  # one of its conjuncts
     reads: list[Var]
 
 
-class Sheet:
+class PartialAssignment:
     """An assignment in the making."""
 
     def __init__(self, problem: ConstraintProblem) -> None:
         self.problem = problem
-        self.variables = Variables(problem)
+        self.variables = VariableFinder(problem)
         self.versions: list[dict[Var, int]] = [{}]  # the last is the present one
         self._parts = [
-            _Part(each, part, variables_of([part]))
+            _Conjunct(each, part, variables_of([part]))
             for each in problem.constraints
             for part in conjuncts([each.expr])
         ]

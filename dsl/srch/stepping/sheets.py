@@ -12,10 +12,10 @@ from typing import NamedTuple
 from srch.data import times
 from srch.data.guards import unguarded
 from srch.errors import Source, UsageError
-from srch.stepping.cells import Cells, Variables
+from srch.stepping.cells import Cells, VariableFinder
 from srch.stepping.notation import read_value, unescaped
 from srch.stepping.space import StateSpace
-from srch.stepping.transcript import Written, line_span, no_answer
+from srch.stepping.transcript import WrittenAnswer, line_span, no_answer
 
 _PLAN = {"step", "operator", "arguments"}
 _SOLUTION = {"variable", "index", "value"}
@@ -26,7 +26,7 @@ _COMMENT = re.compile(r"\s*(?:#|//|%|--|; )")  # as a plan in text has them
 _CONTROL = re.compile(r"\\(?:r|x[0-9a-f]{2}|u[0-9a-f]{4})")  # how a control character is written
 
 
-class _Row(NamedTuple):
+class _SheetRow(NamedTuple):
     line: int
     cells: dict[str, str]  # by column
 
@@ -35,7 +35,7 @@ class _Row(NamedTuple):
 
 
 def delimiter_of(text: str) -> str | None:
-    """What parts the cells, if a header that `--csv` writes is among the first lines of the text."""
+    """The cells' separator, if a header that `--csv` writes is among the first lines of the text."""
     for line in text.lstrip().split("\n", _MOST_TITLE_LINES)[:_MOST_TITLE_LINES]:
         for delimiter in ",;\t":
             if _is_header(line.split(delimiter)) and not _COMMENT.match(line):
@@ -49,25 +49,25 @@ def _is_header(cells: list[str]) -> bool:
     return len(titles & _PLAN) > 1 or len(titles & _SOLUTION) > 1 or titles >= _STARTS
 
 
-def plans_in_sheet(source: Source, delimiter: str, space: StateSpace) -> list[Written]:
+def plans_in_sheet(source: Source, delimiter: str, space: StateSpace) -> list[WrittenAnswer]:
     rows = _rows(source, delimiter)
     return _answers(source, rows, "operator", space.variables, partial(_SheetReader.take_step, space=space))
 
 
-def assignments_in_sheet(source: Source, delimiter: str, variables: Variables) -> list[Written]:
+def assignments_in_sheet(source: Source, delimiter: str, variables: VariableFinder) -> list[WrittenAnswer]:
     rows = _rows(source, delimiter)
     if not rows and not variables.owners:
-        return [Written(Cells(variables))]
+        return [WrittenAnswer(Cells(variables))]
     return _answers(source, rows, "variable", variables, _SheetReader.take_value)
 
 
 def _answers(
     source: Source,
-    rows: list[_Row],
+    rows: list[_SheetRow],
     key_column: str,
-    variables: Variables,
-    take: Callable[["_SheetReader", _Row], None],
-) -> list[Written]:
+    variables: VariableFinder,
+    take: Callable[["_SheetReader", _SheetRow], None],
+) -> list[WrittenAnswer]:
     if not any(key_column in row.cells for row in rows):
         raise no_answer(source)
     reader = _SheetReader(variables, times.order_of(cell for row in rows for cell in row.cells.values()))
@@ -79,7 +79,7 @@ def _answers(
     return list(reader.answers.values())
 
 
-def _rows(source: Source, delimiter: str) -> list[_Row]:
+def _rows(source: Source, delimiter: str) -> list[_SheetRow]:
     records = list(dropwhile(lambda record: not _is_header(record[1]), _records(source, delimiter)))
     _, header = records.pop(0) if records else (0, [])
     titles = [title.lower() for title in header]
@@ -89,7 +89,7 @@ def _rows(source: Source, delimiter: str) -> list[_Row]:
             raise UsageError(
                 cause, f"Put quotes around a cell that holds `{delimiter}`.", line_span(source, line)
             )
-    return [_Row(line, dict(zip(titles, cells, strict=False))) for line, cells in records]
+    return [_SheetRow(line, dict(zip(titles, cells, strict=False))) for line, cells in records]
 
 
 def _records(source: Source, delimiter: str) -> Iterator[tuple[int, list[str]]]:
@@ -111,19 +111,19 @@ def _records(source: Source, delimiter: str) -> Iterator[tuple[int, list[str]]]:
 
 
 class _SheetReader:
-    def __init__(self, variables: Variables, order: times.Order | None) -> None:
+    def __init__(self, variables: VariableFinder, order: times.Order | None) -> None:
         self.variables = variables
-        self.answers: dict[str, Written] = {}  # by the `answer` column
+        self.answers: dict[str, WrittenAnswer] = {}  # by the `answer` column
         self._orders = (order,) if order else _EITHER_ORDER
         self._last_steps: dict[str, int] = {}
         self._starts: dict[str, str] = {}
 
-    def _answer(self, row: _Row) -> Written:
+    def _answer(self, row: _SheetRow) -> WrittenAnswer:
         if row.under("answer") not in self.answers:
-            self.answers[row.under("answer")] = Written(Cells(self.variables))
+            self.answers[row.under("answer")] = WrittenAnswer(Cells(self.variables))
         return self.answers[row.under("answer")]
 
-    def take_step(self, row: _Row, space: StateSpace) -> None:
+    def take_step(self, row: _SheetRow, space: StateSpace) -> None:
         answer, which = self._answer(row), row.under("answer")
         if (initial := row.under("initial")) and initial != self._starts.get(which):
             self._starts[which] = initial
@@ -141,7 +141,7 @@ class _SheetReader:
         elif row.under("arguments"):
             raise UsageError("This row has arguments, but no operator.", "Name one, or delete the row.")
 
-    def take_value(self, row: _Row) -> None:
+    def take_value(self, row: _SheetRow) -> None:
         variables, index, text = self.variables, row.under("index"), row.under("value")
         declaration = variables.named(row.under("variable"))
         if declaration.keys is None and not index:

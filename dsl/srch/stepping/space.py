@@ -12,9 +12,9 @@ from srch.problem.initial import initial_states
 from srch.problem.problem import PlanningProblem
 from srch.problem.values import Value
 from srch.results.answers import Amount, State, Step, is_state_of, plain
-from srch.stepping.cells import Variables
+from srch.stepping.cells import VariableFinder
 from srch.stepping.dialect import Dialect
-from srch.stepping.notation import Call, Matcher, Word, is_exact
+from srch.stepping.notation import Matcher, StepCall, Unquoted, is_exact
 from srch.stepping.stepper import Stepper
 from srch.syntax import tree
 from srch.system.budget import Budget
@@ -23,13 +23,13 @@ _DOMAINS_KEPT = 64
 
 
 class StateSpace:
-    """A step is named in any form that `srch validate` forgives. A fault raises ModelError."""
+    """A step is named in any form that `srch validate` accepts. A fault raises ModelError."""
 
     def __init__(self, problem: PlanningProblem, dialect: Dialect) -> None:
         self.problem = problem
         self.dialect = dialect
         self.inspector = dialect.inspector
-        self.variables = Variables(problem)
+        self.variables = VariableFinder(problem)
         self.stepper = Stepper(problem)
         self._headings: dict[int, tuple[str, str, tuple[Any, ...]]] = {}
         self._operators: dict[str, list[int]] = {}
@@ -136,7 +136,7 @@ class StateSpace:
         return found if is_plain and self._is_meant(label, found[0]) else []
 
     def _is_meant(self, label: str, operator: int) -> bool:
-        """Forgiveness must not turn `go("a")`, which constants rule out, into `go("A")`."""
+        """Lenient matching must not turn `go("a")`, which constants rule out, into the step `go("A")`."""
         heading, call = self.stepper.heading(operator), self._call(label)
         if is_exact(call.arguments, heading.arguments):
             return True
@@ -145,13 +145,14 @@ class StateSpace:
 
     def _pick(self, domain: Iterable[Value], typed: Value) -> list[Value]:
         known = self._domains.get(id(domain)) or (domain, Matcher((value, value) for value in domain))
-        if len(self._domains) < _DOMAINS_KEPT:  # a constant is indexed once; keeping it keeps its id unique
+        # The entry holds the domain itself, so that no other object can be given the same id.
+        if len(self._domains) < _DOMAINS_KEPT:
             self._domains[id(domain)] = known
         return known[1].find(typed)
 
     def takes_text(self, name: str, text: str) -> bool:
         """Whether a text may mean the one argument of an operator, which is a string."""
-        found = self.stepper.find(Call(name, (text,)))
+        found = self.stepper.find(StepCall(name, (text,)))
         return any(list(map(type, self.stepper.heading(at).arguments)) == [str] for at in found)
 
     def label(self, name: str, arguments: str) -> str:
@@ -164,11 +165,11 @@ class StateSpace:
         except UsageError:
             return False
 
-    def _call(self, label: str) -> Call:
+    def _call(self, label: str) -> StepCall:
         call = self.dialect.read_step(label)
         if call.name in self.inspector.operators:
             return call
-        names = self._pick(self.inspector.operators, Word(call.name))
+        names = self._pick(self.inspector.operators, Unquoted(call.name))
         return call._replace(name=names[0]) if len(names) == 1 else call
 
     def _codes(self, state: State) -> ground.State:

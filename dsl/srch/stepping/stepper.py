@@ -12,9 +12,9 @@ from srch.problem.families import Family, expressions, grouped, with_expressions
 from srch.problem.problem import Operator, PlanningProblem, State
 from srch.problem.rewrite import substitute
 from srch.problem.values import Value
-from srch.stepping.notation import Call, Matcher
+from srch.stepping.notation import Matcher, StepCall
 
-_WIDEST_FILED = 16  # values of a variable under which one operator is filed
+_WIDEST_FILED = 16  # the most values of a variable under which the index lists one operator
 
 
 class Stepper:
@@ -70,7 +70,7 @@ class Stepper:
                 everywhere.append(start)
         return everywhere, filed, families
 
-    def find(self, call: Call) -> list[int]:
+    def find(self, call: StepCall) -> list[int]:
         """The operators of exactly that name whose arguments the typed ones may mean."""
         if call.name not in self._by_name:
             self._by_name[call.name] = Matcher(self._arguments(call.name))

@@ -10,8 +10,8 @@ from srch.errors import Source, Span, UsageError, did_you_mean
 from srch.problem.expr import Var
 from srch.problem.values import Value
 from srch.stepping import notation
-from srch.stepping.cells import Cells, Variables, rows_of
-from srch.stepping.notation import NAME, Pairs, Word
+from srch.stepping.cells import Cells, VariableFinder, rows_of
+from srch.stepping.notation import NAME, Pairs, Unquoted
 
 _NUMBERING = re.compile(
     r"\s*(?:[-*•]\s+)?(?:step\s*\d+(?:\s*[-.):]\s*|\s+)(?=[^\W\d]|\()|\d+(?:\.\d+)?\s*[-.):]?|[(\[]\d+[)\]])?\s*",
@@ -35,7 +35,7 @@ _ABRIDGED = (
 
 
 @dataclass
-class Written:
+class WrittenAnswer:
     """One answer: a plan's first state and steps, or an assignment."""
 
     cells: Cells
@@ -50,7 +50,9 @@ def line_span(source: Source, number: int) -> Span:
     return Span(source, end - len(line.lstrip()), end - len(line) + len(line.rstrip()))
 
 
-def plans_in_text(source: Source, variables: Variables, is_step: Callable[[str], bool]) -> list[Written]:
+def plans_in_text(
+    source: Source, variables: VariableFinder, is_step: Callable[[str], bool]
+) -> list[WrittenAnswer]:
     """`is_step` says whether a text names an operator."""
     if (data := _json_in(source)) is None:
         return _PlanReader(variables, is_step).read(source)
@@ -62,7 +64,9 @@ def plans_in_text(source: Source, variables: Variables, is_step: Callable[[str],
     return [_written(source, variables, *each) for each in zip(starts, plans, strict=True)]
 
 
-def assignments_in_text(source: Source, variables: Variables, shows: Sequence[str]) -> list[Written]:
+def assignments_in_text(
+    source: Source, variables: VariableFinder, shows: Sequence[str]
+) -> list[WrittenAnswer]:
     """`shows` holds the text of the model's `show` lines."""
     if (data := _json_in(source)) is None:
         return _AssignmentReader(variables, shows).read(source)
@@ -87,7 +91,7 @@ def _json_in(source: Source) -> Value | None:
     if not re.match(r'\{\s*["}]|\[\s*["\]]', text) or any(map(_VERDICT.match, text.split("\n"))):
         return None
     try:
-        return json.loads(blanked, parse_float=Word, parse_int=Word, object_pairs_hook=Pairs)
+        return json.loads(blanked, parse_float=Unquoted, parse_int=Unquoted, object_pairs_hook=Pairs)
     except json.JSONDecodeError as error:
         span = Span(source, error.pos, error.pos + 1)
         raise UsageError(f"This is not JSON: {error.msg}.", "Check its commas and quotes.", span) from None
@@ -107,13 +111,13 @@ def _listed(source: Source, fields: dict[str, Any], noun: str) -> list[Any]:
     return listed
 
 
-def _written(source: Source, variables: Variables, state: Value, steps: Value) -> Written:
+def _written(source: Source, variables: VariableFinder, state: Value, steps: Value) -> WrittenAnswer:
     if not isinstance(state, Pairs) or type(steps) is not list or set(map(type, steps)) - {str}:
         raise UsageError(
             f"`{source.name}` is not in the form that `srch run --json` prints.",
             "A plan is a list of strings, and a state an object keyed by variable.",
         )
-    answer = Written(Cells(variables), steps)
+    answer = WrittenAnswer(Cells(variables), steps)
     try:
         for name, value in state:
             answer.cells.set_whole(variables.named(name), value)
@@ -133,21 +137,21 @@ def _content(line: str) -> str:
 class _TextReader:
     """What both kinds of text have: headings between answers, and a verdict followed by remarks."""
 
-    def __init__(self, variables: Variables) -> None:
+    def __init__(self, variables: VariableFinder) -> None:
         self.variables = variables
-        self.answers = [Written(Cells(variables))]
+        self.answers = [WrittenAnswer(Cells(variables))]
         self.number = 0  # of the line being read
-        self.ended = False  # by a verdict; only what is plainly more of the answer counts after it
+        self.ended = False  # by a verdict; after it, only lines that clearly continue the answer count
         self.lines: Iterator[str] = iter(())
 
-    def read(self, source: Source) -> list[Written]:
+    def read(self, source: Source) -> list[WrittenAnswer]:
         self.lines = self._numbered(source.text)
         try:
             for line in self.lines:
                 if _VERDICT.match(line):
                     self.ended = True
                 elif _HEADING.match(line):
-                    self.answers.append(Written(Cells(self.variables), present=True))
+                    self.answers.append(WrittenAnswer(Cells(self.variables), present=True))
                 elif _CUT_SHORT.match(line):
                     raise UsageError(*_ABRIDGED)
                 else:
@@ -167,17 +171,17 @@ class _TextReader:
                 self.number = number
                 yield line
 
-    def take(self, line: str, answer: Written) -> None:
+    def take(self, line: str, answer: WrittenAnswer) -> None:
         raise NotImplementedError
 
 
 class _PlanReader(_TextReader):
-    def __init__(self, variables: Variables, is_step: Callable[[str], bool]) -> None:
+    def __init__(self, variables: VariableFinder, is_step: Callable[[str], bool]) -> None:
         super().__init__(variables)
         self._is_step = is_step
         self._seen: dict[str, list[str]] = {}  # the steps in a text that ends at a bar or with its line
 
-    def take(self, line: str, answer: Written) -> None:
+    def take(self, line: str, answer: WrittenAnswer) -> None:
         numbering = _NUMBERING.match(line)
         assert numbering
         rest = line[numbering.end() :]
@@ -206,7 +210,7 @@ class _PlanReader(_TextReader):
 
 
 def _steps_in(text: str) -> list[str]:
-    """Commas part steps, as in `up, left`, except in `move 1, B`."""
+    """Commas separate steps, as in `up, left`, except in `move 1, B`."""
     steps = []
     for part in notation.split(text, ";"):
         pieces = notation.split(part, ",")
@@ -216,7 +220,7 @@ def _steps_in(text: str) -> list[str]:
 
 
 class _AssignmentReader(_TextReader):
-    def __init__(self, variables: Variables, shows: Sequence[str]) -> None:
+    def __init__(self, variables: VariableFinder, shows: Sequence[str]) -> None:
         super().__init__(variables)
         self._shows = shows
         declarations = variables.problem.declarations
@@ -224,7 +228,7 @@ class _AssignmentReader(_TextReader):
         is_plain = len(declarations) == 1 and list(shows) in ([], [declarations[0].name])
         self._board = rows_of(declarations[0]) if is_plain else []
 
-    def take(self, line: str, answer: Written) -> None:
+    def take(self, line: str, answer: WrittenAnswer) -> None:
         binding = _BINDING.match(line)
         if self.ended and not (binding and self.variables.knows(binding[1])):
             return
@@ -253,12 +257,12 @@ class _AssignmentReader(_TextReader):
             raise UsageError("The text ends in the middle of a value.", "Check its brackets and rows.")
         return line
 
-    def _rows(self, rows: list[list[Var]], first: str, answer: Written) -> None:
+    def _rows(self, rows: list[list[Var]], first: str, answer: WrittenAnswer) -> None:
         for at, cells in enumerate(rows):
             answer.cells.set_row(cells, self._next_line() if at else first)
         answer.present = True
 
-    def _bindings(self, text: str, answer: Written) -> None:
+    def _bindings(self, text: str, answer: WrittenAnswer) -> None:
         parts, depth = [text], notation.open_brackets(text)
         while depth > 0:
             parts.append(_content(self._next_line()))

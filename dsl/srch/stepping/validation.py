@@ -14,12 +14,12 @@ from srch.results.answers import Amount, State
 from srch.results.plain_data import for_json, place_of, without_none
 from srch.solvers import AUTO
 from srch.solving.run import result_of
-from srch.stepping.cells import Cells, Variables
+from srch.stepping.cells import Cells, VariableFinder
 from srch.stepping.dialect import Dialect, Inspection
 from srch.stepping.sheets import assignments_in_sheet, delimiter_of, plans_in_sheet
 from srch.stepping.space import StateSpace
 from srch.stepping.starts import at_least_one, start_of
-from srch.stepping.transcript import Written, assignments_in_text, line_span, plans_in_text
+from srch.stepping.transcript import WrittenAnswer, assignments_in_text, line_span, plans_in_text
 from srch.syntax import tree
 from srch.system.budget import Budget
 
@@ -152,7 +152,7 @@ def optimum(problem: Problem, known: Amount, budget: Budget) -> Optimum:
 
 def _judge_assignments(model: Steppable, source: Source, budget: Budget) -> list[Judgement]:
     problem, inspector = cast(ConstraintProblem, model.problem), model.dialect.inspector
-    variables, judge = Variables(problem), _AssignmentChecker(problem, inspector)
+    variables, judge = VariableFinder(problem), _AssignmentChecker(problem, inspector)
     if delimiter := delimiter_of(source.text):
         assignments = assignments_in_sheet(source, delimiter, variables)
     else:
@@ -204,7 +204,7 @@ def _judge_plans(model: Steppable, source: Source, budget: Budget) -> list[Judge
     return [_judge_plan(space, each, source, budget) for each in plans]
 
 
-def _judge_plan(space: StateSpace, plan: Written, source: Source, budget: Budget) -> Judgement:
+def _judge_plan(space: StateSpace, plan: WrittenAnswer, source: Source, budget: Budget) -> Judgement:
     problem, count = space.problem, len(plan.steps)
     start = start_of(space, plan.cells, budget)
     if isinstance(start, list):

@@ -61,5 +61,5 @@ def counted(number: int, noun: str) -> str:
 
 
 def left_out(number: int, noun: str) -> str:
-    """The note on what a terminal is spared."""
+    """The note that stands for the items that are not printed on a terminal."""
     return f"{counted(number, f'more {noun}')}; a pipe or a file gets them all"

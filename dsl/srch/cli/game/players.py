@@ -13,7 +13,7 @@ from srch.problem.evaluator import AssignmentJudge
 from srch.problem.problem import ConstraintProblem, per_kind
 from srch.problem.values import written
 from srch.results.answers import State, Step
-from srch.stepping.playing import STARTS_LISTED, Sheet, Walk
+from srch.stepping.playing import STARTS_LISTED, PartialAssignment, PartialPlan
 from srch.stepping.validation import optimum
 from srch.system.budget import Budget
 from srch.views.terminal import counted, printable
@@ -40,11 +40,11 @@ def _undone(text: str, most: int) -> int:
     return _number(text or "1", most, "way to undo")
 
 
-class Walker(Prompt):
+class PlanPlayer(Prompt):
     moves = ("NUMBER or STEP", "Take a step by its number, or by typing it.")
 
     def __init__(self, model: Model, session: Session, budget: Budget, seconds: float) -> None:
-        self.walk, self.space = Walk(model.space, budget), model.space
+        self.walk, self.space = PartialPlan(model.space, budget), model.space
         super().__init__(model, session, budget, seconds)
 
     def own_commands(self) -> list[Command]:
@@ -157,11 +157,11 @@ class Walker(Prompt):
         return reason_lines(reasons, self.terminal) or self.position()
 
 
-class Assigner(Prompt):
+class AssignmentPlayer(Prompt):
     moves = ("NAME = VALUE", "Set a variable by typing `NAME = VALUE`.")
 
     def __init__(self, model: Model, session: Session, budget: Budget, seconds: float) -> None:
-        self.sheet = Sheet(cast(ConstraintProblem, model.problem))
+        self.assignment = PartialAssignment(cast(ConstraintProblem, model.problem))
         super().__init__(model, session, budget, seconds)
 
     def own_commands(self) -> list[Command]:
@@ -173,61 +173,61 @@ class Assigner(Prompt):
         ]
 
     def position(self) -> Iterator[str]:
-        sheet = self.sheet
-        yield from view.sheet_lines(sheet, self.terminal)
-        if broken := sheet.broken():
+        assignment = self.assignment
+        yield from view.assignment_lines(assignment, self.terminal)
+        if broken := assignment.broken():
             yield from reason_lines(broken, self.terminal)
-        elif sheet.unset:
+        elif assignment.unset:
             yield "No constraint is broken yet."
         else:
             yield f"{self.terminal.paint('solved:', 'bold green')} {self._merits()}"
 
     def _merits(self) -> str:
-        units = AssignmentJudge(self.sheet.problem).replay(tuple(self.sheet.state.codes))
+        units = AssignmentJudge(self.assignment.problem).replay(tuple(self.assignment.state.codes))
         if units is None:
             return "every constraint holds"
-        cost = self.sheet.problem.amount(units)
+        cost = self.assignment.problem.amount(units)
         with self.solving() as budget:
-            best = optimum(self.sheet.problem, cost, budget)
+            best = optimum(self.assignment.problem, cost, budget)
         return f"cost {written(cost)}; {against_optimum(cost, best)}"
 
     def history(self) -> list[str]:
-        return view.binding_lines(self.sheet)
+        return view.binding_lines(self.assignment)
 
     def known_state(self) -> State:
-        return self.sheet.state
+        return self.assignment.state
 
     def evaluate(self, expression: str) -> list[str]:
-        read = self.inspector.cells_read(expression, self.sheet.state.codes)
-        if unset := [cell.name for cell in self.sheet.unset if cell.name in read]:
+        read = self.inspector.cells_read(expression, self.assignment.state.codes)
+        if unset := [cell.name for cell in self.assignment.unset if cell.name in read]:
             raise UsageError(f"`{unset[0]}` is not set yet.", f"Set it, as in `{unset[0]} = ...`.")
         return super().evaluate(expression)
 
     def words(self) -> list[str]:
-        return [printable(cell.name) for cell in self.sheet.problem.variables]
+        return [printable(cell.name) for cell in self.assignment.problem.variables]
 
     def is_move(self, line: str) -> bool:
         return bool(re.match(r"(set\s+)?[^\s=!<>()\[]+\s*(\[.*\]\s*)?:?=(?!=)", line))
 
     def move(self, line: str) -> Iterable[str]:
-        reasons = self.sheet.set(re.sub(r"^set\s+(?=\w)", "", line))
+        reasons = self.assignment.set(re.sub(r"^set\s+(?=\w)", "", line))
         return reason_lines(reasons, self.terminal) or self.position()
 
     def _unset(self, target: str) -> Iterable[str]:
-        self.sheet.clear(target)
+        self.assignment.clear(target)
         return self.position()
 
     def _undo(self, count: str) -> Iterable[str]:
-        del self.sheet.versions[-_undone(count, len(self.sheet.versions) - 1) :]
+        del self.assignment.versions[-_undone(count, len(self.assignment.versions) - 1) :]
         return self.position()
 
     def _restart(self, _: str) -> Iterable[str]:
-        self.sheet.versions.append({})
+        self.assignment.versions.append({})
         return self.position()
 
     def _hint(self, _: str) -> list[str]:
         with self.solving() as budget:
-            return [view.value_hint(self.sheet, self.sheet.best_completion(budget))]
+            return [view.value_hint(self.assignment, self.assignment.best_completion(budget))]
 
 
-_PLAYERS = per_kind(planning=Walker, constraint=Assigner)
+_PLAYERS = per_kind(planning=PlanPlayer, constraint=AssignmentPlayer)

@@ -11,7 +11,13 @@ from srch.analysis.invariants import Invariants
 from srch.analysis.regions.prover import is_empty
 from srch.analysis.regions.region import Region
 from srch.analysis.unsolvable import why_unsolvable
-from srch.diagnosis.checking.findings import Findings, IdleOperator, Overestimate, ReachedFault, Soundness
+from srch.diagnosis.checking.findings import (
+    CheckFindings,
+    IdleOperator,
+    Overestimate,
+    ReachedFault,
+    Soundness,
+)
 from srch.diagnosis.checking.overestimates import Surroundings, inexact, some_plan
 from srch.diagnosis.checking.size import declared_size, tighter_size
 from srch.errors import InternalError, LimitReached, ModelError
@@ -32,9 +38,9 @@ _PROOF_EFFORT = 10_000_000
 _MOST_EXPLAINED = 500  # faulty operators
 
 
-def check(problem: Problem, budget: Budget) -> Findings:
+def check(problem: Problem, budget: Budget) -> CheckFindings:
     """When the budget runs out, the findings hold what is known so far."""
-    findings = Findings(declared_size(problem))
+    findings = CheckFindings(declared_size(problem))
     if checker := _CHECKERS[problem.kind]:
         try:
             checker(problem, budget, findings).run()
@@ -44,7 +50,7 @@ def check(problem: Problem, budget: Budget) -> Findings:
 
 
 class _Checker:
-    def __init__(self, problem: PlanningProblem, budget: Budget, findings: Findings) -> None:
+    def __init__(self, problem: PlanningProblem, budget: Budget, findings: CheckFindings) -> None:
         self.problem = problem
         self.budget = budget
         self.findings = findings
@@ -104,7 +110,7 @@ class _Checker:
             self._explain(graph, node, self.evaluator.is_goal if operator < 0 else step)
 
     def _explain(self, graph: StateGraph, node: int, meet: Callable[[State], object]) -> None:
-        """Have the reference evaluator meet a fault. Each place in the text is reported once."""
+        """Repeat a fault in the reference evaluator, which words it. Each place is reported once."""
         try:
             meet(graph.nodes.state(node))
         except ModelError as error:
@@ -164,6 +170,6 @@ class _Checker:
 
 
 # Loading has already refused each fault that a constraint model could meet, so it needs no checker.
-_CHECKERS: dict[Kind, Callable[[Any, Budget, Findings], _Checker] | None] = per_kind(
+_CHECKERS: dict[Kind, Callable[[Any, Budget, CheckFindings], _Checker] | None] = per_kind(
     planning=_Checker, constraint=None
 )

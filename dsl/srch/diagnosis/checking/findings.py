@@ -36,8 +36,8 @@ class IdleOperator(NamedTuple):
 
 
 @dataclass
-class Findings:
-    """True at every moment, so a limit may end the check anywhere."""
+class CheckFindings:
+    """They are filled in step by step and are true after each, so a limit may end the check anywhere."""
 
     size: Size
     tighter: Size | None = None  # what the invariants leave of `size`, if that is less

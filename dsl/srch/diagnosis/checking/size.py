@@ -12,14 +12,14 @@ from srch.problem.expr import Var
 from srch.problem.problem import Problem
 
 
-class Factor(NamedTuple):
+class SizeFactor(NamedTuple):
     variables: str  # as a sentence would name them
     formula: str  # such as `9^9` or `9!`
     value: int
 
 
 class Size(NamedTuple):
-    factors: list[Factor]
+    factors: list[SizeFactor]
 
     @property
     def value(self) -> int:
@@ -42,16 +42,16 @@ def tighter_size(invariants: Invariants) -> Size:
         formula = f"{len(group.cells)}!"
         if repeats:
             formula += f" / ({divisor})" if len(repeats) > 1 else f" / {divisor}"
-        factors.append(Factor(named(problem, group.cells), formula, value))
+        factors.append(SizeFactor(named(problem, group.cells), formula, value))
         for cells, var, held in invariants.pointers:
             if isinstance(var, Var) and var not in counted and set(cells) <= set(group.cells):
                 places = min(group.values.count(held), invariants.values.get(var, var.domain).size)
-                factors.append(Factor(named(problem, [var]), str(places), places))
+                factors.append(SizeFactor(named(problem, [var]), str(places), places))
                 counted.add(var)
     return Size([*factors, *_products(problem, invariants.values, counted)])
 
 
-def _products(problem: Problem, values: Mapping[Var, Domain], counted: set[Var]) -> Iterator[Factor]:
+def _products(problem: Problem, values: Mapping[Var, Domain], counted: set[Var]) -> Iterator[SizeFactor]:
     for declaration in problem.declarations:
         if cells := [cell for cell in declaration.cells if cell not in counted]:
             name = f"`{declaration.name}`"
@@ -60,7 +60,7 @@ def _products(problem: Problem, values: Mapping[Var, Domain], counted: set[Var])
             yield _powers(name if whole else f"the rest of {name}", sizes)
 
 
-def _powers(variables: str, sizes: Iterable[int]) -> Factor:
+def _powers(variables: str, sizes: Iterable[int]) -> SizeFactor:
     powers = Counter(size for size in sizes if size > 1)
     formula = " x ".join(f"{size}^{times}" if times > 1 else str(size) for size, times in powers.items())
-    return Factor(variables, formula or "1", math.prod(size**times for size, times in powers.items()))
+    return SizeFactor(variables, formula or "1", math.prod(size**times for size, times in powers.items()))

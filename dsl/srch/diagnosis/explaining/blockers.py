@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from functools import cache
 
-from srch.diagnosis.explaining.reasons import Block, Idle, Reasons
+from srch.diagnosis.explaining.reasons import Blockage, Idle, Reasons
 from srch.errors import Span
 from srch.problem.evaluator import Program
 from srch.problem.expr import postorder
@@ -25,11 +25,11 @@ def find_blockers(graph: StateGraph, reasons: Reasons) -> None:
     for operator, indexes in extents(problem.operators):
         if operator.name not in active or operator.domain_checks or problem.constraints.conditions:
             suspects += indexes[: _MOST_OPERATORS + 1]
-    tally = _Tally(problem)
+    tally = _Refusals(problem)
     if len(suspects) <= _MOST_OPERATORS:
         reasons.examined = tally.follow(graph, [problem.operators[at] for at in suspects])
     reasons.blocks = [
-        Block(tally.first[key], key[0] == _DOMAIN, steps) for key, steps in tally.refused.most_common()
+        Blockage(tally.first[key], key[0] == _DOMAIN, steps) for key, steps in tally.refused.most_common()
     ]
     for schema in problem.schemas:
         name, span = schema.name, schema.span
@@ -40,7 +40,7 @@ def find_blockers(graph: StateGraph, reasons: Reasons) -> None:
             reasons.idle.append(Idle(name, span, stopper, stage == _DOMAIN))
 
 
-class _Tally:
+class _Refusals:
     def __init__(self, problem: PlanningProblem) -> None:
         self.constraints = problem.constraints.conditions
         self.refused: Counter[tuple[int, Span]] = Counter()
@@ -53,11 +53,11 @@ class _Tally:
         if not operators:
             return graph.nodes.count
         checks = [check.expr for each in operators for check in each.preconditions + each.domain_checks]
-        ruling = len(postorder(each.expr for each in self.constraints))
+        constraint_size = len(postorder(each.expr for each in self.constraints))
         size = len(graph.problem.problem.variables) + sum(
             1 + len(node.args) // 2 for node in postorder(checks)
         )
-        size += len(checks) + len(operators) * (10 + ruling if ruling else 1)
+        size += len(checks) + len(operators) * (10 + constraint_size if constraint_size else 1)
         states = [graph.nodes.state(node) for node in range(min(graph.nodes.count, _EFFORT // size))]
         values = columns_over(checks, lambda var: [state[var.index] for state in states], len(states))
         column = dict(zip(checks, values, strict=True))

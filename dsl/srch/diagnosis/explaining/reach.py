@@ -22,12 +22,12 @@ from srch.system.paths import threshold
 # Effort is counted in states, so that runs repeat.
 _MOST_STATES = 1 << 19
 _STATES_AFTER_A_PROOF = 1 << 11
-_FEW_STATES = 1 << 9  # so few speak for themselves, with no proof sought
+_FEW_STATES = 1 << 9  # a space this small is listed whole, and no proof is sought
 _MOST_STARTS = 10_000
 _MOST_TRIED = 100_000  # values, in the search for initial states
-_FEW_OPERATORS = 500  # invariants of more take a while
+_FEW_OPERATORS = 500  # with more, finding invariants takes too long
 _GOALS_IN_A_WORD = 62
-_FAR = 1 << 32
+_FAR = 1 << 32  # the weight of an unmet goal, which no sum of tie-breaking gaps reaches
 _LARGEST_MEASURED = 1 << 16  # values of one variable
 
 
@@ -58,16 +58,16 @@ def explain_planning(problem: PlanningProblem, budget: Budget, reasons: Reasons)
 
 
 def _explain_no_start(problem: PlanningProblem, budget: Budget, reasons: Reasons, is_known: bool) -> None:
+    from srch.diagnosis.condition_solver import ConditionSolver
     from srch.diagnosis.explaining.conflicts import find_conflict
-    from srch.diagnosis.oracle import Oracle
 
-    oracle = Oracle(problem, budget, problem.first)
+    solver = ConditionSolver(problem, budget, problem.first)
     conditions = problem.initially.conditions + problem.constraints.conditions
-    if is_known or oracle.clash(conditions):
+    if is_known or solver.clash(conditions):
         reasons.states, reasons.saw_all = 0, True
-        find_conflict(oracle, conditions, reasons)
+        find_conflict(solver, conditions, reasons)
     else:
-        reasons.stopped = oracle.stopped or "No initial state was found within its budget."
+        reasons.stopped = solver.stopped or "No initial state was found within its budget."
 
 
 def _proof(problem: PlanningProblem, budget: Budget) -> str | None:
@@ -80,7 +80,7 @@ def _proof(problem: PlanningProblem, budget: Budget) -> str | None:
 
 
 def _find_unmet_goals(graph: StateGraph, reasons: Reasons) -> None:
-    """Each state gives the set of goals that it meets, as bits."""
+    """Find the goals that no state meets, alone or together. A state's met goals are held as a bit set."""
     goals, size = graph.problem.problem.goal.conditions, _GOALS_IN_A_WORD
     words = [
         Values(graph, build.linear((1 << bit, goal.expr) for bit, goal in enumerate(goals[at : at + size])))
@@ -102,7 +102,7 @@ def _find_unmet_goals(graph: StateGraph, reasons: Reasons) -> None:
 
 
 def _distance(problem: PlanningProblem) -> Expr:
-    """How many parts of the goal fail. The first heuristic, or else the gaps in value, break ties."""
+    """How far a state is from the goal: its unmet parts, then the first heuristic or else numeric gaps."""
     parts = conjuncts(goal.expr for goal in problem.goal.conditions)
     declared = [each.expr for each in problem.estimates if not each.is_guide]
     gaps = declared[:1] or [_gap(problem, part) for part in parts]

@@ -18,7 +18,7 @@ class Idle(NamedTuple):
     is_constant: bool = False  # no arguments pass it, whatever the state
 
 
-class Block(NamedTuple):
+class Blockage(NamedTuple):
     """A constraint line or a domain that refused steps whose preconditions held."""
 
     condition: Condition
@@ -28,9 +28,9 @@ class Block(NamedTuple):
 
 @dataclass
 class Reasons:
-    """True at every moment, so a limit may end the work anywhere."""
+    """It is filled in step by step and is true after each, so a limit may end the work anywhere."""
 
-    proof: str | None = None  # an argument that stands by itself, or on the conflict
+    proof: str | None = None  # an argument in words: about the whole model, or about the conflict
     # Instances that no assignment meets together; in a planning model, no candidate for an initial state.
     conflict: list[Condition] | None = None
     is_minimal: bool = False  # without any one of them, the rest can be met
@@ -42,7 +42,7 @@ class Reasons:
     nearest: Plan | None = None
     missed: list[Condition] = field(default_factory=list)  # the goals that the nearest state fails
     idle: list[Idle] = field(default_factory=list)
-    blocks: list[Block] = field(default_factory=list)
-    examined: int = 0  # the first so many states, in which `blocks` were counted
+    blocks: list[Blockage] = field(default_factory=list)
+    examined: int = 0  # the number of states, nearest first, in which `blocks` were counted
 
     stopped: str | None = None  # what ended the work early

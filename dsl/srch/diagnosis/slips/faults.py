@@ -175,13 +175,13 @@ class _Search:
     """Looks for an assignment that meets a fault and breaks no constraint."""
 
     def __init__(self, problem: ConstraintProblem, unbroken: list[Condition], budget: Budget) -> None:
-        from srch.diagnosis.oracle import Oracle, setting_up
+        from srch.diagnosis.condition_solver import ConditionSolver, setting_up
 
         self.problem = problem
         self.unbroken = unbroken
         self.budget = budget
         effort = _SOLVING + _LEAST_TESTS * setting_up([each.expr for each in problem.constraints])
-        self.oracle = Oracle(problem, budget, effort=effort, effort_for_a_test=_SOLVING_A_TEST)
+        self.oracle = ConditionSolver(problem, budget, effort=effort, effort_for_a_test=_SOLVING_A_TEST)
 
     def settle(self, faults: list[Fault]) -> None:
         if len(faults) <= 1 or not self._are_ruled_out(faults):
@@ -202,9 +202,9 @@ class _Search:
         met = Condition(fault.when, fault.span)
         if self._refutes([met]):
             return
-        from srch.diagnosis.oracle import Oracle
+        from srch.diagnosis.condition_solver import ConditionSolver
 
-        status, assignment = Oracle(self.problem, self.budget).solve([met])
+        status, assignment = ConditionSolver(self.problem, self.budget).solve([met])
         self.budget.check()
         if status is Status.SOLVED:
             where = assigned(self.problem, variables_of([fault.when]), assignment)

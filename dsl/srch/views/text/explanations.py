@@ -6,7 +6,7 @@ from itertools import groupby
 from srch.analysis.wording import listed
 from srch.errors import ModelError
 from srch.results.answers import Plan
-from srch.results.explanation import Clause, Explanation, quoted
+from srch.results.explanation import Explanation, LineInstance, quoted
 from srch.views.terminal import Terminal, counted, printable
 from srch.views.text.states import fitted, on_one_line, shown, variables
 
@@ -26,7 +26,7 @@ def explanation_lines(why: Explanation, terminal: Terminal, said: str | None = N
     return lines
 
 
-def _quoted(clause: Clause) -> str:
+def _quoted(clause: LineInstance) -> str:
     return f"line {clause.span.line}{clause.name and ', '}{clause.name}: {quoted(clause.span)}"
 
 
@@ -36,7 +36,7 @@ def _few(lines: list[str]) -> list[str]:
     return [f"  {line}" for line in lines]
 
 
-def _folded(clauses: Sequence[Clause]) -> list[str]:
+def _folded(clauses: Sequence[LineInstance]) -> list[str]:
     """One line for each line of the model, with the loop values of its instances."""
     lines = []
     for _, group in groupby(clauses, lambda clause: clause.span):
@@ -121,7 +121,7 @@ def _picture(plan: Plan, terminal: Terminal) -> list[str]:
     return fitted(picture, terminal, 2)
 
 
-def _check(clause: Clause, is_domain: bool) -> str:
+def _check(clause: LineInstance, is_domain: bool) -> str:
     if is_domain:
         return f"line {clause.span.line}, the domain of {clause.name}: {quoted(clause.span)}"
     return _quoted(clause)

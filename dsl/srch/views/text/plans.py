@@ -20,7 +20,7 @@ _PICTURES_IN_PIPE = 100_000
 _WIDEST_ALIGNED = 48
 
 
-class _Row(NamedTuple):
+class _PlanRow(NamedTuple):
     head: str
     picture: list[str]
     cost: str = ""  # only a step has one
@@ -32,7 +32,7 @@ def plan_lines(plan: Plan, terminal: Terminal) -> list[str]:
     return lines + list(_laid_out(rows, terminal))
 
 
-def _rows(plan: Plan, terminal: Terminal) -> Iterator[_Row]:
+def _rows(plan: Plan, terminal: Terminal) -> Iterator[_PlanRow]:
     abridged = terminal.columns is not None and len(plan) > _LONGEST_ON_TERMINAL
     hidden = range(_KEPT_AT_EACH_END + 1, len(plan) - _KEPT_AT_EACH_END + 1) if abridged else range(0)
     first = shown(plan.initial) if terminal.pictures else []
@@ -49,15 +49,17 @@ def _rows(plan: Plan, terminal: Terminal) -> Iterator[_Row]:
         draws_steps = draws_steps and drawn is not STOPPED
         return [changes.between(before.codes, step.state.codes)] if drawn is None else drawn
 
-    yield _Row("start", first or _start(plan))
+    yield _PlanRow("start", first or _start(plan))
     for number, step in enumerate(plan, 1):
         if number not in hidden:
-            yield _Row(f"{number:{digits}}. {printable(step.label)}", picture(step), f"+{written(step.cost)}")
+            yield _PlanRow(
+                f"{number:{digits}}. {printable(step.label)}", picture(step), f"+{written(step.cost)}"
+            )
         elif number == hidden.start:
-            yield _Row("...", [left_out(len(hidden), "step")])
+            yield _PlanRow("...", [left_out(len(hidden), "step")])
         before = step.state
     if is_drawn and not draws_steps and size <= room and fitted(first, terminal) is first:
-        yield _Row("end", shown(plan.final))
+        yield _PlanRow("end", shown(plan.final))
 
 
 def _start(plan: Plan) -> list[str]:
@@ -67,7 +69,7 @@ def _start(plan: Plan) -> list[str]:
     return [", ".join(lines)] if fits else lines
 
 
-def _laid_out(rows: list[_Row], terminal: Terminal) -> Iterator[str]:
+def _laid_out(rows: list[_PlanRow], terminal: Terminal) -> Iterator[str]:
     heads = min(max(width(row.head) for row in rows), _WIDEST_ALIGNED)
     priced = any(row.cost not in ("", "+1") for row in rows)
     costs = max(len(row.cost) for row in rows) + 1 if priced else 0

@@ -6,14 +6,14 @@ from srch.problem.outcome import Status
 from srch.problem.values import as_text, written
 from srch.results.answers import Step
 from srch.results.result import Result
-from srch.stepping.playing import STARTS_LISTED, Sheet, Walk
+from srch.stepping.playing import STARTS_LISTED, PartialAssignment, PartialPlan
 from srch.views.terminal import Terminal, counted, left, printable, width
 from srch.views.text.states import board, on_one_line, picture
 
 STEPS_LISTED = 24
 
 
-def walk_lines(walk: Walk, terminal: Terminal) -> list[str]:
+def walk_lines(walk: PartialPlan, terminal: Terminal) -> list[str]:
     where = f"after {counted(len(walk.steps), 'step')}, cost {written(walk.cost)}" if walk.steps else "start"
     return ["", terminal.paint(where, "bold"), *picture(walk.state, terminal), ""]
 
@@ -39,7 +39,7 @@ def choice_lines(steps: Sequence[Step], terminal: Terminal, most: int | None = S
     return lines
 
 
-def start_lines(walk: Walk) -> list[str]:
+def start_lines(walk: PartialPlan) -> list[str]:
     lines = [
         f"{number:3}. {on_one_line(state, walk.chosen or state.problem.declarations)}"
         for number, state in enumerate(walk.starts[:STARTS_LISTED], 1)
@@ -48,7 +48,7 @@ def start_lines(walk: Walk) -> list[str]:
     return ["The starts are these; choose with `start NUMBER` or `start NAME = VALUE, ...`.", *lines, *more]
 
 
-def history_lines(walk: Walk) -> list[str]:
+def history_lines(walk: PartialPlan) -> list[str]:
     """The plan so far, as `srch validate` reads it."""
     initial = [f"initial {on_one_line(walk.initial, walk.chosen)}"] if walk.chosen else []
     return initial + [f"{number}. {printable(step.label)}" for number, step in enumerate(walk.steps, 1)]
@@ -65,13 +65,13 @@ def step_hint(result: Result) -> str:
     return printable(f"{plan} begins with {next(iter(result.plan)).label}.")
 
 
-def value_hint(sheet: Sheet, result: Result) -> str:
+def value_hint(assignment: PartialAssignment, result: Result) -> str:
     if result.solution is None:
         return _no_hint(result, "No solution keeps the values set so far.")
-    if not sheet.unset:
+    if not assignment.unset:
         return "This is a solution already."
-    cell = sheet.unset[0]
-    name, value = sheet.binding(cell, result.solution.codes[cell.index])
+    cell = assignment.unset[0]
+    name, value = assignment.binding(cell, result.solution.codes[cell.index])
     best = "A best" if result.status is Status.OPTIMAL else "A"
     cost = "" if result.cost is None else f", of cost {written(result.cost)},"
     return printable(f"{best} solution that keeps these values{cost} has {name} = {value}.")
@@ -83,16 +83,18 @@ def _no_hint(result: Result, proved: str) -> str:
     return printable(f"No hint was found. {result.reason or ''}".rstrip())
 
 
-def sheet_lines(sheet: Sheet, terminal: Terminal) -> list[str]:
+def assignment_lines(assignment: PartialAssignment, terminal: Terminal) -> list[str]:
     """`show` needs every value, so until then the variables are drawn, with `_` for those not set."""
-    count = f"{len(sheet.codes):,} of {counted(len(sheet.problem.variables), 'value')} set"
+    count = f"{len(assignment.codes):,} of {counted(len(assignment.problem.variables), 'value')} set"
     head = ["", terminal.paint(count, "bold")]
-    if not sheet.unset:
-        return [*head, *picture(sheet.state, terminal), ""]
+    if not assignment.unset:
+        return [*head, *picture(assignment.state, terminal), ""]
     lines = []
-    for each in sheet.problem.declarations:
+    for each in assignment.problem.declarations:
         name, keys, cells, decode = each.name, each.keys, each.cells, each.decode
-        texts = [as_text(decode(sheet.codes[cell])) if cell in sheet.codes else "_" for cell in cells]
+        texts = [
+            as_text(decode(assignment.codes[cell])) if cell in assignment.codes else "_" for cell in cells
+        ]
         if keys is None:
             lines.append(f"{name} = {texts[0]}")
         elif rows := board(dict(zip(keys, texts, strict=True))):
@@ -103,6 +105,6 @@ def sheet_lines(sheet: Sheet, terminal: Terminal) -> list[str]:
     return [*head, *(f"  {printable(line)}" for line in lines), ""]
 
 
-def binding_lines(sheet: Sheet) -> list[str]:
+def binding_lines(assignment: PartialAssignment) -> list[str]:
     """The values set so far, as `srch validate` reads them."""
-    return [printable(" = ".join(sheet.binding(*each))) for each in sheet.codes.items()]
+    return [printable(" = ".join(assignment.binding(*each))) for each in assignment.codes.items()]

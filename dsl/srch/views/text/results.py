@@ -1,4 +1,4 @@
-"""A result or an exploration for a person. The verdict comes last, where a long answer leaves the eye."""
+"""A result or an exploration for a person. The verdict comes last, so that it never scrolls away."""
 
 from collections.abc import Callable, Mapping
 from decimal import Decimal

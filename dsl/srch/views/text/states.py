@@ -38,7 +38,7 @@ def variables(state: State) -> list[str]:
 
 
 def picture(state: State, terminal: Terminal) -> list[str]:
-    """A state, indented. `show` may well fail on one that is no answer; then its variables stand in."""
+    """A state, indented. If `show` fails, as it may outside an answer, the variables are listed."""
     try:
         lines = shown(state)
     except ModelError as error:

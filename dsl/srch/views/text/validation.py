@@ -87,6 +87,6 @@ def reason_lines(reasons: Sequence["Reason"], terminal: Terminal) -> list[str]:
 
 def _listed(bindings: "Bindings") -> str:
     texts = [f"{name} = {value}" for name, value in bindings]
-    if len(texts) > _MOST_VALUES:  # what was read last settled the matter
+    if len(texts) > _MOST_VALUES:  # the last values are kept too, since they decided the condition
         texts[_MOST_VALUES // 2 : -_MOST_VALUES // 2] = ["..."]
     return printable(", ".join(texts))

@@ -16,12 +16,12 @@ from srch.problem.rewrite import substitute
 from srch.system.budget import Budget
 from srch.system.paths import threshold
 
-# In the built-in solver's work, so that runs repeat.
+# Effort is counted in the built-in solver's units of work, never in seconds, so that runs repeat.
 _EFFORT = 120_000_000
 _EFFORT_FOR_A_TEST = 6_000_000
 _SETTING_UP = 400_000
 _SETTING_UP_A_NODE = 8_000
-_ARGUING = 200_000  # in the units of `Effort`
+_ARGUING = 200_000  # for a counting argument that spares the search, in the units of `Effort`
 
 
 def setting_up(exprs: Sequence[Expr]) -> int:
@@ -29,7 +29,7 @@ def setting_up(exprs: Sequence[Expr]) -> int:
     return _SETTING_UP + _SETTING_UP_A_NODE * sum(1 + len(node.args) // 2 for node in postorder(exprs))
 
 
-class Oracle:
+class ConditionSolver:
     """Puts sets of conditions to the built-in solver, until its effort is spent."""
 
     def __init__(
@@ -40,7 +40,7 @@ class Oracle:
         effort: int | None = None,
         effort_for_a_test: int = _EFFORT_FOR_A_TEST,
     ) -> None:
-        """`fixed` gives some variables their only value."""
+        """`fixed` holds, by index, the value of each variable that is not free, and None for the others."""
         self.problem = problem
         self.budget = budget
         self.fixed = {at: value for at, value in enumerate(fixed) if value is not None}
@@ -58,7 +58,7 @@ class Oracle:
         return self.solve(conditions)[0] is Status.UNSOLVABLE
 
     def solve(self, conditions: Sequence[Condition], first: Sequence[Var] = ()) -> tuple[Status, list[int]]:
-        """The search takes the variables `first` in that order. One with a negative index is a helper."""
+        """The search assigns `first` in that order. A variable with a negative index is not the model's."""
         status, assignment = Status.UNKNOWN, list[int]()
         try:
             status, assignment = self._solve(conditions, first)

@@ -5,6 +5,7 @@ import re
 import pytest
 
 import srch
+from srch.system.paths import forcing
 
 
 @pytest.mark.parametrize(("name", "cost"), [("hanoi", 7), ("missionaries", 11), ("sliding", 20)])
@@ -15,9 +16,9 @@ def test_the_gallery_becomes_plain_strips(name, cost, gallery, command, tmp_path
     assert command("run", tmp_path / "problem.pddl", "--json").json["cost"] == cost
 
 
-def test_too_many_cases_become_conditional_effects(gallery, monkeypatch):
-    monkeypatch.setattr("srch.pddl.splitting._MOST_CASES", 500)
-    texts = srch.convert(gallery / "pancakes.srch")
+def test_too_many_cases_become_conditional_effects(gallery):
+    with forcing("large"):
+        texts = srch.convert(gallery / "pancakes.srch")
     assert ":conditional-effects" in texts["domain"]
     assert (
         srch.loads("".join(texts.values())).solve("bfs").cost

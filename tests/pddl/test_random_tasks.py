@@ -92,9 +92,9 @@ def test_a_task_converts_whatever_its_names(seed, force):
 
 
 @pytest.mark.parametrize("seed", SEEDS[: len(SEEDS) * 2 // 5])  # a few take seconds
-def test_a_model_keeps_its_cost_through_pddl(seed, monkeypatch):
+def test_a_model_keeps_its_cost_through_pddl(seed, force):
     if seed % 2:  # as if each operator had too many cases
-        monkeypatch.setattr("srch.pddl.splitting.set", lambda: {f"op{at}" for at in range(9)}, raising=False)
+        force("large")
     model = planning_model(seed)
     print(model.text)
     try:

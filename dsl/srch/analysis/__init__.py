@@ -1,10 +1,13 @@
 """What can be known of a problem without searching it. An analysis may give up, but never errs.
 
-consistency   proves a declared heuristic
-unsolvable    proves that there is no plan
-obstacles     counting arguments against a global constraint
-patterns/     derives pattern databases
-strips/       derives the delete relaxation
-invariants/   facts about every reachable state, on which the first two rest
-regions/      reasoning about sets of states, on which those rest in turn
+consistency    proves a declared heuristic
+unsolvable     proves that there is no plan
+obstacles      counting arguments against a global constraint
+relevance      drops the operators and variables that no goal needs
+patterns/      derives pattern databases
+strips/        derives the delete relaxation
+invariants/    facts about every reachable state, on which the proofs rest
+finite_domain  the problem as a finite-domain task, which all that reason about steps read
+cases          an operator of that task, and the splitting of one into several
+regions/       reasoning about sets of states
 """

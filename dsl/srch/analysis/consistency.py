@@ -6,9 +6,10 @@ constraints, reachable or not, so it can fail for a heuristic that is in fact so
 
 from functools import cached_property
 
+from srch.analysis.cases import Case
 from srch.analysis.effort import NODE, Effort, GaveUp
+from srch.analysis.finite_domain import FiniteDomainTask
 from srch.analysis.invariants import Invariants
-from srch.analysis.regions.cases import Case, whole_case
 from srch.analysis.regions.prover import LISTED, at_most_zero
 from srch.analysis.regions.region import FEW, Region, replaced
 from srch.problem import build
@@ -99,8 +100,8 @@ class _Proof:
     def _whole_cases(self) -> list[Case]:
         groups = list(grouped(self.problem.operators))
         self.effort.spend(10 * NODE * len(groups))
-        cases = (whole_case(at, group, self.effort) for at, group in groups)
-        return [case for case in cases if case]
+        task = FiniteDomainTask(self.problem, self.effort, FEW)
+        return [case for at, group in groups if (case := task.whole(at, group))]
 
 
 def _alternatives(h: Expr) -> list[Expr]:

@@ -1,5 +1,6 @@
 """A limit on reasoning that is counted in work, never in seconds, so that runs repeat."""
 
+import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
@@ -16,6 +17,11 @@ class Effort:
         """`check` is that of the run's budget."""
         self.left = units
         self.check = check
+
+    @staticmethod
+    def unlimited(check: Callable[[], None]) -> "Effort":
+        """For work that has a limit of its own, and must not end in GaveUp."""
+        return Effort(sys.maxsize, check)
 
     def spend(self, units: int) -> None:
         """Call it before the work, so that work beyond the limit is never begun."""

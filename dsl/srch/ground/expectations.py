@@ -8,12 +8,17 @@ from srch.errors import ModelError, Span
 from srch.ground import numbers
 from srch.ground.grounder import Grounder
 from srch.ground.parameters import Written
-from srch.problem.problem import ConstraintProblem, PlanningProblem
+from srch.problem.problem import ConstraintProblem, Kind, PlanningProblem, per_kind
 from srch.syntax import tree
 from srch.syntax.tree import Claim
 from srch.system.budget import Budget
 
 AnyProblem = PlanningProblem | ConstraintProblem
+
+# The claims that a kind of problem cannot make, each with a cause and advice.
+_IMPOSSIBLE_CLAIMS: dict[Kind, dict[Claim, tuple[str, str]]] = per_kind(
+    planning={}, constraint={Claim.STATES: ("A constraint model has no states.", "Use `expect solutions`.")}
+)
 
 
 class Expectation(NamedTuple):
@@ -51,9 +56,9 @@ def expectations(
 
 
 def _expectation(line: tree.Expect, grounder: Grounder, problem: AnyProblem) -> Expectation:
-    if line.claim is Claim.STATES and isinstance(problem, ConstraintProblem):
-        raise ModelError("A constraint model has no states.", "Use `expect solutions`.", line.span)
-    if line.claim is Claim.COST and isinstance(problem, ConstraintProblem) and not problem.objective:
+    if refusal := _IMPOSSIBLE_CLAIMS[problem.kind].get(line.claim):
+        raise ModelError(*refusal, line.span)
+    if line.claim is Claim.COST and not problem.has_costs:
         raise ModelError(
             "The model has no objective, so it has no cost.", "Add `minimize` or `maximize`.", line.span
         )

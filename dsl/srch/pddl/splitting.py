@@ -6,21 +6,25 @@ Only an operator with too many cases gets conditional effects, one variable at a
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice
 from typing import NamedTuple
 
+from srch.analysis.cases import Case, split, write_indexes
+from srch.analysis.effort import Effort
+from srch.analysis.finite_domain import FiniteDomainTask
+from srch.analysis.regions.region import Region
 from srch.errors import ModelError, Span
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.evaluator import Evaluator, evaluate
 from srch.problem.expr import Expr, Var, as_fact, conjuncts, indexing, variables_of
 from srch.problem.initial import initial_states
-from srch.problem.problem import Operator, PlanningProblem, State, any_fault
-from srch.problem.rewrite import columns, substitute
+from srch.problem.problem import Effect, Operator, PlanningProblem, State, any_fault
+from srch.problem.rewrite import columns
+from srch.system.paths import threshold
 
 Fact = tuple[Var, int] | Expr  # a variable's value, or the flag of a condition
-Case = dict[Var, int]
 
 STARTED = build.TRUE  # with several initial states, the flag that the first step sets
 UNSTARTED = build.const(2)
@@ -46,9 +50,8 @@ class _TooManyCases(ModelError):
 
 class _Step(NamedTuple):
     operator: Operator
-    case: Case
-    tests: list[Expr]
-    writes: Case
+    region: Region  # where it applies
+    writes: dict[Var, int]
     goals: dict[Expr, int]  # the new truth of those that read several variables
     cost: int
     branches: Sequence["_Step"] = ()
@@ -65,30 +68,32 @@ class Strips:
         # No plan passes through a fault, so a state that meets one is ruled out like a broken constraint.
         sound = build.negation(any_fault(problem.constraints.faults + problem.goal.faults))
         self._constraints = _by_variable(conjuncts([problem.constraints.holds, sound]))
-        goals = [goal for goal in conjuncts([problem.goal.holds]) if goal is not build.TRUE]
+        self._task = FiniteDomainTask(problem, Effort.unlimited(check), _MOST_CASES, avoids_faults=True)
+        goals = goal.tests if (goal := self._task.goal) else [build.FALSE]
         self._wide_goals = _by_variable([goal for goal in goals if not goal.sole])
         self.goal = list(map(self._fact, goals))
-        steps = [step for operator in problem.operators for step in self._steps(operator)]
-        needs = [[*step.case.items(), *map(self._fact, step.tests)] for step in steps]
+        wholes = (self._task.whole(*each) for each in enumerate(problem.operators))
+        steps = [step for case in wholes if case for step in self._steps(case)]
+        needs = [self._needs(step.region) for step in steps]
         self._own_flags = _by_variable([flag for flag in self.flags if flag.sole])
         self.actions = list(map(self._action, steps, needs))
         self.initial = self._begin()
 
+    def _needs(self, region: Region) -> list[Fact]:
+        others = [
+            build.member(var, values) for var, values in region.domains.items() if var not in region.fixed
+        ]
+        tests = [test for test in (*others, *region.conditions) if test is not build.TRUE]
+        return [*((var, value.lo) for var, value in region.fixed.items()), *map(self._fact, tests)]
+
     def _fact(self, test: Expr) -> Fact:
-        var = test.sole
-        values = self._allowed(test, var, self._spans[var]) if var else None
+        var, values = as_fact(test) or (test.sole, None)
+        if var and values is None:
+            self._listed(var, var.domain, self._spans[var])  # or else the task would have made it a fact
         if var and values and values.size == 1:
             return var, values.lo
         self.flags[test] = values
         return test
-
-    def _allowed(self, test: Expr, var: Var, span: Span) -> Domain:
-        if fact := as_fact(test):
-            return fact[1]
-        values = self._listed(var, var.domain, span)
-        return Domain.of(
-            value for value, holds in zip(values, columns([test], values)[0], strict=True) if holds
-        )
 
     def _listed(self, var: Var, values: Domain, span: Span) -> list[int]:
         if values.size > _MOST_CASES:
@@ -98,84 +103,70 @@ class Strips:
             raise ModelError(cause, "Give it a smaller domain.", span)
         return list(values)
 
-    def _steps(self, operator: Operator) -> list[_Step]:
-        guard = build.all_of((operator.guard, build.negation(any_fault(operator.faults))))
-        after, size = operator.next_values(), self._size
-        is_separable = not any(var in self._constraints or var in self._wide_goals for var in after)
-        if not (is_separable and operator.name in self._conditional):
+    def _steps(self, whole: Case) -> list[_Step]:
+        operator, size = self.problem.operators[whole.operator], self._size
+        is_separable = not any(var in self._constraints or var in self._wide_goals for var in whole.after)
+        if not (is_separable and threshold(operator.name in self._conditional, large=True)):
             try:
-                return list(self._plain_steps(operator, guard, after))
+                return list(self._plain_steps(operator, whole))
             except _TooManyCases:
                 if not is_separable:
                     raise
         self._size = size
         self._conditional.add(operator.name)
-        return list(self._conditional_steps(operator, guard, after))
+        return list(self._conditional_steps(operator, whole))
 
-    def _conditional_steps(self, operator: Operator, guard: Expr, after: dict[Var, Expr]) -> Iterator[_Step]:
+    def _conditional_steps(self, operator: Operator, whole: Case) -> Iterator[_Step]:
         self._tried = 0
-        for case, tests, (cost,) in self._cases(operator, {}, guard, [operator.cost], {}):
-            values = substitute([*after.values()], {var: build.const(value) for var, value in case.items()})
-            branches = [
-                _Step(operator, own, [], {var: new.lo}, {}, 0)
-                for var, value in zip(after, values, strict=True)
-                for own, _, (new,) in self._cases(operator, {}, build.TRUE, [value], {var: value})
-                if new is not var and new.lo in var.domain  # the guard rules out the others
-            ]
-            yield _Step(operator, case, tests, {}, {}, cost.lo, branches)
+        for case in self._split(whole, lambda case: [case.cost]):
+            branches = []
+            for var, value in case.after.items():
+                effect = Effect((var,), build.ZERO, value, build.TRUE, operator.span)
+                alone = Case(case.operator, self._task.everywhere, [effect], build.ZERO)
+                branches += [
+                    _Step(operator, branch.region, {var: new.lo}, {}, 0)
+                    for branch in self._split(alone, _results)
+                    if (new := branch.after.get(var)) and new.lo in var.domain  # the guard rules out others
+                ]
+            yield _Step(operator, case.region, {}, {}, case.cost.lo, branches)
 
-    def _plain_steps(self, operator: Operator, guard: Expr, after: dict[Var, Expr]) -> Iterator[_Step]:
+    def _plain_steps(self, operator: Operator, whole: Case) -> Iterator[_Step]:
         self._tried = 0
-        for case, tests, (cost, *values) in self._cases(
-            operator, {}, guard, [operator.cost, *after.values()], after
-        ):
-            writes = {var: new.lo for var, new in zip(after, values, strict=True) if new is not var}
-            writes = {var: value for var, value in writes.items() if case.get(var) != value}
-            if not writes:
-                continue
-            known = {var: build.const(value) for var, value in (case | writes).items()}
-            goals = _touching(self._wide_goals, writes)
-            allowed = substitute(_touching(self._constraints, writes), known)
-            guard = build.all_of([*tests, *allowed])
-            for whole, rest, truths in self._cases(operator, case, guard, substitute(goals, known), {}):
-                met = {goal: truth.lo for goal, truth in zip(goals, truths, strict=True)}
-                self._spend(len(whole) + len(rest) + len(writes), operator)
-                yield _Step(operator, whole, rest, writes, met, cost.lo)
+        for settled in self._split(whole, _results):
+            goals = _touching(self._wide_goals, settled.after)
+            for case in self._allowed(settled, goals):
+                writes = {var: new.lo for var, new in case.after.items()}
+                met = {goal: truth.lo for goal, truth in zip(goals, case.next(goals), strict=True)}
+                self._spend(len(case.region.domains) + len(writes), operator)
+                yield _Step(operator, case.region, writes, met, case.cost.lo)
 
-    def _cases(
-        self, operator: Operator, case: Case, guard: Expr, roots: Sequence[Expr], targets: dict[Var, Expr]
-    ) -> Iterator[tuple[Case, list[Expr], Sequence[Expr]]]:
-        """Split until each test reads one variable and each root is constant.
+    def _allowed(self, case: Case, goals: list[Expr]) -> Iterable[Case]:
+        """The parts of a case that change the state and keep the constraints, and settle each of `goals`."""
+        constraints = _touching(self._constraints, case.after)
+        if not constraints and not goals:
+            return [case] if case.after else []
+        allowed = case.where(case.next(constraints))
+        return self._split(allowed, lambda part: part.next(goals)) if allowed else []
 
-        The last roots are the new values of `targets`, and may stay as the target itself.
-        """
-        self.check()
-        if guard is build.FALSE:
-            return
-        tests = [] if guard is build.TRUE else conjuncts([guard])
-        owners = [None] * (len(roots) - len(targets)) + [*targets]
-        unsettled = [test for test in tests if not test.sole]
-        unsettled += [root for root, owner in zip(roots, owners, strict=True) if root is not owner]
-        if not (read := variables_of(unsettled)):
-            yield case, tests, roots
-            return
-        own = _by_variable([test for test in tests if test.sole])
-        fixed = [var for var in read if any((f := as_fact(t)) and f[1].size == 1 for t in own.get(var, ()))]
-        positions = variables_of(effect.position for effect in operator.effects)
-        var = next(iter([*fixed, *(each for each in positions if each in read), *indexing(unsettled), *read]))
-        values = var.domain
-        for test in own.get(var, ()):
-            values &= self._allowed(test, var, operator.span)
-        for value in self._listed(var, values, operator.span):
-            self._tried += 1
-            if self._tried > _MOST_CASES + var.domain.size or len(case) > _MOST_SPLIT:
+    def _split(self, whole: Case, results: Callable[[Case], Sequence[Expr]]) -> Iterator[Case]:
+        """Split until each test reads one variable, and each of a case's `results` is constant."""
+        operator = self.problem.operators[whole.operator]
+
+        def rule(case: Case) -> list[Var]:
+            unsettled = [*(test for test in case.region.conditions if not test.sole), *results(case)]
+            if not (read := variables_of(unsettled)):
+                return []
+            var = [*(each for each in write_indexes(case) if each in read), *indexing(unsettled), *read][0]
+            self._tried += len(self._listed(var, case.region.values(var), operator.span))
+            if self._tried > _MOST_CASES + var.domain.size or len(case.pivots) > _MOST_SPLIT:
                 cause = f"`{operator.label}` depends on too many combinations of values to list in PDDL."
                 advice = (
                     "Make its conditions, effects, cost, constraints and goals read fewer variables at once."
                 )
                 raise _TooManyCases(cause, advice, operator.span)
-            narrower, *rest = substitute([guard, *roots], {var: build.const(value)})
-            yield from self._cases(operator, case | {var: value}, narrower, rest, targets)
+            return [var]
+
+        return split(whole, rule)
 
     def _spend(self, facts: int, operator: Operator) -> None:
         self.check()
@@ -198,7 +189,7 @@ class Strips:
         adds: list[Fact] = [*step.writes.items(), *(flag for flag, holds in truths.items() if holds)]
         deletes += [flag for flag, holds in truths.items() if not holds]
         self._spend(len(adds) + len(deletes), step.operator)
-        branches = [self._action(branch, [*branch.case.items()]) for branch in step.branches]
+        branches = [self._action(branch, self._needs(branch.region)) for branch in step.branches]
         return StripsAction(step.operator, needs, adds, deletes, step.cost, branches)
 
     def _facts_of(self, state: State) -> list[Fact]:
@@ -235,6 +226,10 @@ class Strips:
         return [UNSTARTED]
 
 
+def _results(case: Case) -> list[Expr]:
+    return [case.cost, *case.after.values()]
+
+
 def _by_variable(conditions: Sequence[Expr]) -> dict[Var, list[Expr]]:
     readers = defaultdict(list)
     for condition in conditions:
@@ -243,5 +238,5 @@ def _by_variable(conditions: Sequence[Expr]) -> dict[Var, list[Expr]]:
     return readers
 
 
-def _touching(readers: dict[Var, list[Expr]], writes: Case) -> list[Expr]:
+def _touching(readers: dict[Var, list[Expr]], writes: Iterable[Var]) -> list[Expr]:
     return list(dict.fromkeys(condition for var in writes for condition in readers.get(var, ())))

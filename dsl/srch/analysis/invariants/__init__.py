@@ -16,10 +16,11 @@ from contextlib import suppress
 from functools import cached_property
 from typing import NamedTuple
 
+from srch.analysis.cases import Case, write_indexes
 from srch.analysis.effort import NODE, Effort, GaveUp
+from srch.analysis.finite_domain import FiniteDomainTask
 from srch.analysis.invariants.conservation import conserved_sums, reachable_values
 from srch.analysis.invariants.permutations import Permutation, guessed_groups, permuting
-from srch.analysis.regions.cases import Case, cases_of
 from srch.analysis.regions.region import FEW, Region
 from srch.errors import ModelError
 from srch.problem import build
@@ -87,9 +88,8 @@ class Invariants:
     def _steps(self) -> tuple[tuple[Pointer, ...], list[Case] | None]:
         effort, pointers, cases = self.effort(), [], None
         with suppress(GaveUp):
-            operators = self.problem.operators
-            effort.spend(10 * NODE * len(operators))
-            cases = [case for at, each in enumerate(operators) for case in cases_of(at, each, effort)]
+            effort.spend(10 * NODE * len(self.problem.operators))
+            cases = list(FiniteDomainTask(self.problem, effort, FEW).cases(write_indexes))
             for cells, position in self._guessed_pointers()[:_MOST_POINTERS]:
                 value = self._first_value(build.element(position, cells))
                 pointer = None if value is None else Pointer(cells, position, value)
@@ -203,7 +203,7 @@ def _keeping(cases: Sequence[Case], pointer: Pointer) -> list[Case] | None:
         if free := variables_of([here, there]):
             if case.region.size(free) > 4 * FEW:
                 return None
-            pending += map(case.within, case.region.split(free[0]))
+            pending += case.by_value(free[0])
         elif part := case.region.where((), [(pointer.cells[here.lo], value)]):
             case = case.within(part)
             if not 0 <= there.lo < len(pointer.cells):

@@ -3,8 +3,8 @@
 import math
 from collections.abc import Collection, Mapping, Sequence
 
+from srch.analysis.cases import Case
 from srch.analysis.effort import NODE, Effort
-from srch.analysis.regions.cases import Case
 from srch.analysis.regions.region import FEW
 from srch.problem import build
 from srch.problem.domain import Domain

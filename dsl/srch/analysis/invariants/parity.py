@@ -8,9 +8,9 @@ colour never changes. They are solved by spreading from the start, which also he
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
 from typing import NamedTuple, TypeVar
 
+from srch.analysis.cases import Case
 from srch.analysis.effort import NODE
 from srch.analysis.invariants.permutations import Permutation
-from srch.analysis.regions.cases import Case
 from srch.analysis.regions.prover import LISTED
 from srch.analysis.regions.region import Region
 from srch.problem import build

@@ -2,10 +2,11 @@
 
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from typing import NamedTuple
 
+from srch.analysis.cases import Case
 from srch.analysis.effort import NODE
-from srch.analysis.regions.cases import Case
 from srch.analysis.regions.region import FEW
 from srch.problem import build
 from srch.problem.domain import Domain
@@ -86,7 +87,7 @@ def permuting(cases: Sequence[Case], cells: Sequence[Var], values: Sequence[int]
         var = min(reads, key=lambda var: (-reads[var], case.region.values(var).size), default=None)
         if var is None or case.region.values(var).size > FEW:
             return None
-        pending += map(case.within, case.region.split(var))
+        pending += case.by_value(var)
     return tuple(moves)
 
 
@@ -99,10 +100,10 @@ def _by_holder(case: Case, cells: Sequence[Var], value: int) -> list[Case]:
             others = list(region.values(cell) - only)
             if region.evaluate([new], {cell: others})[0] == others:
                 waiting.add(cell)
-    rest = {var: new for var, new in case.after.items() if var not in waiting}
     parts = []
     for cell in cells if waiting else ():
         if part := region.where((), [(cell, only)]):
-            own = {cell: case.after[cell]} if cell in waiting else {}
-            parts.append(case._replace(after=rest | own).within(part))
+            idle = waiting - {cell}
+            effects = [effect for effect in case.effects if effect.cells[effect.position.lo] not in idle]
+            parts.append(replace(case, effects=effects).within(part))
     return parts

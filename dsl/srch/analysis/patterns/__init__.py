@@ -1,5 +1,5 @@
 """Pattern databases: estimates that never overestimate, derived from a Problem alone.
 
-`cases` splits the operators; `factors` and `tokens` make small automata of them; `selection` groups these
-into patterns and shares out the costs; `tables` and `regression` find the distances; `estimates` reads them.
+`factors` and `tokens` make small automata of the finite-domain task; `selection` groups these into patterns
+and partitions the costs; `tables` and `regression` find the distances; `estimates` reads them.
 """

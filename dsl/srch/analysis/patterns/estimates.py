@@ -4,8 +4,8 @@ from collections.abc import Callable
 from contextlib import suppress
 
 from srch.analysis.effort import Effort, GaveUp
-from srch.analysis.patterns.cases import WIDEST, cases, goal_values, is_narrow
-from srch.analysis.patterns.factors import System, of_variables, with_exclusion
+from srch.analysis.finite_domain import EFFORT, FiniteDomainTask
+from srch.analysis.patterns.factors import WIDEST, System, decoupled, is_narrow, of_variables, with_exclusion
 from srch.analysis.patterns.selection import Pattern, Selector, Sums
 from srch.analysis.patterns.tables import Tables
 from srch.analysis.patterns.tokens import of_tokens
@@ -18,7 +18,7 @@ from srch.system.budget import Budget
 
 _MOST_OPERATORS = 5000
 _MOST_STARTS = 256  # from which invariants are proved
-_MOST_WORK = 400_000  # roughly the tests and effects that are looked at
+_MOST_WORK = 400_000  # roughly the moves of factors that are looked at
 _MOST_ARRAYS = 4  # that are tried as rearrangements
 
 
@@ -84,11 +84,15 @@ def _factored(problem: PlanningProblem, check: Callable[[], None]) -> System:
         starts = starts if are_all else []  # induction needs every one
         for cells in _arrays(problem, wanted)[:_MOST_ARRAYS] if starts else ():
             with suppress(GaveUp):
-                if system := of_tokens(problem, cells, starts, Effort(_MOST_WORK, check)):
+                if system := of_tokens(_task(problem, check), cells, starts, Effort(_MOST_WORK, check)):
                     return _possible(system)
         with suppress(GaveUp):
-            return _by_variables(problem, starts, Effort(_MOST_WORK, check))
+            return _by_variables(_task(problem, check), starts, Effort(_MOST_WORK, check))
     return System([], [], [])
+
+
+def _task(problem: PlanningProblem, check: Callable[[], None]) -> FiniteDomainTask:
+    return FiniteDomainTask(problem, Effort(EFFORT, check), WIDEST)
 
 
 def _arrays(problem: PlanningProblem, wanted: list[Var]) -> list[tuple[Var, ...]]:
@@ -96,11 +100,10 @@ def _arrays(problem: PlanningProblem, wanted: list[Var]) -> list[tuple[Var, ...]
     return [cells for cells in arrays if 1 < len(cells) <= WIDEST and all(map(is_narrow, cells))]
 
 
-def _by_variables(problem: PlanningProblem, starts: list[State], effort: Effort) -> System:
-    steps = [case for operator in problem.operators for case in cases(operator, (), effort)]
-    system = of_variables(problem.variables, steps, goal_values(problem, (), effort.check), effort)
+def _by_variables(task: FiniteDomainTask, starts: list[State], effort: Effort) -> System:
+    system = of_variables(task.problem.variables, decoupled(task), task.goal_values())
     with suppress(GaveUp):
-        system = with_exclusion(_possible(system), problem, starts, effort)
+        system = with_exclusion(_possible(system), task.problem, starts, effort)
     return _possible(system)
 
 

@@ -6,17 +6,22 @@ to a goal in any few factors never overestimates.
 """
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
 from itertools import combinations
 from typing import NamedTuple
 
+from srch.analysis.cases import Case, couplings
 from srch.analysis.effort import Effort
-from srch.analysis.patterns.cases import Allowed, Case, is_narrow
+from srch.analysis.finite_domain import FiniteDomainTask
 from srch.problem import build
+from srch.problem.domain import Domain
 from srch.problem.expr import Expr, Var, conjuncts
 from srch.problem.globals.distinct import AllDifferent
 from srch.problem.problem import PlanningProblem, State
-from srch.problem.rewrite import columns
+
+WIDEST = 1024  # values of a variable; a wider one is left out of every pattern
+
+_MOST_CASES = 2048  # of one operator
 
 Moves = tuple[tuple[int, int], ...]  # pairs of positions: before and after
 
@@ -68,31 +73,29 @@ class System(NamedTuple):
         return count
 
 
-def of_variables(variables: Iterable[Var], steps: Sequence[Case], goal: Allowed, effort: Effort) -> System:
+def is_narrow(var: Var) -> bool:
+    return var.domain.size <= WIDEST
+
+
+def decoupled(task: FiniteDomainTask, kept: Container[Var] = ()) -> Iterator[Case]:
+    """The cases that factors can follow most closely: where possible, no variable depends on another."""
+    return task.cases(lambda case: filter(is_narrow, couplings(case, kept)), _MOST_CASES)
+
+
+def of_variables(variables: Iterable[Var], cases: Iterable[Case], goal: Mapping[Var, Domain]) -> System:
     """One factor for each narrow variable, and one label for each case."""
-    kept = {var: at for at, var in enumerate(var for var in variables if is_narrow(var))}
+    kept = {var: at for at, var in enumerate(filter(is_narrow, variables))}
     ranks = {var: {value: at for at, value in enumerate(var.domain)} for var in kept}
     labels = []
-    for case in steps:
-        touched = sorted((var for var in {*case.allowed, *case.after} if var in kept), key=kept.__getitem__)
-        moves = {kept[var]: _moves(var, case, ranks[var], effort) for var in touched}
-        labels.append(Label(moves, case.cost))
+    for case in cases:
+        moves = {}
+        for var in sorted(kept.keys() & {*case.region.domains, *case.after}, key=kept.__getitem__):
+            moves[kept[var]] = tuple(
+                [(ranks[var][old], ranks[var][new]) for old, new in case.transitions(var)]
+            )
+        labels.append(Label(moves, case.least_cost))
     goals = [tuple(ranks[var][value] for value in goal.get(var, var.domain)) for var in kept]
     return System([Factor((var,)) for var in kept], labels, goals)
-
-
-def _moves(var: Var, case: Case, rank: dict[int, int], effort: Effort) -> Moves:
-    before, after = case.allowed.get(var) or [*rank], case.after.get(var, var)
-    pairs: Iterable[tuple[int, int]]
-    if after is var:
-        pairs = zip(before, before, strict=True)
-    elif after.sole is var or not (after.args or after.sole):
-        pairs = zip(before, columns([after], before)[0], strict=True)
-    else:  # it depends on other variables, so it may be anything
-        effort.spend(len(before) * len(rank) // 16)
-        pairs = [(old, new) for old in before for new in rank if after.lo <= new <= after.hi]
-    effort.spend(1 + len(before) // 16)
-    return tuple((rank[old], rank[new]) for old, new in pairs if new in rank)
 
 
 def with_exclusion(

@@ -1,15 +1,17 @@
 """Merging values: where steps only rearrange an array, follow each value's place instead of each cell."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import product
 from typing import NamedTuple
 
+from srch.analysis.cases import Case
 from srch.analysis.effort import Effort
-from srch.analysis.patterns.cases import Allowed, Case, cases, goal_values
-from srch.analysis.patterns.factors import Factor, Label, System, of_variables
+from srch.analysis.finite_domain import FiniteDomainTask
+from srch.analysis.patterns.factors import Factor, Label, System, decoupled, of_variables
+from srch.problem.domain import Domain
 from srch.problem.expr import Const, Var, variables_of
-from srch.problem.problem import PlanningProblem, State
+from srch.problem.problem import State
 
 
 class _Shuffle(NamedTuple):
@@ -18,7 +20,7 @@ class _Shuffle(NamedTuple):
 
 
 def of_tokens(
-    problem: PlanningProblem, cells: tuple[Var, ...], starts: Sequence[State], effort: Effort
+    task: FiniteDomainTask, cells: tuple[Var, ...], starts: Sequence[State], effort: Effort
 ) -> System | None:
     """The system with a factor for each value in `cells`, if every step provably only rearranges them."""
     counts = Counter(starts[0][cell.index] for cell in cells)
@@ -26,15 +28,14 @@ def of_tokens(
         return None
     place = {cell: at for at, cell in enumerate(cells)}
     steps, shuffles = [], []
-    for operator in problem.operators:
-        for case in cases(operator, place, effort):
-            shuffle = _shuffle(case, place, counts)
-            if shuffle is None or any(var in place for var in variables_of(case.other_tests)):
-                return None
-            steps.append(case)
-            shuffles.append(shuffle)
-    goal = goal_values(problem, cells if len(counts) == len(cells) else (), effort.check)
-    system = of_variables((var for var in problem.variables if var not in place), steps, goal, effort)
+    for case in decoupled(task, place):
+        shuffle = _shuffle(case, place, counts)
+        if shuffle is None or any(var in place for var in variables_of(case.region.conditions)):
+            return None
+        steps.append(case)
+        shuffles.append(shuffle)
+    goal = task.goal_values(cells if len(counts) == len(cells) else ())
+    system = of_variables((var for var in task.problem.variables if var not in place), steps, goal)
     background, most = counts.most_common(1)[0]  # the empty squares of a board are not worth following
     factor_of = {}
     for token, copies in sorted(counts.items()):
@@ -44,7 +45,7 @@ def of_tokens(
             system.goals.append(tuple(_places(token, copies, goal, cells)))
             for case, shuffle, label in zip(steps, shuffles, system.labels, strict=True):
                 effort.spend(1 + len(cells) // 16)
-                places = _places(token, copies, case.allowed, cells)
+                places = _places(token, copies, case.region.domains, cells)
                 label.moves[factor_of[token]] = tuple((at, shuffle.target[at]) for at in places)
     system = system._replace(exclusive=frozenset(factor_of.values()))
     for token in sorted({token for shuffle in shuffles for token in shuffle.assumed}):
@@ -66,12 +67,12 @@ def _shuffle(case: Case, place: dict[Var, int], counts: Counter[int]) -> _Shuffl
             written.append((at, value.value))
         elif not isinstance(value, Var) or value not in place or target.setdefault(place[value], at) != at:
             return None
-    cleared = {at: case.allowed.get(cell) for cell, at in place.items() if at not in target}
+    cleared = {at: case.region.fixed.get(cell) for cell, at in place.items() if at not in target}
     assumed = {}
     for at, token in written:
-        source = next((source for source, values in cleared.items() if values == [token]), None)
+        source = next((source for source, old in cleared.items() if old and old.lo == token), None)
         if source is None:
-            source = next((source for source, values in cleared.items() if len(values or ()) != 1), None)
+            source = next((source for source, old in cleared.items() if old is None), None)
             if source is None or counts[token] != 1 or token in assumed:
                 return None
             assumed[token] = source
@@ -80,12 +81,11 @@ def _shuffle(case: Case, place: dict[Var, int], counts: Counter[int]) -> _Shuffl
     return _Shuffle([target[at] for at in range(len(place))], assumed)
 
 
-def _places(token: int, copies: int, allowed: Allowed, cells: tuple[Var, ...]) -> list[int]:
+def _places(token: int, copies: int, allowed: Mapping[Var, Domain], cells: tuple[Var, ...]) -> list[int]:
     """Where a copy of a token may be."""
-    sure = [at for at, cell in enumerate(cells) if allowed.get(cell) == [token]]
-    if len(sure) >= copies:
-        return sure
-    return [at for at, cell in enumerate(cells) if cell not in allowed or token in allowed[cell]]
+    possible = [at for at, cell in enumerate(cells) if cell not in allowed or token in allowed[cell]]
+    sure = [at for at in possible if cells[at] in allowed and allowed[cells[at]].size == 1]
+    return sure if len(sure) >= copies else possible
 
 
 def _prove(

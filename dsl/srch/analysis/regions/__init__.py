@@ -1,1 +1,1 @@
-"""Reasoning about sets of states: a `region` is one, `cases` are steps from one, and `prover` bounds them."""
+"""Reasoning about sets of states: a `region` is one, and the other modules prove bounds within one."""

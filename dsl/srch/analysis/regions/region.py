@@ -25,17 +25,27 @@ class Region:
     The conditions read no `fixed` variable. A region may be empty without that being known.
     """
 
-    def __init__(self, effort: Effort) -> None:
+    def __init__(self, effort: Effort, widest: int = FEW) -> None:
+        """All states. A condition on one variable with at most `widest` values will narrow its domain."""
         self.effort = effort
+        self.widest = widest
         self.fixed: dict[Var, Expr] = {}  # each is a constant, but for the key of a family
         self.domains: dict[Var, Domain] = {}
         self.conditions: list[Expr] = []
+        self._passing: dict[tuple[Expr, Domain], Domain] = {}  # shared with its parts, to try each test once
 
     def using(self, effort: Effort) -> Region:
         """The same states, with the work on them charged to another effort."""
-        copy = Region(effort)
+        copy = Region(effort, self.widest)
+        copy._passing = self._passing
         copy.fixed, copy.domains, copy.conditions = dict(self.fixed), dict(self.domains), self.conditions[:]
         return copy
+
+    @property
+    def tests(self) -> list[Expr]:
+        """The whole region as conditions: one for each narrowed variable, and then the others."""
+        facts = (build.member(var, domain) for var, domain in self.domains.items())
+        return [*(fact for fact in facts if fact is not build.TRUE), *self.conditions]
 
     def values(self, var: Var) -> Domain:
         return self.domains.get(var, var.domain)
@@ -44,7 +54,7 @@ class Region:
         return math.prod(self.values(var).size for var in scope)
 
     def simplify(self, roots: Sequence[Expr]) -> list[Expr]:
-        return replaced(roots, self.fixed, self.effort) if self.fixed else list(roots)
+        return replaced(roots, self.fixed, self.effort) if self.fixed and roots else list(roots)
 
     def where(self, conditions: Sequence[Expr], facts: Iterable[tuple[Var, Domain]] = ()) -> Region | None:
         """The part in which more conditions hold; None if it is plainly empty."""
@@ -68,10 +78,11 @@ class Region:
             return condition.lo == 1
         if fact := as_fact(condition):
             return self._narrow(*fact)
-        if (var := condition.sole) and self.values(var).size <= FEW:
-            values = list(self.values(var))
-            (holds,) = self.evaluate([condition], {var: values})
-            return self._narrow(var, Domain.of(compress(values, holds)))
+        if (var := condition.sole) and (values := self.values(var)).size <= self.widest:
+            if (condition, values) not in self._passing:
+                (holds,) = self.evaluate([condition], {var: list(values)})
+                self._passing[condition, values] = Domain.of(compress(values, holds))
+            return self._narrow(var, self._passing[condition, values])
         parts = _parts(condition)
         self.effort.spend(NODE * (1 + len(parts)))
         implied += parts

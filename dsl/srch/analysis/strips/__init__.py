@@ -5,17 +5,18 @@ most cases are plain STRIPS actions. All that is left over errs on the side of a
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator
 
+from srch.analysis.cases import Case
 from srch.analysis.effort import Effort, GaveUp
-from srch.analysis.strips.conditions import Conditions, is_small
-from srch.analysis.strips.task import AXIOM, GOAL, Action, Task, pruned
+from srch.analysis.finite_domain import EFFORT, FiniteDomainTask
+from srch.analysis.strips.conditions import MOST_VALUES, Conditions, is_small
+from srch.analysis.strips.task import AXIOM, GOAL, Action, RelaxedTask, pruned
 from srch.problem import build
-from srch.problem.expr import Expr, Var, as_fact, conjuncts, indexing, variables_of
-from srch.problem.problem import Operator, PlanningProblem
+from srch.problem.expr import Var, as_fact, conjuncts, indexing, variables_of
+from srch.problem.problem import Effect, Operator, PlanningProblem
 
 _MOST_CASES = 256  # of one operator, unless a single variable has more values
-_MOST_SPLIT = 24  # variables of one operator
 _SAMPLED = 200  # operators
 _FEWEST_GOALS = 2
 _MOST_WORK = 3_000_000  # nodes rewritten and facts listed
@@ -25,7 +26,7 @@ class NoRelaxation(Exception):
     """The relaxed task would be huge, or would say nothing. The message says which."""
 
 
-def relax(problem: PlanningProblem, check: Callable[[], None]) -> Task:
+def relax(problem: PlanningProblem, check: Callable[[], None]) -> RelaxedTask:
     """Raises NoRelaxation if the task would be huge or would say nothing."""
     try:
         task = _translated(problem, Effort(_MOST_WORK, check))
@@ -34,7 +35,7 @@ def relax(problem: PlanningProblem, check: Callable[[], None]) -> Task:
     return pruned(task, problem.first, check)
 
 
-def _translated(problem: PlanningProblem, effort: Effort) -> Task:
+def _translated(problem: PlanningProblem, effort: Effort) -> RelaxedTask:
     translation = _Translation(problem, effort)
     conditions = translation.conditions
     goal = conditions.needs(problem.goal.holds)
@@ -42,9 +43,20 @@ def _translated(problem: PlanningProblem, effort: Effort) -> Task:
         raise NoRelaxation("its goal asks for no particular values of variables with small domains")
     if goal is not None:
         conditions.add_rule(AXIOM, goal, [GOAL])
-    for index, operator in enumerate(problem.operators):
-        translation.add(index, operator)
-    return Task(conditions.facts, conditions.values, translation.actions, conditions.rules)
+    for case in FiniteDomainTask(problem, Effort(EFFORT, effort.check), MOST_VALUES).cases(
+        _inputs, _MOST_CASES
+    ):
+        translation.add(case)
+    return RelaxedTask(conditions.facts, conditions.values, translation.actions, conditions.rules)
+
+
+def _inputs(case: Case) -> Iterator[Var]:
+    """The pivot rule: indexes, and what new values and the cost read. Other tests need no splitting."""
+    effects = [effect for effect in case.effects if any(map(is_small, effect.cells))]
+    results = [*(effect.position for effect in effects), *(effect.value for effect in effects), case.cost]
+    roots = [*case.region.conditions, *results, *(effect.when for effect in effects)]
+    if any(root.lo < root.hi for root in roots):
+        yield from filter(is_small, [*indexing(roots), *variables_of(results)])
 
 
 def is_strips_like(problem: PlanningProblem) -> bool:
@@ -86,49 +98,28 @@ class _Translation:
             for value in self.conditions.satisfying(part, var, holds=False)
         }
 
-    def add(self, index: int, operator: Operator) -> None:
-        effects = [effect for effect in operator.effects if any(map(is_small, effect.cells))]
-        parts = [part for effect in effects for part in (effect.position, effect.value, effect.when)]
-        for case, (guard, cost, *rest) in self._cases([operator.guard, operator.cost, *parts], {}, 1):
-            needs = self.conditions.needs(guard)
-            if needs is None:
-                continue
-            needs += tuple(self.conditions.fact(*pair) for pair in case.items())
-            adds: dict[tuple[int, ...], list[int]] = defaultdict(list)
-            for at, effect in enumerate(effects):
-                position, value, when = rest[3 * at : 3 * at + 3]
-                for condition, fact in self._writes(effect.cells, position, value, when):
-                    if fact not in self.forbidden:
-                        adds[tuple(each for each in condition if each not in needs)].append(fact)
-            for condition, facts in adds.items():
-                self.conditions.add_rule(len(self.actions), needs + condition, facts)
-            self.actions.append(Action(index, tuple(case.items()), max(0, cost.lo)))
-
-    def _cases(
-        self, roots: Sequence[Expr], case: dict[Var, int], count: int
-    ) -> Iterator[tuple[dict[Var, int], Sequence[Expr]]]:
-        """Split a guard, a cost, and each effect's position, value and condition. `count` cases exist."""
-        if roots[0] is build.FALSE:
+    def add(self, case: Case) -> None:
+        needs = self.conditions.of_all(case.region.tests)
+        if needs is None:
             return
-        tests = conjuncts(roots[:1])
-        for var in filter(
-            is_small, [*indexing(roots), *variables_of([*roots[2::3], *roots[3::3], roots[1]])]
-        ):
-            own = build.all_of(test for test in tests if test.sole is var)
-            values = self.conditions.satisfying(own, var)
-            if len(case) < _MOST_SPLIT and (count == 1 or len(values) <= max(1, _MOST_CASES // count)):
-                for value, rest in self.conditions.cases(roots, var, values):
-                    yield from self._cases(rest, case | {var: value}, count * len(values))
-                return
-        yield case, roots
+        adds: dict[tuple[int, ...], list[int]] = defaultdict(list)
+        for effect in case.effects:
+            for condition, fact in self._writes(effect):
+                if fact not in self.forbidden:
+                    adds[tuple(each for each in condition if each not in needs)].append(fact)
+        for condition, facts in adds.items():
+            self.conditions.add_rule(len(self.actions), needs + condition, facts)
+        pivots = tuple((var, case.before(var).lo) for var in case.pivots)
+        self.actions.append(Action(case.operator, pivots, case.least_cost))
 
-    def _writes(
-        self, cells: Sequence[Var], position: Expr, value: Expr, when: Expr
-    ) -> Iterator[tuple[tuple[int, ...], int]]:
+    def _writes(self, effect: Effect) -> Iterator[tuple[tuple[int, ...], int]]:
         """Each fact that an effect may add, after what it needs to do so."""
-        if when is build.FALSE:
+        cells, position, value, when, _ = effect
+        if len(cells) == 1 and when is build.TRUE and value.lo == value.hi:  # as in STRIPS
+            if is_small(cells[0]) and value.lo in cells[0].domain:
+                yield (), self.conditions.fact(cells[0], value.lo)
             return
-        for at in range(max(0, position.lo), min(position.hi + 1, len(cells))):
+        for at in range(position.lo, position.hi + 1):
             if not is_small(cells[at]):
                 continue
             hit = build.all_of((when, build.between(position, at, at)))

@@ -1,7 +1,7 @@
 """Conditions as the facts of a relaxed task. What cannot be said in facts is taken to hold."""
 
 import math
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 
 from srch.analysis.effort import Effort
 from srch.analysis.strips.task import ALWAYS, AXIOM, GOAL, Rule
@@ -11,14 +11,14 @@ from srch.problem.rewrite import columns, substitute
 
 Needs = tuple[int, ...] | None  # facts that all hold where a condition does; None if it never does
 
-_MOST_VALUES = 2048  # of a variable that has facts
+MOST_VALUES = 2048  # of a variable that has facts
 _WIDEST = 1 << 14  # from its least value to its greatest
 _MOST_COMBINATIONS = 1024  # of the values that one condition is split on
 _DEEPEST = 40
 
 
 def is_small(var: Var) -> bool:
-    return var.domain.size <= _MOST_VALUES and var.hi - var.lo < _WIDEST
+    return var.domain.size <= MOST_VALUES and var.hi - var.lo < _WIDEST
 
 
 class Conditions:
@@ -44,14 +44,8 @@ class Conditions:
         self.spend(len(rule.needs) + len(rule.adds))
         self.rules.append(rule)
 
-    def cases(
-        self, roots: Sequence[Expr], var: Var, values: Iterable[int]
-    ) -> Iterator[tuple[int, list[Expr]]]:
-        """Some values of a variable, each with what the expressions become."""
-        size = len(postorder(roots))
-        for value in values:
-            self.spend(size)
-            yield value, substitute(roots, {var: build.const(value)})
+    def of_all(self, conditions: Iterable[Expr]) -> Needs:
+        return _both([self.needs(condition) for condition in conditions])
 
     def needs(self, condition: Expr, holds: bool = True, depth: int = 0) -> Needs:
         """What a condition needs to be true, or with `holds=False` to be false."""
@@ -95,11 +89,11 @@ class Conditions:
             return ()
         if math.prod(var.domain.size for var in variables) > _MOST_COMBINATIONS:
             return ()
-        var = variables[0]
-        rests = {
-            value: self.needs(rest, holds, depth)
-            for value, [rest] in self.cases([condition], var, var.domain)
-        }
+        var, rests = variables[0], {}
+        self.spend(var.domain.size * len(postorder([condition])))
+        for value in var.domain:
+            (rest,) = substitute([condition], {var: build.const(value)})
+            rests[value] = self.needs(rest, holds, depth)
         if len(alike := set(rests.values())) == 1:
             return alike.pop()
         return self._either(_both([(self.fact(var, value),), rest]) for value, rest in rests.items())

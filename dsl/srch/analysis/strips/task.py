@@ -27,7 +27,7 @@ class Rule(NamedTuple):
     adds: tuple[int, ...]
 
 
-class Task(NamedTuple):
+class RelaxedTask(NamedTuple):
     """Every plan from a reachable state is a relaxed plan too, at no greater cost."""
 
     facts: int
@@ -40,7 +40,7 @@ class Task(NamedTuple):
         return self.facts + sum(len(rule.needs) + len(rule.adds) for rule in self.rules)
 
 
-def pruned(task: Task, first: Sequence[int | None], check: Callable[[], None]) -> Task:
+def pruned(task: RelaxedTask, first: Sequence[int | None], check: Callable[[], None]) -> RelaxedTask:
     """Only what the first values can reach and the goal can need. Rules are sorted by action."""
     starts = [
         fact
@@ -97,7 +97,7 @@ def _relevant(rules: list[Rule]) -> set[int]:
     return relevant
 
 
-def _renumbered(task: Task, rules: list[Rule], kept: set[int]) -> Task:
+def _renumbered(task: RelaxedTask, rules: list[Rule], kept: set[int]) -> RelaxedTask:
     number = {fact: at for at, fact in enumerate(sorted(kept))}
     actions = {AXIOM: AXIOM}
     useful = []
@@ -110,4 +110,4 @@ def _renumbered(task: Task, rules: list[Rule], kept: set[int]) -> Task:
         for var, facts in task.values.items()
         if (own := {value: number[fact] for value, fact in facts.items() if fact in kept})
     }
-    return Task(len(number), values, [task.actions[action] for action in actions], useful)
+    return RelaxedTask(len(number), values, [task.actions[action] for action in actions], useful)

@@ -1,4 +1,4 @@
-"""A breadth-first listing of the reachable states that raises the first negative cost, and no other fault."""
+"""The graph of the reachable states, listed so that it raises the first negative cost and no other fault."""
 
 from collections.abc import Sequence
 from dataclasses import replace
@@ -7,15 +7,13 @@ from typing import cast
 from srch.problem import build
 from srch.problem.families import Family, Operators, grouped
 from srch.problem.initial import some_initial_states
-from srch.problem.outcome import Options
 from srch.problem.problem import Condition, Fault, Operator, PlanningProblem, Requirement, State
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.driver import Driver
 from srch.search.graph import scaled
-from srch.search.heuristics.heuristic import Blind
-from srch.search.records.nodes import NONE, Nodes
-from srch.search.searchers.breadth_first import BreadthFirst
-from srch.search.searchers.searcher import EXHAUSTED
+from srch.search.records.nodes import NONE
+from srch.search.searchers.searcher import ENDED
+from srch.search.searchers.state_graph import StateGraph
 from srch.system.budget import Budget
 
 _STEPS_FOR_A_STATE = 8
@@ -24,40 +22,34 @@ _TRIALS_FOR_A_START = 4
 _STRIDE = 1 << 12  # states expanded between looks at the number of steps
 
 
-class _Findable(BreadthFirst):
-    finds_nodes = True
-
-
 class Listing:
     def __init__(self, problem: PlanningProblem, budget: Budget) -> None:
         self.compiled = CompiledProblem(_with_only_negative_costs(problem), budget)
-        self.nodes = Nodes(self.compiled)
+        self.graph: StateGraph | None = None
 
     def is_whole(self, most: int) -> bool:
-        """List about so many states, and return whether those were all."""
-        compiled, search = self.compiled, _Findable(self.compiled, Blind(), Options())
-        self.nodes = search.nodes
-        most_starts = min(most, _MOST_STARTS)
+        """List about so many states, and return whether those were all. It stops alike on every machine."""
+        compiled, most_starts = self.compiled, min(most, _MOST_STARTS)
+        graph = self.graph = StateGraph(compiled, keeps_steps=False, finds_nodes=True)
         starts, are_all = some_initial_states(
             compiled.problem, most_starts, _TRIALS_FOR_A_START * most_starts, compiled.budget.check
         )
         for start in starts:
-            search.seed(compiled.pack(start))
-        driver, most = Driver(search, has_begun=True), scaled(most, compiled)
-        while search.expanded < most and search.space.generated < _STEPS_FOR_A_STATE * max(most, _STRIDE):
-            if driver.run(min(most, search.expanded + _STRIDE)) == EXHAUSTED:
+            graph.seed(compiled.pack(start))
+        driver, most = Driver(graph, has_begun=True), scaled(most, compiled)
+        while graph.expanded < most and graph.space.generated < _STEPS_FOR_A_STATE * max(most, _STRIDE):
+            if driver.run(min(most, graph.expanded + _STRIDE)) == ENDED:
                 return are_all
         return False
 
     def has(self, first: Sequence[int | None]) -> bool:
-        if None in first or not self.nodes.count:
+        if None in first or not self.graph or not self.graph.nodes.count:
             return False
-        return self.nodes.find(self.compiled.pack(cast(State, first)), 0) != NONE
+        return self.graph.nodes.find(self.compiled.pack(cast(State, first)), 0) != NONE
 
 
 def _with_only_negative_costs(problem: PlanningProblem) -> PlanningProblem:
-    """No state is a goal, and what meets another fault is ruled out: that is for a solver to report."""
-    never = Condition(build.FALSE, problem.operators[0].span)
+    """What meets another fault is ruled out or left out: that is for a solver to report."""
     groups = [
         group if isinstance(group, Family) else _operator(group) for _, group in grouped(problem.operators)
     ]
@@ -66,7 +58,7 @@ def _with_only_negative_costs(problem: PlanningProblem) -> PlanningProblem:
         initially=Requirement(problem.initially.conditions + _avoiding(problem.initially.faults)),
         constraints=Requirement(problem.constraints.conditions + _avoiding(problem.constraints.faults)),
         operators=Operators(groups),
-        goal=Requirement((never,)),
+        goal=Requirement(),
         estimates=(),
     )
 

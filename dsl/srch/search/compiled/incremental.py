@@ -36,7 +36,7 @@ class IncrementalProblem(CompiledProblem):
         self.origins: list[int] = []  # of each operator, if they were rewritten
         self._tallies: dict[Var, Expr] = {}
         if len(problem.operators) <= threshold(_MOST_REWRITTEN, large=0):
-            cases = split_operators(problem.operators)
+            cases = split_operators(problem.operators, budget.check)
             self.origins = [origin for origin, _ in cases]
             problem = replace(problem, operators=[case for _, case in cases])
             if estimate:

@@ -1,17 +1,17 @@
 """Splitting the operators on a small variable that says where they write, such as a puzzle's blank."""
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 
+from srch.analysis.cases import Case
+from srch.analysis.effort import Effort
+from srch.analysis.regions.region import Region
 from srch.problem import build
-from srch.problem.expr import Var
-from srch.problem.families import expressions, with_expressions
 from srch.problem.problem import Condition, Operator
-from srch.problem.rewrite import substitute
 from srch.search.compiled.successors import are_few
 
 
-def split_operators(operators: Sequence[Operator]) -> list[tuple[int, Operator]]:
+def split_operators(operators: Sequence[Operator], check: Callable[[], None]) -> list[tuple[int, Operator]]:
     """Operators that give the same successors in the same order, each with the number of its original.
 
     With the variable's value known, an effect writes a fixed cell, and most preconditions vanish.
@@ -21,20 +21,25 @@ def split_operators(operators: Sequence[Operator]) -> list[tuple[int, Operator]]
     pointer = next((variable for variable, _ in pointers.most_common() if variable), None)
     if pointer is None or not are_few(pointer.domain.size * len(operators) // 2):
         return whole
-    cases = [(at, _given(operator, pointer, value)) for value in pointer.domain for at, operator in whole]
-    cases = [(at, case) for at, case in cases if case.faults or case.guard is not build.FALSE]
-    return cases if are_few(len(cases)) else whole
+    everywhere = Region(Effort.unlimited(check))  # an operator may meet a fault where it does not apply
+    cases = [case for at, operator in whole for case in Case.of(at, operator, everywhere).by_value(pointer)]
+    cases.sort(key=lambda case: case.before(pointer).lo)
+    parts = [(case.operator, _restricted(operators[case.operator], case)) for case in cases]
+    parts = [(at, part) for at, part in parts if part.faults or part.guard is not build.FALSE]
+    return parts if are_few(len(parts)) else whole
 
 
-def _given(operator: Operator, variable: Var, value: int) -> Operator:
-    """The operator in the states where the variable has this value."""
-    known, holds = {variable: build.const(value)}, build.between(variable, value, value)
-    case = with_expressions(operator, substitute(expressions(operator), known))
-    whens = substitute([fault.when for fault in operator.faults], known)
-    return case._replace(
-        preconditions=(Condition(holds, operator.span), *case.preconditions),
+def _restricted(operator: Operator, case: Case) -> Operator:
+    """The operator that applies, and meets its faults, only in the region of one of its cases."""
+    inside = case.region.tests
+    guard, *whens = case.region.simplify([operator.guard, *(fault.when for fault in operator.faults)])
+    return operator._replace(
+        preconditions=tuple(Condition(test, operator.span) for test in (*inside, guard)),
+        domain_checks=(),
+        effects=tuple(case.effects),
+        cost=case.cost,
         faults=tuple(
-            fault._replace(when=build.all_of((holds, when)))
+            fault._replace(when=build.all_of((*inside, when)))
             for fault, when in zip(operator.faults, whens, strict=True)
             if when is not build.FALSE
         ),

@@ -9,7 +9,7 @@ from typing import NamedTuple
 from srch.analysis.patterns.estimates import Databases
 from srch.analysis.patterns.selection import Sums
 from srch.analysis.strips import NoRelaxation, is_strips_like, relax
-from srch.analysis.strips.task import Task
+from srch.analysis.strips.task import RelaxedTask
 from srch.errors import Refused
 from srch.native import I64, Array, zeros
 from srch.problem.evaluator import evaluate
@@ -72,7 +72,7 @@ class Derivation:
     # What heuristics are made from
 
     @cached_property
-    def task(self) -> Task:
+    def task(self) -> RelaxedTask:
         """The delete relaxation. Raises NoRelaxation if there is none."""
         return relax(self.problem, self.budget.check)
 

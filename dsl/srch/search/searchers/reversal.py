@@ -1,16 +1,17 @@
 """A problem run backwards: it starts at the goals and undoes steps. Bidirectional search solves both."""
 
 import math
-from collections.abc import Callable, Iterator, Mapping
+from collections.abc import Callable, Iterator
 from dataclasses import replace
-from itertools import product
 
+from srch.analysis.cases import Case, split, write_indexes
+from srch.analysis.effort import Effort
+from srch.analysis.finite_domain import FiniteDomainTask
 from srch.errors import Refused
 from srch.problem import build
-from srch.problem.domain import Domain
-from srch.problem.expr import Expr, Sum, Var, as_fact, conjuncts, variables_of
+from srch.problem.expr import Expr, Sum, Var, variables_of
 from srch.problem.initial import some_initial_states
-from srch.problem.problem import Condition, Effect, Operator, PlanningProblem, Requirement, State, any_fault
+from srch.problem.problem import Condition, Effect, Operator, PlanningProblem, Requirement, State
 from srch.problem.rewrite import substitute
 
 _MOST_CASES = 4096  # for one operator
@@ -45,8 +46,10 @@ def _reversed(problem: PlanningProblem, check: Callable[[], None]) -> tuple[Plan
     """The reverse problem, which avoids every fault, and the operator that each of its own undoes."""
     operators: list[Operator] = []
     undone: list[int] = []
+    task = FiniteDomainTask(problem, Effort.unlimited(check), _MOST_CASES, avoids_faults=True)
     for index, operator in enumerate(problem.operators):
-        for reverse in _reverses(operator, check):
+        whole = task.whole(index, operator)
+        for reverse in _reverses(operator, whole) if whole else ():
             operators.append(reverse)
             undone.append(index)
         if len(operators) > len(problem.operators) + _MOST_EXTRA_OPERATORS:
@@ -64,62 +67,52 @@ def _reversed(problem: PlanningProblem, check: Callable[[], None]) -> tuple[Plan
     return backwards, undone
 
 
-def _reverses(operator: Operator, check: Callable[[], None]) -> Iterator[Operator]:
+def _reverses(operator: Operator, whole: Case) -> Iterator[Operator]:
     """Operators that lead from a state to each state from which `operator` leads to it, once each.
 
-    It splits on the variables that choose which cells are written. A written variable's old value is then
+    It is split on the variables that choose which cells are written. A written variable's old value is then
     read back where the step shifted or copied it, and is otherwise guessed in every way.
     """
-    guard = build.all_of((operator.guard, build.negation(any_fault(operator.faults))))
-    after = operator.next_values()
-    choosers = variables_of(effect.position for effect in operator.effects)
-    for chosen in _cases(operator, choosers, guard):
-        check()
-        allowed, *values = substitute([guard, *after.values()], chosen)
-        if allowed is build.FALSE:
-            continue
-        changed = {var: value for var, value in zip(after, values, strict=True) if value is not var}
-        known = {**_read_back(changed), **chosen}
-        for guessed in _cases(operator, [var for var in changed if var not in known], allowed):
-            check()
-            reverse = _undo(operator, allowed, changed, {**known, **guessed})
-            if reverse.guard is not build.FALSE:
+    for located in _split_fully(operator, whole, write_indexes):
+        for case in _split_fully(operator, located, _overwritten):
+            if (reverse := _undo(operator, case)).guard is not build.FALSE:
                 yield reverse
 
 
-def _cases(operator: Operator, variables: list[Var], guard: Expr) -> Iterator[dict[Var, Expr]]:
-    """Each choice of values for the variables that the guard's plain facts allow."""
-    domains: dict[Var, Domain] = {var: var.domain for var in variables}
-    for var, domain in filter(None, map(as_fact, conjuncts([guard]))):
-        if var in domains:
-            domains[var] &= domain
-    if math.prod(domain.size for domain in domains.values()) > _MOST_CASES:
+def _split_fully(operator: Operator, case: Case, rule: Callable[[Case], list[Var]]) -> Iterator[Case]:
+    if case.region.size(rule(case)) > _MOST_CASES:
         raise _irreversible(f"`{operator.label}` can be undone in too many ways")
-    for values in product(*domains.values()):
-        yield dict(zip(variables, map(build.const, values), strict=True))
+    return split(case, rule)
 
 
-def _read_back(changed: Mapping[Var, Expr]) -> dict[Var, Expr]:
-    """The old values that follow from the new state."""
-    old: dict[Var, Expr] = {}
-    for var, value in changed.items():
+def _overwritten(case: Case) -> list[Var]:
+    """The variables whose old values are lost."""
+    known = _old_values(case)
+    return [var for var in case.after if var not in known]
+
+
+def _old_values(case: Case) -> dict[Var, Expr]:
+    """Those that the case fixes, and those that follow from the new state."""
+    old = dict(case.region.fixed)
+    for var, value in case.after.items():
         source, weight, offset = value, 1, 0
         if isinstance(value, Sum) and value.weights in ((1,), (-1,)):
             source, weight, offset = value.args[0], value.weights[0], value.offset
-        if isinstance(source, Var) and source in changed:
+        if isinstance(source, Var) and source in case.after:
             old[source] = build.linear(((weight, var),), -weight * offset)
     return old
 
 
-def _undo(operator: Operator, guard: Expr, changed: Mapping[Var, Expr], old: Mapping[Var, Expr]) -> Operator:
+def _undo(operator: Operator, case: Case) -> Operator:
+    old = _old_values(case)
     fits = [build.member(value, var.domain) for var, value in old.items()]
     # Clamping keeps every expression within its bounds where an old value does not fit.
     old = {var: build.clamp(value, var.lo, var.hi) for var, value in old.items()}
-    expected = {**{var: var for var in old}, **changed}
-    allowed, cost, *values = substitute([guard, operator.cost, *expected.values()], old)
+    expected = {**{var: var for var in old}, **case.after}
+    allowed, cost, *values = substitute([build.all_of(case.region.tests), case.cost, *expected.values()], old)
     matches = [build.equal(var, value) for var, value in zip(expected, values, strict=True)]
     condition = Condition(build.all_of([*matches, *fits, allowed]), operator.span)
-    effects = tuple(Effect((var,), build.ZERO, old[var], build.TRUE, operator.span) for var in changed)
+    effects = tuple(Effect((var,), build.ZERO, old[var], build.TRUE, operator.span) for var in case.after)
     return operator._replace(
         preconditions=(condition,), domain_checks=(), effects=effects, cost=cost, faults=()
     )

@@ -25,8 +25,8 @@ class StateGraph(BreadthFirst):
 
     keeps_steps: Final[bool]
 
-    def __init__(self, problem: CompiledProblem, keeps_steps: bool) -> None:
-        self.keeps_steps = self.finds_nodes = keeps_steps
+    def __init__(self, problem: CompiledProblem, keeps_steps: bool, finds_nodes: bool = False) -> None:
+        self.keeps_steps, self.finds_nodes = keeps_steps, keeps_steps or finds_nodes
         super().__init__(problem, Blind(), Options())
 
     def assemble(self) -> None:

@@ -3,7 +3,7 @@
 from collections.abc import Iterable
 from typing import Final
 
-from srch.analysis.strips.task import ALWAYS, GOAL, Task
+from srch.analysis.strips.task import ALWAYS, GOAL, RelaxedTask
 from srch.native import I32, I64, Array, inline, zeros
 from srch.native.arrays import filled
 from srch.search.compiled.layout import Layout
@@ -61,7 +61,7 @@ class RelaxedExploration(Heuristic):
         self.supporter = zeros(I32, self.rules)  # a dearest need
         self.level = zeros(I64, self.rules)  # the cost of its needs
 
-    def _map_values(self, task: Task, layout: Layout) -> None:
+    def _map_values(self, task: RelaxedTask, layout: Layout) -> None:
         """For each variable: its place, its mask, and where the facts of its packed values start."""
         fields: list[int] = []
         facts: list[int] = []

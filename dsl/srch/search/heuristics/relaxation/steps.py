@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 from itertools import accumulate, chain
 
-from srch.analysis.strips.task import Task
+from srch.analysis.strips.task import RelaxedTask
 from srch.native import I32, Array, inline
 from srch.native.arrays import filled
 from srch.search.compiled.layout import Layout
@@ -19,7 +19,7 @@ class Lists:
 
 
 class Steps:
-    def __init__(self, task: Task, layout: Layout) -> None:
+    def __init__(self, task: RelaxedTask, layout: Layout) -> None:
         self.operator = filled(I32, (action.operator for action in task.actions))
         cases = []  # for each action: the place, mask and bits of each variable of its case
         for action in task.actions:

@@ -1,14 +1,12 @@
 """Limits in CPU time, so that a run does as much on a busy machine as on an idle one."""
 
 import time
-from contextlib import contextmanager, suppress
+from contextlib import suppress
 
 import psutil
-import pytest
 
 from srch.errors import LimitReached
 from srch.system.budget import Budget
-from srch.system.child import Child
 
 CHECKS = 3000  # looks at the budget
 CPU_SECONDS = 0.04
@@ -33,6 +31,8 @@ class Allowance(Budget):
             left = self.until - time.process_time()
             self.not_before = time.monotonic() + left
             self.checks = self.checks if left > 0 else -1
+        for pid in self.children:
+            self.watch(pid)
         if self.checks < 0:
             raise LimitReached("The allowance is spent.")
         super().check()
@@ -57,16 +57,3 @@ class Allowance(Budget):
         return 0  # reading it takes as long as solving some models
 
     byte_limit = 1 << 30
-
-
-@contextmanager
-def watching_children():
-    """In place of reading their memory."""
-
-    def measure(child):
-        child._pause = CPU_SECONDS
-        child._budget.watch(child._process.pid)
-
-    with pytest.MonkeyPatch.context() as patch:
-        patch.setattr(Child, "_measure", measure)
-        yield

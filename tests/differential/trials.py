@@ -9,7 +9,7 @@ from random import Random
 from typing import NamedTuple
 
 import srch
-from differential.allowance import Allowance, watching_children
+from differential.allowance import Allowance
 from differential.judge import Told, judge
 from differential.sharing import sharing
 from differential.thresholds import drawn, lowered
@@ -66,7 +66,7 @@ def runs(seed, solvers=SOLVERS):
     rng, truth = Random(f"trial {seed}"), truth_of(seed)
     thresholds = () if style_of(seed) == "wide" else drawn(rng)
     speeds = _speeds(seed, rng)
-    with lowered(*thresholds), watching_children(), sharing() if seed % 14 > 1 else nullcontext():
+    with lowered(*thresholds), sharing() if seed % 14 > 1 else nullcontext():
         try:
             model = srch.loads(truth.text)
         except Exception as error:

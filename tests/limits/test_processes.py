@@ -60,23 +60,6 @@ def test_one_ctrl_c_ends_a_long_call_of_c(spawn, write):
     assert finish(process) == (130, {"status": "unknown", "reason": "Interrupted by Ctrl-C."})
 
 
-def test_a_loop_without_checks_unwinds_to_the_best_answer(write):
-    program = """
-from srch.cli import main
-from srch.constraints.backtracking import run
-def report(problem, outcome, budget):
-    while outcome.answers:
-        pass
-run.report = report
-main()
-"""
-    line = [sys.executable, "-c", program, "run", write(SPREAD), "-s", "ac3", "--time-limit", "6", "--json"]
-    with subprocess.Popen(line, stdout=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as process:
-        code, answer = finish(process)
-    assert (code, answer["status"]) == ((0, "solved") if "solution" in answer else (3, "unknown"))
-    assert "stats" in answer  # so it was not killed
-
-
 @pytest.mark.parametrize(("text", "solver"), [(DEAF, "auto"), (SPREAD, "cpsat")], ids=["deaf", "cpsat"])
 def test_nothing_outlives_a_killed_command(spawn, write, text, solver):
     process = spawn("run", write(text), "-s", solver)

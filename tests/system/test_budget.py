@@ -1,3 +1,7 @@
+import subprocess
+import sys
+from subprocess import PIPE
+
 import pytest
 
 from srch.errors import Interrupted, LimitReached, UsageError
@@ -26,16 +30,28 @@ def test_interruption():
 def test_own_memory_and_a_childs_both_count():
     budget = Budget(megabytes=Budget().peak_mb + 100)
     budget.reserve(60 * MB)
-    budget.note_child(60 * MB)
-    with pytest.raises(LimitReached, match="memory limit"):
+    program = f"held = b'x' * {60 * MB}; print(flush=True); input()"
+    with subprocess.Popen([sys.executable, "-c", program], stdin=PIPE, stdout=PIPE) as child:
+        child.stdout.readline()
+        with budget.counting(child.pid), pytest.raises(LimitReached, match="memory limit"):
+            budget.reserve(60 * MB)
         budget.reserve(60 * MB)
-    budget.note_child(0)
-    budget.reserve(60 * MB)
+        child.kill()
     ballast = b"x" * (150 * MB)
     with pytest.raises(LimitReached, match="memory limit"):
-        budget.check()
+        budget.reserve(0)
     del ballast
     assert budget.peak_mb > budget.megabytes
+
+
+def test_a_further_condition_holds_only_within_its_block():
+    def refuse():
+        raise LimitReached("Enough.")
+
+    budget = Budget()
+    with budget.also_checking(refuse), pytest.raises(LimitReached, match="Enough"):
+        budget.check()
+    budget.check()
 
 
 def test_there_is_a_memory_limit_by_default():

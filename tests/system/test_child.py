@@ -1,4 +1,4 @@
-"""The supervised child, with real processes."""
+"""A child process, with real processes."""
 
 import os
 import signal
@@ -11,9 +11,9 @@ from contextlib import suppress
 import psutil
 import pytest
 
-from srch.errors import LimitReached, UsageError
+from srch.errors import LimitReached, OutOfMemory, UsageError
 from srch.system.budget import Budget
-from srch.system.child import Child, ChildFailed
+from srch.system.child import Child, ChildFailed, borrowed
 
 JOBS = """
 import os, random
@@ -124,19 +124,12 @@ def test_a_limit_ends_the_child():
 
 
 def test_the_childs_memory_is_counted():
-    sizes = []
-
-    class Watching(Budget):
-        def note_child(self, size):
-            sizes.append(size)
-            self.interrupted = size > 100_000_000
-
-    with Child("child_jobs:spin", Watching(seconds=30)) as child, pytest.raises(LimitReached):
+    budget = Budget(seconds=120, megabytes=Budget().peak_mb + 80)
+    with pytest.raises(OutOfMemory), borrowed("child_jobs:spin", budget) as child:
         child.send(100_000_000)
         while True:
             child.receive()
-    assert sizes[-2] > 100_000_000
-    assert sizes[-1] == 0
+    assert budget.children == () and not is_running(child.pid)
 
 
 def test_the_child_ends_when_its_parent_is_killed(tmp_path):

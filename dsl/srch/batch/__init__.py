@@ -1,4 +1,4 @@
-"""Many independent jobs, for `comparison` and `testing`.
+"""What `comparison` and `testing` share to run many jobs, each in a worker process.
 
-`dispatch` hands them out, `guard` watches the process of one, and `journal` saves their results.
+`dispatch` hands the jobs out, `interim` reports on one while it runs, and `journal` saves their results.
 """

@@ -1,23 +1,30 @@
-"""One invocation of the command: its budget, its output, and how it ends."""
+"""One invocation of the command: its budget, its output, and how it ends.
+
+The supervisor imports this module too, so the views are imported only where they are used.
+"""
 
 import os
 import sys
-from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import contextmanager, suppress
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from contextlib import nullcontext, suppress
 from enum import IntEnum
-from typing import TextIO, TypeVar
+from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
-from srch.data.files import reserve_to_read
-from srch.errors import InternalError, Interrupted, LimitReached, ModelError, SrchError, UsageError
-from srch.results.plain_data import dumps
+from srch.errors import InternalError, Interrupted, LimitReached, ModelError, SrchError, Stop, UsageError
 from srch.system.budget import CTRL_C, Budget
-from srch.views.documents import Document, error_document, limit_document
+from srch.system.channel import Channel, Limits
+from srch.system.memory import resident_bytes
+from srch.system.worker import REASON
 from srch.views.terminal import Terminal, printable
-from srch.views.text.errors import error_lines
-from srch.views.text.progress import ProgressLine
 
-T = TypeVar("T")
+if TYPE_CHECKING:
+    from srch.views.text.progress import ProgressLine
+
 View = Callable[[Terminal], Iterable[str]]
+Document = dict[str, Any]
+
+# A worker sends this and waits for a reply before it prints its answer, so that only one process answers.
+ABOUT_TO_ANSWER = "about to answer"
 
 _WRITTEN_AT_ONCE = 1 << 20  # characters, so that a long answer is not copied whole to be encoded
 
@@ -37,65 +44,56 @@ def exit_for(error: SrchError) -> Exit:
     return Exit.INTERNAL if isinstance(error, InternalError) else Exit.ERROR
 
 
-def _text(lines: Iterable[str]) -> str:
-    return "\n".join([*lines, ""])
+class Draft(NamedTuple):
+    """An answer that the supervisor prints if the worker is lost. It fills in the REASON."""
+
+    lines: list[str]
+    document: Document
+    code: Exit
+
+
+_NO_ANSWER = Draft([f"unknown: {REASON}"], {"status": "unknown", "reason": REASON}, Exit.UNKNOWN)
 
 
 class Session:
-    def __init__(self, arguments: Sequence[str]) -> None:
+    def __init__(self, arguments: Sequence[str], channel: Channel | None = None) -> None:
+        """`channel` leads to the supervisor, if this process is its worker."""
         self.arguments = list(arguments)
         self.json = "--json" in arguments  # known before parsing, since a usage error obeys it too
-        self.interrupted = False
+        self.interrupted = self.answered = False
         self.is_unread = False  # the reader of standard output has gone, as `head` does
-        self.answered = self._waiting = False
         self.budget: Budget | None = None
+        self.channel = channel
         self._progress: ProgressLine | None = None
+        if channel:
+            channel.on_interrupt = self.interrupt
 
     def start(self, seconds: float | None, megabytes: float | None, inputs: Sequence[str] = ()) -> Budget:
         """The budget of the work that reads the files `inputs`, tied to Ctrl-C and to the progress line."""
-        budget = self.budget = self._new_budget(seconds, megabytes)
+        from srch.data.files import reserve_to_read
+        from srch.views.text.progress import ProgressLine
+
+        supervisor = resident_bytes([os.getppid()]) if self.channel else 0
+        budget = self.budget = Budget(seconds, megabytes, overhead=supervisor)
         budget.interrupted = self.interrupted
+        if self.channel:
+            self.channel.hold_to(budget)
         if sys.stderr.isatty():
             self._progress = ProgressLine(sys.stderr, budget)
             budget.on_progress = self._progress.draw
         reserve_to_read(inputs, budget)
         return budget
 
-    def _new_budget(self, seconds: float | None, megabytes: float | None) -> Budget:
-        return Budget(seconds, megabytes)
-
-    def delegate(self) -> None:
-        """From here on, the limits are those of the work that is done `apart`."""
-
-    def apart(self, work: Callable[[], Iterable[T]]) -> Iterator[T]:
-        """What `work` yields. Under a supervisor it has a process of its own, whose end is only an error."""
-        return iter(work())
-
-    @contextmanager
-    def waiting(self) -> Iterator[None]:
-        """Let Ctrl-C end a wait for input, where no budget is checked."""
-        self._waiting = True
-        try:
-            yield
-        finally:
-            self._waiting = False
-
     def interrupt(self) -> None:
         """Ctrl-C: the first asks for the best answer so far, and the second leaves at once."""
-        if self._waiting:
-            self.interrupted = True
-            raise Interrupted(CTRL_C)
-        if self.interrupted:
-            self._leave()
+        if self.interrupted and not self.channel:
+            with suppress(RuntimeError, SrchError):  # the signal may have arrived in the middle of a write
+                if not self.answered:
+                    self.fail(Interrupted(CTRL_C))
+            os._exit(Exit.INTERRUPTED)
         self.interrupted = True
         if self.budget:
             self.budget.interrupted = True
-
-    def _leave(self) -> None:
-        with suppress(RuntimeError, SrchError):  # the signal may have arrived in the middle of a write
-            if not self.answered:
-                self.fail(Interrupted(CTRL_C))
-        os._exit(Exit.INTERRUPTED)
 
     def say(self, view: View) -> None:
         """Print part of a report for a person; nothing under --json."""
@@ -109,8 +107,16 @@ class Session:
 
     def warn(self, error: SrchError) -> None:
         """Print an error that did not end the command; under --json the answer holds it."""
+        from srch.views.text.errors import error_lines
+
         if not self.json:
             self._write(sys.stderr, error_lines(error, Terminal.behind(sys.stderr)))
+
+    def draft(self, view: View, document: Callable[[], Document], code: Exit) -> None:
+        """Leave the supervisor an answer to print if this process is lost. It uses no `show` line."""
+        if self.channel:
+            lines = [] if self.json else list(view(Terminal.behind(sys.stdout)._replace(pictures=False)))
+            self.channel.send_interim(Draft(lines, document() if self.json else {}, code))
 
     def answer(self, view: View, document: Callable[[], Document]) -> None:
         """Print the last word, in the form asked for."""
@@ -122,34 +128,70 @@ class Session:
 
     def fail(self, error: SrchError) -> Exit:
         if isinstance(error, LimitReached) and not self.answered:
-            reason = error.message
-            self.answer(lambda _: [f"unknown: {printable(reason)}"], lambda: limit_document(reason))
+            self._print_draft(_NO_ANSWER, error, {})
         else:
+            from srch.views.documents import error_document
+            from srch.views.text.errors import error_lines
+
             self._finish(
                 sys.stderr, lambda terminal: error_lines(error, terminal), lambda: error_document(error)
             )
         return exit_for(error)
 
+    def stand_in(self, draft: Draft | None, cause: SrchError, usage: Mapping[str, float]) -> Exit:
+        """Answer for a worker that was lost, and give the exit code."""
+        if Terminal.behind(sys.stderr).redraws:
+            from srch.views.text.progress import ERASE_LINE
+
+            sys.stderr.write(ERASE_LINE)
+            sys.stderr.flush()
+        try:
+            if draft is None or self.answered:
+                return self.fail(cause)
+            self._print_draft(draft, cause, usage)
+        except UsageError as error:
+            return self.fail(error)
+        return draft.code if isinstance(cause, LimitReached) else exit_for(cause)
+
+    def _print_draft(self, draft: Draft, cause: SrchError, usage: Mapping[str, float]) -> None:
+        lines = [line.replace(REASON, printable(cause.message)) for line in draft.lines]
+        document = dict(draft.document)
+        if "stats" in document:
+            stop = cause.stop if isinstance(cause, LimitReached) else Stop.CRASH
+            document |= {"stopped": stop, "stats": {**document["stats"], **usage}}
+        document["reason"] = document.get("reason", REASON).replace(REASON, cause.message)
+        self.answer(lambda _: lines, lambda: document)
+        if lines == draft.lines:  # a format such as CSV has no place for the reason
+            self.warn(cause)
+
     def _finish(self, stream: TextIO, view: View, document: Callable[[], Document]) -> None:
-        if self.budget:
-            self.budget.lift()  # `show` must still work on the answer that a limit left
+        budget, channel = self.budget, self.channel
+        if budget:
+            budget.lift()  # `show` must still work on the answer that a limit left
         if self.json and not self.answered:
+            from srch.results.plain_data import dumps
+
             stream, lines = sys.stdout, [dumps(document())]
         else:
             lines = list(view(Terminal.behind(stream)))
-        self._send(stream, _text(lines), is_last=True)
+        if channel:
+            channel.send(Limits(is_answering=True))  # no limit may cut the answer in two
+            channel.send(ABOUT_TO_ANSWER)
+            channel.receive()
+        self.answered = True
+        self._write(stream, lines)
+        if budget and channel:
+            budget.on_change()  # the limits hold again while files are written, with a fresh margin
 
     def _write(self, stream: TextIO, lines: Iterable[str]) -> None:
-        self._send(stream, _text(lines), is_last=False)
-
-    def _send(self, stream: TextIO, text: str, is_last: bool) -> None:
-        self.answered |= is_last
+        text = "\n".join([*lines, ""])
         if self._progress:
             self._progress.erase()
         try:
-            for at in range(0, len(text), _WRITTEN_AT_ONCE):
-                stream.write(text[at : at + _WRITTEN_AT_ONCE])
-            stream.flush()
+            with self.channel.waiting() if self.channel else nullcontext():
+                for at in range(0, len(text), _WRITTEN_AT_ONCE):
+                    stream.write(text[at : at + _WRITTEN_AT_ONCE])
+                stream.flush()
         except OSError as error:
             # Python flushes again as it exits, and would complain again.
             os.dup2(os.open(os.devnull, os.O_WRONLY), stream.fileno())

@@ -19,6 +19,7 @@ from srch.cluster import worker
 from srch.cluster.worker import SAME_VERSION, Contract, Receipt
 from srch.errors import Crashed, SrchError, UsageError
 from srch.system.budget import Budget
+from srch.system.child import pickled
 from srch.system.crew import Crew, Result, Task, Worker
 
 T = TypeVar("T")
@@ -97,14 +98,6 @@ class _Call(NamedTuple):
 
     def __reduce__(self) -> tuple[Any, ...]:
         return worker.perform, (worker.version(), self.order)
-
-
-def _pickled(value: object) -> bytes:
-    try:
-        return pickle.dumps(value)
-    except (pickle.PicklingError, TypeError, AttributeError) as error:
-        advice = "Give numbers, strings, and lists, tuples, sets or dicts of them."
-        raise UsageError(f"A parameter cannot be sent to a worker: {error}.", advice) from None
 
 
 class Cluster:
@@ -218,7 +211,7 @@ class _Crew(Crew[Worker]):
     ) -> None:
         super().__init__(budget)
         self._cluster, self._note = cluster, note
-        self._contract = Contract(uuid4().hex, _pickled(hire), budget.megabytes)
+        self._contract = Contract(uuid4().hex, pickled(hire), budget.megabytes)
 
     @property
     def size(self) -> int:
@@ -238,7 +231,7 @@ class _Crew(Crew[Worker]):
             result: Result = receipt.result
             return result
 
-        return self._cluster.submit(_pickled((self._contract, work, task)), unpack)
+        return self._cluster.submit(pickled((self._contract, work, task)), unpack)
 
     def stop(self, unfinished: Iterable[Future[Any]]) -> None:
         for future in unfinished:

@@ -12,7 +12,8 @@ import dask
 from distributed import Scheduler, Security, Worker
 
 from srch.system.budget import Budget
-from srch.system.child import Channel, Child
+from srch.system.channel import Channel
+from srch.system.child import Child
 from srch.system.extras import require
 
 _LOOPBACK = "127.0.0.1"
@@ -25,25 +26,14 @@ _SETTINGS = {
 }
 
 
-class _Waiting(Budget):
-    """It ends when a run's budget does, but keeps children off its account: each has the limit to itself."""
-
-    def __init__(self, run: Budget) -> None:
-        super().__init__()
-        self._run = run
-
-    def check(self) -> None:
-        self._run.check()
-
-
 @contextmanager
 def started(workers: int, budget: Budget) -> Iterator[tuple[str, Security]]:
     """The scheduler's address, and the key to it."""
     require("cryptography", "cluster", "A local cluster")
-    waiting = _Waiting(budget)
+    # These children are not counted against the budget: each worker has the memory limit to itself.
     with ExitStack() as stack:
         scheduler, *others = (
-            stack.enter_context(Child(f"{__name__}:serve", waiting)) for _ in range(1 + workers)
+            stack.enter_context(Child(f"{__name__}:serve", budget)) for _ in range(1 + workers)
         )
         security = Security.temporary()  # type: ignore[no-untyped-call]
         scheduler.send((security, None))

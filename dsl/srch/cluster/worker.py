@@ -41,13 +41,10 @@ def version() -> str:
     return metadata.version("srch")
 
 
-class _TaskBudget(Budget):
-    """It ends when nobody wants the thread's task any more, as when the client has cancelled it or died."""
-
-    def check(self) -> None:
-        if _thread.task.state == "cancelled":
-            raise Interrupted("The task was cancelled.")
-        super().check()
+def _check_task() -> None:
+    """Work ends when nobody wants the thread's task any more, as when the client has cancelled it or died."""
+    if _thread.task.state == "cancelled":
+        raise Interrupted("The task was cancelled.")
 
 
 def perform(expected: str, order: bytes) -> bytes:
@@ -72,7 +69,9 @@ def _hired(contract: Contract) -> object:
     if contract.name not in kept:
         if len(kept) == _KEPT:
             del kept[next(iter(kept))]
-        kept[contract.name] = pickle.loads(contract.hire)(_TaskBudget(megabytes=contract.megabytes))
+        budget = Budget(megabytes=contract.megabytes)
+        budget.conditions = (_check_task,)
+        kept[contract.name] = pickle.loads(contract.hire)(budget)
     return kept[contract.name]
 
 

@@ -1,7 +1,7 @@
 """Several solvers on the same models, side by side.
 
 `sweeps` lists the work as `jobs`, `schedule` hands them out, and `isolation` runs one in a process of its
-own. `agreement` judges the runs of one problem against each other, and `guarantees` says what each promised.
+own. `agreement` judges the runs of one problem against each other.
 """
 
 from collections.abc import Callable, Iterable, Sequence
@@ -9,7 +9,7 @@ from itertools import groupby
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from srch.comparison.agreement import Finding, Standing, judge
-from srch.comparison.jobs import Job, Run
+from srch.comparison.jobs import Run, RunJob
 from srch.comparison.sweeps import Sweep, checked_sweep, list_jobs
 from srch.data.arguments import (
     Parameters,
@@ -80,7 +80,7 @@ def compare(
     sources = models_in(models)
     expect_function("on_run", on_run)
     variants, points = _variants(solvers), checked_sweep({} if sweep is None else sweep)
-    template = Job(find, built_in(settings), time_limit, memory_limit)
+    template = RunJob(find, built_in(settings), time_limit, memory_limit)
     jobs = list_jobs(template, sources, variants, with_files_read(params or {}), points)
     schedule = Schedule(jobs, give_up, out, on_run)
     try:

@@ -9,17 +9,19 @@ from srch.comparison.agreement import Claim, Standing
 from srch.data.arguments import Parameters
 from srch.data.cells import text_of
 from srch.data.files import FileText
-from srch.errors import Source, SrchError, Stop
+from srch.errors import LimitReached, Source, SrchError, Stop
 from srch.ground import Typed
 from srch.problem.outcome import Guarantee, Status
 from srch.results.answers import Amount
-from srch.results.plain_data import for_json
+from srch.results.plain_data import for_json, without_none
 from srch.solvers.settings import Settings, request
 
 _NO_PARAMETERS: Parameters = {}
 
 
-class Job(NamedTuple):
+class RunJob(NamedTuple):
+    """One solver on one model, at one point of a sweep."""
+
     find: str
     settings: Settings
     seconds: float | None
@@ -38,25 +40,30 @@ class Job(NamedTuple):
 
 
 class Run(NamedTuple):
-    job: Job
+    """What came of a job."""
+
+    job: RunJob
     exact_report: dict[str, Any]  # as `Result.as_dict(exact=True)` gives it
     maximize: bool = False
     error: SrchError | None = None
     loaded: bool = True
     standing: Standing = Standing.SKIPPED  # until it has been judged
     guarantee: Guarantee | None = None  # None if the model was never loaded, or the run failed
-    crashed: bool = False  # its process ended unexpectedly
 
     @staticmethod
-    def unknown(
-        job: Job, reason: str, stats: Mapping[str, float] | None = None, stop: Stop | None = None
-    ) -> "Run":
-        report = {"status": Status.UNKNOWN, "solver": job.solver, "reason": reason, "stats": stats or {}}
-        return Run(job, report | ({"stopped": stop} if stop else {}))
+    def unknown(job: RunJob) -> "Run":
+        """A run that was skipped, or has found nothing yet."""
+        report = without_none(status=Status.UNKNOWN, solver=job.solver, reason=job.skip, stats={})
+        return Run(job, report)
 
     @staticmethod
-    def failed(job: Job, error: SrchError, loaded: bool) -> "Run":
+    def failed(job: RunJob, error: SrchError, loaded: bool) -> "Run":
         return Run(job, {"status": "error", "solver": job.solver}, error=error, loaded=loaded)
+
+    def stopped_by(self, limit: LimitReached, usage: Mapping[str, float]) -> "Run":
+        """This run so far, as the final word."""
+        ending = {"stopped": limit.stop, "reason": limit.message, "stats": {**self.stats, **usage}}
+        return self._replace(exact_report=self.exact_report | ending)
 
     @property
     def report(self) -> dict[str, Any]:
@@ -96,6 +103,11 @@ class Run(NamedTuple):
         return self.error.message if self.error else self.exact_report.get("reason")
 
     @property
+    def stopped(self) -> Stop | None:
+        """Why it ended before it had answered in full."""
+        return self.exact_report.get("stopped")
+
+    @property
     def promises(self) -> dict[str, str]:
         """The fields of its guarantee that apply."""
         keys = ("complete", "optimal", "why_not")
@@ -104,7 +116,7 @@ class Run(NamedTuple):
     @property
     def met_limit(self) -> bool:
         """Whether time or memory ran out before there was an answer."""
-        return self.status == Status.UNKNOWN and self.exact_report.get("stopped") in (Stop.TIME, Stop.MEMORY)
+        return self.status == Status.UNKNOWN and self.stopped in (Stop.TIME, Stop.MEMORY)
 
     @property
     def claim(self) -> Claim:

@@ -9,9 +9,9 @@ from typing import TYPE_CHECKING, Any
 from srch.batch.dispatch import each_done
 from srch.batch.journal import Journal, Record, files_among
 from srch.comparison.isolation import run_isolated
-from srch.comparison.jobs import Job, Run
+from srch.comparison.jobs import Run, RunJob
 from srch.data.files import FilePath
-from srch.errors import Source
+from srch.errors import Source, Stop
 from srch.problem.outcome import Guarantee, Holds, Status
 from srch.results.plain_data import without_none
 from srch.system.budget import Budget
@@ -24,12 +24,16 @@ class Schedule:
     """Without a cluster jobs run one at a time, so that no run's time depends on another's."""
 
     def __init__(
-        self, jobs: Sequence[Job], give_up: bool, out: FilePath | None, on_run: Callable[[Run], None] | None
+        self,
+        jobs: Sequence[RunJob],
+        give_up: bool,
+        out: FilePath | None,
+        on_run: Callable[[Run], None] | None,
     ) -> None:
         self._jobs, self._give_up, self._on_run = jobs, give_up, on_run
         self._journal = None if out is None else Journal(out, _inputs(jobs))
         self._done: dict[int, Run] = {}
-        self._beaten: dict[tuple[Source, str], int] = {}  # the first job at which each met a limit
+        self._gave_up: dict[tuple[Source, str], int] = {}  # the first job at which a variant met a limit
         self._broken: set[int] = set()  # problems that cannot be loaded
 
     @property
@@ -43,15 +47,15 @@ class Schedule:
                     self._journal.save(_key(self._journal, run.job), _record(run))
                 self._note(at, run)
 
-    def _due(self) -> Iterator[tuple[int, Job]]:
+    def _due(self) -> Iterator[tuple[int, RunJob]]:
         journal = self._journal
         for at, job in enumerate(self._jobs):
             if job.problem in self._broken:
                 continue
-            if self._beaten.get((job.source, job.variant), at) < at:
+            if self._gave_up.get((job.source, job.variant), at) < at:
                 job = job._replace(skip="It met a limit earlier in the sweep.")
             if job.skip:
-                self._note(at, Run.unknown(job, job.skip))
+                self._note(at, Run.unknown(job))
             elif journal and (saved := journal.recall(_key(journal, job), partial(_recalled, job))):
                 self._note(at, saved)
             else:
@@ -66,18 +70,18 @@ class Schedule:
                 return
             self._broken.add(job.problem)
         if self._give_up and run.met_limit:
-            self._beaten[job.source, job.variant] = min(at, self._beaten.get((job.source, job.variant), at))
+            self._gave_up[job.source, job.variant] = min(at, self._gave_up.get((job.source, job.variant), at))
         self._done[at] = run
         if self._on_run:
             self._on_run(run)
 
 
-def _inputs(jobs: Sequence[Job]) -> set[str]:
+def _inputs(jobs: Sequence[RunJob]) -> set[str]:
     models = {source.name for job in jobs for source in (job.source, *job.domain)}
     return models.union(*(files_among(job.fixed, job.point) for job in jobs))
 
 
-def _key(journal: Journal, job: Job) -> str:
+def _key(journal: Journal, job: RunJob) -> str:
     """It is the same wherever the job stands in a sweep."""
     settings = sorted(without_none(**job.settings).items())
     limits = [None if limit is None else float(limit) for limit in (job.seconds, job.megabytes)]
@@ -93,18 +97,24 @@ def _record(run: Run) -> Record:
         result=run.exact_report,
         maximize=run.maximize,
         guarantee=run.guarantee,
-        error=run.reason if run.error or run.crashed else None,
+        error=run.reason if run.error or run.stopped is Stop.CRASH else None,
     )
 
 
-def _recalled(job: Job, record: Record) -> Run:
+def _recalled(job: RunJob, record: Record) -> Run:
     report: dict[str, Any] = record["result"]
     report["status"] = Status(report["status"])
     report["stats"] = {name: n if isinstance(n, int) else float(n) for name, n in report["stats"].items()}
-    if "stopped" not in report and (limit := re.match("The (time|memory) limit", report.get("reason", ""))):
-        report["stopped"] = limit[1]  # release 0.1.0 said so only in words
+    if stop := report.get("stopped") or _limit_in_words(report.get("reason", "")):
+        report["stopped"] = Stop(stop)
     run = Run(job, report, record["maximize"])
     if "guarantee" not in record:
         return run
     complete, optimal, why = record["guarantee"]
     return run._replace(guarantee=Guarantee(Holds(complete), optimal and Holds(optimal), why))
+
+
+def _limit_in_words(reason: str) -> str | None:
+    """The journals of release 0.1.0 name the limit that stopped a run only in its reason."""
+    limit = re.match("The (time|memory) limit", reason)
+    return limit[1] if limit else None

@@ -5,7 +5,7 @@ from collections.abc import Collection, Iterable, Iterator, Mapping, Sequence
 from itertools import islice, product
 from typing import Any, NamedTuple
 
-from srch.comparison.jobs import Job
+from srch.comparison.jobs import RunJob
 from srch.data.arguments import Parameters, expect, with_files_read
 from srch.data.objects import built_in
 from srch.errors import Source, UsageError
@@ -47,12 +47,12 @@ class _Outline(NamedTuple):
 
 
 def list_jobs(
-    template: Job,
+    template: RunJob,
     sources: Sequence[Sources],
     variants: Sequence[str] | None,
     params: Parameters,
     sweep: Sweep,
-) -> list[Job]:
+) -> list[RunJob]:
     """Every job, model by model and point by point. A model takes only the parameters that it declares."""
     if not sources or (variants is not None and not variants):
         raise UsageError("There is nothing to compare.", "Name at least one model and one solver.")
@@ -65,7 +65,7 @@ def list_jobs(
     points = _points(sweep)
     declared = {name for outline in outlines for name in outline.parameters}
     check_parameters(outlines[0].module, dict.fromkeys(sorted({*params, *points[0]} - declared)))
-    jobs: list[Job] = []
+    jobs: list[RunJob] = []
     for outline in outlines:
         own_points = {repr(own): own for own in map(outline.own, points)}
         for point in own_points.values():
@@ -80,7 +80,7 @@ def list_jobs(
     return jobs
 
 
-def _fitted(job: Job, outline: _Outline) -> Job:
+def _fitted(job: RunJob, outline: _Outline) -> RunJob:
     """A heuristic that only the other models declare is dropped; a variant that names it is skipped."""
     _, options = request(job.variant, job.find, job.settings)
     if options.heuristic in (None, *BUILT_IN, *outline.estimates):

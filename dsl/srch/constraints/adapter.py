@@ -1,15 +1,15 @@
-"""What the adapters of outside libraries share: a search in a supervised child, and what its news proves."""
+"""What the adapters of outside libraries share: a search in a child process, and what its reports prove."""
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from srch.constraints.news import News, Wanted
-from srch.errors import Crashed, InternalError, LimitReached, Refused
+from srch.errors import InternalError, LimitReached, Refused, Stop
 from srch.problem.outcome import Options, Outcome, Question
 from srch.problem.problem import ConstraintProblem, State
 from srch.system.budget import Budget
-from srch.system.child import Child, ChildFailed, borrowed
+from srch.system.child import Child, borrowed
 
 
 class Unfit(Refused):
@@ -75,8 +75,6 @@ class Adapter(ABC):
                     outcome.stopped_by(refusal)
         except LimitReached as limit:
             outcome.stopped_by(limit)
-        except ChildFailed as failure:
-            outcome.stopped_by(Crashed(failure.cause, failure.advice))
         return outcome
 
     def _settle(self, child: Child) -> None:
@@ -121,8 +119,8 @@ class Adapter(ABC):
         while True:
             try:
                 news: News = child.receive()
-            except LimitReached:
-                if last := self.last_news(child):
+            except LimitReached as limit:
+                if limit.stop is not Stop.CRASH and (last := self.last_news(child)):
                     tally(last)
                     self.heed(last._replace(failure=None))
                 raise

@@ -14,7 +14,8 @@ from srch.data.numerals import FLOAT_DIGITS, lost_digits
 from srch.data.origins import Sheet
 from srch.errors import UsageError, did_you_mean
 from srch.system.budget import Budget
-from srch.system.child import Channel, ChildFailed, borrowed
+from srch.system.channel import Channel
+from srch.system.child import ChildFailed, borrowed
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook

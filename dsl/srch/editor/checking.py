@@ -17,7 +17,8 @@ from srch.ground.symbolic import Store
 from srch.syntax import tree
 from srch.syntax.parser import parse, parse_from
 from srch.system.budget import Budget
-from srch.system.child import Channel, ChildFailed, borrowed
+from srch.system.channel import Channel
+from srch.system.child import borrowed
 
 MOST_ERRORS = 20
 
@@ -50,7 +51,7 @@ def check(text: str, budget: Budget, on_facts: Callable[[Facts], None]) -> list[
                     found.append(message)
                 else:
                     on_facts(message)
-    except (LimitReached, ChildFailed) as error:
+    except LimitReached as error:
         advice = "`srch check` examines the whole model; `srch lsp --help` lists the limits."
         found.append(
             Diagnostic(f"This model was checked only in part. {error.cause}\n{advice}", is_error=False)

@@ -3,7 +3,6 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
-from copy import copy
 from decimal import Decimal
 from functools import cached_property
 from numbers import Real
@@ -19,12 +18,11 @@ CTRL_C = "Interrupted by Ctrl-C."
 
 _MB = 1 << 20
 _SAFE_SHARE = 0.75  # of the free memory; the rest is left to other programs, and to growth between readings
-_READING_INTERVAL = 0.02
 _PROGRESS_INTERVAL = 0.1
-_DRAWING_SECONDS = 0.4
-_DRAWING_MEMORY = 1.03  # times the limit
+_SHOWING_SECONDS = 0.4  # beyond the time limit, for showing the answer
+_SHOWING_MEMORY = 1.03  # times the memory limit, for the same
 _SMALL = 64 * _MB  # a run of this size is not what fills a machine
-_GROWTH_UNASKED = 8 * _MB  # asking the system what it has free takes a while
+_GROWTH_UNASKED = 8 * _MB  # between two questions to the system about its free memory, which are slow
 
 _TRY_LESS = "try another solver or a smaller problem."
 
@@ -45,11 +43,9 @@ def out_of_memory(limit: float, is_default: bool = False) -> LimitReached:
 class Budget:
     """The limits of a run, counted from now. Every long loop calls `check` at least ten times a second.
 
-    Memory is the resident size of this whole process and of a solver's child, plus `overhead` bytes.
+    Memory is the resident size of this whole process and of its `children`, plus `overhead` bytes.
     Setting `interrupted`, from a signal handler or another thread, stops the run as a limit does.
     """
-
-    supervised = False  # whether another process stops the work that does not check
 
     def __init__(
         self,
@@ -69,12 +65,14 @@ class Budget:
         self.seconds = None if seconds is None else float(seconds)
         self.megabytes = None if megabytes is None else float(megabytes)
         self.on_progress = on_progress
+        self.on_change: Callable[[], None] = lambda: None  # a worker tells its supervisor through this
         self.interrupted = self.lifted = False
-        self.check_more: Callable[[], None] | None = None  # raises for a limit that a solver sets itself
-        self._process = psutil.Process()
-        self._measure_child: Callable[[], None] | None = None
+        self.conditions: tuple[Callable[[], None], ...] = ()  # further checks, which raise LimitReached
+        self.children: tuple[int, ...] = ()  # the ids of processes that work for this run
         self.overhead = overhead
-        self._child = self._peak = 0
+        self.pause = 0.0  # seconds between readings of the memory; the nearer the limit, the shorter
+        self._process = psutil.Process()
+        self._used = self._peak = 0  # the last reading, and the highest
         self._cleared = 0  # the size at which the system last had memory to spare
         self._earlier_mark = memory.high_water_mark()
         self._addresses = memory.address_limit()
@@ -89,15 +87,14 @@ class Budget:
         self._next_reading = self._next_progress = self.started
         self._progress: Progress = {}
         self._overtime = self._grace_ends = 0.0
-        # A limit that struck between checks. Work left half done must not go on.
-        self.halted: LimitReached | None = None
+        self.on_change()
 
     def lift(self) -> None:
-        """Make way, once the work is over, for showing its answer. Each limit gains a last bit."""
+        """Raise each limit a little once the work is over, so that its answer can be shown."""
         if self.seconds is not None and not self.lifted:
-            self._overtime = max(0.0, self.elapsed - self.seconds) + _DRAWING_SECONDS
-        self.on_progress, self.lifted = None, True
-        self.interrupted, self.halted = False, None
+            self._overtime = max(0.0, self.elapsed - self.seconds) + _SHOWING_SECONDS
+        self.on_progress, self.lifted, self.interrupted = None, True, False
+        self.on_change()
 
     @contextmanager
     def grace(self, seconds: float) -> Iterator[None]:
@@ -107,6 +104,27 @@ class Budget:
             yield
         finally:
             self._grace_ends = 0.0
+
+    @contextmanager
+    def also_checking(self, condition: Callable[[], None]) -> Iterator[None]:
+        """Within this block, `check` calls `condition` too."""
+        before, self.conditions = self.conditions, (*self.conditions, condition)
+        try:
+            yield
+        finally:
+            self.conditions = before
+
+    @contextmanager
+    def counting(self, child: int) -> Iterator[None]:
+        """Within this block, the memory of the process with this id counts against the limit."""
+        before, self.children = self.children, (*self.children, child)
+        self.on_change()
+        try:
+            yield
+        finally:
+            self.bytes_used()  # the peak must include it
+            self.children = before
+            self.on_change()
 
     @property
     def elapsed(self) -> float:
@@ -139,7 +157,7 @@ class Budget:
     def shortage(self, size: int) -> LimitReached | None:
         """Why `size` more bytes do not fit. Other programs may have taken what was free at the start."""
         wanted = (used := self.bytes_used()) + size
-        if wanted > self.byte_limit * (_DRAWING_MEMORY if self.lifted else 1):
+        if wanted > self.byte_limit * (_SHOWING_MEMORY if self.lifted else 1):
             return out_of_memory(self.byte_limit, is_default=self.megabytes is None)
         if size > self.addresses_left():
             return OutOfMemory("The memory that `ulimit -v` allows is used up.", f"Raise it, or {_TRY_LESS}")
@@ -150,32 +168,20 @@ class Budget:
             self._cleared = used
         return None
 
-    def adopt(self, pid: int, measure: Callable[[], None] | None) -> None:
-        """A child grows while its parent is busy, too. `measure` calls `note_child`; no child is 0, None."""
-        self._measure_child = measure
-
-    def note_child(self, size: int) -> None:
-        """Count a child process of `size` resident bytes against the limit; 0 once it has ended."""
-        self._child = size
-        self.bytes_used()
-
     def check(self) -> None:
         """Raise LimitReached if the run must stop. Most calls only read the clock."""
         now = time.monotonic()
         if now >= self._grace_ends:
             if self.interrupted:
                 raise Interrupted(CTRL_C)
-            if self.halted:
-                raise copy(self.halted)
             if self.seconds is not None and now - self.started >= self.seconds + self._overtime:
                 raise out_of_time(self.seconds)
-            if self.check_more:
-                self.check_more()
+            for condition in self.conditions:
+                condition()
         if now >= self._next_reading:
-            if self._measure_child:
-                self._measure_child()
             self.reserve(0)
-            self._next_reading = now + _READING_INTERVAL
+            self.pause = memory.pause_for(self.byte_limit - self._used)
+            self._next_reading = now + self.pause
             self._offer_progress(now)
 
     def report(self, **progress: object) -> None:
@@ -189,9 +195,9 @@ class Budget:
             self.on_progress(self._progress)
 
     def bytes_used(self) -> int:
-        used: int = self._process.memory_info().rss + self._child + self.overhead
-        self._peak = max(self._peak, used)
-        return used
+        self._used = self._process.memory_info().rss + memory.resident_bytes(self.children) + self.overhead
+        self._peak = max(self._peak, self._used)
+        return self._used
 
     @cached_property
     def byte_limit(self) -> int:

@@ -1,174 +1,208 @@
-"""A supervised child process, for work that cannot be held to a budget from within.
-
-The child runs one function, named as "module:function", which talks to the parent through a `Channel`.
-Messages are pickled over the child's standard input and output. The parent's end of the input closes
-however the parent ends, and the child exits as soon as it does. That takes a thread, which native code can
-hold up, so on Linux the child has a lifeline too.
-"""
-
-from __future__ import annotations
+"""A child process, from its parent's side. It runs one function, named as "module:function"."""
 
 import os
 import pickle
+import signal
 import subprocess
 import sys
 import threading
-import time
 from collections import deque
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from importlib import import_module
 from queue import Empty, SimpleQueue
-from typing import IO, TYPE_CHECKING, Any, NamedTuple, Self, cast
+from typing import IO, Any, Self
 
-from srch.errors import SrchError
-from srch.system.lifeline import die_with, pause_for
+from srch.errors import Crashed, UsageError
+from srch.system.budget import Budget
+from srch.system.channel import Order, Raised, serve
 
-if TYPE_CHECKING:
-    import psutil
-
-    from srch.system.budget import Budget
-
-_CENSUS_SECONDS = 0.25  # between looks for the child's own children, which take a while
 _MOST_UNREAD = 8  # messages; then the child waits, so that a slow reader costs no memory
-_GREETING = b"srch child ready\n"  # whatever Python prints as it starts comes before this
+_ENDED = object()  # stands in the inbox for the end of the child's messages
 # The parent's path goes last, so that a `random.py` beside the user's script hides nothing.
 _BOOTSTRAP = (
-    "import sys; sys.path += sys.argv[3:]; from srch.system.child import serve; serve(*sys.argv[1:3])"
+    "import sys; sys.path += sys.argv[5:]; from srch.system.channel import serve; "
+    "serve(sys.argv[1], *map(int, sys.argv[2:5]))"
 )
 
 
-class ChildFailed(SrchError):
+class ChildFailed(Crashed):
     """The child could not start, or ended while the parent was waiting for it."""
 
 
-class _Raised(NamedTuple):
-    error: SrchError
-
-
-class _Ended:
-    """Stands in the queue for the end of the child's output."""
-
-
 class Child:
-    """The parent's side. The process starts at once, and leaving the `with` block ends it."""
+    """The process starts at once, and leaving the `with` block ends it. Any thread may have one."""
 
-    def __init__(self, function: str, budget: Budget) -> None:
-        self._budget = budget
+    def __init__(
+        self, function: str, budget: Budget, *, forks: bool = False, shares_streams: bool = False
+    ) -> None:
+        """`budget` ends any wait for the child. One that `shares_streams` has the parent's standard streams.
+
+        `forks` only saves the start of Python, where the platform allows. It is safe only in a process whose
+        threads are all srch's own and idle.
+        """
+        self.budget = budget
+        self.is_fork = forks and hasattr(os, "fork")
         self._inbox: SimpleQueue[Any] = SimpleQueue()
         self._room = threading.Semaphore(_MOST_UNREAD)
-        self._last_words: deque[bytes] = deque(maxlen=1)
-        self._family: list[psutil.Process] = []
-        self._next_census = self._next_reading = self._pause = 0.0
-        lifeline, held = os.pipe()
-        self._lifeline = os.fdopen(held, "wb")
+        self._last_printed: deque[bytes] = deque(maxlen=1)
+        (inbound, sending), (receiving, outbound), (lifeline, held) = _pipe(), _pipe(), _pipe()
+        own, theirs = (sending, receiving, held), (inbound, outbound, lifeline)
         try:
-            # Its own process group keeps the terminal's Ctrl-C for the parent to act on.
-            self._process = subprocess.Popen(
-                [sys.executable, "-P", "-c", _BOOTSTRAP, function, str(lifeline), *map(str, sys.path)],
-                pass_fds=[lifeline] if sys.platform == "linux" else [],
-                stdin=subprocess.PIPE,
-                stdout=subprocess.PIPE,
-                stderr=subprocess.PIPE,
-                start_new_session=True,
-                creationflags=getattr(subprocess, "CREATE_NEW_PROCESS_GROUP", 0),
+            self._process: subprocess.Popen[bytes] | _Fork = (
+                _Fork(function, theirs, own) if self.is_fork else _spawn(function, theirs, shares_streams)
             )
         except OSError as error:
-            self._lifeline.close()
+            _close(own)
             raise ChildFailed(f"The solver's process could not start: {error}.") from error
         finally:
-            os.close(lifeline)
-        self._input = cast(IO[bytes], self._process.stdin)
-        self._readers = [
-            threading.Thread(target=read, args=(stream,), daemon=True)
-            for read, stream in (
-                (self._read_messages, self._process.stdout),
-                (self._read_prints, self._process.stderr),
-            )
-        ]
+            _close(theirs)
+        self.pid = self._process.pid
+        self._output, self._lifeline = os.fdopen(sending, "wb"), os.fdopen(held, "wb")
+        self._readers = [threading.Thread(target=self._read_messages, args=[receiving], daemon=True)]
+        if self._process.stdout:
+            printed = self._process.stdout
+            self._readers.append(threading.Thread(target=self._read_prints, args=[printed], daemon=True))
         for reader in self._readers:
             reader.start()
-        budget.adopt(self._process.pid, self._measure)
 
     def __enter__(self) -> Self:
         return self
 
     def __exit__(self, *_: object) -> None:
-        self._end()
+        self.end()
+
+    @property
+    def exit_code(self) -> int | None:
+        """None until it has been ended. A signal's number is negative."""
+        return self._process.returncode
 
     def send(self, message: object) -> None:
-        # Pickled twice, so that the thread that watches for the parent's end never waits for an import.
+        # Pickled twice, so that the child's listening thread never waits for an import.
+        data = message if isinstance(message, Order) else pickled(message)
         with suppress(OSError):  # `receive` reports a child that has died
-            pickle.dump(pickle.dumps(message), self._input)
-            self._input.flush()
+            pickle.dump(data, self._output)
+            self._output.flush()
 
     def receive(self) -> Any:
         """The next message. Raises LimitReached, ChildFailed, or an SrchError that the child raised."""
         while True:
-            self._measure()
-            self._budget.check()
+            pause = self._check()
             try:
-                message = self._inbox.get(timeout=self._pause)
+                message = self._inbox.get(timeout=pause)
             except Empty:
                 continue
             self._room.release()
-            if isinstance(message, _Raised):
-                raise message.error
-            if isinstance(message, _Ended):
+            if message is _ENDED:
                 raise self._failure()
-            return message
+            if not self._absorb(message):
+                return message
 
-    def _measure(self) -> None:
-        """The nearer the memory limit, the more often."""
-        if (now := time.monotonic()) < self._next_reading:
-            return
-        import psutil
+    def end(self) -> None:
+        self._process.kill()
+        self._process.wait()
+        with suppress(OSError):
+            self._output.close()
+        self._lifeline.close()
+        self._room.release(_MOST_UNREAD)
+        for reader in self._readers:
+            reader.join(0.5)
 
-        with suppress(psutil.Error):  # it may end at any moment
-            if now >= self._next_census:
-                process = psutil.Process(self._process.pid)
-                self._family = [process, *process.children(recursive=True)]
-                self._next_census = now + _CENSUS_SECONDS
-            self._budget.note_child(sum(member.memory_info().rss for member in self._family))
-        self._pause = pause_for(room := self._budget.bytes_left())
-        self._next_reading = now + self._pause
-        if not room:
-            self._budget.reserve(0)
+    def _check(self) -> float:
+        """Act on any limit that has passed, and give the seconds until the next look."""
+        self.budget.check()
+        return self.budget.pause
 
-    def _read_messages(self, stream: IO[bytes]) -> None:
+    def _absorb(self, message: object) -> bool:
+        """Deal with a message that is about the process and not about its work. Say whether it was one."""
+        if isinstance(message, Raised):
+            raise message.error
+        return False
+
+    def _read_messages(self, pipe: int) -> None:
         try:
-            with stream, suppress(EOFError, pickle.UnpicklingError):
-                if any(line.endswith(_GREETING) for line in stream):
-                    while self._room.acquire() and self._process.returncode is None:
-                        self._inbox.put(pickle.load(stream))
+            with os.fdopen(pipe, "rb") as stream, suppress(EOFError, pickle.UnpicklingError):
+                while self._room.acquire() and not self._lifeline.closed:
+                    self._inbox.put(pickle.load(stream))
         finally:
-            self._inbox.put(_Ended())
+            self._inbox.put(_ENDED)
 
     def _read_prints(self, stream: IO[bytes]) -> None:
         with stream:
-            self._last_words.extend(filter(bytes.strip, stream))
+            self._last_printed.extend(filter(bytes.strip, stream))
 
-    def _failure(self) -> ChildFailed:
-        with suppress(subprocess.TimeoutExpired):
-            self._process.wait(0.5)
-        self._end()
-        code = self._process.returncode
+    def _failure(self) -> Exception:
+        self.end()
+        code = self.exit_code or 0
         how = f"signal {-code}" if code < 0 else f"exit code {code}"
-        said = b"".join(self._last_words).decode(errors="replace").strip()[:200]
+        said = b"".join(self._last_printed).decode(errors="replace").strip()[:200]
         return ChildFailed(f"The solver's process ended unexpectedly ({how}).", said and f"It said: {said}")
 
-    def _end(self) -> None:
-        self._process.kill()
-        self._budget.adopt(0, None)
-        with suppress(OSError):
-            self._input.close()
-        self._process.wait()
-        self._lifeline.close()
-        self._room.release()
-        for reader in self._readers:
-            reader.join(0.5)
-        self._budget.note_child(0)
+
+def pickled(value: object) -> bytes:
+    """For another process. Only what a caller gave as a parameter can fail to be pickled."""
+    try:
+        return pickle.dumps(value)
+    except (pickle.PicklingError, TypeError, AttributeError) as error:
+        advice = "Give numbers, strings, and lists, tuples, sets or dicts of them."
+        raise UsageError(f"A parameter cannot be sent to a worker: {error}.", advice) from None
+
+
+def _pipe() -> tuple[int, int]:
+    """If a standard stream is closed, a pipe takes its number. That one is left open to fill the gap."""
+    while min(ends := os.pipe()) <= 2:
+        pass
+    return ends
+
+
+def _close(ends: Sequence[int]) -> None:
+    for end in ends:
+        os.close(end)
+
+
+def _spawn(function: str, ends: Sequence[int], shares_streams: bool) -> "subprocess.Popen[bytes]":
+    """A process group of its own keeps the terminal's Ctrl-C from a Python that is still starting."""
+    python = sys.executable
+    how: dict[str, Any]
+    if sys.platform == "win32":
+        import msvcrt
+
+        ends = list(map(msvcrt.get_osfhandle, ends))
+        for end in ends:
+            os.set_handle_inheritable(end, True)
+        inherited = subprocess.STARTUPINFO(lpAttributeList={"handle_list": ends})
+        how = {"startupinfo": inherited, "creationflags": subprocess.CREATE_NEW_PROCESS_GROUP}
+        if sys.prefix != sys.base_prefix:
+            # A virtual environment's Python is only a launcher. Pass it by, as `multiprocessing` does.
+            python, how["env"] = vars(sys)["_base_executable"], {**os.environ, "__PYVENV_LAUNCHER__": python}
+    else:
+        how = {"pass_fds": ends, "start_new_session": not shares_streams}
+    stdin, stdout, stderr = (
+        (0, 1, 2) if shares_streams else (subprocess.DEVNULL, subprocess.PIPE, subprocess.STDOUT)
+    )
+    line = [python, "-P", "-c", _BOOTSTRAP, function, *map(str, [*ends, *sys.path])]
+    return subprocess.Popen(line, stdin=stdin, stdout=stdout, stderr=stderr, **how)
+
+
+class _Fork:
+    """A copy of this process, with as much of Popen's interface as a Child uses."""
+
+    stdout = None
+    returncode: int | None = None
+
+    def __init__(self, function: str, ends: Sequence[int], parents_ends: Sequence[int]) -> None:
+        self.pid = os.fork()
+        if not self.pid:
+            _close(parents_ends)
+            serve(function, *ends)
+
+    def kill(self) -> None:
+        if self.returncode is None:
+            os.kill(self.pid, signal.SIGKILL)
+
+    def wait(self) -> None:
+        if self.returncode is None:
+            self.returncode = os.waitstatus_to_exitcode(os.waitpid(self.pid, 0)[1])
 
 
 _idle: ContextVar[dict[str, Child] | None] = ContextVar("idle", default=None)  # by function
@@ -187,70 +221,25 @@ def keeping_children() -> Iterator[None]:
     finally:
         _idle.reset(token)
         for child in idle.values():
-            child._end()
+            child.end()
 
 
 @contextmanager
 def borrowed(function: str, budget: Budget) -> Iterator[Child]:
-    """A child for one job. Its function must serve jobs in a loop, and be idle unless the job raises."""
+    """A child for one job, whose memory counts against the budget.
+
+    Its function must serve jobs in a loop, and be idle at the end of the block unless that raises.
+    """
     idle = _idle.get()
     child = idle.pop(function) if idle and function in idle else Child(function, budget)
-    child._budget = budget
-    budget.adopt(child._process.pid, child._measure)
-    if idle is None:
-        with child:
+    child.budget = budget
+    try:
+        with budget.counting(child.pid):
             yield child
-        return
-    try:
-        yield child
     except BaseException:
-        child._end()
+        child.end()
         raise
-    idle[function] = child
-
-
-class Channel:
-    """The child's side. Any thread may send."""
-
-    def __init__(self) -> None:
-        self._output = os.fdopen(os.dup(1), "wb")
-        os.dup2(2, 1)  # what libraries print stays out of the messages
-        self._output.write(_GREETING)
-        # On Windows, loading a library such as NumPy hangs while a thread waits to read standard input.
-        self._input = os.fdopen(os.dup(0), "rb")
-        with open(os.devnull, "rb") as nothing:
-            os.dup2(nothing.fileno(), 0)
-        self._sending = threading.Lock()
-        self._inbox: SimpleQueue[Any] = SimpleQueue()
-        threading.Thread(target=self._read_messages, daemon=True).start()
-
-    def send(self, message: object) -> None:
-        data = pickle.dumps(message)
-        with self._sending:
-            self._output.write(data)
-            self._output.flush()
-
-    def receive(self) -> Any:
-        return pickle.loads(self._inbox.get())
-
-    def _read_messages(self) -> None:
-        try:
-            while True:
-                self._inbox.put(pickle.load(self._input))
-        finally:
-            os._exit(1)  # the parent has gone
-
-
-def serve(function: str, lifeline: str) -> None:
-    """The child's main program."""
-    die_with(int(lifeline))
-    channel = Channel()
-    module, _, name = function.partition(":")
-    try:
-        getattr(import_module(module), name)(channel)
-    except SrchError as error:
-        channel.send(_Raised(error))
-    except BaseException as error:
-        print(f"{type(error).__name__}: {error}", file=sys.stderr, flush=True)
-        os._exit(1)
-    os._exit(0)  # a normal exit would wait for the thread that holds the input
+    if idle is None:
+        child.end()
+    else:
+        idle[function] = child

@@ -1,7 +1,9 @@
 """What the system says about memory: how much is left, and the most that this process has held."""
 
+import re
 import sys
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
+from contextlib import suppress
 from pathlib import Path
 
 import psutil
@@ -9,6 +11,8 @@ import psutil
 _KEPT_FREE = 0.05  # of a machine or a container, below which a run stops growing
 _MOST_KEPT_FREE = 1 << 29
 _ADDRESSES_KEPT_FREE = 1 << 25  # for the answer; an allocation that fails may be one that cannot be caught
+_FASTEST_GROWTH = 4 << 30  # bytes a second; no process fills memory much faster
+_SHORTEST_PAUSE, _LONGEST_PAUSE = 0.001, 0.02
 
 # Where each version of cgroups is mounted, its files of limit and use, and its name for cache it can drop.
 _CGROUP_FILES = {
@@ -22,8 +26,22 @@ _CGROUP_FILES = {
 }
 
 
+def resident_bytes(processes: Iterable[int]) -> int:
+    """The sizes of the processes with these ids, added up."""
+    total = 0
+    for pid in processes:
+        with suppress(psutil.Error):  # it may end at any moment
+            total += psutil.Process(pid).memory_info().rss
+    return total
+
+
+def pause_for(room: float) -> float:
+    """The seconds for which a process that may take `room` more bytes can go unwatched."""
+    return min(_LONGEST_PAUSE, max(_SHORTEST_PAUSE, room / _FASTEST_GROWTH))
+
+
 def spare_bytes() -> int:
-    """How much more may be taken now, before the machine or a container comes close to killing someone."""
+    """How much more may be taken now, before the machine or a container nearly runs out."""
     machine = psutil.virtual_memory()
     pools = [(machine.available, machine.total), *cgroup_pools()]
     return int(min(free - min(_MOST_KEPT_FREE, _KEPT_FREE * total) for free, total in pools))
@@ -40,9 +58,12 @@ def address_limit() -> int | None:
 
 
 def high_water_mark() -> int:
-    """The kernel's record of this process's largest resident size. It may start at the parent's."""
+    """The kernel's record of this process's largest resident size."""
     if sys.platform == "win32":
         return int(psutil.Process().memory_info().peak_wset)
+    # Linux starts `ru_maxrss` at the parent's size, so its status file is the better source.
+    if mark := re.search(r"VmHWM:\s*(\d+)", _system_file(Path("/proc/self/status"))):
+        return int(mark[1]) << 10
     import resource
 
     return resource.getrusage(resource.RUSAGE_SELF).ru_maxrss * (1 if sys.platform == "darwin" else 1024)

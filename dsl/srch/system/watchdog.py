@@ -1,4 +1,4 @@
-"""The backstop for loops that do not check the budget, in a process that has no supervisor.
+"""Checks the budget on behalf of the grounder, which the API runs in its caller's own process.
 
 Grounding has a great many loops over one collection, which may hold millions of elements. A thread watches
 the budget for them, and raises the limit in the thread that works. It cannot break into one call of C.
@@ -27,8 +27,6 @@ class _Stop(BaseException):
 
 def watched(budget: Budget, work: Callable[[], T]) -> T:
     """Do work that is thrown away if it fails. Raises LimitReached soon after the budget ends."""
-    if budget.supervised:
-        return work()
     watchdog = _Watchdog(budget, sys._getframe())
     with suppress(RuntimeError):  # the system has no thread to spare
         watchdog.start()

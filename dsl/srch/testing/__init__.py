@@ -1,1 +1,1 @@
-"""`srch test`: the `expectations` of one model, and a `suite` of many."""
+"""`srch test`: the `expectations` of one model, checked in `isolation`, and a `suite` of many."""

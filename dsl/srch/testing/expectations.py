@@ -4,15 +4,17 @@ from __future__ import annotations
 
 from collections import Counter
 from collections.abc import Callable, Iterator, Sequence
+from contextlib import suppress
 from enum import StrEnum
 from functools import lru_cache, partial
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from srch.api.model import Model
+from srch.batch.interim import Reporter
 from srch.data.arguments import Parameters, budget_of, with_files_read
 from srch.data.files import FilePath, read_beside, read_source
 from srch.diagnosis.slips import refuse_slips
-from srch.errors import LimitReached, Source, Span, SrchError
+from srch.errors import LimitReached, ModelError, Source, Span, SrchError, Stop
 from srch.ground import Expectation, expectations, ground
 from srch.problem.outcome import Question, Status
 from srch.problem.problem import ConstraintProblem, Problem
@@ -21,8 +23,9 @@ from srch.results.answers import Amount
 from srch.results.result import Result
 from srch.solvers.settings import Settings, request
 from srch.syntax import parse
-from srch.syntax.tree import Claim, Expect
+from srch.syntax.tree import Claim, Expect, Module
 from srch.system.budget import Budget
+from srch.system.worker import REASON
 
 if TYPE_CHECKING:
     from srch.search.census import Exploration
@@ -67,32 +70,56 @@ def check_expectations(
     """Check each `expect` line of a file in turn. The budget's clock starts again for each."""
     params, budget = with_files_read(params or {}), budget_of(budget)
     request(solver, Question.ONE, settings)  # a wrong request is an error even if no line needs a solver
-    yield from checks_of(read_source(path), partial(read_beside, path), params, solver, budget, settings)
+    module = parsed(read_source(path), budget)
+    yield from checks_of(module, partial(read_beside, path), params, solver, budget, settings)
+
+
+def parsed(source: Source, budget: Budget) -> Module:
+    budget.restart()
+    return parse(source, budget.check)
+
+
+def expect_lines(module: Module) -> list[Expect]:
+    return [statement for statement in module.statements if isinstance(statement, Expect)]
 
 
 def checks_of(
-    source: Source,
+    module: Module,
     read_file: Callable[[str, Span], str],
     params: Parameters,
     solver: str,
     budget: Budget,
     settings: Settings,
+    first: int = 0,
+    on_interim: Callable[[Finding], None] | None = None,
 ) -> Iterator[Check]:
+    """Check the lines from the one numbered `first`, counting from 0.
+
+    While a solver works on a line, `on_interim` is told how the line would stand if the run ended then.
+    """
+
+    def report(result: Result) -> None:
+        if on_interim:
+            with suppress(ModelError):  # the line may have no value in an answer that is not the last
+                on_interim(_finding(expectation, lambda *_: result, budget))
+
     @lru_cache(maxsize=16)
     def solve(problem: Problem, question: Question) -> Result:
-        return Model(problem).solve(solver, find=question, budget=budget, **settings)
+        watch = on_interim and Reporter(problem, *request(solver, question, settings), budget, report)
+        return Model(problem).solve(solver, find=question, watch=watch, budget=budget, **settings)
 
     admit = lru_cache(maxsize=16)(partial(refuse_slips, budget=budget))
-    budget.restart()
-    module = parse(source, budget.check)
-    lines = [statement for statement in module.statements if isinstance(statement, Expect)]
-    waiting = [line.span for line in lines]
+    lines = expect_lines(module)
+    waiting = [line.span for line in lines[first:]]
     counts = {line.span for line in lines if line.settings and line.claim is Claim.SOLUTIONS}
     budget.restart()
     try:
         if not waiting:
             admit(ground(module, params, budget))  # a model that claims nothing must still be a model
-        for expectation in expectations(module, params, budget, read_file):
+        for at, expectation in enumerate(expectations(module, params, budget, read_file)):
+            if at < first:
+                budget.restart()
+                continue
             # A count for other settings says itself how many assignments the author expects to drop out.
             is_vouched = expectation.span in counts and isinstance(expectation.problem, ConstraintProblem)
             if not is_vouched:
@@ -128,7 +155,7 @@ def _finding(line: Expectation, solve: Callable[[Problem, Question], Result], bu
         return _PASSED
     if _is_proved(result):
         return Verdict.FAILED, "It is false in the answer."
-    return Verdict.SKIPPED, f"It is false in an answer that `{result.solver}` has not proved optimal."
+    return _unproved(result, f"It is false in an answer that `{result.solver}` has not proved optimal.")
 
 
 def _is_proved(result: Result) -> bool:
@@ -137,7 +164,17 @@ def _is_proved(result: Result) -> bool:
 
 
 def _cannot_tell(result: Result) -> Finding:
-    return Verdict.SKIPPED, result.reason or f"`{result.solver}` cannot tell."
+    return _unproved(result, "") if result.reason else (Verdict.SKIPPED, f"`{result.solver}` cannot tell.")
+
+
+def _unproved(result: Result, found: str) -> Finding:
+    """A skipped line. A run that a limit ended also says which limit, and how far it got."""
+    if result.reason != REASON and result.stopped not in (Stop.TIME, Stop.MEMORY, Stop.CRASH):
+        return Verdict.SKIPPED, found or result.reason or ""
+    bound = [] if result.bound is None else [f"bound {written(result.bound)}"]
+    counts = {"solutions": result.count, **result.stats, "seconds": None, "peak_mb": None}
+    figures = ", ".join(bound + [f"{name.replace('_', ' ')} {n:,}" for name, n in counts.items() if n])
+    return Verdict.SKIPPED, " ".join(filter(None, (found, result.reason, figures and f"So far: {figures}.")))
 
 
 def _compared(noun: str, found: Amount | None, expected: Amount | None) -> Finding:
@@ -165,7 +202,7 @@ def _cost(result: Result, expected: Amount, maximize: bool) -> Finding:
     found = f"Found cost {written(cost)}{', as expected' if cost == expected else ''}"
     if result.optimal_if:
         return Verdict.SKIPPED, f"{found}; it is optimal if {result.optimal_if.rstrip('.')}."
-    return Verdict.SKIPPED, f"{found}, but `{result.solver}` has not proved it optimal."
+    return _unproved(result, f"{found}, but `{result.solver}` has not proved it optimal.")
 
 
 def _solutions(result: Result, expected: Amount | None) -> Finding:

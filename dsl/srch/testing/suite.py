@@ -2,41 +2,29 @@
 
 import os
 import re
-from collections.abc import Callable, Iterable, Iterator, Mapping, Sequence
-from contextlib import closing, contextmanager, suppress
+from collections import namedtuple
+from collections.abc import Iterator, Sequence
+from contextlib import closing, suppress
 from functools import partial
 from pathlib import Path
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, Any
 
 from srch.batch.dispatch import each_done
-from srch.batch.guard import Guard
 from srch.batch.journal import Journal, Record, files_among
 from srch.data.arguments import Parameters
 from srch.data.files import FilePath, read_beside, read_source
-from srch.errors import (
-    Interrupted,
-    LimitReached,
-    ModelError,
-    Source,
-    Span,
-    SrchError,
-    UsageError,
-    as_srch_error,
-)
+from srch.errors import Interrupted, ModelError, Source, Span, SrchError, UsageError, as_srch_error
 from srch.results.plain_data import without_none
-from srch.solvers.settings import Settings
-from srch.syntax import parse, tree
+from srch.syntax import tree
 from srch.system.budget import Budget
-from srch.system.child import Channel, Child, ChildFailed
-from srch.testing.expectations import Check, FileReport, Verdict, checks_of
+from srch.testing.expectations import Check, FileReport, Verdict, expect_lines, parsed
+from srch.testing.isolation import FileJob, check_isolated
 
 if TYPE_CHECKING:
     from srch.cluster import Address
 
-Apart = Callable[[Callable[[], Iterable[Any]]], Iterable[Any]]  # runs a generator, perhaps in another process
-
 _NAMED = re.compile(r'@\s*"([^"\0]*)"')
-_NO_TEXTS: Mapping[str, str] = {}
+# A journal's key digests these settings even where they are not set.
 _IN_EVERY_KEY = (
     "heuristic",
     "weight",
@@ -51,44 +39,26 @@ _IN_EVERY_KEY = (
 )
 
 
-class Job(NamedTuple):
-    """One file, with all that checking it reads: workers share no disk. The limits hold for each line."""
-
-    params: Parameters
-    variant: str
-    settings: Settings
-    seconds: float | None
-    megabytes: float | None
-    source: Source = Source("", "")
-    texts: Mapping[str, str | ModelError] = _NO_TEXTS  # of each `@"file"`, or why it cannot be read
-
-    def read(self, name: str, _: Span) -> str:
-        if isinstance(text := self.texts[name], ModelError):
-            raise text
-        return text
+# It digests the name of a job's class too.
+_Keyed = namedtuple("Job", "params variant settings seconds megabytes source texts")  # type: ignore[name-match]
 
 
 class Suite:
     """The work on many files. Whatever a file does, the others are still checked."""
 
-    def __init__(
-        self, files: Sequence[str], template: Job, budget: Budget, apart: Apart, out: FilePath | None
-    ) -> None:
-        """`budget` has no time limit of its own. Work here on a file's text is done through `apart`."""
-        self._files, self._template, self._budget, self._apart = files, template, budget, apart
+    def __init__(self, files: Sequence[str], template: FileJob, budget: Budget, out: FilePath | None) -> None:
+        """`budget` has no limits of its own: it carries Ctrl-C and the progress line."""
+        self._files, self._template, self._budget = files, template, budget
         self._journal = None if out is None else Journal(out, _inputs(files, template.params, out))
         self._keys: dict[int, str] = {}
         self._done: dict[int, FileReport] = {}
+        self._first_size = budget.bytes_used()
 
-    def reports(self, cluster: "Address | None") -> Iterator[FileReport]:
-        """In the files' order. Ctrl-C ends them early."""
-        work: Callable[[Job, Budget], FileReport] = self._check
-        jobs = self._due()
-        if cluster is not None:
-            # Making a job may fork, which is not safe once Dask has threads: so make them all first.
-            work, jobs = _check_isolated, iter([*jobs])
+    def reports(self, cluster: "Address | None", forks: bool = False) -> Iterator[FileReport]:
+        """In the files' order. Ctrl-C ends them early. `forks` lets workers here start as copies."""
+        work = self._check_in_copy if forks and cluster is None else check_isolated
         shown = 0
-        with suppress(Interrupted), closing(each_done(work, jobs, self._budget, cluster)) as arrivals:
+        with suppress(Interrupted), closing(each_done(work, self._due(), self._budget, cluster)) as arrivals:
             for at, report in arrivals:
                 self._done[at] = report
                 if self._journal and not self._budget.interrupted:
@@ -98,12 +68,13 @@ class Suite:
                     shown += 1
         yield from (self._done[at] for at in sorted(self._done))
 
-    def _due(self) -> Iterator[tuple[int, Job]]:
+    def _due(self) -> Iterator[tuple[int, FileJob]]:
         for at, file in enumerate(self._files):
             if self._budget.interrupted:
                 return
             try:
-                job = self._job(file)
+                source = read_source(file)
+                job = self._template._replace(source=source, texts=self._texts(source))
             except Exception as error:
                 self._done[at] = FileReport(file, [], as_srch_error(error))
                 continue
@@ -114,14 +85,28 @@ class Suite:
                     continue
             yield at, job
 
-    def _job(self, file: str) -> Job:
-        job = self._template._replace(source=read_source(file))
-        if "@" not in job.source.text:
-            return job
-        return job._replace(texts=dict(self._apart(partial(_texts, job, self._budget))))
+    def _texts(self, source: Source) -> dict[str, str | ModelError]:
+        """The files that a model's lines name. Parsing the model to find them is held to a job's limits."""
+        if "@" not in source.text:
+            return {}
+        budget = Budget(self._template.seconds, self._template.megabytes, overhead=-self._growth())
+        with budget.also_checking(self._budget.check):
+            lines = expect_lines(parsed(source, budget))
+        named = [value for line in lines for _, value in line.settings if isinstance(value, tree.FileText)]
+        texts: dict[str, str | ModelError] = {}
+        for name, span in {text.path: text.span for text in reversed(named)}.items():
+            try:
+                texts[name] = read_beside(source.name, name, span)
+            except ModelError as error:  # the lines before it are still checked
+                texts[name] = error
+        return texts
 
-    def _check(self, job: Job, budget: Budget) -> FileReport:
-        return _report(job, partial(self._apart, partial(_checks, job, budget)))
+    def _check_in_copy(self, job: FileJob, budget: Budget) -> FileReport:
+        return check_isolated(job, budget, inherited=self._growth())
+
+    def _growth(self) -> int:
+        """The memory that earlier files have left in this process. It must not count against the next."""
+        return max(0, self._budget.bytes_used() - self._first_size)
 
 
 def model_files(path: str) -> list[str]:
@@ -149,78 +134,11 @@ def _inputs(files: Sequence[str], params: Parameters, out: FilePath) -> Iterator
                 yield from (str(Path(file).parent / name) for name in _NAMED.findall(read_source(file).text))
 
 
-@contextmanager
-def _timed(budget: Budget, seconds: float | None) -> Iterator[None]:
-    budget.seconds = seconds
-    budget.restart()
-    try:
-        yield
-    finally:
-        budget.seconds = None
-
-
-def _texts(job: Job, budget: Budget) -> Iterator[tuple[str, str | ModelError]]:
-    with _timed(budget, job.seconds):
-        lines = [each for each in parse(job.source, budget.check).statements if isinstance(each, tree.Expect)]
-        named = [value for line in lines for _, value in line.settings if isinstance(value, tree.FileText)]
-        for name, span in {text.path: text.span for text in reversed(named)}.items():
-            try:
-                yield name, read_beside(job.source.name, name, span)
-            except ModelError as error:  # the lines before it are still checked
-                yield name, error
-
-
-def _checks(job: Job, budget: Budget) -> Iterator[Check]:
-    with _timed(budget, job.seconds):
-        yield from checks_of(job.source, job.read, job.params, job.variant, budget, job.settings)
-
-
-def _report(job: Job, checks: Callable[[], Iterable[Check]]) -> FileReport:
-    done: list[Check] = []
-    try:
-        done.extend(checks())
-    except Interrupted:
-        pass
-    except Exception as error:
-        return FileReport(job.source.name, done, as_srch_error(error))
-    return FileReport(job.source.name, done, None)
-
-
-def _check_isolated(job: Job, whole: Budget) -> FileReport:
-    """In a process of its own, so that neither its memory nor a crash is the worker's."""
-    guard = Guard(job, whole)
-
-    def received() -> Iterator[Check]:
-        try:
-            with Child(f"{__name__}:serve", guard) as child:
-                child.send(job)
-                while isinstance(message := child.receive(), Check):
-                    guard.restart()
-                    yield message
-        except (LimitReached, ChildFailed) as stop:
-            raise LimitReached(guard.explain(stop)) from None
-        if message:
-            raise message
-
-    return _report(job, received)
-
-
-def serve(channel: Channel) -> None:
-    """The child's main program. It sends each check, then the error that ended them, or None."""
-    job: Job = channel.receive()
-    try:
-        for check in _checks(job, Budget(megabytes=job.megabytes)):
-            channel.send(check)
-    except Exception as error:
-        channel.send(as_srch_error(error))
-    else:
-        channel.send(None)
-
-
-def _keyed(job: Job) -> Job:
+def _keyed(job: FileJob) -> _Keyed:
     """The job as a journal's key digests it. A new option changes only the keys of the jobs that set it."""
     settings: Any = dict.fromkeys(_IN_EVERY_KEY) | dict(sorted(without_none(**job.settings).items()))
-    return job._replace(params=dict(sorted(job.params.items())), settings=settings)
+    params = dict(sorted(job.params.items()))
+    return _Keyed(params, job.variant, settings, job.seconds, job.megabytes, job.source, job.texts)
 
 
 def _record(report: FileReport) -> Record:

@@ -88,6 +88,7 @@ def _cells(run: Run) -> dict[str, str]:
         "cost": "" if run.cost is None else written(run.cost),
         "steps": "" if run.steps is None else f"{run.steps:,}",
         "count": "" if count is None or (partial and not count) else f"{count:,}{partial}",
+        "stopped": run.stopped or "",
         "complete": run.promises.get("complete", ""),
         "optimal": run.promises.get("optimal", ""),
         "time": f"{run.stats['seconds']:.2f} s" if run.stats else "",

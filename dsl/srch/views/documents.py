@@ -26,10 +26,6 @@ def _error(error: SrchError) -> Document:
     return {"message": error.message, **place_of(error.span)}
 
 
-def limit_document(reason: str) -> Document:
-    return {"status": Status.UNKNOWN, "reason": reason}
-
-
 def exploration_document(found: "Exploration", stats: Mapping[str, float]) -> Document:
     return without_none(
         status=Status.SOLVED if found.complete else Status.UNKNOWN,

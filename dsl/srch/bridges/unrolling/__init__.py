@@ -1,6 +1,7 @@
 """Planning as constraint solving: paths of a growing number of steps, each a constraint problem."""
 
 from collections.abc import Callable
+from contextlib import nullcontext
 
 from srch.bridges.unrolling.allowance import Allowance
 from srch.bridges.unrolling.oracle import Oracle
@@ -25,13 +26,11 @@ def solve(
 ) -> Outcome:
     """Only a `complete` solver proves anything. One that `learns` from dead ends takes longer strides."""
     outcome = Outcome(count=0 if options.counting else None, stats={"horizon": 0})
-    if budget.seconds is None and options.horizon is None:
-        budget.check_more = Allowance(DEFAULT_SECONDS).check
+    is_unlimited = budget.seconds is None and options.horizon is None
+    allowance = budget.also_checking(Allowance(DEFAULT_SECONDS).check) if is_unlimited else nullcontext()
     try:
-        with keeping_children():
+        with allowance, keeping_children():
             Planner(problem, Oracle(solver, options, budget, outcome), outcome, complete, learns).run()
     except LimitReached as limit:
         outcome.stopped_by(limit)
-    finally:
-        budget.check_more = None
     return outcome

@@ -8,6 +8,7 @@ from typing import Annotated, Unpack
 from typer import Context, Option
 
 from srch.api.loading import load
+from srch.batch.interim import Reporter
 from srch.cli import options
 from srch.cli.listing import Listing, Unread
 from srch.cli.session import Exit, Session
@@ -27,6 +28,7 @@ from srch.problem.outcome import Question, Status
 from srch.results.result import Result, abridged, cut_short
 from srch.solvers.settings import Settings, request
 from srch.system.budget import Budget
+from srch.system.worker import REASON
 from srch.views.terminal import Terminal
 from srch.views.text.competition import competition_lines
 from srch.views.text.results import result_lines
@@ -73,10 +75,23 @@ def run(
     targets = {"mermaid": mermaid, "dot": dot, "html": html, "csv": csv}
     check_targets(targets, json or trace, options.inputs(names, params, data))
     find = Question.ALL if list_all else Question.COUNT if count else Question.ONE
-    chosen, _ = request(solver, find, settings)  # a misspelt name should not wait for a large model to load
+    chosen, asked = request(solver, find, settings)  # a misspelt name should not wait for the model to load
     streams = list_all and not (json or trace or draws) and html is None and csv in (None, STANDARD_OUTPUT)
     listing = Listing(session, as_csv=csv is not None, as_pddl=is_pddl(sources[0])) if streams else None
+    lines = competition_lines if is_pddl(sources[0]) else result_lines
     model = None
+
+    def draft(result: Result) -> None:
+        """What to print if this process is lost. Then no file is written, and no diagram."""
+        table = csv_report(model, result, False, csv) if csv == STANDARD_OUTPUT and not list_all else list
+        is_whole = (mermaid, dot, html) == (None, None, None) and csv in (None, STANDARD_OUTPUT)
+        result = result if is_whole else replace(result, reason=f"{result.reason} No file was written.")
+        session.draft(
+            lambda terminal: table() if csv == STANDARD_OUTPUT else lines(result, terminal),
+            lambda: result.as_dict(exact=True),
+            _EXITS[result.status] if is_whole else Exit.UNKNOWN,
+        )
+
     try:
         model = load(sources, options.parameters(params, data), budget=budget)
         if each_start:
@@ -84,6 +99,7 @@ def run(
                 model.solve_each_start(solver, explain=explain, budget=budget, **settings), cluster
             )
         else:
+            watch = session.channel and Reporter(model.problem, chosen, asked, budget, draft)
             result = model.solve(
                 solver,
                 find=find,
@@ -91,6 +107,7 @@ def run(
                 on_answer=listing,
                 trace=trace or draws or html is not None,
                 explain=explain,
+                watch=watch,
                 budget=budget,
                 **settings,
             )
@@ -107,8 +124,9 @@ def run(
         reports[csv] = csv_report(model, result, list_all, csv)
     elif listing:
         listing.close()
-    lines = competition_lines if is_pddl(sources[0]) else result_lines
     told = result if trace else replace(result, trace=None)
+    if session.channel and (shorter := abridged(told, LimitReached(REASON))):
+        draft(shorter)  # a long list or trace may take too long to prepare
     if (brief := _answer(session, told, lines, reports.get(STANDARD_OUTPUT))) is not told:
         return _EXITS[brief.status]
     if not session.interrupted:

@@ -31,20 +31,21 @@ def test(
     **settings: Unpack[Settings],
 ) -> Exit:
     """Check the `expect` lines of models. The time limit applies to each line."""
-    from srch.testing.suite import Job, Suite, model_files
+    from srch.testing.isolation import FileJob
+    from srch.testing.suite import Suite, model_files
 
     session: Session = context.obj
     # A bad solver or limit is one error, and not one for each file.
     request(solver, "one", settings)
     Budget(time_limit, memory_limit)
     check_targets({}, json, options.inputs([], params, data), out)
-    template = Job(options.parameters(params, data), solver, settings, time_limit, memory_limit)
-    budget = session.start(None, memory_limit if cluster is None else None)
-    session.delegate()
+    template = FileJob(options.parameters(params, data), solver, settings, time_limit, memory_limit)
+    budget = session.start(None, None)
     model_parser()  # loaded once here, so that no file's time limit pays for it
     files = [file for path in paths for file in model_files(path)]
     reports = []
-    for report in Suite(files, template, budget, session.apart, out).reports(cluster):
+    # The command's own worker has no threads at work, so it may fork; a caller's process may have some.
+    for report in Suite(files, template, budget, out).reports(cluster, forks=session.channel is not None):
         reports.append(report)
         session.say(partial(file_lines, report))
     session.answer(

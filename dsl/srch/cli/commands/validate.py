@@ -29,8 +29,7 @@ def validate(
 
     session: Session = context.obj
     name = "standard input" if answer == "-" else answer
-    with session.waiting():
-        text = read_text(name, sys.stdin.buffer if answer == "-" else None)
+    text = read_text(name, sys.stdin.buffer if answer == "-" else None)
     budget = session.start(time_limit, memory_limit, options.inputs(path, params, data))
     model = load(path, options.parameters(params, data), budget=budget)
     validation = model.validate(text, name=name, budget=budget)

@@ -22,7 +22,7 @@ from srch.errors import InternalError, LimitReached
 from srch.problem.outcome import Options, Outcome
 from srch.problem.problem import ConstraintProblem, State
 from srch.system.budget import Budget
-from srch.system.child import Child, ChildFailed
+from srch.system.child import Child
 
 _EXACT_FLOATS = 2**53
 _STOPPING_SECONDS = 0.25
@@ -73,7 +73,7 @@ class _CpSat(Adapter):
 
     def last_news(self, child: Child) -> News | None:
         child.send(STOP)
-        with suppress(LimitReached, ChildFailed), self.budget.grace(_STOPPING_SECONDS):
+        with suppress(LimitReached), self.budget.grace(_STOPPING_SECONDS):
             while True:
                 news: News = child.receive()
                 if news.finished:

@@ -13,7 +13,7 @@ from ortools.sat.python import cp_model_helper as sat
 from srch.constraints.cpsat.request import STOP, Request
 from srch.constraints.news import NEWS_SECONDS, News, Wanted
 from srch.errors import InternalError
-from srch.system.child import Channel
+from srch.system.channel import Channel
 
 _MOST_UNSENT = 2000  # solutions; then the solver waits for a parent that is slow to read
 

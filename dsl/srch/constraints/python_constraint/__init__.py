@@ -11,18 +11,19 @@ from srch.constraints.adapter import Adapter
 from srch.constraints.news import Wanted
 from srch.constraints.python_constraint.request import Request
 from srch.constraints.python_constraint.scopes import scoped
+from srch.errors import Refused
 from srch.problem import build
 from srch.problem.evaluator import Program
 from srch.problem.expr import postorder
-from srch.problem.outcome import Options, Outcome, Status
+from srch.problem.outcome import Options, Outcome
 from srch.problem.problem import ConstraintProblem, State
 from srch.system.budget import Budget
 
 
 def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
     if not find_spec("constraint"):
-        reason = "`python-constraint2` is not installed; it has no wheels for Intel Macs. Try `ac3`."
-        return Outcome(Status.UNKNOWN, reason=reason)
+        cause = "`python-constraint2` is not installed; it has no wheels for Intel Macs."
+        return Outcome().stopped_by(Refused(cause, "Try `ac3`."))
     return _PythonConstraint(problem, options, budget).solve()
 
 

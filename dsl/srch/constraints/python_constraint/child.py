@@ -18,7 +18,7 @@ from srch.constraints.python_constraint.constraints import (
 from srch.constraints.python_constraint.request import Request
 from srch.problem.expr import Expr, Global, Sum, Var
 from srch.problem.rewrite import results_by_value
-from srch.system.child import Channel
+from srch.system.channel import Channel
 
 
 def serve(channel: Channel) -> None:

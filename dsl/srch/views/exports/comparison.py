@@ -18,7 +18,7 @@ def csv_lines(comparison: Comparison) -> list[str]:
     runs = comparison.runs
     swept = swept_names(runs)
     counts = dict.fromkeys(name for run in runs for name in work(run))
-    fields = [*_FIELDS, *counts, "optimal_if", "reason", "complete", "optimal", "why_not"]
+    fields = [*_FIELDS, *counts, "optimal_if", "reason", "complete", "optimal", "why_not", "stopped"]
     titles = [f"param {name}" if name in ("model", *fields) else name for name in swept]
     rows: list[list[object]] = [
         [run.model, *(swept_value(run, name) for name in swept), *map(_fields(run).get, fields)]

@@ -40,7 +40,7 @@ def _layout(runs: Sequence[Run], terminal: Terminal) -> _Layout:
 
     problems, results = problem_columns(runs), result_columns(runs)
     if not _fits("", taken(results) - len(results) - 1, terminal):  # the notes name every shortfall anyway
-        results = [column for column in results if column.title not in ("complete", "optimal")]
+        results = [column for column in results if column.title not in ("stopped", "complete", "optimal")]
     headed = taken(problems) > _LEAST_WORK // 2 and not _fits(
         " " * _LEAST_WORK, taken(problems + results), terminal
     )

@@ -8,7 +8,7 @@ from srch.views.terminal import Terminal, printable
 from srch.views.text.results import figures
 
 _QUIET_SECONDS = 0.5  # a run shorter than this shows nothing
-_ERASE_LINE = "\r\x1b[K"
+ERASE_LINE = "\r\x1b[K"
 _UP = "\x1b[A"
 _NO_WRAP, _WRAP = "\x1b[?7l", "\x1b[?7h"
 
@@ -31,7 +31,7 @@ class ProgressLine:
         if seconds >= _QUIET_SECONDS and self.terminal.redraws and self.terminal.columns:
             text = figures({"seconds": seconds, "peak_mb": self._budget.peak_mb, **progress})
             line = printable(f"working: {text}")[: self.terminal.columns - 1]
-            self._write(_ERASE_LINE + self.terminal.paint(line, "dim"))
+            self._write(ERASE_LINE + self.terminal.paint(line, "dim"))
             self._drawn = True
 
     def draw_rows(self, lines: list[str]) -> None:
@@ -49,7 +49,7 @@ class ProgressLine:
             self._rows, self._drawn = 0, False
 
     def _erasure(self) -> str:
-        return _ERASE_LINE + (_UP + _ERASE_LINE) * self._rows
+        return ERASE_LINE + (_UP + ERASE_LINE) * self._rows
 
     def _write(self, text: str) -> None:
         self._stream.write(text)

@@ -47,17 +47,18 @@ def test_ctrl_c(spawn, write, text, solver):
 
 
 @pytest.mark.parametrize("command", ["run", "check"])
-def test_one_long_call_of_c_is_ended(spawn, write, command):
+def test_a_loop_within_c_is_ended(spawn, write, command):
     code, answer = finish(spawn(command, write(DEAF), "--time-limit", 1, "--json"))
     assert (code, answer["status"]) == (3, "unknown")
     assert "time limit of 1 s" in answer["reason"]
 
 
-def test_one_ctrl_c_ends_a_long_call_of_c(spawn, write):
+def test_one_ctrl_c_ends_a_loop_within_c(spawn, write):
     process = spawn("run", write(DEAF), "--json")
     at_work(process, 1.2)
     process.send_signal(signal.SIGINT)
-    assert finish(process) == (130, {"status": "unknown", "reason": "Interrupted by Ctrl-C."})
+    code, answer = finish(process)
+    assert (code, answer["status"], answer["reason"]) == (130, "unknown", "Interrupted by Ctrl-C.")
 
 
 @pytest.mark.parametrize(("text", "solver"), [(DEAF, "auto"), (SPREAD, "cpsat")], ids=["deaf", "cpsat"])

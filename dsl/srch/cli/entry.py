@@ -19,7 +19,7 @@ from srch.errors import InternalError, Interrupted, LimitReached, SrchError
 from srch.system.budget import CTRL_C, Budget
 from srch.system.channel import Channel
 from srch.system.child import ChildFailed
-from srch.system.memory import address_limit
+from srch.system.memory import address_limit, conserve_addresses
 from srch.system.worker import Worker
 
 # The other commands talk with a person or an editor.
@@ -60,6 +60,7 @@ def _execute(session: Session) -> int:
 def _prepare_process(arguments: list[str]) -> None:
     # Loading and grounding make many objects and next to no cycles.
     gc.set_threshold(200_000, 20, 100)
+    conserve_addresses()
     for name in "stdout", "stderr":
         if (stream := getattr(sys, name)) is None:  # closed by whoever started the command
             setattr(sys, name, io.StringIO())

@@ -34,8 +34,9 @@ def serve(channel: Channel) -> None:
 
 def perform(job: RunJob, channel: Channel | None = None) -> Run:
     """Do a job in this process. Whatever goes wrong is part of the run."""
-    budget = Budget(job.seconds, job.megabytes, channel and channel.send)
+    budget = Budget(job.seconds, job.megabytes)
     if channel:
+        budget.on_progress = channel.send
         channel.hold_to(budget)
     model, so_far = None, Run.unknown(job)
 

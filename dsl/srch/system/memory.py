@@ -11,6 +11,7 @@ import psutil
 _KEPT_FREE = 0.05  # of a machine or a container, below which a run stops growing
 _MOST_KEPT_FREE = 1 << 29
 _ADDRESSES_KEPT_FREE = 1 << 25  # for the answer; an allocation that fails may be one that cannot be caught
+_M_ARENA_MAX = -8  # from glibc's malloc.h
 _FASTEST_GROWTH = 4 << 30  # bytes a second; no process fills memory much faster
 _SHORTEST_PAUSE, _LONGEST_PAUSE = 0.001, 0.02
 
@@ -55,6 +56,15 @@ def address_limit() -> int | None:
 
     limit, _ = resource.getrlimit(resource.RLIMIT_AS)
     return None if limit == resource.RLIM_INFINITY else limit - _ADDRESSES_KEPT_FREE
+
+
+def conserve_addresses() -> None:
+    """Under `ulimit -v`, stop glibc from mapping a heap of 64 MB for each thread, even an idle one."""
+    if sys.platform == "linux" and address_limit() is not None:
+        import ctypes
+
+        with suppress(AttributeError):  # another C library
+            ctypes.CDLL(None).mallopt(_M_ARENA_MAX, 1)
 
 
 def high_water_mark() -> int:

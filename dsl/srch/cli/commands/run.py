@@ -99,7 +99,7 @@ def run(
                 model.solve_each_start(solver, explain=explain, budget=budget, **settings), cluster
             )
         else:
-            watch = session.channel and Reporter(model.problem, chosen, asked, budget, draft)
+            watch = Reporter(model.problem, chosen, asked, budget, draft) if session.channel else None
             result = model.solve(
                 solver,
                 find=find,

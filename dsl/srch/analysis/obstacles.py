@@ -25,7 +25,7 @@ Arcs = list[list[int]]  # the nodes that may follow each node
 def find_obstacle(
     problem: Problem, conditions: Iterable[Expr], effort: Effort, kinds: tuple[type, ...] = (ir.Global,)
 ) -> str | None:
-    """Why the conditions cannot all hold, if one of those `kinds` fails on the values that facts leave."""
+    """Why the conditions cannot all hold, if a global of these `kinds` fails on its variables' domains."""
     parts = conjuncts(conditions)
     suspects = [part for part in parts if isinstance(part, kinds)]
     if not suspects:
@@ -46,7 +46,7 @@ class _Reasoner:
 
     def obstacle(self, condition: Expr) -> str | None:
         if not all(self.domains.values()):
-            return None  # the facts clash among themselves
+            return None  # the conditions on single variables already contradict each other
         match condition:
             case AllDifferent():
                 return self._crowding(condition.args)
@@ -57,7 +57,7 @@ class _Reasoner:
         return None
 
     def _values(self, expr: Expr) -> Domain:
-        """A set that holds every value that the facts leave to an expression."""
+        """A set that holds every value of an expression, given the conditions on single variables."""
         var = expr.sole
         domain = self.domains.get(var, var.domain) if var else None
         if domain and expr is var:
@@ -70,7 +70,7 @@ class _Reasoner:
     def _crowding(self, items: Sequence[Expr]) -> str | None:
         choices = {}
         for at, values in enumerate(map(self._values, items)):
-            if values.size < len(items):  # the others always find a value
+            if values.size < len(items):  # an item with more values can always be given one
                 self.effort.spend(values.size)
                 choices[at] = list(values)
         crowd, shared = _hall_set(choices, self.effort)
@@ -145,7 +145,7 @@ class _Reasoner:
 
 
 def _hall_set(choices: dict[int, list[int]], effort: Effort) -> tuple[list[int], list[int]]:
-    """Items that have fewer values than they number, and those values; found where a matching fails."""
+    """Some items that outnumber their values, and those values. A bipartite matching fails on them."""
     holder: dict[int, int] = {}
     held: dict[int, int] = {}
     for item in choices:

@@ -1,8 +1,8 @@
 """Constraint solving: lowering passes, and the solvers that read what they leave.
 
-    Problem ─ lowering ─▶ System ─┬─ flatten ─▶ flat.FlatModel ─▶ backtracking, cpsat
-                                  └─────────────────────────▶ local, python_constraint
+    Problem ─ lowering ─▶ ConstraintSystem ─┬─ flatten ─▶ FlatModel ─▶ backtracking, cpsat
+                                            └────────────────────────▶ local, python_constraint
 
-A System is still expressions, which the solvers of the lower row evaluate themselves. `adapter` runs an
+A system is still expressions, which the solvers of the lower row evaluate themselves. `adapter` runs an
 outside library in a child process, and `auto` chooses between `backtracking` and `cpsat`.
 """

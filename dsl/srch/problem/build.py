@@ -202,7 +202,7 @@ def member(a: Expr, domain: Domain) -> Expr:
     if a.is_condition:
         return a if met.lo else negation(a)
     if len(possible.intervals) > 1 and met.size > 1:
-        met = domain & Domain.between(a.lo, a.hi)  # a variable's holes would only lengthen the test
+        met = domain & Domain.between(a.lo, a.hi)  # leaving out the domain's holes would lengthen the test
     return _node(In, (a,), 0, 1, domain=met)
 
 

@@ -163,7 +163,7 @@ class Evaluator:
         faults = self.problem.goal.faults
         for after, cost in self.walk(plan):
             if faults:
-                self.is_goal(state)  # no plan passes through a fault
+                self.is_goal(state)  # raises if the goal's test faults in a state on the way
             state, total = after, total + cost
         if not self.is_goal(state):
             raise InternalError("The solver's plan does not end in a goal state.")

@@ -12,7 +12,7 @@ Bounds = tuple[Expr, Expr]
 
 
 def bounds(root: Expr, is_set: Callable[[Var], bool]) -> Bounds:
-    """The least and the most that `root` can become. They only tighten as more is set, and end as `root`."""
+    """The least and the most that `root` can become. Once every variable is set, both are `root`."""
     found: dict[Expr, Bounds] = {}
     for node in postorder([root]):
         args = [found[arg] for arg in node.args]

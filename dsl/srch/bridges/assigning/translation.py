@@ -49,11 +49,11 @@ class Translation:
         self.check = check
         conditions = conjuncts(condition.expr for condition in problem.constraints)
         self._values = _listed(problem.variables, conditions)
-        # What is given comes first. Nothing is known of a path until its first node is.
+        # Variables with one value are set first. Then a path's first node, which its early tests need.
         given = [var for var, values in self._values.items() if len(values) <= 1]
         leading = variables_of(each.first for each in conditions if isinstance(each, Tour) and each.first)
         self.order = list(dict.fromkeys([*given, *leading, *problem.variables]))
-        self._depth = {var: depth for depth, var in enumerate(self.order, 1)}  # the steps that set it
+        self._depth = {var: depth for depth, var in enumerate(self.order, 1)}  # the step that sets it
 
         self._variables = list(problem.variables)
         self._first = [var.lo for var in problem.variables]
@@ -96,7 +96,7 @@ class Translation:
 
     def _schedule(self, condition: Expr) -> None:
         """Test a condition, as far as it can be, whenever one of its variables is set."""
-        if isinstance(condition, AllDifferent):
+        if isinstance(condition, AllDifferent):  # each pair is then tested once, and not again at each depth
             for a, b in combinations(condition.args, 2):
                 self._schedule(build.unequal(a, b))
         elif isinstance(condition, Tour):

@@ -12,7 +12,7 @@ from srch.problem.domain import Domain
 from srch.problem.globals.automata import Regular
 from srch.problem.globals.distinct import AllDifferent
 from srch.problem.globals.resources import Cumulative
-from srch.problem.globals.tours import Circuit, Path, Tour, strands_a_node
+from srch.problem.globals.tours import Circuit, HamiltonianPath, Tour, strands_a_node
 
 
 @dataclass
@@ -115,6 +115,6 @@ FORMS: Forms = {
     AllDifferent: _all_different,
     Regular: _automaton,
     Circuit: _circuit,
-    Path: _circuit,
+    HamiltonianPath: _circuit,
     Cumulative: _resource,
 }

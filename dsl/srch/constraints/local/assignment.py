@@ -11,7 +11,7 @@ from srch.constraints.local import graph as op
 from srch.constraints.local.graph import ExpressionGraph
 from srch.constraints.local.numbers import Rows, packed
 from srch.constraints.local.operations import Operations
-from srch.constraints.lowering.system import System
+from srch.constraints.lowering.system import ConstraintSystem
 from srch.native import I64, inline, wrap, zeros
 from srch.native.chance import Chance
 from srch.problem.expr import Var
@@ -23,7 +23,7 @@ _GREATEST_WEIGHT = 1 << 12
 
 class ScoredAssignment(Operations):
     def __init__(
-        self, graph: ExpressionGraph, system: System, ceiling: Var | None, values: Sequence[int]
+        self, graph: ExpressionGraph, system: ConstraintSystem, ceiling: Var | None, values: Sequence[int]
     ) -> None:
         roots = list(dict.fromkeys(map(graph.violation, system.conditions)))
         self.objective = graph.value(system.objective)

@@ -6,12 +6,12 @@ from srch.problem.expr import Expr
 from srch.problem.globals.automata import Regular
 from srch.problem.globals.distinct import AllDifferent
 from srch.problem.globals.resources import Cumulative
-from srch.problem.globals.tours import Circuit, Path
+from srch.problem.globals.tours import Circuit, HamiltonianPath
 
 FORMS: dict[type[Expr], Form] = {
     AllDifferent: distinct.violation,
     Circuit: tours.violation,
-    Path: tours.violation,
+    HamiltonianPath: tours.violation,
     Cumulative: schedule.violation,
     Regular: automata.violation,
 }

@@ -12,7 +12,7 @@ from srch.native import I64, zeros
 _POPULATION = 24
 _MOST_ARCS = 12  # taken from the other parent; each can turn half of the tour round
 _CLIMB = 6  # moves without a gain, for each variable, that end a child's climb
-_STALE = 8 * _POPULATION  # children in a row that do not join
+_STALE = 8 * _POPULATION  # children rejected in a row, after which the population is replaced
 
 
 class Genetic(LocalSearch):

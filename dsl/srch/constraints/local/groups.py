@@ -6,7 +6,7 @@ from typing import NamedTuple
 from srch.problem.expr import Expr, Var
 
 
-class Group(NamedTuple):
+class VariableGroup(NamedTuple):
     """A global condition, restated over new variables that may take any place in the group."""
 
     members: list[Var]

@@ -20,7 +20,7 @@ def precedes(violation: int, cost: int, other_violation: int, other_cost: int) -
 
 
 class LocalSearch(ABC):
-    """A search that can stop and resume between any two turns, with no effect on what it finds or counts."""
+    """A search made of turns. Pausing between two turns has no effect on what it finds or counts."""
 
     def __init__(self, structure: Structure, seed: int, check: Callable[[], None]) -> None:
         self.chance = Chance(seed)

@@ -7,9 +7,9 @@ from collections.abc import Callable, Iterator
 from typing import NamedTuple
 
 from srch.constraints.local import distinct, schedule, tours
-from srch.constraints.local.groups import Group
+from srch.constraints.local.groups import VariableGroup
 from srch.constraints.lowering.definitions import compute_defined
-from srch.constraints.lowering.system import System
+from srch.constraints.lowering.system import ConstraintSystem
 from srch.problem import build
 from srch.problem.domain import INT_MAX, INT_MIN, Domain
 from srch.problem.expr import Expr, Global, Max, Min, Sum, Var, variables_of
@@ -18,9 +18,9 @@ from srch.problem.globals.tours import Tour
 
 
 class Structure(NamedTuple):
-    system: System
-    tours: list[Group]
-    permutations: list[Group]  # each takes every value of its members' one domain
+    system: ConstraintSystem
+    tours: list[VariableGroup]
+    permutations: list[VariableGroup]  # each takes every value of its members' one domain
     variables: list[Var]  # the members of each tour, then of each permutation, then the free ones
     free: list[Var]
     ceiling: Var | None  # on the terms of a bottleneck objective; no move changes it
@@ -40,13 +40,13 @@ class Structure(NamedTuple):
         yield from (var.domain.size for var in self.free)
 
 
-def structure_of(system: System, check: Callable[[], None]) -> Structure:
+def structure_of(system: ConstraintSystem, check: Callable[[], None]) -> Structure:
     grouped = {arg.sole for each in system.conditions if isinstance(each, Global) for arg in each.args}
     system = compute_defined(system, lambda var: var not in grouped, check)
     # No two groups share a variable. Tours choose first, since they are the harder to repair.
     replacements: dict[Expr, Expr] = {}
-    cycles: dict[Expr, Group] = {}
-    permutations: dict[Expr, Group] = {}
+    cycles: dict[Expr, VariableGroup] = {}
+    permutations: dict[Expr, VariableGroup] = {}
     for condition in sorted(system.conditions, key=lambda condition: not isinstance(condition, Tour)):
         check()
         if isinstance(condition, Tour) and (group := tours.as_group(condition, replacements, check)):
@@ -72,7 +72,7 @@ def structure_of(system: System, check: Callable[[], None]) -> Structure:
     return Structure(system, [*cycles.values()], [*permutations.values()], [*members, *free], free, ceiling)
 
 
-def _bottleneck(system: System) -> list[Expr]:
+def _bottleneck(system: ConstraintSystem) -> list[Expr]:
     """The terms of an objective that is the greatest of several.
 
     Almost no move changes such an objective, so the search minimizes how far the terms pass a ceiling, which

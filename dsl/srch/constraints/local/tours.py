@@ -4,7 +4,7 @@ from collections.abc import Callable, Container
 
 from srch.constraints.local.assignment import ScoredAssignment
 from srch.constraints.local.graph import ExpressionGraph
-from srch.constraints.local.groups import Group
+from srch.constraints.local.groups import VariableGroup
 from srch.constraints.local.operations import Operations
 from srch.native import inline
 from srch.native.chance import Chance
@@ -39,14 +39,14 @@ def _missed_nodes(nodes: Operations, first: int, stop: int, data: int) -> int:
     return missed + (at != (last if is_path else 0))
 
 
-def as_group(tour: Tour, taken: Container[Expr], check: Callable[[], None]) -> Group | None:
+def as_group(tour: Tour, taken: Container[Expr], check: Callable[[], None]) -> VariableGroup | None:
     """A cycle whose members are the nodes' successors, if each has its own variable and none is `taken`."""
     cycle = tour.exits(check)
     if cycle is None or any(
         var in taken or not heads or len(set(heads.values())) < len(heads) for var, heads in cycle
     ):
         return None
-    group = Group([], {}, [], [list(heads.values()) for _, heads in cycle])
+    group = VariableGroup([], {}, [], [list(heads.values()) for _, heads in cycle])
     for tail, (var, heads) in enumerate(cycle):
         check()
         member = Var(-1, "next", Domain.between(tail, tail).complement(0, len(cycle) - 1))

@@ -1,6 +1,6 @@
 """The lowering passes. Each module says what its pass takes and what it guarantees.
 
-`lower` runs `narrow`, `relations` (if numeric) and `arithmetic` on a System, turns that into a flat model by
+`lower` runs `narrow`, `relations` (if numeric) and `arithmetic` on a system, turns that into a flat model by
 `flatten`, and last channels the `integers`. `definitions` and `symmetry` are for the solvers that ask.
 
 A solver gives its own forms of the global conditions that it takes whole, and chooses one of two styles:
@@ -16,11 +16,11 @@ import math
 from collections.abc import Callable
 
 from srch.constraints.flat import FlatModel
-from srch.constraints.lowering.arithmetic import Arithmetic
+from srch.constraints.lowering.arithmetic import ArithmeticRewriter
 from srch.constraints.lowering.flatten import Forms, flatten
 from srch.constraints.lowering.narrow import narrow
 from srch.constraints.lowering.relations import tabulate_pairs
-from srch.constraints.lowering.system import System
+from srch.constraints.lowering.system import ConstraintSystem
 from srch.constraints.lowering.terms import Terms
 from srch.problem import build
 from srch.problem.expr import In, Var, conjuncts, variables_of
@@ -35,7 +35,7 @@ def lower(
     Unless the solutions are wanted for `listing`, a variable that nothing reads is fixed, and the model's
     multiplicity accounts for its other values.
     """
-    system, arithmetic = narrowed(problem, check), Arithmetic(check)
+    system, arithmetic = narrowed(problem, check), ArithmeticRewriter(check)
     system = (tabulate_pairs(system, check) if numeric else system).rewritten(arithmetic.rewrite)
     system = system._replace(conditions=conjuncts(system.conditions + arithmetic.take_definitions()))
 
@@ -59,15 +59,17 @@ def lower(
     return model
 
 
-def narrowed(problem: ConstraintProblem, check: Callable[[], None]) -> System:
+def narrowed(problem: ConstraintProblem, check: Callable[[], None]) -> ConstraintSystem:
     """A problem after the first pass. A solver that evaluates expressions itself may stop here."""
     goal = problem.objective
     objective = build.scale(goal.expr, problem.sign) if goal else build.ZERO
-    system = System(list(problem.variables), [condition.expr for condition in problem.constraints], objective)
+    system = ConstraintSystem(
+        list(problem.variables), [condition.expr for condition in problem.constraints], objective
+    )
     return narrow(system, check)
 
 
-def fix_unread(system: System) -> tuple[System, int]:
+def fix_unread(system: ConstraintSystem) -> tuple[ConstraintSystem, int]:
     """Fix each variable that nothing reads; also return how many solutions each one left stands for."""
     read = set(variables_of([*system.conditions, system.objective]))
     unread = {var for var in system.outputs if isinstance(var, Var) and var not in read}

@@ -19,7 +19,7 @@ from srch.system.paths import threshold
 _LONGEST_TABULATED = 64
 
 
-class Arithmetic:
+class ArithmeticRewriter:
     """Rewrites expressions. The definitions of the helper variables that it makes must then be required."""
 
     def __init__(self, check: Callable[[], None]) -> None:

@@ -6,17 +6,19 @@ expression of the variables that are left.
 
 from collections.abc import Callable, Iterator
 
-from srch.constraints.lowering.system import System
+from srch.constraints.lowering.system import ConstraintSystem
 from srch.problem import build
 from srch.problem.domain import INT_MAX, INT_MIN
 from srch.problem.expr import Equal, Expr, In, Sum, Var, variables_of
 from srch.problem.rewrite import substitute
 
 
-def compute_defined(system: System, wanted: Callable[[Var], bool], check: Callable[[], None]) -> System:
+def compute_defined(
+    system: ConstraintSystem, wanted: Callable[[Var], bool], check: Callable[[], None]
+) -> ConstraintSystem:
     """Replace `wanted` variables by their definitions; where there is a choice, the widest."""
     defined: dict[Expr, Expr] = {}
-    taken: set[Var] = set()  # defining one of these could close a cycle
+    taken: set[Var] = set()  # read by a definition so far; defining one of them could make a cycle
     conditions = []
     for condition in system.conditions:
         check()

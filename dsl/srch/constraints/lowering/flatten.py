@@ -1,6 +1,6 @@
 """The pass that turns conditions that must hold into flat constraints; `terms` lowers their parts.
 
-Takes a system that `Arithmetic` has rewritten. A global condition gets the solver's own form if there is one,
+Takes conditions that have passed `arithmetic`. A global condition gets the solver's own form if there is one,
 and is otherwise decomposed. A condition gets a literal of its own only where it cannot be posted directly.
 """
 
@@ -48,7 +48,8 @@ class _Flattener:
     def _post(self, node: Expr, when: When) -> list[tuple[Expr, When]]:
         """Make `node` hold if all of `when` do. Returns what remains to be posted for that."""
         if when and (node in self.opened or self.terms.is_lowered(node)):
-            return self._clause(node, when)  # opening a shared node on each path could take exponential time
+            # Posting a shared node again under each guard could take exponential time.
+            return self._clause(node, when)
         self.opened.add(node)
         negated = isinstance(node, ir.Not)
         inner = node.args[0] if negated else node
@@ -94,7 +95,7 @@ class _Flattener:
         return [(encoding, (guard,)), *((each, (~guard,)) for each in fixed)]
 
     def _connective(self, node: Expr, negated: bool, when: When) -> list[tuple[Expr, When]]:
-        if len(when) > threshold(_LONGEST_WHEN, large=1):  # each part would repeat it
+        if len(when) > threshold(_LONGEST_WHEN, large=1):  # each part would repeat the long guard
             when = (self.model.conjunction(when),)
         parts = [build.negation(arg) for arg in node.args] if negated else list(node.args)
         if isinstance(node, ir.If):
@@ -102,7 +103,7 @@ class _Flattener:
             return [(parts[1], (*when, test)), (parts[2], (*when, ~test))]
         if isinstance(node, ir.And) != negated:
             return [(part, when) for part in parts]
-        # One alternative needs no literal: it must hold if all the others fail.
+        # One alternative of a disjunction needs no literal: it must hold if all the others fail.
         last = max(reversed(parts), key=_cost_of_literal)
         when += tuple(~self.terms.literal(part) for part in parts if part is not last)
         return [(last, when)] if _cost_of_literal(last) else self._clause(last, when)

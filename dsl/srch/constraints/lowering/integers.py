@@ -33,7 +33,7 @@ class Integer:
 
     @property
     def is_listed(self) -> bool:
-        """Whether a literal for each value costs little more than has been spent already."""
+        """Whether a literal for each value is cheap: there are few values, or half have one already."""
         return self.domain.size <= max(threshold(_FEW, large=2), 2 * len(self._values))
 
     @property

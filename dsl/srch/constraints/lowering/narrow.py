@@ -1,12 +1,12 @@
 """The first pass: constraints on one variable become its domain.
 
 Takes any conditions. Guarantees that none is an And, that a variable with one value left is a constant,
-and that the same assignments are solutions. Tighter bounds fold much else away, such as an index's clamp.
+and that the same assignments are solutions. Tighter bounds also simplify expressions, such as indexes.
 """
 
 from collections.abc import Callable, Iterator
 
-from srch.constraints.lowering.system import System, variable
+from srch.constraints.lowering.system import ConstraintSystem, variable
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import AtMost, Equal, Expr, Global, In, Not, Sum, Var, as_fact, conjuncts
@@ -15,10 +15,10 @@ from srch.system.paths import threshold
 
 _LONGEST_LISTED = 1024
 _WIDE = 2**20  # a larger domain is bounded here, since a solver might refuse it or overflow on it
-_ROUNDS = 4  # each round reads the whole model, and solvers propagate the rest faster
+_ROUNDS = 4  # each reads the whole model; solvers' own propagation finds the rest faster
 
 
-def narrow(system: System, check: Callable[[], None]) -> System:
+def narrow(system: ConstraintSystem, check: Callable[[], None]) -> ConstraintSystem:
     system = system._replace(conditions=conjuncts(system.conditions))
     wide = threshold(_WIDE, large=2)
     for _ in range(_ROUNDS):

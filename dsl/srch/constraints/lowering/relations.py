@@ -7,7 +7,7 @@ its form. Linear comparisons stay as they are, and `abs(x)` in a set becomes `x`
 from collections.abc import Callable
 from itertools import product
 
-from srch.constraints.lowering.system import System
+from srch.constraints.lowering.system import ConstraintSystem
 from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.domain import Domain
@@ -19,7 +19,7 @@ _MOST_PAIRS = 4096
 _MOST_EVALUATIONS = 1_000_000  # for the whole model
 
 
-def tabulate_pairs(system: System, check: Callable[[], None]) -> System:
+def tabulate_pairs(system: ConstraintSystem, check: Callable[[], None]) -> ConstraintSystem:
     conditions, allowance = [], _MOST_EVALUATIONS
     most_pairs = threshold(_MOST_PAIRS, large=0)
     for condition in map(_without_abs, system.conditions):

@@ -15,7 +15,7 @@ def break_value_symmetry(problem: ConstraintProblem) -> ConstraintProblem:
     """The problem with some variables fixed. It keeps a best solution, but not all of them.
 
     Where variables are only compared for equality with each other, renaming their values keeps a solution.
-    So some that must all differ may take the least values, which cannot raise a maximum either.
+    So some variables that must all differ can be given the least values. That cannot raise a maximum either.
     """
     conditions = conjuncts(condition.expr for condition in problem.constraints)
     interchangeable = _interchangeable(problem, conditions)
@@ -36,7 +36,7 @@ def break_value_symmetry(problem: ConstraintProblem) -> ConstraintProblem:
     clique = max([clique, *(_grown(seed, by_degree, differs) for seed in by_degree[:_MOST_SEEDS])], key=len)
     if not clique or not problem.constraints:
         return problem
-    span = (problem.objective or problem.constraints[0]).span  # one or the other compares the variables
+    span = (problem.objective or problem.constraints[0]).span  # the new conditions have no text
     values = build.values_of(clique[0])
     fixed = [
         Condition(build.between(var, value, value), span) for var, value in zip(clique, values, strict=False)

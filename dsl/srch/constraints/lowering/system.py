@@ -9,16 +9,16 @@ from srch.problem.expr import Expr, Var, conjuncts
 from srch.problem.rewrite import substitute
 
 
-class System(NamedTuple):
+class ConstraintSystem(NamedTuple):
     outputs: list[Expr]  # for each of the problem's variables, the expression that gives its value
     conditions: list[Expr]
     objective: Expr  # to minimize
 
-    def rewritten(self, rewrite: Callable[[list[Expr]], list[Expr]]) -> "System":
+    def rewritten(self, rewrite: Callable[[list[Expr]], list[Expr]]) -> "ConstraintSystem":
         *roots, objective = rewrite([*self.outputs, *self.conditions, self.objective])
-        return System(roots[: len(self.outputs)], conjuncts(roots[len(self.outputs) :]), objective)
+        return ConstraintSystem(roots[: len(self.outputs)], conjuncts(roots[len(self.outputs) :]), objective)
 
-    def replacing(self, replacements: dict[Expr, Expr]) -> "System":
+    def replacing(self, replacements: dict[Expr, Expr]) -> "ConstraintSystem":
         return self.rewritten(lambda roots: substitute(roots, replacements)) if replacements else self
 
 

@@ -10,7 +10,7 @@ from itertools import product
 
 from srch.constraints import flat
 from srch.constraints.flat import FlatModel, Linear, Literal, only
-from srch.constraints.lowering.arithmetic import Arithmetic
+from srch.constraints.lowering.arithmetic import ArithmeticRewriter
 from srch.constraints.lowering.integers import Integer, MappedInteger
 from srch.problem import build
 from srch.problem import expr as ir
@@ -24,7 +24,7 @@ _SMALL_TABLE = 256
 
 class Terms:
     def __init__(
-        self, model: FlatModel, known: dict[Expr, Domain], arithmetic: Arithmetic, numeric: bool
+        self, model: FlatModel, known: dict[Expr, Domain], arithmetic: ArithmeticRewriter, numeric: bool
     ) -> None:
         """In every solution, each expression of `known` lies in its set."""
         self.model = model
@@ -174,7 +174,7 @@ class Terms:
         return target
 
     def _min_or_max(self, node: ir.Min | ir.Max) -> Integer:
-        """An argument that is known never to win is dropped, as the limits of a checked index are."""
+        """An argument that can never be the result is dropped, such as the clamp of a checked index."""
         sign = 1 if isinstance(node, ir.Max) else -1
         ends = {arg: sorted((sign * self._range(arg).lo, sign * self._range(arg).hi)) for arg in node.args}
         best = max(ends, key=ends.__getitem__)

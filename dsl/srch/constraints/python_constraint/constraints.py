@@ -14,7 +14,7 @@ from srch.constraints.python_constraint.functions import bounds_function, value_
 from srch.constraints.python_constraint.scopes import shifted_variable
 from srch.problem.expr import Expr, variables_of
 from srch.problem.globals.distinct import AllDifferent
-from srch.problem.globals.tours import Circuit, Exits, Path, Tour
+from srch.problem.globals.tours import Circuit, Exits, HamiltonianPath, Tour
 
 Assignments = dict[int, int]  # by each variable's index, in the order assigned
 Posted = tuple[Any, list[int]]  # a constraint, and the indexes of its variables
@@ -160,7 +160,7 @@ def _chain(after: dict[int, int], first: int) -> list[int]:
 FORMS: dict[type[Expr], Callable[[Any], Posted | None]] = {
     AllDifferent: _distinct,
     Circuit: _cycle,
-    Path: _cycle,
+    HamiltonianPath: _cycle,
 }
 
 

@@ -7,7 +7,7 @@ from typing import NamedTuple
 from srch.constraints.lowering import fix_unread, narrowed
 from srch.constraints.lowering.definitions import compute_defined
 from srch.constraints.lowering.narrow import narrow
-from srch.constraints.lowering.system import System
+from srch.constraints.lowering.system import ConstraintSystem
 from srch.errors import Refused
 from srch.problem import build
 from srch.problem import expr as ir
@@ -23,14 +23,14 @@ _MOST_LISTED = 2**23
 
 
 class Scoped(NamedTuple):
-    system: System
+    system: ConstraintSystem
     variables: list[Var]  # those to search, as declared
     multiplicity: int
 
 
 def scoped(problem: ConstraintProblem, check: Callable[[], None], listing: bool) -> Scoped:
     system = narrowed(problem, check)
-    # Unread variables go first: later, one might be read by nothing but the output that it defines.
+    # Unread variables are fixed first. Later, one that only a definition reads would seem unread.
     system, multiplicity = (system, 1) if listing else fix_unread(system)
     wide = threshold(_WIDE, large=0)
     system = narrow(compute_defined(system, lambda var: var.domain.size > wide, check), check)

@@ -22,7 +22,7 @@ from srch.problem.domain import Domain
 from srch.problem.evaluator import Program, evaluate
 from srch.problem.expr import And, Element, Expr, Global, Var, conjuncts, variables_of
 from srch.problem.globals.distinct import AllDifferent, all_different
-from srch.problem.globals.tours import Path
+from srch.problem.globals.tours import HamiltonianPath
 from srch.problem.outcome import Status
 from srch.problem.problem import Condition, ConstraintProblem, Fault
 from srch.problem.rewrite import substitute, without_globals
@@ -64,12 +64,14 @@ class _Nearby:
         implied = (part for each in conditions if isinstance(each, Global) for part in each.implied())
         self.conditions = [*conditions, *implied]
         self.comparisons = Comparisons(self.conditions)
-        self.ends = [each for path in conditions if isinstance(path, Path) for each in self._one_end(path)]
+        self.ends = [
+            each for path in conditions if isinstance(path, HamiltonianPath) for each in self._one_end(path)
+        ]
         self.conditions += self.ends
         self._stand_ins: dict[tuple[int, Domain], Var] = {}
         self._verdicts: dict[tuple[Expr, ...], bool] = {}
 
-    def _one_end(self, path: Path) -> list[Expr]:
+    def _one_end(self, path: HamiltonianPath) -> list[Expr]:
         """Just one node of a path points to itself."""
         loops = [build.between(successor, node, node) for node, successor in enumerate(path.successors)]
         for end in loops:

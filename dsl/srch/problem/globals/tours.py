@@ -19,7 +19,7 @@ def circuit(successors: Sequence[Expr]) -> Expr:
 
 
 def path(first: Expr, successors: Sequence[Expr]) -> Expr:
-    return build.global_condition(Path, (first, *successors)) if successors else build.FALSE
+    return build.global_condition(HamiltonianPath, (first, *successors)) if successors else build.FALSE
 
 
 class Exits(NamedTuple):
@@ -117,7 +117,7 @@ class Circuit(Tour):
             yield build.member(successor, Domain.between(node, node).complement(0, len(self.args) - 1))
 
 
-class Path(Tour):
+class HamiltonianPath(Tour):
     """Arguments: the first node, then each node's successor. The last node visited points to itself."""
 
     __slots__ = ()

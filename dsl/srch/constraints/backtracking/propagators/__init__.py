@@ -11,12 +11,12 @@ from srch.constraints.backtracking.propagators.deferred import Deferred
 from srch.constraints.lowering.flatten import Forms
 from srch.problem.globals.distinct import AllDifferent
 from srch.problem.globals.resources import Cumulative
-from srch.problem.globals.tours import Circuit, Path
+from srch.problem.globals.tours import Circuit, HamiltonianPath
 
 FORMS: Forms = {
     AllDifferent: distinct.form,
     Circuit: tour.form,
-    Path: tour.form,
+    HamiltonianPath: tour.form,
     Cumulative: schedule.form,
 }
 

@@ -104,7 +104,7 @@ def _watch_guard(network: ConstraintNetwork, propagator: int, guard: Sequence[Of
 
 @inline
 def _guard(store: DomainStore, at: int) -> int:
-    """The literal that must fail if the constraint does: ZERO if all hold, and 0 if there is no telling."""
+    """The guard's one undecided literal; ZERO if all of them hold; 0 if one is false or several are open."""
     undecided = ZERO
     for literal in range(store.code[at], store.code[at + 1], 2):
         if store.size(literal) == 1:

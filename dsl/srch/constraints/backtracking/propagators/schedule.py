@@ -21,7 +21,7 @@ _PRESENT = 6
 _DEMAND = 8
 _TASK = 10
 
-# The notes that edge finding keeps on a task
+# The notes that edge finding keeps on a task, in scratch space
 _EARLIEST = 0  # start
 _LATEST = 1  # end
 _SHORTEST = 2
@@ -88,7 +88,7 @@ def _no_overlap(store: DomainStore, at: int) -> None:
 
 @inline
 def _take_notes(store: DomainStore, tasks: int, notes: int, backwards: int) -> int:
-    """The notes follow the tasks. Returns where they end."""
+    """Write a note for each task that is sure to run, just after the tasks. Return where the notes end."""
     code = store.code
     note = notes
     for task in range(tasks, notes, _TASK):
@@ -123,7 +123,7 @@ def _sort_notes(store: DomainStore, first: int, stop: int) -> None:
 
 @inline
 def _find_edges(store: DomainStore, first: int, stop: int, last: int, backwards: int) -> None:
-    """Choose the tasks that are due no later than `last`. Any other that cannot join them follows them."""
+    """Take the tasks due no later than `last`. Any other that cannot fit among them must follow them."""
     code = store.code
     deadline = code[last + _LATEST]
     load = 0
@@ -158,7 +158,7 @@ def _cumulative(store: DomainStore, at: int) -> None:
     code = store.code
     part = code[at]
     tasks = code[part + 2]
-    capacity = code[part + 3]  # it follows them
+    capacity = code[part + 3]  # its view comes just after the tasks
     for task in range(code[part], code[part + 1], _TASK):
         time = store.hi(task + _START)
         if not _is_running(store, task, time):

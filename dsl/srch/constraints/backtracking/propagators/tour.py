@@ -1,7 +1,7 @@
 """Circuits and paths.
 
-Besides its successor, each node gets a variable for the arc by which it is entered, so a node that has one
-way in left takes it. Chosen arcs form chains, and no chain may close before it has every node.
+Besides its successor, each node gets a variable for the arc by which it is entered. So if only one arc into
+a node is left, it is chosen. Chosen arcs form chains, and no chain may close before it has every node.
 """
 
 from functools import partial
@@ -98,7 +98,7 @@ def _choices(
 
 
 def _leave(store: DomainStore, at: int) -> None:
-    """Pass on to its heads what a node's successor has lost, and join the chains once it is fixed."""
+    """Tell other nodes which arcs from this one are ruled out, and join two chains once one arc is left."""
     code = store.code
     node = code[code[at]]
     gap = store.lo(node + OUT)

@@ -144,6 +144,12 @@ def test_a_model_in_which_everything_matters_is_left_alone(gallery, name):
     assert prune(srch.load(gallery / f"{name}.srch").problem, lambda: None) is None
 
 
+def test_auto_ignores_what_does_not_matter():
+    result = srch.loads(SWITCHES.format(lamps=60)).solve()
+    assert (result.status, result.plan.labels) == ("optimal", ["walk"] * 6)
+    assert result.stats["expanded"] <= 7
+
+
 def test_counts_traces_and_named_solvers_see_the_whole_problem():
     model = srch.loads(SWITCHES.format(lamps=3))
     assert model.solve("bfs").stats["expanded"] > 7

@@ -1,5 +1,6 @@
 """What the library takes, and how it behaves inside someone else's program."""
 
+import ast
 import dataclasses
 import decimal
 import enum
@@ -9,6 +10,7 @@ import sys
 from collections import namedtuple
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
+from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -179,3 +181,10 @@ def test_every_public_name_is_listed_and_documented(gallery):
     assert set(names) - {"__builtins__"} == set(dir(srch)) - {"__version__"} == set(srch.__all__)
     words = set(re.findall(r"\w+", (gallery.parent / "docs" / "python.md").read_text(encoding="utf-8")))
     assert set(srch.__all__) - words == set()
+
+
+def test_type_checkers_see_the_same_public_names():
+    statements = ast.parse(Path(srch.__file__).read_text(encoding="utf-8")).body
+    [block] = [each.body for each in statements if isinstance(each, ast.If)]
+    typed = {name.asname: line.module for line in block for name in line.names}
+    assert typed == srch._HOMES

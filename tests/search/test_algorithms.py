@@ -189,6 +189,11 @@ def test_bidirectional_expands_less_or_says_why_not():
     assert outcome.status is Status.UNKNOWN and "`halve`" in outcome.reason
 
 
+def test_bidirectional_with_no_goal_to_start_from():
+    problem = problem_of("state x: 0..1 = 1  operator o pre false effect x := 0  goal 2 // x == 5 and x == 1")
+    assert solve(problem, "bidirectional").status is Status.UNSOLVABLE
+
+
 def test_many_operators_keep_their_order():
     road = {(a, (a * step + 1) % 1500): 1 for step in (7, 1, 11) for a in range(1500)}
     problem = problem_of(GRAPH, road=road, h=[0] * 1500)

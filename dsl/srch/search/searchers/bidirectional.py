@@ -100,6 +100,7 @@ class Bidirectional(Searcher):
         super().begin()
         if self.observer:
             self.observer.is_backward, self.observer.undone = True, self.undone
+        self.backward.grow()  # its table is read even if it has no goal to start from
         for goal in self.goals:
             self.problem.budget.check()
             self.backward.seed(self.problem.pack(goal))

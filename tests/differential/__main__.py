@@ -41,14 +41,14 @@ def _saved(path):
 
 
 def _has_failed(results):
-    return any(told == WRONG for told, _ in results.values())
+    return any(told == WRONG for told, *_ in results.values())
 
 
 def _judged(seed, solvers, path):
     faulthandler.dump_traceback_later(_HANG_SECONDS, exit=True)
     results = {}
     for run in runs(seed, solvers):
-        results[run.solver] = run.told, round(run.seconds, 4)
+        results[run.solver] = run.told, round(run.seconds, 4), run.is_decided
         if run.complaint:
             print(f"Seed {seed}, {run.solver}: {run.complaint}", flush=True)
     if path:
@@ -62,20 +62,22 @@ def _judged(seed, solvers, path):
 def _sum_up(done):
     columns = [*Told, WRONG]
     for kind in "planning", "constraint":
-        counts, seconds = defaultdict(Counter), Counter()
+        counts, seconds, decided = defaultdict(Counter), Counter(), defaultdict(list)
         drawn = [results for seed, results in done.items() if is_planning(seed) == (kind == "planning")]
         models = list(filter(None, drawn))
         for results in models:
-            for solver, (told, took) in results.items():
+            for solver, (told, took, is_decided) in results.items():
                 counts[solver][told] += 1
                 seconds[solver] += took
+                decided[solver] += [] if is_decided is None else [is_decided]
         print(
             f"\n{len(models):,} {kind} models, and {len(drawn) - len(models):,} refused for passing 64 bits"
         )
-        print(f"{'':18}{''.join(f'{name:>9}' for name in columns)}   ms a run")
+        print(f"{'':18}{''.join(f'{name:>9}' for name in columns)}   ms a run  decided")
         for solver, count in counts.items():
             row = "".join(f"{count[name]:9,}" for name in columns)
-            print(f"{solver:18}{row}{1000 * seconds[solver] / count.total():11.1f}")
+            share = sum(decided[solver]) / max(1, len(decided[solver]))
+            print(f"{solver:18}{row}{1000 * seconds[solver] / count.total():11.1f}{share:9.0%}")
     print("\nFailed seeds:", *[seed for seed, results in done.items() if _has_failed(results)] or ["none"])
 
 

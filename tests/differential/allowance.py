@@ -1,4 +1,4 @@
-"""Limits in CPU time, so that a run does as much on a busy machine as on an idle one."""
+"""Limits in units of work, so that a run that ends in time on an idle machine does so on a busy one."""
 
 import time
 from contextlib import suppress
@@ -8,19 +8,22 @@ import psutil
 from srch.errors import LimitReached
 from srch.system.budget import Budget
 
-CHECKS = 3000  # looks at the budget
-CPU_SECONDS = 0.04
+CHECKS = 10_000  # looks at the budget
+WORK = 10_000  # in all, of these statistics:
+_COUNTED = "expanded", "assignments", "revisions", "moves"
+CPU_SECONDS = 2  # only for work that neither counts nor looks at the budget often
+_WATCHING_SECONDS = 0.04
 _CHILD_SECONDS = 0.25  # of CPU
 _STARTING_SECONDS = 1.5  # of CPU, for a new child of CP-SAT
 _WAITING_SECONDS = 60
 
 
 class Allowance(Budget):
-    """Ends a run after so many looks at it, or so much CPU time."""
+    """Ends a run after so many looks at it, or so much work as the solver reports."""
 
-    def __init__(self, checks=CHECKS, cpu_seconds=CPU_SECONDS):
+    def __init__(self, checks=CHECKS, work=WORK, cpu_seconds=CPU_SECONDS):
         super().__init__(_WAITING_SECONDS)
-        self.checks = checks
+        self.checks, self.work = checks, work
         self.child_until, self.child_not_before = None, self.started + _CHILD_SECONDS
         self.until = time.process_time() + cpu_seconds
         self.not_before = self.started + cpu_seconds  # the CPU's clock is slow to read
@@ -37,10 +40,14 @@ class Allowance(Budget):
             raise LimitReached("The allowance is spent.")
         super().check()
 
+    def report(self, **figures):
+        if sum(figures.get(name, 0) for name in _COUNTED) > self.work:
+            self.checks = -1
+
     def watch(self, pid):
         """A child gets a little more CPU time than it has used by the time that it first seems slow."""
         if time.monotonic() > self.child_not_before:
-            self.child_not_before = time.monotonic() + CPU_SECONDS
+            self.child_not_before = time.monotonic() + _WATCHING_SECONDS
             with suppress(psutil.Error):
                 process = psutil.Process(pid)
                 used, loads_slowly = sum(process.cpu_times()[:2]), "cpsat" in " ".join(process.cmdline())

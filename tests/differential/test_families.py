@@ -6,10 +6,9 @@ from random import Random
 import srch
 from differential.allowance import Allowance
 from differential.judge import judge
-from differential.thresholds import lowered
 from random_models import planning_model
-from search.support import running
 from srch.problem.families import Operators
+from srch.system.paths import forcing
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "80"))
 
@@ -18,7 +17,7 @@ def test_families_mean_what_their_members_do():
     lifted = 0
     for seed in range(SEEDS):
         rng, truth = Random(seed), planning_model(seed, "indexed", small=seed % 4 > 0)
-        with lowered(["large"]), running("python"):
+        with forcing("large", "python"):
             model = srch.loads(truth.text)
             lifted += isinstance(model.problem.operators, Operators)
             for solver, find in (

@@ -1,6 +1,5 @@
 """The start of the long run, and proof that its judge can fail."""
 
-from collections import Counter
 from dataclasses import replace
 
 import pytest
@@ -9,31 +8,38 @@ import srch
 from differential.judge import Told, judge
 from differential.trials import FIRST_WIDE, runs, truth_of
 from random_models import constraint_model, planning_model
+from search.support import INCOMPLETE
 from srch.solvers import SOLVERS
 from srch.system.child import keeping_children
 
 WIDE_SOLVERS = "auto", "cpsat", "ac3", "backtrack", "anneal"
 
 
+def assert_right_and_decided(seeds, solvers, share):
+    """No run is wrong, and each solver decides this share of the runs that its row says it can.
+
+    A solver that promises nothing must still answer a third of the models that have an answer.
+    """
+    decided = {solver: [] for solver in solvers}
+    with keeping_children():
+        for seed in seeds:
+            for run in runs(seed, solvers):
+                assert not run.complaint, f"{seed}, {run.solver}: {run.complaint}\n{truth_of(seed).text}"
+                if run.is_decided is not None:
+                    decided[run.solver].append(run.is_decided)
+    for solver, tally in decided.items():
+        assert len(tally) >= len(seeds) / 3, f"{solver} is seldom asked what it can answer"
+        least = 1 / 3 if solver in INCOMPLETE else share
+        assert sum(tally) >= least * len(tally), f"{solver} decides {sum(tally)} of {len(tally)}"
+
+
 @pytest.mark.parametrize("first", [0, 30])
 def test_every_solver_agrees_with_brute_force(first):
-    told = Counter()
-    with keeping_children():
-        for seed in range(first, first + 30):
-            for run in runs(seed):
-                assert not run.complaint, f"{seed}, {run.solver}: {run.complaint}\n{truth_of(seed).text}"
-                told[run.solver] += run.told != Told.NOTHING
-    assert all(told[solver] >= 3 for solver in SOLVERS), told
+    assert_right_and_decided(range(first, first + 30), SOLVERS, 0.8)
 
 
 def test_numbers_of_any_size_agree_with_brute_force():
-    told = Counter()
-    with keeping_children():
-        for seed in range(FIRST_WIDE, FIRST_WIDE + 40):
-            for run in runs(seed, WIDE_SOLVERS):
-                assert not run.complaint, f"{seed}, {run.solver}: {run.complaint}\n{truth_of(seed).text}"
-                told[run.solver] += run.told != Told.NOTHING
-    assert all(told[solver] >= 10 for solver in WIDE_SOLVERS), told
+    assert_right_and_decided(range(FIRST_WIDE, FIRST_WIDE + 40), WIDE_SOLVERS, 0.5)
 
 
 def first(make, suits):

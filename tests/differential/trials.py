@@ -9,23 +9,25 @@ from random import Random
 from typing import NamedTuple
 
 import srch
-from differential.allowance import Allowance
+from differential.allowance import WORK, Allowance
+from differential.expectations import declared_heuristics, expected, meets
 from differential.judge import Told, judge
 from differential.sharing import sharing
-from differential.thresholds import drawn, lowered
-from random_models import ENDLESS, PlanningModel, constraint_model, planning_model
+from random_models import ENDLESS, constraint_model, planning_model
 from random_models.wide_constraint import wide_constraint_model
 from random_models.wide_planning import wide_planning_model
 from search.support import INCOMPLETE, RELAXATIONS, SEARCHERS, running
 from srch.errors import ModelError
 from srch.solvers import SOLVERS
 from srch.solvers.settings import SETTINGS
+from srch.system.paths import PATHS, forcing
 
 WRONG = "wrong"
 _NATIVE_SHARES = 0.025, 0.01  # of the larger and of the small models, on which one solver is compiled
 _MOST_LISTED = 60
 FIRST_WIDE = 1_000_000  # from this seed on, numbers are of any size, and some models are of middle size
 _IN_A_CHILD = ("cpsat", "python-constraint")
+_LOCAL = [solver for solver in INCOMPLETE if solver not in SEARCHERS]
 # Each built-in constraint solver, and the share of the wide models on which it is compiled.
 _BUILT_IN = ("ac3", 0.06), ("backtrack", 0.01), ("min-conflicts", 0.01), ("anneal", 0.01), ("genetic", 0.01)
 
@@ -35,6 +37,7 @@ class Run(NamedTuple):
     told: str  # a Told, or WRONG
     seconds: float  # of this process's CPU
     complaint: str = ""
+    is_decided: bool | None = None  # whether it told what its row promises; None if it promises nothing here
 
 
 def is_planning(seed):
@@ -64,9 +67,9 @@ def truth_of(seed):
 def runs(seed, solvers=SOLVERS):
     """Judge each of these solvers on the seed's model."""
     rng, truth = Random(f"trial {seed}"), truth_of(seed)
-    thresholds = () if style_of(seed) == "wide" else drawn(rng)
+    paths = () if style_of(seed) == "wide" else drawn_paths(rng)
     speeds = _speeds(seed, rng)
-    with lowered(*thresholds), sharing() if seed % 14 > 1 else nullcontext():
+    with forcing(*paths), sharing() if seed % 14 > 1 else nullcontext():
         try:
             model = srch.loads(truth.text)
         except Exception as error:
@@ -76,6 +79,12 @@ def runs(seed, solvers=SOLVERS):
             return
         for solver in solvers:
             yield _run(truth, model, solver, Random(f"{solver} {seed}"), speeds.get(solver, "python"))
+
+
+def drawn_paths(rng):
+    """None, about half, or nearly all of the paths. The speed is drawn for each solver by itself."""
+    share = rng.choice([0, 0, 0.5, 0.5, 0.9])
+    return [path for path in PATHS if path not in ("python", "native") and rng.random() < share]
 
 
 def _speeds(seed, rng):
@@ -90,24 +99,31 @@ def _speeds(seed, rng):
 
 def _run(truth, model, solver, rng, speed):
     options, started = _options(truth, solver, rng), time.process_time()
+    # A few runs are cut off at a random point: what they have found by then must be true too.
+    is_cut = speed == "python" and solver not in _IN_A_CHILD and rng.random() < 0.04
+    allowance = Allowance(rng.randrange(40)) if is_cut else _allowance(solver, speed)
+    # Local search gives up early, so that a model with no solution takes little time.
+    giving_up = ["impatient"] if solver in _LOCAL else []
     try:
-        with running(speed):
-            told = judge(truth, model, solver, budget=_allowance(solver, rng, speed), **options)
+        with running(speed), forcing(*giving_up):
+            told = judge(truth, model, solver, budget=allowance, **options)
     except Exception:
         complaint = f"{options}, {speed}\n{traceback.format_exc()}"
         return Run(solver, WRONG, time.process_time() - started, complaint)
-    return Run(solver, Told(told), time.process_time() - started)
+    least = Told.NOTHING if is_cut else expected(truth, model.problem, solver, options)
+    is_decided = None if least is Told.NOTHING else meets(told, least)
+    return Run(solver, told, time.process_time() - started, is_decided=is_decided)
 
 
-def _allowance(solver, rng, speed):
-    """A few runs are cut off at a random point: what they have found by then must be true too."""
+def _allowance(solver, speed):
+    """Waiting for a compiler or a child takes looks at the budget, the more the busier the machine is."""
     if speed != "python" or solver in _IN_A_CHILD:  # a child that is cut off must be started again
-        return Allowance(math.inf, cpu_seconds=1.5 if speed == "native" else 0.4)
-    return Allowance(rng.randrange(40)) if rng.random() < 0.04 else Allowance()
+        return Allowance(checks=math.inf, work=30 * WORK)
+    return Allowance(work=WORK // 4 if solver in _LOCAL else WORK)  # local search uses all that it is given
 
 
 def _options(truth, solver, rng):
-    declared = [*truth.admissible, *truth.guides] if isinstance(truth, PlanningModel) else []
+    declared = declared_heuristics(truth)
     choices = {
         "heuristic": [None, None, None, "none", "auto", "auto", *RELAXATIONS, *declared, *declared],
         "weight": [None] * 8 + [2, Decimal("1.25")],
@@ -125,6 +141,9 @@ def _options(truth, solver, rng):
     }
     read = [each.field for each in SETTINGS if SOLVERS[solver].heeds(each.field) and each.field in choices]
     options = {field: rng.choice(choices[field]) for field in read}
+    takes_only_declared = solver == "reflex" or options.get("depth_limit") is not None
+    if takes_only_declared and "heuristic" in options:
+        options["heuristic"] = rng.choice([None, *declared])
     if solver in SEARCHERS and rng.random() < 0.02:
         options["trace"] = True
     if solver not in INCOMPLETE and solver not in ("dfs", "greedy") and rng.random() < 0.3:

@@ -4,6 +4,8 @@ from collections import Counter
 from itertools import product
 from random import Random
 
+import pytest
+
 from srch.analysis.effort import Effort
 from srch.analysis.regions.comparisons import Comparisons
 from srch.analysis.regions.outline import never_holds
@@ -35,11 +37,12 @@ def conditions(rng):
         yield test if rng.random() < 0.6 else build.negation(test)
 
 
-def test_against_brute_force(monkeypatch):
+@pytest.mark.parametrize("paths", [(), ("large",)])
+def test_against_brute_force(paths, force):
+    """On the path for large models, `min` and `max` stay whole, as they do over a long array."""
+    force(*paths)
     refuted = Counter()
     for rng in map(Random, range(600)):
-        # With few unknowns, `min` and `max` stay whole, as they do over a long array.
-        monkeypatch.setattr("srch.analysis.regions.outline.MOST_UNKNOWNS", rng.choice([2, 3, 8]))
         parts = list(conditions(rng))
         whole = build.all_of(parts)
         holds = any(columns_over([whole], lambda var: COLUMNS[var.index], len(COLUMNS[0]))[0])

@@ -62,9 +62,8 @@ def test_distances_past_a_table_are_capped_and_not_dead():
     assert max(value for _, value in checked(problem)) == 0xFFFE
 
 
-def test_both_speeds_and_any_threads_build_the_same_tables(tmp_path, monkeypatch):
-    monkeypatch.setattr(tables, "_REMEMBERED_BYTES", 0)
-    monkeypatch.setattr(tables, "_SMALLEST_THREADED", 0)
+def test_both_speeds_and_any_threads_build_the_same_tables(tmp_path, monkeypatch, force):
+    force("forgetful", "split")
     problem, built = problem_of(SLIDING["cells and a blank"]), []
     for speed, threads in ("python", 1), ("native", 1), ("adaptive", 3):
         monkeypatch.setenv("SRCH_CACHE_DIR", str(tmp_path / speed))

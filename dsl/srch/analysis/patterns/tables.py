@@ -17,6 +17,7 @@ from srch.analysis.patterns.selection import Pattern
 from srch.native import U8, U16, Array, zeros
 from srch.system import cache
 from srch.system.budget import Budget
+from srch.system.paths import threshold
 
 _FORMAT = 1  # raise it whenever the same key would give another table
 _USUAL_UNITS = 100  # the most units in a step of median cost
@@ -44,7 +45,8 @@ class Tables:
     def get(self, patterns: Sequence[Pattern]) -> list[Array]:
         """Raises GaveUp if a pattern has too many rules."""
         spaces = [self._space(pattern) for pattern in patterns]
-        if self.threads == 1 or sum(math.prod(space.sizes) >= _SMALLEST_THREADED for space in spaces) < 2:
+        smallest = threshold(_SMALLEST_THREADED, split=0)
+        if self.threads == 1 or sum(math.prod(space.sizes) >= smallest for space in spaces) < 2:
             return [_table(space, self._regression) for space in spaces]
         from concurrent.futures import ThreadPoolExecutor
 
@@ -123,7 +125,8 @@ def _table(space: Space, regression: Regression) -> Array:
             cache.store("pattern", key, table.cast(U8))
     with _lock:
         _remembered[key] = table
-        while sum(kept.nbytes + 4096 for kept in _remembered.values()) > _REMEMBERED_BYTES:
+        most = threshold(_REMEMBERED_BYTES, forgetful=0)
+        while sum(kept.nbytes + 4096 for kept in _remembered.values()) > most:
             del _remembered[next(iter(_remembered))]
     return table
 

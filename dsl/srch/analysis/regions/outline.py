@@ -12,6 +12,7 @@ from srch.analysis.regions.region import Region
 from srch.problem import build
 from srch.problem.expr import And, Const, Element, Expr, Max, Min, Var
 from srch.problem.rewrite import substitute
+from srch.system.paths import threshold
 
 _DEEPEST = 8
 _MOST_PARTS = 4
@@ -48,7 +49,7 @@ def _edges(roots: Sequence[Expr]) -> Iterator[list[Expr]]:
                 parts = dict.fromkeys([*edge, *node.args])
                 deeper = [each for each in parts if each is not node and each not in opened]
                 deeper = [each for each in deeper if not isinstance(each, Const)]
-                if len(deeper) <= MOST_UNKNOWNS:
+                if len(deeper) <= threshold(MOST_UNKNOWNS, large=2):
                     edge = deeper
                     opened.add(node)
         if edge is before:

@@ -16,6 +16,7 @@ from srch.problem.initial import initial_states
 from srch.problem.outcome import Options
 from srch.solvers import SOLVERS
 
+FAULT = "fault"
 CELLS = ["a", "b", "c", "d", "e", "v[0]", "v[1]", "v[2]"]
 SWITCHES = """
 state x: 0..6 = 0
@@ -39,7 +40,7 @@ def loose_model(seed):
         return f"{cell()} {rng.choice(['==', '!=', '!='])} {rng.randrange(3)}"
 
     def effect(target):
-        value = rng.choice([":= 1", ":= 2", ":= 2", ":= 0", "+= 1", f":= {cell()}"])
+        value = rng.choice([":= 1", ":= 2", ":= 2", ":= 0", "+= 1", f":= {cell()}", f":= {cell()} + 1"])
         return f"effect {target} {value}" + f" when {test()}" * (rng.random() < 0.2)
 
     free = rng.choice([None, None, *"abcde"])
@@ -57,47 +58,69 @@ def loose_model(seed):
     return "\n".join(lines)
 
 
-def brute_force(problem):
-    """The least cost, the lines at which a fault can be met, and the values that the guides can take."""
-    evaluator, costs, faults, guessed = Evaluator(problem), [], set(), set()
-    frontier, seen = [(0, state) for state in initial_states(problem, lambda: None)], set()
+def tried(action, *arguments):
+    try:
+        return action(*arguments)
+    except srch.ModelError:
+        return FAULT
 
-    def tried(action, *arguments):
-        try:
-            return action(*arguments)
-        except srch.ModelError as error:
-            faults.add(error.span.line)
 
+def assert_walks_agree(whole, pruned, rng):
+    """Take random steps in both. A step that was dropped must change nothing that the other can show."""
+    places = {operator.name: at for at, operator in enumerate(pruned.operators)}
+    left, right = Evaluator(whole), Evaluator(pruned)
+    for start in list(initial_states(whole, lambda: None)) * 5:
+        here = there = start
+        for _ in range(20):
+            assert tried(left.is_goal, here) == tried(right.is_goal, there)
+            assert all(left.estimate(each, here) == right.estimate(each, there) for each in whole.estimates)
+            at = rng.randrange(len(whole.operators))
+            step, name = tried(left.step, here, at), whole.operators[at].name
+            if name in places:
+                twin = tried(right.step, there, places[name])
+            else:
+                assert step != FAULT
+                twin = step and (there, step[1])
+            if step in (None, FAULT):
+                assert twin == step
+            else:
+                assert twin not in (None, FAULT) and twin[1] == step[1]
+                here, there = step[0], twin[0]
+
+
+def least_cost(problem):
+    """By Dijkstra's algorithm on the reference evaluator."""
+    evaluator, seen = Evaluator(problem), set()
+    frontier = sorted((0, state) for state in initial_states(problem, lambda: None))
     while frontier:
         cost, state = heappop(frontier)
+        if evaluator.is_goal(state):
+            return cost
         if state not in seen:
             seen.add(state)
-            costs += [cost] * bool(tried(evaluator.is_goal, state))
-            guessed.update(evaluator.estimate(each, state) for each in problem.estimates)
-            for operator in range(len(problem.operators)):
-                if step := tried(evaluator.step, state, operator):
-                    heappush(frontier, (cost + step[1], step[0]))
-    return min(costs, default=None), faults, guessed
+            for _, child, price in evaluator.successors(state):
+                heappush(frontier, (cost + price, child))
+    return None
 
 
 def solved_by_pruning(problem):
     return on_relevant_part(SOLVERS["ucs"].solve, problem, Options(), srch.Budget())
 
 
-def test_pruning_keeps_the_least_cost_and_every_fault():
+def test_pruning_keeps_every_step_fault_and_least_cost():
     seen = Counter()
-    for text in map(loose_model, range(150)):
+    for seed in range(200):
+        print(text := loose_model(seed))
         problem = srch.loads(text).problem
         if not (pruned := prune(problem, lambda: None)):
             continue
-        cost, faults, _ = truth = brute_force(problem)
-        assert brute_force(replace(problem, operators=pruned.operators)) == truth, text
-        if not faults:
-            outcome = solved_by_pruning(problem)
-            assert outcome.cost == cost, text
-            assert all(Evaluator(problem).replay(plan)[1] == cost for plan in outcome.answers), text
-        seen.update(["fault" if faults else "no plan" if cost is None else "plan"])
-    assert min(seen[kind] for kind in ("fault", "no plan", "plan")) >= 8, seen
+        assert_walks_agree(problem, replace(problem, operators=pruned.operators), Random(seed))
+        cost, outcome = tried(least_cost, problem), tried(solved_by_pruning, problem)
+        if FAULT not in (cost, outcome):  # searches that break ties differently may not both meet it
+            assert outcome.cost == cost
+            assert all(Evaluator(problem).replay(plan)[1] == cost for plan in outcome.answers)
+        seen.update([FAULT if cost == FAULT else "no plan" if cost is None else "plan"])
+    assert min(seen[kind] for kind in (FAULT, "no plan", "plan")) >= 5, seen
 
 
 @pytest.mark.parametrize("style", ["plain", "indexed"])

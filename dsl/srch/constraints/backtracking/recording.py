@@ -8,8 +8,8 @@ from srch.problem.problem import ConstraintProblem
 from srch.problem.trace import MOST_EVENTS, MOST_VALUES, Backtrack, Choice, ConstraintTrace, Pruning, Root
 from srch.system.paths import threshold
 
-_MOST_WORK = 1_500_000  # a second or two, in Python
-_MOST_REVISED = 50_000  # domains, over all the revisions that are kept apart
+_MOST_WORK = 1_500_000  # that is traced: a second or two in Python
+_MOST_REVISED = 50_000  # the root's revisions are recorded one by one until this many domains are read
 
 
 def _removed(before: list[Domain], after: list[Domain]) -> dict[int, Domain]:

@@ -35,7 +35,7 @@ class BacktrackingRun:
         self.options = options
         self.budget = budget
         self.outcome = Outcome(count=0 if options.counting else None)
-        self.found = 0  # solutions enumerated; each may stand for several
+        self.found = 0  # solutions met; each stands for several if some variables are unconstrained
         self.work = 0  # spent so far, in the units of `advance`
         self._effort = 0
         # Threads are used only to count, since the first solution found should not vary from run to run.
@@ -77,7 +77,7 @@ class BacktrackingRun:
         """
         search, cost, outcome = driver.search, driver.cost, self.outcome
         floor, best = cost.floor, cost.highest + 1
-        descent = 0  # the assignments that one solution takes, judged by the first
+        descent = 0  # about how many assignments the first solution took
         while floor < best:
             driver.start(best - 1)
             streak, before = 0, search.assignments

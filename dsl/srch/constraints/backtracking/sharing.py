@@ -23,8 +23,8 @@ from srch.system.budget import Budget
 from srch.system.crew import Crew, Threads, fingerprint_of
 
 _PIECES = 4  # what a worker leaves unfinished is split into at most this many parts
-_MOST_LISTED = 100_000  # values in one turn's solutions
-_SHALLOW = 32  # choices; a deeper search leaves more prefixes to replay, so its turns are longer
+_MOST_LISTED = 100_000  # a turn ends once its solutions hold this many values
+_SHALLOW = 32  # a search with more choices than this leaves more to replay, so its turns are longer
 
 
 class Part(NamedTuple):

@@ -5,7 +5,7 @@ import unicodedata
 from collections.abc import Iterable, Iterator
 from functools import cache
 from itertools import chain, pairwise
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 import lark
 
@@ -47,9 +47,10 @@ def tokens(source: Source, start: int, end: int) -> Iterator[Token]:
     """The tokens of `source.text[start:end]`, and then END. It never fails: the parser judges them."""
     last_end = start
     start = after_byte_order_mark(source, start)
-    token: lark.Token
-    for token in model_parser().lex(source.text[start:end]):
-        at = start + (token.start_pos or 0)
+    # `Lark.lex` would build a new lexer on each call, and an f-string makes one call for each pair of braces.
+    lexer: Any = model_parser().parse_interactive(source.text[start:end], "module").lexer_thread
+    for token in lexer.lex(None):
+        at = start + token.start_pos
         yield Token(kind_of(token.type), token.value, at, last_end := at + len(token))
     yield Token(END, "", last_end, last_end)
 

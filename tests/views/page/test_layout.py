@@ -1,7 +1,8 @@
 """The page's graph layouts, on random graphs in headless Chromium."""
 
 import random
-from itertools import combinations
+from itertools import combinations, pairwise
+from math import dist
 
 import pytest
 
@@ -51,11 +52,9 @@ def assert_readable(layout, sizes, edges):
         assert holds(nodes[tail], curve[0], 1) and holds(nodes[head], curve[-1], 1)
         assert not any(holds(node, point, -1) for node in nodes for point in curve)
         assert all(holds(page, point, 0) for point in curve)
-        if label:
-            assert all(
-                min(axis) - 1 <= own <= max(axis) + 1
-                for own, axis in zip(at, zip(*curve, strict=True), strict=True)
-            )
+        steps = [dist(a, b) for a, b in pairwise(curve)]
+        if label:  # it lies on the curve, between two of its points
+            assert any(dist(a, at) + dist(at, b) < 1.5 * max(steps) for a, b in pairwise(curve))
 
 
 def test_nothing_overlaps_in_a_graph(lay_out):

@@ -2,15 +2,16 @@
 // and the centre of its label.
 
 const STAGE_SHAPE = 1.7; // its usual width over its height
-const MANY_EDGES = 200; // with more, the longest paths make too many layers to be worth a try
+const MOST_ITEMS_TO_TRY = 20_000; // a second layering that needs more is not worth the wait
 const SIBLING_GAP = 12;
 const BRANCH_HEIGHT = 26;
 
 /** Of two layerings in two directions, the drawing that best combines a good fit with short, clear edges. */
 function layeredLayout(sizes, edges) {
-  const layerings = [breadthFirstLayers, longestPathLayers].slice(0, edges.length > MANY_EDGES ? 1 : 2);
-  const layouts = layerings.flatMap((layering) => {
-    const graph = rowsAndChains(layering(sizes.length, edges), edges);
+  const graphs = [breadthFirstLayers, longestPathLayers]
+    .map((layering) => rowsAndChains(layering(sizes.length, edges), edges))
+    .filter(({ rows }, at) => at === 0 || rows.flat().length <= MOST_ITEMS_TO_TRY);
+  const layouts = graphs.flatMap((graph) => {
     const layersPassed = sum(graph.chains.map(({ items }) => (items.length - 3) / 2));
     const tangle = 1 + (reduceCrossings(graph) + layersPassed / 3) / (3 + edges.length / 10);
     straightenDips(graph);

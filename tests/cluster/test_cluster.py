@@ -12,7 +12,6 @@ import pytest
 import srch
 from srch.cluster import connection, joined, worker
 from srch.constraints.backtracking import run, sharing
-from srch.search import subtrees
 
 FIFTEEN = {
     "start": [[14, 1, 9, 6], [4, 8, 12, 5], [7, 2, 3, 0], [10, 11, 13, 15]],  # Korf's twelfth: 45 moves
@@ -24,9 +23,7 @@ FIFTEEN = {
 def eager(monkeypatch, force):
     """Share even small problems."""
     monkeypatch.setattr(run, "_SHARED_AFTER", 200)
-    monkeypatch.setattr(subtrees, "_SHARED_AFTER", 0)
-    monkeypatch.setattr(subtrees, "_TASKS_A_WORKER", 4)
-    force("forgetful")
+    force("forgetful", "split")
 
 
 def work(result):

@@ -2,6 +2,7 @@
 
 from collections.abc import Mapping
 from functools import partial
+from pkgutil import resolve_name
 
 from srch.analysis.relevance import on_relevant_part
 from srch.problem.outcome import Options, Outcome
@@ -51,7 +52,7 @@ def _is_untangled_puzzle(attempt: Attempt) -> bool:
 SCOUTS = (
     Row("dfs", GUIDE, share=1),
     Row("greedy", GUIDE, share=1),
-    Row("greedy", "ff", share=1, when=_is_strips),
+    Row("greedy", "ff", share=2, when=_is_strips),  # it tends to succeed long before a proof does
 )
 # Provers look for a cheapest plan. Of those with one heuristic, the later is for when memory runs out.
 PROVERS = (
@@ -75,7 +76,7 @@ def solve(paths: Mapping[str, str], problem: PlanningProblem, options: Options, 
     has_heuristic = options.heuristic or any(not each.is_guide for each in problem.estimates)
     if options.weight != 1 and not has_heuristic and not options.searches_tree:
         options = options._replace(heuristic=BEST)  # so that there is something to weigh
-    return on_relevant_part(partial(_solve, Searchers(paths)), problem, options, budget)
+    return on_relevant_part(partial(_solve, lambda name: resolve_name(paths[name])), problem, options, budget)
 
 
 def _solve(searchers: Searchers, problem: PlanningProblem, options: Options, budget: Budget) -> Outcome:
@@ -86,7 +87,7 @@ def _find_plan(searchers: Searchers, attempt: Attempt) -> None:
     declared = attempt.declared(Claim.DECLARED) or attempt.declared(Claim.NOTHING)
     if solver := _sole_solver(attempt, declared):
         attempt.outcome.solver = solver
-        search_with(searchers[solver], attempt)
+        search_with(searchers(solver), attempt)
         return
     estimates = attempt.problem.estimates
     if attempt.options.heuristic == BEST and all(each.is_guide for each in estimates):

@@ -25,8 +25,8 @@ class Driver:
             searcher.advance,
             problem.budget,
             COMPILING_A_LINE * problem.size if searcher.may_compile else inf,
-            keep=searcher.is_tight or problem.is_reused,
-            level=2 if searcher.is_tight else 1,
+            keep=searcher.is_compute_bound or problem.is_reused,
+            level=2 if searcher.is_compute_bound else 1,
             is_slow=searcher.heuristic.is_slow,
         )
 

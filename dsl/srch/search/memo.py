@@ -23,7 +23,7 @@ class Memo:
         return self._compiled
 
     def is_consistent(self, invariants: "Invariants", estimate: Estimate) -> bool:
-        """A proof rests on one start's invariants, so it serves only the starts that meet them."""
+        """An earlier verdict rests on its own start's invariants, so it is reused only where they hold."""
         if estimate in self._proofs:
             earlier, verdict = self._proofs[estimate]
             earlier.budget = invariants.budget

@@ -9,7 +9,6 @@
 """
 
 from collections.abc import Callable, Mapping
-from pkgutil import resolve_name
 from typing import NamedTuple
 
 from srch.errors import OutOfMemory
@@ -22,11 +21,13 @@ from srch.search.searching import Search, start
 from srch.system.paths import threshold
 
 _FIRST_TURN = 500  # work that Python does at once, which answers a small model with the textbook's counts
-_PROOF_STEP = 2000  # the most work between looks at whether the incumbent is proved
 _ANALYSING = 250_000  # work that takes about as long as finding out what can be derived
 _DERIVING = 10_000_000  # work that takes about as long as building tables and compiling searches for them
 _RATION = 3_000_000  # successors that a blind search generates in a fraction of a second
+_STEPS = 16  # a prover stops to look at the incumbent whenever its work has grown by one part in so many
 _CACHE_WORDS = 4  # a state of more words than this makes an expansion dearer in proportion
+
+Searchers = Callable[[str], type[Searcher]]  # gives the class of a solver
 
 
 class Row(NamedTuple):
@@ -34,18 +35,7 @@ class Row(NamedTuple):
     heuristic: str  # its name in the table of heuristics, or among those that the scheduler is given
     share: float  # of a round's work
     when: Callable[[Attempt], bool] = lambda _: True  # asked only once the row is due
-    least_work: int = 0  # that repays starting it, so its heuristic must last as long
-
-
-class Searchers:
-    """The class of each search solver, which is imported when it is first needed."""
-
-    def __init__(self, paths: Mapping[str, str]) -> None:
-        self._paths = paths
-
-    def __getitem__(self, solver: str) -> type[Searcher]:
-        kind: type[Searcher] = resolve_name(self._paths[solver])
-        return kind
+    least_work: int = 0  # it is not worth starting if its heuristic's lifetime is shorter
 
 
 class Scheduler:
@@ -67,9 +57,9 @@ class Scheduler:
         self.clock = 0  # the work of all rounds so far, for a share of 1
         self.bounds = [0, 0, 0]  # the bound that was proved after each round
         self.bulk = max(1, attempt.compiled.width // _CACHE_WORDS)
-        self.derives = False
+        self.derives = False  # whether the rows with derived heuristics are due
         self.is_rationed = False
-        self.shortage: OutOfMemory | None = None  # the last that ended a prover
+        self.shortage: OutOfMemory | None = None  # the last that ended a search
 
     def run(self) -> None:
         attempt = self.attempt
@@ -83,7 +73,7 @@ class Scheduler:
                     return
             self.clock += turn
             self.bounds.append(attempt.outcome.bound or 0)
-            # Invariants cost about an expansion in Python for each operator. If that is more, they wait.
+            # A refutation costs about an expansion an operator, so it is tried this early only with few.
             is_cheap = len(attempt.problem.operators) <= _FIRST_TURN and not attempt.is_asked_to_derive
             if is_cheap and attempt.refute():
                 return
@@ -99,6 +89,7 @@ class Scheduler:
         return [*scouts, leader] if leader else scouts
 
     def _leader(self) -> Row | None:
+        """The first prover that is ready, unless later ones overtake it."""
         leader = None
         for row in self.provers:
             if leader and not self.clock:
@@ -121,11 +112,13 @@ class Scheduler:
     def _should_derive(self, leader: Row | None) -> bool:
         if not leader or self.attempt.is_asked_to_derive:
             return True
-        if self.clock < self._analysing or any(row.heuristic not in HEURISTICS for row in self.scouts):
+        is_guided = any(row.heuristic not in (BLIND, *HEURISTICS) for row in self.scouts)
+        if self.clock < self._analysing or is_guided:  # the model's own guide gets to find its plan first
             return False
         # While four times the work doubles the bound, no estimate saves enough to pay for its own cost.
         if 0 < threshold(2, derived=INT_MAX) * self.bounds[-3] <= self.bounds[-1]:
             return False
+        # Blind search lists every state of a small space in less time than deriving takes.
         most = threshold(_DERIVING, derived=0)
         return leader.heuristic != BLIND or not 1 < self.attempt.derivation.states <= most
 
@@ -187,7 +180,7 @@ class Scheduler:
                 self.expiry[row.heuristic] = self.clock  # a stronger heuristic may need less
             else:
                 self._drop(row)
-                self.shortage = shortage.with_traceback(None)  # which would hold the search's memory
+                self.shortage = shortage.with_traceback(None)  # a traceback would hold on to its memory
         if not had_plan and self.attempt.outcome.cost is not None:
             self._drop(*self.scouts)
             self.is_rationed = row.heuristic not in (BLIND, *HEURISTICS)
@@ -196,7 +189,7 @@ class Scheduler:
         """Return whether it has ended. The outcome names the search that found its plan, or else the last."""
         outcome, cost = self.attempt.outcome, self.attempt.outcome.cost
         if row not in self.searches:
-            self.searches[row] = start(self.attempt, self.searchers[row.solver], self._heuristic(row))
+            self.searches[row] = start(self.attempt, self.searchers(row.solver), self._heuristic(row))
         search = self.searches[row]
         if cost is None:
             self._credit(row)  # at once, for those who watch the outcome
@@ -216,7 +209,7 @@ class Scheduler:
             if self.is_rationed and not is_asked_for and search.searcher.stats()["generated"] >= ration:
                 self.provers, self.shortage = [], None
                 return True
-            step = min(work, _PROOF_STEP, (search.searcher.expanded + 1) * search.work_an_expansion)
+            step = min(work, (1 + search.searcher.expanded // _STEPS) * search.work_an_expansion)
             if search.advance(step):
                 return True
             work -= step

@@ -47,9 +47,9 @@ def search_with(kind: type[Searcher], attempt: Attempt) -> None:
 def _heuristic_for(kind: type[Searcher], attempt: Attempt) -> Heuristic:
     name = attempt.options.heuristic
     if not name or not attempt.is_asked_to_derive:
-        declared = attempt.declared(*kind.takes)
+        declared = attempt.declared(*kind.default_claims)
         return Formula(attempt.compiled, declared) if declared else Blind()
-    if attempt.options.searches_tree or not kind.takes_derived:
+    if attempt.options.searches_tree or not kind.accepts_derived:
         who = "Tree search" if attempt.options.searches_tree else "This search"
         raise Refused(f"{who} takes only a declared heuristic or guide, not `{name}`.")
     derivation = attempt.derivation

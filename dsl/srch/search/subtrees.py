@@ -20,13 +20,13 @@ from srch.system.budget import Budget
 from srch.system.crew import Crew, Threads, fingerprint_of
 from srch.system.paths import threshold
 
-_SHARED_AFTER = 500_000  # expansions in one iteration
+_SHARED_AFTER = 500_000  # expansions in one iteration; a smaller one ends before workers have compiled
 
 _TASKS_A_WORKER = 64  # their sizes differ widely, so each worker should get many
-_FEWEST = 32  # tasks
-_PACE = 2_000_000  # expansions of the last iteration that earn a task, for each second of a crew's turn
-_TOO_MANY = 32  # times those wanted: handing them out would take longer than doing them
-_DEEPEST = 64
+_FEWEST = 32  # tasks in an iteration
+_PACE = 2_000_000  # expansions a second, by which tasks are sized to last for the crew's `turn`
+_TOO_MANY = 32  # times the tasks wanted; handing out so many would take longer than doing them
+_DEEPEST = 64  # steps; a tree that is still too narrow there is split as it is
 
 Recipe = Callable[[PlanningProblem, Budget], Estimate]
 
@@ -36,7 +36,7 @@ class Subtree(NamedTuple):
 
     prefix: Plan
     limit: int
-    unwatched: int
+    unchecked: int
 
 
 class Findings(NamedTuple):
@@ -70,7 +70,7 @@ def _counts(search: Deepening) -> tuple[int, int]:
 
 def _go_to(search: Deepening, subtree: Subtree) -> None:
     """Leave only the end of the prefix on the stack, with the path to it behind."""
-    search.transpositions.is_in_use, search.unwatched, search.roots = 0, subtree.unwatched, []
+    search.transpositions.is_in_use, search.unchecked, search.roots = 0, subtree.unchecked, []
     search.seed(search.problem.start(subtree.prefix.initial))
     search.begin_iteration(subtree.limit)
     for operator in subtree.prefix.steps:
@@ -79,7 +79,7 @@ def _go_to(search: Deepening, subtree: Subtree) -> None:
 
 
 def _step(search: Deepening) -> int:
-    """Deal with one state, as Python."""
+    """Pop and expand one node, in Python."""
     search.problem.budget.check()
     search.grow()
     return search.step(1)
@@ -99,7 +99,7 @@ def _worker(
     )
 
 
-def _hire(
+def _remote_worker(
     kind: type[Deepening], options: Options, recipe: Recipe | None, problem: PlanningProblem, budget: Budget
 ) -> tuple[Driver, str]:
     """A searcher on another machine, with its own code and its own databases."""
@@ -113,7 +113,7 @@ def _declared(name: str, problem: PlanningProblem, _: Budget) -> Estimate:
 
 
 def _fingerprint(search: Deepening) -> str:
-    """A prefix is a state's codes and steps' numbers, and it must stay within the limit."""
+    """What workers must agree on to share subtrees: the states' codes, the steps, and the heuristic."""
     problem = search.problem.original
     variables = ((each.name, each.domain.intervals) for each in problem.variables)
     estimates = (search.heuristic.estimate(start, 0) for start in islice(search.problem.starts(), 1))
@@ -138,7 +138,7 @@ class SharingDriver(Driver):
         kind, options = type(search), search.options.for_worker()
         if remote := search.options.remote_for(problem):
             recipe = (formula.recipe or partial(_declared, formula.name)) if formula else None
-            return remote.crew(partial(_hire, kind, options, recipe), _fingerprint(search))
+            return remote.crew(partial(_remote_worker, kind, options, recipe), _fingerprint(search))
         hire = partial(_worker, kind, options, problem, formula)
         return Threads(search.options.threads or 1, search.problem.budget, hire)
 
@@ -161,7 +161,7 @@ class SharingDriver(Driver):
                 search.below_next_limit = min(search.below_next_limit, found.below_next_limit)
                 stack.overflowed |= found.overflowed
                 if found.plan:
-                    _go_to(search, Subtree(found.plan, search.limit, search.unwatched))
+                    _go_to(search, Subtree(found.plan, search.limit, search.unchecked))
                     _step(search)
                 stack.expanded, stack.generated = above[0] + expanded, above[1] + generated
                 self.on_slice()
@@ -171,7 +171,7 @@ class SharingDriver(Driver):
         return RESTART if search.has_cut_off() else EXHAUSTED
 
     def _split(self) -> tuple[list[Subtree], list[tuple[int, int]]]:
-        """The subtrees; and the counts above them on reaching each, and at the end."""
+        """The subtrees, and the counts of the search above them: on reaching each, and at its end."""
         search, before = self.searcher, _counts(self.searcher)
         self._depth = self._depth_to_split()
         search.stack.expanded, search.stack.generated = before
@@ -185,7 +185,7 @@ class SharingDriver(Driver):
     def _depth_to_split(self) -> int:
         """How deep to cut the tree, for many more subtrees than workers, if the work is worth so many."""
         worth = max(_FEWEST, int(self._last / (_PACE * self._crew.turn)))
-        wanted = min(worth, _TASKS_A_WORKER * self._crew.size)
+        wanted = min(worth, threshold(_TASKS_A_WORKER, split=4) * self._crew.size)
         for depth in range(self._depth, _DEEPEST):
             count = sum(1 for _ in islice(self._subtrees(depth), _TOO_MANY * wanted))
             if count == _TOO_MANY * wanted:
@@ -195,12 +195,12 @@ class SharingDriver(Driver):
         return _DEEPEST
 
     def _subtrees(self, depth: int) -> Iterator[Subtree]:
-        """Those at a depth, and the goals above it."""
+        """The subtrees that begin at a depth. A goal above that depth counts as one."""
         search, stack = self.searcher, self.searcher.stack
         search.begin_iteration(search.limit)
         while not stack.is_empty():
             search.grow()
             if stack.next_depth() == depth:
-                yield Subtree(search.path_to(stack.pop()), search.limit, search.unwatched)
+                yield Subtree(search.path_to(stack.pop()), search.limit, search.unchecked)
             elif _step(search) == FOUND:
-                yield Subtree(search.plan(), search.limit, search.unwatched)
+                yield Subtree(search.plan(), search.limit, search.unchecked)

@@ -2,7 +2,7 @@
 
 from srch.errors import Stop
 from srch.problem.outcome import DEPTH_LIMIT, Guarantee, Holds, Options, Outcome
-from srch.problem.problem import Kind, Problem
+from srch.problem.problem import Problem, per_kind
 from srch.solvers.solver import Proves, Solver
 
 _BOTH = Guarantee(Holds.YES, Holds.YES)
@@ -21,19 +21,23 @@ def _of_run(solver: Solver, problem: Problem, options: Options, outcome: Outcome
         return Guarantee(Holds.NO, Holds.NO, "it cannot be run on this model")
     if solver.proves is Proves.NOTHING:
         return Guarantee(Holds.NO, Holds.NO, solver.misses)
-    is_search = (
-        problem.kind is Kind.PLANNING if problem.kind in solver.code else problem.kind is Kind.CONSTRAINT
-    )
-    if not is_search:
-        return _BOTH if problem.kind in solver.code else _bounded(_BOTH, "the horizon")
+    solved_as = problem.kind if problem.kind in solver.code else next(iter(solver.code))
+    return _BY_CODE[solved_as](solver, problem, options, outcome)
+
+
+def _of_constraints(solver: Solver, problem: Problem, options: Options, outcome: Outcome) -> Guarantee:
+    return _BOTH if problem.kind in solver.code else _bounded(_BOTH, "the horizon")
+
+
+def _of_search(solver: Solver, problem: Problem, options: Options, outcome: Outcome) -> Guarantee:
     if options.counting:  # which uniform-cost search does for them all
         return _BOTH
-    found = _of_search(solver, problem, options, outcome)
+    found = _of_graph_search(solver, problem, options, outcome)
     limit = DEPTH_LIMIT if options.depth_limit is None else options.depth_limit
     return _bounded(found, f"the depth limit of {limit}") if options.searches_tree else found
 
 
-def _of_search(solver: Solver, problem: Problem, options: Options, outcome: Outcome) -> Guarantee:
+def _of_graph_search(solver: Solver, problem: Problem, options: Options, outcome: Outcome) -> Guarantee:
     if solver.proves is Proves.EXISTENCE:
         return Guarantee(Holds.YES, Holds.NO, "it keeps the first plan that it meets")
     if not solver.finds_optimum(problem):
@@ -47,3 +51,6 @@ def _bounded(found: Guarantee, limit: str) -> Guarantee:
     optimal = Holds.BOUNDED if found.optimal is Holds.YES else found.optimal
     why = "; ".join(filter(None, (f"it sees no plan beyond {limit}", found.why)))
     return Guarantee(Holds.BOUNDED, optimal, why)
+
+
+_BY_CODE = per_kind(planning=_of_search, constraint=_of_constraints)

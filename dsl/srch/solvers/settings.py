@@ -14,11 +14,14 @@ from srch.data.arguments import expect
 from srch.data.objects import built_in
 from srch.errors import UsageError, did_you_mean
 from srch.problem.outcome import CHOICES, DEPTH_LIMIT, Options, Question, Ties, ValueOrder, VariableOrder
-from srch.search.heuristics import BUILT_IN
+from srch.search.heuristics import BEST, BLIND, HEURISTICS
 from srch.solvers import AUTO, SOLVERS, Solver, solver_named
 
 _GREATEST_FACTOR = 1_000_000
 _FACTOR_DIGITS = 6
+_DERIVED = ", ".join(
+    [f"{BEST} (whichever suits)", *(f"{name} ({row.summary})" for name, row in HEURISTICS.items())]
+)
 
 
 class Settings(TypedDict, total=False):
@@ -88,7 +91,7 @@ class Setting(NamedTuple):
 
 
 SETTINGS = (
-    Setting("heuristic", str, f"A declared heuristic or guide, or one of: {', '.join(BUILT_IN)}."),
+    Setting("heuristic", str, f"A declared heuristic or guide, {BLIND}, or a derived one: {_DERIVED}."),
     Setting("weight", Decimal, "Multiply the estimate: quicker, within this factor of optimal."),
     Setting("ties", Ties, "Which of equal nodes comes first: by the state's name, or by age."),
     Setting("tree_search", bool, "Detect no duplicates, so that cycles unroll."),

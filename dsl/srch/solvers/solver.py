@@ -1,15 +1,15 @@
 """A row of the table of solvers, and all that follows from one."""
 
-from collections.abc import Mapping
+from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
 from pkgutil import resolve_name
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from srch.errors import Refused
 from srch.problem.families import uniform_cost
 from srch.problem.outcome import CHOICES, Options, Outcome
-from srch.problem.problem import ConstraintProblem, Kind, PlanningProblem, Problem
+from srch.problem.problem import ConstraintProblem, Kind, PlanningProblem, Problem, per_kind
 from srch.system.budget import Budget
 
 
@@ -63,7 +63,7 @@ class Solver(NamedTuple):
         if problem.kind in self.code:
             outcome = self._run(problem, own, budget)
         else:
-            outcome = _BRIDGES[problem.kind](self, problem, own, budget)
+            outcome = _KINDS[problem.kind].bridge(self, problem, own, budget)
         outcome.solver = outcome.solver or self.name
         if options.trace:
             outcome.complete_trace(problem)
@@ -77,13 +77,12 @@ class Solver(NamedTuple):
     def finds_optimum(self, problem: Problem) -> bool:
         """Whether its answers are best ones, given a sound heuristic."""
         if self.proves is Proves.FEWEST_STEPS:
-            return isinstance(problem, PlanningProblem) and uniform_cost(problem.operators) is not None
+            return _KINDS[problem.kind].has_equal_steps(problem)
         return self.proves not in (Proves.EXISTENCE, Proves.NOTHING)
 
     def _cannot_count(self, problem: Problem) -> Refused:
-        if problem.kind is Kind.CONSTRAINT:
-            return Refused(f"`{self.name}` is a local search, which cannot count or list.")
-        return Refused(f"`{self.name}` may miss cheapest plans, so it cannot count them.", "Use `ucs`.")
+        message, *advice = _KINDS[problem.kind].cannot_count
+        return Refused(message.format(self.name), *advice)
 
 
 def _figures(problem: Problem, outcome: Outcome) -> dict[str, object]:
@@ -96,10 +95,9 @@ def _figures(problem: Problem, outcome: Outcome) -> dict[str, object]:
     }
 
 
-def _unrolled(solver: Solver, problem: Problem, options: Options, budget: Budget) -> Outcome:
+def _unrolled(solver: Solver, problem: PlanningProblem, options: Options, budget: Budget) -> Outcome:
     from srch.bridges import unrolling
 
-    assert isinstance(problem, PlanningProblem)
     if options.counting and not solver.finds_optimum(problem):
         return Outcome(count=0).stopped_by(solver._cannot_count(problem))
     options = options._replace(trace=False)  # its many problems have no names to show
@@ -107,15 +105,26 @@ def _unrolled(solver: Solver, problem: Problem, options: Options, budget: Budget
     return unrolling.solve(problem, solver._run, options, budget, complete=is_complete, learns=solver.learns)
 
 
-def _assigned(solver: Solver, problem: Problem, options: Options, budget: Budget) -> Outcome:
+def _assigned(solver: Solver, problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
     from srch.bridges import assigning
 
-    assert isinstance(problem, ConstraintProblem)
     # With no objective every solution is a best one, so any search may count them.
     if problem.objective is None:
         return assigning.solve(problem, solver.code[Kind.PLANNING], options, budget)
     return assigning.solve(problem, solver._run, options, budget)
 
 
-# How a solver with no code for a kind of problem gets one.
-_BRIDGES = {Kind.PLANNING: _unrolled, Kind.CONSTRAINT: _assigned}
+class _OfKind(NamedTuple):
+    bridge: Callable[[Solver, Any, Options, Budget], Outcome]  # runs a solver that has no code for this kind
+    has_equal_steps: Callable[[Any], bool]  # whether the fewest steps make a best answer
+    cannot_count: tuple[str, ...]  # the message and advice, for a solver that may miss best answers
+
+
+_KINDS = per_kind(
+    planning=_OfKind(
+        _unrolled,
+        lambda problem: uniform_cost(problem.operators) is not None,
+        ("`{}` may miss cheapest plans, so it cannot count them.", "Use `ucs`."),
+    ),
+    constraint=_OfKind(_assigned, lambda _: False, ("`{}` is a local search, which cannot count or list.",)),
+)

@@ -16,7 +16,7 @@ class Buckets:
 
     Nodes are numbered as they are reached, so those with one key and tie arrive in order. They form a list,
     of which only the head is in a heap. A small table finds the lists' ends; a node that finds none there
-    starts another list, and one that comes a second time stands alone. Neither changes the order.
+    starts another list, and one that is pushed again gets its own heap entry. Neither changes the order.
     """
 
     def __init__(self, nodes: Nodes) -> None:
@@ -29,7 +29,7 @@ class Buckets:
     def grow(self, room: int) -> None:
         self.heads.grow(room)
 
-    def last_word(self, node: int) -> int:
+    def final_tie(self, node: int) -> int:
         """What decides between the node just pushed and others of its key and tie, least first."""
         return node
 

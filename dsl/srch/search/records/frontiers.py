@@ -95,7 +95,7 @@ class PriorityQueue:
         self.closed[node] = 0
         self.entries.push(priority, tie, node)
         if self.observer:
-            self.observer.queued(node, (priority, tie, self.entries.last_word(node)))
+            self.observer.queued(node, (priority, tie, self.entries.final_tie(node)))
 
     @inline
     def pop(self) -> int:

@@ -13,12 +13,12 @@ from srch.system.paths import threshold
 
 NONE = -1
 
-GOLDEN = wrap(0x9E3779B97F4A7C15)
+GOLDEN = wrap(0x9E3779B97F4A7C15)  # the multiplier of Fibonacci hashing
 _FIRST_CAPACITY = 256
 _MOST_NODES = 1 << 31
 _REINDEXED_AT_ONCE = 1 << 16
-_LOOKAHEAD = 16
-_BITMAP_BITS_A_NODE = 512  # a bitmap takes over once it is no sparser than this
+_LOOKAHEAD = 16  # nodes whose slots are prefetched while reindexing
+_BITMAP_BITS_A_NODE = 512  # a bitmap replaces the table once it needs no more bits than this for a node
 
 
 @inline

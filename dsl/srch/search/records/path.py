@@ -19,9 +19,9 @@ _MOST_REMEMBERED = 1 << 16  # states
 
 
 class Path:
-    """A frame for each state, after one that stands in for the first state's parent.
+    """A frame for each state of the path, after a dummy that serves as the first state's parent.
 
-    A frame is known by its offset. Those that are filed by their state's hash can be found again.
+    A frame is known by its offset. Frames are filed in a chained hash table, to detect cycles.
     """
 
     width: Final[int]

@@ -79,7 +79,7 @@ class CheapestPaths(FirstPaths):
 
 
 class CountedPaths(FirstPaths):
-    """A state keeps its first path, and g counts the steps of that."""
+    """A state keeps its first path, and g is the number of steps in it."""
 
     def __init__(self, nodes: Nodes) -> None:
         super().__init__(nodes)

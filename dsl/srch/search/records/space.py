@@ -53,7 +53,8 @@ class SearchSpace:
         self.batch = with_room(zeros(I64, 0), most * self.stride, problem.budget)
         self.parents = zeros(I32, _BATCH)  # the nodes whose successors are in the batch
         self.ends = zeros(I64, _BATCH + 1)  # those of parent i lie from ends[i] to ends[i + 1]
-        self.listed = self.passed = self.used = 0  # parents
+        # How many of those parents there are, how many have been looked at, and how many were expanded.
+        self.listed = self.passed = self.used = 0
         self.child = Child(self.batch)
         self.expanded = self.generated = 0
 
@@ -129,7 +130,9 @@ class SearchSpace:
                 if self.listed >= min(2 * self.used, _BATCH) or self.ends[self.listed] > _BATCH * self.stride:
                     return
                 self._list(node)
-                if self.problem.fault[0]:  # it counts only if the node's turn comes, and is met again then
+                if self.problem.fault[
+                    0
+                ]:  # a fault counts only if the node is expanded, and is met again then
                     self.problem.fault[0] = 0
                     self.listed -= 1
                     return

@@ -24,7 +24,7 @@ _EXTRA = 3
 
 
 class Candidate:
-    """The successor or root in hand. Most are turned down, so its state is built only if it is wanted."""
+    """The successor or root in hand. Most pass the limit, so its state is built only if it is pushed."""
 
     def __init__(self) -> None:
         self.g = self.h = self.is_wanted = 0
@@ -90,7 +90,7 @@ class Stack:
             yield self.child
             if self.child.is_wanted:
                 copy(state, 0, self.entries, self.top, self.width)
-                self._seal(0, self.top, 0)
+                self._finish_entry(0, self.top, 0)
 
     def _original(self, states: Array, at: int) -> State:
         return self.problem.unpack(states, at)[: len(self.problem.original.variables)]
@@ -161,12 +161,12 @@ class Stack:
                     at, self._original(self.listed, at), self.problem.origin(operator), cost
                 )
             if self._goes_back(node, self.listed, at):
-                self.generated += 1  # its estimate, which may be dear, is not needed
+                self.generated += 1  # its estimate, which may be costly, is not needed
             elif self.propose(g, cost, self.estimate(self.listed, at)):
                 yield self.child
                 if self.child.is_wanted:
                     copy(self.listed, at, self.entries, self.top, self.width)
-                    self._seal(node, self.top, operator)
+                    self._finish_entry(node, self.top, operator)
 
     @inline
     def propose(self, g: int, cost: int, h: int) -> int:
@@ -193,14 +193,14 @@ class Stack:
         """Keep the successor built at the top, unless its step undoes the last. Return the new top."""
         if self._goes_back(node, self.entries, top):
             return top
-        return self._seal(node, top, operator)
+        return self._finish_entry(node, top, operator)
 
     @inline
     def _goes_back(self, node: int, states: Array, at: int) -> int:
         return same(states, at, self.path.frames, node - self.path.size, self.width)
 
     @inline
-    def _seal(self, node: int, top: int, operator: int) -> int:
+    def _finish_entry(self, node: int, top: int, operator: int) -> int:
         self.entries[top + self.width + OPERATOR] = operator
         self.entries[top + self.width + _G] = self.child.g
         self.entries[top + self.width + _FRAME] = node + self.path.size

@@ -42,7 +42,7 @@ class ByAge:
         self.heap.grow(room)
         self.node.make_room(self.pushed + room, self.heap.budget)
 
-    def last_word(self, node: int) -> int:
+    def final_tie(self, node: int) -> int:
         return self.sign * (self.pushed - 1)
 
     @inline
@@ -88,7 +88,7 @@ class ByName:
     def grow(self, room: int) -> None:
         """A list grows by itself."""
 
-    def last_word(self, node: int) -> tuple[NameKey, int]:
+    def final_tie(self, node: int) -> tuple[NameKey, int]:
         return _name_key(self.nodes.problem.problem, self.nodes.state(node)), node
 
     def has_room(self, room: int) -> int:
@@ -101,7 +101,7 @@ class ByName:
         return self.heap[0][2][1]
 
     def push(self, key: int, tie: int, node: int) -> None:
-        heappush(self.heap, (key, tie, self.last_word(node)))
+        heappush(self.heap, (key, tie, self.final_tie(node)))
 
     def pop(self) -> int:
         return heappop(self.heap)[2][1]

@@ -25,7 +25,7 @@ class Beam(BestFirst):
 
     order = Order.H
     rule = "of each depth it keeps only the nodes with the least h, as many as the beam is wide"
-    takes = (Claim.DECLARED, Claim.NOTHING)
+    default_claims = (Claim.DECLARED, Claim.NOTHING)
     is_complete = False
 
     reached: _UnlessForgotten

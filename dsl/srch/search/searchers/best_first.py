@@ -52,7 +52,7 @@ class AStar(BestFirst):
     """It reopens a state that it reaches more cheaply, so its heuristic need not be consistent."""
 
     order = Order.F
-    takes: ClassVar[tuple[Claim, ...]] = (Claim.DECLARED,)
+    default_claims: ClassVar[tuple[Claim, ...]] = (Claim.DECLARED,)
     paths = CheapestPaths
 
     reached: CheapestPaths
@@ -80,12 +80,12 @@ class AStar(BestFirst):
 class UniformCost(AStar):
     """A* with no heuristic."""
 
-    takes = ()
+    default_claims = ()
 
 
 class Greedy(BestFirst):
     order = Order.H
-    takes = (Claim.DECLARED, Claim.NOTHING)
+    default_claims = (Claim.DECLARED, Claim.NOTHING)
 
     @inline
     def priority(self, g: int, h: int) -> int:

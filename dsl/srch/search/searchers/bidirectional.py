@@ -34,7 +34,7 @@ class Bidirectional(Searcher):
         for _ in self.turns(quota):
             if self.is_proved():
                 return self.met()
-            # With no plan, only the forward side can tell whether a fault lies in the way.
+            # An empty backward frontier rules out a plan, but only the forward side can meet a fault.
             if forward.is_empty() or (backward.is_empty() and not self.may_fault):
                 return EXHAUSTED
             if 0 < backward.entries.size < forward.entries.size:

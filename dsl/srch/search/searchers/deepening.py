@@ -16,9 +16,9 @@ from srch.search.records.stack import Candidate, Stack
 from srch.search.searchers.searcher import EXHAUSTED, PAUSED, RESTART, Searcher
 from srch.system.paths import threshold
 
-_UNWATCHED_DEPTH = 256  # steps
+_UNCHECKED_DEPTH = 256  # steps
 _RARE = 64  # cycles are rare if fewer than one expansion in so many closes one
-_SMALL_COST = 1 << 20
+_SMALL_COST = 1 << 20  # with no dearer step, sums of costs cannot overflow and need no checks
 _MOST_STEPS = 1 << 40  # no memory holds a longer path
 
 
@@ -58,13 +58,13 @@ class Deepening(Searcher):
             self.options.ties,
             self.observer,
         )
-        self.is_tight = self.stack.offer is not None
+        self.is_compute_bound = self.stack.offer is not None
         self.transpositions = Transpositions(self.problem)
         self.roots: list[tuple[Array, int]] = []  # each initial state, with its estimate
         self.cycles = 0
         self.limit = INT_MIN
         self.below_next_limit = INT_MAX  # one less than the least f that passed the limit, if any did
-        self.unwatched = 0  # nodes up to this one are not checked for cycles
+        self.unchecked = 0  # the nodes of the path up to this one are not checked for cycles
 
     @in_registers
     def step(self, quota: int) -> int:
@@ -100,13 +100,13 @@ class Deepening(Searcher):
     @inline
     def is_redundant(self, node: int) -> int:
         """Whether the node's state is earlier on its path, or was entered at no greater cost."""
-        if not rarely(node > self.unwatched):
+        if not rarely(node > self.unchecked):
             return 0
         if self.stack.path.closes_cycle(node):
             self.cycles += 1
         elif not self.transpositions.dominates(self.stack.path.frames, node, self.stack.last_g()):
             if not self.transpositions.has_room():
-                self.stack.ask_to_grow()  # which spares every other turn a look at the table
+                self.stack.ask_to_grow()  # so that `has_room` need not look at the table on every turn
             return 0
         self.skip("is skipped: already searched")
         return 1
@@ -153,7 +153,7 @@ class Deepening(Searcher):
         self.transpositions.grow()
         are_cycles_rare = not self.has_free_steps and self.cycles * _RARE < self.expanded
         if was_in_use and not self.transpositions.is_in_use and are_cycles_rare:
-            self.unwatched = threshold(_UNWATCHED_DEPTH, forgetful=4) * self.stack.path.size
+            self.unchecked = threshold(_UNCHECKED_DEPTH, forgetful=4) * self.stack.path.size
 
     def plan(self) -> Plan:
         return self.path_to(self.goal)
@@ -179,7 +179,7 @@ class Deepening(Searcher):
 class IdaStar(Deepening):
     order = Order.F
     rule = "depth-first, within a growing bound on f = g + h"
-    takes = (Claim.DECLARED,)
+    default_claims = (Claim.DECLARED,)
     counts_steps = False
 
     def bound(self) -> int:

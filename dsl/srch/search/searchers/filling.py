@@ -22,7 +22,7 @@ class _Neighbours:
 
     def __init__(self, nodes: Nodes) -> None:
         self.count = nodes.column(I32)
-        self.mixed = nodes.column(I32)  # their numbers in exclusive or, which names the last one left
+        self.mixed = nodes.column(I32)  # the XOR of their numbers, which is the last one's if one is left
 
     @inline
     def change(self, node: int, neighbour: int, by: int) -> None:

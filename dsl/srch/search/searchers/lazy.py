@@ -1,6 +1,6 @@
 """A* and greedy search for costly heuristics. A state is evaluated once, and only when its turn comes.
 
-Until then it waits with what its parent says of it. So one turn of a step is at most one evaluation.
+Until then its priority is inferred from its parent's estimate. A unit of the quota is at most one evaluation.
 """
 
 from abc import abstractmethod

@@ -16,7 +16,7 @@ class Reflex(Walker):
     """Its choice depends on the state alone, so a state met again would be met for ever."""
 
     rule = "it takes the best-looking step, and forgets the others"
-    takes_derived = False
+    accepts_derived = False
 
     best_cost = 0
 

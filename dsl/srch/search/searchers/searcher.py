@@ -31,17 +31,17 @@ REINDEXED = 6  # it has used none of its quota; carry on
 class Searcher(ABC):
     """A search that can stop and resume anywhere. Where it stops has no effect on what it finds or counts."""
 
-    order = Order.DEPTH  # what it goes by
+    order = Order.DEPTH  # what it orders its nodes by
     rule = ""  # how it chooses the next node, in a trace's words, if `order` does not say it all
     drops: Fate | None = None  # the fate of the children that it drops by a rule of its own
     keeps_reached = True
 
-    # The claims of the declared estimates that it takes when none is named. The first of those is used.
-    takes: ClassVar[tuple[Claim, ...]] = ()
-    takes_derived = True  # whether a derived heuristic may be named
-    is_complete = True  # if not, its own failure is the lesson, so invariants are not asked for a verdict
-    is_tight = False  # whether its time goes on instructions, so that better code is worth making and keeping
-    work: float = 1  # the time of an expansion, beside that of a search that stores its nodes
+    # If no heuristic is named, it uses the model's first estimate that makes one of these claims.
+    default_claims: ClassVar[tuple[Claim, ...]] = ()
+    accepts_derived = True  # whether a derived heuristic may be named
+    is_complete = True  # if not, its failure is reported as such, and no proof of unsolvability is sought
+    is_compute_bound = False  # if so, its machine code is worth optimizing further, and caching
+    work: float = 1  # the time of one expansion, if a search that stores its nodes takes 1
     preliminaries: Sequence["Searcher"] = ()  # searches that must end before it begins
 
     def __init__(
@@ -125,7 +125,7 @@ class Searcher(ABC):
 
     @abstractmethod
     def reindex(self) -> int:
-        """Catch up with a table that has grown. Return whether there was any such work."""
+        """Move some nodes into a hash table that has just grown. Return whether any were left to move."""
 
     @abstractmethod
     def has_room(self) -> int:

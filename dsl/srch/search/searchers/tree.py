@@ -22,7 +22,7 @@ from srch.search.searchers.searcher import ENDED, EXHAUSTED, PAUSED, GraphSearch
 
 
 class TreeSearch(GraphSearcher):
-    """It orders or bounds its nodes as the graph search `like` does, by a figure called the measure."""
+    """It imitates `like`: it orders or bounds nodes by their *measure*, which is depth, h or f."""
 
     drops = Fate.CUT_OFF
     keeps_reached = False

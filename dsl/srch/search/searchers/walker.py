@@ -16,7 +16,7 @@ class Walker(GraphSearcher):
 
     order = Order.H
     drops = Fate.PASSED
-    takes = (Claim.DECLARED, Claim.NOTHING)
+    default_claims = (Claim.DECLARED, Claim.NOTHING)
     is_complete = False
 
     frontier: Queue

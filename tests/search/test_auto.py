@@ -43,10 +43,19 @@ def test_nothing_is_derived_while_the_bound_keeps_pace_with_the_work():
     assert credit(solve(problem_of(text, n=15), "auto")) == (Status.OPTIMAL, 8191, "bfs", None)
 
 
-def test_low_estimates_take_over_if_they_prune_dead_ends():
-    level = "##########\n#        #\n#  $ $   #\n#   $ $  #\n#    $   #\n#@  .....#\n##########"
-    outcome = solve(gallery("sokoban", level=level), "auto")
-    assert (outcome.status, outcome.solver, outcome.heuristic) == (Status.OPTIMAL, "astar", "patterns")
+@pytest.mark.parametrize(("undo", "solver"), [("", "astar"), ("operator undo effect y := 0", "bfs")])
+def test_a_low_estimate_takes_over_only_if_it_prunes_dead_ends(force, undo, solver):
+    force("derived")
+    text = f"""
+    state x: 0..10**6 = 0
+    state y: 0..2 = 0
+    operator walk effect x += 1
+    operator win pre x == 30 and y == 0 effect y := 1
+    operator lose pre x >= 5 effect y := 2
+    {undo}
+    goal y == 1
+    """
+    assert credit(solve(problem_of(text), "auto"))[:3] == (Status.OPTIMAL, 31, solver)
 
 
 def test_blind_search_that_runs_out_of_memory_gives_way_to_a_derived_heuristic():

@@ -81,8 +81,7 @@ class Solver(NamedTuple):
         return self.proves not in (Proves.EXISTENCE, Proves.NOTHING)
 
     def _cannot_count(self, problem: Problem) -> Refused:
-        message, *advice = _KINDS[problem.kind].cannot_count
-        return Refused(message.format(self.name), *advice)
+        return _KINDS[problem.kind].cannot_count(self.name)
 
 
 def _figures(problem: Problem, outcome: Outcome) -> dict[str, object]:
@@ -117,14 +116,18 @@ def _assigned(solver: Solver, problem: ConstraintProblem, options: Options, budg
 class _OfKind(NamedTuple):
     bridge: Callable[[Solver, Any, Options, Budget], Outcome]  # runs a solver that has no code for this kind
     has_equal_steps: Callable[[Any], bool]  # whether the fewest steps make a best answer
-    cannot_count: tuple[str, ...]  # the message and advice, for a solver that may miss best answers
+    cannot_count: Callable[[str], Refused]  # from the name of a solver that may miss best answers
 
 
 _KINDS = per_kind(
     planning=_OfKind(
         _unrolled,
         lambda problem: uniform_cost(problem.operators) is not None,
-        ("`{}` may miss cheapest plans, so it cannot count them.", "Use `ucs`."),
+        lambda name: Refused(f"`{name}` may miss cheapest plans, so it cannot count them.", "Use `ucs`."),
     ),
-    constraint=_OfKind(_assigned, lambda _: False, ("`{}` is a local search, which cannot count or list.",)),
+    constraint=_OfKind(
+        _assigned,
+        lambda _: False,
+        lambda name: Refused(f"`{name}` is a local search, which cannot count or list."),
+    ),
 )

@@ -8,6 +8,7 @@ import pytest
 from random_models import planning_model
 from search.support import HANOI, SEARCHERS, problem_of, running
 from srch import load, loads
+from srch.analysis.relevance import prune
 from srch.errors import ModelError
 from srch.problem.evaluator import Evaluator
 from srch.problem.outcome import Options, Ties
@@ -64,7 +65,10 @@ def test_on_random_models(seed, force):
         if isinstance(plain, str):
             assert traced == plain
             continue
-        assert replace(traced, trace=None) == plain, algorithm
+        if algorithm == "auto" and prune(problem, lambda: None):  # only a trace shows the irrelevant steps
+            assert (traced.status, traced.cost) == (plain.status, plain.cost)
+        else:
+            assert replace(traced, trace=None) == plain, algorithm
         if not (trace := traced.trace):
             continue
         check_events(trace)

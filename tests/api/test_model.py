@@ -6,8 +6,8 @@ from decimal import Decimal
 import pytest
 
 import srch
-from srch.problem.outcome import Outcome, Plan
-from srch.problem.problem import Kind
+from srch.problem.outcome import Outcome
+from srch.problem.problem import Kind, RawPlan
 from srch.solvers import SOLVERS, Proves, Solver
 
 SHOP = """
@@ -73,16 +73,16 @@ def test_a_bad_request_is_refused(arguments):
         srch.loads(SHOP).solve(**arguments)
 
 
-GOOD = Plan((0, 0), [0, 1])
+GOOD = RawPlan((0, 0), [0, 1])
 
 
 @pytest.mark.parametrize(
     ("text", "find", "outcome"),
     [
         (SHOP, "one", Outcome(answers=[GOOD], cost=2, bound=2)),
-        (SHOP, "one", Outcome(answers=[Plan((0, 0), [0])], cost=1, bound=1)),
-        (SHOP, "one", Outcome(answers=[Plan((0, 0), [0, 0, 1])], cost=4, bound=4)),
-        (SHOP, "one", Outcome(answers=[Plan((1, 0), [1])], cost=2, bound=2)),
+        (SHOP, "one", Outcome(answers=[RawPlan((0, 0), [0])], cost=1, bound=1)),
+        (SHOP, "one", Outcome(answers=[RawPlan((0, 0), [0, 0, 1])], cost=4, bound=4)),
+        (SHOP, "one", Outcome(answers=[RawPlan((1, 0), [1])], cost=2, bound=2)),
         (SHOP, "one", Outcome(cost=3, bound=3)),
         (SHOP, "all", Outcome(answers=[GOOD, GOOD], cost=3, bound=3, count=2, is_exhaustive=True)),
         (SHOP, "all", Outcome(answers=[GOOD], cost=3, bound=3, count=2, is_exhaustive=True)),

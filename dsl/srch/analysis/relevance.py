@@ -16,8 +16,8 @@ from typing import NamedTuple
 from srch.errors import LimitReached, ModelError
 from srch.problem.expr import Expr, Var
 from srch.problem.families import Family, Operators, grouped, templates
-from srch.problem.outcome import Answer, Options, Outcome, Plan
-from srch.problem.problem import Effect, Operator, PlanningProblem
+from srch.problem.outcome import Answer, Options, Outcome
+from srch.problem.problem import Effect, Operator, PlanningProblem, RawPlan
 from srch.system.budget import Budget
 
 Solve = Callable[[PlanningProblem, Options, Budget], Outcome]
@@ -35,16 +35,16 @@ class Pruned:
         self.operators: Sequence[Operator] = operators if has_family else templates(operators)
         self._starts = operators.starts
         self._origins = origins
-        self._last: tuple[Answer, Plan] | None = None  # a watched search shows the same plan many times
+        self._last: tuple[Answer, RawPlan] | None = None  # a watched search shows the same plan many times
 
     def restored(self, outcome: Outcome) -> Outcome:
         """The outcome with its plan in the whole problem's operators."""
         if not outcome.answers:
             return outcome
         [plan] = outcome.answers
-        assert isinstance(plan, Plan)
+        assert isinstance(plan, RawPlan)
         if self._last is None or self._last[0] is not plan:
-            self._last = plan, Plan(plan.initial, [self._origin(step) for step in plan.steps])
+            self._last = plan, RawPlan(plan.initial, [self._origin(step) for step in plan.steps])
         return replace(outcome, answers=[self._last[1]])
 
     def _origin(self, operator: int) -> int:

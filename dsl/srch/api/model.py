@@ -9,9 +9,8 @@ from srch.data.files import normalised
 from srch.errors import Source, UsageError
 from srch.frontends import problem_of
 from srch.frontends.front_end import FrontEnd
-from srch.problem import outcome as raw
 from srch.problem.outcome import Options, Outcome, Question
-from srch.problem.problem import Kind, PlanningProblem, Problem, per_kind
+from srch.problem.problem import Kind, PlanningProblem, Problem, RawPlan, per_kind
 from srch.results.answers import Plan, State, is_state_of, plain
 from srch.results.result import Result
 from srch.search.heuristics import check_heuristic
@@ -205,7 +204,7 @@ class Model:
         expect("most", most, int, "Give a number of states.")
         problem, budget = self._planning_problem("states"), budget_of(budget)
         answers = SOLVERS["ucs"].solve(problem, Options(), budget).answers if planned else []
-        plan = next((answer for answer in answers if isinstance(answer, raw.Plan)), None)
+        plan = next((answer for answer in answers if isinstance(answer, RawPlan)), None)
         return excerpt(problem, plan, most, Budget())  # the work is small, and a limit may have been met
 
     @own_arithmetic()

@@ -6,8 +6,8 @@ from contextlib import suppress
 from dataclasses import replace
 
 from srch.errors import InternalError
-from srch.problem.outcome import Options, Outcome, Plan, Question, Status
-from srch.problem.problem import Problem
+from srch.problem.outcome import Options, Outcome, Question, Status
+from srch.problem.problem import Problem, RawPlan
 from srch.results.replay import replayed
 from srch.results.result import Result
 from srch.solvers import Solver
@@ -47,7 +47,7 @@ class Reporter:
             return
         if status is Status.OPTIMAL or (status is Status.SOLVED and outcome.cost is None):
             return  # the real result follows at once
-        steps = sum(len(answer.steps) for answer in outcome.answers[:1] if isinstance(answer, Plan))
+        steps = sum(len(answer.steps) for answer in outcome.answers[:1] if isinstance(answer, RawPlan))
         allowed = _HEAD_START + _SHARE * self._budget.elapsed
         if status is not Status.UNSOLVABLE and self._spent + steps * _STEP_SECONDS > allowed:
             return

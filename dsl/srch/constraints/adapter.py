@@ -7,7 +7,7 @@ from typing import ClassVar
 from srch.constraints.news import News, Wanted
 from srch.errors import InternalError, LimitReached, Refused, Stop
 from srch.problem.outcome import Options, Outcome, Question
-from srch.problem.problem import ConstraintProblem, State
+from srch.problem.problem import ConstraintProblem, RawState
 from srch.system.budget import Budget
 from srch.system.child import Child, borrowed
 
@@ -40,7 +40,7 @@ class Adapter(ABC):
         """What the child is sent. `least` is the minimized objective's optimum, once that is known."""
 
     @abstractmethod
-    def decode(self, solution: Sequence[int]) -> State:
+    def decode(self, solution: Sequence[int]) -> RawState:
         """The problem's own values in one of the library's solutions."""
 
     @abstractmethod

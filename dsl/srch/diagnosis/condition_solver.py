@@ -11,7 +11,7 @@ from srch.errors import LimitReached
 from srch.problem import build
 from srch.problem.expr import Expr, Var, postorder, variables_of
 from srch.problem.outcome import Options, Status, VariableOrder
-from srch.problem.problem import Condition, ConstraintProblem, Problem, State
+from srch.problem.problem import Condition, ConstraintProblem, Problem, RawState
 from srch.problem.rewrite import substitute
 from srch.system.budget import Budget
 from srch.system.paths import threshold
@@ -99,7 +99,7 @@ class ConditionSolver:
             raise run.outcome.limit()
         assignment = [var.lo for var in self.problem.variables]
         for answer in run.outcome.answers:
-            for var, value in zip(free, cast(State, answer), strict=True):
+            for var, value in zip(free, cast(RawState, answer), strict=True):
                 if var.index >= 0:
                     assignment[var.index] = value
         return run.outcome.status, assignment

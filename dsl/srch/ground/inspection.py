@@ -21,7 +21,7 @@ from srch.ground.scope import Let, Scope
 from srch.ground.sequences import elements
 from srch.ground.symbolic import brief
 from srch.problem.expr import Var
-from srch.problem.problem import State
+from srch.problem.problem import RawState
 from srch.problem.values import Value, ValueSet, as_text, written
 from srch.syntax import parse_expression, tree
 
@@ -108,7 +108,7 @@ class Inspector:
             bound = self._bind(self._schemas[name], schema, schema.layout.frame(), given, pick)
         return None if isinstance(bound, Reason) else tuple(bound)
 
-    def refusal(self, name: str, given: Sequence[Value], pick: Pick, state: State) -> Reason | None:
+    def refusal(self, name: str, given: Sequence[Value], pick: Pick, state: RawState) -> Reason | None:
         """The first thing that stops a step of a declared operator."""
         statement = self._schemas[name]
         with self._grounder.knowing(state):
@@ -153,7 +153,7 @@ class Inspector:
             schema.binders.bind(frame, chosen)
         return chosen
 
-    def _after(self, writes: Sequence[Write], state: State) -> State | Reason:
+    def _after(self, writes: Sequence[Write], state: RawState) -> RawState | Reason:
         """The next state, or the first value that leaves its domain."""
         values: dict[Var, tuple[Write, Value]] = {}
         for write in writes:

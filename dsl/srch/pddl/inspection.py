@@ -20,7 +20,7 @@ from srch.pddl.task import (
     literals,
     names_of,
 )
-from srch.problem.problem import State
+from srch.problem.problem import RawState
 from srch.problem.values import Value, as_text, written
 from srch.syntax import tree
 
@@ -58,7 +58,7 @@ class PddlInspector:
     def arguments(self, name: str, given: Sequence[Value], pick: Pick) -> tuple[Value, ...] | None:
         return tuple(map(as_text, given))
 
-    def refusal(self, name: str, given: Sequence[Value], pick: Pick, state: State) -> Reason | None:
+    def refusal(self, name: str, given: Sequence[Value], pick: Pick, state: RawState) -> Reason | None:
         """Of several actions with one name, the first that takes these objects answers."""
         objects, valuation = tuple(map(as_text, given)), self._valuation(state)
         namesakes = [(each, self._misfit(each, objects)) for each in self._task.actions if each.name == name]

@@ -20,7 +20,7 @@ from srch.problem.domain import Domain
 from srch.problem.evaluator import Evaluator, evaluate
 from srch.problem.expr import Expr, Var, as_fact, conjuncts, indexing, variables_of
 from srch.problem.initial import initial_states
-from srch.problem.problem import Effect, Operator, PlanningProblem, State, any_fault
+from srch.problem.problem import Effect, Operator, PlanningProblem, RawState, any_fault
 from srch.problem.rewrite import columns
 from srch.system.paths import threshold
 
@@ -192,7 +192,7 @@ class Strips:
         branches = [self._action(branch, self._needs(branch.region)) for branch in step.branches]
         return StripsAction(step.operator, needs, adds, deletes, step.cost, branches)
 
-    def _facts_of(self, state: State) -> list[Fact]:
+    def _facts_of(self, state: RawState) -> list[Fact]:
         flags = [flag for flag in self.flags if evaluate(flag, state)]
         return [*zip(self.problem.variables, state, strict=True), *flags]
 

@@ -12,11 +12,11 @@ from srch.problem.problem import (
     Estimate,
     Fault,
     Operator,
-    Plan,
     PlanningProblem,
     Problem,
+    RawPlan,
+    RawState,
     Requirement,
-    State,
 )
 from srch.problem.values import written
 
@@ -78,17 +78,17 @@ class Evaluator:
 
     def __init__(self, problem: PlanningProblem) -> None:
         self.problem = problem
-        self._steps: dict[int, Callable[[State], tuple[State, int] | None]] = {}
+        self._steps: dict[int, Callable[[RawState], tuple[RawState, int] | None]] = {}
         self.allows = self._test(problem.constraints)
         self.is_goal = self._test(problem.goal)
         self._initially = self._test(problem.initially)
 
-    def _test(self, requirement: Requirement) -> Callable[[State], bool]:
+    def _test(self, requirement: Requirement) -> Callable[[RawState], bool]:
         if not requirement.conditions and not requirement.faults:
             return lambda state: True
         program = Program([requirement.holds, *(fault.when for fault in requirement.faults)])
 
-        def test(state: State) -> bool:
+        def test(state: RawState) -> bool:
             holds, *faults = program(state)
             if 1 in faults:
                 raise_fault(self.problem, requirement.faults, state)
@@ -96,7 +96,7 @@ class Evaluator:
 
         return test
 
-    def is_initial(self, state: State) -> bool:
+    def is_initial(self, state: RawState) -> bool:
         problem = self.problem
         return (
             _in_domains(problem, state)
@@ -105,24 +105,24 @@ class Evaluator:
             and self.allows(state)
         )
 
-    def estimate(self, estimate: Estimate, state: State) -> int:
+    def estimate(self, estimate: Estimate, state: RawState) -> int:
         raise_fault(self.problem, estimate.faults, state)
         return evaluate(estimate.expr, state)
 
-    def step(self, state: State, operator: int) -> tuple[State, int] | None:
+    def step(self, state: RawState, operator: int) -> tuple[RawState, int] | None:
         """The next state and the step's cost, or None if the operator does not apply."""
         if operator not in self._steps:
             self._steps[operator] = self._prepare(operator)
         return self._steps[operator](state)
 
-    def _prepare(self, index: int) -> Callable[[State], tuple[State, int] | None]:
+    def _prepare(self, index: int) -> Callable[[RawState], tuple[RawState, int] | None]:
         operator = self.problem.operators[index]
         checks = Program([operator.guard, *(fault.when for fault in operator.faults)])
         parts = [part for effect in operator.effects for part in (effect.when, effect.position, effect.value)]
         results = Program([*parts, operator.cost])
         targets = [(3 * at, effect.cells) for at, effect in enumerate(operator.effects)]
 
-        def step(state: State) -> tuple[State, int] | None:
+        def step(state: RawState) -> tuple[RawState, int] | None:
             applies, *faults = checks(state)
             if 1 in faults:
                 raise_fault(self.problem, operator.faults, state, operator.label)
@@ -138,13 +138,13 @@ class Evaluator:
 
         return step
 
-    def successors(self, state: State) -> Iterator[tuple[int, State, int]]:
+    def successors(self, state: RawState) -> Iterator[tuple[int, RawState, int]]:
         """Each applicable operator's index, the state that it leads to, and its cost."""
         for operator in range(len(self.problem.operators)):
             if result := self.step(state, operator):
                 yield operator, *result
 
-    def walk(self, plan: Plan) -> Iterator[tuple[State, int]]:
+    def walk(self, plan: RawPlan) -> Iterator[tuple[RawState, int]]:
         """The state after each step of a solver's plan, and that step's cost."""
         state = plan.initial
         for number, operator in enumerate(plan.steps, 1):
@@ -155,7 +155,7 @@ class Evaluator:
             yield result
             state = result[0]
 
-    def replay(self, plan: Plan) -> tuple[State, int]:
+    def replay(self, plan: RawPlan) -> tuple[RawState, int]:
         """Check a solver's plan; return its last state and its cost."""
         if not self.is_initial(plan.initial):
             raise InternalError("The solver's plan does not start in an initial state.")
@@ -200,7 +200,7 @@ class AssignmentJudge:
         objective = problem.objective.expr if problem.objective else build.ZERO
         self._program = Program([*(condition.expr for condition in problem.constraints), objective])
 
-    def replay(self, assignment: State) -> int | None:
+    def replay(self, assignment: RawState) -> int | None:
         """Check a solver's assignment; return its objective, if the problem has one."""
         if not _in_domains(self.problem, assignment):
             raise InternalError("The solver's assignment leaves a variable's domain.")

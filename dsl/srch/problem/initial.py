@@ -10,7 +10,7 @@ from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.evaluator import Evaluator, Program
 from srch.problem.expr import Expr, Var, as_fact, conjuncts, variables_of
-from srch.problem.problem import PlanningProblem, Requirement, State, any_fault
+from srch.problem.problem import PlanningProblem, RawState, Requirement, any_fault
 from srch.problem.rewrite import substitute, without_globals
 
 
@@ -18,15 +18,15 @@ class _TooManyTrials(Exception):
     pass
 
 
-def starting_at(problem: PlanningProblem, start: State) -> PlanningProblem:
+def starting_at(problem: PlanningProblem, start: RawState) -> PlanningProblem:
     return replace(problem, first=start, initially=Requirement())
 
 
 def some_initial_states(
     problem: PlanningProblem, most: int, trials: int, check: Callable[[], None]
-) -> tuple[list[State], bool]:
+) -> tuple[list[RawState], bool]:
     """At most `most` initial states, found by trying at most `trials` values; and whether those are all."""
-    states: list[State] = []
+    states: list[RawState] = []
     tried = count(1)
 
     def try_another() -> None:
@@ -43,7 +43,9 @@ def some_initial_states(
     return states, False
 
 
-def random_initial_state(problem: PlanningProblem, chance: Random, check: Callable[[], None]) -> State | None:
+def random_initial_state(
+    problem: PlanningProblem, chance: Random, check: Callable[[], None]
+) -> RawState | None:
     """The first initial state that is found when each variable's values are tried from a random one on."""
 
     def rotated(values: Iterable[int]) -> Iterator[int]:
@@ -60,7 +62,7 @@ def initial_states(
     problem: PlanningProblem,
     check: Callable[[], None],
     ordered: Callable[[Iterable[int]], Iterator[int]] = iter,
-) -> Iterator[State]:
+) -> Iterator[RawState]:
     """Each initial state, with later variables changing fastest. `check` is called as the work goes on.
 
     It backtracks over the variables that have no first value, and tests each condition as soon as its

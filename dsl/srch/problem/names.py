@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import groupby
 
 from srch.problem.domain import Domain
-from srch.problem.problem import Declaration, Problem, State
+from srch.problem.problem import Declaration, Problem, RawState
 from srch.problem.trace import Filling, Node, Order, SearchTrace, Start
 from srch.problem.values import Value, as_text
 
@@ -16,8 +16,8 @@ _MOST_VALUES = 12  # listed in a set
 class StateNames:
     """A state is its variables' values, in brackets if several. If any is too long, all are numbered."""
 
-    def __init__(self, problem: Problem, states: Iterable[State], longest: int = LONGEST_NAME) -> None:
-        self._names: dict[State, str] = dict.fromkeys(states, "")
+    def __init__(self, problem: Problem, states: Iterable[RawState], longest: int = LONGEST_NAME) -> None:
+        self._names: dict[RawState, str] = dict.fromkeys(states, "")
         declarations = problem.declarations
         self.numbered = False
         for state in self._names:
@@ -32,11 +32,11 @@ class StateNames:
         elif len(declarations) > 1:
             self.legend = f"A state is written {_joined([each.name for each in declarations])}."
 
-    def __getitem__(self, state: State) -> str:
+    def __getitem__(self, state: RawState) -> str:
         return self._names[state]
 
 
-def state_name(problem: Problem, state: State) -> str:
+def state_name(problem: Problem, state: RawState) -> str:
     return _joined([_short(each, state) for each in problem.declarations])
 
 
@@ -44,7 +44,7 @@ def _joined(parts: list[str]) -> str:
     return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
 
 
-def _short(declaration: Declaration, state: State) -> str:
+def _short(declaration: Declaration, state: RawState) -> str:
     value = declaration.value(state)
     if not isinstance(value, dict):
         return as_text(value)

@@ -7,8 +7,7 @@ from enum import StrEnum
 from typing import TYPE_CHECKING, Any, NamedTuple
 
 from srch.errors import LimitReached, Stop
-from srch.problem.problem import Plan as Plan
-from srch.problem.problem import Problem, State
+from srch.problem.problem import Problem, RawPlan, RawState
 
 if TYPE_CHECKING:
     from srch.problem.trace import Trace
@@ -102,7 +101,7 @@ CHOICES = {
 }
 
 
-Answer = Plan | State
+Answer = RawPlan | RawState
 
 
 class Holds(StrEnum):

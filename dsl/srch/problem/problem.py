@@ -19,14 +19,16 @@ from srch.problem.values import Value, written
 
 T = TypeVar("T")
 
-State = tuple[int, ...]
+RawState = tuple[int, ...]  # as solvers hold it; `srch.State` decodes one for users
 Reader = Callable[[Expr], int]  # gives an expression's value in some known state
 
 DEAD_END = 2**62  # a derived estimate of this or more says that no goal can be reached
 
 
-class Plan(NamedTuple):
-    initial: State
+class RawPlan(NamedTuple):
+    """A plan as solvers give it; `srch.Plan` decodes one for users."""
+
+    initial: RawState
     steps: Sequence[int]  # indexes into the problem's operators
 
 

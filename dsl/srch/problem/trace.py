@@ -12,7 +12,7 @@ from typing import Any, NamedTuple
 
 from srch.problem.domain import Domain
 from srch.problem.evaluator import evaluate
-from srch.problem.problem import ConstraintProblem, Kind, PlanningProblem, State, per_kind
+from srch.problem.problem import ConstraintProblem, Kind, PlanningProblem, RawState, per_kind
 
 MOST_EVENTS = 2000  # past either cap the run goes on unrecorded, at full speed
 MOST_VALUES = 1_000_000  # of variables, over all the states that a trace holds
@@ -46,7 +46,7 @@ class Node(NamedTuple):
     """A node of the search tree. Every child generated is one, so a state may have several."""
 
     number: int  # its place in `SearchTrace.nodes`
-    state: State
+    state: RawState
     parent: int | None  # a node's number
     operator: int | None  # that leads from the parent; on the backward side, to the parent
     depth: int
@@ -92,7 +92,7 @@ class Goal(NamedTuple):
 class Filling(NamedTuple):
     """One round of `nayfeth`. The rounds come before its search's Start."""
 
-    states: tuple[State, ...]
+    states: tuple[RawState, ...]
 
 
 SearchEvent = Start | Expansion | Skip | Goal | Filling
@@ -101,7 +101,7 @@ SearchEvent = Start | Expansion | Skip | Goal | Filling
 class Visit(NamedTuple):
     """A state that a long search had reached by its end."""
 
-    state: State
+    state: RawState
     number: int  # so many states were reached before it
     depth: int | None  # a figure is None if the search does not keep it
     g: int | None
@@ -116,7 +116,7 @@ class Moment(NamedTuple):
 
     event: SearchEvent
     waiting: Mapping[int, Node]  # the frontier by number, in no order
-    reached: dict[tuple[State, bool], Node]  # the latest node to wait, by state and `backward`
+    reached: dict[tuple[RawState, bool], Node]  # the latest node to wait, by state and `backward`
     frontier: list[Node]  # the next to be taken comes first, and the forward side before the backward
 
 
@@ -156,7 +156,7 @@ class SearchTrace:
 
     def replay(self) -> Iterator[Moment]:
         waiting: dict[int, Node] = {}
-        reached: dict[tuple[State, bool], Node] = {}
+        reached: dict[tuple[RawState, bool], Node] = {}
         frontier: list[Node] = []
 
         def leave(node: Node) -> None:
@@ -228,7 +228,7 @@ class Backtrack(NamedTuple):
 class Solution(NamedTuple):
     """Under an objective each is better than the last. Solvers that hide their choices give only these."""
 
-    state: State
+    state: RawState
     cost: int | None
 
 
@@ -245,7 +245,7 @@ class ConstraintTrace:
     # The first Root's pruning in its order: what each revision removed. A long one is told only in part.
     revisions: list[Mapping[int, Domain]] = field(default_factory=list)
 
-    def add_solution(self, state: State) -> None:
+    def add_solution(self, state: RawState) -> None:
         objective = self.problem.objective
         self.events.append(Solution(state, evaluate(objective.expr, state) if objective else None))
 

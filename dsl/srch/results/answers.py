@@ -6,9 +6,8 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeGuard, cast, overload
 
 from srch.errors import InternalError
-from srch.problem import outcome
 from srch.problem.evaluator import Evaluator
-from srch.problem.problem import Declaration, PlanningProblem, Problem
+from srch.problem.problem import Declaration, PlanningProblem, Problem, RawPlan
 from srch.problem.values import Symbol, Value, ValueSet, as_text
 
 Amount = int | Decimal
@@ -98,7 +97,7 @@ class Step(NamedTuple):
 class Plan(Sequence[Step]):
     """The steps from `initial` to `final`. Iterating holds one state at a time; indexing keeps them all."""
 
-    def __init__(self, evaluator: Evaluator, plan: outcome.Plan, last: Sequence[int]) -> None:
+    def __init__(self, evaluator: Evaluator, plan: RawPlan, last: Sequence[int]) -> None:
         self._evaluator = evaluator
         self._plan = plan
         self.problem = evaluator.problem
@@ -145,7 +144,7 @@ class Plan(Sequence[Step]):
         return f"<Plan: {', '.join(self.labels[:10])}{', ...' if len(self) > 10 else ''}>"
 
 
-def walked(problem: Problem, path: outcome.Plan) -> Plan:
+def walked(problem: Problem, path: RawPlan) -> Plan:
     """Replay a path of a planning problem from an initial state. It need not end in a goal."""
     evaluator, last = Evaluator(cast(PlanningProblem, problem)), path.initial
     if not evaluator.is_initial(last):

@@ -4,10 +4,9 @@ from collections.abc import Callable, Iterator
 from typing import Any, NamedTuple
 
 from srch.errors import InternalError, LimitReached
-from srch.problem import outcome as raw
 from srch.problem.evaluator import AssignmentJudge, Evaluator
 from srch.problem.outcome import Outcome, Question, Status
-from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem, per_kind
+from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem, RawPlan, per_kind
 from srch.results.answers import Plan, State
 from srch.results.result import Result, incomplete, usage
 from srch.system.budget import Budget
@@ -83,7 +82,7 @@ def _judged(problem: Problem, outcome: Outcome) -> Iterator[Plan | State]:
         decoded, cost = judge(answer)
         if cost != outcome.cost:
             raise InternalError(f"The solver's answer costs {cost} units, not {outcome.cost} as it says.")
-        key = (answer.initial, tuple(answer.steps)) if isinstance(answer, raw.Plan) else answer
+        key = (answer.initial, tuple(answer.steps)) if isinstance(answer, RawPlan) else answer
         if key in seen:
             raise InternalError("The solver listed one answer twice.")
         seen.add(key)
@@ -97,7 +96,7 @@ def judge_of(problem: Problem) -> Judge:
 def _plan_judge(problem: PlanningProblem) -> Judge:
     evaluator = Evaluator(problem)
 
-    def judge(plan: raw.Plan) -> tuple[Plan, int]:
+    def judge(plan: RawPlan) -> tuple[Plan, int]:
         last, cost = evaluator.replay(plan)
         return Plan(evaluator, plan, last), cost
 

@@ -6,8 +6,8 @@ from typing import TYPE_CHECKING
 from srch.problem.domain import INT_MAX
 from srch.problem.evaluator import Evaluator
 from srch.problem.families import uniform_cost
-from srch.problem.outcome import Guarantee, Holds, Options, Outcome, Plan, Status
-from srch.problem.problem import Estimate, PlanningProblem
+from srch.problem.outcome import Guarantee, Holds, Options, Outcome, Status
+from srch.problem.problem import Estimate, PlanningProblem, RawPlan
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.heuristics import BEST, HEURISTICS, Claim
 from srch.search.heuristics.heuristic import Formula, Heuristic
@@ -96,7 +96,7 @@ class Attempt:
             self.outcome.is_exhaustive, self.outcome.reason = True, reason
         return reason is not None
 
-    def offer(self, plan: Plan, cost: int) -> None:
+    def offer(self, plan: RawPlan, cost: int) -> None:
         """Make a plan the incumbent, if it is the cheapest so far."""
         outcome = self.outcome
         if outcome.cost is None or cost < outcome.cost:
@@ -106,7 +106,7 @@ class Attempt:
         outcome = self.outcome
         outcome.bound = min(max(outcome.bound or 0, bound), INT_MAX if outcome.cost is None else outcome.cost)
 
-    def cost_of(self, plan: Plan) -> int:
+    def cost_of(self, plan: RawPlan) -> int:
         if self.step_cost is not None:
             return self.step_cost * len(plan.steps)
         costs = [self.problem.operators[step].cost for step in plan.steps]

@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from srch.problem.problem import PlanningProblem, State
+from srch.problem.problem import PlanningProblem, RawState
 
 
 class Exploration(NamedTuple):
@@ -31,7 +31,7 @@ class GraphExcerpt(NamedTuple):
     """Some reachable states, and every step between them."""
 
     problem: PlanningProblem
-    states: list[State]
+    states: list[RawState]
     initial: set[int]
     goals: set[int]
     steps: list[Transition]

@@ -3,7 +3,8 @@
 from collections.abc import Iterable, Iterator
 
 from srch.problem.evaluator import endless_plans
-from srch.problem.outcome import Plan, Question
+from srch.problem.outcome import Question
+from srch.problem.problem import RawPlan
 from srch.search.attempt import Attempt
 from srch.search.heuristics.heuristic import Blind
 from srch.search.records.nodes import NONE
@@ -62,7 +63,7 @@ def _ways(search: CheapestPlans) -> dict[int, int]:
     return ways
 
 
-def _plans(search: CheapestPlans, nodes: Iterable[int]) -> Iterator[Plan]:
+def _plans(search: CheapestPlans, nodes: Iterable[int]) -> Iterator[RawPlan]:
     """The plans through these nodes, in the order of their starts and then of their operators."""
     budget, goals = search.problem.budget, set(search.goals())
     onward: dict[int, list[tuple[int, int]]] = {}
@@ -81,5 +82,5 @@ def _plans(search: CheapestPlans, nodes: Iterable[int]) -> Iterator[Plan]:
             operator, node, depth = pending.pop()
             steps[depth:] = [operator]
             if node in goals:
-                yield Plan(initial, steps[1:])
+                yield RawPlan(initial, steps[1:])
             pending += [(*step, depth + 1) for step in sorted(onward.get(node, ()), reverse=True)]

@@ -4,8 +4,7 @@ from itertools import islice, pairwise
 
 from srch.errors import LimitReached
 from srch.problem.evaluator import Evaluator
-from srch.problem.outcome import Plan
-from srch.problem.problem import PlanningProblem, State
+from srch.problem.problem import PlanningProblem, RawPlan, RawState
 from srch.search.census import Exploration, GraphExcerpt, Transition
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.driver import Driver
@@ -39,7 +38,7 @@ def explore(problem: PlanningProblem, budget: Budget) -> Exploration:
     )
 
 
-def excerpt(problem: PlanningProblem, plan: Plan | None, most: int, budget: Budget) -> GraphExcerpt:
+def excerpt(problem: PlanningProblem, plan: RawPlan | None, most: int, budget: Budget) -> GraphExcerpt:
     """At most so many states: those of the plan, then those nearest the start."""
     compiled = CompiledProblem(problem, budget)
     graph = StateGraph(compiled, keeps_steps=False)
@@ -49,7 +48,7 @@ def excerpt(problem: PlanningProblem, plan: Plan | None, most: int, budget: Budg
     while driver.signal == PAUSED and graph.nodes.count < most:
         driver.run(graph.expanded + 1)
     nearest = [graph.nodes.state(node) for node in range(min(most, graph.nodes.count))]
-    walk: list[State] = []
+    walk: list[RawState] = []
     if plan:
         walk = [plan.initial, *(state for state, _ in islice(Evaluator(problem).walk(plan), most - 1))]
     kept = set(islice(dict.fromkeys([*walk, *nearest]), most))

@@ -11,7 +11,7 @@ from srch.native import I64, inline, zeros
 from srch.native.pace import Pacer
 from srch.problem.domain import INT_MAX
 from srch.problem.expr import Expr
-from srch.problem.problem import Estimate, State
+from srch.problem.problem import Estimate, RawState
 from srch.search.compiled.problem import CompiledProblem, StateFunction
 from srch.search.driver import COMPILING_A_LINE
 from srch.search.heuristics.weight import capped_sum
@@ -40,7 +40,7 @@ def _drive(problem: CompiledProblem, step: Callable[[int], int], grow: Callable[
     return True
 
 
-def list_states(graph: StateGraph, roots: Iterable[State], most: int) -> bool:
+def list_states(graph: StateGraph, roots: Iterable[RawState], most: int) -> bool:
     """List what the roots lead to, up to about `most` states, a power of two. Return whether that was all."""
     problem, nodes, roots = graph.problem, graph.nodes, iter(roots)
 

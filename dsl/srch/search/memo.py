@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING, cast
 
-from srch.problem.problem import Estimate, PlanningProblem, State
+from srch.problem.problem import Estimate, PlanningProblem, RawState
 from srch.search.compiled.problem import CompiledProblem
 from srch.system.budget import Budget
 
@@ -27,7 +27,7 @@ class Memo:
         if estimate in self._proofs:
             earlier, verdict = self._proofs[estimate]
             earlier.budget = invariants.budget
-            if earlier is invariants or earlier.hold_in(cast(State, invariants.problem.first)):
+            if earlier is invariants or earlier.hold_in(cast(RawState, invariants.problem.first)):
                 return verdict
         from srch.analysis.consistency import is_consistent
 

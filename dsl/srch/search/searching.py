@@ -7,7 +7,8 @@ from functools import partial
 from srch.errors import Refused
 from srch.problem.domain import INT_MAX
 from srch.problem.evaluator import cost_overflow
-from srch.problem.outcome import Options, Plan
+from srch.problem.outcome import Options
+from srch.problem.problem import RawPlan
 from srch.problem.trace import SearchTrace
 from srch.search.attempt import Attempt
 from srch.search.driver import Driver
@@ -73,7 +74,7 @@ class Search:
             self._exhausted()
         return signal != PAUSED
 
-    def _found(self, plan: Plan) -> None:
+    def _found(self, plan: RawPlan) -> None:
         attempt, outcome, weight = self.attempt, self.attempt.outcome, self.searcher.weight
         cost, bound = attempt.cost_of(plan), self.searcher.bound()
         if cost > INT_MAX:

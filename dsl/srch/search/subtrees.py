@@ -9,8 +9,8 @@ from functools import cached_property, partial
 from itertools import chain, islice
 from typing import NamedTuple
 
-from srch.problem.outcome import Options, Plan
-from srch.problem.problem import Estimate, PlanningProblem
+from srch.problem.outcome import Options
+from srch.problem.problem import Estimate, PlanningProblem, RawPlan
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.driver import Driver
 from srch.search.heuristics.heuristic import Blind, Formula
@@ -34,13 +34,13 @@ Recipe = Callable[[PlanningProblem, Budget], Estimate]
 class Subtree(NamedTuple):
     """Plain data: all that a searcher of the same problem needs to do a part of an iteration."""
 
-    prefix: Plan
+    prefix: RawPlan
     limit: int
     unchecked: int
 
 
 class Findings(NamedTuple):
-    plan: Plan | None
+    plan: RawPlan | None
     below_next_limit: int
     overflowed: bool
     expanded: int

@@ -4,8 +4,8 @@ from collections.abc import Sequence
 
 from srch.errors import OutOfMemory
 from srch.problem.families import templates
-from srch.problem.outcome import Outcome, Plan
-from srch.problem.problem import PlanningProblem, State
+from srch.problem.outcome import Outcome
+from srch.problem.problem import PlanningProblem, RawPlan, RawState
 from srch.search.compiled.problem import Tolerant
 from srch.search.graph import NO_PLAN, Distances, list_states, scaled
 from srch.search.records.nodes import NONE
@@ -24,7 +24,7 @@ class BackwardSearch:
         self._distances: Distances | None = None
         self._has_failed = False
 
-    def cover(self, starts: Sequence[State], budget: Budget, most: int = MOST_STATES) -> None:
+    def cover(self, starts: Sequence[RawState], budget: Budget, most: int = MOST_STATES) -> None:
         """List what the starts reach, in place of what was listed before, and search back from its goals.
 
         If that is more than `most` states or meets a fault, it covers nothing and is not tried again.
@@ -38,7 +38,7 @@ class BackwardSearch:
             self._distances = None
         self._has_failed = self._distances is None
 
-    def _search(self, starts: Sequence[State], budget: Budget, most: int) -> Distances | None:
+    def _search(self, starts: Sequence[RawState], budget: Budget, most: int) -> Distances | None:
         compiled = Tolerant(self._problem, budget)
         graph = StateGraph(compiled, keeps_steps=True)
         if not list_states(graph, starts, scaled(most, compiled)) or any(graph.faulty):
@@ -46,7 +46,7 @@ class BackwardSearch:
         dearest = max((each.cost.hi for each in templates(self._problem.operators)), default=0)
         return Distances(graph) if dearest * graph.nodes.count < NO_PLAN else None
 
-    def outcome(self, start: State, with_plan: bool = True) -> Outcome | None:
+    def outcome(self, start: RawState, with_plan: bool = True) -> Outcome | None:
         """None if the start is not covered."""
         if (distances := self._distances) is None:
             return None
@@ -55,5 +55,5 @@ class BackwardSearch:
             return None
         if (cost := distances.cost[node]) == NO_PLAN:
             return Outcome(NAME, is_exhaustive=True)
-        plan = Plan(start, distances.plan_from(node)) if with_plan else None
+        plan = RawPlan(start, distances.plan_from(node)) if with_plan else None
         return Outcome(NAME, answers=[plan] if plan else [], cost=cost, bound=cost)

@@ -5,11 +5,10 @@ from dataclasses import replace
 from itertools import islice
 
 from srch.errors import InternalError, LimitReached
-from srch.problem import problem as raw
 from srch.problem.evaluator import Evaluator
 from srch.problem.initial import initial_states, starting_at
-from srch.problem.outcome import Options, Outcome, Plan, Question, Status
-from srch.problem.problem import PlanningProblem
+from srch.problem.outcome import Options, Outcome, Question, Status
+from srch.problem.problem import PlanningProblem, RawPlan, RawState
 from srch.results.answers import State
 from srch.results.replay import replayed
 from srch.results.result import Result, Start, cut_short, usage
@@ -67,13 +66,13 @@ class _Survey:
                 start, outcome = self.worst
                 self.worst = start, self.backward.outcome(tuple(start.initial.codes)) or outcome
 
-    def _share(self, batch: Sequence[raw.State]) -> None:
+    def _share(self, batch: Sequence[RawState]) -> None:
         """A solver or a heuristic that was asked for by name is run from each start."""
         if self.solver is AUTO and self.options.heuristic is None:
             most = min(MOST_STATES, _STATES_FOR_A_START << (len(batch) - 1).bit_length())
             self.backward.cover(batch, self.budget, most)
 
-    def _solve(self, codes: raw.State) -> None:
+    def _solve(self, codes: RawState) -> None:
         problem, budget = self.problem, self.budget
         budget.check()
         budget.report(starts=len(self.starts))
@@ -82,7 +81,7 @@ class _Survey:
         if outcome.status is Status.UNKNOWN:
             budget.check()  # a limit ends the survey; a solver that cannot tell does not
         for plan in outcome.answers:
-            assert isinstance(plan, Plan)
+            assert isinstance(plan, RawPlan)
             if plan.initial != codes or self.evaluator.replay(plan)[1] != outcome.cost:
                 raise InternalError("The solver's plan does not have the start and cost that it says.")
         cost = None if outcome.cost is None else problem.amount(outcome.cost)

@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, cast
 
 from srch.diagnosis.slips.costs import Costs
 from srch.problem.outcome import Options, Outcome
-from srch.problem.problem import PlanningProblem, Problem, State
+from srch.problem.problem import PlanningProblem, Problem, RawState
 from srch.solvers import Solver
 from srch.solving.backward import BackwardSearch
 from srch.system.budget import Budget
@@ -17,7 +17,7 @@ class _Work(NamedTuple):
 
     memo: dict[str, Any]  # the solvers' generated code and proofs
     backward: BackwardSearch
-    roots: list[State]  # the starts that the backward search was made to cover
+    roots: list[RawState]  # the starts that the backward search was made to cover
 
 
 class GivenStarts:
@@ -41,7 +41,7 @@ class GivenStarts:
         started = cast(PlanningProblem, started)
         self.refuse_negative_costs(started, budget)
         with self._work() as work:
-            shared = _shared_outcome(work, cast(State, started.first), budget) if share else None
+            shared = _shared_outcome(work, cast(RawState, started.first), budget) if share else None
             return shared or solver.solve(started, options._replace(memo=work.memo), budget)
 
     @contextmanager
@@ -54,7 +54,7 @@ class GivenStarts:
         self._idle.append(work)  # not after an error, which may have left a fault noted in the code
 
 
-def _shared_outcome(work: _Work, start: State, budget: Budget) -> Outcome | None:
+def _shared_outcome(work: _Work, start: RawState, budget: Budget) -> Outcome | None:
     if outcome := work.backward.outcome(start):
         return outcome
     work.roots.append(start)

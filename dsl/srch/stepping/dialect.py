@@ -4,7 +4,7 @@ from collections.abc import Collection, Sequence
 from typing import Protocol
 
 from srch.ground.inspection import Line, Pick, Reason
-from srch.problem.problem import State
+from srch.problem.problem import RawState
 from srch.problem.values import Value, written
 from srch.stepping.notation import StepCall, read_call
 
@@ -27,7 +27,7 @@ class Inspection(Protocol):
     def arguments(self, name: str, given: Sequence[Value], pick: Pick) -> tuple[Value, ...] | None:
         """The values that an operator's typed arguments mean, whether or not there is such a step."""
 
-    def refusal(self, name: str, given: Sequence[Value], pick: Pick, state: State) -> Reason | None:
+    def refusal(self, name: str, given: Sequence[Value], pick: Pick, state: RawState) -> Reason | None:
         """The first thing that stops a step."""
 
 

@@ -6,10 +6,9 @@ from typing import Any
 from srch.data.arguments import budget_of, expect
 from srch.errors import InternalError, ModelError, UsageError, did_you_mean
 from srch.ground.inspection import Reason
-from srch.problem import problem as ground
 from srch.problem.evaluator import Program, raise_fault
 from srch.problem.initial import initial_states
-from srch.problem.problem import PlanningProblem
+from srch.problem.problem import PlanningProblem, RawState
 from srch.problem.values import Value
 from srch.results.answers import Amount, State, Step, is_state_of, plain
 from srch.stepping.cells import VariableFinder
@@ -110,7 +109,7 @@ class StateSpace:
     def estimates(self, state: State) -> dict[str, Amount]:
         return {name: self.estimate(state, name) for name in self._estimates}
 
-    def step(self, codes: ground.State, operator: int) -> Step | None:
+    def step(self, codes: RawState, operator: int) -> Step | None:
         result = self.stepper.step(codes, operator)
         if result is None:
             return None
@@ -119,7 +118,7 @@ class StateSpace:
             self._headings[operator] = heading.label, heading.name, plain(heading.arguments)
         return Step(*self._headings[operator], self.problem.amount(result[1]), State(self.problem, result[0]))
 
-    def operator(self, label: str, codes: ground.State) -> int | None:
+    def operator(self, label: str, codes: RawState) -> int | None:
         """The ground operator that a label means. Of several that share it, the cheapest that applies."""
         if label not in self._operators:
             self._operators[label] = self._namesakes(label)
@@ -172,7 +171,7 @@ class StateSpace:
         names = self._pick(self.inspector.operators, Unquoted(call.name))
         return call._replace(name=names[0]) if len(names) == 1 else call
 
-    def _codes(self, state: State) -> ground.State:
+    def _codes(self, state: State) -> RawState:
         if not is_state_of(state, self.problem):
             raise UsageError(
                 "This is not a state of this model.", "Take one from `initial_states` or a step."

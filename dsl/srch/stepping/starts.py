@@ -8,7 +8,7 @@ from srch.errors import InternalError, ModelError, UsageError
 from srch.ground.inspection import Reason
 from srch.ground.symbolic import brief
 from srch.problem.initial import initial_states
-from srch.problem.problem import State
+from srch.problem.problem import RawState
 from srch.problem.values import written
 from srch.results.answers import is_state_of
 from srch.stepping.cells import Cells
@@ -18,7 +18,7 @@ from srch.syntax import tree
 from srch.system.budget import Budget
 
 
-def any_start(space: StateSpace, start: object) -> State:
+def any_start(space: StateSpace, start: object) -> RawState:
     """The start of `solve(start=...)`, which must meet the domains and constraints but not `initially`."""
     codes = tuple(start.codes) if is_state_of(start, space.problem) else _encoded(space, start)
     if not space.stepper.evaluator.allows(codes):
@@ -27,7 +27,7 @@ def any_start(space: StateSpace, start: object) -> State:
     return codes
 
 
-def _encoded(space: StateSpace, start: object) -> State:
+def _encoded(space: StateSpace, start: object) -> RawState:
     space.dialect.check_any_start()
     cells, variables = Cells(space.variables), space.problem.variables
     for name, value in plain_values("start", start).items():
@@ -39,7 +39,7 @@ def _encoded(space: StateSpace, start: object) -> State:
     return tuple(cells.codes[var] for var in variables)
 
 
-def start_of(space: StateSpace, cells: Cells, budget: Budget) -> State | list[Reason]:
+def start_of(space: StateSpace, cells: Cells, budget: Budget) -> RawState | list[Reason]:
     """The initial state that has the values given, or why there is none."""
     problem, owners = space.problem, cells.variables.owners
     reasons = list(cells.outside.values())
@@ -66,7 +66,7 @@ def start_of(space: StateSpace, cells: Cells, budget: Budget) -> State | list[Re
 
 def _completion(
     space: StateSpace, cells: Cells, given: list[int | None], budget: Budget
-) -> State | list[Reason]:
+) -> RawState | list[Reason]:
     problem = replace(space.problem, first=tuple(given))
     starts = list(islice(initial_states(problem, budget.check), 2))
     if len(starts) < 2:

@@ -9,7 +9,7 @@ from srch.problem.domain import Domain
 from srch.problem.evaluator import Evaluator
 from srch.problem.expr import Var, as_fact, conjuncts
 from srch.problem.families import Family, expressions, grouped, with_expressions
-from srch.problem.problem import Operator, PlanningProblem, State
+from srch.problem.problem import Operator, PlanningProblem, RawState
 from srch.problem.rewrite import substitute
 from srch.problem.values import Value
 from srch.stepping.notation import Matcher, StepCall
@@ -28,7 +28,7 @@ class Stepper:
         self.evaluator = Evaluator(replace(problem, operators=templates))
         self._by_name: dict[str, Matcher[int]] = {}
 
-    def step(self, state: State, operator: int) -> tuple[State, int] | None:
+    def step(self, state: RawState, operator: int) -> tuple[RawState, int] | None:
         """The next state and the step's cost, or None if the operator does not apply."""
         at = bisect_right(self._starts, operator) - 1
         if not isinstance(self._groups[at], Family):
@@ -44,7 +44,7 @@ class Stepper:
             return group.template._replace(arguments=group.arguments[operator - self._starts[at]])
         return group
 
-    def candidates(self, state: State) -> list[int]:
+    def candidates(self, state: RawState) -> list[int]:
         """In order, the operators that may apply or meet a fault."""
         everywhere, filed, families = self._index
         found = list(everywhere)

@@ -5,10 +5,9 @@ from typing import Any, NamedTuple, Protocol, cast
 
 from srch.errors import InternalError, ModelError, Source, UsageError
 from srch.ground.inspection import Reason
-from srch.problem import problem as ground
 from srch.problem.evaluator import Program
 from srch.problem.outcome import Options, Status
-from srch.problem.problem import ConstraintProblem, Problem, per_kind
+from srch.problem.problem import Condition, ConstraintProblem, Problem, RawState, per_kind
 from srch.problem.values import written
 from srch.results.answers import Amount, State
 from srch.results.plain_data import for_json, place_of, without_none
@@ -185,7 +184,7 @@ class _AssignmentChecker:
         )
 
 
-def _outside_lines(condition: ground.Condition, codes: ground.State) -> Reason:
+def _outside_lines(condition: Condition, codes: RawState) -> Reason:
     """What no `constraint` line accounts for: a fault in the objective, or an empty domain."""
     if fault := condition.fault:
         return Reason(

@@ -28,7 +28,7 @@ from srch.problem.domain import Domain
 from srch.problem.evaluator import evaluate
 from srch.problem.expr import Expr, Var, variables_of
 from srch.problem.initial import some_initial_states
-from srch.problem.problem import PlanningProblem, State
+from srch.problem.problem import PlanningProblem, RawState
 from srch.system.budget import Budget
 
 EFFORT = 3_000_000  # for each kind
@@ -64,7 +64,7 @@ class Invariants:
         return Effort(self._units, self.budget.check)
 
     @cached_property
-    def starts(self) -> list[State] | None:
+    def starts(self) -> list[RawState] | None:
         """All initial states; None if they are too many to list."""
         trials = self._units // (5 * NODE)
         with suppress(ModelError):  # a fault in a start is for the solver to report
@@ -72,7 +72,7 @@ class Invariants:
             return starts if are_all else None
         return None
 
-    def _samples(self, scope: Sequence[Var]) -> list[State]:
+    def _samples(self, scope: Sequence[Var]) -> list[RawState]:
         """States that, on `scope`, agree with each initial state in turn; none if that is not known."""
         if all(self.problem.first[var.index] is not None for var in scope):
             firsts = zip(self.problem.variables, self.problem.first, strict=True)
@@ -171,7 +171,7 @@ class Invariants:
         conditions += [build.between(expr, total, total) for expr, total in self.sums]
         return conditions + [condition for group in self.permutations for condition in group.conditions]
 
-    def hold_in(self, state: State) -> bool:
+    def hold_in(self, state: RawState) -> bool:
         """Steps keep the invariants, so what was proved from them holds in all that such a state reaches."""
         return (
             all(evaluate(pointer.holds, state) for pointer in self.pointers)

@@ -15,7 +15,7 @@ from srch.analysis.regions.prover import LISTED
 from srch.analysis.regions.region import Region
 from srch.problem import build
 from srch.problem.expr import Var, variables_of
-from srch.problem.problem import State
+from srch.problem.problem import RawState
 
 T = TypeVar("T", bound=Hashable)
 Place = tuple[int, ...]
@@ -34,7 +34,7 @@ class Variables(NamedTuple):
 
     scope: tuple[Var, ...]
 
-    def at(self, state: State) -> Place:
+    def at(self, state: RawState) -> Place:
         return tuple(state[var.index] for var in self.scope)
 
     def within(self, region: Region) -> Iterable[Place]:
@@ -55,7 +55,7 @@ class Holder(NamedTuple):
     cells: tuple[Var, ...]
     value: int
 
-    def at(self, state: State) -> Place:
+    def at(self, state: RawState) -> Place:
         return tuple(cell.index for cell in self.cells if state[cell.index] == self.value)
 
     def within(self, region: Region) -> Iterable[Place]:
@@ -74,7 +74,7 @@ class Holder(NamedTuple):
 Marker = Variables | Holder
 
 
-def separating_marker(group: Permutation, starts: Sequence[State], goal: Region) -> Marker | None:
+def separating_marker(group: Permutation, starts: Sequence[RawState], goal: Region) -> Marker | None:
     """A marker by which every start differs in parity from the goal, if the goal fixes each cell."""
     if not group.is_distinct or not all(cell in goal.fixed for cell in group.cells):
         return None

@@ -13,7 +13,7 @@ from srch.native import Array
 from srch.problem import build
 from srch.problem.expr import Block, Expr, Var, variables_of
 from srch.problem.initial import some_initial_states
-from srch.problem.problem import DEAD_END, Estimate, PlanningProblem, State
+from srch.problem.problem import DEAD_END, Estimate, PlanningProblem, RawState
 from srch.system.budget import Budget
 
 _MOST_OPERATORS = 5000
@@ -100,7 +100,7 @@ def _arrays(problem: PlanningProblem, wanted: list[Var]) -> list[tuple[Var, ...]
     return [cells for cells in arrays if 1 < len(cells) <= WIDEST and all(map(is_narrow, cells))]
 
 
-def _by_variables(task: FiniteDomainTask, starts: list[State], effort: Effort) -> System:
+def _by_variables(task: FiniteDomainTask, starts: list[RawState], effort: Effort) -> System:
     system = of_variables(task.problem.variables, decoupled(task), task.goal_values())
     with suppress(GaveUp):
         system = with_exclusion(_possible(system), task.problem, starts, effort)

@@ -17,7 +17,7 @@ from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr, Var, conjuncts
 from srch.problem.globals.distinct import AllDifferent
-from srch.problem.problem import PlanningProblem, State
+from srch.problem.problem import PlanningProblem, RawState
 
 WIDEST = 1024  # values of a variable; a wider one is left out of every pattern
 
@@ -37,7 +37,7 @@ class Factor(NamedTuple):
     def size(self) -> int:
         return self.cells[0].domain.size if self.token is None else len(self.cells)
 
-    def position(self, state: State) -> int:
+    def position(self, state: RawState) -> int:
         if self.token is None:
             return [*self.cells[0].domain].index(state[self.cells[0].index])
         return [state[cell.index] for cell in self.cells].index(self.token)
@@ -99,7 +99,7 @@ def of_variables(variables: Iterable[Var], cases: Iterable[Case], goal: Mapping[
 
 
 def with_exclusion(
-    system: System, problem: PlanningProblem, starts: Sequence[State], effort: Effort
+    system: System, problem: PlanningProblem, starts: Sequence[RawState], effort: Effort
 ) -> System:
     """Find variables that always differ, such as the squares of tiles, and drop the steps so ruled out.
 

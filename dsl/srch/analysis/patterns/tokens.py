@@ -11,7 +11,7 @@ from srch.analysis.finite_domain import FiniteDomainTask
 from srch.analysis.patterns.factors import Factor, Label, System, decoupled, of_variables
 from srch.problem.domain import Domain
 from srch.problem.expr import Const, Var, variables_of
-from srch.problem.problem import State
+from srch.problem.problem import RawState
 
 
 class _Shuffle(NamedTuple):
@@ -20,7 +20,7 @@ class _Shuffle(NamedTuple):
 
 
 def of_tokens(
-    task: FiniteDomainTask, cells: tuple[Var, ...], starts: Sequence[State], effort: Effort
+    task: FiniteDomainTask, cells: tuple[Var, ...], starts: Sequence[RawState], effort: Effort
 ) -> System | None:
     """The system with a factor for each value in `cells`, if every step provably only rearranges them."""
     counts = Counter(starts[0][cell.index] for cell in cells)
@@ -89,7 +89,7 @@ def _places(token: int, copies: int, allowed: Mapping[Var, Domain], cells: tuple
 
 
 def _prove(
-    system: System, token: int, assumed: list[int | None], starts: Sequence[State], effort: Effort
+    system: System, token: int, assumed: list[int | None], starts: Sequence[RawState], effort: Effort
 ) -> frozenset[int] | None:
     """Show that a token is where each label assumes, and have the labels say so. Return its pointers.
 

@@ -5,8 +5,8 @@ from dataclasses import replace
 
 from srch.bridges.assigning.translation import Translation
 from srch.errors import LimitReached
-from srch.problem.outcome import Answer, Options, Outcome, Plan
-from srch.problem.problem import ConstraintProblem, PlanningProblem
+from srch.problem.outcome import Answer, Options, Outcome
+from srch.problem.problem import ConstraintProblem, PlanningProblem, RawPlan
 from srch.system.budget import Budget
 
 Search = Callable[[PlanningProblem, Options, Budget], Outcome]
@@ -19,7 +19,7 @@ def solve(problem: ConstraintProblem, search: Search, options: Options, budget: 
         return Outcome(count=0 if options.counting else None).stopped_by(limit)
 
     def assignment(plan: Answer) -> Answer:
-        assert isinstance(plan, Plan)
+        assert isinstance(plan, RawPlan)
         return translation.assignment(plan)
 
     def objective(units: int | None) -> int | None:

@@ -17,15 +17,15 @@ from srch.problem.domain import INT_MAX, Domain
 from srch.problem.expr import Expr, Global, Var, as_fact, conjuncts, variables_of
 from srch.problem.globals.distinct import AllDifferent
 from srch.problem.globals.tours import Tour
-from srch.problem.outcome import Plan
 from srch.problem.problem import (
     ConstraintProblem,
     Effect,
     Estimate,
     Operator,
     PlanningProblem,
+    RawPlan,
+    RawState,
     Requirement,
-    State,
 )
 from srch.problem.rewrite import substitute
 
@@ -68,7 +68,7 @@ class Translation:
         self.base = self._least(0).lo
         self.planning = self._planning()
 
-    def assignment(self, plan: Plan) -> State:
+    def assignment(self, plan: RawPlan) -> RawState:
         values = {var: self._chosen[step] for var, step in zip(self.order, plan.steps, strict=True)}
         return tuple(values[var] for var in self.problem.variables)
 

@@ -10,7 +10,7 @@ from srch.bridges.unrolling.oracle import Oracle
 from srch.problem.evaluator import Evaluator, Program
 from srch.problem.initial import initial_states
 from srch.problem.outcome import Question
-from srch.problem.problem import State
+from srch.problem.problem import RawState
 from srch.system.paths import threshold
 
 # The states worth listing grow with the horizon, so that this proof takes a bounded share of the work.
@@ -45,7 +45,7 @@ class Closure:
             self.depth += 1
         return not self.layer
 
-    def _successors(self) -> list[State]:
+    def _successors(self) -> list[RawState]:
         for state in self.layer if self.seeks_faults else ():
             self.oracle.budget.check()
             list(self.evaluator.successors(state))

@@ -16,8 +16,7 @@ from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.evaluator import Program
 from srch.problem.expr import Expr, Var, conjuncts
-from srch.problem.outcome import Plan
-from srch.problem.problem import State
+from srch.problem.problem import RawPlan, RawState
 from srch.problem.rewrite import substitute, tabulate
 
 
@@ -62,7 +61,7 @@ class Unroller:
         frame.conditions = self.read(self.system.start + self.system.valid, frame)
         return frame
 
-    def one_of(self, states: Sequence[State]) -> Frame:
+    def one_of(self, states: Sequence[RawState]) -> Frame:
         """A first frame that is any of some known states."""
         columns = list(zip(*states, strict=True))
         frame = Frame(tuple(map(Domain.of, columns)))
@@ -170,10 +169,10 @@ class Path:
             spent, left = build.add(spent, frame.cost), left - frame.cost.lo
             self.conditions.append(build.at_most(spent, build.const(most - left)))
 
-    def plans(self, solutions: Sequence[State]) -> Iterator[Plan]:
+    def plans(self, solutions: Sequence[RawState]) -> Iterator[RawPlan]:
         first, *steps = self.frames
         initial, choices = Program(first.state), Program([frame.choice for frame in steps])
         for solution in solutions:
             taken = zip(steps, choices(solution), strict=True)
             operators = [frame.moves[at].operator for frame, at in taken if at < len(frame.moves)]
-            yield Plan(tuple(initial(solution)), operators)
+            yield RawPlan(tuple(initial(solution)), operators)

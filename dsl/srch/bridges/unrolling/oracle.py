@@ -11,13 +11,13 @@ from srch.problem import build
 from srch.problem.domain import INT_MAX
 from srch.problem.expr import conjuncts
 from srch.problem.outcome import Answer, Options, Outcome, Question, Status
-from srch.problem.problem import ConstraintProblem, Objective, State
+from srch.problem.problem import ConstraintProblem, Objective, RawState
 from srch.system.budget import Budget
 
 
 @dataclass
 class Reply:
-    solutions: list[State]
+    solutions: list[RawState]
     count: int = 0
     doubt: LimitReached | None = None  # why there may be other or cheaper solutions
 
@@ -54,7 +54,7 @@ class Oracle:
         tally(outcome := self.solve(problem, options, self.budget))
         unproved = outcome.status is Status.SOLVED and problem.objective is not None
         doubt = outcome.limit() if unproved or outcome.status is Status.UNKNOWN else None
-        return Reply(cast(list[State], outcome.answers), outcome.count or 0, doubt)
+        return Reply(cast(list[RawState], outcome.answers), outcome.count or 0, doubt)
 
 
 def _problem(path: Path, cheapest: bool) -> ConstraintProblem | None:

@@ -11,8 +11,8 @@ from srch.bridges.unrolling.relaxation import Relaxation
 from srch.errors import HorizonReached, InternalError, LimitReached
 from srch.problem import build
 from srch.problem.evaluator import Evaluator, endless_plans
-from srch.problem.outcome import Answer, Outcome, Plan, Question
-from srch.problem.problem import PlanningProblem, State
+from srch.problem.outcome import Answer, Outcome, Question
+from srch.problem.problem import PlanningProblem, RawPlan, RawState
 
 DEFAULT_HORIZON = 200
 # The longest loop that is ruled out where that only saves work. A solver that learns gains little by it.
@@ -182,7 +182,7 @@ class Planner:
         sink = self.oracle.options.sink
 
         def hand_on(solution: Answer) -> None:
-            assert sink and not isinstance(solution, Plan)
+            assert sink and not isinstance(solution, RawPlan)
             sink(next(path.plans([solution])))
 
         reply = self.oracle.ask(path, question, sink=hand_on if sink else None)
@@ -207,5 +207,5 @@ class Planner:
             closing = next(at for at in range(len(plan.steps)) if states[at + 1] in states[: at + 1])
             raise endless_plans(self.system.problem.operators[plan.steps[closing]])
 
-    def _states(self, plan: Plan) -> list[State]:
+    def _states(self, plan: RawPlan) -> list[RawState]:
         return [plan.initial, *(state for state, _ in self.evaluator.walk(plan))]

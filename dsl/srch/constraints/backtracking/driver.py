@@ -22,7 +22,7 @@ from srch.constraints.backtracking.warnsdorff import Warnsdorff
 from srch.constraints.lowering import lower
 from srch.native.pace import PAUSED, Pacer
 from srch.problem.outcome import Options, Question, ValueOrder
-from srch.problem.problem import ConstraintProblem, State
+from srch.problem.problem import ConstraintProblem, RawState
 from srch.system.budget import Budget
 
 if TYPE_CHECKING:
@@ -85,7 +85,7 @@ class BacktrackingDriver:
         self.budget.check()
         return self._recorder.step()
 
-    def solution(self) -> State:
+    def solution(self) -> RawState:
         cells = self.store.cells
         return self.model.decode([cells[variable + LO] for variable in self._variables])
 

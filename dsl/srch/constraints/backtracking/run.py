@@ -12,7 +12,7 @@ from srch.constraints.backtracking.inference import Inference
 from srch.constraints.backtracking.search import EXHAUSTED, FOUND
 from srch.errors import LimitReached, OutOfMemory
 from srch.problem.outcome import Options, Outcome, Question
-from srch.problem.problem import ConstraintProblem, State
+from srch.problem.problem import ConstraintProblem, RawState
 from srch.system.budget import Budget
 from srch.system.paths import threshold
 
@@ -156,7 +156,7 @@ class BacktrackingRun:
                         return
                 self.options.watch(outcome)
 
-    def _take(self, solutions: list[State], found: int, multiplicity: int) -> None:
+    def _take(self, solutions: list[RawState], found: int, multiplicity: int) -> None:
         """Add a part of a count or a list."""
         outcome, is_first = self.outcome, not self.found
         if is_first and solutions:

@@ -18,7 +18,7 @@ from srch.constraints.backtracking.inference import Inference
 from srch.constraints.backtracking.search import EXHAUSTED, FOUND
 from srch.problem.domain import INT_MAX
 from srch.problem.outcome import Options, Question
-from srch.problem.problem import ConstraintProblem, State
+from srch.problem.problem import ConstraintProblem, RawState
 from srch.system.budget import Budget
 from srch.system.crew import Crew, Threads, fingerprint_of
 
@@ -38,7 +38,7 @@ class Part(NamedTuple):
 
 class PartResult(NamedTuple):
     found: int
-    solutions: list[State]  # all of them, the first of a count, or the best
+    solutions: list[RawState]  # all of them, the first of a count, or the best
     ceiling: int  # under ONE, just below the cost of the best
     rest: list[Prefix]
     stats: dict[str, int]
@@ -48,7 +48,7 @@ def search_part(driver: BacktrackingDriver, part: Part) -> PartResult:
     search, before, began = driver.search, driver.stats(), time.monotonic()
     search.solutions, search.stops_at_solutions, driver.cost.ceiling = 0, 1, part.ceiling
     search.most_backtracks = INT_MAX  # no restarts, which would count solutions twice
-    solutions: list[State] = []
+    solutions: list[RawState] = []
     rest = part.prefixes[::-1]
 
     def turn_is_over(depth: int) -> bool:
@@ -75,7 +75,7 @@ def search_part(driver: BacktrackingDriver, part: Part) -> PartResult:
     return PartResult(search.solutions, solutions, driver.cost.ceiling, rest[::-1], stats)
 
 
-def _note(driver: BacktrackingDriver, question: Question, solutions: list[State]) -> None:
+def _note(driver: BacktrackingDriver, question: Question, solutions: list[RawState]) -> None:
     if question is Question.ONE:
         solutions.clear()
         driver.cost.ceiling = driver.cost.least() - 1

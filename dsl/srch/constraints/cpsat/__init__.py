@@ -20,7 +20,7 @@ from srch.constraints.lowering.symmetry import break_value_symmetry
 from srch.constraints.news import News, Wanted
 from srch.errors import InternalError, LimitReached
 from srch.problem.outcome import Options, Outcome
-from srch.problem.problem import ConstraintProblem, State
+from srch.problem.problem import ConstraintProblem, RawState
 from srch.system.budget import Budget
 from srch.system.child import Child
 
@@ -58,7 +58,7 @@ class _CpSat(Adapter):
         parameters = parameters_text(self.model, self.options, enumerating=wanted is not Wanted.BEST)
         return Request(text, parameters, wanted)
 
-    def decode(self, solution: Sequence[int]) -> State:
+    def decode(self, solution: Sequence[int]) -> RawState:
         return self.model.decode(solution)
 
     def cost(self, solution: Sequence[int]) -> int:

@@ -16,7 +16,7 @@ from srch.problem import build
 from srch.problem.evaluator import Program
 from srch.problem.expr import postorder
 from srch.problem.outcome import Options, Outcome
-from srch.problem.problem import ConstraintProblem, State
+from srch.problem.problem import ConstraintProblem, RawState
 from srch.system.budget import Budget
 
 
@@ -45,7 +45,7 @@ class _PythonConstraint(Adapter):
             postorder([*conditions, objective]), self.variables, conditions, objective, most, wanted
         )
 
-    def decode(self, solution: Sequence[int]) -> State:
+    def decode(self, solution: Sequence[int]) -> RawState:
         return tuple(self.outputs(self._state(solution)))
 
     def cost(self, solution: Sequence[int]) -> int:

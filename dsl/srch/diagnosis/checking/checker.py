@@ -25,7 +25,7 @@ from srch.problem import build
 from srch.problem.evaluator import Evaluator, evaluate
 from srch.problem.families import templates
 from srch.problem.initial import initial_states
-from srch.problem.problem import Estimate, Kind, PlanningProblem, Problem, State, any_fault, per_kind
+from srch.problem.problem import Estimate, Kind, PlanningProblem, Problem, RawState, any_fault, per_kind
 from srch.search.compiled.problem import StateFunction, Tolerant
 from srch.search.graph import Audit, Distances, list_states, scaled
 from srch.search.records.nodes import NONE
@@ -109,7 +109,7 @@ class _Checker:
             step = partial(self.evaluator.step, operator=operator)
             self._explain(graph, node, self.evaluator.is_goal if operator < 0 else step)
 
-    def _explain(self, graph: StateGraph, node: int, meet: Callable[[State], object]) -> None:
+    def _explain(self, graph: StateGraph, node: int, meet: Callable[[RawState], object]) -> None:
         """Repeat a fault in the reference evaluator, which words it. Each place is reported once."""
         try:
             meet(graph.nodes.state(node))

@@ -6,7 +6,7 @@ from typing import NamedTuple
 
 from srch.diagnosis.checking.size import Size
 from srch.errors import ModelError, Span
-from srch.problem.outcome import Plan
+from srch.problem.problem import RawPlan
 
 
 class Soundness(StrEnum):
@@ -17,7 +17,7 @@ class Soundness(StrEnum):
 
 
 class Overestimate(NamedTuple):
-    path: Plan  # to the state
+    path: RawPlan  # to the state
     estimate: int
     remaining: int  # the cost of a plan from that state
     is_exact: bool  # whether that plan is proved cheapest
@@ -25,7 +25,7 @@ class Overestimate(NamedTuple):
 
 class ReachedFault(NamedTuple):
     error: ModelError
-    path: Plan | None  # None if it is met in choosing the initial states
+    path: RawPlan | None  # None if it is met in choosing the initial states
 
 
 class IdleOperator(NamedTuple):

@@ -3,8 +3,8 @@
 from srch.diagnosis.checking.findings import Overestimate
 from srch.problem.evaluator import Evaluator, evaluate
 from srch.problem.initial import starting_at
-from srch.problem.outcome import Options, Plan
-from srch.problem.problem import Estimate, PlanningProblem, State
+from srch.problem.outcome import Options
+from srch.problem.problem import Estimate, PlanningProblem, RawPlan, RawState
 from srch.search.compiled.problem import StateFunction, Tolerant
 from srch.search.driver import Driver
 from srch.search.graph import Audit, Distances, list_states, scaled
@@ -20,14 +20,14 @@ _TURN = 2000  # expansions
 _NEAR_PLAN = 1 << 18  # states
 
 
-def _plan_of(search: GraphSearcher) -> Plan | None:
+def _plan_of(search: GraphSearcher) -> RawPlan | None:
     driver = Driver(search)
     while driver.signal == PAUSED and search.space.generated < scaled(_GENERATED, search.problem):
         driver.run(search.expanded + _TURN)
     return search.plan() if driver.signal == FOUND else None
 
 
-def some_plan(compiled: Tolerant) -> Plan | None:
+def some_plan(compiled: Tolerant) -> RawPlan | None:
     """A plan, cheap if that comes easily, found with the help of any of the estimates."""
     heuristics = [Formula(compiled, each) for each in compiled.problem.estimates]
     plans = (_plan_of(kind(compiled, each, Options())) for kind in (AStar, Greedy) for each in heuristics)
@@ -37,7 +37,7 @@ def some_plan(compiled: Tolerant) -> Plan | None:
 class Surroundings:
     """The states of a plan and those a few steps off it, which include some close to a goal."""
 
-    def __init__(self, compiled: Tolerant, plan: Plan) -> None:
+    def __init__(self, compiled: Tolerant, plan: RawPlan) -> None:
         self.plan = plan
         states = [plan.initial, *(state for state, _ in Evaluator(compiled.problem).walk(plan))]
         self.steps_to = {state: steps for steps, state in enumerate(states)}
@@ -50,12 +50,12 @@ class Surroundings:
         if node == NONE:
             return None
         branch = self.graph.nodes.path(node)
-        path = Plan(self.plan.initial, [*self.plan.steps[: self.steps_to[branch.initial]], *branch.steps])
+        path = RawPlan(self.plan.initial, [*self.plan.steps[: self.steps_to[branch.initial]], *branch.steps])
         return inexact(self.graph, self.remaining, heuristic, node, path)
 
 
 def inexact(
-    graph: StateGraph, remaining: Distances, heuristic: Estimate, node: int, path: Plan
+    graph: StateGraph, remaining: Distances, heuristic: Estimate, node: int, path: RawPlan
 ) -> Overestimate:
     """An overestimate seen in part of a graph, where the remaining cost may be lower still."""
     state, compiled = graph.nodes.state(node), graph.problem
@@ -64,7 +64,7 @@ def inexact(
     return Overestimate(path, evaluate(heuristic.expr, state), cost, least is not None)
 
 
-def _least_cost(problem: PlanningProblem, state: State, budget: Budget) -> int | None:
+def _least_cost(problem: PlanningProblem, state: RawState, budget: Budget) -> int | None:
     compiled = Tolerant(starting_at(problem, state), budget)
     search = AStar(compiled, Blind(), Options())
     return search.bound() if _plan_of(search) else None

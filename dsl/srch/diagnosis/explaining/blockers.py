@@ -9,7 +9,7 @@ from srch.errors import Span
 from srch.problem.evaluator import Program
 from srch.problem.expr import postorder
 from srch.problem.families import extents, templates
-from srch.problem.problem import Condition, Operator, PlanningProblem, State
+from srch.problem.problem import Condition, Operator, PlanningProblem, RawState
 from srch.problem.rewrite import columns_over
 from srch.search.searchers.state_graph import StateGraph
 
@@ -74,7 +74,7 @@ class _Refusals:
                     self._note(operator, _CONSTRAINT, self.constraints[at], steps)
         return len(states)
 
-    def _broken(self, operator: Operator, states: Sequence[State]) -> Iterator[int]:
+    def _broken(self, operator: Operator, states: Sequence[RawState]) -> Iterator[int]:
         """The first constraint that the step breaks, from each state where it breaks one."""
         changes = operator.next_values()
         program = Program(list(changes.values()))

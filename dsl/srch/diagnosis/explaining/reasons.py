@@ -4,8 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from srch.errors import Span
-from srch.problem.outcome import Plan
-from srch.problem.problem import Condition
+from srch.problem.problem import Condition, RawPlan
 
 
 class Idle(NamedTuple):
@@ -39,7 +38,7 @@ class Reasons:
     saw_all: bool = False
     never_met: list[Condition] = field(default_factory=list)  # goals, each alone
     never_together: list[Condition] = field(default_factory=list)  # a minimal set of the other goals
-    nearest: Plan | None = None
+    nearest: RawPlan | None = None
     missed: list[Condition] = field(default_factory=list)  # the goals that the nearest state fails
     idle: list[Idle] = field(default_factory=list)
     blocks: list[Blockage] = field(default_factory=list)

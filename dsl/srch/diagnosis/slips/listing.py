@@ -7,7 +7,7 @@ from typing import cast
 from srch.problem import build
 from srch.problem.families import Family, Operators, grouped
 from srch.problem.initial import some_initial_states
-from srch.problem.problem import Condition, Fault, Operator, PlanningProblem, Requirement, State
+from srch.problem.problem import Condition, Fault, Operator, PlanningProblem, RawState, Requirement
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.driver import Driver
 from srch.search.graph import scaled
@@ -45,7 +45,7 @@ class Listing:
     def has(self, first: Sequence[int | None]) -> bool:
         if None in first or not self.graph or not self.graph.nodes.count:
             return False
-        return self.graph.nodes.find(self.compiled.pack(cast(State, first)), 0) != NONE
+        return self.graph.nodes.find(self.compiled.pack(cast(RawState, first)), 0) != NONE
 
 
 def _with_only_negative_costs(problem: PlanningProblem) -> PlanningProblem:

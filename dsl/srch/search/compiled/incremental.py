@@ -8,8 +8,7 @@ from srch.native import Array
 from srch.problem import build
 from srch.problem.expr import Expr, Var, variables_of
 from srch.problem.initial import initial_states
-from srch.problem.outcome import Plan
-from srch.problem.problem import Estimate, PlanningProblem, State
+from srch.problem.problem import Estimate, PlanningProblem, RawPlan, RawState
 from srch.problem.rewrite import columns_over, tabulate
 from srch.search.compiled.layout import Layout
 from srch.search.compiled.problem import CompiledProblem
@@ -64,7 +63,7 @@ class IncrementalProblem(CompiledProblem):
     def starts(self) -> Iterator[Array]:
         return map(self.start, initial_states(self.original, self.budget.check))
 
-    def start(self, state: State) -> Array:
+    def start(self, state: RawState) -> Array:
         """Pack a state of the original problem."""
         sums = columns_over(self._tallies.values(), lambda variable: [state[variable.index]], 1)
         return self.pack((*state, *(column[0] for column in sums)))
@@ -72,9 +71,9 @@ class IncrementalProblem(CompiledProblem):
     def origin(self, operator: int) -> int:
         return self.origins[operator] if self.origins else operator
 
-    def translated(self, plan: Plan) -> Plan:
+    def translated(self, plan: RawPlan) -> RawPlan:
         """A plan in the original problem's terms."""
-        return Plan(plan.initial[: len(self.original.variables)], [*map(self.origin, plan.steps)])
+        return RawPlan(plan.initial[: len(self.original.variables)], [*map(self.origin, plan.steps)])
 
 
 class Offers(Successors):

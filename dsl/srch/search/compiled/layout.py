@@ -5,7 +5,7 @@ from itertools import groupby
 from typing import NamedTuple
 
 from srch.native import wrap
-from srch.problem.problem import PlanningProblem, State
+from srch.problem.problem import PlanningProblem, RawState
 
 
 class Field(NamedTuple):
@@ -41,11 +41,11 @@ class Layout:
         self.width = word + 1  # in 64-bit words
         self.bits = 64 * word + used
 
-    def pack(self, state: State) -> list[int]:
+    def pack(self, state: RawState) -> list[int]:
         words = [0] * self.width
         for (word, shift, _, base), value in zip(self.fields, state, strict=True):
             words[word] |= (value - base) << shift
         return [wrap(word) for word in words]
 
-    def unpack(self, words: Sequence[int]) -> State:
+    def unpack(self, words: Sequence[int]) -> RawState:
         return tuple((words[word] >> shift & mask) + base for word, shift, mask, base in self.fields)

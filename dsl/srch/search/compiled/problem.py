@@ -12,7 +12,7 @@ from srch.problem.evaluator import Evaluator
 from srch.problem.expr import Expr
 from srch.problem.families import templates
 from srch.problem.initial import initial_states
-from srch.problem.problem import Estimate, Fault, PlanningProblem, State, any_fault
+from srch.problem.problem import Estimate, Fault, PlanningProblem, RawState, any_fault
 from srch.problem.rewrite import tabulate
 from srch.search.compiled import runtime
 from srch.search.compiled.layout import Layout
@@ -31,7 +31,7 @@ _LONGEST_INLINED = 120  # lines
 
 
 class Successor(NamedTuple):
-    state: State
+    state: RawState
     operator: int
     cost: int
 
@@ -131,13 +131,13 @@ class CompiledProblem:
     def starts(self) -> Iterator[Array]:
         return map(self.pack, initial_states(self.problem, self.budget.check))
 
-    def pack(self, state: State) -> Array:
+    def pack(self, state: RawState) -> Array:
         return memoryview(array("q", self.layout.pack(state)))
 
-    def unpack(self, states: Array, at: int) -> State:
+    def unpack(self, states: Array, at: int) -> RawState:
         return self.layout.unpack(states[at : at + self.width])
 
-    def successors(self, state: State) -> list[Successor]:
+    def successors(self, state: RawState) -> list[Successor]:
         """For callers in Python. Searchers call `expand`, on packed states."""
         buffer = zeros(I64, self.branching * self.stride)
         return [

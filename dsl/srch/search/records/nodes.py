@@ -5,8 +5,7 @@ from typing import Final
 from srch.errors import OutOfMemory
 from srch.native import I32, I64, U8, U32, Array, Element, inline, prefetch, shift_right, wrap, zeros
 from srch.native.arrays import GrowingArray, widened
-from srch.problem.outcome import Plan
-from srch.problem.problem import State
+from srch.problem.problem import RawPlan, RawState
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.compiled.runtime import copy
 from srch.system.paths import threshold
@@ -106,14 +105,14 @@ class Nodes:
         self.slots = zeros(U32, len(self.slots))
         self.count = self.indexed = 0
 
-    def path(self, node: int) -> Plan:
+    def path(self, node: int) -> RawPlan:
         steps = []
         while self.parent[node] != NONE:
             steps.append(self.operator[node])
             node = self.parent[node]
-        return Plan(self.state(node), steps[::-1])
+        return RawPlan(self.state(node), steps[::-1])
 
-    def state(self, node: int) -> State:
+    def state(self, node: int) -> RawState:
         return self.problem.unpack(self.states, node * self.width)
 
     # The rest runs at either speed.

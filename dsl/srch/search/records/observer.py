@@ -8,7 +8,7 @@ from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any
 
-from srch.problem.problem import State
+from srch.problem.problem import RawState
 from srch.problem.trace import (
     MOST_EVENTS,
     MOST_SAMPLED,
@@ -32,7 +32,7 @@ _MOST_SLOW_EVENTS = 20  # of a search whose every expansion is slow in Python
 class _Child:
     """What is known so far of a child or a root."""
 
-    state: State
+    state: RawState
     operator: int | None
     cost: int
     is_backward: bool
@@ -53,7 +53,7 @@ class Observer:
         self._bound: int | None = None
         self._is_open = True  # whether a Start or an Expansion is being written
         self._latest: dict[tuple[int, bool], Node] = {}  # by the frontier's numbers
-        self._estimates: dict[State, int] = {}
+        self._estimates: dict[RawState, int] = {}
 
     def begin(self, trace: SearchTrace, weighted: Callable[[int], int], is_slow: bool) -> None:
         self.trace = trace
@@ -104,7 +104,7 @@ class Observer:
 
     # Reports on its children, or on roots
 
-    def generated(self, key: int, state: State, operator: int | None = None, cost: int = 0) -> None:
+    def generated(self, key: int, state: RawState, operator: int | None = None, cost: int = 0) -> None:
         if self.is_backward and operator is not None:
             operator = self.undone[operator]
         key = len(self._children) if operator is None else key

@@ -7,7 +7,7 @@ from srch.native import I64, Array, inline, rarely, zeros
 from srch.native.arrays import with_room
 from srch.problem.domain import INT_MAX
 from srch.problem.outcome import Ties
-from srch.problem.problem import State
+from srch.problem.problem import RawState
 from srch.problem.trace import Fate
 from srch.search.compiled.incremental import IncrementalProblem
 from srch.search.compiled.problem import StateFunction
@@ -92,7 +92,7 @@ class Stack:
                 copy(state, 0, self.entries, self.top, self.width)
                 self._finish_entry(0, self.top, 0)
 
-    def _original(self, states: Array, at: int) -> State:
+    def _original(self, states: Array, at: int) -> RawState:
         return self.problem.unpack(states, at)[: len(self.problem.original.variables)]
 
     # The rest runs at either speed.

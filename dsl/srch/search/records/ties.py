@@ -11,7 +11,7 @@ from srch.native import I32, Array, inline
 from srch.native.arrays import GrowingArray
 from srch.problem.names import state_name
 from srch.problem.outcome import Ties
-from srch.problem.problem import PlanningProblem, State
+from srch.problem.problem import PlanningProblem, RawState
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.records.heap import Heap
 from srch.search.records.nodes import Nodes
@@ -20,7 +20,7 @@ from srch.search.records.space import Expand
 NameKey = tuple[tuple[str | int, ...], str]
 
 
-def _name_key(problem: PlanningProblem, state: State) -> NameKey:
+def _name_key(problem: PlanningProblem, state: RawState) -> NameKey:
     """Alphabetical order, in which case counts last and 9 comes before 10."""
     name = state_name(problem, state)
     parts = re.split(r"((?:(?<!\w)-)?[0-9]{1,100})", name.casefold())

@@ -2,7 +2,7 @@
 
 from srch.native import Array, inline
 from srch.problem.domain import INT_MAX
-from srch.problem.outcome import Plan
+from srch.problem.problem import RawPlan
 from srch.problem.trace import Order, SearchTrace
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.heuristics.weight import capped_sum
@@ -112,10 +112,10 @@ class Bidirectional(Searcher):
         self.forward.grow()
         self.backward.grow()
 
-    def plan(self) -> Plan:
+    def plan(self) -> RawPlan:
         initial, steps = self.forward.nodes.path(self.forward_end)
         rest = self.backward.nodes.path(self.backward_end).steps
-        return Plan(initial, [*steps, *(self.undone[step] for step in reversed(rest))])
+        return RawPlan(initial, [*steps, *(self.undone[step] for step in reversed(rest))])
 
     def bound(self) -> int:
         return (

@@ -5,7 +5,7 @@ from typing import ClassVar
 from srch.native import Array, in_registers, inline, rarely
 from srch.problem.domain import INT_MAX, INT_MIN
 from srch.problem.families import templates, uniform_cost
-from srch.problem.outcome import Plan
+from srch.problem.problem import RawPlan
 from srch.problem.trace import Fate, Order
 from srch.search.compiled.incremental import IncrementalProblem
 from srch.search.heuristics import Claim
@@ -155,13 +155,13 @@ class Deepening(Searcher):
         if was_in_use and not self.transpositions.is_in_use and are_cycles_rare:
             self.unchecked = threshold(_UNCHECKED_DEPTH, forgetful=4) * self.stack.path.size
 
-    def plan(self) -> Plan:
+    def plan(self) -> RawPlan:
         return self.path_to(self.goal)
 
-    def path_to(self, node: int) -> Plan:
+    def path_to(self, node: int) -> RawPlan:
         path = self.stack.path
         return self.problem.translated(
-            Plan(self.problem.unpack(path.frames, path.size), path.operators(node))
+            RawPlan(self.problem.unpack(path.frames, path.size), path.operators(node))
         )
 
     def stats(self) -> dict[str, int]:

@@ -11,7 +11,7 @@ from srch.errors import Refused
 from srch.problem import build
 from srch.problem.expr import Expr, Sum, Var, variables_of
 from srch.problem.initial import some_initial_states
-from srch.problem.problem import Condition, Effect, Operator, PlanningProblem, Requirement, State
+from srch.problem.problem import Condition, Effect, Operator, PlanningProblem, RawState, Requirement
 from srch.problem.rewrite import substitute
 
 _MOST_CASES = 4096  # for one operator
@@ -25,13 +25,13 @@ def _irreversible(why: str) -> Refused:
 
 def reverse(
     problem: PlanningProblem, check: Callable[[], None]
-) -> tuple[PlanningProblem, list[int], list[State]]:
+) -> tuple[PlanningProblem, list[int], list[RawState]]:
     """The reverse problem, the operator that each of its own undoes, and its starts."""
     backwards, undone = _reversed(problem, check)
     return backwards, undone, _goal_states(backwards, check)
 
 
-def _goal_states(reverse: PlanningProblem, check: Callable[[], None]) -> list[State]:
+def _goal_states(reverse: PlanningProblem, check: Callable[[], None]) -> list[RawState]:
     """The reverse problem's starts. Variables that no condition reads may make them plainly too many."""
     read = set(variables_of((reverse.initially.holds, reverse.constraints.holds)))
     if math.prod(var.domain.size for var in reverse.variables if var not in read) <= _MOST_GOAL_TRIALS:

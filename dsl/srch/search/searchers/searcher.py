@@ -6,7 +6,8 @@ from typing import ClassVar
 
 from srch.errors import LimitReached
 from srch.native import Array, inline, pace, rarely
-from srch.problem.outcome import Options, Plan, Ties
+from srch.problem.outcome import Options, Ties
+from srch.problem.problem import RawPlan
 from srch.problem.trace import Fate, Order, SearchTrace, Visit
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.heuristics import Claim
@@ -80,7 +81,7 @@ class Searcher(ABC):
         """Make room for the next step."""
 
     @abstractmethod
-    def plan(self) -> Plan:
+    def plan(self) -> RawPlan:
         """The plan, once `step` has returned FOUND."""
 
     def bound(self) -> int | None:
@@ -180,7 +181,7 @@ class GraphSearcher(Searcher):
         self.nodes.grow(self.problem.branching + 1)
         self.frontier.grow(self.problem.branching + 1)
 
-    def plan(self) -> Plan:
+    def plan(self) -> RawPlan:
         return self.nodes.path(self.goal)
 
     def stats(self) -> dict[str, int]:

@@ -5,8 +5,8 @@ from itertools import pairwise
 from typing import TYPE_CHECKING
 
 from srch.errors import ModelError
-from srch.problem import problem as raw
 from srch.problem.names import StateNames
+from srch.problem.problem import PlanningProblem, Problem, RawState
 from srch.results.answers import State
 from srch.system.budget import Budget
 from srch.views.page.film import Data, Look, Tape, film, text_of
@@ -36,7 +36,7 @@ def graph_picture(
     }
 
 
-def label(problem: raw.Problem, codes: Sequence[int]) -> str | None:
+def label(problem: Problem, codes: Sequence[int]) -> str | None:
     """A state as the text of a node, if it is small enough for one."""
     state = State(problem, codes)
     if len(problem.variables) == len(problem.declarations) == 1 and problem.declarations[0].keys is None:
@@ -79,12 +79,12 @@ class StateDiagram:
         texts = [label(self.problem, state) or text_of(names[state]) for state in self.numbers]
         return graph_picture(texts, self.edges, nodes, lines)
 
-    def along(self, states: Iterable[raw.State]) -> list[int]:
+    def along(self, states: Iterable[RawState]) -> list[int]:
         """The edges of a path."""
         steps = pairwise(self.numbers[state] for state in states)
         return [self._joins[step] for step in steps if step in self._joins]
 
-    def route(self, states: Sequence[raw.State], goals: Iterable[int] = ()) -> Data:
+    def route(self, states: Sequence[RawState], goals: Iterable[int] = ()) -> Data:
         nodes, lines = Tape(), Tape()
         nodes.update((goal, Look("goal")) for goal in goals)
         for at, state in enumerate(states):
@@ -95,7 +95,7 @@ class StateDiagram:
         return self.picture(nodes, lines)
 
 
-def places(problem: raw.PlanningProblem, needed: Iterable[raw.State]) -> StateDiagram | None:
+def places(problem: PlanningProblem, needed: Iterable[RawState]) -> StateDiagram | None:
     """The whole graph of a model whose state is one place, if it is small and has the `needed` states."""
     from srch.search.exploration import excerpt
 

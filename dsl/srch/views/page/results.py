@@ -5,7 +5,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from srch.errors import Source
 from srch.problem.outcome import Status
-from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem, State, per_kind
+from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem, RawState, per_kind
 from srch.problem.trace import SearchTrace
 from srch.results.result import Result
 from srch.views.page.answers import plan_film, solutions_film
@@ -99,7 +99,7 @@ def _solutions_view(problem: ConstraintProblem, result: Result, room: int) -> Da
 
 def _search_view(trace: SearchTrace, result: Result, room: int) -> Data | None:
     plan = result.plan
-    states: list[State] = []
+    states: list[RawState] = []
     if plan is not None and len(trace.problem.variables) == 1 and len(plan) <= _LONGEST_ROUTE:
         states = [tuple(plan.initial.codes), *(tuple(step.state.codes) for step in plan)]
     return search_film(trace, states, room)

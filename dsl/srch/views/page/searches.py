@@ -4,7 +4,7 @@ from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from srch.problem.names import NodeNames, bound_of
-from srch.problem.problem import State
+from srch.problem.problem import RawState
 from srch.problem.trace import Expansion, Filling, Goal, Node, Order, SearchTrace, Skip, Start
 from srch.views.page.film import Data, Look, Tape, film, sample, sampling_note, start_note, text_of
 from srch.views.page.graphs import MOST_NODES, StateDiagram, graph_picture, label, places
@@ -23,11 +23,11 @@ class Beat(NamedTuple):
     caption: tuple[str, str, str, str]
     roles: list[tuple[Node, str]]
     afresh: bool = False  # the search starts again, and forgets what it has reached
-    filled: Sequence[State] = ()
+    filled: Sequence[RawState] = ()
     path: Sequence[Node] = ()  # from the root to the current node
 
 
-def search_film(trace: SearchTrace, plan: Sequence[State], room: int) -> Data | None:
+def search_film(trace: SearchTrace, plan: Sequence[RawState], room: int) -> Data | None:
     """`plan` lists the states of the answer, if the search gave one."""
     if not trace.events:
         return None
@@ -143,7 +143,7 @@ def _on_map(trace: SearchTrace, beats: list[Beat], terrain: Map) -> Data:
     return terrain.picture(tape, route, [0] * (len(beats) - 1) + [len(route)], faint=True)
 
 
-def _sampled(trace: SearchTrace, terrain: Map, plan: Sequence[State], room: int) -> Data:
+def _sampled(trace: SearchTrace, terrain: Map, plan: Sequence[RawState], room: int) -> Data:
     """A long search, from the states that it held at its end, in the order in which it reached them."""
     stride = -(-len(trace.sample) * 3 // room)
     visits = sorted(trace.sample, key=lambda visit: (visit.filled is None, visit.filled, visit.number))[

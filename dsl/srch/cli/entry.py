@@ -20,7 +20,7 @@ from srch.system.budget import CTRL_C, Budget
 from srch.system.channel import Channel
 from srch.system.child import ChildFailed
 from srch.system.memory import address_limit, conserve_addresses
-from srch.system.worker import Worker
+from srch.system.worker import Worker, forking_workers
 
 # The other commands talk with a person or an editor.
 _SUPERVISED = ("run", "compare", "test", "check", "explore", "validate", "convert")
@@ -95,7 +95,8 @@ def _supervise(session: Session) -> int:
     if hasattr(signal, "SIGCHLD"):
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # while it is ignored, a child leaves no exit code
     budget = Budget()
-    worker = Worker(f"{__name__}:work", budget, forks=True, shares_streams=True)
+    with forking_workers():
+        worker = Worker(f"{__name__}:work", budget, shares_streams=True)
     try:
         with worker, budget.also_checking(pass_on_presses):
             worker.send(session.arguments)

@@ -6,7 +6,7 @@ The supervisor imports this module too, so the views are imported only where the
 import os
 import sys
 from collections.abc import Callable, Iterable, Mapping, Sequence
-from contextlib import nullcontext, suppress
+from contextlib import AbstractContextManager, nullcontext, suppress
 from enum import IntEnum
 from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
@@ -14,7 +14,7 @@ from srch.errors import InternalError, Interrupted, LimitReached, ModelError, Sr
 from srch.system.budget import CTRL_C, Budget
 from srch.system.channel import Channel, Limits
 from srch.system.memory import resident_bytes
-from srch.system.worker import REASON
+from srch.system.worker import REASON, forking_workers
 from srch.views.terminal import Terminal, printable
 
 if TYPE_CHECKING:
@@ -83,6 +83,10 @@ class Session:
             budget.on_progress = self._progress.draw
         reserve_to_read(inputs, budget)
         return budget
+
+    def running_jobs(self) -> AbstractContextManager[None]:
+        """A block that starts workers. They may be forks only if this process is the command's own."""
+        return forking_workers() if self.channel else nullcontext()
 
     def interrupt(self) -> None:
         """Ctrl-C: the first asks for the best answer so far, and the second leaves at once."""

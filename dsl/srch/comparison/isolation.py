@@ -15,7 +15,7 @@ def run_isolated(job: RunJob, whole: Budget) -> Run:
     """Raises LimitReached only if `whole`, the budget of the comparison, ends."""
     whole.check()
     with Worker(f"{__name__}:serve", whole) as worker:
-        worker.send(job)
+        worker.send((job, worker.inherited))
         try:
             while not isinstance(message := worker.receive(), Run):
                 whole.report(solver=job.variant, **{**worker.usage(), **message})
@@ -29,12 +29,13 @@ def run_isolated(job: RunJob, whole: Budget) -> Run:
 
 def serve(channel: Channel) -> None:
     """The worker's main program. It sends live figures, and then the run."""
-    channel.send(perform(channel.receive(), channel))
+    job, inherited = channel.receive()
+    channel.send(perform(job, channel, inherited))
 
 
-def perform(job: RunJob, channel: Channel | None = None) -> Run:
+def perform(job: RunJob, channel: Channel | None = None, inherited: int = 0) -> Run:
     """Do a job in this process. Whatever goes wrong is part of the run."""
-    budget = Budget(job.seconds, job.megabytes)
+    budget = Budget(job.seconds, job.megabytes, overhead=-inherited)
     if channel:
         budget.on_progress = channel.send
         channel.hold_to(budget)

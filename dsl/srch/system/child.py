@@ -36,13 +36,8 @@ class Child:
     def __init__(
         self, function: str, budget: Budget, *, forks: bool = False, shares_streams: bool = False
     ) -> None:
-        """`budget` ends any wait for the child. One that `shares_streams` has the parent's standard streams.
-
-        `forks` only saves the start of Python, where the platform allows. It is safe only in a process whose
-        threads are all srch's own and idle.
-        """
+        """`budget` ends any wait for the child. It may share the parent's standard input and output."""
         self.budget = budget
-        self.is_fork = forks and hasattr(os, "fork")
         self._inbox: SimpleQueue[Any] = SimpleQueue()
         self._room = threading.Semaphore(_MOST_UNREAD)
         self._last_printed: deque[bytes] = deque(maxlen=1)
@@ -50,7 +45,7 @@ class Child:
         own, theirs = (sending, receiving, held), (inbound, outbound, lifeline)
         try:
             self._process: subprocess.Popen[bytes] | _Fork = (
-                _Fork(function, theirs, own) if self.is_fork else _spawn(function, theirs, shares_streams)
+                _Fork(function, theirs, own) if forks else _spawn(function, theirs, shares_streams)
             )
         except OSError as error:
             _close(own)

@@ -5,10 +5,13 @@ lost (`Channel.send_interim`). It stops by itself at a limit whenever it can. Wh
 long call of C, its parent kills it shortly after the limit, and reports the last interim that it sent.
 """
 
+import os
 import pickle
 import sys
 import time
-from contextlib import suppress
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
+from contextvars import ContextVar
 from typing import Any
 
 import psutil
@@ -26,12 +29,34 @@ _MARGIN_MEMORY = 1.06  # times the memory limit
 # Stands in the text of an interim report for the reason, which only the parent will know.
 REASON = "<why the run was ended>"
 
+_size_before_forks: ContextVar[int | None] = ContextVar("size_before_forks", default=None)
+
+
+@contextmanager
+def forking_workers() -> Iterator[None]:
+    """Within this block a worker is a copy of this process, where the platform allows. It only starts sooner.
+
+    This is safe only in a process whose other threads are all srch's own and idle.
+    """
+    token = _size_before_forks.set(_own_size())
+    try:
+        yield
+    finally:
+        _size_before_forks.reset(token)
+
+
+def _own_size() -> int:
+    return memory.resident_bytes([os.getpid()])
+
 
 class Worker(Child):
     """`receive` raises LimitReached if the worker was killed or has died. Then use `take_interim`."""
 
-    def __init__(self, function: str, budget: Budget, **how: bool) -> None:
-        super().__init__(function, budget, **how)
+    def __init__(self, function: str, budget: Budget, shares_streams: bool = False) -> None:
+        first_size = _size_before_forks.get() if hasattr(os, "fork") else None
+        # The bytes that a fork has from earlier work in its parent, which must not count against its limit.
+        self.inherited = 0 if first_size is None else max(0, _own_size() - first_size)
+        super().__init__(function, budget, forks=first_size is not None, shares_streams=shares_streams)
         self._limits: Limits | None = None
         self._interim: bytes | None = None
         self._overdue: _Overrun | None = None

@@ -17,7 +17,7 @@ from srch.diagnosis.slips import refuse_slips
 from srch.errors import LimitReached, ModelError, Source, Span, SrchError, Stop
 from srch.ground import Expectation, expectations, ground
 from srch.problem.outcome import Question, Status
-from srch.problem.problem import ConstraintProblem, Problem
+from srch.problem.problem import Kind, Problem
 from srch.problem.values import written
 from srch.results.answers import Amount
 from srch.results.result import Result
@@ -121,7 +121,7 @@ def checks_of(
                 budget.restart()
                 continue
             # A count for other settings says itself how many assignments the author expects to drop out.
-            is_vouched = expectation.span in counts and isinstance(expectation.problem, ConstraintProblem)
+            is_vouched = expectation.span in counts and expectation.problem.kind is Kind.CONSTRAINT
             if not is_vouched:
                 admit(expectation.problem)
             finding = _finding(expectation, solve, budget)

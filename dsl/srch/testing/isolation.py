@@ -31,13 +31,13 @@ class FileJob(NamedTuple):
         return text
 
 
-def check_isolated(job: FileJob, whole: Budget, inherited: int | None = None) -> FileReport:
-    """If `inherited` is given the worker may be a fork, which has that many bytes that are not the job's."""
+def check_isolated(job: FileJob, whole: Budget) -> FileReport:
+    """Whatever goes wrong is part of the report. `whole` carries Ctrl-C and the progress line."""
     progress = _Progress(job.source)
     try:
         while not progress.is_complete:  # after a line that had to be killed, a new worker takes the rest
-            with Worker(f"{__name__}:serve", whole, forks=inherited is not None) as worker:
-                worker.send((job, len(progress.checks), inherited if worker.is_fork else 0))
+            with Worker(f"{__name__}:serve", whole) as worker:
+                worker.send((job, len(progress.checks), worker.inherited))
                 progress.follow(worker)
     except Interrupted as interruption:
         progress.skip_rest(interruption.message)

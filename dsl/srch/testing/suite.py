@@ -52,13 +52,11 @@ class Suite:
         self._journal = None if out is None else Journal(out, _inputs(files, template.params, out))
         self._keys: dict[int, str] = {}
         self._done: dict[int, FileReport] = {}
-        self._first_size = budget.bytes_used()
 
-    def reports(self, cluster: "Address | None", forks: bool = False) -> Iterator[FileReport]:
-        """In the files' order. Ctrl-C ends them early. `forks` lets workers here start as copies."""
-        work = self._check_in_copy if forks and cluster is None else check_isolated
-        shown = 0
-        with suppress(Interrupted), closing(each_done(work, self._due(), self._budget, cluster)) as arrivals:
+    def reports(self, cluster: "Address | None") -> Iterator[FileReport]:
+        """In the files' order. Ctrl-C ends them early."""
+        arrivals, shown = each_done(check_isolated, self._due(), self._budget, cluster), 0
+        with suppress(Interrupted), closing(arrivals):
             for at, report in arrivals:
                 self._done[at] = report
                 if self._journal and not self._budget.interrupted:
@@ -89,7 +87,7 @@ class Suite:
         """The files that a model's lines name. Parsing the model to find them is held to a job's limits."""
         if "@" not in source.text:
             return {}
-        budget = Budget(self._template.seconds, self._template.megabytes, overhead=-self._growth())
+        budget = Budget(self._template.seconds, self._template.megabytes, overhead=-self._budget.bytes_used())
         with budget.also_checking(self._budget.check):
             lines = expect_lines(parsed(source, budget))
         named = [value for line in lines for _, value in line.settings if isinstance(value, tree.FileText)]
@@ -100,13 +98,6 @@ class Suite:
             except ModelError as error:  # the lines before it are still checked
                 texts[name] = error
         return texts
-
-    def _check_in_copy(self, job: FileJob, budget: Budget) -> FileReport:
-        return check_isolated(job, budget, inherited=self._growth())
-
-    def _growth(self) -> int:
-        """The memory that earlier files have left in this process. It must not count against the next."""
-        return max(0, self._budget.bytes_used() - self._first_size)
 
 
 def model_files(path: str) -> list[str]:

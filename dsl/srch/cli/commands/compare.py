@@ -77,21 +77,22 @@ def compare(
         insort(finished, run, key=lambda each: each.job.problem)  # a cluster's runs arrive in any order
         session.preview(lambda terminal: table_lines(judged(finished[-_LIVE_RUNS:]), terminal))
 
-    comparison = compare_solvers(
-        paths,
-        ",".join(solvers) if solvers else None,
-        options.parameters(params, data),
-        sweep=swept,
-        find="count" if count else "one",
-        time_limit=time_limit,
-        memory_limit=memory_limit,
-        give_up=give_up,
-        on_run=show,
-        cluster=cluster,
-        out=out,
-        budget=session.start(None, None),
-        **settings,
-    )
+    with session.running_jobs():
+        comparison = compare_solvers(
+            paths,
+            ",".join(solvers) if solvers else None,
+            options.parameters(params, data),
+            sweep=swept,
+            find="count" if count else "one",
+            time_limit=time_limit,
+            memory_limit=memory_limit,
+            give_up=give_up,
+            on_run=show,
+            cluster=cluster,
+            out=out,
+            budget=session.start(None, None),
+            **settings,
+        )
     view = partial(comparison_lines, comparison)
     printed = next((export for export, target in exports.items() if target == STANDARD_OUTPUT), None)
     session.answer(

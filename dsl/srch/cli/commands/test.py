@@ -44,10 +44,10 @@ def test(
     model_parser()  # loaded once here, so that no file's time limit pays for it
     files = [file for path in paths for file in model_files(path)]
     reports = []
-    # The command's own worker has no threads at work, so it may fork; a caller's process may have some.
-    for report in Suite(files, template, budget, out).reports(cluster, forks=session.channel is not None):
-        reports.append(report)
-        session.say(partial(file_lines, report))
+    with session.running_jobs():
+        for report in Suite(files, template, budget, out).reports(cluster):
+            reports.append(report)
+            session.say(partial(file_lines, report))
     session.answer(
         lambda terminal: ["", total_line(reports, terminal)],
         lambda: checks_document(reports, session.interrupted),

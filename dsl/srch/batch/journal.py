@@ -10,7 +10,6 @@ from collections.abc import Callable, Iterable, Mapping, Set
 from contextlib import suppress
 from decimal import Decimal
 from hashlib import sha256
-from importlib import metadata
 from typing import Any, TypeVar
 
 from srch.data.files import FilePath, FileText, check_target, write_whole
@@ -30,6 +29,8 @@ _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 class Journal:
     def __init__(self, path: FilePath, inputs: Iterable[str]) -> None:
+        from importlib import metadata  # slow to import
+
         self._name = name = os.fspath(path)
         self._records: dict[str, Record] = {}
         self._release = metadata.version("srch")

@@ -71,7 +71,6 @@ class Session:
     def start(self, seconds: float | None, megabytes: float | None, inputs: Sequence[str] = ()) -> Budget:
         """The budget of the work that reads the files `inputs`, tied to Ctrl-C and to the progress line."""
         from srch.data.files import reserve_to_read
-        from srch.views.text.progress import ProgressLine
 
         supervisor = resident_bytes([os.getppid()]) if self.channel else 0
         budget = self.budget = Budget(seconds, megabytes, overhead=supervisor)
@@ -79,6 +78,8 @@ class Session:
         if self.channel:
             self.channel.hold_to(budget)
         if sys.stderr.isatty():
+            from srch.views.text.progress import ProgressLine
+
             self._progress = ProgressLine(sys.stderr, budget)
             budget.on_progress = self._progress.draw
         reserve_to_read(inputs, budget)

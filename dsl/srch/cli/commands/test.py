@@ -1,6 +1,7 @@
 """`srch test`."""
 
 from functools import partial
+from pkgutil import resolve_name
 from typing import Annotated, Unpack
 
 from typer import Argument, Context
@@ -11,9 +12,6 @@ from srch.cli.targets import check_targets
 from srch.solvers.settings import Settings, request
 from srch.syntax.lexer import model_parser
 from srch.system.budget import Budget
-from srch.testing.expectations import Verdict, tally
-from srch.views.documents import checks_document
-from srch.views.text.expectations import file_lines, total_line
 
 
 @options.with_settings
@@ -31,18 +29,25 @@ def test(
     **settings: Unpack[Settings],
 ) -> Exit:
     """Check the `expect` lines of models. The time limit applies to each line."""
+    from srch.testing.expectations import Verdict, tally
     from srch.testing.isolation import FileJob
     from srch.testing.suite import Suite, model_files
+    from srch.views.documents import checks_document
+    from srch.views.text.expectations import file_lines, total_line
 
     session: Session = context.obj
     # A bad solver or limit is one error, and not one for each file.
-    request(solver, "one", settings)
+    chosen, _ = request(solver, "one", settings)
     Budget(time_limit, memory_limit)
     check_targets({}, json, options.inputs([], params, data), out)
     template = FileJob(options.parameters(params, data), solver, settings, time_limit, memory_limit)
     budget = session.start(None, None)
-    model_parser()  # loaded once here, so that no file's time limit pays for it
     files = [file for path in paths for file in model_files(path)]
+    # What is loaded here is loaded once, and not by each file's fork within its time limit.
+    model_parser()
+    for code in chosen.code.values() if len(files) > 1 else ():
+        for name in filter(None, (code.function, code.method)):
+            resolve_name(name)
     reports = []
     with session.running_jobs():
         for report in Suite(files, template, budget, out).reports(cluster):

@@ -37,8 +37,8 @@ class Reporter:
     ) -> None:
         self._problem, self._solver, self._options = problem, solver, options
         self._budget, self._send = budget, send
-        self._spent = self._due = 0.0
-        self._verdict: object = None  # the status and cost that were last sent
+        self._spent, self._due = 0.0, time.monotonic() + _INTERVAL
+        self._verdict: object = (Status.UNKNOWN, None)  # the status and cost that were last sent
         self._report(Outcome())
 
     def __call__(self, outcome: Outcome) -> None:

@@ -1,32 +1,28 @@
 """The table of commands, and the one place where a failure becomes a message and an exit code."""
 
+from collections.abc import Sequence
+from pkgutil import resolve_name
 from typing import Annotated
 
 from typer import Context, Option, Typer, TyperException
 from typer.main import get_command
 
-from srch.cli.commands.check import check
-from srch.cli.commands.compare import compare
-from srch.cli.commands.convert import convert
-from srch.cli.commands.examples import examples
-from srch.cli.commands.explore import explore
-from srch.cli.commands.lsp import lsp
-from srch.cli.commands.play import play
-from srch.cli.commands.run import run
-from srch.cli.commands.test import test
-from srch.cli.commands.validate import validate
 from srch.cli.session import Exit, Session
 from srch.errors import UsageError, as_srch_error
 from srch.version import __version__
 
-COMMANDS = (run, compare, test, check, explore, validate, play, convert, examples, lsp)
-
-app = Typer(rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
-for command in COMMANDS:
-    app.command()(command)
+# Each is the function of that name in the module of that name in `srch.cli.commands`.
+COMMANDS = ("run", "compare", "test", "check", "explore", "validate", "play", "convert", "examples", "lsp")
 
 
-@app.callback(invoke_without_command=True)
+def application(names: Sequence[str] = COMMANDS) -> Typer:
+    app = Typer(rich_markup_mode=None, context_settings={"help_option_names": ["-h", "--help"]})
+    app.callback(invoke_without_command=True)(_without_command)
+    for name in names:
+        app.command()(resolve_name(f"srch.cli.commands.{name}:{name}"))
+    return app
+
+
 def _without_command(
     context: Context, version: Annotated[bool, Option("--version", help="Print the version.")] = False
 ) -> None:
@@ -40,10 +36,12 @@ def _without_command(
 
 def execute(session: Session) -> int:
     """Run the session's command, and give its exit code."""
+    # Only the command that is named is imported and built, so that it starts sooner.
+    names = [name for name in session.arguments[:1] if name in COMMANDS]
     try:
+        app = application(names or COMMANDS)
         code: int = get_command(app).main(session.arguments, "srch", standalone_mode=False, obj=session)
     except TyperException as error:
-        names = [command.__name__ for command in COMMANDS if command.__name__ in session.arguments[:1]]
         advice = f"See `{' '.join(['srch', *names])} --help`."
         code = session.fail(UsageError(error.format_message(), advice))
     except Exception as error:

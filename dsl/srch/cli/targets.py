@@ -6,12 +6,12 @@ from functools import partial
 from typing import TYPE_CHECKING, NamedTuple
 
 from srch.api.model import Model
-from srch.comparison import Comparison
 from srch.data.files import check_target, file_of, write_whole
 from srch.errors import UsageError
 from srch.results.result import Result
 
 if TYPE_CHECKING:
+    from srch.comparison import Comparison
     from srch.views.exports.diagrams import Diagram
 
 STANDARD_OUTPUT = "-"
@@ -113,7 +113,7 @@ def csv_report(model: Model | None, result: Result, numbered: bool, target: str)
     return lines if target == STANDARD_OUTPUT else lambda: for_excel(lines())
 
 
-def page_report(subject: Result | Comparison) -> Contents:
+def page_report(subject: "Result | Comparison") -> Contents:
     from srch.views.page import page
 
     return lambda: [page(subject)]

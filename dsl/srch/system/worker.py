@@ -63,6 +63,7 @@ class Worker(Child):
         self._interrupted: _Overrun | None = None
         self._killed_for: LimitReached | None = None
         self._began = time.monotonic()
+        self._next_look = 0.0
         self._peak = 0
 
     def interrupt(self) -> None:
@@ -99,16 +100,20 @@ class Worker(Child):
         return True
 
     def _check(self) -> float:
-        """A message that is still unread may change the limits, so it comes first."""
         self.budget.check()
-        limits, room = self._limits, float(sys.maxsize)
-        if limits and not self._killed_for:
+        limits, now = self._limits, time.monotonic()
+        if limits is None or self._killed_for:
+            return self.budget.pause
+        if now >= self._next_look:
             used = limits.overhead + memory.resident_bytes((self.pid, *limits.children))
             self._peak = max(self._peak, used)
-            room = _MARGIN_MEMORY * limits.ceiling - used if limits.ceiling else room
-            if self._inbox.empty() and (limit := self._overrun(limits, room)):
+            room = _MARGIN_MEMORY * limits.ceiling - used if limits.ceiling else sys.maxsize
+            if not self._inbox.empty():  # an unread message may change the limits
+                return 0.0
+            self._next_look = now + memory.pause_for(room)
+            if limit := self._overrun(limits, room):
                 self._kill(limit)
-        return memory.pause_for(room)
+        return self._next_look - now
 
     def _overrun(self, limits: Limits, room: float) -> LimitReached | None:
         """The limit that the worker has passed by more than the margin, if any."""

@@ -15,6 +15,10 @@ from srch.comparison import DEFAULT_SECONDS, Comparison, judged
 from srch.comparison import compare as compare_solvers
 from srch.comparison.jobs import Run
 from srch.solvers.settings import Settings
+from srch.views.documents import comparison_document
+from srch.views.exports.comparison import csv_lines, markdown_lines
+from srch.views.exports.spreadsheets import for_excel
+from srch.views.text.comparison import comparison_lines, table_lines
 
 _LIVE_RUNS = 50  # more than a screen holds
 
@@ -62,11 +66,6 @@ def compare(
     **settings: Unpack[Settings],
 ) -> Exit:
     """Run several solvers side by side, and check that they agree."""
-    from srch.views.documents import comparison_document
-    from srch.views.exports.comparison import csv_lines, markdown_lines
-    from srch.views.exports.spreadsheets import for_excel
-    from srch.views.text.comparison import comparison_lines, table_lines
-
     session: Session = context.obj
     swept, swept_files = sweeps(sweep or ())
     exports = {csv_lines: csv, markdown_lines: markdown, _page_lines: html}

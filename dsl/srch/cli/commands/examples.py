@@ -8,6 +8,7 @@ from typer import Argument, Context, Option
 from srch.cli import completion, options
 from srch.cli.session import Exit, Session
 from srch.views.terminal import printable
+from srch.views.text.gallery import gallery_lines
 
 
 def examples(
@@ -23,7 +24,6 @@ def examples(
 ) -> Exit:
     """List the example models, or copy some to work on."""
     from srch.api import gallery
-    from srch.views.text.gallery import gallery_lines
 
     session: Session = context.obj
     chosen = gallery.examples(names or ())

@@ -8,6 +8,7 @@ from srch.cli.session import Exit, Session
 from srch.cli.targets import STANDARD_OUTPUT, check_targets, diagram_reports, write_files
 from srch.frontends.sources import one_model
 from srch.results.result import usage
+from srch.views.documents import exploration_document
 from srch.views.text.results import exploration_lines
 
 
@@ -24,8 +25,6 @@ def explore(
     json: options.Json = False,
 ) -> Exit:
     """Measure the reachable states of a planning model, and draw them."""
-    from srch.views.documents import exploration_document
-
     session: Session = context.obj
     budget = session.start(time_limit, memory_limit, options.inputs(path, params, data))
     sources = one_model(path)

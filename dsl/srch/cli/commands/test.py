@@ -12,6 +12,11 @@ from srch.cli.targets import check_targets
 from srch.solvers.settings import Settings, request
 from srch.syntax.lexer import model_parser
 from srch.system.budget import Budget
+from srch.testing.expectations import Verdict, tally
+from srch.testing.isolation import FileJob
+from srch.testing.suite import Suite, model_files
+from srch.views.documents import checks_document
+from srch.views.text.expectations import file_lines, total_line
 
 
 @options.with_settings
@@ -29,12 +34,6 @@ def test(
     **settings: Unpack[Settings],
 ) -> Exit:
     """Check the `expect` lines of models. The time limit applies to each line."""
-    from srch.testing.expectations import Verdict, tally
-    from srch.testing.isolation import FileJob
-    from srch.testing.suite import Suite, model_files
-    from srch.views.documents import checks_document
-    from srch.views.text.expectations import file_lines, total_line
-
     session: Session = context.obj
     # A bad solver or limit is one error, and not one for each file.
     chosen, _ = request(solver, "one", settings)

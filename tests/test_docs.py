@@ -129,4 +129,4 @@ def test_every_option_is_documented(command):
     option = re.compile(r"--[a-z-]+")
     documented = {name for page in PAGES for name in option.findall(prose(page))}
     for each in COMMANDS:
-        assert set(option.findall(command(each.__name__, "--help").out)) - documented == set()
+        assert set(option.findall(command(each, "--help").out)) - documented == set()

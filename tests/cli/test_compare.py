@@ -66,6 +66,19 @@ def test_a_limit_spoils_one_run_and_the_sweep_goes_on(command, gallery):
     assert "memory limit" in starved.out and "unchecked" in starved.out and "2 could not tell" in starved.out
 
 
+def test_every_format_says_why_a_run_stopped_and_what_it_guarantees(command, gallery, tmp_path, in_process):
+    line = "compare", gallery / "hanoi.srch", "-s", "bfs,astar:lmcut:tree-search,ucs:depth-limit=2"
+    files = {kind: tmp_path / f"runs.{kind}" for kind in ("csv", "markdown", "html")}
+    ran = command(*line, "--json", *(word for kind, path in files.items() for word in (f"--{kind}", path)))
+    expected = [(None, "yes"), ("refusal", "no"), ("horizon", "bounded")]
+    assert list(zip(column(ran, "stopped"), column(ran, "complete"), strict=True)) == expected
+    rows = csv.DictReader(files["csv"].read_text(encoding="utf-8-sig").splitlines())
+    assert [(row["stopped"] or None, row["complete"]) for row in rows] == expected
+    assert "| refusal | no | no |" in files["markdown"].read_text()
+    assert '"refusal"' in files["html"].read_text()
+    assert "horizon  bounded" in command(*line).out
+
+
 def test_every_solver_by_default(command, write, in_process):
     from srch.solvers import SOLVERS
 

@@ -10,8 +10,8 @@ import psutil
 import pytest
 
 import srch
-from srch.cluster import connection, joined, worker
-from srch.constraints.backtracking import run, sharing
+from srch.cluster import joined, worker
+from srch.constraints.backtracking import sharing
 
 FIFTEEN = {
     "start": [[14, 1, 9, 6], [4, 8, 12, 5], [7, 2, 3, 0], [10, 11, 13, 15]],  # Korf's twelfth: 45 moves
@@ -20,10 +20,9 @@ FIFTEEN = {
 
 
 @pytest.fixture
-def eager(monkeypatch, force):
+def eager(force):
     """Share even small problems."""
-    monkeypatch.setattr(run, "_SHARED_AFTER", 200)
-    force("forgetful", "split")
+    force("split", "forgetful")
 
 
 def work(result):
@@ -35,8 +34,7 @@ def towns(count):
     return {"km": [[chance.randint(1, 99) * (a != b) for a in range(count)] for b in range(count)]}
 
 
-def test_counting_listing_and_optimising(dask, eager, gallery, monkeypatch):
-    monkeypatch.setattr(connection._Crew, "turn", 0.002)  # so that parts split again on any machine
+def test_counting_listing_and_optimising(dask, eager, gallery):
     queens = srch.load(gallery / "queens.srch")
     counted = queens.solve(find="count", cluster=dask.client)
     assert (counted.status, counted.count, counted.note) == ("solved", 92, None)
@@ -163,8 +161,8 @@ def test_a_bad_address(address, command, gallery):
     assert ran.code == 2 and f"`{address}`" in ran.json["error"]["message"]
 
 
-def test_an_unreachable_scheduler(command, gallery, monkeypatch):
-    monkeypatch.setattr(connection, "_CONNECTING", 0.2)
+def test_an_unreachable_scheduler(command, gallery, force):
+    force("impatient")
     with socket.socket() as reserved:
         reserved.bind(("127.0.0.1", 0))
         ran = command(

@@ -35,10 +35,10 @@ def test_an_unusable_folder_is_no_error(folder):
     assert cache.load("table", b"key") is None
 
 
-def test_the_least_recently_used_entries_make_way(folder, monkeypatch):
-    monkeypatch.setattr(cache, "MOST_BYTES", 5 << 19)
+def test_the_least_recently_used_entries_make_way(folder):
     data = bytes(1 << 20)
     cache.store("table", b"old", data)
+    os.truncate(next(folder.iterdir()), cache.MOST_BYTES - (3 << 19))  # sparse, so it takes no room
     cache.store("table", b"used", data)
     (folder / "notes.txt").write_bytes(data)
     for entry in folder.iterdir():
@@ -46,7 +46,7 @@ def test_the_least_recently_used_entries_make_way(folder, monkeypatch):
     cache.load("table", b"used")
     cache.store("table", b"new", data)
     assert [cache.load("table", key) == data for key in (b"old", b"used", b"new")] == [False, True, True]
-    assert (folder / "notes.txt").exists()
+    assert (folder / "notes.txt").exists() and len(list(folder.iterdir())) == 3
 
 
 def test_the_parser_is_saved_once_and_again_when_damaged(folder, tmp_path, monkeypatch):

@@ -21,6 +21,7 @@ from srch.errors import Crashed, SrchError, UsageError
 from srch.system.budget import Budget
 from srch.system.child import pickled
 from srch.system.crew import Crew, Result, Task, Worker
+from srch.system.paths import threshold
 
 T = TypeVar("T")
 
@@ -37,7 +38,8 @@ def connected(address: str, security: Security | None, budget: Budget) -> Iterat
     """With no `security`, Dask's own configuration gives the keys for TLS."""
 
     def connect() -> Any:
-        client: Any = Client(address, timeout=_CONNECTING, security=security, set_as_default=False)  # type: ignore[no-untyped-call]
+        patience = threshold(_CONNECTING, impatient=0.2)
+        client: Any = Client(address, timeout=patience, security=security, set_as_default=False)  # type: ignore[no-untyped-call]
         for topic in "print", "warn":  # or it would show what anyone's tasks print
             client.unsubscribe_topic(topic)
         client.loop.add_callback(_silence_thread)
@@ -200,8 +202,6 @@ class Spread:
 
 
 class _Crew(Crew[Worker]):
-    turn = 0.4
-
     def __init__(
         self,
         cluster: Cluster,
@@ -210,6 +210,7 @@ class _Crew(Crew[Worker]):
         note: Callable[[Receipt], None],
     ) -> None:
         super().__init__(budget)
+        self.turn = threshold(0.4, split=0.002)
         self._cluster, self._note = cluster, note
         self._contract = Contract(uuid4().hex, pickled(hire), budget.megabytes)
 

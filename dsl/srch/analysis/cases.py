@@ -96,7 +96,7 @@ class Case:
 
     def where(self, conditions: Sequence[Expr]) -> Case | None:
         part = self.region.where(conditions)
-        return part and self.within(part)
+        return self.within(part) if part else None
 
     def by_value(self, var: Var) -> Iterator[Case]:
         """A part for each value of a variable, but those that are plainly empty."""

@@ -60,7 +60,7 @@ class FiniteDomainTask:
                 start.fixed[group.key] = build.lookup(Table(keys, group.key.lo), [group.row])
         sound = [build.negation(any_fault(operator.faults))] if self.avoids_faults else []
         region = start.where([operator.guard, *sound])
-        return region and Case.of(index, operator, region)
+        return Case.of(index, operator, region) if region else None
 
     @property
     def goal(self) -> Region | None:

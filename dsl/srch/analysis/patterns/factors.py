@@ -88,6 +88,7 @@ def of_variables(variables: Iterable[Var], cases: Iterable[Case], goal: Mapping[
     ranks = {var: {value: at for at, value in enumerate(var.domain)} for var in kept}
     labels = []
     for case in cases:
+        case.region.effort.spend(len(case.after) ** 2)  # selection relates each two factors that it moves
         moves = {}
         for var in sorted(kept.keys() & {*case.region.domains, *case.after}, key=kept.__getitem__):
             moves[kept[var]] = tuple(

@@ -12,7 +12,7 @@ from srch.problem import expr as ir
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr, Var, as_fact, conjuncts, postorder, variables_of
 from srch.problem.globals.distinct import AllDifferent, all_different
-from srch.problem.rewrite import columns_over, rebuild
+from srch.problem.rewrite import columns, columns_over, rebuild
 
 FEW = 256  # a variable with no more values than this has each of them tried
 
@@ -150,14 +150,22 @@ def _parts(condition: Expr) -> list[Expr]:
 def replaced(roots: Sequence[Expr], values: Mapping[Var, Expr], effort: Effort) -> list[Expr]:
     """Substitute for variables. `abs(a - b)` and `abs(b - a)` come out as one node, so that they cancel."""
 
-    def untouched(node: Expr) -> bool:
-        return node.sole is not None and node.sole not in values
-
     new: dict[Expr, Expr] = {}
-    nodes, work = postorder(roots, untouched), 0
+
+    def is_settled(node: Expr) -> bool:
+        """Whether nothing under a node need be looked at: it stays as it is, or it picks one known cell."""
+        if type(node) is ir.Element and (cell := _picked(node, values)):
+            new[node] = values.get(cell, cell)
+        elif node.sole is not None and node.sole not in values:
+            new[node] = node
+        return node in new
+
+    nodes, work = postorder(roots, is_settled), 0
     effort.spend(NODE + 5 * len(nodes))
     for node in nodes:
-        if not node.args or untouched(node):
+        if node in new:
+            continue
+        if not node.args:
             new[node] = values.get(node, node) if isinstance(node, Var) else node
             continue
         args = [new[arg] for arg in node.args]
@@ -170,6 +178,15 @@ def replaced(roots: Sequence[Expr], values: Mapping[Var, Expr], effort: Effort) 
             new[node] = _ordered(rebuild(node, args))
     effort.spend(work)
     return [new[root] for root in roots]
+
+
+def _picked(element: Expr, values: Mapping[Var, Expr]) -> Var | None:
+    """The cell that an Element reads, if its index depends on one variable that is given a constant."""
+    index, var = element.args[0], element.args[0].sole
+    if var is None or not isinstance(value := values.get(var), ir.Const) or value.lo not in var.domain:
+        return None
+    cell = element.args[1 + columns([index], [value.lo])[0][0]]
+    return cell if isinstance(cell, Var) else None
 
 
 def _ordered(node: Expr) -> Expr:

@@ -4,8 +4,8 @@ import sys
 from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 
-# Proofs count in nodes evaluated in one state, each about a fifth of a microsecond.
-NODE = 40  # building one node
+# The unit is the evaluation of one node in one state, which takes about a fifth of a microsecond.
+NODE = 40  # the cost of building one node
 
 
 class GaveUp(Exception):

@@ -5,7 +5,7 @@ from contextlib import suppress
 
 from srch.analysis.effort import Effort, GaveUp
 from srch.analysis.invariants import Invariants
-from srch.analysis.invariants.parity import Holder, Marker, separating_marker
+from srch.analysis.invariants.parity import CellMarker, Marker, separating_marker
 from srch.analysis.invariants.permutations import Permutation
 from srch.analysis.regions.prover import is_empty
 from srch.analysis.regions.region import Region
@@ -65,7 +65,7 @@ def _formula(expr: Expr) -> str:
 
 def _wrong_parity(problem: Problem, group: Permutation, marker: Marker) -> str:
     opening = f"The goal has the wrong parity. Steps only swap the values of {named(problem, group.cells)}"
-    if isinstance(marker, Holder):
+    if isinstance(marker, CellMarker):
         decode = next(each.decode for each in problem.declarations if group.cells[0] in each.cells)
         subject = f"the {written(decode(marker.value))}"
     elif marker.scope:

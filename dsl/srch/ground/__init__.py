@@ -1,7 +1,8 @@
 """From a syntax tree to a Problem.
 
 Grounding is partial evaluation. `expressions` compiles the tree to closures, which compute with Python
-values wherever they can and build Problem expressions (see `symbolic`) wherever a variable is read.
+values wherever they can and build Problem expressions (see `symbolic`) wherever a variable is read. A loop
+that runs for long has its closures inlined into one Python function (see `templates`).
 """
 
 from srch.ground.expectations import Expectation, expectations

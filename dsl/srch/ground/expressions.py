@@ -15,9 +15,9 @@ from srch.ground.context import Code, Context, Frame, Site
 from srch.ground.functions import formatted, make_set, text_of
 from srch.ground.indexing import subscript
 from srch.ground.lookup import choose
-from srch.ground.loops import Loop, Rounds, Test, junction, sure_loops
+from srch.ground.loops import ForClause, Rounds, Test, junction, sure_loops
 from srch.ground.nesting import NESTING, bounded
-from srch.ground.scope import Let, Scope
+from srch.ground.scope import LetValue, Scope
 from srch.ground.sequences import make_dict
 from srch.ground.symbolic import BRACES, NUMERIC, Filtered, Term, are_alike
 from srch.ground.templates import MOST_OPERANDS, closure
@@ -60,7 +60,7 @@ class Compiler:
         self.context = context
         self.names = names
         # For loops that run in every round of another, by identity: that other, and the slots that vary.
-        self._around: dict[int, tuple[Loop, list[int]]] = {}
+        self._around: dict[int, tuple[ForClause, list[int]]] = {}
 
     def site(self, node: tree.Expr) -> Site:
         return Site(self.context, node.span)
@@ -125,7 +125,7 @@ class Compiler:
         body: tree.Expr | None = None,
     ) -> tuple[Rounds, Scope]:
         """`body` is evaluated in each round, and will be compiled next."""
-        compiled: list[Loop] = []
+        compiled: list[ForClause] = []
         outer, bound = self._around.pop(id(loops), (None, []))
         layout = scope.layout
         for loop in loops:
@@ -136,7 +136,7 @@ class Compiler:
             earlier.update(layout.slots_read)
             layout.slots_read = earlier
             scope = Scope(scope)
-            outer = Loop(self.site(loop.source), source, loop.pattern, scope, outer if repeats else None)
+            outer = ForClause(self.site(loop.source), source, loop.pattern, scope, outer if repeats else None)
             outer.filters = [self.test(each, scope) for each in loop.filters]
             bound = [*bound, *scope.own.values()]
             compiled.append(outer)
@@ -167,7 +167,7 @@ class Compiler:
         local = scope.names.get(node.name)
         if local is None:
             return self.names.value(node, scope)
-        if isinstance(local, Let):
+        if isinstance(local, LetValue):
             self.count_calls(scope, local.calls, node)
             return local.code
         scope.layout.slots_read.add(local)

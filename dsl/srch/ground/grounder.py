@@ -11,7 +11,7 @@ from srch.ground import limits, numbers
 from srch.ground.conditions import ConditionLine
 from srch.ground.context import Context, Site
 from srch.ground.functions.text import shown, text_of
-from srch.ground.names import Global, Names
+from srch.ground.names import GlobalName, Names
 from srch.ground.nesting import measure
 from srch.ground.operators import Schema
 from srch.ground.parameters import Fitter
@@ -79,32 +79,34 @@ class Grounder:
         match statement:
             case tree.Param(name=name) if name.name in parameters:
                 fitter = Fitter(Site(self.context, name.span), name.name, self.constant)
-                declare(Global(name, partial(fitter.value, parameters[name.name], statement.value)))
+                declare(GlobalName(name, partial(fitter.value, parameters[name.name], statement.value)))
             case tree.Table(name=name):
                 from srch.ground.tables import TableParameter  # most models have none
 
                 table = TableParameter(statement, self.names, self.constant)
                 is_given = name.name in parameters
                 declare(
-                    Global(name, partial(table.rows, parameters[name.name]) if is_given else table.default)
+                    GlobalName(
+                        name, partial(table.rows, parameters[name.name]) if is_given else table.default
+                    )
                 )
             case tree.Param() | tree.Const():
                 declare(
-                    Global(
+                    GlobalName(
                         statement.name, partial(self.constant, statement.value, f"`{statement.name.name}`")
                     )
                 )
             case tree.EnumDef():
                 symbols = self.context.symbols
                 for name in statement.symbols:
-                    declare(Global(name, partial(symbols.__getitem__, name.name)))
+                    declare(GlobalName(name, partial(symbols.__getitem__, name.name)))
                     symbols[name.name] = Symbol(name.name, statement.name.name, len(symbols))
                 members = [symbols[name.name] for name in statement.symbols]
-                declare(Global(statement.name, partial(ValueSet.of, members)))
+                declare(GlobalName(statement.name, partial(ValueSet.of, members)))
             case tree.Variables():
                 for declared in statement.declared:
                     declare(
-                        Global(
+                        GlobalName(
                             declared.name, partial(self.table.declare, statement, declared), is_variable=True
                         )
                     )

@@ -17,7 +17,7 @@ from srch.ground.effects import Write
 from srch.ground.functions.text import shown
 from srch.ground.grounder import Grounder
 from srch.ground.operators import Schema
-from srch.ground.scope import Let, Scope
+from srch.ground.scope import LetValue, Scope
 from srch.ground.sequences import elements
 from srch.ground.symbolic import brief
 from srch.problem.expr import Var
@@ -217,11 +217,13 @@ class Inspector:
                     return [value for value, count in counts.most_common(1) if count > 1]
         return []
 
-    def _locals(self, site: Site, names: Iterable[tuple[str, int | Let]], frame: Frame) -> dict[str, Value]:
+    def _locals(
+        self, site: Site, names: Iterable[tuple[str, int | LetValue]], frame: Frame
+    ) -> dict[str, Value]:
         values = {}
         for name, local in names:
             with suppress(ModelError):  # a `let` that the line never reached may have no value
-                values[name] = shown(site, local.code(frame) if isinstance(local, Let) else frame[local])
+                values[name] = shown(site, local.code(frame) if isinstance(local, LetValue) else frame[local])
         return values
 
 

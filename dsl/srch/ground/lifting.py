@@ -19,7 +19,7 @@ from srch.problem.problem import Operator
 from srch.problem.rewrite import columns, substitute
 from srch.problem.values import Value
 
-WORTHWHILE = 4096  # combinations
+WORTHWHILE = 4096  # the fewest combinations for which lifting is tried
 _LARGEST_KEY = 1 << 21  # values of a variable
 
 Arguments = Sequence[tuple[Value, ...]]

@@ -47,11 +47,11 @@ def sure_loops(node: tree.Expr) -> Iterator[Sequence[tree.Loop]]:
         yield from sure_loops(part)
 
 
-class Loop:
+class ForClause:
     """One `for` clause, with the `if`s that follow it."""
 
     def __init__(
-        self, site: Site, source: Code, pattern: tree.Pattern, scope: Scope, outer: "Loop | None"
+        self, site: Site, source: Code, pattern: tree.Pattern, scope: Scope, outer: "ForClause | None"
     ) -> None:
         """Declares the pattern's names in `scope`. `outer` is given if it is sure to run this loop over the
         same collection in each of its own rounds.
@@ -125,7 +125,7 @@ class Rounds:
     round, which yields None.
     """
 
-    def __init__(self, loops: Sequence[Loop], body: str = "yield guard", **parts: object) -> None:
+    def __init__(self, loops: Sequence[ForClause], body: str = "yield guard", **parts: object) -> None:
         self.loops = loops
         self._body = body
         self._parts = parts

@@ -12,7 +12,7 @@ from srch.ground.expressions import Compiler
 from srch.ground.functions import FUNCTIONS
 from srch.ground.loops import Rounds, junction, under_guard
 from srch.ground.nesting import bounded
-from srch.ground.scope import Bind, Layout, Scope
+from srch.ground.scope import Bind, FrameLayout, Scope
 from srch.ground.symbolic import Store
 from srch.ground.templates import MOST_OPERANDS, closure
 from srch.problem.values import Value, ValueSet
@@ -39,7 +39,7 @@ _HABITS = {
 }
 
 
-class Global:
+class GlobalName:
     """A constant, symbol or variable, and how to work out its value."""
 
     def __init__(self, name: tree.Name, compute: Callable[[], Value], is_variable: bool = False) -> None:
@@ -56,7 +56,7 @@ class _Postponed(BaseException):
 class Function(NamedTuple):
     binds: list[Bind]
     body: Code
-    layout: Layout
+    layout: FrameLayout
 
 
 def declared_twice(name: tree.Name, earlier: tree.Name) -> ModelError:
@@ -76,18 +76,18 @@ class Names:
         require_distinct(definition.name for definition in definitions)
         self.context = context
         self.compiler = Compiler(context, self)
-        self.values: dict[str, Global] = {}
+        self.values: dict[str, GlobalName] = {}
         self._definitions = {definition.name.name: definition for definition in definitions}
         self._functions: dict[str, Function | None] = {}  # None while its body is being compiled
-        self._chain: list[Global] = []  # each waits for the next
+        self._chain: list[GlobalName] = []  # each waits for the next
         self._unwound = 0  # how many of them are not on Python's stack
 
-    def declare(self, entry: Global) -> None:
+    def declare(self, entry: GlobalName) -> None:
         if earlier := self.values.get(entry.name.name):
             raise declared_twice(entry.name, earlier.name)
         self.values[entry.name.name] = entry
 
-    def force(self, entry: Global) -> Value:
+    def force(self, entry: GlobalName) -> Value:
         if entry.value is _IN_PROGRESS:
             names = [each.name.name for each in [*self._chain[self._chain.index(entry) :], entry]]
             cycle = " -> ".join(names if len(names) <= 12 else [*names[:6], "...", *names[-3:]])
@@ -101,7 +101,7 @@ class Names:
         return entry.value
 
     def _work_out(self, start: int) -> None:
-        """Work out the chain from its end back to `start`. A postponed constant begins again."""
+        """Work out the chain from its end back to `start`. A postponed constant is later computed afresh."""
         chain = self._chain
         if start - self._unwound >= _LONGEST_RECURSION and start:
             raise _Postponed

@@ -1,4 +1,4 @@
-"""Values that double at each level are quick to make, but endless to compare, hash or show."""
+"""Limits on nesting. A value that doubles at each level is quick to make, but too large to hash or show."""
 
 from collections.abc import Collection
 

@@ -9,7 +9,7 @@ from srch.ground.conditions import ConditionLine
 from srch.ground.context import Code, Frame, Site
 from srch.ground.effects import EffectLine, settle
 from srch.ground.names import Names, require_distinct
-from srch.ground.scope import Let, Scope
+from srch.ground.scope import LetValue, Scope
 from srch.ground.sequences import distinct
 from srch.problem import build
 from srch.problem.families import Family
@@ -40,7 +40,7 @@ class Schema:
                     calls_before = scope.layout.calls
                     code = compiler.compile(clause.value, scope)
                     scope = Scope(scope)
-                    scope.names[clause.name.name] = Let(code, scope.layout.calls - calls_before)
+                    scope.names[clause.name.name] = LetValue(code, scope.layout.calls - calls_before)
                 case tree.Pre():
                     self.preconditions.append(ConditionLine(compiler, clause, scope))
                     self.pre_scopes.append((clause, scope))

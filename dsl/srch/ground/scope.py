@@ -16,7 +16,7 @@ Bind = Callable[[Frame, Value], None]
 
 
 @dataclass
-class Layout:
+class FrameLayout:
     """What the scopes of one frame share."""
 
     size: int = 0
@@ -32,15 +32,15 @@ class Layout:
 
 
 @dataclass(frozen=True)
-class Let:
+class LetValue:
     code: Code
     calls: int
 
 
 class Scope:
     def __init__(self, outer: Scope | None = None) -> None:
-        self.layout: Layout = outer.layout if outer else Layout()
-        self.names: dict[str, int | Let] = dict(outer.names) if outer else {}
+        self.layout: FrameLayout = outer.layout if outer else FrameLayout()
+        self.names: dict[str, int | LetValue] = dict(outer.names) if outer else {}
         self.own: dict[str, int] = {}
 
     def declare(self, name: tree.Name) -> int:

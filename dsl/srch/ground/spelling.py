@@ -53,7 +53,7 @@ class Spelling:
                 self._judge(span, text, held, is_matched_elsewhere=text in matched)
 
     def _judge(self, span: Span, text: str, held: Strings, is_matched_elsewhere: bool) -> None:
-        """A literal may also reach a comparison by a name. Then it must be of no use to any variable."""
+        """A literal that reaches the comparison through a name is refused only if no variable can hold it."""
         literals = self._literals[text]
         own = [each for each in literals if span.start <= each[0].span.start < span.end]
         if not own and (is_matched_elsewhere or any(text in values for values in self._is_written)):
@@ -74,7 +74,7 @@ class Spelling:
                 )
 
     def _is_passed_alone(self, parent: object) -> bool:
-        """A collection may well hold more than one variable's values; a single name or argument does not."""
+        """Whether a literal is a whole constant or argument. In a collection it may have other uses."""
         if isinstance(parent, tree.Call):
             return parent.function.name in self.functions
         return isinstance(parent, tree.Const | tree.Let)

@@ -48,13 +48,13 @@ class _TooManyCases(ModelError):
     pass
 
 
-class _Step(NamedTuple):
+class _PlainStep(NamedTuple):
     operator: Operator
     region: Region  # where it applies
     writes: dict[Var, int]
     goals: dict[Expr, int]  # the new truth of those that read several variables
     cost: int
-    branches: Sequence["_Step"] = ()
+    branches: Sequence["_PlainStep"] = ()
 
 
 class Strips:
@@ -103,7 +103,7 @@ class Strips:
             raise ModelError(cause, "Give it a smaller domain.", span)
         return list(values)
 
-    def _steps(self, whole: Case) -> list[_Step]:
+    def _steps(self, whole: Case) -> list[_PlainStep]:
         operator, size = self.problem.operators[whole.operator], self._size
         is_separable = not any(var in self._constraints or var in self._wide_goals for var in whole.after)
         if not (is_separable and threshold(operator.name in self._conditional, large=True)):
@@ -116,7 +116,7 @@ class Strips:
         self._conditional.add(operator.name)
         return list(self._conditional_steps(operator, whole))
 
-    def _conditional_steps(self, operator: Operator, whole: Case) -> Iterator[_Step]:
+    def _conditional_steps(self, operator: Operator, whole: Case) -> Iterator[_PlainStep]:
         self._tried = 0
         for case in self._split(whole, lambda case: [case.cost]):
             branches = []
@@ -124,13 +124,13 @@ class Strips:
                 effect = Effect((var,), build.ZERO, value, build.TRUE, operator.span)
                 alone = Case(case.operator, self._task.everywhere, [effect], build.ZERO)
                 branches += [
-                    _Step(operator, branch.region, {var: new.lo}, {}, 0)
+                    _PlainStep(operator, branch.region, {var: new.lo}, {}, 0)
                     for branch in self._split(alone, _results)
                     if (new := branch.after.get(var)) and new.lo in var.domain  # the guard rules out others
                 ]
-            yield _Step(operator, case.region, {}, {}, case.cost.lo, branches)
+            yield _PlainStep(operator, case.region, {}, {}, case.cost.lo, branches)
 
-    def _plain_steps(self, operator: Operator, whole: Case) -> Iterator[_Step]:
+    def _plain_steps(self, operator: Operator, whole: Case) -> Iterator[_PlainStep]:
         self._tried = 0
         for settled in self._split(whole, _results):
             goals = _touching(self._wide_goals, settled.after)
@@ -138,7 +138,7 @@ class Strips:
                 writes = {var: new.lo for var, new in case.after.items()}
                 met = {goal: truth.lo for goal, truth in zip(goals, case.next(goals), strict=True)}
                 self._spend(len(case.region.domains) + len(writes), operator)
-                yield _Step(operator, case.region, writes, met, case.cost.lo)
+                yield _PlainStep(operator, case.region, writes, met, case.cost.lo)
 
     def _allowed(self, case: Case, goals: list[Expr]) -> Iterable[Case]:
         """The parts of a case that change the state and keep the constraints, and settle each of `goals`."""
@@ -175,7 +175,7 @@ class Strips:
             cause = f"With `{operator.name}`, the PDDL actions would list over {_MOST_FACTS:,} facts."
             raise ModelError(cause, "Convert a smaller instance.", operator.span)
 
-    def _action(self, step: _Step, needs: list[Fact]) -> StripsAction:
+    def _action(self, step: _PlainStep, needs: list[Fact]) -> StripsAction:
         before = dict(fact for fact in needs if isinstance(fact, tuple))
         truths = dict(step.goals)
         deletes: list[Fact] = []

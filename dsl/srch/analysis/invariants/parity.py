@@ -29,7 +29,7 @@ class _Move(NamedTuple):
     sign: int
 
 
-class Variables(NamedTuple):
+class VariableMarker(NamedTuple):
     """A marker that is the values of some variables, perhaps of none."""
 
     scope: tuple[Var, ...]
@@ -44,12 +44,12 @@ class Variables(NamedTuple):
         case, count = move.case, len(self.scope)
         roots = [*self.scope, *(case.after.get(var, var) for var in self.scope)]
         wider = variables_of([*case.region.simplify(roots), *case.region.conditions])
-        extra = wider if case.region.size(wider) <= LISTED else []  # so that every condition has its say
+        extra = wider if case.region.size(wider) <= LISTED else []  # so that all conditions can be tested
         rows = case.region.outcomes([*roots, *extra]) if roots else [()]
         return {(row[:count], row[count : 2 * count]) for row in rows}
 
 
-class Holder(NamedTuple):
+class CellMarker(NamedTuple):
     """A marker that is the cell which holds a value."""
 
     cells: tuple[Var, ...]
@@ -71,7 +71,7 @@ class Holder(NamedTuple):
         return known or [cell for cell in self.cells if self.value in region.values(cell)]
 
 
-Marker = Variables | Holder
+Marker = VariableMarker | CellMarker
 
 
 def separating_marker(group: Permutation, starts: Sequence[RawState], goal: Region) -> Marker | None:
@@ -118,7 +118,7 @@ def _markers(group: Permutation, moves: Sequence[_Move]) -> list[Marker]:
     """A marker that tells the parity must move with every odd step."""
     odd = [move.case for move in moves if move.sign]
     if not odd:
-        return [Variables(())]
+        return [VariableMarker(())]
     always = [var for var in odd[0].after if all(var in case.after for case in odd)]
     cells = set(group.cells)
     others = tuple(dict.fromkeys(var for case in odd for var in case.after if var not in cells))
@@ -126,8 +126,8 @@ def _markers(group: Permutation, moves: Sequence[_Move]) -> list[Marker]:
     scopes = dict.fromkeys([*((var,) for var in always), pinned, others])
     held = [value.lo for cell, value in odd[0].region.fixed.items() if cell in cells]
     return [
-        *(Variables(scope) for scope in scopes if scope and odd[0].region.size(scope) <= LISTED),
-        *(Holder(group.cells, value) for value in held if value in group.values),
+        *(VariableMarker(scope) for scope in scopes if scope and odd[0].region.size(scope) <= LISTED),
+        *(CellMarker(group.cells, value) for value in held if value in group.values),
     ]
 
 

@@ -5,9 +5,16 @@ from contextlib import suppress
 
 from srch.analysis.effort import Effort, GaveUp
 from srch.analysis.finite_domain import EFFORT, FiniteDomainTask
-from srch.analysis.patterns.factors import WIDEST, System, decoupled, is_narrow, of_variables, with_exclusion
+from srch.analysis.patterns.factors import (
+    WIDEST,
+    FactoredSystem,
+    decoupled,
+    is_narrow,
+    of_variables,
+    with_exclusion,
+)
 from srch.analysis.patterns.selection import Pattern, Selector, Sums
-from srch.analysis.patterns.tables import Tables
+from srch.analysis.patterns.tables import DistanceTables
 from srch.analysis.patterns.tokens import of_tokens
 from srch.native import Array
 from srch.problem import build
@@ -29,7 +36,7 @@ class Databases:
         self.problem = problem
         self.system = _factored(problem, budget.check)
         self.selector = Selector(self.system, budget.check)
-        self.tables = Tables(self.system, budget, threads)
+        self.tables = DistanceTables(self.system, budget, threads)
 
     def select(self, limit: int) -> Sums:
         """Patterns of at most `limit` abstract states each; none if the problem has no useful ones."""
@@ -51,7 +58,7 @@ class Databases:
     def _read(self, pattern: Pattern, table: Array) -> tuple[Expr, Expr]:
         """A state's distance in a table, and whether it is a dead end."""
         dead = (1 << 8 * table.itemsize) - 1
-        if not self.selector.is_crowd(pattern.factors):
+        if not self.selector.follows_copies(pattern.factors):
             distance = build.read(Block(table, 0, dead), self._index(pattern))
             return distance, build.between(distance, dead, dead)
         cells, token, _ = self.system.factors[pattern.factors[-1]]
@@ -76,7 +83,7 @@ class Databases:
         return build.total(build.tabulated(cell, rows) for cell, rows in parts.items())
 
 
-def _factored(problem: PlanningProblem, check: Callable[[], None]) -> System:
+def _factored(problem: PlanningProblem, check: Callable[[], None]) -> FactoredSystem:
     """A system of tokens if an array of the goal is only rearranged, else of variables. It may be empty."""
     wanted = variables_of([problem.goal.holds])
     if len(problem.operators) <= _MOST_OPERATORS and any(map(is_narrow, wanted)):
@@ -88,7 +95,7 @@ def _factored(problem: PlanningProblem, check: Callable[[], None]) -> System:
                     return _possible(system)
         with suppress(GaveUp):
             return _by_variables(_task(problem, check), starts, Effort(_MOST_WORK, check))
-    return System([], [], [])
+    return FactoredSystem([], [], [])
 
 
 def _task(problem: PlanningProblem, check: Callable[[], None]) -> FiniteDomainTask:
@@ -100,13 +107,13 @@ def _arrays(problem: PlanningProblem, wanted: list[Var]) -> list[tuple[Var, ...]
     return [cells for cells in arrays if 1 < len(cells) <= WIDEST and all(map(is_narrow, cells))]
 
 
-def _by_variables(task: FiniteDomainTask, starts: list[RawState], effort: Effort) -> System:
+def _by_variables(task: FiniteDomainTask, starts: list[RawState], effort: Effort) -> FactoredSystem:
     system = of_variables(task.problem.variables, decoupled(task), task.goal_values())
     with suppress(GaveUp):
         system = with_exclusion(_possible(system), task.problem, starts, effort)
     return _possible(system)
 
 
-def _possible(system: System) -> System:
+def _possible(system: FactoredSystem) -> FactoredSystem:
     """Without the labels that some factor can never follow."""
     return system._replace(labels=[label for label in system.labels if all(label.moves.values())])

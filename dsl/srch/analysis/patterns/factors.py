@@ -53,7 +53,7 @@ class Label(NamedTuple):
         return {factor: positions for factor, positions in left.items() if positions}
 
 
-class System(NamedTuple):
+class FactoredSystem(NamedTuple):
     factors: list[Factor]
     labels: list[Label]
     goals: list[tuple[int, ...]]  # each factor's positions in goal states
@@ -82,13 +82,16 @@ def decoupled(task: FiniteDomainTask, kept: Container[Var] = ()) -> Iterator[Cas
     return task.cases(lambda case: filter(is_narrow, couplings(case, kept)), _MOST_CASES)
 
 
-def of_variables(variables: Iterable[Var], cases: Iterable[Case], goal: Mapping[Var, Domain]) -> System:
+def of_variables(
+    variables: Iterable[Var], cases: Iterable[Case], goal: Mapping[Var, Domain]
+) -> FactoredSystem:
     """One factor for each narrow variable, and one label for each case."""
     kept = {var: at for at, var in enumerate(filter(is_narrow, variables))}
     ranks = {var: {value: at for at, value in enumerate(var.domain)} for var in kept}
     labels = []
     for case in cases:
-        case.region.effort.spend(len(case.after) ** 2)  # selection relates each two factors that it moves
+        # Selection relates each two factors that a label moves.
+        case.region.effort.spend(len(kept.keys() & case.after) ** 2)
         moves = {}
         for var in sorted(kept.keys() & {*case.region.domains, *case.after}, key=kept.__getitem__):
             moves[kept[var]] = tuple(
@@ -96,12 +99,12 @@ def of_variables(variables: Iterable[Var], cases: Iterable[Case], goal: Mapping[
             )
         labels.append(Label(moves, case.least_cost))
     goals = [tuple(ranks[var][value] for value in goal.get(var, var.domain)) for var in kept]
-    return System([Factor((var,)) for var in kept], labels, goals)
+    return FactoredSystem([Factor((var,)) for var in kept], labels, goals)
 
 
 def with_exclusion(
-    system: System, problem: PlanningProblem, starts: Sequence[RawState], effort: Effort
-) -> System:
+    system: FactoredSystem, problem: PlanningProblem, starts: Sequence[RawState], effort: Effort
+) -> FactoredSystem:
     """Find variables that always differ, such as the squares of tiles, and drop the steps so ruled out.
 
     The guess is the largest set of variables with one domain. It is required by a constraint, or proved by
@@ -134,7 +137,7 @@ def with_exclusion(
 
 
 def _single_moves(labels: list[Label], group: list[int]) -> Iterator[Label]:
-    """A label that moves one of the group becomes one for each move, whose ends the others must keep off."""
+    """Split each label that moves just one of the group by its moves, so that both its ends are known."""
     for label in labels:
         movers = [at for at in label.sources() if at in group]
         if len(movers) == 1:
@@ -155,7 +158,7 @@ def _must_differ(cells: list[Var], conditions: list[Expr]) -> bool:
 
 
 def _apart(moves: dict[int, Moves], side: int) -> dict[int, Moves]:
-    """Keep the factors off each position that another is sure to have, before (side 0) or after (1)."""
+    """Drop the moves that start (side 0) or end (side 1) where another factor is sure to be."""
     owner = {own[0][side]: at for at, own in moves.items() if len({move[side] for move in own}) == 1}
     return {at: tuple(move for move in own if owner.get(move[side], at) == at) for at, own in moves.items()}
 

@@ -1,4 +1,7 @@
-"""Which factors go together in a pattern, and which pattern pays for a step."""
+"""Pattern selection, and a zero-one cost partitioning among the patterns.
+
+Each step's cost is paid in at most one pattern of a sum, so that their distances may be added.
+"""
 
 import math
 from collections import Counter
@@ -6,7 +9,7 @@ from collections.abc import Callable, Iterable, Sequence
 from functools import cache
 from typing import NamedTuple
 
-from srch.analysis.patterns.factors import System
+from srch.analysis.patterns.factors import FactoredSystem
 
 _MOST_SHARED = 2  # factors with goals that every pattern may hold, as a sliding puzzle's blank
 _MOST_PATTERNS = 16
@@ -17,15 +20,15 @@ _LARGEST_KEPT_WHOLE = 1 << 20  # entries; a larger table would not stay in a pro
 class Pattern(NamedTuple):
     factors: tuple[int, ...]
     hidden: int  # the table keeps the least distance over the positions of this many first factors
-    payers: tuple[int, ...]  # it pays for a step that moves one of these,
-    paid: frozenset[int]  # and for every step of these labels
+    payers: tuple[int, ...]  # it pays the cost of a step that moves one of these factors,
+    paid: frozenset[int]  # and of every step of these labels
 
 
 Sums = list[list[Pattern]]  # the estimate is the greatest of these sums
 
 
 class Selector:
-    def __init__(self, system: System, check: Callable[[], None]) -> None:
+    def __init__(self, system: FactoredSystem, check: Callable[[], None]) -> None:
         self.system = system
         self.check = check
         self.sizes = [factor.size for factor in system.factors]
@@ -34,7 +37,7 @@ class Selector:
         self.wanted = [at for at in self.usable if len(system.goals[at]) < self.sizes[at]]
         self.shared = self._shared()
         self.payers = [at for at in self.wanted if at not in (self.shared or ())]
-        self.changes: Counter[int] = Counter()  # the labels that may change each factor
+        self.changes: Counter[int] = Counter()  # how many labels may change each factor
         self.needs: list[Counter[int]] = [Counter() for _ in self.sizes]  # of those, how many touch another
         self.drags: list[Counter[int]] = [Counter() for _ in self.sizes]  # and how many surely change it
         for label, sources in zip(system.labels, self.sources, strict=True):
@@ -47,7 +50,7 @@ class Selector:
         self.distances = cache(self._distances)
 
     def _shared(self) -> list[int] | None:
-        """A few factors without which no step moves two that have goals. Then each step has one payer."""
+        """A few factors to leave out of the payers, so that no step moves two; None if none will do."""
         shared: list[int] = []
         while len(shared) <= _MOST_SHARED and len(shared) < len(self.wanted):
             payers = set(self.wanted) - set(shared)
@@ -55,7 +58,7 @@ class Selector:
             crowded = [movers for movers in moved if not self._moves_one(movers)]
             if not crowded:
                 return shared
-            # The factor that is the most often sure to move
+            # Share the factor that moves in most labels. A label that has just one move for it counts twice.
             blame: Counter[int] = Counter()
             for label, movers in zip(self.system.labels, moved, strict=True):
                 blame.update({at: 1 + (len(label.moves[at]) == 1) for at in movers})
@@ -80,11 +83,11 @@ class Selector:
             return [self._split_by_mover(groups)] if groups else []
         everything = frozenset(range(len(self.sources)))
         alone = [[Pattern(group, self._hidden(group, 0), (), everything)] for group in groups]
-        added = self._split_by_label([group for group in groups if not self.is_crowd(group)])
+        added = self._split_by_label([group for group in groups if not self.follows_copies(group)])
         return [added, *(each for each in alone if each[0] not in added)] if len(added) > 1 else alone
 
-    def is_crowd(self, factors: Sequence[int]) -> bool:
-        """Whether a pattern follows one of several like tokens. That is then its last factor."""
+    def follows_copies(self, factors: Sequence[int]) -> bool:
+        """Whether a pattern's last factor is a token with several copies, such as Sokoban's boxes."""
         return self.system.factors[factors[-1]].copies > 1
 
     def _split_by_mover(self, groups: list[tuple[int, ...]]) -> list[Pattern]:
@@ -95,7 +98,7 @@ class Selector:
         patterns = []
         for group in groups:
             payers = tuple(at for at in group if at in self.payers)
-            paid = frozenset() if self.is_crowd(group) else unclaimed
+            paid = frozenset() if self.follows_copies(group) else unclaimed
             unclaimed -= paid
             hidden = self._hidden(group, 0 if paid else group.index(payers[0]))
             patterns.append(Pattern(group, hidden, payers, paid))
@@ -112,8 +115,12 @@ class Selector:
         return [patterns[0]._replace(paid=patterns[0].paid | left), *patterns[1:]] if patterns else []
 
     def _hidden(self, group: tuple[int, ...], companions: int) -> int:
-        """How many first factors to minimise over: all but a crowd's token, or a large table's companions."""
-        if self.is_crowd(group):
+        """How many of its first factors a table leaves out, by keeping the least distance over them.
+
+        A table for copies is read once for each, by its place alone. A large table drops the `companions`
+        that come before its payers.
+        """
+        if self.follows_copies(group):
             return len(group) - 1
         return companions if self._size(group) > _LARGEST_KEPT_WHOLE else 0
 
@@ -121,7 +128,11 @@ class Selector:
         return math.prod(self.sizes[at] for at in factors)
 
     def _grow(self, left: list[int], limit: int) -> tuple[int, ...]:
-        """A factor with a goal, what always moves with it, others with goals near it, then what they need."""
+        """Grow a pattern from one factor with a goal, while it fits the limit.
+
+        It takes the factors that always move with that one, then those whose goals are nearest, and last
+        those that its steps depend on most.
+        """
         factors = self.system.factors
         seed = max(left, key=lambda at: (self._remoteness(at, left), len(self.needs[at])))
         context = [at for at in self.usable if at not in self.payers and factors[at].copies == 1]

@@ -11,7 +11,7 @@ from itertools import accumulate, product
 from operator import mul
 
 from srch.analysis.effort import Effort
-from srch.analysis.patterns.factors import Moves, System
+from srch.analysis.patterns.factors import FactoredSystem, Moves
 from srch.analysis.patterns.regression import PAYS_BITS, Regression, Space
 from srch.analysis.patterns.selection import Pattern
 from srch.native import U8, U16, Array, zeros
@@ -31,10 +31,10 @@ _remembered: dict[bytes, Array] = {}  # the least recently used first
 _lock = threading.Lock()
 
 
-class Tables:
+class DistanceTables:
     """Distances are counted in `unit`s of cost, with each step's cost rounded down."""
 
-    def __init__(self, system: System, budget: Budget, threads: int) -> None:
+    def __init__(self, system: FactoredSystem, budget: Budget, threads: int) -> None:
         self.system = system
         self.budget = budget
         self.threads = threads

@@ -1,4 +1,4 @@
-"""Merging values: where steps only rearrange an array, follow each value's place instead of each cell."""
+"""Where steps only rearrange an array, a factor follows each value (a token) instead of each cell."""
 
 from collections import Counter
 from collections.abc import Mapping, Sequence
@@ -8,7 +8,7 @@ from typing import NamedTuple
 from srch.analysis.cases import Case
 from srch.analysis.effort import Effort
 from srch.analysis.finite_domain import FiniteDomainTask
-from srch.analysis.patterns.factors import Factor, Label, System, decoupled, of_variables
+from srch.analysis.patterns.factors import Factor, FactoredSystem, Label, decoupled, of_variables
 from srch.problem.domain import Domain
 from srch.problem.expr import Const, Var, variables_of
 from srch.problem.problem import RawState
@@ -16,12 +16,12 @@ from srch.problem.problem import RawState
 
 class _Shuffle(NamedTuple):
     target: list[int]  # where each cell's value goes
-    assumed: dict[int, int]  # the place of some values, which the case overwrites without testing them
+    assumed: dict[int, int]  # for some tokens, the cell that must hold it, though the case does not test that
 
 
 def of_tokens(
     task: FiniteDomainTask, cells: tuple[Var, ...], starts: Sequence[RawState], effort: Effort
-) -> System | None:
+) -> FactoredSystem | None:
     """The system with a factor for each value in `cells`, if every step provably only rearranges them."""
     counts = Counter(starts[0][cell.index] for cell in cells)
     if len(counts) < 2 or any(Counter(start[cell.index] for cell in cells) != counts for start in starts):
@@ -58,7 +58,7 @@ def of_tokens(
 
 
 def _shuffle(case: Case, place: dict[Var, int], counts: Counter[int]) -> _Shuffle | None:
-    """A case as a permutation of the cells. A constant that it writes must come from a cleared cell."""
+    """A case as a permutation of the cells. Each constant that it writes must leave an overwritten cell."""
     target: dict[int, int] = {}
     written = []
     for cell, at in place.items():
@@ -89,11 +89,12 @@ def _places(token: int, copies: int, allowed: Mapping[Var, Domain], cells: tuple
 
 
 def _prove(
-    system: System, token: int, assumed: list[int | None], starts: Sequence[RawState], effort: Effort
+    system: FactoredSystem, token: int, assumed: list[int | None], starts: Sequence[RawState], effort: Effort
 ) -> frozenset[int] | None:
-    """Show that a token is where each label assumes, and have the labels say so. Return its pointers.
+    """Prove that a token is where each label assumes, and restrict the labels to that; None if it fails.
 
     This is induction over the reachable positions of the token and of the variables that those labels fix.
+    It returns those variables if they only repeat the token's place, as a puzzle's `blank` does.
     """
     needy = [label for label, place in zip(system.labels, assumed, strict=True) if place is not None]
     others = [at for at in needy[0].moves if at not in system.exclusive]
@@ -117,7 +118,7 @@ def _prove(
     return frozenset(followed[1:] if len({state[0] for state in reached}) == len(reached) else ())
 
 
-def _without_clashes(system: System) -> System:
+def _without_clashes(system: FactoredSystem) -> FactoredSystem:
     """Keep every token off the place that another is sure to have."""
     labels = []
     for label in system.labels:

@@ -1,4 +1,4 @@
-"""Sets comparisons of one and the same sum against each other, however many terms and values it has.
+"""Finds comparisons of one and the same sum that contradict each other, however long the sum is.
 
 So `end >= start` rules out `end - start < 0`, and `count(xs) >= 1` rules out `count(xs) == 0`.
 """

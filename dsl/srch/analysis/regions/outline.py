@@ -1,4 +1,4 @@
-"""Refutes conditions by their upper parts alone: whatever lies deeper is an unknown within its bounds.
+"""Refutes a condition from the top of its tree: each deeper subtree is an unknown within its bounds.
 
 So `max(span, end) - span` is never negative, however many variables `span` and `end` read.
 """
@@ -20,7 +20,7 @@ _EFFORT = 30_000
 
 
 def never_holds(condition: Expr, effort: Effort) -> bool:
-    """True only if the last of its parts cannot hold, alone or after the few that come before it."""
+    """True only if the condition cannot hold. Of a conjunction, only the last few parts are looked at."""
     parts = condition.args if isinstance(condition, And) else (condition,)
     for count in range(1, min(len(parts), _MOST_PARTS) + 1):
         with effort.share(_EFFORT) as share:
@@ -40,7 +40,7 @@ def _clash(conditions: Sequence[Expr], effort: Effort) -> bool:
 
 
 def _edges(roots: Sequence[Expr]) -> Iterator[list[Expr]]:
-    """Ever deeper sets of few nodes, each of which separates the roots from the variables."""
+    """Ever deeper cuts through the trees: few nodes, one of which lies on every path to a variable."""
     edge, opened = list(dict.fromkeys(roots)), set[Expr]()
     for _ in range(_DEEPEST):
         before = edge

@@ -29,7 +29,7 @@ class Region:
         """All states. A condition on one variable with at most `widest` values will narrow its domain."""
         self.effort = effort
         self.widest = widest
-        self.fixed: dict[Var, Expr] = {}  # each is a constant, but for the key of a family
+        self.fixed: dict[Var, Expr] = {}  # constants, except that a family's key is a function of its row
         self.domains: dict[Var, Domain] = {}
         self.conditions: list[Expr] = []
         self._passing: dict[tuple[Expr, Domain], Domain] = {}  # shared with its parts, to try each test once

@@ -1,7 +1,7 @@
 """The delete relaxation of any planning problem: a variable gains values and never loses one.
 
-An operator is split into cases on the small variables that its indexes, new values and cost read, so that
-most cases are plain STRIPS actions. All that is left over errs on the side of allowing more, for less.
+It rests on the finite-domain task, split on the small variables that indexes, new values and costs read, so
+that most cases are plain STRIPS actions. What facts cannot express is relaxed: it is allowed, at least cost.
 """
 
 from collections import defaultdict
@@ -19,7 +19,7 @@ from srch.problem.problem import Effect, Operator, PlanningProblem
 _MOST_CASES = 256  # of one operator, unless a single variable has more values
 _SAMPLED = 200  # operators
 _FEWEST_GOALS = 2
-_MOST_WORK = 3_000_000  # nodes rewritten and facts listed
+_MOST_WORK = 3_000_000  # nodes of conditions rewritten, and facts listed
 
 
 class NoRelaxation(Exception):

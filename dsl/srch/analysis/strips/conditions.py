@@ -81,7 +81,10 @@ class Conditions:
         return [value for value, result in zip(values, results, strict=True) if result == holds]
 
     def _split(self, condition: Expr, holds: bool, depth: int) -> Needs:
-        """By cases of an index, or of any variable if the cases will end in tests of the widest one alone."""
+        """A test of several variables, as a disjunction over the values of one of them.
+
+        That is an index if there is one. Otherwise all but the widest are fixed in turn, the narrowest first.
+        """
         variables = indexing([condition])
         if not variables:
             *variables, _ = sorted(variables_of([condition]), key=lambda var: var.domain.size)

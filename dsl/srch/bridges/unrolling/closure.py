@@ -5,7 +5,7 @@ The solver lists each layer's successors, from a path of one step. Nothing learn
 
 from itertools import islice
 
-from srch.bridges.unrolling.frames import Path, Unroller
+from srch.bridges.unrolling.frames import UnrolledPath, Unroller
 from srch.bridges.unrolling.oracle import Oracle
 from srch.problem.evaluator import Evaluator, Program
 from srch.problem.initial import initial_states
@@ -54,5 +54,5 @@ class Closure:
         if second is None:
             return []
         reached = Program(second.state)
-        reply = self.oracle.ask(Path([first, second], []), Question.ALL).settled()
+        reply = self.oracle.ask(UnrolledPath([first, second], []), Question.ALL).settled()
         return sorted({tuple(reached(solution)) for solution in reply.solutions})

@@ -73,7 +73,7 @@ class Unroller:
         """Expressions over the problem's variables, in a frame's state."""
         return tabulate(substitute(exprs, dict(zip(self._variables, frame.state, strict=True))))
 
-    def path(self, fewest: int, most: int, end: Sequence[Expr], loop: int) -> Path | None:
+    def path(self, fewest: int, most: int, end: Sequence[Expr], loop: int) -> UnrolledPath | None:
         """The paths of `fewest..most` steps to a state that meets `end`, with no loop up to `loop` long."""
         frame, frames = self.first, []
         while frame is not None:
@@ -81,7 +81,7 @@ class Unroller:
             if frame.time == most:
                 if self.relaxation.narrow(frame.box, end) is None:
                     return None
-                return Path(frames, [*self.read(end, frame), *self._no_loops(frames, loop)])
+                return UnrolledPath(frames, [*self.read(end, frame), *self._no_loops(frames, loop)])
             frame = self.after(frame, may_stop=frame.time >= fewest)
         return None
 
@@ -151,7 +151,7 @@ def returns(earlier: Frame, frame: Frame) -> Expr:
 
 
 @dataclass
-class Path:
+class UnrolledPath:
     """A first frame and those after it, with conditions that span them."""
 
     frames: list[Frame]

@@ -5,7 +5,7 @@ from dataclasses import dataclass
 from typing import cast
 
 from srch.bridges import NOWHERE, derived
-from srch.bridges.unrolling.frames import Path
+from srch.bridges.unrolling.frames import UnrolledPath
 from srch.errors import LimitReached, Refused
 from srch.problem import build
 from srch.problem.domain import INT_MAX
@@ -36,7 +36,7 @@ class Oracle:
 
     def ask(
         self,
-        path: Path | None,
+        path: UnrolledPath | None,
         question: Question = Question.ONE,
         cheapest: bool = False,
         sink: Callable[[Answer], None] | None = None,
@@ -57,7 +57,7 @@ class Oracle:
         return Reply(cast(list[RawState], outcome.answers), outcome.count or 0, doubt)
 
 
-def _problem(path: Path, cheapest: bool) -> ConstraintProblem | None:
+def _problem(path: UnrolledPath, cheapest: bool) -> ConstraintProblem | None:
     """None if it plainly has no solution."""
     conditions = conjuncts([*(each for frame in path.frames for each in frame.conditions), *path.conditions])
     if build.FALSE in conditions:

@@ -5,7 +5,7 @@ from itertools import combinations
 
 from srch.bridges.unrolling import system
 from srch.bridges.unrolling.closure import Closure
-from srch.bridges.unrolling.frames import Path, Unroller, returns
+from srch.bridges.unrolling.frames import UnrolledPath, Unroller, returns
 from srch.bridges.unrolling.oracle import Oracle
 from srch.bridges.unrolling.relaxation import Relaxation
 from srch.errors import HorizonReached, InternalError, LimitReached
@@ -15,7 +15,7 @@ from srch.problem.outcome import Answer, Outcome, Question
 from srch.problem.problem import PlanningProblem, RawPlan, RawState
 
 DEFAULT_HORIZON = 200
-# The longest loop that is ruled out where that only saves work. A solver that learns gains little by it.
+# Paths with loops up to this long are ruled out, to save work. A solver that learns clauses gains little.
 _LOOP, _LOOP_IF_LEARNING = 8, 2
 
 
@@ -165,7 +165,7 @@ class Planner:
 
     def _goes_on(self, horizon: int, cost: int | None) -> bool:
         """Whether a longer plan, of at most this cost and with no loop, could begin with `horizon` steps."""
-        # With no cost to limit them, long paths abound; ruling out all their loops would seldom repay.
+        # With no limit on cost a long path nearly always exists, so only short loops are ruled out.
         path = self.plans.path(horizon, horizon, self.system.live, self.loop if cost is None else horizon)
         if path and cost is not None:
             path.limit_cost(cost - self.cheapest_step)
@@ -192,14 +192,14 @@ class Planner:
         if not reply.settled().count:
             raise InternalError("The solver did not find its own plan again.")
 
-    def _cheapest(self, most: int, cost: int, loop: int) -> Path:
+    def _cheapest(self, most: int, cost: int, loop: int) -> UnrolledPath:
         path = self.plans.path(self.shortest, most, self.system.target, loop)
         assert path is not None  # the plan in hand is one
         path.limit_cost(cost)
         return path
 
     def _refuse_free_cycles(self, most: int, cost: int) -> None:
-        """If cheapest plans have loops, one gets round its first loop, then to a goal, in `most` steps."""
+        """Raise if a cheapest plan has a loop. If any has, then one of at most `most` steps has too."""
         path = self._cheapest(most, cost, loop=0)
         path.conditions.append(build.any_of(returns(*pair) for pair in combinations(path.frames, 2)))
         for plan in path.plans(self.oracle.ask(path).settled().solutions):

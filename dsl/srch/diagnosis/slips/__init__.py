@@ -1,4 +1,4 @@
-"""Slips that no solver would report: it would answer another question than the author asked.
+"""Mistakes in a model that no solver would report, since it would just answer a different question.
 
 `refuse_slips` is called on each problem that is grounded from a user's text. Its effort is counted in work,
 so a model loads on every machine or on none. A model that cannot have such a slip imports no prover.

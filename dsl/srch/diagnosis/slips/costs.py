@@ -23,7 +23,7 @@ from srch.problem.problem import PlanningProblem
 from srch.system.budget import Budget
 
 if TYPE_CHECKING:
-    from srch.diagnosis.slips.listing import Listing
+    from srch.diagnosis.slips.listing import ReachableStates
 
 # In the units of `Effort`.
 _EFFORT = 3_000_000
@@ -39,17 +39,17 @@ class Costs:
     def __init__(self, problem: PlanningProblem, budget: Budget) -> None:
         steps = [(each, fault) for each in templates(problem.operators) if (fault := each.negative_cost)]
         proofs = _Proofs(problem, budget, len(steps))
-        # From the first doubt on, a short listing may settle all the steps sooner than a proof for each.
+        # Proofs stop at the first that fails, since a short listing may settle all the remaining steps.
         self.doubts = list(dropwhile(lambda step: proofs.is_impossible(step[1].when), steps))
-        self._listed: Listing | None = None  # the last one that was whole
+        self._listed: ReachableStates | None = None  # the last listing that was complete
 
     def refuse_negative(self, problem: PlanningProblem, budget: Budget) -> None:
         """`problem` may differ from the first in its initial states."""
         if not self.doubts or (self._listed and self._listed.has(problem.first)):
             return
-        from srch.diagnosis.slips.listing import Listing
+        from srch.diagnosis.slips.listing import ReachableStates
 
-        listing = Listing(problem, budget)
+        listing = ReachableStates(problem, budget)
         if not listing.is_whole(_FEW_STATES):
             proofs = _Proofs(problem, budget, len(self.doubts))
             doubt = next((step for step in self.doubts if not proofs.is_unreachable(step[1].when)), None)
@@ -76,7 +76,7 @@ class _Proofs:
         self._stays_false = cache(self._is_never_brought_about)
 
     def is_impossible(self, when: Expr) -> bool:
-        """In any state: by domains and preconditions, and then by the constraints too."""
+        """Whether it fails in every state that meets the constraints, reachable or not."""
         self.effort.check()
         if self.comparisons.rule_out(conjuncts([when])):
             return True
@@ -91,7 +91,7 @@ class _Proofs:
         return False
 
     def is_unreachable(self, when: Expr) -> bool:
-        """From the initial states."""
+        """Whether it fails in every state that the initial states lead to."""
         if self.is_impossible(when) or self._stays_false(when.args[-1] if isinstance(when, And) else when):
             return True
         with self._attempt() as effort:
@@ -119,7 +119,7 @@ class _Proofs:
         return False
 
     def _attempt(self) -> AbstractContextManager[Effort]:
-        """One that fails leaves some effort for the others."""
+        """The effort for one proof. It is only a part, so that one that fails leaves some for the others."""
         return self.effort.share(min(self.effort.left // 4, _EFFORT))
 
 

@@ -51,7 +51,9 @@ def refuse_faults(problem: ConstraintProblem, budget: Budget) -> None:
     nearby = _Nearby(conjuncts(each.expr for each in unbroken), effort)
     doubts = (fault for fault in faults.values() if not nearby.rules_out(fault.when))
     if first := next(doubts, None):
-        search = _Search(problem, [*unbroken, *(Condition(each, first.span) for each in nearby.ends)], budget)
+        search = _FaultSearch(
+            problem, [*unbroken, *(Condition(each, first.span) for each in nearby.ends)], budget
+        )
         search.settle([first])  # alone, since a slip usually shows there
         search.settle(list(doubts))
 
@@ -173,7 +175,7 @@ def _has_no_state(region: Region | None, most: int) -> bool:
     return False
 
 
-class _Search:
+class _FaultSearch:
     """Looks for an assignment that meets a fault and breaks no constraint."""
 
     def __init__(self, problem: ConstraintProblem, unbroken: list[Condition], budget: Budget) -> None:

@@ -22,7 +22,7 @@ _TRIALS_FOR_A_START = 4
 _STRIDE = 1 << 12  # states expanded between looks at the number of steps
 
 
-class Listing:
+class ReachableStates:
     def __init__(self, problem: PlanningProblem, budget: Budget) -> None:
         self.compiled = CompiledProblem(_with_only_negative_costs(problem), budget)
         self.graph: StateGraph | None = None

@@ -13,7 +13,7 @@ from srch.problem.rewrite import columns_over, tabulate
 from srch.search.compiled.layout import Layout
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.compiled.splitting import split_operators
-from srch.search.compiled.successors import Step, Successors, are_few, largest_tabulated
+from srch.search.compiled.successors import PreparedOperator, Successors, are_few, largest_tabulated
 from srch.search.compiled.tables import Tables
 from srch.search.compiled.tallies import tallied
 from srch.search.compiled.writer import Writer
@@ -90,7 +90,7 @@ class Offers(Successors):
         self.looks_ahead = len(self.estimated) <= _MOST_PASSED
         super().__init__(problem, layout, tables)
 
-    def _written_out(self, steps: list[Step]) -> list[str]:
+    def _written_out(self, steps: list[PreparedOperator]) -> list[str]:
         code = Writer(self.layout, self.tables)
         if self.looks_ahead:
             parameters = code.parameters(self.estimated)
@@ -109,7 +109,7 @@ class Offers(Successors):
             ),
         ]
 
-    def _append(self, code: Writer, step: Step, operator: str, leave: str) -> None:
+    def _append(self, code: Writer, step: PreparedOperator, operator: str, leave: str) -> None:
         def build_successor() -> None:
             code.copy_state()
             code.effects(step.effects)

@@ -43,7 +43,7 @@ def split(condition: Expr) -> list[Expr]:
     return tests if len(tests) <= most else [*tests[:most], build.all_of(tests[most:])]
 
 
-class Step(NamedTuple):
+class PreparedOperator(NamedTuple):
     """An operator, ready to be written. Where one of `gates` fails, it neither applies nor meets a fault."""
 
     operator: int
@@ -54,7 +54,7 @@ class Step(NamedTuple):
     cost: Expr
 
 
-def _prepare(index: int, operator: Operator, thorough: bool) -> Step:
+def _prepare(index: int, operator: Operator, thorough: bool) -> PreparedOperator:
     roots = [operator.guard, any_fault(operator.faults) if operator.faults else build.FALSE, operator.cost]
     roots += [part for effect in operator.effects for part in (effect.position, effect.value, effect.when)]
     guard, fault, cost, *parts = tabulate(roots, largest_tabulated()) if thorough else roots
@@ -69,7 +69,7 @@ def _prepare(index: int, operator: Operator, thorough: bool) -> Step:
         cases = [conjuncts([each.when]) for each in operator.faults]
         tests = [test for test in gates if not all(_implied(test, case) for case in cases)]
         gates = [test for test in gates if test not in tests]
-    return Step(index, gates, fault, tests, effects, cost)
+    return PreparedOperator(index, gates, fault, tests, effects, cost)
 
 
 def _implied(test: Expr, conditions: list[Expr]) -> bool:
@@ -95,7 +95,9 @@ class Successors:
         self.most = len(steps)  # no state has more successors
         self.lines = self._written_out(steps) if few else self._indexed(steps, lifted, len(problem.operators))
 
-    def _step(self, code: Writer, step: Step, gates: Sequence[Expr], operator: str, leave: str) -> None:
+    def _step(
+        self, code: Writer, step: PreparedOperator, gates: Sequence[Expr], operator: str, leave: str
+    ) -> None:
         """Write the code that appends one successor, or runs the statement `leave`."""
         for gate in gates:
             code.line(f"if not {code.value(gate)}: {leave}")
@@ -108,7 +110,7 @@ class Successors:
     def _noting(self, operator: str) -> str:
         return f"note_fault(fault, {operator}, states, at, {self.layout.width})"
 
-    def _append(self, code: Writer, step: Step, operator: str, leave: str) -> None:
+    def _append(self, code: Writer, step: PreparedOperator, operator: str, leave: str) -> None:
         width = self.layout.width
         code.copy_state()
         code.effects(step.effects)
@@ -122,13 +124,13 @@ class Successors:
 
     # Few operators
 
-    def _written_out(self, steps: list[Step]) -> list[str]:
+    def _written_out(self, steps: list[PreparedOperator]) -> list[str]:
         code = Writer(self.layout, self.tables)
         code.load_words()
         self._tree(code, steps, set(), 0)
         return [f"def expand({_SIGNATURE}):", *code.lines, "    return end"]
 
-    def _tree(self, code: Writer, steps: list[Step], passed: set[Expr], depth: int) -> None:
+    def _tree(self, code: Writer, steps: list[PreparedOperator], passed: set[Expr], depth: int) -> None:
         """Write steps in order. Neighbours that have gates in common test them once."""
         at = 0
         while at < len(steps):
@@ -149,7 +151,7 @@ class Successors:
 
     # Many operators
 
-    def _indexed(self, steps: list[Step], lifted: dict[int, Family], operators: int) -> list[str]:
+    def _indexed(self, steps: list[PreparedOperator], lifted: dict[int, Family], operators: int) -> list[str]:
         """`lifted` has the families that came ready made, each under its first operator."""
         families: dict[str, list[tuple[int, list[int]]]] = {}
         for step in steps:
@@ -183,7 +185,9 @@ class Successors:
             _dispatch(code, 0, len(families) + len(lifted))
         return [*lines, f"def expand({_SIGNATURE}):", *code.lines, "    return end"]
 
-    def _mark_candidates(self, code: Writer, steps: list[Step], lifted: dict[int, Family]) -> None:
+    def _mark_candidates(
+        self, code: Writer, steps: list[PreparedOperator], lifted: dict[int, Family]
+    ) -> None:
         """File each operator under one gate `variable == value`; write the look-up of a state's values."""
         facts = [[fact for gate in step.gates if (fact := _equality(gate))] for step in steps]
         uses = Counter(fact for own in facts for fact in own)
@@ -213,7 +217,7 @@ class Successors:
             code.line("mark_matching(marks, summary, table, table[entry + 2], table[entry + 3], key)")
 
 
-def _best_run(gates: list[Expr], following: list[Step]) -> tuple[int, list[Expr]]:
+def _best_run(gates: list[Expr], following: list[PreparedOperator]) -> tuple[int, list[Expr]]:
     """How many steps to group with the first, and the gates that they share, to save the most tests."""
     best, saved = (1, gates), 0
     for others, step in enumerate(following, 1):
@@ -225,7 +229,7 @@ def _best_run(gates: list[Expr], following: list[Step]) -> tuple[int, list[Expr]
     return best
 
 
-def _excludes(gates: list[Expr], steps: list[Step]) -> bool:
+def _excludes(gates: list[Expr], steps: list[PreparedOperator]) -> bool:
     """Whether each step needs some variable to have another value than the gates give it."""
     known = dict(filter(None, map(_equality, gates)))
     return all(

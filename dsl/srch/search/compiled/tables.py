@@ -11,7 +11,7 @@ from srch.problem.expr import Block, Lookup
 
 class Tables:
     def __init__(self, check: Callable[[], None]) -> None:
-        self.check = check  # for whoever spends long on filling them
+        self.check = check  # the budget's, for the writers that fill them
         self._values = array("q", [0])
         self._starts: dict[Hashable, int] = {}
         self._sorted: dict[Hashable, tuple[int, int]] = {}

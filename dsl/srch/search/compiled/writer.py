@@ -23,7 +23,7 @@ T = TypeVar("T")
 
 _MOST_UNROLLED = 80  # terms or effects; more are grouped by shape into loops over the table
 _TERMS_A_LINE = 16
-_SHARING = 4  # times that a node would be written, on average
+_SHARING = 4  # no loop is used if it would compute each node more often than this, on average
 _WORDS_IN_LOCALS = 4
 _DENSE = 4096  # a table may be this long, or a few times its rows, before it is searched instead
 
@@ -125,8 +125,8 @@ class Writer:
         self.line(f"out[end + {word}] = wrap({bits})")
 
     def _loop(self, items: Sequence[T], roots: Sequence[Expr], write: Callable[["Writer", T], None]) -> None:
-        """Write items in any order, with one loop for each shape. What many read is computed first."""
-        if not self._has_state:  # only the parameters, and a loop could not index those
+        """Write items in any order, with one loop for each shape. Nodes that many read are computed first."""
+        if not self._has_state:  # the values are parameters, which a loop cannot index
             for item in items:
                 write(self, item)
             return
@@ -379,7 +379,7 @@ def _is_long(node: Expr) -> bool:
 
 
 def _share_much(roots: Sequence[Expr]) -> bool:
-    """Whether each builds on those before it, as guards do. A loop would work each out from the start."""
+    """Whether each root contains those before it, as guards do. A loop would compute each anew."""
     first, middle, last = (len(postorder([roots[at]])) for at in (0, len(roots) // 2, -1))
     return _SHARING * first < middle < last and middle * len(roots) > _SHARING * len(postorder(roots))
 

@@ -9,6 +9,7 @@
 """
 
 from collections.abc import Callable, Mapping
+from math import inf
 from typing import NamedTuple
 
 from srch.errors import OutOfMemory
@@ -24,6 +25,7 @@ _FIRST_TURN = 500  # work that Python does at once, which answers a small model 
 _ANALYSING = 250_000  # work that takes about as long as finding out what can be derived
 _DERIVING = 10_000_000  # work that takes about as long as building tables and compiling searches for them
 _RATION = 3_000_000  # successors that a blind search generates in a fraction of a second
+_LONG_SHOT = 4  # a heuristic too weak to use waits this much longer to grow, since the next may be so too
 _STEPS = 16  # a prover stops to look at the incumbent whenever its work has grown by one part in so many
 _CACHE_WORDS = 4  # a state of more words than this makes an expansion dearer in proportion
 
@@ -52,7 +54,8 @@ class Scheduler:
         self.scouts = scouts
         self.provers = provers
         self.heuristics: dict[str, Heuristic | None] = dict(given)
-        self.expiry: dict[str, int] = {}  # the time at which each derived heuristic has earned a stronger one
+        self.derived_at: dict[str, float] = {}  # by the clock
+        self.in_use: set[str] = set()  # the heuristics of this round
         self.searches: dict[Row, Search] = {}  # those that have begun
         self.clock = 0  # the work of all rounds so far, for a share of 1
         self.bounds = [0, 0, 0]  # the bound that was proved after each round
@@ -64,7 +67,8 @@ class Scheduler:
     def run(self) -> None:
         attempt = self.attempt
         while rows := self._line_up():
-            renewals = (time - self.clock for time in self.expiry.values() if time > self.clock)
+            self.in_use = {row.heuristic for row in rows}
+            renewals = (int(left) for left in map(self._life_left, self.derived_at) if left > 0)
             turn = min([self.clock or threshold(_FIRST_TURN, derived=1), *renewals])
             for row in rows:
                 if row in self.scouts or row in self.provers:
@@ -127,7 +131,7 @@ class Scheduler:
         name = row.heuristic
         if (name in HEURISTICS and not self.derives) or not row.when(self.attempt):
             return False
-        if name not in self.heuristics or self.clock >= self.expiry.get(name, INT_MAX):
+        if name not in self.heuristics or self._life_left(name) <= 0:
             self._renew(name)
         heuristic = self.heuristics[name]
         return heuristic is not None and heuristic.lifetime >= row.least_work
@@ -136,9 +140,15 @@ class Scheduler:
         """Derive a heuristic, or the next stronger one. The searches that used the weaker one start again."""
         self.searches = {row: search for row, search in self.searches.items() if row.heuristic != name}
         weaker = self.heuristics.get(name)
-        heuristic = weaker.stronger() if weaker else self.attempt.derivation.derive(name)
-        self.heuristics[name] = heuristic
-        self.expiry[name] = self.clock + heuristic.lifetime if heuristic else INT_MAX
+        self.heuristics[name] = weaker.stronger() if weaker else self.attempt.derivation.derive(name)
+        self.derived_at[name] = self.clock
+
+    def _life_left(self, name: str) -> float:
+        """The work until a heuristic has earned a stronger one."""
+        if not (heuristic := self.heuristics[name]) or heuristic.lifetime == INT_MAX:
+            return INT_MAX
+        lifetime = heuristic.lifetime * (1 if name in self.in_use else _LONG_SHOT)
+        return self.derived_at[name] + lifetime - self.clock
 
     def _heuristic(self, row: Row) -> Heuristic:
         heuristic = self.heuristics[row.heuristic]
@@ -177,7 +187,7 @@ class Scheduler:
                 self._drop(*(alike if row in alike else [row]))
         except OutOfMemory as shortage:
             if self._heuristic(row).lifetime < INT_MAX:
-                self.expiry[row.heuristic] = self.clock  # a stronger heuristic may need less
+                self.derived_at[row.heuristic] = -inf  # a stronger heuristic may need less
             else:
                 self._drop(row)
                 self.shortage = shortage.with_traceback(None)  # a traceback would hold on to its memory

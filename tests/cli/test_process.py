@@ -55,6 +55,14 @@ def test_a_second_ctrl_c_ends_a_blocked_run(spawn, tmp_path):
     assert (process.returncode, json.loads(process.stdout.read())["status"]) == (130, "unknown")
 
 
+def test_the_time_limit_ends_a_blocked_run(spawn, tmp_path):
+    os.mkfifo(path := tmp_path / "model.srch")
+    process = spawn("run", path, "--time-limit", 0.1, "--json")
+    answer = json.loads(process.communicate(timeout=60)[0])
+    assert (process.returncode, answer["status"]) == (3, "unknown")
+    assert "time limit of 0.1 s" in answer["reason"]
+
+
 def test_a_closed_pipe_is_quiet(spawn, write):
     process = spawn("run", write(LONG))
     process.stdout.close()

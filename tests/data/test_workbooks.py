@@ -29,6 +29,14 @@ def book(tmp_path):
     return save
 
 
+def test_reading_is_held_to_the_limits_of_the_load(book):
+    seen = []
+    budget = srch.Budget()
+    with budget.also_checking(lambda: seen.extend(budget.children)):
+        srch.loads("param t: table(c: number) var x: 0..0", {"t": book(["c"], [1])}, budget=budget)
+    assert seen  # the reader's process was counted, and the budget was checked while it worked
+
+
 def values(path, kind):
     """Column `c`, through a declaration or else through `csv`."""
     table = f"param t: table(c: {kind}) const T = t" if kind else 'param t = "" const T = csv(t)'

@@ -13,7 +13,7 @@ from srch.data.guards import unguarded
 from srch.data.numerals import FLOAT_DIGITS, lost_digits
 from srch.data.origins import Sheet
 from srch.errors import UsageError, did_you_mean
-from srch.system.budget import Budget
+from srch.system.budget import Budget, current_budget
 from srch.system.channel import Channel
 from srch.system.child import ChildFailed, borrowed
 
@@ -26,7 +26,7 @@ MOST_CELLS = 10_000_000  # from A1 to the last one in use, empty ones included
 def read_sheet(name: str, data: bytes, sheet: str | None) -> tuple[str, Sheet]:
     """The sheet named, or the only visible one that is not empty."""
     try:
-        with borrowed(f"{__name__}:serve", Budget()) as child:
+        with borrowed(f"{__name__}:serve", current_budget.get() or Budget()) as child:
             child.send((name, data, sheet))
             reply: tuple[str, Sheet] | UsageError = child.receive()
     except ChildFailed:

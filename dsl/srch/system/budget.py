@@ -3,6 +3,7 @@
 import time
 from collections.abc import Callable, Iterator, Mapping
 from contextlib import contextmanager
+from contextvars import ContextVar
 from decimal import Decimal
 from functools import cached_property
 from numbers import Real
@@ -23,6 +24,9 @@ _SHOWING_SECONDS = 0.4  # beyond the time limit, for showing the answer
 _SHOWING_MEMORY = 1.03  # times the memory limit, for the same
 _SMALL = 64 * _MB  # a run of this size is not what fills a machine
 _GROWTH_UNASKED = 8 * _MB  # between two questions to the system about its free memory, which are slow
+
+# The budget of the run in progress, for the reader of a workbook, which lies too deep to be handed it.
+current_budget: "ContextVar[Budget | None]" = ContextVar("current_budget", default=None)
 
 _TRY_LESS = "try another solver or a smaller problem."
 

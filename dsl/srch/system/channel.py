@@ -13,12 +13,10 @@ from contextlib import contextmanager
 from enum import Enum
 from importlib import import_module
 from queue import SimpleQueue
-from typing import TYPE_CHECKING, Any, NamedTuple, NoReturn
+from typing import Any, NamedTuple, NoReturn
 
 from srch.errors import SrchError
-
-if TYPE_CHECKING:
-    from srch.system.budget import Budget
+from srch.system.budget import Budget, current_budget
 
 _ROOM_TO_ANSWER = 8 << 20  # bytes, under a memory limit so low that srch passes it by starting
 
@@ -75,7 +73,7 @@ class Channel:
     def receive(self) -> Any:
         return pickle.loads(self._inbox.get())
 
-    def hold_to(self, budget: "Budget") -> None:
+    def hold_to(self, budget: Budget) -> None:
         """Ask the supervisor to kill this process if it overruns the budget, and keep it informed."""
         ceiling = max(budget.byte_limit, budget.bytes_used() + _ROOM_TO_ANSWER)
 
@@ -85,6 +83,7 @@ class Channel:
             self.send(Limits(seconds, deadline, ceiling, budget.overhead, budget.children, budget.lifted))
 
         budget.on_change = announce
+        current_budget.set(budget)
         announce()
 
     def send_interim(self, report: object) -> None:

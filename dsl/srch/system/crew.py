@@ -25,7 +25,7 @@ _WAIT = 0.02  # seconds between looks at the budget
 class Crew(ABC, Generic[Worker]):
     """Closing a generator of results stops the work that is left, running tasks included."""
 
-    turn: float  # seconds: a task this long dwarfs the cost of handing it out
+    turn: float  # seconds: how long a task should last, so that handing it out costs little beside it
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget

@@ -12,7 +12,7 @@ from types import FrameType
 from typing import TypeVar
 
 from srch.errors import Interrupted, LimitReached
-from srch.system.budget import CTRL_C, Budget, out_of_time
+from srch.system.budget import CTRL_C, Budget, current_budget, out_of_time
 
 T = TypeVar("T")
 
@@ -30,6 +30,7 @@ def watched(budget: Budget, work: Callable[[], T]) -> T:
     watchdog = _Watchdog(budget, sys._getframe())
     with suppress(RuntimeError):  # the system has no thread to spare
         watchdog.start()
+    outer = current_budget.set(budget)
     try:
         try:
             return work()
@@ -37,6 +38,8 @@ def watched(budget: Budget, work: Callable[[], T]) -> T:
             watchdog.dismiss()
     except _Stop:
         watchdog.dismiss()
+    finally:
+        current_budget.reset(outer)
     raise watchdog.limit
 
 

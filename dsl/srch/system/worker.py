@@ -24,6 +24,7 @@ from srch.system.child import Child
 
 _MARGIN_SECONDS = 0.5  # of processor time, after the time limit or Ctrl-C
 _MOST_STRETCH = 5  # how many times longer that may be by the clock, on a busy machine
+_IDLE_SECONDS = 0.015  # of processor time; one tick of the clock that counts it is not yet work
 _MARGIN_MEMORY = 1.06  # times the memory limit
 
 # Stands in the text of an interim report for the reason, which only the parent will know.
@@ -125,7 +126,8 @@ class Worker(Child):
             return None
         self._overdue = self._overdue or _Overrun(self.pid)
         self.send(Order.OVERDUE)
-        return out_of_time(limits.seconds or 0) if self._overdue.is_too_long() else None
+        is_lost = self._overdue.is_too_long() or self._overdue.is_blocked()
+        return out_of_time(limits.seconds or 0) if is_lost else None
 
     def _kill(self, limit: LimitReached) -> None:
         """`receive` still reads what it had sent, and raises the limit after that."""
@@ -148,6 +150,16 @@ class _Overrun:
         waited = time.monotonic() - self._began
         counted = min(waited, self._processor_seconds() - self._used)
         return max(counted, waited / _MOST_STRETCH) > _MARGIN_SECONDS
+
+    def is_blocked(self) -> bool:
+        """Whether it has only slept, as on a pipe that nobody writes to. A busy machine is then no excuse."""
+        with suppress(psutil.Error):
+            return (
+                time.monotonic() - self._began > _MARGIN_SECONDS
+                and self._processor_seconds() - self._used < _IDLE_SECONDS
+                and psutil.Process(self._pid).status() == psutil.STATUS_SLEEPING
+            )
+        return False
 
     def _processor_seconds(self) -> float:
         with suppress(psutil.Error):  # it may end at any moment

@@ -64,7 +64,7 @@ class _Progress:
                     worker.take_interim()  # it was about this line, which is settled
                     self._add(*message)
                 else:
-                    worker.budget.report(**message)
+                    worker.budget.report(peak_mb=worker.usage()["peak_mb"], **message)
             self.is_complete = True
         except LimitReached as limit:
             if interim := worker.take_interim():

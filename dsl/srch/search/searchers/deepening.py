@@ -17,7 +17,7 @@ from srch.search.searchers.searcher import EXHAUSTED, PAUSED, RESTART, Searcher
 from srch.system.paths import threshold
 
 _UNCHECKED_DEPTH = 256  # steps
-_RARE = 64  # cycles are rare if fewer than one expansion in so many closes one
+_RARE = 64  # cycles are rare if at most one expansion in so many closes one
 _SMALL_COST = 1 << 20  # with no dearer step, sums of costs cannot overflow and need no checks
 _MOST_STEPS = 1 << 40  # no memory holds a longer path
 
@@ -151,7 +151,7 @@ class Deepening(Searcher):
         self.stack.grow(len(self.roots))
         was_in_use = self.transpositions.is_in_use
         self.transpositions.grow()
-        are_cycles_rare = not self.has_free_steps and self.cycles * _RARE < self.expanded
+        are_cycles_rare = not self.has_free_steps and self.cycles * _RARE <= self.expanded
         if was_in_use and not self.transpositions.is_in_use and are_cycles_rare:
             self.unchecked = threshold(_UNCHECKED_DEPTH, forgetful=4) * self.stack.path.size
 

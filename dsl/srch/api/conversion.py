@@ -3,19 +3,20 @@
 from pathlib import Path
 from typing import cast
 
-from srch.data.arguments import Parameters, budget_of, own_arithmetic
+from srch.data.parameters import Parameters
 from srch.errors import ModelError, Source, Span
 from srch.frontends import problem_of
 from srch.frontends.sources import Given, Sources, is_pddl, one_model
 from srch.pddl.converted import Converted
 from srch.problem.problem import PlanningProblem, per_kind
+from srch.system.arguments import budget_of, default_decimal_context
 from srch.system.budget import Budget
 
 # The keyword that puts a kind of model beyond PDDL.
 _INEXPRESSIBLE = per_kind(planning=None, constraint="var")
 
 
-@own_arithmetic()
+@default_decimal_context()
 def convert(model: Given, params: Parameters | None = None, *, budget: Budget | None = None) -> Converted:
     """PDDL gives the text of a "model"; a planning model gives those of a "domain" and a "problem"."""
     sources, budget = one_model(model), budget_of(budget)

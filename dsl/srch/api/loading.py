@@ -3,11 +3,12 @@
 from os import PathLike
 
 from srch.api.model import Model
-from srch.data.arguments import Parameters, budget_of, expect
 from srch.data.files import FilePath
+from srch.data.parameters import Parameters
 from srch.errors import Source
 from srch.frontends import read
 from srch.frontends.sources import Given, listed, one_model
+from srch.system.arguments import budget_of, check_type
 from srch.system.budget import Budget
 
 
@@ -40,6 +41,6 @@ def loads(
     budget: Budget | None = None,
 ) -> Model:
     """Read a model from a text; errors call it `name`. In PDDL, it holds a domain and a problem."""
-    expect("text", text, str, "Give the model's text, or use `load` for a file.")
-    expect("name", name, str, "Give a string.")
+    check_type("text", text, str, "Give the model's text, or use `load` for a file.")
+    check_type("name", name, str, "Give a string.")
     return load(Source(name, text), params, budget=budget_of(budget, time_limit, memory_limit))

@@ -4,8 +4,8 @@ from collections.abc import Callable, Generator, Mapping
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
-from srch.data.arguments import Parameters, budget_of, expect, expect_function, own_arithmetic
 from srch.data.files import normalised
+from srch.data.parameters import Parameters
 from srch.errors import Source, UsageError
 from srch.frontends import problem_of
 from srch.frontends.front_end import FrontEnd
@@ -17,6 +17,7 @@ from srch.search.heuristics import check_heuristic
 from srch.solvers import AUTO, SOLVERS, Solver
 from srch.solvers.settings import Settings, request
 from srch.solving.run import Solve, result_of
+from srch.system.arguments import budget_of, check_function, check_type, default_decimal_context
 from srch.system.budget import Budget
 
 if TYPE_CHECKING:
@@ -68,7 +69,7 @@ class Model:
 
     # Variants
 
-    @own_arithmetic()
+    @default_decimal_context()
     def with_params(
         self,
         params: Parameters,
@@ -89,7 +90,7 @@ class Model:
 
     # Solving
 
-    @own_arithmetic()
+    @default_decimal_context()
     def solve(
         self,
         solver: str = "auto",
@@ -119,7 +120,7 @@ class Model:
         `watch` is for srch's own workers: it sees the solver's raw outcome many times a second.
         """
         chosen, options = self._request(solver, find, settings)
-        expect_function("on_answer", on_answer)
+        check_function("on_answer", on_answer)
         if on_answer is not None and options.question is not Question.ALL:
             raise UsageError("`on_answer` takes the answers of a list.", 'Use it with `find="all"`.')
         if share and start is None:
@@ -164,7 +165,7 @@ class Model:
         self._require("plans")
         return self._answers(solver, start, budget_of(budget, time_limit, memory_limit), settings)
 
-    @own_arithmetic()
+    @default_decimal_context()
     def solve_each_start(
         self,
         solver: str = "auto",
@@ -201,13 +202,13 @@ class Model:
         """At most so many reachable states, nearest first. If `planned`, a cheapest plan is among them."""
         from srch.search.exploration import excerpt
 
-        expect("most", most, int, "Give a number of states.")
+        check_type("most", most, int, "Give a number of states.")
         problem, budget = self._planning_problem("states"), budget_of(budget)
         answers = SOLVERS["ucs"].solve(problem, Options(), budget).answers if planned else []
         plan = next((answer for answer in answers if isinstance(answer, RawPlan)), None)
         return excerpt(problem, plan, most, Budget())  # the work is small, and a limit may have been met
 
-    @own_arithmetic()
+    @default_decimal_context()
     def check(
         self,
         *,
@@ -220,18 +221,18 @@ class Model:
 
         return report_on(self.problem, budget_of(budget, time_limit, memory_limit))
 
-    @own_arithmetic()
+    @default_decimal_context()
     def validate(self, answer: str, *, name: str = "<answer>", budget: Budget | None = None) -> "Validation":
         """Judge the text of a plan or an assignment; errors call it `name`."""
         from srch.stepping.validation import validate
 
-        expect("answer", answer, str, "Give its text; `srch.read_text` reads a file.")
+        check_type("answer", answer, str, "Give its text; `srch.read_text` reads a file.")
         return validate(self, Source(name, normalised(answer)), budget_of(budget))
 
-    @own_arithmetic()
+    @default_decimal_context()
     def evaluate(self, expression: str, state: State) -> Any:
         """The value of any expression of the language in a state or a solution."""
-        expect("expression", expression, str, "Give its text.")
+        check_type("expression", expression, str, "Give its text.")
         if not is_state_of(state, self.problem):
             raise UsageError("This is not a state of this model.", "Take one from a result or from `space`.")
         return plain(self.dialect.inspector.evaluate(expression, state.codes))

@@ -11,15 +11,15 @@ from typing import TYPE_CHECKING, NamedTuple, Unpack
 from srch.comparison.agreement import Finding, Standing, judge
 from srch.comparison.jobs import Run, RunJob
 from srch.comparison.sweeps import Sweep, checked_sweep, list_jobs
-from srch.data.arguments import (
+from srch.data.files import FilePath
+from srch.data.objects import built_in
+from srch.data.parameters import (
     Parameters,
     budget_of,
     expect,
     expect_function,
     with_files_read,
 )
-from srch.data.files import FilePath
-from srch.data.objects import built_in
 from srch.errors import LimitReached, SrchError, UsageError
 from srch.frontends.sources import Given, models_in
 from srch.results.notebook import as_html

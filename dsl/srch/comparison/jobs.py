@@ -6,9 +6,9 @@ from datetime import date, time, timedelta
 from typing import Any, NamedTuple
 
 from srch.comparison.agreement import Claim, Standing
-from srch.data.arguments import Parameters
 from srch.data.cells import text_of
 from srch.data.files import FileText
+from srch.data.parameters import Parameters
 from srch.errors import LimitReached, Source, SrchError, Stop
 from srch.ground import Typed
 from srch.problem.outcome import Guarantee, Status

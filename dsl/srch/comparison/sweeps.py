@@ -6,8 +6,8 @@ from itertools import islice, product
 from typing import Any, NamedTuple
 
 from srch.comparison.jobs import RunJob
-from srch.data.arguments import Parameters, expect, with_files_read
 from srch.data.objects import built_in
+from srch.data.parameters import Parameters, with_files_read
 from srch.errors import Source, UsageError
 from srch.frontends.sources import Sources, is_pddl
 from srch.ground.structure import check_parameters, check_structure
@@ -15,6 +15,7 @@ from srch.search.heuristics import BUILT_IN, check_heuristic
 from srch.solvers import AUTO, SOLVERS
 from srch.solvers.settings import request
 from srch.syntax import parse, tree
+from srch.system.arguments import check_type
 
 # Several names move together: each value is a tuple with an item for each, or one value for them all.
 Sweep = Mapping[Any, Iterable[object]]
@@ -92,11 +93,11 @@ def _fitted(job: RunJob, outline: _Outline) -> RunJob:
 
 def checked_sweep(sweep: Sweep) -> Sweep:
     advice = 'Give lists of values by name, as in {"n": [4, 8]}.'
-    expect("sweep", sweep, Mapping, advice)
+    check_type("sweep", sweep, Mapping, advice)
     points: dict[Any, Any] = {}
     for names, values in sweep.items():
-        expect("a name in sweep", names, str | tuple, advice)
-        expect("a value in sweep", values, Iterable, advice)
+        check_type("a name in sweep", names, str | tuple, advice)
+        check_type("a value in sweep", values, Iterable, advice)
         points[names] = values if isinstance(values, Iterator) else built_in(values)  # it may be endless
     return points
 

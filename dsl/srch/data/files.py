@@ -9,6 +9,7 @@ from typing import BinaryIO
 
 from srch.data.origins import Sheet
 from srch.errors import ModelError, Source, Span, UsageError, did_you_mean
+from srch.system.arguments import check_type
 from srch.system.budget import Budget
 
 FilePath = str | os.PathLike[str]
@@ -34,9 +35,7 @@ def read_text(path: FilePath, stream: BinaryIO | None = None) -> str:
 
 
 def _read(path: FilePath, stream: BinaryIO | None = None) -> tuple[str, Sheet | None]:
-    if not isinstance(path, str | os.PathLike):
-        cause = f"`path` cannot be {path!r:.40}, of type {type(path).__name__}."
-        raise UsageError(cause, "Give a file's name, as a string or a Path.")
+    check_type("path", path, str | os.PathLike, "Give a file's name, as a string or a Path.")
     name = os.fspath(path)
     if workbook := _WORKBOOK.fullmatch(name):
         from srch.data.workbooks import read_sheet

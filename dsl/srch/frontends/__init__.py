@@ -4,17 +4,18 @@
 `pddl` are the two that there are.
 """
 
-from srch.data.arguments import Parameters, own_arithmetic, with_files_read
+from srch.data.parameters import Parameters, with_files_read
 from srch.frontends.front_end import FrontEnd
 from srch.frontends.language import Language
 from srch.frontends.sources import Sources, is_pddl
 from srch.problem.problem import Problem
 from srch.syntax import parse
+from srch.system.arguments import default_decimal_context
 from srch.system.budget import Budget
 from srch.system.watchdog import watched
 
 
-@own_arithmetic()
+@default_decimal_context()
 def read(sources: Sources, params: Parameters, budget: Budget) -> FrontEnd:
     """Parse and ground the texts of one model, in whichever language they are."""
     values = watched(budget, lambda: with_files_read(params))

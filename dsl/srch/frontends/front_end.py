@@ -3,7 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import TYPE_CHECKING
 
-from srch.data.arguments import Parameters
+from srch.data.parameters import Parameters
 from srch.errors import UsageError
 from srch.frontends.sources import Sources
 from srch.problem.problem import Problem

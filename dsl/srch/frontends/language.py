@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from srch.data.arguments import Parameters, with_files_read
+from srch.data.parameters import Parameters, with_files_read
 from srch.diagnosis.slips import refuse_slips
 from srch.frontends.front_end import FrontEnd
 from srch.ground.grounder import Grounder

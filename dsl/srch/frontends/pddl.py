@@ -2,7 +2,7 @@
 
 from typing import TYPE_CHECKING
 
-from srch.data.arguments import Parameters
+from srch.data.parameters import Parameters
 from srch.errors import UsageError
 from srch.frontends.front_end import FrontEnd
 from srch.frontends.sources import Sources

@@ -10,12 +10,12 @@ from decimal import Decimal, InvalidOperation
 from enum import StrEnum
 from typing import Any, NamedTuple, TypedDict
 
-from srch.data.arguments import expect
 from srch.data.objects import built_in
 from srch.errors import UsageError, did_you_mean
 from srch.problem.outcome import CHOICES, DEPTH_LIMIT, Options, Question, Ties, ValueOrder, VariableOrder
 from srch.search.heuristics import BEST, BLIND, HEURISTICS
 from srch.solvers import AUTO, SOLVERS, Solver, solver_named
+from srch.system.arguments import check_type
 
 _GREATEST_FACTOR = 1_000_000
 _FACTOR_DIGITS = 6
@@ -117,7 +117,7 @@ def request(variant: str, find: str, settings: Mapping[str, object]) -> tuple[So
     """The solver that a variant names, and its options. The variant's own words win over `settings`."""
     if find not in tuple(Question):
         raise UsageError(f"`find` cannot be `{find}`.", f"Use one of: {', '.join(Question)}.")
-    expect("solver", variant, str, 'Give its name, as in "astar".')
+    check_type("solver", variant, str, 'Give its name, as in "astar".')
     name, *words = (part.strip() for part in variant.split(":"))
     solver = solver_named(name)
     values = {}

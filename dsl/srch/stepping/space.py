@@ -3,7 +3,6 @@
 from collections.abc import Iterable, Iterator
 from typing import Any
 
-from srch.data.arguments import budget_of, expect
 from srch.errors import InternalError, ModelError, UsageError, did_you_mean
 from srch.ground.inspection import Reason
 from srch.problem.evaluator import Program, raise_fault
@@ -16,6 +15,7 @@ from srch.stepping.dialect import Dialect
 from srch.stepping.notation import Matcher, StepCall, Unquoted, is_exact
 from srch.stepping.stepper import Stepper
 from srch.syntax import tree
+from srch.system.arguments import budget_of, check_type
 from srch.system.budget import Budget
 
 _DOMAINS_KEPT = 64
@@ -67,7 +67,7 @@ class StateSpace:
 
     def attempt(self, state: State, label: str) -> Step | Reason:
         """The step, or what stops it."""
-        expect("label", label, str, "Write the step as a plan does, or give a step's `label`.")
+        check_type("label", label, str, "Write the step as a plan does, or give a step's `label`.")
         codes = self._codes(state)
         operator = self.operator(label, codes)
         try:
@@ -92,7 +92,7 @@ class StateSpace:
 
     def estimate(self, state: State, name: str | None = None) -> Amount:
         """The value of a heuristic or guide; by default of the first heuristic, or 0 if there is none."""
-        expect("name", name, str | None, "Give a heuristic's name.")
+        check_type("name", name, str | None, "Give a heuristic's name.")
         name = name or next((each.name for each in self.problem.estimates if not each.is_guide), None)
         if name is None:
             return 0

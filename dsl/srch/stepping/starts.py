@@ -3,7 +3,7 @@
 from dataclasses import replace
 from itertools import islice
 
-from srch.data.arguments import plain_values
+from srch.data.parameters import plain_values
 from srch.errors import InternalError, ModelError, UsageError
 from srch.ground.inspection import Reason
 from srch.ground.symbolic import brief

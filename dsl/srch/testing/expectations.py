@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from srch.api.model import Model
 from srch.batch.interim import Reporter
-from srch.data.arguments import Parameters, budget_of, with_files_read
 from srch.data.files import FilePath, read_beside, read_source
+from srch.data.parameters import Parameters, with_files_read
 from srch.diagnosis.slips import refuse_slips
 from srch.errors import LimitReached, ModelError, Source, Span, SrchError, Stop
 from srch.ground import Expectation, expectations, ground
@@ -24,6 +24,7 @@ from srch.results.result import Result
 from srch.solvers.settings import Settings, request
 from srch.syntax import parse
 from srch.syntax.tree import Claim, Expect, Module
+from srch.system.arguments import budget_of
 from srch.system.budget import Budget
 from srch.system.worker import REASON
 

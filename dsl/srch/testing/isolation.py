@@ -3,7 +3,7 @@
 from collections.abc import Mapping
 from typing import NamedTuple
 
-from srch.data.arguments import Parameters
+from srch.data.parameters import Parameters
 from srch.errors import Interrupted, LimitReached, ModelError, Source, Span, Stop, as_srch_error
 from srch.solvers.settings import Settings
 from srch.system.budget import Budget

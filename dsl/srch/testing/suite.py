@@ -11,8 +11,8 @@ from typing import TYPE_CHECKING, Any
 
 from srch.batch.dispatch import each_done
 from srch.batch.journal import Journal, Record, files_among
-from srch.data.arguments import Parameters
 from srch.data.files import FilePath, read_beside, read_source
+from srch.data.parameters import Parameters
 from srch.errors import Interrupted, ModelError, Source, Span, SrchError, UsageError, as_srch_error
 from srch.results.plain_data import without_none
 from srch.syntax import tree

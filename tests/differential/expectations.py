@@ -3,7 +3,7 @@
 from differential.judge import Told
 from random_models import PlanningModel
 from random_models.state_space import distances
-from srch.problem.outcome import CHOICES, Holds, Options, Outcome, Question
+from srch.problem.outcome import USER_DEFAULTS, Holds, Options, Outcome, Question
 from srch.solvers import SOLVERS, Proves
 from srch.solvers.guarantees import guarantee
 
@@ -11,7 +11,9 @@ from srch.solvers.guarantees import guarantee
 def expected(truth, problem, name, settings):
     """The least that the run should tell if it had work enough: a verdict, an answer, or nothing."""
     solver = SOLVERS[name]
-    chosen = {option: value for option, value in settings.items() if option in CHOICES and value is not None}
+    chosen = {
+        option: value for option, value in settings.items() if option in USER_DEFAULTS and value is not None
+    }
     options = Options(Question(settings.get("find", "one")), **chosen)
     if options.counting and not solver.finds_optimum(problem):
         return Told.NOTHING
@@ -21,7 +23,7 @@ def expected(truth, problem, name, settings):
     if promised.complete is Holds.BOUNDED:
         limit = options.horizon if options.depth_limit is None else options.depth_limit
         return Told.ANSWER if _has_answer_within(truth, limit) and not options.counting else Told.NOTHING
-    may_overestimate = solver.heeds("heuristic") and _may_overestimate(truth, options.heuristic)
+    may_overestimate = solver.accepts("heuristic") and _may_overestimate(truth, options.heuristic)
     return Told.ANSWER if promised.optimal is Holds.NO or may_overestimate else Told.VERDICT
 
 

@@ -139,7 +139,7 @@ def _options(truth, solver, rng):
         "threads": [1] * 8 + [2, 12 if solver == "cpsat" else 1],  # with many, CP-SAT runs other searches
         "seed": [rng.randrange(1000)],
     }
-    read = [each.field for each in SETTINGS if SOLVERS[solver].heeds(each.field) and each.field in choices]
+    read = [each.field for each in SETTINGS if SOLVERS[solver].accepts(each.field) and each.field in choices]
     options = {field: rng.choice(choices[field]) for field in read}
     takes_only_declared = solver == "reflex" or options.get("depth_limit") is not None
     if takes_only_declared and "heuristic" in options:

@@ -7,7 +7,7 @@ from search.support import HANOI, problem_of, solve
 from srch.errors import Stop
 from srch.problem.outcome import Status
 from srch.search import auto
-from srch.search.scheduler import Row
+from srch.search.scheduler import ScheduleRow
 from srch.system.budget import Budget
 
 EIGHT = {"start": [[8, 6, 7], [2, 5, 4], [3, 0, 1]], "target": [[1, 2, 3], [4, 5, 6], [7, 8, 0]]}
@@ -70,8 +70,8 @@ def test_ida_star_is_not_tried_where_it_would_go_in_circles():
     assert (outcome.status, outcome.stop, outcome.solver) == (Status.UNKNOWN, Stop.MEMORY, "astar")
 
 
-def test_a_new_scout_is_just_a_row(monkeypatch):
-    monkeypatch.setattr(auto, "SCOUTS", (Row("beam", auto.DECLARED, share=8), *auto.SCOUTS))
+def test_a_new_search_is_just_a_row(monkeypatch):
+    monkeypatch.setattr(auto, "SATISFICING", (ScheduleRow("beam", auto.DECLARED, share=8), *auto.SATISFICING))
     costs = set()
     outcome = solve(gallery("sliding", start=EIGHT["start"]), "auto", watch=lambda now: costs.add(now.cost))
     assert (outcome.status, outcome.cost, outcome.stop) == (Status.OPTIMAL, 31, None)

@@ -15,7 +15,7 @@ from srch.system.budget import Budget
 SEEDS = int(os.environ.get("SRCH_SEEDS", "60"))
 
 
-def attempt(problem, algorithm, **options):
+def run(problem, algorithm, **options):
     try:
         return solve(problem, algorithm, **options)
     except ModelError as error:
@@ -49,10 +49,10 @@ def test_the_speeds_and_the_two_kinds_of_code_agree(seed, force):
     algorithm, question = [*((name, "one") for name in SEARCHERS), ("ucs", "count")][
         seed // 2 % (len(SEARCHERS) + 1)
     ]
-    expected = attempt(problem, algorithm, question=question, speed="python")
+    expected = run(problem, algorithm, question=question, speed="python")
     if seed % 2:
         force("large")
-    assert attempt(problem, algorithm, question=question, speed="native") == expected
+    assert run(problem, algorithm, question=question, speed="native") == expected
     if seed % 10 == 0 and not model.fault:
         with running("native"):
             assert explore(problem, Budget()).states == model.states

@@ -18,7 +18,7 @@ from srch.system.budget import Budget
 
 VARIANTS = [
     *((name, Options(restarts=2)) for name in SEARCHERS),
-    *((name, Options(depth_limit=3)) for name in SEARCHERS if SOLVERS[name].heeds("depth_limit")),
+    *((name, Options(depth_limit=3)) for name in SEARCHERS if SOLVERS[name].accepts("depth_limit")),
     *((name, Options(threads=2)) for name in ("ids", "idastar")),
     ("beam", Options(width=1)),
     *((name, Options(ties=Ties.FIRST)) for name in ("dfs", "ucs", "greedy", "hill-climbing")),

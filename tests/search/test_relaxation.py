@@ -17,8 +17,8 @@ from srch.problem.evaluator import Evaluator
 from srch.problem.initial import initial_states
 from srch.problem.outcome import Options, Status
 from srch.problem.problem import DEAD_END
-from srch.search.attempt import Attempt
 from srch.search.searchers import lazy
+from srch.search.solver_run import SolverRun
 from srch.system.budget import Budget
 from srch.system.paths import forcing
 
@@ -69,9 +69,9 @@ def true_costs(problem):
 
 
 def estimates(problem):
-    attempt = Attempt(problem, Options(), Budget())
-    heuristics = [attempt.derivation.derive(name) for name in RELAXATIONS]
-    return lambda state: tuple(each.estimate(attempt.compiled.pack(state), 0) for each in heuristics)
+    run = SolverRun(problem, Options(), Budget())
+    heuristics = [run.derivation.derive(name) for name in RELAXATIONS]
+    return lambda state: tuple(each.estimate(run.compiled.pack(state), 0) for each in heuristics)
 
 
 def check(problem, seed):

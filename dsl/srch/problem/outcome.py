@@ -77,7 +77,7 @@ class Options(NamedTuple):
 
     def for_worker(self) -> "Options":
         """Only the question and the user's choices, which are plain data."""
-        return Options(self.question, **{name: getattr(self, name) for name in CHOICES})
+        return Options(self.question, **{name: getattr(self, name) for name in USER_DEFAULTS})
 
     def remote_for(self, problem: object) -> "Remote | None":
         """Workers ground the model's text, so they cannot help with a problem that was made from it."""
@@ -93,8 +93,8 @@ class Options(NamedTuple):
         return self.tree_search or self.depth_limit is not None
 
 
-# The options that a user may set, with their defaults. A solver's row says which of them it heeds.
-CHOICES = {
+# The options that a user may set, with their defaults. A solver's row says which of them it accepts.
+USER_DEFAULTS = {
     name: usual
     for name, usual in Options._field_defaults.items()
     if name not in ("question", "trace", "shares_time", "sink", "watch", "remote", "memo")
@@ -136,7 +136,7 @@ class Outcome:
     stop: Stop | None = None  # why it stopped short
     reason: str | None = None  # the same in words, or why there is no answer
     optimal_if: str | None = None  # an assumption under which the answer is a best one
-    guarantee: Guarantee | None = None  # set if the heuristic in use weakens what the solver promises
+    is_heuristic_proved: bool = False  # the declared heuristic in use is proved never to overestimate
     note: str | None = None  # why a cluster was not used
     stats: dict[str, int] = field(default_factory=dict)
     trace: "Trace | None" = None

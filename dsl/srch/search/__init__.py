@@ -1,10 +1,10 @@
 """State-space search. Each layer uses only those below it:
 
 auto, exploration      the schedule of `auto`; the figures of a whole state space
-solving, scheduler     run one named search; share the effort among several
+entry, scheduler       run one named search; share the effort among several
 counting               counts and lists the cheapest plans
-searching              starts one search, and records what it finds and proves
-attempt                what the searches of one run share, and their outcome
+running                starts one search, and records what it finds and proves
+solver_run             what the searches of one run share, and their outcome
 subtrees, graph        iterative deepening on many workers; passes over a listed graph
 driver                 runs one searcher within the budget
 searchers/             the algorithms, in the subset of Python that `srch.native` compiles

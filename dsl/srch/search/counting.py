@@ -5,21 +5,21 @@ from collections.abc import Iterable, Iterator
 from srch.problem.evaluator import endless_plans
 from srch.problem.outcome import Question
 from srch.problem.problem import RawPlan
-from srch.search.attempt import Attempt
 from srch.search.heuristics.heuristic import Blind
 from srch.search.records.nodes import NONE
+from srch.search.running import start
 from srch.search.searchers.cheapest_plans import CheapestPlans
-from srch.search.searching import start
+from srch.search.solver_run import SolverRun
 
 _ON_PATH = -1
-_BYTES_A_NODE = 200
+_BYTES_PER_NODE = 200
 
 
-def count_plans(attempt: Attempt) -> None:
+def count_plans(run: SolverRun) -> None:
     """Uniform-cost search, which trusts no estimate, stands in for any search that finds cheapest plans."""
-    outcome = attempt.outcome
+    outcome = run.outcome
     outcome.solver, outcome.count = "ucs", 0
-    counting = start(attempt, CheapestPlans, Blind())
+    counting = start(run, CheapestPlans, Blind())
     try:
         counting.advance()
     finally:
@@ -30,13 +30,13 @@ def count_plans(attempt: Attempt) -> None:
     assert isinstance(search, CheapestPlans)
     outcome.count = 1
     ways = _ways(search)
-    if attempt.options.question is Question.ALL:
+    if run.options.question is Question.ALL:
         for number, plan in enumerate(_plans(search, ways), 1):
             if number == 1:
                 outcome.answers = []  # the plan found before comes again
             outcome.count = number
-            outcome.add(plan, attempt.options)
-            attempt.options.watch(outcome)
+            outcome.add(plan, run.options)
+            run.options.watch(outcome)
     outcome.count, outcome.is_exhaustive = sum(ways[goal] for goal in search.goals()), True
 
 
@@ -51,7 +51,7 @@ def _ways(search: CheapestPlans) -> dict[int, int]:
         if node not in ways:
             ways[node] = _ON_PATH
             if len(ways) % 4096 == 0:
-                budget.reserve(len(ways) * _BYTES_A_NODE // 4)
+                budget.reserve(len(ways) * _BYTES_PER_NODE // 4)
             for parent, operator in search.steps_into(node):
                 if ways.get(parent) == _ON_PATH:
                     raise endless_plans(search.problem.problem.operators[operator])

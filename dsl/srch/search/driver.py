@@ -8,12 +8,12 @@ from srch.native.pace import Pacer
 from srch.problem.domain import INT_MAX
 from srch.search.searchers.searcher import FULL, PAUSED, REINDEXED, RESTART, Searcher
 
-COMPILING_A_LINE = 0.0002  # seconds, roughly
+COMPILING_PER_LINE = 0.0002  # seconds, roughly
 
 
 class Driver:
     def __init__(
-        self, searcher: Searcher, on_slice: Callable[[], object] = int, has_begun: bool = False
+        self, searcher: Searcher, on_slice: Callable[[], object] = lambda: None, has_begun: bool = False
     ) -> None:
         """`on_slice` is called many times a second. If it `has_begun`, the caller says where it starts."""
         self.searcher = searcher
@@ -24,10 +24,10 @@ class Driver:
         self._pacer = Pacer(
             searcher.advance,
             problem.budget,
-            COMPILING_A_LINE * problem.size if searcher.may_compile else inf,
+            COMPILING_PER_LINE * problem.size if searcher.may_compile else inf,
             keep=searcher.is_compute_bound or problem.is_reused,
             level=2 if searcher.is_compute_bound else 1,
-            is_slow=searcher.heuristic.is_slow,
+            is_slow=searcher.heuristic.compile_first,
         )
 
     def run(self, expansions: int = INT_MAX) -> int:

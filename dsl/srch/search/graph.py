@@ -13,11 +13,11 @@ from srch.problem.domain import INT_MAX
 from srch.problem.expr import Expr
 from srch.problem.problem import Estimate, RawState
 from srch.search.compiled.problem import CompiledProblem, StateFunction
-from srch.search.driver import COMPILING_A_LINE
+from srch.search.driver import COMPILING_PER_LINE
 from srch.search.heuristics.weight import capped_sum
 from srch.search.records.heap import Heap
 from srch.search.records.nodes import NONE
-from srch.search.searchers.searcher import ENDED, FULL, PAUSED
+from srch.search.searchers.searcher import DONE, FULL, PAUSED
 from srch.search.searchers.state_graph import StateGraph
 
 NO_PLAN = INT_MAX
@@ -31,10 +31,12 @@ def scaled(states: int, problem: CompiledProblem) -> int:
     return states >> ((problem.width - 1) // 2).bit_length()
 
 
-def _drive(problem: CompiledProblem, step: Callable[[int], int], grow: Callable[[], bool] = bool) -> bool:
-    """Take steps until they have ENDED, which gives True, or until `grow` refuses."""
-    pacer = Pacer(step, problem.budget, COMPILING_A_LINE * problem.size)
-    while (signal := pacer.slice()) != ENDED:
+def _drive(
+    problem: CompiledProblem, step: Callable[[int], int], grow: Callable[[], bool] = lambda: False
+) -> bool:
+    """Take steps until they are DONE, which gives True, or until `grow` refuses."""
+    pacer = Pacer(step, problem.budget, COMPILING_PER_LINE * problem.size)
+    while (signal := pacer.slice()) != DONE:
         if signal == FULL and not grow():
             return False
     return True
@@ -110,7 +112,7 @@ class Distances:
                     self.next_step = graph.last_in[frontier.least_item()]
                 frontier.pop()
             else:
-                return ENDED
+                return DONE
         return PAUSED
 
     @inline
@@ -137,7 +139,7 @@ class Values:
         nodes = self.graph.nodes
         for _ in range(quota):
             if self.node == nodes.count:
-                return ENDED
+                return DONE
             self.values[self.node] = self.function(nodes.states, self.node * nodes.width)
             self.node += 1
         return PAUSED
@@ -164,7 +166,7 @@ class Audit:
         for _ in range(quota):
             node = self.node
             if node == graph.nodes.count:
-                return ENDED
+                return DONE
             self.node += 1
             h = self.estimate(graph.nodes.states, node * graph.nodes.width)
             if graph.problem.fault[0]:

@@ -22,7 +22,7 @@ from srch.system.paths import threshold
 
 _SHARED_AFTER = 500_000  # expansions in one iteration; a smaller one ends before workers have compiled
 
-_TASKS_A_WORKER = 64  # their sizes differ widely, so each worker should get many
+_TASKS_PER_WORKER = 64  # their sizes differ widely, so each worker should get many
 _FEWEST = 32  # tasks in an iteration
 _PACE = 2_000_000  # expansions a second, by which tasks are sized to last for the crew's `turn`
 _TOO_MANY = 32  # times the tasks wanted; handing out so many would take longer than doing them
@@ -36,7 +36,7 @@ class Subtree(NamedTuple):
 
     prefix: RawPlan
     limit: int
-    unchecked: int
+    cycle_check_from: int
 
 
 class Findings(NamedTuple):
@@ -70,7 +70,7 @@ def _counts(search: Deepening) -> tuple[int, int]:
 
 def _go_to(search: Deepening, subtree: Subtree) -> None:
     """Leave only the end of the prefix on the stack, with the path to it behind."""
-    search.transpositions.is_in_use, search.unchecked, search.roots = 0, subtree.unchecked, []
+    search.transpositions.is_in_use, search.cycle_check_from, search.roots = 0, subtree.cycle_check_from, []
     search.seed(search.problem.start(subtree.prefix.initial))
     search.begin_iteration(subtree.limit)
     for operator in subtree.prefix.steps:
@@ -161,7 +161,7 @@ class SharingDriver(Driver):
                 search.below_next_limit = min(search.below_next_limit, found.below_next_limit)
                 stack.overflowed |= found.overflowed
                 if found.plan:
-                    _go_to(search, Subtree(found.plan, search.limit, search.unchecked))
+                    _go_to(search, Subtree(found.plan, search.limit, search.cycle_check_from))
                     _step(search)
                 stack.expanded, stack.generated = above[0] + expanded, above[1] + generated
                 self.on_slice()
@@ -185,7 +185,7 @@ class SharingDriver(Driver):
     def _depth_to_split(self) -> int:
         """How deep to cut the tree, for many more subtrees than workers, if the work is worth so many."""
         worth = max(_FEWEST, int(self._last / (_PACE * self._crew.turn)))
-        wanted = min(worth, threshold(_TASKS_A_WORKER, split=4) * self._crew.size)
+        wanted = min(worth, threshold(_TASKS_PER_WORKER, split=4) * self._crew.size)
         for depth in range(self._depth, _DEEPEST):
             count = sum(1 for _ in islice(self._subtrees(depth), _TOO_MANY * wanted))
             if count == _TOO_MANY * wanted:
@@ -201,6 +201,6 @@ class SharingDriver(Driver):
         while not stack.is_empty():
             search.grow()
             if stack.next_depth() == depth:
-                yield Subtree(search.path_to(stack.pop()), search.limit, search.unchecked)
+                yield Subtree(search.path_to(stack.pop()), search.limit, search.cycle_check_from)
             elif _step(search) == FOUND:
-                yield Subtree(search.plan(), search.limit, search.unchecked)
+                yield Subtree(search.plan(), search.limit, search.cycle_check_from)

@@ -9,7 +9,7 @@ __all__ = ["AUTO", "SOLVERS", "Proves", "Solver", "solver_named"]
 
 def _search(method: str) -> dict[Kind, Code]:
     """A searcher's class, under `srch.search`."""
-    return {Kind.PLANNING: Code("srch.search.solving:solve", f"srch.search.{method}")}
+    return {Kind.PLANNING: Code("srch.search.entry:solve", f"srch.search.{method}")}
 
 
 def _constraints(package: str, method: str | None = None) -> dict[Kind, Code]:

@@ -12,7 +12,15 @@ from typing import Any, NamedTuple, TypedDict
 
 from srch.data.objects import built_in
 from srch.errors import UsageError, did_you_mean
-from srch.problem.outcome import CHOICES, DEPTH_LIMIT, Options, Question, Ties, ValueOrder, VariableOrder
+from srch.problem.outcome import (
+    DEPTH_LIMIT,
+    USER_DEFAULTS,
+    Options,
+    Question,
+    Ties,
+    ValueOrder,
+    VariableOrder,
+)
 from srch.search.heuristics import BEST, BLIND, HEURISTICS
 from srch.solvers import AUTO, SOLVERS, Solver, solver_named
 from srch.system.arguments import check_type
@@ -59,12 +67,12 @@ class Setting(NamedTuple):
 
     @property
     def readers(self) -> list[str]:
-        """The solvers that heed it. `auto` hands it to the one that it picks."""
-        return [name for name, solver in SOLVERS.items() if solver.heeds(self.field) and solver is not AUTO]
+        """The solvers that accept it. `auto` hands it to the one that it picks."""
+        return [name for name, solver in SOLVERS.items() if solver.accepts(self.field) and solver is not AUTO]
 
     @property
     def default(self) -> object:
-        return CHOICES[self.field]
+        return USER_DEFAULTS[self.field]
 
     def checked(self, value: Any) -> Any:
         """The value as `Options` holds it."""
@@ -138,7 +146,7 @@ def request(variant: str, find: str, settings: Mapping[str, object]) -> tuple[So
 
 def _meaning(solver: Solver, word: str) -> tuple[Setting, object]:
     """What one word of a variant sets: a switch, a choice, `option=value`, or else a heuristic."""
-    readable = [setting for setting in SETTINGS if solver.heeds(setting.field)]
+    readable = [setting for setting in SETTINGS if solver.accepts(setting.field)]
     name, equals, text = word.partition("=")
     for setting in readable:
         # A bare `first` or `name` may well be a model's heuristic.

@@ -8,7 +8,7 @@ from typing import Any, NamedTuple
 
 from srch.errors import Refused
 from srch.problem.families import uniform_cost
-from srch.problem.outcome import CHOICES, Options, Outcome
+from srch.problem.outcome import USER_DEFAULTS, Options, Outcome
 from srch.problem.problem import ConstraintProblem, Kind, PlanningProblem, Problem, per_kind
 from srch.system.budget import Budget
 
@@ -46,20 +46,22 @@ class Solver(NamedTuple):
     learns: bool = False  # it learns from dead ends, so a longer horizon costs it little
     misses: str = "local search may miss answers"  # why, if it proves nothing
 
-    def heeds(self, option: str) -> bool:
+    def accepts(self, option: str) -> bool:
         """A solver with code for constraint problems may be given a plan to unroll, up to a horizon."""
         return option in self.options or (option == "horizon" and Kind.CONSTRAINT in self.code)
 
-    def own(self, options: Options) -> Options:
+    def accepted_options(self, options: Options) -> Options:
         """The options without those that it ignores."""
-        return options._replace(**{name: usual for name, usual in CHOICES.items() if not self.heeds(name)})
+        return options._replace(
+            **{name: usual for name, usual in USER_DEFAULTS.items() if not self.accepts(name)}
+        )
 
     def solve(self, problem: Problem, options: Options, budget: Budget) -> Outcome:
         def watch(outcome: Outcome) -> None:
             budget.report(**_figures(problem, outcome))
             options.watch(outcome)
 
-        own = self.own(options)._replace(watch=watch)
+        own = self.accepted_options(options)._replace(watch=watch)
         if problem.kind in self.code:
             outcome = self._run(problem, own, budget)
         else:

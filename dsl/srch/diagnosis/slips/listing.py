@@ -12,7 +12,7 @@ from srch.search.compiled.problem import CompiledProblem
 from srch.search.driver import Driver
 from srch.search.graph import scaled
 from srch.search.records.nodes import NONE
-from srch.search.searchers.searcher import ENDED
+from srch.search.searchers.searcher import DONE
 from srch.search.searchers.state_graph import StateGraph
 from srch.system.budget import Budget
 
@@ -38,7 +38,7 @@ class ReachableStates:
             graph.seed(compiled.pack(start))
         driver, most = Driver(graph, has_begun=True), scaled(most, compiled)
         while graph.expanded < most and graph.space.generated < _STEPS_FOR_A_STATE * max(most, _STRIDE):
-            if driver.run(min(most, graph.expanded + _STRIDE)) == ENDED:
+            if driver.run(min(most, graph.expanded + _STRIDE)) == DONE:
                 return are_all
         return False
 

@@ -5,6 +5,7 @@ from enum import Enum
 from typing import NamedTuple
 
 from srch.errors import UsageError, did_you_mean
+from srch.problem.problem import Estimate
 
 
 class Claim(Enum):
@@ -28,6 +29,17 @@ HEURISTICS = {
 BLIND = "none"
 BEST = "auto"  # whichever derived heuristic suits the model
 BUILT_IN = (BLIND, BEST, *HEURISTICS)  # the names that `--heuristic` takes on any model
+
+
+def claim_of(estimate: Estimate) -> Claim:
+    return Claim.ADMISSIBLE if estimate.is_derived else Claim.NOTHING if estimate.is_guide else Claim.DECLARED
+
+
+def declared_estimate(estimates: Iterable[Estimate], name: str | None, *claims: Claim) -> Estimate | None:
+    """The one that `--heuristic` names, or by default the first that makes one of the claims."""
+    if name is None:
+        return next((each for each in estimates if claim_of(each) in claims), None)
+    return next((each for each in estimates if each.name == name), None)
 
 
 def check_heuristic(name: str | None, declared: Iterable[str]) -> None:

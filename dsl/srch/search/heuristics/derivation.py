@@ -1,6 +1,5 @@
 """Makes the heuristics of the table, from analyses of the problem that they share."""
 
-from collections.abc import Sequence
 from functools import cached_property
 from itertools import islice
 from pkgutil import resolve_name
@@ -14,7 +13,6 @@ from srch.errors import Refused
 from srch.native import I64, Array, zeros
 from srch.problem.evaluator import evaluate
 from srch.problem.families import uniform_cost
-from srch.problem.outcome import Outcome
 from srch.problem.problem import Estimate
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.heuristics import HEURISTICS
@@ -23,11 +21,12 @@ from srch.system.paths import threshold
 
 _SAMPLED = 300  # expansions, which Python makes in a few milliseconds
 _VAST = 1 << 32  # states; no search can store so many
+_TREE_LIKE = 0.9  # the share of new states from which IDA*'s speed outweighs the states that it repeats
 _TRIAL_SIZE = 1 << 16  # abstract states; tables of this size are built in a moment
 _LARGEST_TRIED = 5000  # the size of a relaxed task on which Python computes LM-cut in a moment
 _MOST_OPERATORS = 100_000  # relaxing more takes longer than a user would wait unasked
 _SMALLEST_TABLE = 1 << 12  # abstract states, for which there is always room
-_BYTES_A_STATE = 8  # while a table is built and stored
+_BYTES_PER_STATE = 8  # while a table is built and stored
 _BASE_BYTES = 120 << 20  # of a process that has loaded LLVM
 
 
@@ -35,22 +34,21 @@ class Sample(NamedTuple):
     """What the first few expansions of breadth-first search show."""
 
     states: list[Array]  # those that it expanded
-    novelty: float  # the share of steps that reach a new state, among those that do not just go back
+    new_state_share: float  # of the steps that do not just go back
     depth: int
 
 
 class Derivation:
     """Each analysis is made when it is first needed, and once in a run."""
 
-    def __init__(
-        self, compiled: CompiledProblem, threads: int, outcome: Outcome, proved: Sequence[Estimate]
-    ) -> None:
-        """The run keeps up its `outcome`, and the declared heuristics that it has `proved` admissible."""
+    def __init__(self, compiled: CompiledProblem, threads: int) -> None:
         self.compiled = compiled
         self.problem, self.budget = compiled.problem, compiled.budget
         self.threads = threads
-        self.outcome = outcome
-        self.proved = proved
+        self.expanded = 0  # by the run, before it derived
+        self.floor: Estimate | None = (
+            None  # a proved heuristic, which a derived one may take the maximum with
+        )
 
     def derive(self, name: str) -> Heuristic | None:
         """The heuristic of a row of the table, or None if it would say nothing about this problem."""
@@ -94,7 +92,9 @@ class Derivation:
         """A table leaves half of the memory free. One of the whole problem would only repeat the search."""
         limit = self.budget.megabytes
         room = self.budget.bytes_left() if limit is None else int(limit * 2**20) - _BASE_BYTES
-        return max(threshold(_SMALLEST_TABLE, derived=6), min(room // (2 * _BYTES_A_STATE), self.states // 4))
+        return max(
+            threshold(_SMALLEST_TABLE, derived=6), min(room // (2 * _BYTES_PER_STATE), self.states // 4)
+        )
 
     # What kind of problem it is
 
@@ -129,12 +129,12 @@ class Derivation:
         """Whether IDA* beats A*: costs are equal, states are too many to store, and few come up twice."""
         if not uniform_cost(self.problem.operators) or self.states < threshold(_VAST, forgetful=0):
             return False
-        return self.sample.novelty >= 0.9
+        return self.sample.new_state_share >= _TREE_LIKE
 
     @property
-    def is_tangled(self) -> bool:
+    def has_many_transpositions(self) -> bool:
         """Whether most steps reach a known state, so that a search that stores none would go in circles."""
-        return self.sample.novelty < 0.5
+        return self.sample.new_state_share < 1 / 2
 
     @cached_property
     def sample(self) -> Sample:

@@ -1,4 +1,4 @@
-"""Pattern databases that grow: a search earns larger tables by running as long as they take to build."""
+"""Pattern databases. Larger tables are built once the search has run as long as building them takes."""
 
 from collections.abc import Iterator
 from functools import partial
@@ -18,7 +18,7 @@ from srch.system.paths import threshold
 # Sizes are the abstract states of one pattern.
 _SIZES = (1 << 12, 1 << 16, 1 << 20, 1 << 24, 1 << 28)
 _MODEST = 1 << 24  # tables up to this size are built in about a second, and larger ones in many
-_STATES_A_UNIT = 4  # that are built in the time of one unit of a search's work
+_STATES_PER_UNIT = 4  # that are built in the time of one unit of a search's work
 _DISCOUNT = 16  # on modest tables, since little is lost if they do not help, and the cache keeps them
 _SHORTEST_LIFE = 300  # work, which Python does sooner than anything can be compiled
 
@@ -32,7 +32,7 @@ class PatternDatabases(Formula):
         self._selections = selections
         self._larger = next(selections, [])
         if self._larger:
-            self.lifetime = max(threshold(_SHORTEST_LIFE, derived=2), self._price_of_larger())
+            self.work_before_upgrade = max(threshold(_SHORTEST_LIFE, derived=2), self._price_of_larger())
 
     def stronger(self) -> Heuristic:
         if formula := _built(self._derivation, self._larger):
@@ -40,12 +40,12 @@ class PatternDatabases(Formula):
         return Formula(self._derivation.compiled, self.formula)
 
     def _price_of_larger(self) -> int:
-        """The work that earns the next tables. Modest ones are free if the search is sure to be long."""
+        """The work to do before building the next tables: none, if they are modest and the goal is far."""
         system = self._derivation.databases.system
         sizes = [system.states(pattern.factors) for added in self._larger for pattern in added]
         if max(sizes) <= _MODEST and self._goal_lies_beyond(sum(sizes)):
             return 0
-        return sum(size // _DISCOUNT if size <= _MODEST else size for size in sizes) // _STATES_A_UNIT
+        return sum(size // _DISCOUNT if size <= _MODEST else size for size in sizes) // _STATES_PER_UNIT
 
     def _goal_lies_beyond(self, states: int) -> bool:
         """Whether so many states are nearer the start than any goal. Only a tree's sample can tell."""
@@ -69,7 +69,7 @@ def _selections(derivation: Derivation) -> Iterator[Sums]:
     of the problem, which is the square root of its states, are skipped.
     """
     smallest, *_ = sizes = threshold(_SIZES, derived=(6, 40, 1000))
-    first = max(size for size in sizes if size <= max(smallest, derivation.outcome.stats["expanded"]))
+    first = max(size for size in sizes if size <= max(smallest, derivation.expanded))
     worthwhile = max(first + 1, min(isqrt(derivation.states), _MODEST))
     last = None
     for size in first, *(size for size in sizes if size >= worthwhile):
@@ -86,7 +86,7 @@ def _built(derivation: Derivation, sums: Sums) -> Estimate | None:
     derivation.budget.check()  # a lack of memory ends only the growth, but a lack of time ends the run
     if not estimate:
         return None
-    floor = next(iter(derivation.proved), None)
+    floor = derivation.floor
     recipe = partial(_rebuilt, sums, floor.name if floor else None)
     return _with_floor(estimate, floor)._replace(recipe=recipe)
 

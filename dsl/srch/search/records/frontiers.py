@@ -23,6 +23,10 @@ class Queue:
     def grow(self, room: int) -> None:
         """It needs no room of its own."""
 
+    def clear(self) -> None:
+        """Begin again, once the nodes have been cleared."""
+        self.next = 0
+
     def is_closed(self, node: int) -> int:
         return node < self.next
 
@@ -87,12 +91,16 @@ class PriorityQueue:
         return not self.entries.size
 
     @inline
+    def unclose(self, node: int) -> None:
+        self.closed[node] = 0
+
+    @inline
     def least_priority(self) -> int:
         return self.entries.least_key()
 
     @inline
     def push(self, node: int, priority: int, tie: int) -> None:
-        self.closed[node] = 0
+        self.unclose(node)
         self.entries.push(priority, tie, node)
         if self.observer:
             self.observer.queued(node, (priority, tie, self.entries.final_tie(node)))

@@ -17,7 +17,7 @@ _FIRST_CAPACITY = 256
 _MOST_NODES = 1 << 31
 _REINDEXED_AT_ONCE = 1 << 16
 _LOOKAHEAD = 16  # nodes whose slots are prefetched while reindexing
-_BITMAP_BITS_A_NODE = 512  # a bitmap replaces the table once it needs no more bits than this for a node
+_BITMAP_BITS_PER_NODE = 512  # a bitmap replaces the table once it needs no more bits than this for a node
 
 
 @inline
@@ -80,7 +80,7 @@ class Nodes:
         capacity = max(_FIRST_CAPACITY, 1 << (self.count + room - 1).bit_length())
         if capacity > _MOST_NODES:
             raise OutOfMemory("The search reached more states than it can number (2 ** 31).")
-        to_bitmap = self.may_use_bitmap and 1 << bits <= capacity * _BITMAP_BITS_A_NODE
+        to_bitmap = self.may_use_bitmap and 1 << bits <= capacity * _BITMAP_BITS_PER_NODE
         index_bytes = 0 if self.uses_bitmap or not self.is_indexed else 8 * capacity
         if to_bitmap and not self.uses_bitmap:
             index_bytes = (1 << bits) // 8
@@ -115,7 +115,12 @@ class Nodes:
     def state(self, node: int) -> RawState:
         return self.problem.unpack(self.states, node * self.width)
 
-    # The rest runs at either speed.
+    # The rest may be compiled, so it keeps to the subset of `srch.native`.
+
+    @inline
+    def offset(self, node: int) -> int:
+        """Where a node's packed state lies in `states`."""
+        return node * self.width
 
     @inline
     def has_room(self, room: int) -> int:
@@ -126,7 +131,7 @@ class Nodes:
         first = self.indexed
         self.indexed = min(self.count, first + self.reindexed_at_once)
         for node in range(first, self.indexed):
-            self.expect(self.states, min(node + _LOOKAHEAD, self.count - 1) * self.width)
+            self.prefetch_slot(self.states, min(node + _LOOKAHEAD, self.count - 1) * self.width)
             if self.may_use_bitmap and self.uses_bitmap:
                 self.mark(self.states[node])
             else:
@@ -134,7 +139,7 @@ class Nodes:
         return first < self.count
 
     @inline
-    def expect(self, states: Array, at: int) -> None:
+    def prefetch_slot(self, states: Array, at: int) -> None:
         """Start fetching what a look-up of this state will read."""
         if self.may_use_bitmap and self.uses_bitmap:
             prefetch(self.bitmap, states[at] >> 3)

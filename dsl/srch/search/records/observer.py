@@ -47,7 +47,7 @@ class Observer:
         self.is_backward = False  # whether the reports come from the side that grows from the goals
         self.undone: Sequence[int] = ()  # the problem's operator for each of that side's
         self.is_last_first = False  # whether children are reported in reverse
-        self._children: dict[int, _Child] = {}  # of the event in hand, by the searcher's keys
+        self._children: dict[int, _Child] = {}  # of the current event, by the searcher's keys
         self._child: _Child | None = None  # that the next report is about
         self._taken: Node | None = None
         self._bound: int | None = None
@@ -75,7 +75,7 @@ class Observer:
         """The numbers of a sample of so many nodes."""
         return range(0, count, max(1, -(-count // self.most_sampled)))
 
-    # Reports on the node in hand
+    # Reports on the current node
 
     def restarted(self, bound: int | None = None) -> None:
         """The search begins afresh, and its roots follow."""
@@ -112,7 +112,7 @@ class Observer:
         if operator is None and len(self._children) > self._most_nodes:
             self.trace.cut, self._is_open = True, False
 
-    def recalled(self, key: int) -> None:
+    def reselected(self, key: int) -> None:
         """The reports that follow are about an earlier child."""
         self._child = self._children[key]
 
@@ -129,7 +129,7 @@ class Observer:
             self._child.h = 0
 
     def queued(self, number: int, rank: tuple[Any, ...]) -> None:
-        """The child joins the frontier. With no child in hand, the node that was taken goes back."""
+        """The child joins the frontier. With no current child, the node that was taken goes back."""
         if child := self._child:
             child.fate, child.number, child.rank = Fate.NEW, number, rank
             return
@@ -149,7 +149,7 @@ class Observer:
         trace.cut |= len(trace.events) >= self._most_events or len(trace.nodes) > self._most_nodes
 
     def flush(self) -> None:
-        """Write the event in hand, now that its children's fates are known."""
+        """Write the current event, now that its children's fates are known."""
         if self._is_open and (self._taken or self._children or self._bound is not None):
             children = [*self._children.values()][:: -1 if self.is_last_first else 1]
             nodes = tuple(map(self._node, children))

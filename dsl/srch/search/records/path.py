@@ -18,7 +18,7 @@ _BUCKET_BITS = 13
 _MOST_REMEMBERED = 1 << 16  # states
 
 
-class Path:
+class CurrentPath:
     """A frame for each state of the path, after a dummy that serves as the first state's parent.
 
     A frame is known by its offset. Frames are filed in a chained hash table, to detect cycles.

@@ -19,7 +19,7 @@ _CACHED = 1 << 14  # nodes; the table of more outgrows a processor's nearest cac
 
 
 class Child:
-    """The successor or root in hand. One object stands for each in turn, so that nothing is allocated."""
+    """The current successor or root. One object stands for each in turn, so that nothing is allocated."""
 
     def __init__(self, states: Array) -> None:
         self.states = states
@@ -77,14 +77,14 @@ class SearchSpace:
             yield self.child
 
     @inline
-    def recall(self, at: int) -> None:
-        """Take an earlier successor of the last node in hand again."""
+    def reselect(self, at: int) -> None:
+        """Make an earlier successor of the last node the current one."""
         self._point_at(at)
         if self.observer:
-            self.observer.recalled(at)
+            self.observer.reselected(at)
 
     def take_root(self, states: Array, at: int) -> None:
-        """Take an initial state in hand, as a child with no parent."""
+        """Make an initial state the current child, with no parent."""
         copy(states, at, self.batch, 0, self.width)
         self.listed = self.child.at = self.child.operator = self.child.cost = 0
         self.child.parent = NONE
@@ -118,7 +118,7 @@ class SearchSpace:
         end = self.expand(self.nodes.states, node * self.width, self.batch, start)
         if self.nodes.count > self.cached:
             for at in range(start, end, self.stride):
-                self.nodes.expect(self.batch, at)
+                self.nodes.prefetch_slot(self.batch, at)
         self.parents[self.listed] = node
         self.listed += 1
         self.ends[self.listed] = end
@@ -130,9 +130,8 @@ class SearchSpace:
                 if self.listed >= min(2 * self.used, _BATCH) or self.ends[self.listed] > _BATCH * self.stride:
                     return
                 self._list(node)
-                if self.problem.fault[
-                    0
-                ]:  # a fault counts only if the node is expanded, and is met again then
+                # A fault counts only if the node is expanded, and it is met again then.
+                if self.problem.fault[0]:
                     self.problem.fault[0] = 0
                     self.listed -= 1
                     return

@@ -14,7 +14,7 @@ from srch.search.compiled.problem import StateFunction
 from srch.search.compiled.runtime import copy
 from srch.search.records.nodes import same
 from srch.search.records.observer import Observer
-from srch.search.records.path import OPERATOR, Path
+from srch.search.records.path import OPERATOR, CurrentPath
 from srch.search.records.ties import ordered_successors
 
 # The words of an entry after its state and OPERATOR.
@@ -24,7 +24,7 @@ _EXTRA = 3
 
 
 class Candidate:
-    """The successor or root in hand. Most pass the limit, so its state is built only if it is pushed."""
+    """The current successor or root. Most pass the limit, so its state is built only if it is pushed."""
 
     def __init__(self) -> None:
         self.g = self.h = self.is_wanted = 0
@@ -57,7 +57,7 @@ class Stack:
         self.listed = with_room(zeros(I64, 0), problem.branching * problem.stride, problem.budget)
         self.entries = zeros(I64, 256)
         self.top = self.most_top = self.most_frame = 0
-        self.path = Path(problem)
+        self.path = CurrentPath(problem)
         self.child = Candidate()
         self.expanded = self.generated = self.overflowed = 0
         if observer is not None:
@@ -95,7 +95,7 @@ class Stack:
     def _original(self, states: Array, at: int) -> RawState:
         return self.problem.unpack(states, at)[: len(self.problem.original.variables)]
 
-    # The rest runs at either speed.
+    # The rest may be compiled, so it keeps to the subset of `srch.native`.
 
     @inline
     def has_room(self) -> int:
@@ -131,6 +131,7 @@ class Stack:
 
     @inline
     def push(self, child: Candidate) -> None:
+        """Mark the child. The generator that gave it stores it when it resumes."""
         child.is_wanted = 1
         if self.observer:
             self.observer.queued(self.top, (-self.top,))
@@ -170,7 +171,7 @@ class Stack:
 
     @inline
     def propose(self, g: int, cost: int, h: int) -> int:
-        """Take a successor in hand, unless the cost of its path passes 64 bits."""
+        """Make a successor the current one, unless the cost of its path passes 64 bits."""
         self.generated += 1
         if self.may_overflow and not self.counts_steps and cost > INT_MAX - g:
             self.overflowed = 1

@@ -9,12 +9,16 @@ from srch.search.records.nodes import NONE, Nodes
 from srch.search.records.reached import CountedPaths
 from srch.search.records.space import Child, SearchSpace
 from srch.search.searchers.best_first import BestFirst
-from srch.search.searchers.searcher import ENDED, PAUSED
+from srch.search.searchers.searcher import GAVE_UP, PAUSED
 
 _FORGOTTEN = -1  # the depth of a node that fell outside the beam
 
 
 class _UnlessForgotten(CountedPaths):
+    @inline
+    def forget(self, node: int) -> None:
+        self.g[node] = _FORGOTTEN
+
     @inline
     def replaces(self, child: Child) -> int:
         return self.g[child.node] == _FORGOTTEN
@@ -41,13 +45,11 @@ class Beam(BestFirst):
     def step(self, quota: int) -> int:
         for _ in self.turns(quota):
             if self.taken == self.size and not self.narrow():
-                return ENDED
+                return GAVE_UP
             node = self.take()
             if self.space.is_goal(node):
                 return self.found(node)
-            for child in self.space.successors(node):
-                if self.reached.improves(child):
-                    self.open(child)
+            self.expand(node)
         return PAUSED
 
     @inline
@@ -64,8 +66,8 @@ class Beam(BestFirst):
                 self.beam[self.size] = node
                 self.size += 1
             else:
-                self.reached.g[node] = _FORGOTTEN
-                self.frontier.closed[node] = 0
+                self.reached.forget(node)
+                self.frontier.unclose(node)
                 self.skip("falls outside the beam")
         return self.size
 
@@ -77,7 +79,7 @@ class Beam(BestFirst):
             self.observer.taken(node)
         return node
 
-    def shortfall(self) -> LimitReached | None:
+    def why_stopped(self) -> LimitReached | None:
         if self.goal != NONE:
             return None
         cause = f"Every path within a beam of width {self.options.width:,} came to an end."

@@ -47,15 +47,13 @@ class Bidirectional(Searcher):
         if self.observer:
             self.observer.is_backward = bool(is_backward)
         node = side.frontier.pop()
-        twin = other.nodes.find(side.nodes.states, node * side.nodes.width)
+        twin = other.nodes.find(side.nodes.states, side.nodes.offset(node))
         if twin != NONE:
             self.join(twin if is_backward else node, node if is_backward else twin)
         if not is_backward and side.space.is_goal(node):
             self.skip("is a goal, not expanded")
             return
-        for child in side.space.successors(node):
-            if side.reached.improves(child):
-                side.open(child)
+        side.expand(node)
 
     @inline
     def join(self, forward_end: int, backward_end: int) -> None:

@@ -35,8 +35,8 @@ class BreadthFirst(GraphSearcher):
             if self.space.is_goal(node):
                 return self.found(node)
             for child in self.space.successors(node):
-                if self.reached.improves(child):
-                    self.open(child)
+                if self.reached.is_new(child):
+                    self.frontier.push(child.node)
         return PAUSED
 
     @inline

@@ -67,9 +67,7 @@ class CheapestPlans(UniformCost):
                 self.found(node)
                 self.first_goal = self.reached.link(node, NONE, self.first_goal)
                 continue
-            for child in self.space.successors(node):
-                if self.reached.improves(child):
-                    self.open(child)
+            self.expand(node)
         return PAUSED
 
     @inline

@@ -25,9 +25,8 @@ _MOST_STEPS = 1 << 40  # no memory holds a longer path
 class Deepening(Searcher):
     """Depth-first search within a limit, which rises to the least value that passed it.
 
-    A small space full of cycles has too many paths. So it prunes transpositions for as long as their table
-    is small, and states that are already on the path. If those cycles were rare by then and no step is free,
-    it goes on looking for them only at the deep end of the path, which is enough for the search to end.
+    Duplicates are pruned by a transposition table, until that is full, and by a check of the current path.
+    If cycles were rare by then and no step is free, only deep nodes are checked, which still ends the search.
     """
 
     drops = Fate.CUT_OFF
@@ -63,8 +62,8 @@ class Deepening(Searcher):
         self.roots: list[tuple[Array, int]] = []  # each initial state, with its estimate
         self.cycles = 0
         self.limit = INT_MIN
-        self.below_next_limit = INT_MAX  # one less than the least f that passed the limit, if any did
-        self.unchecked = 0  # the nodes of the path up to this one are not checked for cycles
+        self.below_next_limit = INT_MAX  # the least f past the limit, less 1 so that INT_MAX can mean none
+        self.cycle_check_from = 0  # only the nodes of the path past this one are checked
 
     @in_registers
     def step(self, quota: int) -> int:
@@ -100,7 +99,7 @@ class Deepening(Searcher):
     @inline
     def is_redundant(self, node: int) -> int:
         """Whether the node's state is earlier on its path, or was entered at no greater cost."""
-        if not rarely(node > self.unchecked):
+        if not rarely(node > self.cycle_check_from):
             return 0
         if self.stack.path.closes_cycle(node):
             self.cycles += 1
@@ -153,7 +152,7 @@ class Deepening(Searcher):
         self.transpositions.grow()
         are_cycles_rare = not self.has_free_steps and self.cycles * _RARE <= self.expanded
         if was_in_use and not self.transpositions.is_in_use and are_cycles_rare:
-            self.unchecked = threshold(_UNCHECKED_DEPTH, forgetful=4) * self.stack.path.size
+            self.cycle_check_from = threshold(_UNCHECKED_DEPTH, forgetful=4) * self.stack.path.size
 
     def plan(self) -> RawPlan:
         return self.path_to(self.goal)

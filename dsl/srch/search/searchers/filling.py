@@ -13,7 +13,7 @@ from srch.search.compiled.runtime import copy
 from srch.search.records.nodes import NONE, Nodes
 from srch.search.records.observer import Observer
 from srch.search.searchers.breadth_first import BreadthFirst
-from srch.search.searchers.searcher import ENDED, PAUSED
+from srch.search.searchers.searcher import DONE, PAUSED
 from srch.search.searchers.state_graph import StateGraph
 
 
@@ -49,7 +49,7 @@ class DeadEndFilling(StateGraph):
                 self.fill(self.queue[self.filled])
                 self.filled += 1
             else:
-                return ENDED
+                return DONE
         return PAUSED
 
     @inline

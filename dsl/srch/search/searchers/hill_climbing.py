@@ -10,7 +10,7 @@ from srch.problem.trace import Fate, SearchTrace
 from srch.search.records.nodes import NONE
 from srch.search.records.observer import Observer
 from srch.search.records.space import Child
-from srch.search.searchers.searcher import ENDED, PAUSED, RESTART
+from srch.search.searchers.searcher import GAVE_UP, PAUSED, RESTART
 from srch.search.searchers.walker import Walker
 
 
@@ -34,7 +34,7 @@ class HillClimbing(Walker):
     def step(self, quota: int) -> int:
         for _ in self.turns(quota):
             if self.frontier.is_empty():
-                return RESTART if self.restarts < self.options.restarts and self.nodes.count else ENDED
+                return RESTART if self.restarts < self.options.restarts and self.nodes.count else GAVE_UP
             node = self.frontier.pop()
             if self.space.is_goal(node):
                 return self.found(node)
@@ -73,7 +73,8 @@ class HillClimbing(Walker):
         if self.restarts:
             start = random_initial_state(problem.problem, Random(self.chance.bits(60)), problem.budget.check)
             self.nodes.clear()
-            self.frontier.next = self.sideways = 0
+            self.frontier.clear()
+            self.sideways = 0
             if self.observer:
                 self.observer.restarted()
         self.wandering = self.restarts if start == self.first else 0
@@ -87,7 +88,7 @@ class HillClimbing(Walker):
         if self.restarts:
             trace.note = "A restart from the same state begins with random steps, one more each time."
 
-    def shortfall(self) -> LimitReached | None:
+    def why_stopped(self) -> LimitReached | None:
         if self.goal != NONE:
             return None
         if self.first is None:

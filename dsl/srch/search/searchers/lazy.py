@@ -7,30 +7,31 @@ from abc import abstractmethod
 
 from srch.native import I64, U8, inline
 from srch.problem.trace import SearchTrace
+from srch.search.heuristics.heuristic import CostlyHeuristic
 from srch.search.records.nodes import NONE
 from srch.search.records.observer import Observer
 from srch.search.records.space import Child
 from srch.search.searchers.best_first import AStar, BestFirst, Greedy
-from srch.search.searchers.searcher import EXHAUSTED, PAUSED, Searcher
+from srch.search.searchers.searcher import EXHAUSTED, PAUSED
 
 
 class Lazy(BestFirst):
+    heuristic: CostlyHeuristic
+
     def step(self, quota: int) -> int:
         for _ in self.turns(quota):
             if self.frontier.is_empty():
                 return EXHAUSTED
             node = self.frontier.pop()
-            if not self.keeps_its_turn(node):
+            if not self.is_still_best(node):
                 continue
             if self.space.is_goal(node):
                 return self.found(node)
-            for child in self.space.successors(node):
-                if self.reached.improves(child):
-                    self.open(child)
+            self.expand(node)
         return PAUSED
 
     @abstractmethod
-    def keeps_its_turn(self, node: int) -> int:
+    def is_still_best(self, node: int) -> int:
         """Evaluate a node, and return whether it is still the one to expand."""
 
     @inline
@@ -54,7 +55,7 @@ class LazyAStar(Lazy, AStar):
         self.heuristic.attach(self.nodes)
 
     @inline
-    def keeps_its_turn(self, node: int) -> int:
+    def is_still_best(self, node: int) -> int:
         if not self.is_evaluated[node]:
             self.is_evaluated[node] = 1
             self.h[node] = max(self.h[node], self.heuristic.evaluate(node))
@@ -65,7 +66,7 @@ class LazyAStar(Lazy, AStar):
         if f > self.frontier.last_priority:
             self.enqueue(node, f, self.h[node])
             return 0
-        self.heuristic.survey(node)
+        self.heuristic.before_expansion(node)
         return 1
 
     @inline
@@ -93,8 +94,8 @@ class LazyGreedy(Lazy, Greedy):
     last_h = 0
 
     @inline
-    def keeps_its_turn(self, node: int) -> int:
-        at = node * self.nodes.width
+    def is_still_best(self, node: int) -> int:
+        at = self.nodes.offset(node)
         self.last_h = self.heuristic.estimate(self.nodes.states, at)
         if self.heuristic.is_dead_end(self.last_h):
             self.skip("is a dead end")
@@ -106,7 +107,3 @@ class LazyGreedy(Lazy, Greedy):
     def open(self, child: Child) -> None:
         is_helpful = child.parent == NONE or self.heuristic.is_helpful(child.operator)
         self.enqueue(child.node, self.last_h if is_helpful else 2 * self.last_h + 1, self.last_h)
-
-
-# The class that stands in for each searcher when the heuristic is costly.
-LAZY: dict[type[Searcher], type[Searcher]] = {AStar: LazyAStar, Greedy: LazyGreedy}

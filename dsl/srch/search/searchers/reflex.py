@@ -8,7 +8,7 @@ from srch.problem.evaluator import describe
 from srch.problem.trace import Fate
 from srch.search.records.nodes import NONE
 from srch.search.records.space import Child
-from srch.search.searchers.searcher import ENDED, PAUSED
+from srch.search.searchers.searcher import GAVE_UP, PAUSED
 from srch.search.searchers.walker import Walker
 
 
@@ -23,7 +23,7 @@ class Reflex(Walker):
     def step(self, quota: int) -> int:
         for _ in self.turns(quota):
             if self.frontier.is_empty():
-                return ENDED
+                return GAVE_UP
             node = self.frontier.pop()
             if self.space.is_goal(node):
                 return self.found(node)
@@ -47,7 +47,7 @@ class Reflex(Walker):
         for state in islice(self.problem.starts(), 1):
             self.seed(state)
 
-    def shortfall(self) -> LimitReached | None:
+    def why_stopped(self) -> LimitReached | None:
         if self.goal != NONE:
             return None
         if not self.nodes.count:

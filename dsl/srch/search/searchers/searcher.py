@@ -25,8 +25,9 @@ FULL = 1  # call `grow`, then carry on
 RESTART = 2  # call `begin`, then carry on
 FOUND = 3
 EXHAUSTED = 4  # there is no plan
-ENDED = 5  # it has no plan, and proves nothing
-REINDEXED = 6  # it has used none of its quota; carry on
+GAVE_UP = 5  # it has no plan, and proves nothing
+DONE = 6  # it has finished a job other than finding a plan, such as listing states
+REINDEXED = 7  # it has used none of its quota; carry on
 
 
 class Searcher(ABC):
@@ -88,7 +89,7 @@ class Searcher(ABC):
         """No plan costs less, if the heuristic is admissible. None if its order says nothing of that."""
         return None
 
-    def shortfall(self) -> LimitReached | None:
+    def why_stopped(self) -> LimitReached | None:
         """Why it has ended with no plan, or with no proof, where that needs saying."""
         return None
 
@@ -111,7 +112,7 @@ class Searcher(ABC):
     def finish_trace(self, trace: SearchTrace, observer: Observer) -> None:  # noqa: B027
         """Add what the observer did not see, such as a sample of a search that outlasted its trace."""
 
-    # The rest runs at either speed.
+    # The rest may be compiled, so it keeps to the subset of `srch.native`.
 
     def advance(self, quota: int) -> int:
         """What the driver calls, and compiles."""
@@ -154,7 +155,7 @@ class Searcher(ABC):
 
     @inline
     def drop(self, fate: Fate) -> None:
-        """Tell a trace why the child in hand does not join the frontier."""
+        """Tell a trace why the current child does not join the frontier."""
         if self.observer:
             self.observer.dropped(fate)
 
@@ -207,17 +208,23 @@ class GraphSearcher(Searcher):
                 self.nodes.state(node),
                 node,
                 *self.reached.depth_and_g(node),
-                self.heuristic.estimate(self.nodes.states, node * self.nodes.width) if formula else None,
+                self.heuristic.estimate(self.nodes.states, self.nodes.offset(node)) if formula else None,
                 bool(self.frontier.is_closed(node)),
             )
             for node in sample
         ]
 
-    # The rest runs at either speed.
+    # The rest may be compiled, so it keeps to the subset of `srch.native`.
 
     @abstractmethod
     def open(self, child: Child) -> None:
         """Put a child that `reached` has taken on the frontier."""
+
+    @inline
+    def expand(self, node: int) -> None:
+        for child in self.space.successors(node):
+            if self.reached.improves(child):
+                self.open(child)
 
     @inline
     def reindex(self) -> int:

@@ -15,13 +15,13 @@ from srch.search.compiled.problem import CompiledProblem
 from srch.search.heuristics.heuristic import Blind
 from srch.search.records.space import Child
 from srch.search.searchers.breadth_first import BreadthFirst
-from srch.search.searchers.searcher import ENDED, PAUSED
+from srch.search.searchers.searcher import DONE, PAUSED
 
 _MOST_STEPS = (1 << 31) - 1
 
 
 class StateGraph(BreadthFirst):
-    """Steps are numbered from 1, in the order of their tails. It has ENDED when all states are listed."""
+    """Steps are numbered from 1, in the order of their tails. It is DONE when all states are listed."""
 
     keeps_steps: Final[bool]
 
@@ -45,7 +45,7 @@ class StateGraph(BreadthFirst):
     def step(self, quota: int) -> int:
         for _ in self.turns(quota):
             if self.frontier.is_empty():
-                return ENDED
+                return DONE
             self.list_steps(self.frontier.pop())
         return PAUSED
 

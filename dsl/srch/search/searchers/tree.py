@@ -18,7 +18,7 @@ from srch.search.records.space import Child, SearchSpace
 from srch.search.records.ties import ordered_successors
 from srch.search.searchers.best_first import DepthFirst
 from srch.search.searchers.deepening import Deepening
-from srch.search.searchers.searcher import ENDED, EXHAUSTED, PAUSED, GraphSearcher, Searcher
+from srch.search.searchers.searcher import EXHAUSTED, GAVE_UP, PAUSED, GraphSearcher, Searcher
 
 
 class TreeSearch(GraphSearcher):
@@ -67,7 +67,7 @@ class TreeSearch(GraphSearcher):
     def step(self, quota: int) -> int:
         for _ in self.turns(quota):
             if self.frontier.is_empty() and not self.begin_iteration():
-                return ENDED if self.cut_offs else EXHAUSTED
+                return GAVE_UP if self.cut_offs else EXHAUSTED
             node = self.frontier.pop()
             if self.space.is_goal(node):
                 return self.found(node)
@@ -109,7 +109,7 @@ class TreeSearch(GraphSearcher):
         if self.observer:
             self.observer.restarted(self.ceiling if self.deepens else None)
         for root in range(self.roots):
-            self.space.take_root(self.nodes.states, root * self.nodes.width)
+            self.space.take_root(self.nodes.states, self.nodes.offset(root))
             self.space.child.g = 0
             self.open(self.space.child)
         return 1
@@ -144,7 +144,7 @@ class TreeSearch(GraphSearcher):
     def stats(self) -> dict[str, int]:
         return super().stats() | {"cut_off": self.cut_offs}
 
-    def shortfall(self) -> LimitReached | None:
+    def why_stopped(self) -> LimitReached | None:
         if self.goal == NONE:
             cause = f"No plan lies within the depth limit of {self.limit}, and paths go on beyond it."
             return HorizonReached(cause)

@@ -41,7 +41,7 @@ class Walker(GraphSearcher):
     @inline
     def move_to_best(self) -> None:
         if self.best != NONE:
-            self.space.recall(self.best)
+            self.space.reselect(self.best)
             self.drop(Fate.DUPLICATE)
             if self.reached.improves(self.space.child):
                 self.open(self.space.child)

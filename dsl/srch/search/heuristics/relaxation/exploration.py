@@ -9,13 +9,13 @@ from srch.native.arrays import filled
 from srch.search.compiled.layout import Layout
 from srch.search.compiled.runtime import read
 from srch.search.heuristics.derivation import Derivation
-from srch.search.heuristics.heuristic import Heuristic
+from srch.search.heuristics.heuristic import CostlyHeuristic
 from srch.search.heuristics.relaxation.queue import RadixQueue
 from srch.search.heuristics.relaxation.steps import Lists
 
 UNREACHED = 1 << 62
 _LARGEST_IN_PYTHON = 2000  # a task's size
-_SIZE_A_UNIT = 128  # so much of a task is explored in the time of a blind expansion
+_SIZE_PER_UNIT = 128  # so much of a task is explored in the time of a blind expansion
 _DEAREST = 1 << 61  # no sum of costs passes this
 
 
@@ -28,18 +28,16 @@ def inverted(lists: Iterable[Iterable[int]], count: int) -> Lists:
     return Lists(holders)
 
 
-class RelaxedExploration(Heuristic):
+class RelaxedExploration(CostlyHeuristic):
     """Dijkstra's algorithm on facts. It reads the task from arrays, so one code serves every model."""
 
     sums_needs: Final[bool]  # a rule waits for the sum of its needs' costs, and not just for the greatest
 
-    is_costly = True
-
     def __init__(self, derivation: Derivation, sums_needs: bool = False) -> None:
         task, layout, budget = derivation.task, derivation.compiled.layout, derivation.budget
         rules = task.rules
-        self.work = task.size / _SIZE_A_UNIT
-        self.is_slow = task.size > _LARGEST_IN_PYTHON
+        self.work = task.size / _SIZE_PER_UNIT
+        self.compile_first = task.size > _LARGEST_IN_PYTHON
         # A fact is popped once, and a rule fires at most once for each of its needs and once for a cut.
         pushes = task.facts + sum((len(rule.needs) + 1) * len(rule.adds) for rule in rules)
         budget.reserve(64 * task.size + 16 * pushes)

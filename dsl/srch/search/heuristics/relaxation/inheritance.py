@@ -120,7 +120,7 @@ class InheritedLandmarks(LandmarkCut):
             for at in range(self.held_count):
                 self.pool[record + 1 + at] = self.held[at]
 
-    def survey(self, node: int) -> None:
+    def before_expansion(self, node: int) -> None:
         record = self.records[node]
         pool = self.pool
         losses = self.losses

@@ -3,14 +3,15 @@
 from functools import cached_property
 from typing import TYPE_CHECKING
 
+from srch.errors import InternalError
 from srch.problem.domain import INT_MAX
 from srch.problem.evaluator import Evaluator
 from srch.problem.families import uniform_cost
-from srch.problem.outcome import Guarantee, Holds, Options, Outcome, Status
+from srch.problem.outcome import Options, Outcome, Status
 from srch.problem.problem import Estimate, PlanningProblem, RawPlan
 from srch.search.compiled.problem import CompiledProblem
-from srch.search.heuristics import BEST, HEURISTICS, Claim
-from srch.search.heuristics.heuristic import Formula, Heuristic
+from srch.search.heuristics import BEST, HEURISTICS, Claim, declared_estimate
+from srch.search.heuristics.heuristic import Heuristic
 from srch.search.memo import Memo
 from srch.system.budget import Budget
 
@@ -19,8 +20,8 @@ if TYPE_CHECKING:
     from srch.search.heuristics.derivation import Derivation
 
 
-class Attempt:
-    """`outcome` is true at every moment, so a limit may end the attempt anywhere."""
+class SolverRun:
+    """`outcome` is true at every moment, so a limit may end the run anywhere."""
 
     def __init__(self, problem: PlanningProblem, options: Options, budget: Budget) -> None:
         self.problem = problem
@@ -29,7 +30,7 @@ class Attempt:
         self.outcome = Outcome(stats={"expanded": 0, "generated": 0, "reopened": 0})
         self.step_cost = uniform_cost(problem.operators)  # None unless all steps cost the same
         self._memo: Memo = Memo() if options.memo is None else options.memo.setdefault("search", Memo())
-        self._proved: list[Estimate] = []
+        self._proved: Estimate | None = None  # the declared heuristic, once it is proved admissible
         self._sought_refutation = False
 
     @cached_property
@@ -46,38 +47,31 @@ class Attempt:
     def derivation(self) -> "Derivation":
         from srch.search.heuristics.derivation import Derivation
 
-        return Derivation(self.compiled, self.options.threads or 1, self.outcome, self._proved)
+        return Derivation(self.compiled, self.options.threads or 1)
 
     # Heuristics
 
     def declared(self, *claims: Claim) -> Estimate | None:
         """The declared estimate that `--heuristic` names, or by default the first with one of the claims."""
-        name, estimates = self.options.heuristic, self.problem.estimates
-        if name is None:
-            return next((each for each in estimates if Formula.claim_of(each) in claims), None)
-        return next((each for each in estimates if each.name == name), None)
+        return declared_estimate(self.problem.estimates, self.options.heuristic, *claims)
 
     @property
     def is_asked_to_derive(self) -> bool:
         """Whether `--heuristic` names a derived heuristic. A declared one of the same name wins."""
         return self.options.heuristic in (BEST, *HEURISTICS) and not self.declared()
 
+    def derive(self, name: str) -> Heuristic | None:
+        """A heuristic of the table, which may build on what the run has done so far."""
+        self.derivation.expanded, self.derivation.floor = self.outcome.stats["expanded"], self._proved
+        return self.derivation.derive(name)
+
     def is_admissible(self, heuristic: Heuristic) -> bool:
         """Whether that is known. For a declared heuristic, it seeks a proof of consistency."""
-        formula = heuristic.formula if heuristic.claim is Claim.DECLARED else None
-        if formula and formula not in self._proved and self._memo.is_consistent(self.invariants, formula):
-            self._proved.append(formula)
-        return self.doubt_about(heuristic) is None
-
-    def doubt_about(self, heuristic: Heuristic) -> Guarantee | None:
-        """What an optimal search guarantees with a heuristic, if that is not yet known to be admissible."""
-        if heuristic.claim is Claim.ADMISSIBLE or heuristic.formula in self._proved:
-            return None
-        name = heuristic.name
-        if heuristic.claim is Claim.DECLARED:
-            return Guarantee(Holds.YES, Holds.UNPROVED, f"nothing proves that `{name}` never overestimates")
-        why = "is a guide, which claims nothing" if heuristic.formula else "may overestimate"
-        return Guarantee(Holds.YES, Holds.NO, f"`{name}` {why}")
+        if heuristic.claim is not Claim.DECLARED or not heuristic.formula:
+            return heuristic.claim is Claim.ADMISSIBLE
+        if self._memo.is_consistent(self.invariants, heuristic.formula):
+            self._proved, self.outcome.is_heuristic_proved = heuristic.formula, True
+        return self._proved is heuristic.formula
 
     # Findings
 
@@ -101,10 +95,14 @@ class Attempt:
         outcome = self.outcome
         if outcome.cost is None or cost < outcome.cost:
             outcome.answers, outcome.cost, outcome.optimal_if = [plan], cost, None
+        if outcome.bound is not None:
+            self.prove_bound(outcome.bound)  # which checks it against the plan
 
     def prove_bound(self, bound: int) -> None:
         outcome = self.outcome
-        outcome.bound = min(max(outcome.bound or 0, bound), INT_MAX if outcome.cost is None else outcome.cost)
+        outcome.bound = min(max(outcome.bound or 0, bound), INT_MAX)
+        if outcome.cost is not None and outcome.bound > outcome.cost:
+            raise InternalError("A search proved a bound that a known plan beats.")
 
     def cost_of(self, plan: RawPlan) -> int:
         if self.step_cost is not None:

@@ -12,7 +12,7 @@ import srch
 from random_models import constraint_model, planning_model
 from srch.analysis.effort import Effort
 from srch.analysis.obstacles import find_obstacle
-from srch.diagnosis.explaining import explain
+from srch.diagnosis.kinds import explain
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.evaluator import Evaluator, Program, evaluate

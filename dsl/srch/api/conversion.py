@@ -8,12 +8,9 @@ from srch.errors import ModelError, Source, Span
 from srch.frontends import problem_of
 from srch.frontends.sources import Given, Sources, is_pddl, one_model
 from srch.pddl.converted import Converted
-from srch.problem.problem import PlanningProblem, per_kind
+from srch.problem.problem import Kind, PlanningProblem
 from srch.system.arguments import budget_of, default_decimal_context
 from srch.system.budget import Budget
-
-# The keyword that puts a kind of model beyond PDDL.
-_INEXPRESSIBLE = per_kind(planning=None, constraint="var")
 
 
 @default_decimal_context()
@@ -26,9 +23,11 @@ def convert(model: Given, params: Parameters | None = None, *, budget: Budget | 
     from srch.pddl.from_srch import from_srch
 
     problem = problem_of(sources, {} if params is None else params, budget)
-    if keyword := _INEXPRESSIBLE[problem.kind]:
+    if problem.kind is not Kind.PLANNING:
         span = next((each.span for each in problem.declarations), None)
-        raise ModelError(f"PDDL cannot express `{keyword}`.", "Only a planning model can be converted.", span)
+        raise ModelError(
+            f"PDDL cannot express `{problem.keyword}`.", "Only a planning model can be converted.", span
+        )
     return from_srch(cast(PlanningProblem, problem), Path(sources[0].name).stem, budget.check)
 
 

@@ -10,7 +10,7 @@ from srch.errors import Source, UsageError
 from srch.frontends import problem_of
 from srch.frontends.front_end import FrontEnd
 from srch.problem.outcome import Options, Outcome, Question
-from srch.problem.problem import Kind, PlanningProblem, Problem, RawPlan, per_kind
+from srch.problem.problem import PlanningProblem, Problem, RawPlan
 from srch.results.answers import Plan, State, is_state_of, plain
 from srch.results.result import Result
 from srch.search.heuristics import check_heuristic
@@ -30,17 +30,6 @@ if TYPE_CHECKING:
     from srch.stepping.validation import Validation
 
 Values = Mapping[str, Any]  # of all the variables, by name
-
-# What a kind of model does not have, with the cause and the advice for a caller who asks for it.
-_LACKS: dict[Kind, dict[str, tuple[str, str]]] = per_kind(
-    planning={"solutions": ("A planning model's answers are plans.", "Use `plans()`.")},
-    constraint={
-        "plans": ("A constraint model's answers are solutions.", "Use `solutions()`."),
-        "starts": ("A constraint model has no initial states.", "Solve it once, or count its solutions."),
-        "states": ("A constraint model has no states to explore.", "Count its solutions instead."),
-        "steps": ("A constraint model has no steps.", "Solve it, or validate an assignment."),
-    },
-)
 
 
 class Model:
@@ -148,7 +137,7 @@ class Model:
         **settings: Unpack[Settings],
     ) -> Generator[State, None, None]:
         """A constraint model's best solutions, each found when it is asked for. A limit raises its error."""
-        self._require("solutions")
+        self._require_answers("solution")
         return self._answers(solver, None, budget_of(budget, time_limit, memory_limit), settings)
 
     def plans(
@@ -162,7 +151,7 @@ class Model:
         **settings: Unpack[Settings],
     ) -> Generator[Plan, None, None]:
         """A planning model's cheapest plans, each found when it is asked for. A limit raises its error."""
-        self._require("plans")
+        self._require_answers("plan")
         return self._answers(solver, start, budget_of(budget, time_limit, memory_limit), settings)
 
     @default_decimal_context()
@@ -180,7 +169,7 @@ class Model:
 
         from srch.solving.each_start import solve_each
 
-        problem = self._planning_problem("starts")
+        problem = self._planning_problem("initial states", "Solve it once, or count its solutions.")
         chosen, options = self._request(solver, "one", settings)
         return solve_each(problem, chosen, options, budget_of(budget, time_limit, memory_limit), explain)
 
@@ -196,14 +185,16 @@ class Model:
         """Visit every reachable state of a planning model."""
         from srch.search.exploration import explore
 
-        return explore(self._planning_problem("states"), budget_of(budget, time_limit, memory_limit))
+        return explore(
+            self._planning_problem("states to explore"), budget_of(budget, time_limit, memory_limit)
+        )
 
     def state_graph(self, most: int, *, planned: bool = True, budget: Budget | None = None) -> "GraphExcerpt":
         """At most so many reachable states, nearest first. If `planned`, a cheapest plan is among them."""
         from srch.search.exploration import excerpt
 
         check_type("most", most, int, "Give a number of states.")
-        problem, budget = self._planning_problem("states"), budget_of(budget)
+        problem, budget = self._planning_problem("states to explore"), budget_of(budget)
         answers = SOLVERS["ucs"].solve(problem, Options(), budget).answers if planned else []
         plan = next((answer for answer in answers if isinstance(answer, RawPlan)), None)
         return excerpt(problem, plan, most, Budget())  # the work is small, and a limit may have been met
@@ -242,7 +233,9 @@ class Model:
         """A planning model's states and steps."""
         from srch.stepping.space import StateSpace
 
-        return StateSpace(self._planning_problem("steps"), self.dialect)
+        return StateSpace(
+            self._planning_problem("steps", "Solve it, or validate an assignment."), self.dialect
+        )
 
     @cached_property
     def dialect(self) -> "Dialect":
@@ -257,13 +250,13 @@ class Model:
             raise UsageError("This model has no source to read.", "Make it with `load` or `loads`.")
         return self._front_end
 
-    def _require(self, part: str) -> None:
-        if refusal := _LACKS[self.problem.kind].get(part):
-            raise UsageError(*refusal)
+    def _require_answers(self, name: str) -> None:
+        if (own := self.problem.answer_name) != name:
+            raise UsageError(f"A {self.kind} model's answers are {own}s.", f"Use `{own}s()`.")
 
-    def _planning_problem(self, part: str) -> PlanningProblem:
-        """The problem, for a caller who needs its "starts", "states" or "steps"."""
-        self._require(part)
+    def _planning_problem(self, needed: str, advice: str = "Count its solutions instead.") -> PlanningProblem:
+        if not self.problem.has_states:
+            raise UsageError(f"A {self.kind} model has no {needed}.", advice)
         return cast(PlanningProblem, self.problem)
 
     def _request(self, solver: str, find: str, settings: Settings) -> tuple[Solver, Options]:
@@ -292,7 +285,7 @@ class Model:
     def _given_starts(self) -> "GivenStarts":
         from srch.solving.given_start import GivenStarts
 
-        return GivenStarts(self._planning_problem("starts"))
+        return GivenStarts(self.space.problem)
 
     def _recipe_for(self, problem: Problem) -> Callable[[Budget], Problem] | None:
         """How a cluster's worker makes this problem. None unless it is the very one that the text gives."""

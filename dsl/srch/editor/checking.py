@@ -8,7 +8,7 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
-from srch.diagnosis.slips import refuse_slips
+from srch.diagnosis.kinds import refuse_slips
 from srch.editor.facts import facts_of
 from srch.editor.words import statements
 from srch.errors import LimitReached, ModelError, NotGiven, Source, SrchError, as_srch_error

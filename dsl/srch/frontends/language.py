@@ -3,7 +3,7 @@
 from typing import TYPE_CHECKING
 
 from srch.data.parameters import Parameters, with_files_read
-from srch.diagnosis.slips import refuse_slips
+from srch.diagnosis.kinds import refuse_slips
 from srch.frontends.front_end import FrontEnd
 from srch.ground.grounder import Grounder
 from srch.syntax import tree

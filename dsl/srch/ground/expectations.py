@@ -8,17 +8,12 @@ from srch.errors import ModelError, Span
 from srch.ground import numbers
 from srch.ground.grounder import Grounder
 from srch.ground.parameters import Written
-from srch.problem.problem import ConstraintProblem, Kind, PlanningProblem, per_kind
+from srch.problem.problem import ConstraintProblem, PlanningProblem
 from srch.syntax import tree
 from srch.syntax.tree import Claim
 from srch.system.budget import Budget
 
 AnyProblem = PlanningProblem | ConstraintProblem
-
-# The claims that a kind of problem cannot make, each with a cause and advice.
-_IMPOSSIBLE_CLAIMS: dict[Kind, dict[Claim, tuple[str, str]]] = per_kind(
-    planning={}, constraint={Claim.STATES: ("A constraint model has no states.", "Use `expect solutions`.")}
-)
 
 
 class Expectation(NamedTuple):
@@ -56,8 +51,8 @@ def expectations(
 
 
 def _expectation(line: tree.Expect, grounder: Grounder, problem: AnyProblem) -> Expectation:
-    if refusal := _IMPOSSIBLE_CLAIMS[problem.kind].get(line.claim):
-        raise ModelError(*refusal, line.span)
+    if line.claim is Claim.STATES and not problem.has_states:
+        raise ModelError(f"A {problem.kind} model has no states.", "Use `expect solutions`.", line.span)
     if line.claim is Claim.COST and not problem.has_costs:
         raise ModelError(
             "The model has no objective, so it has no cost.", "Add `minimize` or `maximize`.", line.span

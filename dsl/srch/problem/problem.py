@@ -168,9 +168,10 @@ class Kind(StrEnum):
 
 
 def per_kind(*, planning: T, constraint: T) -> dict[Kind, T]:
-    """A table of what one layer does with each kind of problem, to be read as `table[problem.kind]`.
+    """The table of what one layer does with each kind of problem, to be read as `table[problem.kind]`.
 
-    A new kind is a new parameter here. Each table that lacks its row then fails to type-check and to import.
+    A layer has at most one. A new kind is a new parameter here, and its row may repeat another kind's.
+    The views need none: they go by the class of an answer or a trace, which kinds may share.
     """
     return {Kind.PLANNING: planning, Kind.CONSTRAINT: constraint}
 
@@ -180,6 +181,9 @@ class Problem:
     """What every kind of problem has. There may be no variables; no domain is empty."""
 
     kind: ClassVar[Kind]
+    keyword: ClassVar[str]  # that declares its variables
+    answer_name: ClassVar[str]  # what an answer is called, in messages and as a field of a Result
+    has_states: ClassVar[bool] = False  # whether it has the starts, states and steps of a PlanningProblem
     least_cost: ClassVar[int | None] = None  # that any answer to a problem of this kind can have
 
     variables: tuple[Var, ...]
@@ -223,6 +227,9 @@ class Problem:
 @dataclass(frozen=True, eq=False)
 class PlanningProblem(Problem):
     kind = Kind.PLANNING
+    keyword = "state"
+    answer_name = "plan"
+    has_states = True
     least_cost = 0
 
     first: tuple[int | None, ...]  # each variable's first value; None if any will do
@@ -251,6 +258,8 @@ class ConstraintProblem(Problem):
     """A solution meets every constraint. Some of these rule out faults, so solvers need not look for any."""
 
     kind = Kind.CONSTRAINT
+    keyword = "var"
+    answer_name = "solution"
 
     constraints: tuple[Condition, ...]
     objective: Objective | None

@@ -6,7 +6,7 @@ It is the problem that the solver saw, so a search of a constraint model has a p
 
 from bisect import bisect_left, insort
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from enum import StrEnum
 from typing import Any, NamedTuple
 
@@ -98,6 +98,16 @@ class Filling(NamedTuple):
 SearchEvent = Start | Expansion | Skip | Goal | Filling
 
 
+def _nodes_of(event: SearchEvent) -> tuple[Node, ...]:
+    if isinstance(event, Start):
+        return event.roots
+    if isinstance(event, Expansion):
+        return event.node, *event.children
+    if isinstance(event, Skip) and event.returns:
+        return event.node, event.returns
+    return () if isinstance(event, Filling) else (event.node,)
+
+
 class Visit(NamedTuple):
     """A state that a long search had reached by its end."""
 
@@ -153,6 +163,16 @@ class SearchTrace:
 
     def add_answers(self, answers: Sequence[Any], cost: int | None) -> None:
         """A plan that no search found is not an event of one, so this adds nothing."""
+
+    def shortened(self, most: int) -> "SearchTrace":
+        """Its start, up to the event that makes about `most` nodes."""
+        trace = replace(self, sample=self.sample[:: 1 + len(self.sample) // most])
+        made = 0
+        for at, event in enumerate(trace.events):
+            if made > most:
+                return replace(trace, nodes=trace.nodes[:made], events=trace.events[:at], cut=True)
+            made = max([made, *(node.number + 1 for node in _nodes_of(event))])
+        return trace
 
     def replay(self) -> Iterator[Moment]:
         waiting: dict[int, Node] = {}
@@ -256,6 +276,9 @@ class ConstraintTrace:
             if answer not in known:
                 self.cut = len(self.events) >= MOST_EVENTS
                 self.events += [] if self.cut else [Solution(answer, cost)]
+
+    def shortened(self, most: int) -> "ConstraintTrace":
+        return self if len(self.events) <= most else replace(self, events=self.events[:most], cut=True)
 
     def replay(self) -> Iterator[tuple[ConstraintEvent, list[Domain]]]:
         """Each event, with the values that every variable has left after it."""

@@ -3,7 +3,7 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
-from srch.diagnosis.explaining import explain
+from srch.diagnosis.kinds import explain
 from srch.errors import Span
 from srch.ground.symbolic import Coded, Store, Symbolic, Term
 from srch.problem.expr import Var, variables_of

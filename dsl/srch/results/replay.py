@@ -23,8 +23,8 @@ def replayed(problem: Problem, outcome: Outcome, question: Question, budget: Bud
     answers, stopped = _replay_all(problem, outcome, budget)
     form, status = _FORMS[problem.kind], outcome.status
     held: dict[str, Any] = {
-        form.first: answers[0] if answers else None,
-        form.listed: answers if question is Question.ALL else None,
+        problem.answer_name: answers[0] if answers else None,
+        f"{problem.answer_name}s": answers if question is Question.ALL else None,
     }
     count = 0 if status is Status.UNSOLVABLE else outcome.count
     is_settled = status is Status.UNSOLVABLE or (status is Status.OPTIMAL and not form.keeps_proved_bound)
@@ -109,15 +109,13 @@ def _assignment_judge(problem: ConstraintProblem) -> Judge:
 
 
 class _AnswerForm(NamedTuple):
-    """How the answers to one kind of problem are checked, and where a Result holds them."""
+    """How the answers to one kind of problem are checked and reported."""
 
     judge: Callable[[Any], Judge]
-    first: str  # the field for the first answer
-    listed: str  # and for all of them
     keeps_proved_bound: bool  # whether an optimum comes with its bound, as constraint solvers give it
 
 
 _FORMS = per_kind(
-    planning=_AnswerForm(_plan_judge, "plan", "plans", keeps_proved_bound=False),
-    constraint=_AnswerForm(_assignment_judge, "solution", "solutions", keeps_proved_bound=True),
+    planning=_AnswerForm(_plan_judge, keeps_proved_bound=False),
+    constraint=_AnswerForm(_assignment_judge, keeps_proved_bound=True),
 )

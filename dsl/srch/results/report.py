@@ -1,15 +1,14 @@
 """What `Model.check` finds, in the model's own terms."""
 
-from collections.abc import Callable
 from dataclasses import dataclass
 from decimal import Decimal
 from typing import Any, NamedTuple
 
-from srch.diagnosis.checking.checker import check
 from srch.diagnosis.checking.findings import IdleOperator, Overestimate, Soundness
 from srch.diagnosis.checking.size import Size
+from srch.diagnosis.kinds import check
 from srch.errors import ModelError
-from srch.problem.problem import Kind, Problem, per_kind
+from srch.problem.problem import Kind, Problem
 from srch.results.answers import Amount, Plan, State, walked
 from srch.results.plain_data import for_json, place_of, without_none
 from srch.results.result import usage
@@ -47,6 +46,7 @@ class Report:
     """A constraint model's report has only a size."""
 
     kind: Kind
+    has_states: bool
     size: Size
     size_by_invariants: Size | None  # a smaller bound on the reachable states
     visited: int | None  # the reachable states that were listed
@@ -68,7 +68,7 @@ class Report:
 
     def as_dict(self, exact: bool = False) -> dict[str, Any]:
         """Plain data: the object that `srch check --json` prints."""
-        found = {"size": _size(self.size), **_KIND_FIELDS[self.kind](self)}
+        found = {"size": _size(self.size), **(_state_fields(self) if self.has_states else {})}
         document = without_none(
             status=self.status, kind=self.kind.value, **found, reason=self.reason, stats=self.stats
         )
@@ -89,12 +89,6 @@ def _state_fields(report: Report) -> dict[str, Any]:
         ],
         unsolvable=report.unsolvable,
     )
-
-
-# What a report says beyond the size.
-_KIND_FIELDS: dict[Kind, Callable[[Report], dict[str, Any]]] = per_kind(
-    planning=_state_fields, constraint=lambda _: {}
-)
 
 
 def approximately(number: int) -> str:
@@ -141,6 +135,7 @@ def report_on(problem: Problem, budget: Budget) -> Report:
 
     return Report(
         kind=problem.kind,
+        has_states=problem.has_states,
         size=found.size,
         size_by_invariants=found.tighter,
         visited=found.visited,

@@ -1,13 +1,12 @@
 """A trace as plain data: the `trace` and `traced` of `--json`."""
 
-from collections.abc import Callable, Iterator
-from dataclasses import replace
+from collections.abc import Iterator
+from functools import singledispatch
 from itertools import islice
-from typing import Any, NamedTuple
+from typing import Any
 
 from srch.problem.domain import Domain
 from srch.problem.names import NodeNames, VariableNames, bound_of
-from srch.problem.problem import per_kind
 from srch.problem.trace import (
     Backtrack,
     Choice,
@@ -16,9 +15,7 @@ from srch.problem.trace import (
     Filling,
     Goal,
     Node,
-    SearchEvent,
     SearchTrace,
-    Skip,
     Solution,
     Start,
     Trace,
@@ -36,41 +33,28 @@ def shown_within(trace: Trace, seconds: float) -> Trace:
     """As much of a trace's start as can be printed or drawn in the time that is left."""
     width = len(trace.problem.variables) + 10  # each step also shows a few figures
     most = max(1, int(_SHOWN_A_SECOND * (_LEAST_SECONDS + seconds)) // width)
-    return _FORMS[trace.problem.kind].shortened(trace, most)
-
-
-def _first_choices(trace: ConstraintTrace, most: int) -> Trace:
-    return trace if len(trace.events) <= most else replace(trace, events=trace.events[:most], cut=True)
-
-
-def _first_nodes(trace: SearchTrace, most: int) -> Trace:
-    trace = replace(trace, sample=trace.sample[:: 1 + len(trace.sample) // most])
-    made = 0
-    for at, event in enumerate(trace.events):
-        if made > most:
-            return replace(trace, nodes=trace.nodes[:made], events=trace.events[:at], cut=True)
-        made = max([made, *(node.number + 1 for node in _nodes_of(event))])
-    return trace
-
-
-def _nodes_of(event: SearchEvent) -> tuple[Node, ...]:
-    if isinstance(event, Start):
-        return event.roots
-    if isinstance(event, Expansion):
-        return event.node, *event.children
-    if isinstance(event, Skip) and event.returns:
-        return event.node, event.returns
-    return () if isinstance(event, Filling) else (event.node,)
+    return trace.shortened(most)
 
 
 def trace_fields(trace: Trace) -> dict[str, Any]:
     traced: dict[str, Any] = {"algorithm": trace.algorithm, "cut": trace.cut}
     if trace.note:
         traced["note"] = trace.note
-    steps, remarks = _FORMS[trace.problem.kind].fields(trace)
+    steps, remarks = _fields(trace)
     return {"trace": steps, "traced": traced | remarks}
 
 
+@singledispatch
+def _fields(trace: Trace) -> _Fields:
+    raise NotImplementedError
+
+
+@_fields.register
+def _constraint_fields(trace: ConstraintTrace) -> _Fields:
+    return list(_constraint_steps(trace)), {}
+
+
+@_fields.register
 def _search_fields(trace: SearchTrace) -> _Fields:
     names = NodeNames(trace)
     rounds = [event.states for event in trace.events if isinstance(event, Filling)]
@@ -149,14 +133,3 @@ def _constraint_steps(trace: ConstraintTrace) -> Iterator[dict[str, Any]]:
         removed, failed, wiped_out = event.pruning
         pruned = {names[variable]: values(variable, domain) for variable, domain in removed.items()}
         yield {"step": step, **head, "pruned": pruned, "failed": failed, "wiped_out": name(wiped_out)}
-
-
-class _TraceForm(NamedTuple):
-    shortened: Callable[[Any, int], Trace]
-    fields: Callable[[Any], _Fields]
-
-
-_FORMS = per_kind(
-    planning=_TraceForm(_first_nodes, _search_fields),
-    constraint=_TraceForm(_first_choices, lambda trace: (list(_constraint_steps(trace)), {})),
-)

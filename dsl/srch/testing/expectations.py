@@ -13,7 +13,7 @@ from srch.api.model import Model
 from srch.batch.interim import Reporter
 from srch.data.files import FilePath, read_beside, read_source
 from srch.data.parameters import Parameters, with_files_read
-from srch.diagnosis.slips import refuse_slips
+from srch.diagnosis.kinds import refuse_slips
 from srch.errors import LimitReached, ModelError, Source, Span, SrchError, Stop
 from srch.ground import Expectation, expectations, ground
 from srch.problem.outcome import Question, Status

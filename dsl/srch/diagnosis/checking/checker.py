@@ -3,7 +3,6 @@
 from collections.abc import Callable
 from contextlib import suppress
 from functools import cached_property, partial
-from typing import Any
 
 from srch.analysis.consistency import is_consistent
 from srch.analysis.effort import GaveUp
@@ -19,13 +18,13 @@ from srch.diagnosis.checking.findings import (
     Soundness,
 )
 from srch.diagnosis.checking.overestimates import Surroundings, inexact, some_plan
-from srch.diagnosis.checking.size import declared_size, tighter_size
-from srch.errors import InternalError, LimitReached, ModelError
+from srch.diagnosis.checking.size import tighter_size
+from srch.errors import InternalError, ModelError
 from srch.problem import build
 from srch.problem.evaluator import Evaluator, evaluate
 from srch.problem.families import templates
 from srch.problem.initial import initial_states
-from srch.problem.problem import Estimate, Kind, PlanningProblem, Problem, RawState, any_fault, per_kind
+from srch.problem.problem import Estimate, PlanningProblem, RawState, any_fault
 from srch.search.compiled.problem import StateFunction, Tolerant
 from srch.search.graph import Audit, Distances, list_states, scaled
 from srch.search.records.nodes import NONE
@@ -38,18 +37,7 @@ _PROOF_EFFORT = 10_000_000
 _MOST_EXPLAINED = 500  # faulty operators
 
 
-def check(problem: Problem, budget: Budget) -> CheckFindings:
-    """When the budget runs out, the findings hold what is known so far."""
-    findings = CheckFindings(declared_size(problem))
-    if checker := _CHECKERS[problem.kind]:
-        try:
-            checker(problem, budget, findings).run()
-        except LimitReached as limit:
-            findings.reason = limit.message
-    return findings
-
-
-class _Checker:
+class Checker:
     def __init__(self, problem: PlanningProblem, budget: Budget, findings: CheckFindings) -> None:
         self.problem = problem
         self.budget = budget
@@ -167,9 +155,3 @@ class _Checker:
             raise InternalError("The check saw an overestimate that the reference evaluator does not.")
         self.findings.heuristics[name] = Soundness.FAULTY
         self.findings.overestimates[name] = found
-
-
-# Loading has already refused each fault that a constraint model could meet, so it needs no checker.
-_CHECKERS: dict[Kind, Callable[[Any, Budget, CheckFindings], _Checker] | None] = per_kind(
-    planning=_Checker, constraint=None
-)

@@ -1,15 +1,18 @@
 """Answers as CSV: a row for each step of a plan, each cell of a solution, or each start."""
 
-from collections.abc import Callable, Iterator, Sequence
-from typing import Any, NamedTuple
+from collections.abc import Iterator, Sequence
+from functools import singledispatch
 
-from srch.problem.problem import Problem, per_kind
+from srch.problem.problem import Problem
 from srch.problem.values import Value, as_text, written
 from srch.results.answers import Plan, State
 from srch.results.result import Result
 from srch.stepping.notation import is_word
 from srch.views.exports.spreadsheets import csv_line
 from srch.views.text.states import on_one_line
+
+_STEP_TITLES = ["step", "operator", "arguments", "cost", "total"]
+_CELL_TITLES = ["variable", "index", "value"]
 
 
 def csv_lines(problem: Problem | None, result: Result, numbered: bool) -> Iterator[str]:
@@ -27,17 +30,22 @@ def csv_lines(problem: Problem | None, result: Result, numbered: bool) -> Iterat
 
 def header(problem: Problem | None, numbered: bool) -> str:
     """If a limit kept the model from loading, its kind is not known."""
-    if problem is None:
-        return csv_line(["answer"] * numbered + _CELL_TITLES)
-    titles = _TABLES[problem.kind].titles + ["initial"] * bool(problem.chosen)
+    titles = _CELL_TITLES
+    if problem and problem.has_states:
+        titles = _STEP_TITLES + ["initial"] * bool(problem.chosen)
     return csv_line(["answer"] * numbered + titles)
 
 
 def answer_lines(answer: Plan | State, number: int | None) -> list[str]:
-    rows = _TABLES[answer.problem.kind].rows(answer)
-    return [csv_line(row if number is None else [number, *row]) for row in rows]
+    return [csv_line(row if number is None else [number, *row]) for row in answer_rows(answer)]
 
 
+@singledispatch
+def answer_rows(answer: Plan | State) -> Iterator[Sequence[object]]:
+    raise NotImplementedError
+
+
+@answer_rows.register
 def _steps(plan: Plan) -> Iterator[list[object]]:
     initial = [on_one_line(plan.initial, plan.chosen)] if plan.chosen else []
     problem, units = plan.initial.problem, 0
@@ -72,21 +80,10 @@ def _argument(value: Value) -> str:
     return value if isinstance(value, str) and is_word(value) else written(value)
 
 
+@answer_rows.register
 def _cells(solution: State) -> Iterator[Sequence[object]]:
     for name, value in solution.problem.decode(solution.codes).items():
         if isinstance(value, dict):
             yield from ([name, as_text(key), as_text(item)] for key, item in value.items())
         else:
             yield [name, None, as_text(value)]
-
-
-class _AnswerTable(NamedTuple):
-    titles: list[str]
-    rows: Callable[[Any], Iterator[Sequence[object]]]
-
-
-_CELL_TITLES = ["variable", "index", "value"]
-_TABLES = per_kind(
-    planning=_AnswerTable(["step", "operator", "arguments", "cost", "total"], _steps),
-    constraint=_AnswerTable(_CELL_TITLES, _cells),
-)

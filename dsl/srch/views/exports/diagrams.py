@@ -1,12 +1,12 @@
 """A state graph or a search tree as boxes and arrows, which `notations` writes out."""
 
-from collections.abc import Callable
 from dataclasses import dataclass, field
+from functools import singledispatch
 from itertools import pairwise
-from typing import TYPE_CHECKING, Any, NamedTuple
+from typing import TYPE_CHECKING, NamedTuple
 
 from srch.problem.names import NodeNames, StateNames, VariableNames
-from srch.problem.problem import Kind, PlanningProblem, per_kind
+from srch.problem.problem import PlanningProblem
 from srch.problem.trace import (
     Choice,
     ConstraintTrace,
@@ -19,6 +19,7 @@ from srch.problem.trace import (
     SearchTrace,
     Solution,
     Start,
+    Trace,
 )
 from srch.problem.values import written
 from srch.results.result import Result
@@ -88,12 +89,18 @@ def tree_diagram(result: Result) -> Diagram:
     trace = result.trace
     if trace is None:
         return Diagram(True, [result.reason or "Nothing was searched."])
-    diagram = _TREES[trace.problem.kind](trace, result)
+    diagram = trace_tree(trace, result)
     diagram.notes += [trace.note] if trace.note else []
     diagram.notes += ["The trace was cut, and the run went on unrecorded."] if trace.cut else []
     return diagram
 
 
+@singledispatch
+def trace_tree(trace: Trace, result: Result) -> Diagram:
+    raise NotImplementedError
+
+
+@trace_tree.register
 def _search_tree(trace: SearchTrace, result: Result) -> Diagram:
     """The tree of the last iteration. If it is too large, the plan and the earliest nodes are kept."""
     names, problem = NodeNames(trace), trace.problem
@@ -155,7 +162,8 @@ def _figures(trace: SearchTrace, node: Node, weighted: bool) -> str:
     return " ".join(f"{name}={written(trace.problem.amount(getattr(node, name)))}" for name in shown)
 
 
-def _choice_tree(trace: ConstraintTrace) -> Diagram:
+@trace_tree.register
+def _choice_tree(trace: ConstraintTrace, result: Result) -> Diagram:
     """A box for each choice. The way to the last solution is marked, and is always drawn."""
     names = VariableNames(trace.problem)
     boxes: list[Box] = []
@@ -186,8 +194,3 @@ def _choice_tree(trace: ConstraintTrace) -> Diagram:
     if len(boxes) > MOST_BOXES:
         diagram.notes.append(f"Only {MOST_BOXES} of the {len(boxes):,} choices recorded are drawn.")
     return diagram
-
-
-_TREES: dict[Kind, Callable[[Any, Result], Diagram]] = per_kind(
-    planning=_search_tree, constraint=lambda trace, _: _choice_tree(trace)
-)

@@ -1,12 +1,13 @@
 """A result as the page's data: its heading, and a view each of the answer, the search and the model."""
 
-from collections.abc import Callable
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import singledispatch
+from typing import TYPE_CHECKING, cast
 
 from srch.errors import Source
 from srch.problem.outcome import Status
-from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem, RawState, per_kind
-from srch.problem.trace import SearchTrace
+from srch.problem.problem import ConstraintProblem, Problem, RawState
+from srch.problem.trace import ConstraintTrace, SearchTrace, Trace
+from srch.results.answers import Plan, State
 from srch.results.result import Result
 from srch.views.page.answers import plan_film, solutions_film
 from srch.views.page.domains import domains_film
@@ -25,14 +26,16 @@ _LONGEST_ROUTE = 200_000
 
 
 def result_data(result: Result, room: int) -> Data:
-    final = result.final
-    source = source_of(final.problem if final is not None else result.trace.problem if result.trace else None)
+    answer = result.answer
+    source = source_of(
+        answer.problem if answer is not None else result.trace.problem if result.trace else None
+    )
     views = [
-        final is not None and _VIEWS[final.problem.kind].answer(final.problem, result, room),
+        answer is not None and answer_view(answer, result, room),
         result.explanation
         and lines_view("Why", explanation_lines(result.explanation, Terminal(), said=result.reason), room),
         result.starts and lines_view("Starts", start_lines(result, Terminal()), room),
-        result.trace and _VIEWS[result.trace.problem.kind].search(result.trace, result, room),
+        result.trace and trace_view(result.trace, result, room),
         source and source_view(source, room),
     ]
     remarks = caveats(result)
@@ -88,31 +91,35 @@ def lines_view(title: str, lines: list[str], room: int) -> Data:
     return {"kind": "lines", "title": text_of(title), "lines": kept.split("\n")}
 
 
-def _plan_view(problem: PlanningProblem, result: Result, room: int) -> Data | None:
-    return None if result.plan is None else plan_film(problem, result.plan, room)
+@singledispatch
+def answer_view(answer: Plan | State, result: Result, room: int) -> Data:
+    raise NotImplementedError
 
 
-def _solutions_view(problem: ConstraintProblem, result: Result, room: int) -> Data | None:
-    solutions = result.solutions or ([] if result.solution is None else [result.solution])
-    return solutions_film(problem, solutions, room) if solutions else None
+@answer_view.register
+def _plan_view(plan: Plan, result: Result, room: int) -> Data:
+    return plan_film(plan.problem, plan, room)
 
 
+@answer_view.register
+def _solutions_view(first: State, result: Result, room: int) -> Data:
+    return solutions_film(cast(ConstraintProblem, first.problem), result.solutions or [first], room)
+
+
+@singledispatch
+def trace_view(trace: Trace, result: Result, room: int) -> Data | None:
+    raise NotImplementedError
+
+
+@trace_view.register
+def _choices_view(trace: ConstraintTrace, result: Result, room: int) -> Data | None:
+    return domains_film(trace, room)
+
+
+@trace_view.register
 def _search_view(trace: SearchTrace, result: Result, room: int) -> Data | None:
     plan = result.plan
     states: list[RawState] = []
     if plan is not None and len(trace.problem.variables) == 1 and len(plan) <= _LONGEST_ROUTE:
         states = [tuple(plan.initial.codes), *(tuple(step.state.codes) for step in plan)]
     return search_film(trace, states, room)
-
-
-class _Views(NamedTuple):
-    """How the page shows one kind of problem. A trace goes by the problem that the solver was given."""
-
-    answer: Callable[[Any, Result, int], Data | None]  # from the problem
-    search: Callable[[Any, Result, int], Data | None]  # from the trace
-
-
-_VIEWS = per_kind(
-    planning=_Views(_plan_view, _search_view),
-    constraint=_Views(_solutions_view, lambda trace, _, room: domains_film(trace, room)),
-)

@@ -1,11 +1,9 @@
 """The report of `srch check`. The verdict comes last."""
 
 from collections.abc import Iterator
-from typing import NamedTuple
 
 from srch.diagnosis.checking.findings import Soundness
 from srch.diagnosis.checking.size import Size
-from srch.problem.problem import per_kind
 from srch.problem.values import written
 from srch.results.answers import Plan
 from srch.results.report import Counterexample, HeuristicReport, Report, approximately
@@ -25,20 +23,9 @@ _TALLEST_PICTURE = 40  # lines
 _LONGEST_WRITTEN_OUT = 10**20
 
 
-class _Words(NamedTuple):
-    counted: str  # what the size is a number of
-    sound: str  # the verdict once every state has been listed
-    sound_so_far: str  # and otherwise
-
-
-_WORDS = per_kind(
-    planning=_Words("states", "no fault can be reached", "no fault in the states listed"),
-    constraint=_Words("assignments", "no errors", "no errors"),
-)
-
-
 def report_lines(report: Report, terminal: Terminal) -> list[str]:
-    blocks = [[*_size(f"{_WORDS[report.kind].counted} by counting", report.size), *_reachable(report)]]
+    title = "states by counting" if report.has_states else "assignments by counting"
+    blocks = [[*_size(title, report.size), *_reachable(report)]]
     blocks += [list(_heuristic(each, report, terminal)) for each in report.heuristics]
     blocks += [
         [
@@ -128,8 +115,7 @@ def _verdict(report: Report, terminal: Terminal) -> Iterator[str]:
     elif report.reason:
         yield f"{terminal.paint('unknown:', 'bold yellow')} the check was cut short"
     else:
-        words = _WORDS[report.kind]
-        found = words.sound if report.complete else words.sound_so_far
-        yield f"{terminal.paint('ok:', 'bold green')} {found}"
+        found = "no fault can be reached" if report.complete else "no fault in the states listed"
+        yield f"{terminal.paint('ok:', 'bold green')} {found if report.has_states else 'no errors'}"
     if report.reason:
         yield printable(report.reason)

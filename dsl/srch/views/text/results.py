@@ -1,11 +1,11 @@
 """A result or an exploration for a person. The verdict comes last, so that it never scrolls away."""
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from decimal import Decimal
-from typing import TYPE_CHECKING, Any, NamedTuple
+from functools import singledispatch
+from typing import TYPE_CHECKING
 
 from srch.problem.outcome import Status
-from srch.problem.problem import per_kind
 from srch.problem.values import written
 from srch.results.answers import Plan, State
 from srch.results.result import Result
@@ -48,7 +48,7 @@ def result_lines(result: Result, terminal: Terminal) -> list[str]:
 def _answers(result: Result, terminal: Terminal) -> list[str]:
     best, listed = result.answer, result.listed
     if not listed:
-        return [] if best is None or result.count is not None else [*_answer(best, terminal), ""]
+        return [] if best is None or result.count is not None else [*answer_text(best, terminal), ""]
     lines = [
         line for number, answer in enumerate(listed, 1) for line in listed_lines(number, answer, terminal)
     ]
@@ -59,38 +59,33 @@ def listed_lines(number: int, answer: Plan | State, terminal: Terminal) -> list[
     """One answer of a list; nothing once a terminal has had enough."""
     if terminal.columns and number > _MOST_ON_TERMINAL:
         return []
-    return [terminal.paint(f"{_noun(answer)} {number}", "bold underline"), *_answer(answer, terminal), ""]
+    return [
+        terminal.paint(f"{answer.problem.answer_name} {number}", "bold underline"),
+        *answer_text(answer, terminal),
+        "",
+    ]
 
 
 def unlisted_lines(count: int, like: Plan | State, terminal: Terminal) -> list[str]:
     if not terminal.columns or count <= _MOST_ON_TERMINAL:
         return []
-    return [f"... {left_out(count - _MOST_ON_TERMINAL, _noun(like))}", ""]
+    return [f"... {left_out(count - _MOST_ON_TERMINAL, like.problem.answer_name)}", ""]
 
 
-def _noun(answer: Plan | State) -> str:
-    return _FORMS[answer.problem.kind].noun
+@singledispatch
+def answer_text(answer: Plan | State, terminal: Terminal) -> list[str]:
+    raise NotImplementedError
 
 
-def _answer(answer: Plan | State, terminal: Terminal) -> list[str]:
-    return _FORMS[answer.problem.kind].lines(answer, terminal)
+answer_text.register(Plan, plan_lines)
 
 
+@answer_text.register
 def _solution_lines(answer: State, terminal: Terminal) -> list[str]:
     picture = shown(answer) if terminal.pictures else []
     return fitted(
         picture + variables(answer) if picture is STOPPED else picture or variables(answer), terminal
     )
-
-
-class _AnswerText(NamedTuple):
-    noun: str
-    lines: Callable[[Any, Terminal], list[str]]
-
-
-_FORMS = per_kind(
-    planning=_AnswerText("plan", plan_lines), constraint=_AnswerText("solution", _solution_lines)
-)
 
 
 def summary(result: Result) -> str:

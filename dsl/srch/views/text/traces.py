@@ -1,12 +1,11 @@
 """A trace as the table that a course asks for by hand."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Iterable, Iterator, Sequence
+from functools import singledispatch
 from itertools import islice, zip_longest
 from textwrap import wrap
-from typing import Any
 
 from srch.problem.names import LONGEST_NAME, NodeNames, VariableNames, bound_of
-from srch.problem.problem import Kind, per_kind
 from srch.problem.trace import (
     Backtrack,
     Choice,
@@ -36,7 +35,7 @@ _MOST_PRUNING_LINES = 8
 _DEEPEST_INDENTED = 12
 _LEAST_LAST_COLUMN = 8
 
-_Told = tuple[list[str | None], Iterable[str]]  # the sentences that introduce a table, and its lines
+_Table = tuple[list[str | None], Iterable[str]]  # the sentences that introduce a table, and its lines
 
 _ORDERS = {
     Order.DEPTH: "depth",
@@ -49,7 +48,7 @@ _ORDERS = {
 def trace_lines(trace: Trace, terminal: Terminal) -> list[str]:
     shown = min(len(trace.events), _MOST_ON_TERMINAL) if terminal.columns else len(trace.events)
     columns = terminal.columns or _USUAL_COLUMNS
-    intro, lines = _TABLES[trace.problem.kind](trace, shown, columns, terminal)
+    intro, lines = trace_table(trace, shown, columns, terminal)
     outro = []
     if shown < len(trace.events):
         outro.append(f"... {left_out(len(trace.events) - shown, 'row')}")
@@ -59,20 +58,22 @@ def trace_lines(trace: Trace, terminal: Terminal) -> list[str]:
     return [*head, *([""] if trace.events else []), *lines, *outro, ""]
 
 
-def _search_table(trace: SearchTrace, shown: int, columns: int, terminal: Terminal) -> _Told:
+@singledispatch
+def trace_table(trace: Trace, shown: int, columns: int, terminal: Terminal) -> _Table:
+    raise NotImplementedError
+
+
+@trace_table.register
+def _search_table(trace: SearchTrace, shown: int, columns: int, terminal: Terminal) -> _Table:
     if not trace.events:
         return [f"Trace of {trace.algorithm}."], ()
     table = _SearchTable(trace, shown, columns, terminal)
     return [f"Trace of {trace.algorithm}: {_rule(trace)}.", table.names.legend], table.lines()
 
 
-def _constraint_table(trace: ConstraintTrace, shown: int, columns: int, terminal: Terminal) -> _Told:
+@trace_table.register
+def _constraint_table(trace: ConstraintTrace, shown: int, columns: int, terminal: Terminal) -> _Table:
     return [f"Trace of {trace.algorithm}."], _constraint_lines(trace, shown, columns, terminal)
-
-
-_TABLES: dict[Kind, Callable[[Any, int, int, Terminal], _Told]] = per_kind(
-    planning=_search_table, constraint=_constraint_table
-)
 
 
 def _rule(trace: SearchTrace) -> str:

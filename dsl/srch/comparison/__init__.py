@@ -13,17 +13,12 @@ from srch.comparison.jobs import Run, RunJob
 from srch.comparison.sweeps import Sweep, checked_sweep, list_jobs
 from srch.data.files import FilePath
 from srch.data.objects import built_in
-from srch.data.parameters import (
-    Parameters,
-    budget_of,
-    expect,
-    expect_function,
-    with_files_read,
-)
+from srch.data.parameters import Parameters, with_files_read
 from srch.errors import LimitReached, SrchError, UsageError
 from srch.frontends.sources import Given, models_in
 from srch.results.notebook import as_html
 from srch.solvers.settings import Settings
+from srch.system.arguments import budget_of, check_function, check_type
 from srch.system.budget import Budget
 
 if TYPE_CHECKING:
@@ -78,7 +73,7 @@ def compare(
         raise UsageError("A comparison does not list answers.", "Count them instead.")
     Budget(time_limit, memory_limit)  # refuses bad limits before any process starts
     sources = models_in(models)
-    expect_function("on_run", on_run)
+    check_function("on_run", on_run)
     variants, points = _variants(solvers), checked_sweep({} if sweep is None else sweep)
     template = RunJob(find, built_in(settings), time_limit, memory_limit)
     jobs = list_jobs(template, sources, variants, with_files_read(params or {}), points)
@@ -94,7 +89,7 @@ def _variants(solvers: str | Sequence[str] | None) -> Sequence[str] | None:
     if solvers is None or isinstance(solvers, str):
         return solvers and solvers.split(",")
     for name in solvers if isinstance(solvers, list | tuple) else [solvers]:
-        expect("solvers", name, str, 'Give their names, as in ["bfs", "astar"].')
+        check_type("solvers", name, str, 'Give their names, as in ["bfs", "astar"].')
     return solvers
 
 

@@ -224,7 +224,7 @@ def test_a_crash_spoils_one_run(spawn, gallery):
     process = spawn("compare", gallery / "hanoi.srch", "-s", "ids", "--sweep", "n=20,2")
     busy_worker(process).kill()
     out, _ = process.communicate(timeout=30)
-    assert process.returncode == 0 and "ended unexpectedly (signal 9)" in out and "optimal" in out
+    assert process.returncode == 3 and "ended unexpectedly (signal 9)" in out and "optimal" in out
 
 
 @posix

@@ -23,6 +23,7 @@ from srch.problem.outcome import Options, Question, Status
 from srch.problem.rewrite import without_globals
 from srch.solvers import SOLVERS
 from srch.system.budget import Budget
+from srch.system.child import Child
 
 span = Domain.between
 const = build.const
@@ -230,6 +231,24 @@ def test_a_search_stopped_before_any_solution_gives_its_counts(monkeypatch):
     assert (outcome.status, outcome.reason) == (Status.UNKNOWN, "Interrupted by Ctrl-C.")
     assert outcome.stats["branches"] > 0
     assert outcome.bound > 0
+
+
+def test_solutions_that_are_unread_when_a_limit_comes_are_kept(monkeypatch):
+    """The limit comes before the first read, once the child has sent a solution."""
+    send, budget = Child.send, Budget()
+
+    def send_and_dawdle(child, message):
+        send(child, message)
+        if message != cpsat.STOP:
+            while not (news := child.receive()).solutions:
+                pass
+            child._inbox.put(news)
+            budget.interrupted = True
+
+    monkeypatch.setattr(Child, "send", send_and_dawdle)
+    monkeypatch.setattr(cpsat, "_STOPPING_SECONDS", 60)
+    outcome = solve(golomb_ruler(13), budget=budget, threads=1)
+    assert (outcome.status, outcome.stop) == (Status.SOLVED, "interrupt")
 
 
 def test_a_count_cut_short_is_unknown():

@@ -16,6 +16,8 @@ SABOTAGE = """
 import os, signal
 from pathlib import Path
 from srch.batch.interim import Reporter
+from srch.cli.session import Session
+from srch.system.worker import Worker
 
 how, report = os.environ["HOW"], Reporter._report
 if os.environ["FORKS"] == "no":
@@ -36,6 +38,19 @@ def report_and_fail(self, outcome):
     sum(range(10**15))
 
 Reporter._report = report_and_fail
+
+def offer_and_die(self, progress):
+    offer(self, progress)
+    if how == "figures" and progress.get("expanded"):
+        os.kill(os.getpid(), signal.SIGKILL)
+
+def check_and_tell(self):
+    if self._interim and b"expanded" in self._interim:
+        Path(__file__).with_name("seen").touch()
+    return check(self)
+
+offer, Session._on_progress = Session._on_progress, offer_and_die
+check, Worker._check = Worker._check, check_and_tell
 """
 LIMITS = ("--time-limit", 500, "--memory-limit", 350)
 CAUSES = {
@@ -110,11 +125,34 @@ def test_ctrl_c_keeps_the_answer_of_a_solver_that_does_not_hear(doomed, write, t
 
 @pytest.mark.parametrize("how", ["time", "SIGKILL"])
 def test_compare_keeps_figures_and_guarantees(doomed, write, how):
-    _, answer = finish(doomed(how, "compare", write(DIALS), "-s", "ucs", "--json"))
+    code, answer = finish(doomed(how, "compare", write(DIALS), "-s", "ucs", "--json"))
     (run,) = answer["runs"]
+    assert code == {"time": 0, "SIGKILL": 3}[how]
     assert (run["stopped"], run["complete"], run["optimal"]) == (CAUSES[how][0], "yes", "yes")
     assert CAUSES[how][1] in run["reason"]
     assert min(run["bound"] + 1, run["stats"]["expanded"], run["stats"]["peak_mb"]) > 0
+
+
+def test_a_fault_in_compare_is_an_internal_error(doomed, write):
+    code, answer = finish(doomed("SIGSEGV", "compare", write(DIALS), "-s", "ucs", "--json"))
+    assert (code, answer["runs"][0]["stopped"]) == (70, "crash")
+
+
+def test_ctrl_c_in_compare_shows_the_run_under_way_and_does_not_save_it(doomed, write, tmp_path):
+    process = doomed("stuck", "compare", write(DIALS), "-s", "ucs,bfs", "--out", tmp_path / "runs.jsonl")
+    wait_until((tmp_path / "site/seen").exists)
+    process.send_signal(signal.SIGINT)
+    title, row, *_ = process.communicate(timeout=PATIENCE)[0].splitlines()
+    assert title.split()[:4] == ["solver", "status", "bound", "stopped"]
+    assert row.split()[:4:3] == ["ucs", "interrupt"] and "expanded" in row
+    assert (process.returncode, (tmp_path / "runs.jsonl").read_text().count("\n")) == (130, 1)
+
+
+@pytest.mark.parametrize("command", [["explore"], ["run", "--each-start", "-s", "bfs"]], ids=str)
+def test_other_work_keeps_its_live_figures(doomed, write, command):
+    code, answer = finish(doomed("figures", *command, write(DIALS), "--json"))
+    assert (code, answer["status"], answer["stopped"]) == (3, "unknown", "crash")
+    assert answer["stats"]["expanded"] > 0
 
 
 @pytest.mark.parametrize("forks", ["yes", "no"])

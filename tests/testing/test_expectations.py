@@ -78,6 +78,16 @@ def test_an_interruption_skips_the_lines_that_remain(write):
     assert [check.verdict for check in checks] == ["skipped", "skipped"]
 
 
+def test_a_line_that_meets_a_limit_while_it_is_ground_spoils_no_other(write):
+    model = "param n = 0 const many = [str(i) for i in 1..n] var x: 0..1"
+    lines = " expect solutions 2 with n = 9_000_000 expect solutions 2"
+    budget = srch.Budget(megabytes=srch.Budget().peak_mb + 60)
+    checks = srch.check_expectations(write(model + lines), budget=budget)
+    first = next(checks)
+    budget.byte_limit *= 10  # Python need not give back what the first line took
+    assert (first.verdict, next(checks).verdict) == ("skipped", "passed")
+
+
 def test_files_come_only_from_the_models_folder(write):
     model = (
         'param text = "" state x: 0..9 = 0 operator up effect x += 1 goal x == len(text) expect cost 3 with'

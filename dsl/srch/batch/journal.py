@@ -28,11 +28,17 @@ _DAMAGE = (ValueError, LookupError, TypeError, AttributeError, RecursionError)
 
 
 class Journal:
+    """CP-SAT's proofs could be false in release 0.1.0, whose records have no `srch` field.
+
+    So a result of that release that may rest on one is run again, and stands unless that contradicts it.
+    """
+
     def __init__(self, path: FilePath, inputs: Iterable[str]) -> None:
         from importlib import metadata  # slow to import
 
         self._name = name = os.fspath(path)
         self._records: dict[str, Record] = {}
+        self._doubted: dict[str, Any] = {}  # saved results that are being run again, by key
         self._release = metadata.version("srch")
         check_target(name, inputs)
         try:
@@ -57,14 +63,31 @@ class Journal:
         """A digest of all that a result depends on. Keys are stored, so `work` must keep its form."""
         return sha256(ascii(_canonical((_EDITION, work))).encode()).hexdigest()
 
-    def recall(self, key: str, decode: Callable[[Record], T]) -> T | None:
-        """A saved result, unless it was an error, which may have passed."""
-        with suppress(*_DAMAGE):
-            if "error" not in self._records[key]:
-                return decode(self._records[key])
-        return None
+    def recall(self, key: str, decode: Callable[[Record], T], may_use_cpsat: Callable[[T], bool]) -> T | None:
+        """A saved result, or None if the job must be run. An error is run again, since it may have passed."""
+        try:
+            record = self._records[key]
+            if "error" in record:
+                return None
+            saved = decode(record)
+        except _DAMAGE:
+            return None
+        if "srch" not in record and may_use_cpsat(saved):
+            self._doubted[key] = saved
+            return None
+        return saved
 
-    def save(self, key: str, record: Record) -> None:
+    def settle(
+        self, key: str, fresh: T, encode: Callable[[T], Record], conflict: Callable[[T, T], bool]
+    ) -> T:
+        """Save a job's fresh result and return it, unless an old result for the job stands."""
+        if key in self._doubted and not conflict(self._doubted[key], fresh):
+            saved: T = self._doubted[key]
+            return saved
+        self._save(key, encode(fresh))
+        return fresh
+
+    def _save(self, key: str, record: Record) -> None:
         line = f"{dumps({'key': key, 'srch': self._release, **record})}\n".encode()
         try:
             with open(self._name, "r+b") as reader, open(self._name, "ab") as file:

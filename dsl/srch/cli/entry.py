@@ -15,17 +15,16 @@ from contextlib import suppress
 from typing import NoReturn
 
 from srch.cli.session import ABOUT_TO_ANSWER, Exit, Session
-from srch.errors import InternalError, Interrupted, LimitReached, SrchError
+from srch.errors import Interrupted, LimitReached
 from srch.system.budget import CTRL_C, Budget
 from srch.system.channel import Channel
 from srch.system.child import ChildFailed
-from srch.system.memory import address_limit, conserve_addresses
-from srch.system.worker import Worker, forking_workers
+from srch.system.memory import conserve_addresses
+from srch.system.worker import Worker, fault_in, forking_workers
 
 # The other commands talk with a person or an editor.
 _SUPERVISED = ("run", "compare", "test", "check", "explore", "validate", "convert")
 _ONE_KEYPRESS = 0.05  # seconds; `timeout` and some shells send one Ctrl-C twice
-_SENT_FROM_OUTSIDE = ("SIGKILL", "SIGTERM", "SIGXCPU")
 
 
 def main() -> NoReturn:
@@ -105,16 +104,6 @@ def _supervise(session: Session) -> int:
                 worker.send("go ahead")
             return int(message)
     except LimitReached as limit:
-        cause = Interrupted(CTRL_C) if presses else _explained(limit, worker.exit_code)
+        cause = Interrupted(CTRL_C) if presses else fault_in(limit) or limit
         code = session.stand_in(worker.take_interim(), cause, worker.usage())
         return Exit.INTERRUPTED if presses else code
-
-
-def _explained(limit: LimitReached, exit_code: int | None) -> SrchError:
-    """A worker that died is a fault in srch, unless something outside it is to blame."""
-    if not isinstance(limit, ChildFailed):
-        return limit
-    if any(exit_code == -getattr(signal, name, 0) for name in _SENT_FROM_OUTSIDE) or address_limit():
-        advice = "It was stopped from outside, or the system had no more memory for it."
-        return ChildFailed(limit.cause, advice)
-    return InternalError(limit.cause, "This is a fault in srch. Please report it with the model.")

@@ -11,7 +11,7 @@ from enum import IntEnum
 from typing import TYPE_CHECKING, Any, NamedTuple, TextIO
 
 from srch.errors import InternalError, Interrupted, LimitReached, ModelError, SrchError, Stop, UsageError
-from srch.system.budget import CTRL_C, Budget
+from srch.system.budget import CTRL_C, Budget, Progress
 from srch.system.channel import Channel, Limits
 from srch.system.memory import resident_bytes
 from srch.system.worker import REASON, forking_workers
@@ -64,6 +64,7 @@ class Session:
         self.is_unread = False  # the reader of standard output has gone, as `head` does
         self.budget: Budget | None = None
         self.channel = channel
+        self._has_draft = False
         self._progress: ProgressLine | None = None
         if channel:
             channel.on_interrupt = self.interrupt
@@ -81,9 +82,21 @@ class Session:
             from srch.views.text.progress import ProgressLine
 
             self._progress = ProgressLine(sys.stderr, budget)
-            budget.on_progress = self._progress.draw
+        if self._progress or self.channel:
+            budget.on_progress = self._on_progress
         reserve_to_read(inputs, budget)
         return budget
+
+    def _on_progress(self, progress: Progress) -> None:
+        """Until a command leaves a better answer, its live figures are what a lost worker leaves."""
+        if self._progress:
+            self._progress.draw(progress)
+        if self.channel and progress and not self._has_draft:
+            from srch.views.text.results import figures
+
+            stats = {name: value for name, value in progress.items() if name != "best"}  # it is not replayed
+            lines, document, code = _NO_ANSWER
+            self.channel.send_interim(Draft([*lines, figures(stats)], {**document, "stats": stats}, code))
 
     def running_jobs(self) -> AbstractContextManager[None]:
         """A block that starts workers. They may be forks only if this process is the command's own."""
@@ -120,6 +133,7 @@ class Session:
     def draft(self, view: View, document: Callable[[], Document], code: Exit) -> None:
         """Leave the supervisor an answer to print if this process is lost. It uses no `show` line."""
         if self.channel:
+            self._has_draft = True
             lines = [] if self.json else list(view(Terminal.behind(sys.stdout)._replace(pictures=False)))
             self.channel.send_interim(Draft(lines, document() if self.json else {}, code))
 

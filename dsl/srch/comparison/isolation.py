@@ -8,11 +8,11 @@ from srch.results.result import Result, usage
 from srch.solvers.settings import request
 from srch.system.budget import Budget
 from srch.system.channel import Channel
-from srch.system.worker import Worker
+from srch.system.worker import Worker, fault_in
 
 
 def run_isolated(job: RunJob, whole: Budget) -> Run:
-    """Raises LimitReached only if `whole`, the budget of the comparison, ends."""
+    """If `whole` ends, this gives the run so far, or raises LimitReached if its model has not loaded."""
     whole.check()
     with Worker(f"{__name__}:serve", whole) as worker:
         worker.send((job, worker.inherited))
@@ -20,10 +20,10 @@ def run_isolated(job: RunJob, whole: Budget) -> Run:
             while not isinstance(message := worker.receive(), Run):
                 whole.report(solver=job.variant, **{**worker.usage(), **message})
         except LimitReached as limit:
-            whole.check()
-            fields = worker.take_interim()
+            if not (fields := worker.take_interim()):
+                whole.check()
             so_far = Run(job, *fields) if fields else Run.unknown(job)
-            return so_far.stopped_by(limit, worker.usage())
+            return so_far.stopped_by(limit, worker.usage())._replace(error=fault_in(limit))
     return message
 
 

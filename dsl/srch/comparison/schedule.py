@@ -8,10 +8,11 @@ from typing import TYPE_CHECKING, Any
 
 from srch.batch.dispatch import each_done
 from srch.batch.journal import Journal, Record, files_among
+from srch.comparison.agreement import Standing, judge
 from srch.comparison.isolation import run_isolated
 from srch.comparison.jobs import Run, RunJob
 from srch.data.files import FilePath
-from srch.errors import Source, Stop
+from srch.errors import LimitReached, Source, Stop
 from srch.problem.outcome import Guarantee, Holds, Status
 from srch.results.plain_data import without_none
 from srch.system.budget import Budget
@@ -43,8 +44,13 @@ class Schedule:
     def work(self, budget: Budget, cluster: "Address | None") -> None:
         with closing(each_done(run_isolated, self._due(), budget, cluster)) as arrivals:
             for at, run in arrivals:
-                if self._journal:
-                    self._journal.save(_key(self._journal, run.job), _record(run))
+                try:
+                    budget.check()  # a run that the comparison's own budget cut short is shown, but not saved
+                    if journal := self._journal:
+                        run = journal.settle(_key(journal, run.job), run, _record, _conflict)
+                except LimitReached:
+                    self._note(at, run)
+                    raise
                 self._note(at, run)
 
     def _due(self) -> Iterator[tuple[int, RunJob]]:
@@ -56,7 +62,9 @@ class Schedule:
                 job = job._replace(skip="It met a limit earlier in the sweep.")
             if job.skip:
                 self._note(at, Run.unknown(job))
-            elif journal and (saved := journal.recall(_key(journal, job), partial(_recalled, job))):
+            elif journal and (
+                saved := journal.recall(_key(journal, job), partial(_recalled, job), _is_cpsat_proof)
+            ):
                 self._note(at, saved)
             else:
                 yield at, job
@@ -112,6 +120,16 @@ def _recalled(job: RunJob, record: Record) -> Run:
         return run
     complete, optimal, why = record["guarantee"]
     return run._replace(guarantee=Guarantee(Holds(complete), optimal and Holds(optimal), why))
+
+
+def _is_cpsat_proof(run: Run) -> bool:
+    report = run.exact_report
+    claims = run.status in (Status.OPTIMAL, Status.UNSOLVABLE) or "count" in report or "bound" in report
+    return claims and report["solver"] == "cpsat"
+
+
+def _conflict(saved: Run, fresh: Run) -> bool:
+    return Standing.CONTRADICTS in judge([saved.claim, fresh.claim], saved.maximize)[0]
 
 
 def _limit_in_words(reason: str) -> str | None:

@@ -53,9 +53,9 @@ class Adapter(ABC):
     def accept_proof(self) -> None:  # noqa: B027
         """Raise Unfit if the library's complete search may yet have missed solutions."""
 
-    def last_news(self, child: Child) -> News | None:
-        """Stop a search that has met a limit, if the library gives its figures only at the end."""
-        return None
+    def last_news(self, child: Child) -> Iterator[News]:
+        """Stop a search that has met a limit, and give what the library has still to report."""
+        return iter(())
 
     def solve(self) -> Outcome:
         outcome = self.outcome
@@ -120,9 +120,10 @@ class Adapter(ABC):
             try:
                 news: News = child.receive()
             except LimitReached as limit:
-                if limit.stop is not Stop.CRASH and (last := self.last_news(child)):
-                    tally(last)
-                    self.heed(last._replace(failure=None))
+                for news in () if limit.stop is Stop.CRASH else self.last_news(child):
+                    tally(news)
+                    yield news
+                    self.heed(news._replace(failure=None))
                 raise
             tally(news)
             yield news

@@ -29,11 +29,12 @@ def expectations(
     parameters: Mapping[str, object],
     budget: Budget,
     read_file: Callable[[str, Span], str],
+    first: int = 0,
 ) -> Iterator[Expectation]:
-    """One for each line, in order. Lines with the same settings share one problem."""
+    """One for each line from the `first`, in order. Lines with the same settings share one problem."""
     grounded: dict[tuple[tuple[str, str], ...], tuple[Grounder, AnyProblem]] = {}
     lines = [statement for statement in module.statements if isinstance(statement, tree.Expect)]
-    for line in lines:
+    for line in lines[first:]:
         text = module.span.source.text
         key = tuple(
             sorted((name.name, text[value.span.start : value.span.end]) for name, value in line.settings)

@@ -13,7 +13,7 @@ from contextvars import ContextVar
 from queue import Empty, SimpleQueue
 from typing import IO, Any, Self
 
-from srch.errors import Crashed, UsageError
+from srch.errors import Crashed, InternalError, LimitReached, UsageError
 from srch.system.budget import Budget
 from srch.system.channel import Order, Raised, serve
 
@@ -28,6 +28,8 @@ _BOOTSTRAP = (
 
 class ChildFailed(Crashed):
     """The child could not start, or ended while the parent was waiting for it."""
+
+    fault: InternalError | None = None  # set if nothing outside srch is to blame
 
 
 class Child:
@@ -126,7 +128,7 @@ class Child:
         with stream:
             self._last_printed.extend(filter(bytes.strip, stream))
 
-    def _failure(self) -> Exception:
+    def _failure(self) -> LimitReached:
         self.end()
         code = self.exit_code or 0
         how = f"signal {-code}" if code < 0 else f"exit code {code}"

@@ -7,6 +7,7 @@ long call of C, its parent kills it shortly after the limit, and reports the las
 
 import os
 import pickle
+import signal
 import sys
 import time
 from collections.abc import Iterator
@@ -16,16 +17,17 @@ from typing import Any
 
 import psutil
 
-from srch.errors import Interrupted, LimitReached
+from srch.errors import InternalError, Interrupted, LimitReached
 from srch.system import memory
 from srch.system.budget import CTRL_C, Budget, out_of_memory, out_of_time
 from srch.system.channel import Interim, Limits, Order, Waiting
-from srch.system.child import Child
+from srch.system.child import Child, ChildFailed
 
 _MARGIN_SECONDS = 0.5  # of processor time, after the time limit or Ctrl-C
 _MOST_STRETCH = 5  # how many times longer that may be by the clock, on a busy machine
 _IDLE_SECONDS = 0.015  # of processor time; one tick of the clock that counts it is not yet work
 _MARGIN_MEMORY = 1.06  # times the memory limit
+_SENT_FROM_OUTSIDE = {getattr(signal, name, None) for name in ("SIGKILL", "SIGTERM", "SIGXCPU")}
 
 # Stands in the text of an interim report for the reason, which only the parent will know.
 REASON = "<why the run was ended>"
@@ -134,9 +136,22 @@ class Worker(Child):
         self._killed_for = self._killed_for or limit
         self._process.kill()
 
-    def _failure(self) -> Exception:
+    def _failure(self) -> LimitReached:
         failure = super()._failure()
-        return self._killed_for or failure
+        if self._killed_for:
+            return self._killed_for
+        if -(self.exit_code or 0) in _SENT_FROM_OUTSIDE or memory.address_limit():
+            advice = "It was stopped from outside, or the system had no more memory for it."
+            return ChildFailed(failure.cause, advice)
+        advice = f"{failure.advice} This is a fault in srch. Please report it with the model.".lstrip()
+        failure = ChildFailed(failure.cause, advice)
+        failure.fault = InternalError(failure.cause, advice)
+        return failure
+
+
+def fault_in(limit: LimitReached) -> InternalError | None:
+    """The fault in srch, if that is why a worker was lost."""
+    return limit.fault if isinstance(limit, ChildFailed) else None
 
 
 class _Overrun:

@@ -109,31 +109,31 @@ def checks_of(
         watch = on_interim and Reporter(problem, *request(solver, question, settings), budget, report)
         return Model(problem).solve(solver, find=question, watch=watch, budget=budget, **settings)
 
-    admit = lru_cache(maxsize=16)(partial(refuse_slips, budget=budget))
+    check_for_slips = lru_cache(maxsize=16)(partial(refuse_slips, budget=budget))
     lines = expect_lines(module)
-    waiting = [line.span for line in lines[first:]]
-    counts = {line.span for line in lines if line.settings and line.claim is Claim.SOLUTIONS}
     budget.restart()
-    try:
-        if not waiting:
-            admit(ground(module, params, budget))  # a model that claims nothing must still be a model
-        for at, expectation in enumerate(expectations(module, params, budget, read_file)):
-            if at < first:
-                budget.restart()
-                continue
-            # A count for other settings says itself how many assignments the author expects to drop out.
-            is_vouched = expectation.span in counts and expectation.problem.kind is Kind.CONSTRAINT
-            if not is_vouched:
-                admit(expectation.problem)
-            finding = _finding(expectation, solve, budget)
-            if finding[0] is Verdict.FAILED:
-                admit(expectation.problem)
-            yield Check(waiting.pop(0), *finding)
-            budget.restart()
+    if not lines:
+        with suppress(LimitReached):  # a model that claims nothing must still be a model
+            check_for_slips(ground(module, params, budget))
+    grounded = expectations(module, params, budget, read_file, first)
+    for at, line in enumerate(lines[first:], first):
+        try:
             if budget.interrupted:
                 budget.check()
-    except LimitReached as limit:
-        yield from (Check(span, Verdict.SKIPPED, limit.message) for span in waiting)
+            expectation = next(grounded)
+            # `expect solutions N with ...` may rely on invalid assignments being dropped.
+            # So such a line is checked for slips only if it fails.
+            is_count = line.claim is Claim.SOLUTIONS and expectation.problem.kind is Kind.CONSTRAINT
+            if not (is_count and line.settings):
+                check_for_slips(expectation.problem)
+            finding = _finding(expectation, solve, budget)
+            if finding[0] is Verdict.FAILED:
+                check_for_slips(expectation.problem)
+        except LimitReached as limit:
+            finding = Verdict.SKIPPED, limit.message
+            grounded = expectations(module, params, budget, read_file, at + 1)  # an error ends a generator
+        yield Check(line.span, *finding)
+        budget.restart()
 
 
 def _finding(line: Expectation, solve: Callable[[Problem, Question], Result], budget: Budget) -> Finding:

@@ -8,7 +8,7 @@ from srch.errors import Interrupted, LimitReached, ModelError, Source, Span, Sto
 from srch.solvers.settings import Settings
 from srch.system.budget import Budget
 from srch.system.channel import Channel
-from srch.system.worker import REASON, Worker
+from srch.system.worker import REASON, Worker, fault_in
 from srch.testing.expectations import Check, FileReport, Verdict, checks_of, expect_lines, parsed
 
 _NO_TEXTS: Mapping[str, str] = {}
@@ -56,7 +56,7 @@ class _Progress:
         self._lines: list[Span] = []
 
     def follow(self, worker: Worker) -> None:
-        """If the worker is lost while it solves, its last report decides the line."""
+        """If the worker is lost, its last report decides the line that it was on."""
         try:
             self._lines = [Span(self._source, *place) for place in worker.receive()]
             while (message := worker.receive()) is not None:
@@ -67,11 +67,12 @@ class _Progress:
                     worker.budget.report(peak_mb=worker.usage()["peak_mb"], **message)
             self.is_complete = True
         except LimitReached as limit:
-            if interim := worker.take_interim():
-                verdict, detail = interim
+            is_overrun = limit.stop in (Stop.TIME, Stop.MEMORY) and len(self.checks) < len(self._lines)
+            if (interim := worker.take_interim()) or is_overrun:
+                verdict, detail = interim or (Verdict.SKIPPED, REASON)
                 self._add(verdict, detail.replace(REASON, limit.message))
-            if not interim or limit.stop not in (Stop.TIME, Stop.MEMORY):
-                raise
+            if not is_overrun:
+                raise fault_in(limit) or limit from None
             self.is_complete = len(self.checks) == len(self._lines)
 
     def skip_rest(self, reason: str) -> None:

@@ -15,6 +15,8 @@ from srch.data.files import FilePath, read_beside, read_source
 from srch.data.parameters import Parameters
 from srch.errors import Interrupted, ModelError, Source, Span, SrchError, UsageError, as_srch_error
 from srch.results.plain_data import without_none
+from srch.solvers import AUTO
+from srch.solvers.settings import request
 from srch.syntax import tree
 from srch.system.budget import Budget
 from srch.testing.expectations import Check, FileReport, Verdict, expect_lines, parsed
@@ -39,7 +41,7 @@ _IN_EVERY_KEY = (
 )
 
 
-# It digests the name of a job's class too.
+# The keys of 0.1.0 hashed the class name `Job`. It is kept so that they still match.
 _Keyed = namedtuple("Job", "params variant settings seconds megabytes source texts")  # type: ignore[name-match]
 
 
@@ -58,9 +60,9 @@ class Suite:
         arrivals, shown = each_done(check_isolated, self._due(), self._budget, cluster), 0
         with suppress(Interrupted), closing(arrivals):
             for at, report in arrivals:
-                self._done[at] = report
                 if self._journal and not self._budget.interrupted:
-                    self._journal.save(self._keys[at], _record(report))
+                    report = self._journal.settle(self._keys[at], report, _record, _conflict)
+                self._done[at] = report
                 while shown in self._done:
                     yield self._done.pop(shown)
                     shown += 1
@@ -78,18 +80,30 @@ class Suite:
                 continue
             if self._journal:
                 key = self._keys[at] = self._journal.key(_keyed(job))
-                if saved := self._journal.recall(key, partial(_recalled, job.source)):
+                decode, may_use_cpsat = partial(_recalled, source), partial(self._may_use_cpsat, job)
+                if saved := self._journal.recall(key, decode, may_use_cpsat):
                     self._done[at] = saved
                     continue
             yield at, job
 
-    def _texts(self, source: Source) -> dict[str, str | ModelError]:
-        """The files that a model's lines name. Parsing the model to find them is held to a job's limits."""
-        if "@" not in source.text:
-            return {}
+    def _parsed(self, source: Source) -> tree.Module:
+        """Parsing in this process is held to a job's limits too."""
         budget = Budget(self._template.seconds, self._template.megabytes, overhead=-self._budget.bytes_used())
         with budget.also_checking(self._budget.check):
-            lines = expect_lines(parsed(source, budget))
+            return parsed(source, budget)
+
+    def _may_use_cpsat(self, job: FileJob, _: FileReport) -> bool:
+        """`auto` picks it only for a constraint model, which has no operators."""
+        solver = request(job.variant, "one", {})[0]
+        if solver is not AUTO:
+            return solver.name == "cpsat"
+        with suppress(SrchError):
+            return not any(isinstance(each, tree.Operator) for each in self._parsed(job.source).statements)
+        return True
+
+    def _texts(self, source: Source) -> dict[str, str | ModelError]:
+        """The files that a model's `expect` lines name."""
+        lines = expect_lines(self._parsed(source)) if "@" in source.text else []
         named = [value for line in lines for _, value in line.settings if isinstance(value, tree.FileText)]
         texts: dict[str, str | ModelError] = {}
         for name, span in {text.path: text.span for text in reversed(named)}.items():
@@ -117,7 +131,10 @@ def model_files(path: str) -> list[str]:
 
 
 def _inputs(files: Sequence[str], params: Parameters, out: FilePath) -> Iterator[str]:
-    """The files that a journal must not be. An `@"file"` that is not empty is refused for its header."""
+    """Input files, which `--out` must not overwrite.
+
+    An `@"file"` needs listing only if the journal is empty: any other file fails the check of its header.
+    """
     yield from (*files, *files_among(params))
     if os.path.isfile(out) and not os.path.getsize(out):
         for file in files:
@@ -138,6 +155,12 @@ def _record(report: FileReport) -> Record:
         for span, verdict, detail in report.checks
     ]
     return without_none(file=report.file, checks=checks, error=report.error and report.error.message)
+
+
+def _conflict(saved: FileReport, fresh: FileReport) -> bool:
+    """Whether both decided some line, and decided it differently."""
+    pairs = zip(saved.checks, fresh.checks, strict=False)
+    return any(old[1:] != new[1:] for old, new in pairs if Verdict.SKIPPED not in (old.verdict, new.verdict))
 
 
 def _recalled(source: Source, record: Record) -> FileReport:

@@ -10,7 +10,7 @@ from srch.problem.outcome import Holds, Status
 from srch.problem.values import written
 from srch.views.terminal import counted
 
-_NUMBERS = ("cost", "steps", "count", "time", "memory")
+_NUMBERS = ("cost", "bound", "steps", "count", "time", "memory")
 MARKS = {Standing.DEARER: "*", Standing.OVERESTIMATES: "*", Standing.CONTRADICTS: "!"}
 
 
@@ -81,11 +81,13 @@ def problem_name(run: Run, with_model: bool) -> str:
 
 def _cells(run: Run) -> dict[str, str]:
     count, solver = run.exact_report.get("count"), run.exact_report["solver"]
+    bound = run.exact_report.get("bound")
     partial = "+" if run.status == Status.UNKNOWN else ""
     return {
         "solver": run.variant if solver == run.job.solver else f"{run.variant} ({solver})",
         "status": ("skipped" if run.job.skip else run.status) + MARKS.get(run.standing, ""),
         "cost": "" if run.cost is None else written(run.cost),
+        "bound": "" if bound is None or run.status == Status.OPTIMAL else written(bound),
         "steps": "" if run.steps is None else f"{run.steps:,}",
         "count": "" if count is None or (partial and not count) else f"{count:,}{partial}",
         "stopped": run.stopped or "",

@@ -14,6 +14,7 @@ from srch.cli.targets import STANDARD_OUTPUT, Reports, check_targets, page_repor
 from srch.comparison import DEFAULT_SECONDS, Comparison, judged
 from srch.comparison import compare as compare_solvers
 from srch.comparison.jobs import Run
+from srch.errors import Stop
 from srch.solvers.settings import Settings
 from srch.views.documents import comparison_document
 from srch.views.exports.comparison import csv_lines, markdown_lines
@@ -111,4 +112,5 @@ def _page_lines(comparison: Comparison) -> Iterable[str]:
 def _conclude(session: Session, comparison: Comparison) -> Exit:
     for error in comparison.errors:
         session.warn(error)
-    return max([Exit.OK if comparison.agree else Exit.NO, *map(exit_for, comparison.errors)])
+    crashes = [Exit.UNKNOWN for run in comparison.runs if run.stopped is Stop.CRASH]
+    return max([Exit.OK if comparison.agree else Exit.NO, *crashes, *map(exit_for, comparison.errors)])

@@ -5,7 +5,7 @@ parameters, `limits` says which numbers are too large, and `child` calls the lib
 """
 
 import math
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 
 from srch.constraints import flat
@@ -71,16 +71,16 @@ class _CpSat(Adapter):
         if news.failure:
             raise _error(*news.failure)
 
-    def last_news(self, child: Child) -> News | None:
+    def last_news(self, child: Child) -> Iterator[News]:
         child.send(STOP)
         with suppress(LimitReached), self.budget.grace(_STOPPING_SECONDS):
             while True:
                 news: News = child.receive()
+                yield news
                 if news.finished:
-                    return news
+                    return
         # CP-SAT has not answered, so a count of 0 only means that it is not known.
         self.outcome.stats = {name: count for name, count in self.outcome.stats.items() if count}
-        return None
 
     def accept_proof(self) -> None:
         if not self.trusted:

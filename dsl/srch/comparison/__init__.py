@@ -6,6 +6,7 @@ own. `agreement` judges the runs of one problem against each other.
 
 from collections.abc import Callable, Iterable, Sequence
 from itertools import groupby
+from os import PathLike
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
 from srch.comparison.agreement import Finding, Standing, judge
@@ -72,6 +73,8 @@ def compare(
     if find == "all":
         raise UsageError("A comparison does not list answers.", "Count them instead.")
     Budget(time_limit, memory_limit)  # refuses bad limits before any process starts
+    if out is not None:
+        check_type("out", out, str | PathLike, "Give a file's name.")
     sources = models_in(models)
     check_function("on_run", on_run)
     variants, points = _variants(solvers), checked_sweep({} if sweep is None else sweep)

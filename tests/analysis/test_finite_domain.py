@@ -68,3 +68,12 @@ def test_splitting_stops_at_its_limits():
     assert [case.least_cost for case in fine] == [y * z for y in range(4) for z in range(4)]
     with pytest.raises(GaveUp):
         list(FiniteDomainTask(problem, Effort(1000, int), widest=64).cases(couplings))
+
+
+def test_a_variable_with_one_value_is_split_on_just_once():
+    text = "state a[0..0]: 5..5 = 5  state i: 0..1 = 0  state x: 0..9 = 0  goal x == 5"
+    problem = problem_of(f"{text}  operator copy effect x := a[i * 0]")
+    task, x = FiniteDomainTask(problem, Effort(10_000, int), widest=64), problem.variables[-1]
+    for rule in couplings, write_indexes:
+        (case,) = task.cases(rule)
+        assert case.transitions(x) == [(old, 5) for old in range(10)]

@@ -23,7 +23,7 @@ from functools import cached_property
 from srch.analysis.effort import NODE, Effort
 from srch.analysis.regions.region import Region, replaced
 from srch.problem import build
-from srch.problem.expr import Expr, Var, indexing, variables_of
+from srch.problem.expr import Const, Expr, Var, indexing, variables_of
 from srch.problem.problem import Effect, Operator
 from srch.problem.rewrite import columns
 
@@ -71,7 +71,7 @@ class Case:
         """The case's arcs in a variable's domain transition graph: a value before, and one after."""
         before, after = self.region.values(var), self.after.get(var, var)
         reached = var.domain & build.values_of(after)
-        is_function = after.sole is var or after.lo == after.hi
+        is_function = after.sole is var or type(after) is Const
         self.region.effort.spend(NODE + 4 * before.size * (1 if is_function else reached.size))
         if not is_function:  # it depends on other variables, so it may become anything
             return [(old, new) for old in before for new in reached]
@@ -83,7 +83,7 @@ class Case:
         """The same step from a part of its region."""
         effects, cost = self.effects, self.cost
         roots = [cost, *(each for effect in effects for each in (effect.position, effect.value, effect.when))]
-        if len(part.fixed) > len(self.region.fixed) and any(root.lo < root.hi for root in roots):
+        if len(part.fixed) > len(self.region.fixed) and any(type(root) is not Const for root in roots):
             cost, *new = part.simplify(roots)
             effects = [
                 Effect(cells, build.clamp(position, 0, len(cells) - 1), value, when, span)

@@ -1,6 +1,5 @@
 """What the library takes, and how it behaves inside someone else's program."""
 
-import ast
 import dataclasses
 import decimal
 import enum
@@ -10,7 +9,6 @@ import sys
 from collections import namedtuple
 from concurrent.futures import ThreadPoolExecutor
 from itertools import islice
-from pathlib import Path
 
 import numpy as np
 import pandas as pd
@@ -183,8 +181,8 @@ def test_every_public_name_is_listed_and_documented(gallery):
     assert set(srch.__all__) - words == set()
 
 
-def test_type_checkers_see_the_same_public_names():
-    statements = ast.parse(Path(srch.__file__).read_text(encoding="utf-8")).body
-    [block] = [each.body for each in statements if isinstance(each, ast.If)]
-    typed = {name.asname: line.module for line in block for name in line.names}
-    assert typed == srch._HOMES
+def test_a_watch_or_a_journal_of_the_wrong_type_is_named(gallery):
+    with pytest.raises(srch.UsageError, match="`watch` cannot be 3"):
+        srch.load(gallery / "hanoi.srch").solve(watch=3)
+    with pytest.raises(srch.UsageError, match="`out` cannot be 3"):
+        srch.compare(gallery / "hanoi.srch", "bfs", out=3)

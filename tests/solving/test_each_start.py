@@ -1,5 +1,7 @@
 """`--each-start`, against the distances that brute force gives."""
 
+import itertools
+
 import pytest
 
 import srch
@@ -74,3 +76,27 @@ def test_a_fault_from_one_start_is_an_error(command, write):
 def test_what_it_does_not_go_with(command, gallery):
     assert command("run", gallery / "queens.srch", "--each-start").code == 2
     assert command("run", gallery / "hanoi.srch", "--each-start", "--count").code == 2
+
+
+def test_the_counts_are_those_of_all_the_starts():
+    model = srch.loads(LINE.format(wall=-1))
+    each = [model.solve("bfs", start={"x": x}).stats["expanded"] for x in range(10)]
+    result = model.solve_each_start("bfs")
+    assert result.stats["expanded"] == sum(each) > max(each)
+    assert result.guarantee == model.solve("bfs").guarantee
+    assert model.solve_each_start().stats["expanded"] == 10  # one listing serves them all
+
+
+@pytest.mark.parametrize("solver", ["bfs", "auto"])
+def test_a_limit_keeps_the_counts_and_the_bound(solver):
+    model = srch.loads("state x: 0..10**12 = 0  operator up effect x += 1  goal x == 10**12")
+    budget, checks = srch.Budget(), itertools.count()
+
+    def interrupt_in_time():
+        budget.interrupted = next(checks) > 30
+
+    with budget.also_checking(interrupt_in_time):
+        result = model.solve_each_start(solver, budget=budget)
+    assert (result.status, result.stopped, result.all_starts) == ("unknown", "interrupt", False)
+    assert result.stats["expanded"] > 0
+    assert solver == "auto" or 0 < result.bound <= result.stats["expanded"] + 1

@@ -150,8 +150,26 @@ def test_a_state_of_another_model_is_read_by_its_values(gallery):
 
 def test_with_params_keeps_the_others_and_does_not_parse(monkeypatch):
     model = srch.loads("param a = 1  param b = 1  var x: 0..99  constraint x == a + b", {"a": 10})
-    monkeypatch.setattr("srch.frontends.parse", None)
+    monkeypatch.setattr("srch.frontends.language.parse", None)
     assert model.with_params({"b": 5}).with_params({}).solve().solution == {"x": 15}
     assert model.solve().solution == {"x": 11}
     with pytest.raises(srch.SrchError, match="`c`"):
         model.with_params({"c": 1})
+
+
+def test_with_params_keeps_a_given_start():
+    text = """param n = 10  enum Colour = {red, blue}
+        state x: 0..n = 0  state c: Colour = red  operator up effect x += 1  goal x == n"""
+    started = srch.loads(text).starting_at({"x": 9, "c": "blue"})
+    assert started.with_params({}).solve().cost == 1
+    result = started.with_params({"n": 12}).with_params({}).solve()
+    assert (result.cost, result.initial) == (3, {"x": 9, "c": "blue"})
+    with pytest.raises(srch.UsageError, match="9"):
+        started.with_params({"n": 5})
+
+
+def test_a_broken_constraint_is_named_once():
+    model = srch.loads("state x: 0..3 = 0  constraint x != 2  operator up effect x += 1  goal x == 1")
+    with pytest.raises(srch.UsageError) as caught:
+        model.starting_at({"x": 2})
+    assert caught.value.cause == "The start breaks a constraint."

@@ -1,4 +1,4 @@
-"""From a file or a text to a Model."""
+"""From a file or a text to a Model, or to the texts of the same model in the other language."""
 
 from os import PathLike
 
@@ -6,9 +6,10 @@ from srch.api.model import Model
 from srch.data.files import FilePath
 from srch.data.parameters import Parameters
 from srch.errors import Source
-from srch.frontends import read
+from srch.frontends import front_end_of
 from srch.frontends.sources import Given, listed, one_model
-from srch.system.arguments import budget_of, check_type
+from srch.pddl.converted import Converted
+from srch.system.arguments import budget_of, check_type, default_decimal_context
 from srch.system.budget import Budget
 
 
@@ -27,7 +28,8 @@ def load(
     if isinstance(params, str | PathLike):
         path, params = [*listed(path), params], None
     budget = budget_of(budget, time_limit, memory_limit)
-    front_end = read(one_model(path), {} if params is None else params, budget)
+    sources = one_model(path)
+    front_end = front_end_of(sources).read(sources, {} if params is None else params, budget)
     return Model(front_end.problem, front_end)
 
 
@@ -44,3 +46,10 @@ def loads(
     check_type("text", text, str, "Give the model's text, or use `load` for a file.")
     check_type("name", name, str, "Give a string.")
     return load(Source(name, text), params, budget=budget_of(budget, time_limit, memory_limit))
+
+
+@default_decimal_context()
+def convert(model: Given, params: Parameters | None = None, *, budget: Budget | None = None) -> Converted:
+    """PDDL gives the text of a "model"; a planning model gives those of a "domain" and a "problem"."""
+    sources = one_model(model)
+    return front_end_of(sources).convert(sources, {} if params is None else params, budget_of(budget))

@@ -10,7 +10,7 @@ from srch.errors import Source, UsageError
 from srch.frontends import problem_of
 from srch.frontends.front_end import FrontEnd
 from srch.problem.outcome import Options, Outcome, Question
-from srch.problem.problem import PlanningProblem, Problem, RawPlan
+from srch.problem.problem import PlanningProblem, Problem, RawPlan, RawState
 from srch.results.answers import Plan, State, is_state_of, plain
 from srch.results.result import Result
 from srch.search.heuristics import check_heuristic
@@ -25,7 +25,6 @@ if TYPE_CHECKING:
     from srch.results.report import Report
     from srch.search.census import Exploration, GraphExcerpt
     from srch.solving.given_start import GivenStarts
-    from srch.stepping.dialect import Dialect
     from srch.stepping.space import StateSpace
     from srch.stepping.validation import Validation
 
@@ -67,9 +66,15 @@ class Model:
         memory_limit: float | None = None,
         budget: Budget | None = None,
     ) -> "Model":
-        """The same text with these parameters changed and the others kept. Nothing is parsed again."""
-        front_end = self._source.with_params(params, budget_of(budget, time_limit, memory_limit))
-        return Model(front_end.problem, front_end)
+        """The same text with these parameters changed and the others kept. Nothing is parsed again.
+
+        The start of `starting_at` is kept too. It is an error if it does not fit the new variables.
+        """
+        front_end = self.dialect.with_params(params, budget_of(budget, time_limit, memory_limit))
+        changed = Model(front_end.problem, front_end)
+        if self.problem is self.dialect.problem:
+            return changed
+        return changed.starting_at(State(self.problem, cast(RawState, self.space.problem.first)))
 
     def starting_at(self, start: Values) -> "Model":
         """The same planning model with one initial state. Nothing is grounded again."""
@@ -106,10 +111,10 @@ class Model:
         `trace` records what the solver does, as `result.trace`.
         `explain` says why an unsolvable model is so, as `result.explanation`.
         `watch` is given the solver's outcome so far, many times a second, in the Problem's own integers.
-        `watch` is for srch's own workers: it sees the solver's raw outcome many times a second.
         """
         chosen, options = self._request(solver, find, settings)
         check_function("on_answer", on_answer)
+        check_function("watch", watch)
         if on_answer is not None and options.question is not Question.ALL:
             raise UsageError("`on_answer` takes the answers of a list.", 'Use it with `find="all"`.')
         if share and start is None:
@@ -237,18 +242,14 @@ class Model:
             self._planning_problem("steps", "Solve it, or validate an assignment."), self.dialect
         )
 
-    @cached_property
-    def dialect(self) -> "Dialect":
-        """How the model's language writes steps, and reads its lines again."""
-        return self._source.dialect()
-
-    # Helpers
-
     @property
-    def _source(self) -> FrontEnd:
+    def dialect(self) -> FrontEnd:
+        """How the model's language writes steps, and reads its lines again."""
         if self._front_end is None:
             raise UsageError("This model has no source to read.", "Make it with `load` or `loads`.")
         return self._front_end
+
+    # Helpers
 
     def _require_answers(self, name: str) -> None:
         if (own := self.problem.answer_name) != name:

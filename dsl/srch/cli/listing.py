@@ -15,10 +15,10 @@ class Unread(Exception):
 
 
 class Listing:
-    def __init__(self, session: Session, as_csv: bool, as_pddl: bool) -> None:
+    def __init__(self, session: Session, as_csv: bool, as_plan_file: bool) -> None:
         self.session = session
         self.as_csv = as_csv
-        self.as_pddl = as_pddl
+        self.as_plan_file = as_plan_file
         self.count = 0
         self.fault: ModelError | None = None  # of a `show` line, which must not lose the answers
         self._terminal = Terminal.behind(sys.stdout)
@@ -40,14 +40,13 @@ class Listing:
         if self.as_csv:
             from srch.views.exports.answers import answer_lines, header
 
-            problem = (answer.initial if isinstance(answer, Plan) else answer).problem
-            titles = [header(problem, numbered=True)] if self.count == 1 else []
+            titles = [header(answer.problem, numbered=True)] if self.count == 1 else []
             return titles + answer_lines(answer, self.count)
-        if self.as_pddl and isinstance(answer, Plan):
+        if self.as_plan_file and isinstance(answer, Plan):
             return listed_plan_lines(self.count, answer)
         return listed_lines(self.count, answer, self._terminal)
 
     def close(self) -> None:
         """Say how many answers a terminal was spared."""
-        if (last := self._last) is not None and not self.as_pddl:
+        if (last := self._last) is not None and not self.as_plan_file:
             self.session.say(lambda terminal: unlisted_lines(self.count, last, terminal))

@@ -17,7 +17,6 @@ from srch.data.objects import built_in
 from srch.data.parameters import Parameters, with_files_read
 from srch.errors import LimitReached, SrchError, UsageError
 from srch.frontends.sources import Given, models_in
-from srch.results.notebook import as_html
 from srch.solvers.settings import Settings
 from srch.system.arguments import budget_of, check_function, check_type
 from srch.system.budget import Budget
@@ -44,7 +43,9 @@ class Comparison(NamedTuple):
         return list({str(run.error): run.error for run in self.runs if run.error}.values())
 
     def _repr_html_(self) -> str:
-        return as_html(self)
+        from srch.views.page import embedded  # an import upwards, which pyproject.toml allows
+
+        return embedded(self)
 
 
 def compare(
@@ -77,6 +78,7 @@ def compare(
         check_type("out", out, str | PathLike, "Give a file's name.")
     sources = models_in(models)
     check_function("on_run", on_run)
+    check_type("out", out, str | PathLike | None, "Give a file's name, as a string or a Path.")
     variants, points = _variants(solvers), checked_sweep({} if sweep is None else sweep)
     template = RunJob(find, built_in(settings), time_limit, memory_limit)
     jobs = list_jobs(template, sources, variants, with_files_read(params or {}), points)

@@ -8,13 +8,14 @@ from typing import Any, NamedTuple
 from srch.comparison.jobs import RunJob
 from srch.data.objects import built_in
 from srch.data.parameters import Parameters, with_files_read
-from srch.errors import Source, UsageError
-from srch.frontends.sources import Sources, is_pddl
-from srch.ground.structure import check_parameters, check_structure
+from srch.errors import UsageError
+from srch.frontends import front_end_of
+from srch.frontends.sources import Sources
+from srch.ground.structure import check_parameters
 from srch.search.heuristics import BUILT_IN, check_heuristic
 from srch.solvers import AUTO, SOLVERS
 from srch.solvers.settings import request
-from srch.syntax import parse, tree
+from srch.syntax import tree
 from srch.system.arguments import check_type
 
 # Several names move together: each value is a tuple with an item for each, or one value for them all.
@@ -33,10 +34,7 @@ class _Outline(NamedTuple):
 
     @staticmethod
     def of(sources: Sources) -> "_Outline":
-        if is_pddl(sources[0]):  # which declares neither parameters nor estimates
-            return _Outline(sources, parse(Source(sources[0].name, "")), set(), set())
-        module = parse(sources[0])
-        check_structure(module)
+        module = front_end_of(sources).outline(sources)
         parameters = {
             each.name.name for each in module.statements if isinstance(each, tree.Param | tree.Table)
         }

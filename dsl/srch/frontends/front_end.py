@@ -1,29 +1,48 @@
 """What a front end gives: a Problem, and the means to speak of it in the author's own language."""
 
 from abc import ABC, abstractmethod
-from typing import TYPE_CHECKING
+from typing import ClassVar
 
-from srch.data.parameters import Parameters
+from srch.data.parameters import Parameters, with_files_read
 from srch.errors import UsageError
 from srch.frontends.sources import Sources
+from srch.pddl.converted import Converted
 from srch.problem.problem import Problem
+from srch.stepping.dialect import Dialect
+from srch.syntax import tree
+from srch.system.arguments import default_decimal_context
 from srch.system.budget import Budget
-
-if TYPE_CHECKING:
-    from srch.stepping.dialect import Dialect
+from srch.system.watchdog import watched
 
 
-class FrontEnd(ABC):
-    """A model that has been read. No solver sees more of it than the `problem`."""
+class FrontEnd(Dialect, ABC):
+    """A subclass is a language, and an instance is a model in it. Solvers see only the `problem`."""
 
-    def __init__(self, sources: Sources, params: Parameters, problem: Problem) -> None:
+    converts_to: ClassVar[str]  # the other language, as `--to` names it
+    converted_files: ClassVar[tuple[str, ...]]  # the usual names for the texts that `convert` gives
+    prints_plan_files: ClassVar[bool] = False  # whether results are printed as planning competitions do
+
+    problem: Problem
+
+    def __init__(self, sources: Sources, params: Parameters, budget: Budget) -> None:
+        """A subclass parses and grounds the sources here."""
         self.sources = sources
         self.params = params
-        self.problem = problem
 
+    @classmethod
+    @default_decimal_context()
+    def read(cls, sources: Sources, params: Parameters, budget: Budget) -> "FrontEnd":
+        """The model, from parameters as a program gives them."""
+        return cls(sources, watched(budget, lambda: with_files_read(params)), budget)
+
+    @staticmethod
     @abstractmethod
-    def dialect(self) -> "Dialect":
-        """How its steps are written and its lines are read again. Solving needs neither."""
+    def outline(sources: Sources) -> tree.Module:
+        """The statements that declare the model's parameters and estimates. Nothing is grounded."""
+
+    @staticmethod
+    @abstractmethod
+    def convert(sources: Sources, params: Parameters, budget: Budget) -> Converted: ...
 
     def with_params(self, changed: Parameters, budget: Budget) -> "FrontEnd":
         raise UsageError("Only a model in srch's language has parameters.")

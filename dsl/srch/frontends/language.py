@@ -1,31 +1,58 @@
 """The front end of srch's own language."""
 
-from typing import TYPE_CHECKING
+from functools import cached_property
+from pathlib import Path
+from typing import cast
 
 from srch.data.parameters import Parameters, with_files_read
 from srch.diagnosis.kinds import refuse_slips
+from srch.errors import ModelError
 from srch.frontends.front_end import FrontEnd
+from srch.frontends.sources import Sources
 from srch.ground.grounder import Grounder
-from srch.syntax import tree
+from srch.ground.structure import check_structure
+from srch.pddl.converted import Converted
+from srch.problem.problem import Kind, PlanningProblem
+from srch.stepping.dialect import Inspection
+from srch.syntax import parse, tree
 from srch.system.budget import Budget
 from srch.system.watchdog import watched
 
-if TYPE_CHECKING:
-    from srch.stepping.dialect import Dialect
-
 
 class Language(FrontEnd):
-    def __init__(self, module: tree.Module, params: Parameters, budget: Budget) -> None:
-        self._grounder = Grounder(module, params, budget)
-        super().__init__((module.span.source,), params, self._grounder.problem())
+    converts_to = "pddl"
+    converted_files = ("domain.pddl", "problem.pddl")
+
+    def __init__(
+        self, sources: Sources, params: Parameters, budget: Budget, parsed: tree.Module | None = None
+    ) -> None:
+        super().__init__(sources, params, budget)
+        self._grounder = Grounder(parsed or parse(sources[0], budget.check), params, budget)
+        self.problem = self._grounder.problem()
         refuse_slips(self.problem, budget)
 
-    def dialect(self) -> "Dialect":
-        from srch.ground.inspection import Inspector
-        from srch.stepping.dialect import Dialect
+    @staticmethod
+    def outline(sources: Sources) -> tree.Module:
+        check_structure(module := parse(sources[0]))
+        return module
 
-        return Dialect(Inspector(self._grounder))
+    @staticmethod
+    def convert(sources: Sources, params: Parameters, budget: Budget) -> Converted:
+        from srch.pddl.from_srch import from_srch
+
+        problem = Language.read(sources, params, budget).problem
+        if problem.kind is not Kind.PLANNING:
+            span = next((each.span for each in problem.declarations), None)
+            cause = f"PDDL cannot express `{problem.keyword}`."
+            raise ModelError(cause, "Only a planning model can be converted.", span)
+        return from_srch(cast(PlanningProblem, problem), Path(sources[0].name).stem, budget.check)
 
     def with_params(self, changed: Parameters, budget: Budget) -> FrontEnd:
         values = watched(budget, lambda: with_files_read(changed))
-        return Language(self._grounder.module, {**self.params, **values}, budget)
+        return Language(self.sources, {**self.params, **values}, budget, self._grounder.module)
+
+    @cached_property
+    def inspector(self) -> Inspection:
+        from srch.ground.inspection import Inspector
+
+        return Inspector(self._grounder)

@@ -8,7 +8,6 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from srch.errors import LimitReached, Stop
 from srch.problem.outcome import Guarantee, Status
 from srch.results.answers import Amount, Plan, State
-from srch.results.notebook import as_html
 from srch.results.plain_data import for_json, without_none
 from srch.system.budget import Budget
 
@@ -88,7 +87,9 @@ class Result:
         return f"<Result: {self.status} by {self.solver}{facts}>"
 
     def _repr_html_(self) -> str:
-        return as_html(self)
+        from srch.views.page import embedded  # an import upwards, which pyproject.toml allows
+
+        return embedded(self)
 
     def as_dict(self, exact: bool = False) -> dict[str, Any]:
         """Plain data that needs no model: the object that `srch run --json` prints."""

@@ -23,13 +23,14 @@ class BackwardSearch:
         self._problem = problem
         self._distances: Distances | None = None
         self._has_failed = False
+        self.stats: dict[str, int] = {}  # the work of the latest `cover`
 
     def cover(self, starts: Sequence[RawState], budget: Budget, most: int = MOST_STATES) -> None:
         """List what the starts reach, in place of what was listed before, and search back from its goals.
 
         If that is more than `most` states or meets a fault, it covers nothing and is not tried again.
         """
-        self._distances = None
+        self._distances, self.stats = None, {}
         if self._has_failed:
             return
         try:
@@ -41,7 +42,11 @@ class BackwardSearch:
     def _search(self, starts: Sequence[RawState], budget: Budget, most: int) -> Distances | None:
         compiled = Tolerant(self._problem, budget)
         graph = StateGraph(compiled, keeps_steps=True)
-        if not list_states(graph, starts, scaled(most, compiled)) or any(graph.faulty):
+        try:
+            is_listed = list_states(graph, starts, scaled(most, compiled))
+        finally:
+            self.stats = graph.stats()
+        if not is_listed or any(graph.faulty):
             return None
         dearest = max((each.cost.hi for each in templates(self._problem.operators)), default=0)
         return Distances(graph) if dearest * graph.nodes.count < NO_PLAN else None

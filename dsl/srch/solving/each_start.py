@@ -1,5 +1,6 @@
 """Solve from every initial state, and name the worst."""
 
+from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from itertools import islice
@@ -11,8 +12,9 @@ from srch.problem.outcome import Options, Outcome, Question, Status
 from srch.problem.problem import PlanningProblem, RawPlan, RawState
 from srch.results.answers import State
 from srch.results.replay import replayed
-from srch.results.result import Result, Start, cut_short, usage
+from srch.results.result import Result, Start
 from srch.solvers import AUTO, Solver
+from srch.solvers.guarantees import guarantee
 from srch.solving.backward import MOST_STATES, BackwardSearch
 from srch.solving.run import explained
 from srch.system.budget import Budget
@@ -25,6 +27,7 @@ _STATES_FOR_A_START = 1 << 16  # a backward search is given up once it outgrows 
 def solve_each(
     problem: PlanningProblem, solver: Solver, options: Options, budget: Budget, explain: bool
 ) -> Result:
+    """The result of the worst start, with the work counts of them all."""
     survey, stopped = _Survey(problem, solver, options, budget), None
     try:
         survey.run()
@@ -32,11 +35,15 @@ def solve_each(
         stopped = limit
     worst, outcome = survey.worst or (None, Outcome(solver.name, is_exhaustive=True))
     if stopped and not (worst and worst.status is Status.UNSOLVABLE):
-        return replace(cut_short(solver.name, stopped, budget), starts=survey.starts, all_starts=False)
-    result = replayed(problem, outcome, Question.ONE, budget)
-    result = replace(result, starts=survey.starts, worst=worst, all_starts=not stopped, stats=usage(budget))
-    if stopped:
-        result = replace(result, stopped=stopped.stop, reason=stopped.message)
+        worst, outcome = None, Outcome(survey.latest.solver or solver.name, bound=survey.bound)
+    outcome = replace(outcome, stats=dict(survey.stats))
+    result = replace(
+        replayed(problem, outcome.stopped_by(stopped) if stopped else outcome, Question.ONE, budget),
+        guarantee=guarantee(solver, problem, options, survey.latest),
+        starts=survey.starts,
+        all_starts=not stopped,
+        worst=worst,
+    )
     if not explain or result.status is not Status.UNSOLVABLE:
         return result
     return explained(result, starting_at(problem, tuple(worst.initial.codes)) if worst else problem, budget)
@@ -54,6 +61,9 @@ class _Survey:
         self.backward = BackwardSearch(problem)
         self.starts: list[Start] = []
         self.worst: tuple[Start, Outcome] | None = None
+        self.latest = Outcome()
+        self.stats: Counter[str] = Counter()
+        self.bound: int | None = None  # some start has no cheaper plan
 
     def run(self) -> None:
         pending = initial_states(self.problem, self.budget.check)
@@ -70,7 +80,10 @@ class _Survey:
         """A solver or a heuristic that was asked for by name is run from each start."""
         if self.solver is AUTO and self.options.heuristic is None:
             most = min(MOST_STATES, _STATES_FOR_A_START << (len(batch) - 1).bit_length())
-            self.backward.cover(batch, self.budget, most)
+            try:
+                self.backward.cover(batch, self.budget, most)
+            finally:
+                self.stats.update(self.backward.stats)
 
     def _solve(self, codes: RawState) -> None:
         problem, budget = self.problem, self.budget
@@ -78,6 +91,7 @@ class _Survey:
         budget.report(starts=len(self.starts))
         outcome = self.backward.outcome(codes, with_plan=False)
         outcome = outcome or self.solver.solve(starting_at(problem, codes), self.options, budget)
+        self._add_work(outcome)
         if outcome.status is Status.UNKNOWN:
             budget.check()  # a limit ends the survey; a solver that cannot tell does not
         for plan in outcome.answers:
@@ -88,6 +102,14 @@ class _Survey:
         self.starts.append(Start(State(problem, codes), outcome.status, cost))
         if self.worst is None or _badness(outcome) > _badness(self.worst[1]):
             self.worst = self.starts[-1], outcome
+
+    def _add_work(self, outcome: Outcome) -> None:
+        self.latest = outcome
+        for name, count in outcome.stats.items():
+            is_peak = name == "horizon"
+            self.stats[name] = max(self.stats[name], count) if is_peak else self.stats[name] + count
+        if outcome.bound is not None:
+            self.bound = max(self.bound or 0, outcome.bound)
 
 
 def _badness(outcome: Outcome) -> tuple[bool, bool, int]:

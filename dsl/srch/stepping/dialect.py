@@ -1,12 +1,17 @@
 """What stepping needs from a model's language, which the Problem does not hold."""
 
-from collections.abc import Collection, Sequence
-from typing import Protocol
+from __future__ import annotations
 
-from srch.ground.inspection import Line, Pick, Reason
+from abc import abstractmethod
+from collections.abc import Collection, Sequence
+from typing import TYPE_CHECKING, Protocol
+
 from srch.problem.problem import RawState
 from srch.problem.values import Value, written
-from srch.stepping.notation import StepCall, read_call
+
+if TYPE_CHECKING:  # every front end is a Dialect, and a run that only solves should not import these
+    from srch.ground.inspection import Line, Pick, Reason
+    from srch.stepping.notation import StepCall
 
 
 class Inspection(Protocol):
@@ -34,10 +39,13 @@ class Inspection(Protocol):
 class Dialect:
     """The ways of srch's own language. A front end overrides those in which its language differs."""
 
-    def __init__(self, inspector: Inspection) -> None:
-        self.inspector = inspector
+    @property
+    @abstractmethod
+    def inspector(self) -> Inspection: ...
 
     def read_step(self, label: str) -> StepCall:
+        from srch.stepping.notation import read_call
+
         return read_call(label)
 
     def write_step(self, name: str, arguments: str, is_one_string: bool) -> str:

@@ -23,7 +23,8 @@ def any_start(space: StateSpace, start: object) -> RawState:
     codes = tuple(start.codes) if is_state_of(start, space.problem) else _encoded(space, start)
     if not space.stepper.evaluator.allows(codes):
         reason = space.inspector.unmet(tree.Constraint, codes)[0]
-        raise UsageError(f"The start breaks a constraint. {reason.cause}", reason.advice, reason.span)
+        fault = f" {reason.cause}" if reason.kind == "fault" else ""
+        raise UsageError(f"The start breaks a constraint.{fault}", reason.advice, reason.span)
     return codes
 
 

@@ -5,13 +5,14 @@ from typing import Annotated
 
 from typer import Context, Option
 
-from srch.api import conversion
+from srch.api import loading
 from srch.cli import options
 from srch.cli.session import Exit, Session
 from srch.cli.targets import STANDARD_OUTPUT, check_ending
 from srch.data.files import check_target, write_whole
 from srch.errors import UsageError
-from srch.frontends.sources import is_pddl, one_model
+from srch.frontends import front_end_of
+from srch.frontends.sources import one_model
 from srch.views.terminal import printable
 
 Language = Annotated[
@@ -41,19 +42,18 @@ def convert(
     session: Session = context.obj
     budget = session.start(time_limit, memory_limit, options.inputs(path, params, data))
     sources = one_model(path)
-    other, usual = (
-        ("srch", ["model.srch"]) if is_pddl(sources[0]) else ("pddl", ["domain.pddl", "problem.pddl"])
-    )
+    front_end = front_end_of(sources)
+    other = front_end.converts_to
     if language is not None and language.lower() != other:
         raise UsageError(f"This converts to `{other}`, not to `{language}`.", "Name the output with `-o`.")
-    targets = _targets(outputs or [], usual)
+    targets = _targets(outputs or [], list(front_end.converted_files))
     inputs = options.inputs([source.name for source in sources], params, data)
     for at, target in enumerate(targets):
         check_target(target, [*inputs, *targets[:at]], is_model=other == "srch")
         check_ending(target, other)
         if os.path.exists(target) and not force:
             raise UsageError(f"`{target}` exists.", "Name another file, or replace it with `--force`.")
-    texts = conversion.convert(sources, options.parameters(params, data), budget=budget)
+    texts = loading.convert(sources, options.parameters(params, data), budget=budget)
     whole = "\n".join(texts.values())
     for target, text in zip(targets, texts.values() if len(targets) > 1 else [whole], strict=False):
         write_whole(target, text)

@@ -23,7 +23,8 @@ from srch.cli.targets import (
     write_files,
 )
 from srch.errors import LimitReached, UsageError
-from srch.frontends.sources import is_pddl, one_model
+from srch.frontends import front_end_of
+from srch.frontends.sources import one_model
 from srch.problem.outcome import Question, Status
 from srch.results.result import Result, abridged, cut_short
 from srch.solvers.settings import Settings, request
@@ -77,8 +78,9 @@ def run(
     find = Question.ALL if list_all else Question.COUNT if count else Question.ONE
     chosen, asked = request(solver, find, settings)  # a misspelt name should not wait for the model to load
     streams = list_all and not (json or trace or draws) and html is None and csv in (None, STANDARD_OUTPUT)
-    listing = Listing(session, as_csv=csv is not None, as_pddl=is_pddl(sources[0])) if streams else None
-    lines = competition_lines if is_pddl(sources[0]) else result_lines
+    as_plan_file = front_end_of(sources).prints_plan_files
+    listing = Listing(session, as_csv=csv is not None, as_plan_file=as_plan_file) if streams else None
+    lines = competition_lines if as_plan_file else result_lines
     model = None
 
     def draft(result: Result) -> None:

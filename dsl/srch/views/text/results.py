@@ -103,7 +103,8 @@ def summary(result: Result) -> str:
     if not parts:
         parts.append("no answer found" if result.status is Status.UNKNOWN else "every constraint holds")
     if result.bound is not None and result.status is not Status.OPTIMAL:
-        parts.append(f"none can be better than {written(result.bound)}")
+        claim = "the worst start costs at least" if result.all_starts is False else "none can be better than"
+        parts.append(f"{claim} {written(result.bound)}")
     return ", ".join(parts)
 
 

@@ -1,0 +1,40 @@
+# The public names. Type checkers read this file, and so does `__init__.py`.
+
+from srch.api.loading import convert as convert
+from srch.api.loading import load as load
+from srch.api.loading import loads as loads
+from srch.api.model import Model as Model
+from srch.comparison import Comparison as Comparison
+from srch.comparison import compare as compare
+from srch.comparison.agreement import Standing as Standing
+from srch.comparison.jobs import Run as Run
+from srch.data.documents import read_data as read_data
+from srch.data.files import read_text as read_text
+from srch.errors import InternalError as InternalError
+from srch.errors import LimitReached as LimitReached
+from srch.errors import ModelError as ModelError
+from srch.errors import Source as Source
+from srch.errors import SrchError as SrchError
+from srch.errors import UsageError as UsageError
+from srch.ground.inspection import Reason as Reason
+from srch.problem.outcome import Status as Status
+from srch.problem.trace import Trace as Trace
+from srch.results.answers import Plan as Plan
+from srch.results.answers import State as State
+from srch.results.answers import Step as Step
+from srch.results.explanation import Explanation as Explanation
+from srch.results.report import Report as Report
+from srch.results.result import Result as Result
+from srch.results.result import Start as Start
+from srch.search.census import Exploration as Exploration
+from srch.solvers.settings import Settings as Settings
+from srch.stepping.space import StateSpace as StateSpace
+from srch.stepping.validation import Judgement as Judgement
+from srch.stepping.validation import Validation as Validation
+from srch.system.budget import Budget as Budget
+from srch.testing.expectations import Check as Check
+from srch.testing.expectations import Verdict as Verdict
+from srch.testing.expectations import check_expectations as check_expectations
+from srch.version import __version__ as __version__
+
+def load_ipython_extension(shell: object) -> None: ...

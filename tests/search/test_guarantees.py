@@ -3,6 +3,11 @@
 import pytest
 
 import srch
+from search.support import problem_of, solve
+from srch.errors import InternalError
+from srch.problem.outcome import Options
+from srch.search.solver_run import SolverRun
+from srch.system.budget import Budget
 
 ROADS = """
 const edge = {("S", "A"): 1, ("S", "G"): 9, ("A", "G"): 1}
@@ -45,3 +50,10 @@ def test_a_proof_strengthens_it():
 def test_an_incomplete_search_counts_solutions_completely():
     result = srch.loads("var x, y: 0..2 constraint x < y").solve("beam", find="count")
     assert (result.count, result.guarantee.complete) == (3, "yes")
+
+
+def test_a_bound_above_a_known_plan_is_never_taken_for_a_proof():
+    run = SolverRun(problem_of(ROADS), Options(), Budget())
+    run.offer(solve(run.problem, "ucs").answers[0], 2)
+    with pytest.raises(InternalError):
+        run.prove_bound(3)

@@ -7,7 +7,6 @@ import pytest
 
 import srch
 from search.support import INCOMPLETE, SEARCHERS
-from srch.bridges import unrolling
 from srch.bridges.unrolling import allowance
 from srch.errors import ModelError
 from srch.solvers import SOLVERS
@@ -116,8 +115,8 @@ def test_local_search_finds_plans_and_proves_nothing(solver, gallery):
     assert stuck.solve(solver).status == "unknown"
 
 
-def test_the_default_time_limit_yields_to_the_users_limits(monkeypatch):
-    monkeypatch.setattr(unrolling, "DEFAULT_SECONDS", 0)
+def test_the_default_time_limit_yields_to_the_users_limits(force):
+    force("impatient")
     model, budget = srch.loads(FLY_OR_WALK), Budget()
     result = model.solve("cpsat", budget=budget)
     assert (result.status, budget.seconds) == ("unknown", None)
@@ -135,8 +134,9 @@ def test_the_default_limit_is_not_spent_by_waiting(monkeypatch):
         assert srch.loads(FLY_OR_WALK).solve("backtrack").status == "optimal"
 
 
-def test_the_default_limit_ends_a_long_run(monkeypatch, gallery):
-    monkeypatch.setattr(unrolling, "DEFAULT_SECONDS", 0.3)
-    result = srch.load(gallery / "hanoi.srch", {"n": 7}).solve("python-constraint")
+def test_the_default_limit_ends_a_long_run(gallery):
+    model, budget = srch.load(gallery / "hanoi.srch", {"n": 7}), Budget()
+    with budget.also_checking(allowance.Allowance(0.3).check):
+        result = model.solve("python-constraint", budget=budget)
     assert result.status == "unknown"
     assert "0.3 s of processor time" in result.reason

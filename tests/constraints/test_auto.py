@@ -1,5 +1,7 @@
 """Which solver `auto` picks for a constraint model, and that a change of solver loses nothing."""
 
+import pytest
+
 from constraints.backtracking.support import gallery, grounded
 from srch.constraints import auto
 from srch.problem.outcome import Options, Question, Status
@@ -60,3 +62,29 @@ def test_an_answer_survives_a_limit_that_comes_after_the_change_of_solver(monkey
     outcome = solve(gallery("job_shop"), budget=budget)
     assert (outcome.solver, outcome.status) == ("ac3", Status.SOLVED)
     assert outcome.cost >= 11
+
+
+@pytest.mark.parametrize("sense", ["minimize", "maximize"])
+def test_a_change_of_solver_takes_nothing_back(sense, monkeypatch):
+    def settles(run):
+        while not run.outcome.answers:
+            run.advance(run.work + 10)
+        return False
+
+    monkeypatch.setattr(auto, "_settles", settles)
+    distances = "sum((a + b) * abs(x[a] - x[b]) for a in 1..5 for b in 1..5 if a < b)"
+    problem, seen = grounded(f"var x[1..5]: 1..5  constraint alldifferent(x)  {sense} {distances}"), []
+    options = Options(watch=lambda so_far: seen.append((so_far.cost, so_far.bound)))
+    outcome = auto.solve(problem, options, Budget(60))
+    assert (outcome.solver, outcome.status) == ("cpsat", Status.OPTIMAL)
+    assert {"assignments", "branches"} <= set(outcome.stats)
+    since_the_first = seen[[cost is None for cost, _ in seen].index(False) :]
+    costs, bounds = (
+        [problem.sign * amount for amount in each] for each in zip(*since_the_first, strict=True)
+    )
+    assert costs == sorted(costs, reverse=True) and bounds == sorted(bounds)
+
+
+def test_a_count_of_optima_includes_the_work_of_finding_one():
+    problem = grounded("var x[1..70]: 0..1  constraint sum(x) >= 2  minimize sum(x)")
+    assert {"assignments", "branches"} <= set(solve(problem, Question.COUNT).stats)

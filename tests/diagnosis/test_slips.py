@@ -147,8 +147,7 @@ def test_plain_reasons_need_no_solver():
     assert not {"llvmlite", "ortools", "srch.constraints.backtracking"} & set(modules.split())
 
 
-def test_a_fault_that_cannot_be_settled_is_an_error(monkeypatch):
-    monkeypatch.setattr("srch.diagnosis.slips.faults._SOLVING_A_TEST", 10_000)
+def test_a_fault_that_cannot_be_settled_is_an_error():
     error = refusal(
         "var x[1..12]: 0..11 constraint x[i] != x[j] for (i, j) in subsets(1..12, 2) "
         "minimize 5 // (1 - min(x))"
@@ -156,8 +155,7 @@ def test_a_fault_that_cannot_be_settled_is_an_error(monkeypatch):
     assert "cannot prove" in error.cause and "where x[1] = " in error.cause
 
 
-def test_a_cost_that_cannot_be_settled_is_an_error(monkeypatch):
-    monkeypatch.setattr("srch.diagnosis.slips.costs._MOST_STATES", 1 << 10)
+def test_a_cost_that_cannot_be_settled_is_an_error():
     error = refusal("state x: 0..10**9 = 0 operator up effect x += 1 cost 10**8 - x goal x == 1")
     assert "may be negative" in error.cause and error.span.excerpt == "cost 10**8 - x"
 

@@ -12,6 +12,7 @@ import srch
 from random_models import planning_model
 from search.support import HANOI, problem_of, running, solve
 from srch.native import I64, zeros
+from srch.native.pace import EXHAUSTED, FOUND
 from srch.problem import build
 from srch.problem.evaluator import Evaluator, evaluate
 from srch.problem.expr import Block
@@ -25,7 +26,6 @@ from srch.search.records.buckets import Buckets
 from srch.search.records.nodes import Nodes
 from srch.search.searchers.best_first import AStar, Greedy
 from srch.search.searchers.deepening import IdaStar
-from srch.search.searchers.searcher import EXHAUSTED, FOUND
 from srch.solvers import SOLVERS
 from srch.system.budget import Budget
 

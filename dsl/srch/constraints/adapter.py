@@ -100,8 +100,6 @@ class Adapter(ABC):
     def _enumerate(self, child: Child) -> None:
         outcome = self.outcome
         for news in self._search(child, Wanted.ALL if self.listing else Wanted.COUNT):
-            if news.solutions and not outcome.count:
-                outcome.answers = []  # the optimum found before will come again
             for solution in news.solutions:
                 outcome.add(self.decode(solution), self.options)
             outcome.count = news.found * self.multiplicity

@@ -6,8 +6,10 @@ Effort is counted in `ac3`'s units of work, not in seconds, so the choice is the
 
 import math
 import sys
-from collections.abc import Callable
+from collections import Counter
+from collections.abc import Callable, Iterable
 from dataclasses import replace
+from functools import partial
 
 from srch.constraints.backtracking.inference import Inference
 from srch.constraints.backtracking.run import BacktrackingRun
@@ -19,9 +21,9 @@ from srch.system.budget import Budget
 from srch.system.paths import threshold
 
 _EFFORT = 30_000_000  # about what it costs to start CP-SAT
-_EFFORT_FOR_A_VARIABLE = 200_000  # so that a large model can be assigned once through
-_EFFORT_FOR_A_SOLUTION = 1_000_000  # while solutions come this often, CP-SAT would count no faster
-_ARGUING_FOR_A_VARIABLE = 100  # in the units of `Effort`: about 25 arcs of a tour
+_EFFORT_PER_VARIABLE = 200_000  # so that a large model can be assigned once through
+_EFFORT_PER_SOLUTION = 1_000_000  # while solutions come this often, CP-SAT would count no faster
+_COUNTING_PROOF_EFFORT = 100  # for each variable, in the units of `Effort`: about 25 arcs of a tour
 _MOST_REMEMBERED = 10_000  # once a sink has had more solutions than this, the solver is not changed
 _MOST_BITS = 60  # branch and bound stands a chance on a model with at most this many bits of choice
 _BITS_OF_A_RANGE = 5  # the most that one variable counts for, since bounds narrow a wide one quickly
@@ -39,18 +41,19 @@ def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outco
         return Outcome(count=0 if options.counting else None, is_exhaustive=True, reason=obstacle)
 
     # 2. `ac3`, for a limited effort, unless there is a large model to optimize.
-    sink = _WithoutRepeats(options.sink) if options.sink else None
-    ac3 = _ac3(problem, options._replace(sink=sink), budget)
+    sink, both = _WithoutRepeats(options.sink) if options.sink else None, _BestOfBoth(problem, options.watch)
+    ac3 = _ac3(problem, options._replace(sink=sink, watch=partial(both.watch, "ac3")), budget)
     if (not problem.objective or _is_small(problem)) and _settles(ac3):
         return ac3.outcome
+    both.with_latest("ac3", ac3.outcome)
 
     # 3. CP-SAT.
-    cpsat = _cpsat(problem, options, sink, budget)
-    if cpsat.stop is None:
-        return cpsat
+    cpsat = _cpsat(problem, options._replace(watch=partial(both.watch, "cpsat")), sink, budget)
+    if (outcome := both.with_latest("cpsat", cpsat)).stop is None:
+        return outcome
 
     # 4. `ac3` again, since CP-SAT may have given up for a reason of its own, such as wide numbers.
-    return max(cpsat, _finished(ac3), key=lambda outcome: _merit(problem, outcome))
+    return both.with_latest("ac3", _finished(ac3))
 
 
 def _ac3(problem: ConstraintProblem, options: Options, budget: Budget) -> BacktrackingRun:
@@ -66,10 +69,10 @@ def _finished(run: BacktrackingRun) -> Outcome:
 
 def _settles(run: BacktrackingRun) -> bool:
     """Run for a first effort, and double it while solutions come often. Says whether the run is over."""
-    effort = threshold(_EFFORT + _EFFORT_FOR_A_VARIABLE * len(run.problem.variables), derived=1000)
+    effort = threshold(_EFFORT + _EFFORT_PER_VARIABLE * len(run.problem.variables), derived=1000)
     while not run.advance(effort):
         is_committed = run.options.sink and run.found > _MOST_REMEMBERED
-        if run.found * _EFFORT_FOR_A_SOLUTION < effort and not is_committed:
+        if run.found * _EFFORT_PER_SOLUTION < effort and not is_committed:
             return False
         effort = sys.maxsize if run.may_share else 2 * effort
     return True
@@ -97,12 +100,47 @@ def _cpsat(
 
     if sink:
         sink.most = sys.maxsize  # `ac3` may resume afterwards, and must repeat none of these
-    return replace(cpsat.solve(problem, options._replace(sink=sink), budget), solver="cpsat")
+    return cpsat.solve(problem, options._replace(sink=sink), budget)
 
 
-def _merit(problem: ConstraintProblem, outcome: Outcome) -> tuple[bool, bool, int, int]:
-    gain = -problem.sign * (outcome.cost or 0)
-    return outcome.stop is None, bool(outcome.answers), gain, outcome.count or 0
+class _BestOfBoth:
+    """Joins the two solvers' outcomes, so that a change of solver takes back no answer, bound or count."""
+
+    def __init__(self, problem: ConstraintProblem, watch: Callable[[Outcome], None]) -> None:
+        self.sign = problem.sign
+        self._watch = watch
+        self._latest: dict[str, Outcome] = {}
+
+    def watch(self, solver: str, outcome: Outcome) -> None:
+        self._watch(self.with_latest(solver, outcome))
+
+    def with_latest(self, solver: str, outcome: Outcome) -> Outcome:
+        """The better answer, the tighter bound and all the counts. Only this solver says why it stopped."""
+        self._latest[solver] = outcome
+        if len(self._latest) == 1:
+            return outcome
+        name, best = max(reversed(self._latest.items()), key=lambda each: self._merit(each[1]))
+        bounds = [self.sign * each.bound for each in self._latest.values() if each.bound is not None]
+        has_bound = bounds and best.status is not Status.UNSOLVABLE
+        return replace(
+            best,
+            solver=name,
+            bound=self.sign * max(bounds) if has_bound else None,
+            stats=_summed(each.stats for each in self._latest.values()),
+            stop=outcome.stop,
+            reason=outcome.reason,
+        )
+
+    def _merit(self, outcome: Outcome) -> tuple[bool, int, int, bool]:
+        gain = -self.sign * (outcome.cost or 0)
+        return bool(outcome.answers), gain, outcome.count or 0, outcome.stop is None
+
+
+def _summed(stats: Iterable[dict[str, int]]) -> dict[str, int]:
+    total: Counter[str] = Counter()
+    for each in stats:
+        total.update(each)
+    return dict(total)
 
 
 def _is_small(problem: ConstraintProblem) -> bool:
@@ -124,7 +162,7 @@ def _tour_obstacle(problem: ConstraintProblem, budget: Budget) -> str | None:
     from srch.analysis.effort import Effort
     from srch.analysis.obstacles import find_obstacle
 
-    effort = Effort(_ARGUING_FOR_A_VARIABLE * len(problem.variables), budget.check)
+    effort = Effort(_COUNTING_PROOF_EFFORT * len(problem.variables), budget.check)
     return find_obstacle(problem, [each.expr for each in problem.constraints], effort, (Tour,))
 
 
@@ -140,7 +178,8 @@ def _count_optima(problem: ConstraintProblem, goal: Objective, options: Options,
     optimal = Condition(build.between(goal.expr, best.cost, best.cost), goal.span)
 
     def as_optima(tied: Outcome) -> Outcome:
-        return replace(tied, answers=tied.answers or best.answers, cost=best.cost, bound=best.cost)
+        answers, stats = tied.answers or best.answers, _summed([best.stats, tied.stats])
+        return replace(tied, answers=answers, cost=best.cost, bound=best.cost, stats=stats)
 
     level = replace(problem, constraints=(*problem.constraints, optimal), objective=None)
     return as_optima(

@@ -7,7 +7,15 @@ from collections.abc import Callable
 from srch.system.budget import Budget
 from srch.system.paths import threshold
 
-PAUSED = 0  # what a step returns when it has used up its quota
+# Why a step returned.
+PAUSED = 0  # it has used up its quota
+FULL = 1  # its arrays must grow before it can go on
+REINDEXED = 2  # it only caught up with a table that has grown, and used none of its quota
+RESTART = 3  # it must be started again
+FOUND = 4  # it has an answer
+EXHAUSTED = 5  # it has proved that there is no answer, or no further one
+GAVE_UP = 6  # it has no answer, and proves nothing
+DONE = 7  # it has finished a job that is no search, such as filling a table
 
 _SLICE = 0.02  # seconds between looks at the budget
 _LLVM_BYTES = 70 << 20  # what loading LLVM and compiling a small step take
@@ -60,6 +68,13 @@ class Pacer:
         elif took < _SLICE / 2 and signal == PAUSED:
             self._quota = min(max(self._quota, 2 * quota), self._largest_quota)
         return signal
+
+    def run(self, grow: Callable[[], bool] = lambda: False) -> bool:
+        """Take steps until they are DONE, which gives True, or until `grow` refuses to make room."""
+        while (signal := self.slice()) != DONE:
+            if signal == FULL and not grow():
+                return False
+        return True
 
     def _compile(self) -> None:
         """Unless LLVM would itself pass a limit: Python is slower, but may still find the answer."""

@@ -140,6 +140,7 @@ class Outcome:
     note: str | None = None  # why a cluster was not used
     stats: dict[str, int] = field(default_factory=dict)
     trace: "Trace | None" = None
+    listed: int = 0  # the answers that `add` has taken
 
     @property
     def status(self) -> Status:
@@ -169,8 +170,14 @@ class Outcome:
         self.trace.algorithm = self.trace.algorithm or self.solver
 
     def add(self, answer: Answer, options: Options) -> None:
-        """List one more best answer. With a sink, only the first is kept."""
-        if not options.sink or not self.answers:
+        """List one more best answer. With a sink, only the first is kept.
+
+        The first replaces an optimum that was found before the listing, since that will be listed too.
+        """
+        self.listed += 1
+        if self.listed == 1:
+            self.answers = [answer]
+        elif not options.sink:
             self.answers.append(answer)
         if options.sink:
             options.sink(answer)

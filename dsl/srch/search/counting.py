@@ -32,8 +32,6 @@ def count_plans(run: SolverRun) -> None:
     ways = _ways(search)
     if run.options.question is Question.ALL:
         for number, plan in enumerate(_plans(search, ways), 1):
-            if number == 1:
-                outcome.answers = []  # the plan found before comes again
             outcome.count = number
             outcome.add(plan, run.options)
             run.options.watch(outcome)

@@ -4,9 +4,9 @@ from collections.abc import Callable
 from math import inf
 
 from srch.errors import OutOfMemory
-from srch.native.pace import Pacer
+from srch.native.pace import FULL, PAUSED, REINDEXED, RESTART, Pacer
 from srch.problem.domain import INT_MAX
-from srch.search.searchers.searcher import FULL, PAUSED, REINDEXED, RESTART, Searcher
+from srch.search.searchers.searcher import Searcher
 
 COMPILING_PER_LINE = 0.0002  # seconds, roughly
 

@@ -3,13 +3,13 @@
 from itertools import islice, pairwise
 
 from srch.errors import LimitReached
+from srch.native.pace import PAUSED
 from srch.problem.evaluator import Evaluator
 from srch.problem.problem import PlanningProblem, RawPlan, RawState
 from srch.search.census import Exploration, GraphExcerpt, Transition
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.driver import Driver
 from srch.search.records.nodes import NONE
-from srch.search.searchers.searcher import PAUSED
 from srch.search.searchers.state_graph import StateGraph
 from srch.system.budget import Budget
 

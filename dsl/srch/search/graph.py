@@ -8,7 +8,7 @@ from itertools import islice
 from typing import Final
 
 from srch.native import I64, inline, zeros
-from srch.native.pace import Pacer
+from srch.native.pace import DONE, FULL, PAUSED, Pacer
 from srch.problem.domain import INT_MAX
 from srch.problem.expr import Expr
 from srch.problem.problem import Estimate, RawState
@@ -17,7 +17,6 @@ from srch.search.driver import COMPILING_PER_LINE
 from srch.search.heuristics.weight import capped_sum
 from srch.search.records.heap import Heap
 from srch.search.records.nodes import NONE
-from srch.search.searchers.searcher import DONE, FULL, PAUSED
 from srch.search.searchers.state_graph import StateGraph
 
 NO_PLAN = INT_MAX
@@ -31,15 +30,8 @@ def scaled(states: int, problem: CompiledProblem) -> int:
     return states >> ((problem.width - 1) // 2).bit_length()
 
 
-def _drive(
-    problem: CompiledProblem, step: Callable[[int], int], grow: Callable[[], bool] = lambda: False
-) -> bool:
-    """Take steps until they are DONE, which gives True, or until `grow` refuses."""
-    pacer = Pacer(step, problem.budget, COMPILING_PER_LINE * problem.size)
-    while (signal := pacer.slice()) != DONE:
-        if signal == FULL and not grow():
-            return False
-    return True
+def _paced(problem: CompiledProblem, step: Callable[[int], int]) -> Pacer:
+    return Pacer(step, problem.budget, COMPILING_PER_LINE * problem.size)
 
 
 def list_states(graph: StateGraph, roots: Iterable[RawState], most: int) -> bool:
@@ -58,7 +50,7 @@ def list_states(graph: StateGraph, roots: Iterable[RawState], most: int) -> bool
         if not grow():
             return False
         graph.seed(problem.pack(root))
-    return _drive(problem, graph.advance, grow) and next(roots, None) is None
+    return _paced(problem, graph.advance).run(grow) and next(roots, None) is None
 
 
 class Distances:
@@ -71,7 +63,7 @@ class Distances:
         self.frontier = Heap(graph.problem.budget)
         self.prepared = 0  # the nodes that have a first cost
         self.settled = self.next_step = 0  # the cost of the node taken last, and the next step into it
-        _drive(graph.problem, self._step, self._grow)
+        _paced(graph.problem, self._step).run(self._grow)
 
     def plan_from(self, start: int) -> list[int]:
         """The operators of a cheapest plan. It goes depth first, since free steps may go round in circles."""
@@ -133,7 +125,7 @@ class Values:
         )
         self.values = zeros(I64, graph.nodes.count)
         self.node = 0
-        _drive(problem, self._step)
+        _paced(problem, self._step).run()
 
     def _step(self, quota: int) -> int:
         nodes = self.graph.nodes
@@ -159,7 +151,7 @@ class Audit:
         self.first_fault = NONE
         self.first_excess = NONE  # the overestimate nearest to the roots
         self.least_excess = NONE  # and nearest to a goal
-        _drive(graph.problem, self._step)
+        _paced(graph.problem, self._step).run()
 
     def _step(self, quota: int) -> int:
         graph = self.graph

@@ -5,6 +5,7 @@ from collections.abc import Callable
 from functools import partial
 
 from srch.errors import Refused
+from srch.native.pace import EXHAUSTED, FOUND, PAUSED
 from srch.problem.domain import INT_MAX
 from srch.problem.evaluator import cost_overflow
 from srch.problem.outcome import Options
@@ -16,7 +17,7 @@ from srch.search.heuristics.heuristic import Blind, CostlyHeuristic, Heuristic
 from srch.search.records.observer import Observer
 from srch.search.searchers.best_first import AStar, Greedy, UniformCost
 from srch.search.searchers.breadth_first import BreadthFirst
-from srch.search.searchers.searcher import EXHAUSTED, FOUND, PAUSED, Searcher
+from srch.search.searchers.searcher import Searcher
 from srch.search.solver_run import SolverRun
 from srch.system.paths import threshold
 

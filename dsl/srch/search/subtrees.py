@@ -9,13 +9,13 @@ from functools import cached_property, partial
 from itertools import chain, islice
 from typing import NamedTuple
 
+from srch.native.pace import EXHAUSTED, FOUND, RESTART
 from srch.problem.outcome import Options
 from srch.problem.problem import Estimate, PlanningProblem, RawPlan
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.driver import Driver
 from srch.search.heuristics.heuristic import Blind, Formula
 from srch.search.searchers.deepening import Deepening
-from srch.search.searchers.searcher import EXHAUSTED, FOUND, RESTART
 from srch.system.budget import Budget
 from srch.system.crew import Crew, Threads, fingerprint_of
 from srch.system.paths import threshold

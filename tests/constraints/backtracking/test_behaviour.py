@@ -3,6 +3,8 @@
 import pytest
 
 from constraints.backtracking.support import AC3, FORWARD, PLAIN, gallery, grounded, solve
+from srch.constraints.backtracking.inference import Inference
+from srch.constraints.backtracking.run import BacktrackingRun
 from srch.problem.evaluator import AssignmentJudge
 from srch.problem.outcome import Options, Question, Status, ValueOrder, VariableOrder
 from srch.system.budget import Budget
@@ -127,3 +129,20 @@ def test_cached_machine_code_changes_nothing_even_when_damaged(tmp_path, monkeyp
     entry.write_bytes(entry.read_bytes()[:-40] + bytes(40))
     assert cold == warm == solve(problem, question=Question.ALL, speed="native")
     assert cold.count == 92
+
+
+@pytest.mark.parametrize(("goal", "bound"), [("minimize sum(x) + 100", 112), ("maximize sum(x)", 132)])
+def test_a_run_stopped_before_any_answer_has_a_bound(goal, bound):
+    problem = grounded(
+        f"var x[1..12]: 1..11  constraint x[a] != x[b] for (a, b) in subsets(1..12, 2)  {goal}"
+    )
+    run = BacktrackingRun(Inference.NONE, problem, Options(), Budget())
+    assert not run.advance(1000)
+    assert (run.outcome.answers, run.outcome.bound) == ([], bound)
+
+
+def test_a_listing_is_watched_as_it_grows():
+    problem, counts = grounded("var x[1..4]: 1..4  constraint alldifferent(x)"), []
+    options = Options(Question.ALL, watch=lambda outcome: counts.append(len(outcome.answers)))
+    BacktrackingRun(Inference.ARC_CONSISTENCY, problem, options, Budget()).advance()
+    assert set(counts) >= set(range(1, 25))

@@ -10,14 +10,12 @@ from typing import NamedTuple
 
 from srch.native import I64, U8, U16, Array, inline, trailing_zeros, wrap, zeros
 from srch.native.arrays import filled, with_room
-from srch.native.pace import PAUSED, Pacer
+from srch.native.pace import DONE, FULL, PAUSED, Pacer
 from srch.system.budget import Budget
 
 FARTHEST = 0xFFFE  # a greater distance is recorded as this
 PAYS_BITS = 5  # a shift is a change of index times 2 ** PAYS_BITS, plus 1 if a payer moves
 
-_FULL = 1
-_DONE = 2
 _SEEDING, _EXPANDING, _FOLDING = range(3)
 _UNREACHED = FARTHEST + 1
 _INDEX = 0xFFFFFFFF
@@ -102,25 +100,24 @@ class Regression:
     def table(self, space: Space, states: int) -> Array:
         self._load(_coarsened(space), states)
         try:
-            while (signal := self.pacer.slice()) != _DONE:
-                if signal == _FULL:
-                    self._grow()
+            self.pacer.run(self._grow)
             return self.narrow if self.greatest < 0xFF else self.wide
         finally:
             self.nearness = self.wide = zeros(U16, 0)
             self.now = self.later = zeros(I64, 0)
 
-    def _grow(self) -> None:
+    def _grow(self) -> bool:
         self.now = with_room(self.now, self.now_count + self.later_count + self.rules + 1, self.budget)
         self.later = with_room(self.later, self.later_count + self.rules + 1, self.budget)
         self.now_room, self.later_room = len(self.now), len(self.later)
+        return True
 
     def step(self, quota: int) -> int:
         for _ in range(quota):
             if self.now_count + self.later_count + self.rules >= self.now_room:
-                return _FULL
+                return FULL
             if self.later_count + self.rules >= self.later_room:
-                return _FULL
+                return FULL
             if self.phase == _EXPANDING:
                 if self.now_count:
                     self.expand()
@@ -131,7 +128,7 @@ class Regression:
             elif self.cursor < self.entries:
                 self.fold()
             else:
-                return _DONE
+                return DONE
         return PAUSED
 
     @inline

@@ -11,6 +11,7 @@ from srch.problem.outcome import Options, Outcome
 from srch.problem.problem import ConstraintProblem, PlanningProblem
 from srch.system.budget import Budget
 from srch.system.child import keeping_children
+from srch.system.paths import threshold
 
 DEFAULT_SECONDS = 25  # of processor time
 
@@ -27,7 +28,8 @@ def solve(
     """Only a `complete` solver proves anything. One that `learns` from dead ends takes longer strides."""
     outcome = Outcome(count=0 if options.counting else None, stats={"horizon": 0})
     is_unlimited = budget.seconds is None and options.horizon is None
-    allowance = budget.also_checking(Allowance(DEFAULT_SECONDS).check) if is_unlimited else nullcontext()
+    seconds = threshold(DEFAULT_SECONDS, impatient=0)
+    allowance = budget.also_checking(Allowance(seconds).check) if is_unlimited else nullcontext()
     try:
         with allowance, keeping_children():
             Planner(problem, Oracle(solver, options, budget, outcome), outcome, complete, learns).run()

@@ -129,6 +129,10 @@ class ChoiceStack:
     def is_forced(self) -> int:
         return self.top < self.forced
 
+    @inline
+    def forced_variable(self) -> int:
+        return self.prefix[self.top]
+
     def push_forced(self) -> None:
         decision = self.top
         self.push(self.prefix[decision])

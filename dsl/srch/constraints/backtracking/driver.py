@@ -15,12 +15,12 @@ from srch.constraints.backtracking.ordering import (
     ordering_for,
 )
 from srch.constraints.backtracking.propagators import FORMS, linear, post_model
-from srch.constraints.backtracking.search import FULL, STUCK, Backtracking
+from srch.constraints.backtracking.search import Backtracking
 from srch.constraints.backtracking.store import LO, ZERO
 from srch.constraints.backtracking.values import Lookahead, ValueOrdering
 from srch.constraints.backtracking.warnsdorff import Warnsdorff
 from srch.constraints.lowering import lower
-from srch.native.pace import PAUSED, Pacer
+from srch.native.pace import FULL, PAUSED, RESTART, Pacer
 from srch.problem.outcome import Options, Question, ValueOrder
 from srch.problem.problem import ConstraintProblem, RawState
 from srch.system.budget import Budget
@@ -51,7 +51,7 @@ class BacktrackingDriver:
         order_would_differ = self.search.guide or isinstance(self.search.variables, WeightedDegree)
         if any_will_do and order_would_differ:
             self.search.most_backtracks = _FIRST_BACKTRACKS
-        self._pacer = Pacer(self.search.step, budget, _COMPILING if self._native else math.inf, keep=True)
+        self._pacer = Pacer(self.search.advance, budget, _COMPILING if self._native else math.inf, keep=True)
         self._grow_trail()
 
     def start(self, ceiling: int) -> None:
@@ -66,7 +66,7 @@ class BacktrackingDriver:
             signal = self._pacer.slice(most)
         if signal == FULL:
             self._grow_trail()
-        elif signal == STUCK:
+        elif signal == RESTART:
             self._restart()
         else:
             return signal

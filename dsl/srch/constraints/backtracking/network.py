@@ -18,7 +18,7 @@ _LONGEST_LISTED = 8192  # a wider domain has no bit for each value, and keeps on
 _ALWAYS_LISTED = 64  # a narrower one has those bits even if no propagator reads them
 _QUICKEST = 48  # a propagator that costs more waits until the others are done
 _PART = 1 << 16  # about the most that one part of a slow propagator costs
-_FEWEST_IN_A_PART = 8
+_FEWEST_PER_PART = 8
 _NATIVE_LIMIT = 2**60  # propagators add a few such numbers together
 
 
@@ -137,7 +137,7 @@ class ConstraintNetwork:
 
         Its one section holds the bounds of a part of `items`, then the arguments.
         """
-        length = threshold(max(_FEWEST_IN_A_PART, _PART // each), large=1)
+        length = threshold(max(_FEWEST_PER_PART, _PART // each), large=1)
         pieces = [items[at : at + length] for at in range(0, len(items), length)]
         parts = [
             self.post(propagate, (piece.start, piece.stop, *arguments), cost=_QUICKEST + each * len(piece))

@@ -48,7 +48,7 @@ class ChoiceRecorder:
         solutions, backtracks = search.solutions, search.backtracks
         search.observer = self._note_choice
         try:
-            signal = search.step(1)
+            signal = search.advance(1)
         finally:
             search.observer = None
         if search.solutions > solutions:

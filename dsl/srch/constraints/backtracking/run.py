@@ -9,10 +9,10 @@ from typing import TYPE_CHECKING
 
 from srch.constraints.backtracking.driver import BacktrackingDriver
 from srch.constraints.backtracking.inference import Inference
-from srch.constraints.backtracking.search import EXHAUSTED, FOUND
 from srch.errors import LimitReached, OutOfMemory
+from srch.native.pace import EXHAUSTED, FOUND
 from srch.problem.outcome import Options, Outcome, Question
-from srch.problem.problem import ConstraintProblem, RawState
+from srch.problem.problem import ConstraintProblem
 from srch.system.budget import Budget
 from srch.system.paths import threshold
 
@@ -76,34 +76,39 @@ class BacktrackingRun:
         then doubles each time. If that demand fails, the search starts again on the costs that it skipped.
         """
         search, cost, outcome = driver.search, driver.cost, self.outcome
-        floor, best = cost.floor, cost.highest + 1
+        best = cost.highest + 1
         descent = 0  # about how many assignments the first solution took
-        while floor < best:
+        while cost.floor < best:
             driver.start(best - 1)
             streak, before = 0, search.assignments
-            while floor < best and (yield from self._next_solution(driver)):
-                best, floor = cost.least(), max(floor, cost.floor)
+            while cost.floor < best and (yield from self._next_solution(driver)):
+                best = cost.least()
                 outcome.answers, outcome.cost = [driver.solution()], self.problem.sign * best
-                outcome.bound = self.problem.sign * min(floor, best)
+                self._update_bound(driver)
+                self.options.watch(outcome)
                 descent = descent or search.assignments + len(self.problem.variables)
                 streak = streak + 1 if search.assignments - before <= _QUICK * descent else 0
                 before = search.assignments
-                cost.ceiling = max(floor, best - (1 << max(0, streak - threshold(_SMALL_STEPS, large=0))))
+                gain = 1 << max(0, streak - threshold(_SMALL_STEPS, large=0))
+                cost.ceiling = max(cost.floor, best - gain)
             if outcome.cost is not None:  # a crew may have improved it
                 best = self.problem.sign * outcome.cost
-            floor = min(best, cost.ceiling + 1)
-            outcome.bound = self.problem.sign * floor if outcome.answers else None
+            cost.floor = min(best, cost.ceiling + 1)
+        outcome.bound = outcome.cost
+
+    def _update_bound(self, driver: BacktrackingDriver) -> None:
+        sign, floor, cost = self.problem.sign, driver.cost.floor, self.outcome.cost
+        self.outcome.bound = sign * (floor if cost is None else min(floor, sign * cost))
 
     def _enumerate(self, driver: BacktrackingDriver, ceiling: int) -> Iterator[bool]:
         search, outcome = driver.search, self.outcome
         driver.start(ceiling)
         search.solutions = 0
         while (yield from self._next_solution(driver, counting=self.options.counting)):
-            if search.solutions == 1:
-                outcome.answers = []  # the optimum that was found before will be listed again
             outcome.add(driver.solution(), self.options)
             if not self.options.counting:
                 return
+            self.options.watch(outcome)
             search.stops_at_solutions = int(self.options.question is Question.ALL)
 
     def _next_solution(
@@ -123,6 +128,8 @@ class BacktrackingRun:
             if counting:
                 self.found = driver.search.solutions
                 outcome.count = self.found * driver.model.multiplicity
+            elif self.problem.objective:
+                self._update_bound(driver)
             if signal in (FOUND, EXHAUSTED):
                 return signal == FOUND
             self.options.watch(outcome)
@@ -147,7 +154,11 @@ class BacktrackingRun:
                 self._shared_stats.update(part.stats)
                 outcome.stats = self._stats(driver)
                 if question is not Question.ONE:
-                    self._take(part.solutions, part.found, driver.model.multiplicity)
+                    self.found += part.found
+                    outcome.count = self.found * driver.model.multiplicity
+                    for solution in part.solutions:
+                        if question is Question.ALL or not outcome.listed:
+                            outcome.add(solution, self.options)
                 elif part.solutions and part.ceiling < cost.ceiling:
                     outcome.answers, cost.ceiling = [*part.solutions], part.ceiling
                     if self.problem.objective:
@@ -155,18 +166,3 @@ class BacktrackingRun:
                     if not self.problem.objective or part.ceiling < cost.floor:
                         return
                 self.options.watch(outcome)
-
-    def _take(self, solutions: list[RawState], found: int, multiplicity: int) -> None:
-        """Add a part of a count or a list."""
-        outcome, is_first = self.outcome, not self.found
-        if is_first and solutions:
-            outcome.answers = []  # the optimum that was found before will be listed again
-        if self.options.question is Question.COUNT:
-            outcome.answers = outcome.answers or [*solutions]
-            self.found += found
-            outcome.count = self.found * multiplicity
-            return
-        for solution in solutions:
-            self.found += 1
-            outcome.count = self.found
-            outcome.add(solution, self.options)

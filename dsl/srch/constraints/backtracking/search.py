@@ -14,16 +14,10 @@ from srch.constraints.backtracking.store import NOTHING, DomainStore
 from srch.constraints.backtracking.values import Lookahead, ValueOrdering
 from srch.constraints.backtracking.warnsdorff import Warnsdorff
 from srch.native import inline
-from srch.native.pace import PAUSED
+from srch.native.pace import EXHAUSTED, FOUND, FULL, PAUSED, RESTART
 from srch.problem.domain import INT_MAX
 
-# Why `step` returned, if it was not PAUSED
-FULL = 1  # the trail needs more room
-FOUND = 2  # the domains hold a solution
-EXHAUSTED = 3
-STUCK = 4  # it has backtracked as often as it may, and must start again
-
-_WORK_OF_A_NODE = 16
+_WORK_PER_NODE = 16
 
 
 class Backtracking:
@@ -52,31 +46,17 @@ class Backtracking:
 
     def step(self, quota: int) -> int:
         deadline = self.store.work + quota
-        while self.propagate(deadline):
-            if self.store.is_trail_full():
-                return FULL
-            self.visit_node()
-            if self.lookahead and self.lookahead.is_probing:
-                self.lookahead.score_value()
-            elif self.store.failed:
+        while self.infer(deadline):
+            if self.store.failed:
                 self.variables.blame(self.store, self.stack.variable())
-            elif self.stack.is_forced():
-                self.stack.push_forced()
             elif variable := self.select_unassigned_variable():
-                self.stack.push(variable)
-                self.values.order_domain_values(variable)
-            else:
-                self.solutions += 1
-                if self.stops_at_solutions:
-                    self.store.fail()  # so that the next step moves on from this solution
-                    return FOUND
+                self.order_domain_values(variable)
+            elif self.reports_solution():
+                return FOUND
             while not self.stack.has_untried_value():
                 if self.stack.is_empty():
                     return EXHAUSTED
-                self.stack.pop()
-                self.backtracks += 1
-            if self.backtracks > self.most_backtracks:
-                return STUCK
+                self.backtrack()
             self.assign_next_value()
         return PAUSED
 
@@ -96,14 +76,37 @@ class Backtracking:
         return False
 
     @inline
+    def infer(self, deadline: int) -> int:
+        """Propagate the last assignment, after any probes of a lookahead. False if the search must pause."""
+        while not self.is_stuck() and self.propagate(deadline) and not self.store.is_trail_full():
+            self.visit_node()
+            if not (self.lookahead and self.lookahead.is_probing):
+                return True
+            self.lookahead.score_value()
+            self.assign_next_value()
+        return False
+
+    @inline
     def select_unassigned_variable(self) -> int:
         """0 if all are assigned."""
+        if self.stack.is_forced():
+            return self.stack.forced_variable()
         if self.guide and (variable := self.guide.next_branch(self.store)):
             return variable
         return self.variables.next_branch(self.store)
 
     @inline
+    def order_domain_values(self, variable: int) -> None:
+        if self.stack.is_forced():
+            self.stack.push_forced()
+        else:
+            self.stack.push(variable)
+            self.values.order_domain_values(variable)
+
+    @inline
     def assign_next_value(self) -> None:
+        if self.is_stuck():
+            return
         self.stack.undo_value()
         self.stack.take_next_value()
         self.store.assign(self.stack.variable(), self.stack.lo(), self.stack.hi())
@@ -112,12 +115,37 @@ class Backtracking:
             self.assignments += 1
 
     @inline
+    def backtrack(self) -> None:
+        self.stack.pop()
+        self.backtracks += 1
+
+    @inline
+    def reports_solution(self) -> int:
+        """Count the solution that the domains hold, and say whether the caller wants to see it."""
+        self.solutions += 1
+        if self.stops_at_solutions:
+            self.store.fail()  # so that the next step moves on from it
+        return self.stops_at_solutions
+
+    @inline
     def visit_node(self) -> None:
-        self.store.work += _WORK_OF_A_NODE
+        self.store.work += _WORK_PER_NODE
         if self.stack.is_empty() and not self.store.failed:
-            self.cost.floor = self.cost.least()
+            self.cost.floor = max(self.cost.floor, self.cost.least())
         if self.observer:
             self.observer()
+
+    @inline
+    def is_stuck(self) -> int:
+        """Whether it has backtracked as often as it may before it starts again."""
+        return self.backtracks > self.most_backtracks
+
+    def advance(self, quota: int) -> int:
+        """What the driver calls, and compiles: a step, and the reason if it paused early."""
+        signal = self.step(quota)
+        if signal != PAUSED:
+            return signal
+        return RESTART if self.is_stuck() else FULL if self.store.is_trail_full() else PAUSED
 
     # The rest runs only as Python, between steps.
 

@@ -15,7 +15,7 @@ from typing import NamedTuple
 from srch.constraints.backtracking.choices import Prefix
 from srch.constraints.backtracking.driver import BacktrackingDriver
 from srch.constraints.backtracking.inference import Inference
-from srch.constraints.backtracking.search import EXHAUSTED, FOUND
+from srch.native.pace import EXHAUSTED, FOUND
 from srch.problem.domain import INT_MAX
 from srch.problem.outcome import Options, Question
 from srch.problem.problem import ConstraintProblem, RawState

@@ -1,4 +1,4 @@
-"""Domains, the trail that restores them, and the agenda of revisions. It is restricted Python.
+"""Domains, the trail that restores them, and the agenda of revisions. It may be compiled.
 
 `cells` holds what backtracking restores, and `code` the tables that describe the model. Everything reads a
 variable through a *view*: the address in `code` of a pair (variable, offset), which stands for their sum.

@@ -1,6 +1,7 @@
 """Looks for a reachable state in which a heuristic overestimates, where the states are too many to list."""
 
 from srch.diagnosis.checking.findings import Overestimate
+from srch.native.pace import FOUND, PAUSED
 from srch.problem.evaluator import Evaluator, evaluate
 from srch.problem.initial import starting_at
 from srch.problem.outcome import Options
@@ -11,7 +12,7 @@ from srch.search.graph import Audit, Distances, list_states, scaled
 from srch.search.heuristics.heuristic import Blind, Formula
 from srch.search.records.nodes import NONE
 from srch.search.searchers.best_first import AStar, Greedy
-from srch.search.searchers.searcher import FOUND, PAUSED, GraphSearcher
+from srch.search.searchers.searcher import GraphSearcher
 from srch.search.searchers.state_graph import StateGraph
 from srch.system.budget import Budget
 

@@ -4,6 +4,7 @@ from collections.abc import Sequence
 from dataclasses import replace
 from typing import cast
 
+from srch.native.pace import DONE
 from srch.problem import build
 from srch.problem.families import Family, Operators, grouped
 from srch.problem.initial import some_initial_states
@@ -12,7 +13,6 @@ from srch.search.compiled.problem import CompiledProblem
 from srch.search.driver import Driver
 from srch.search.graph import scaled
 from srch.search.records.nodes import NONE
-from srch.search.searchers.searcher import DONE
 from srch.search.searchers.state_graph import StateGraph
 from srch.system.budget import Budget
 

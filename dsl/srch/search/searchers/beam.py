@@ -2,6 +2,7 @@
 
 from srch.errors import LimitReached
 from srch.native import I32, inline
+from srch.native.pace import GAVE_UP, PAUSED
 from srch.problem.trace import Order
 from srch.search.heuristics import Claim
 from srch.search.records.frontiers import PriorityQueue
@@ -9,7 +10,6 @@ from srch.search.records.nodes import NONE, Nodes
 from srch.search.records.reached import CountedPaths
 from srch.search.records.space import Child, SearchSpace
 from srch.search.searchers.best_first import BestFirst
-from srch.search.searchers.searcher import GAVE_UP, PAUSED
 
 _FORGOTTEN = -1  # the depth of a node that fell outside the beam
 

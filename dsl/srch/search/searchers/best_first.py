@@ -4,6 +4,7 @@ from abc import abstractmethod
 from typing import ClassVar
 
 from srch.native import inline
+from srch.native.pace import EXHAUSTED, PAUSED
 from srch.problem.outcome import Ties
 from srch.problem.trace import Fate, Order
 from srch.search.heuristics import Claim
@@ -11,7 +12,7 @@ from srch.search.records.frontiers import PriorityQueue
 from srch.search.records.nodes import Nodes
 from srch.search.records.reached import CheapestPaths, CountedPaths, DeepestPaths
 from srch.search.records.space import Child, SearchSpace
-from srch.search.searchers.searcher import EXHAUSTED, PAUSED, GraphSearcher
+from srch.search.searchers.searcher import GraphSearcher
 
 
 class BestFirst(GraphSearcher):

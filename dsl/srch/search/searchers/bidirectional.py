@@ -1,6 +1,7 @@
 """Uniform-cost search from both ends."""
 
 from srch.native import Array, inline
+from srch.native.pace import EXHAUSTED, FOUND, PAUSED
 from srch.problem.domain import INT_MAX
 from srch.problem.problem import RawPlan
 from srch.problem.trace import Order, SearchTrace
@@ -10,7 +11,7 @@ from srch.search.records.nodes import NONE
 from srch.search.records.observer import Observer
 from srch.search.searchers.best_first import UniformCost
 from srch.search.searchers.reversal import reverse
-from srch.search.searchers.searcher import EXHAUSTED, FOUND, PAUSED, Searcher
+from srch.search.searchers.searcher import Searcher
 
 
 class Bidirectional(Searcher):

@@ -3,6 +3,7 @@
 from bisect import bisect_left, bisect_right
 
 from srch.native import inline
+from srch.native.pace import EXHAUSTED, PAUSED
 from srch.problem.families import uniform_cost
 from srch.problem.trace import Visit
 from srch.search.records.frontiers import Queue
@@ -10,7 +11,7 @@ from srch.search.records.nodes import Nodes
 from srch.search.records.reached import FirstPaths
 from srch.search.records.space import Child, SearchSpace
 from srch.search.records.ties import ordered_successors
-from srch.search.searchers.searcher import EXHAUSTED, PAUSED, GraphSearcher
+from srch.search.searchers.searcher import GraphSearcher
 
 
 class BreadthFirst(GraphSearcher):

@@ -4,12 +4,12 @@ from collections.abc import Iterator
 
 from srch.native import I64, inline
 from srch.native.arrays import GrowingArray
+from srch.native.pace import EXHAUSTED, FOUND, PAUSED
 from srch.search.records.nodes import NONE, Nodes
 from srch.search.records.observer import Observer
 from srch.search.records.reached import CheapestPaths
 from srch.search.records.space import Child
 from srch.search.searchers.best_first import UniformCost
-from srch.search.searchers.searcher import EXHAUSTED, FOUND, PAUSED
 
 
 class _AllCheapestPaths(CheapestPaths):

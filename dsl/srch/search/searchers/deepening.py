@@ -3,6 +3,7 @@
 from typing import ClassVar
 
 from srch.native import Array, in_registers, inline, rarely
+from srch.native.pace import EXHAUSTED, PAUSED, RESTART
 from srch.problem.domain import INT_MAX, INT_MIN
 from srch.problem.families import templates, uniform_cost
 from srch.problem.problem import RawPlan
@@ -13,7 +14,7 @@ from srch.search.heuristics.heuristic import Formula
 from srch.search.heuristics.weight import capped_sum
 from srch.search.records.path import Transpositions
 from srch.search.records.stack import Candidate, Stack
-from srch.search.searchers.searcher import EXHAUSTED, PAUSED, RESTART, Searcher
+from srch.search.searchers.searcher import Searcher
 from srch.system.paths import threshold
 
 _UNCHECKED_DEPTH = 256  # steps

@@ -7,13 +7,13 @@ be entered from one open state and left for another. In a maze that is a cell wi
 from itertools import groupby
 
 from srch.native import I32, Array, inline
+from srch.native.pace import DONE, PAUSED
 from srch.problem.trace import MOST_EVENTS, Filling, SearchTrace
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.compiled.runtime import copy
 from srch.search.records.nodes import NONE, Nodes
 from srch.search.records.observer import Observer
 from srch.search.searchers.breadth_first import BreadthFirst
-from srch.search.searchers.searcher import DONE, PAUSED
 from srch.search.searchers.state_graph import StateGraph
 
 

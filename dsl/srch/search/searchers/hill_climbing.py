@@ -5,12 +5,12 @@ from random import Random
 from srch.errors import LimitReached
 from srch.native import inline
 from srch.native.chance import Chance
+from srch.native.pace import GAVE_UP, PAUSED, RESTART
 from srch.problem.initial import initial_states, random_initial_state
 from srch.problem.trace import Fate, SearchTrace
 from srch.search.records.nodes import NONE
 from srch.search.records.observer import Observer
 from srch.search.records.space import Child
-from srch.search.searchers.searcher import GAVE_UP, PAUSED, RESTART
 from srch.search.searchers.walker import Walker
 
 

@@ -6,13 +6,13 @@ Until then its priority is inferred from its parent's estimate. A unit of the qu
 from abc import abstractmethod
 
 from srch.native import I64, U8, inline
+from srch.native.pace import EXHAUSTED, PAUSED
 from srch.problem.trace import SearchTrace
 from srch.search.heuristics.heuristic import CostlyHeuristic
 from srch.search.records.nodes import NONE
 from srch.search.records.observer import Observer
 from srch.search.records.space import Child
 from srch.search.searchers.best_first import AStar, BestFirst, Greedy
-from srch.search.searchers.searcher import EXHAUSTED, PAUSED
 
 
 class Lazy(BestFirst):

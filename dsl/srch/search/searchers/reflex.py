@@ -4,11 +4,11 @@ from itertools import islice
 
 from srch.errors import LimitReached
 from srch.native import inline
+from srch.native.pace import GAVE_UP, PAUSED
 from srch.problem.evaluator import describe
 from srch.problem.trace import Fate
 from srch.search.records.nodes import NONE
 from srch.search.records.space import Child
-from srch.search.searchers.searcher import GAVE_UP, PAUSED
 from srch.search.searchers.walker import Walker
 
 

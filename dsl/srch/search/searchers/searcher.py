@@ -5,7 +5,8 @@ from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
 from srch.errors import LimitReached
-from srch.native import Array, inline, pace, rarely
+from srch.native import Array, inline, rarely
+from srch.native.pace import FOUND, FULL, PAUSED, REINDEXED
 from srch.problem.outcome import Options, Ties
 from srch.problem.problem import RawPlan
 from srch.problem.trace import Fate, Order, SearchTrace, Visit
@@ -18,16 +19,6 @@ from srch.search.records.nodes import NONE, Nodes
 from srch.search.records.observer import Observer
 from srch.search.records.reached import FirstPaths
 from srch.search.records.space import Child, SearchSpace
-
-# Why `step` returned.
-PAUSED = pace.PAUSED
-FULL = 1  # call `grow`, then carry on
-RESTART = 2  # call `begin`, then carry on
-FOUND = 3
-EXHAUSTED = 4  # there is no plan
-GAVE_UP = 5  # it has no plan, and proves nothing
-DONE = 6  # it has finished a job other than finding a plan, such as listing states
-REINDEXED = 7  # it has used none of its quota; carry on
 
 
 class Searcher(ABC):

@@ -9,13 +9,13 @@ from typing import Final
 from srch.errors import OutOfMemory
 from srch.native import I32, I64, U8, inline, zeros
 from srch.native.arrays import GrowingArray
+from srch.native.pace import DONE, PAUSED
 from srch.problem.families import extents
 from srch.problem.outcome import Options
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.heuristics.heuristic import Blind
 from srch.search.records.space import Child
 from srch.search.searchers.breadth_first import BreadthFirst
-from srch.search.searchers.searcher import DONE, PAUSED
 
 _MOST_STEPS = (1 << 31) - 1
 

@@ -4,6 +4,7 @@ from typing import Final
 
 from srch.errors import HorizonReached, LimitReached
 from srch.native import I32, Array, inline
+from srch.native.pace import EXHAUSTED, GAVE_UP, PAUSED
 from srch.problem.domain import INT_MAX
 from srch.problem.families import uniform_cost
 from srch.problem.outcome import DEPTH_LIMIT, Options
@@ -18,7 +19,7 @@ from srch.search.records.space import Child, SearchSpace
 from srch.search.records.ties import ordered_successors
 from srch.search.searchers.best_first import DepthFirst
 from srch.search.searchers.deepening import Deepening
-from srch.search.searchers.searcher import EXHAUSTED, GAVE_UP, PAUSED, GraphSearcher, Searcher
+from srch.search.searchers.searcher import GraphSearcher, Searcher
 
 
 class TreeSearch(GraphSearcher):

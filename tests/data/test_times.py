@@ -4,6 +4,7 @@ from datetime import UTC, date, datetime, time, timedelta
 import pytest
 
 from srch.data import times
+from srch.data.cells import BadValue
 
 MARCH_1 = 20878
 
@@ -60,7 +61,7 @@ def test_a_time_is_read_as_minutes(value, minutes):
     ],
 )
 def test_what_is_no_time_is_refused_with_its_cause(value, cause):
-    with pytest.raises(times.TimeError) as refusal:
+    with pytest.raises(BadValue) as refusal:
         times.minutes_of(value)
     assert cause in refusal.value.cause
 
@@ -102,7 +103,7 @@ def test_a_date_is_read_as_days(value):
     ],
 )
 def test_what_is_no_date_is_refused_with_its_cause(value, cause):
-    with pytest.raises(times.TimeError) as refusal:
+    with pytest.raises(BadValue) as refusal:
         times.day_of(value)
     assert cause in refusal.value.cause
 
@@ -114,7 +115,7 @@ def test_one_cell_settles_the_order_of_its_column():
 
 
 def test_a_column_with_both_orders_names_the_other_cell():
-    with pytest.raises(times.TimeError, match="month first, but `25/3/2027` has the day first"):
+    with pytest.raises(BadValue, match="month first, but `25/3/2027` has the day first"):
         times.day_of("3/26/2027", times.order_of(["25/3/2027", "3/26/2027"]))
 
 
@@ -134,4 +135,4 @@ def test_dates_agree_with_strftime():
         for layout in ("%d %B %Y", "%a, %b %d, %Y", "%A %d-%b-%Y", "%Y%m%d"):
             assert times.day_of(moment.strftime(layout)) == day
         for layout, day_first in (("%d.%m.%Y", True), ("%m/%d/%Y", False)):
-            assert times.day_of(moment.strftime(layout), times.Order(day_first, "")) == day
+            assert times.day_of(moment.strftime(layout), times.DateOrder(day_first, "")) == day

@@ -20,15 +20,18 @@ LARGEST_EXACT_FLOAT = 2**53
 
 @dataclass(frozen=True)
 class Flaw:
-    """A cell that holds no value, such as a workbook's `#N/A`. `cause` continues "..., which"."""
+    """A cell that holds no value, such as a workbook's `#N/A`. `cause` is as in BadValue."""
 
     text: str
     cause: str
     advice: str
 
 
-class Unfit(ValueError):
-    """A cell is not of its column's kind. `cause` continues "..., which"; `item` is the part at fault."""
+class BadValue(ValueError):
+    """A value is not the number, time or other thing that was wanted.
+
+    `cause` continues a sentence that starts with the value. In a list, `item` is the part at fault.
+    """
 
     def __init__(self, cause: str, advice: str, item: Cell = None) -> None:
         super().__init__(cause, advice)

@@ -20,7 +20,7 @@ _TOTAL = re.compile(r"(?:(?:grand|sub)[- ]?)?(?:totals?|sum|summe|gesamt|totale|
 _LONGEST_SAMPLE = 100_000
 
 
-class Request(NamedTuple):
+class TableRequest(NamedTuple):
     """Who wants a table."""
 
     span: Span  # in the model, where errors point
@@ -32,7 +32,7 @@ class Request(NamedTuple):
 
 @dataclass(frozen=True)
 class Grid:
-    request: Request
+    request: TableRequest
     name: str  # for messages
     rows: list[list[Cell]]  # those that are not empty
     numbers: list[int]  # of the rows, as an editor or a spreadsheet counts them
@@ -82,7 +82,7 @@ def _letters(column: int) -> str:
     return (_letters(column // 26 - 1) if column >= 26 else "") + chr(ord("A") + column % 26)
 
 
-def grid_of(table: object, request: Request) -> Grid:
+def grid_of(table: object, request: TableRequest) -> Grid:
     """`table` is a text, perhaps a file's, or a list of records."""
     if not isinstance(table, str):
         return _of_records(table, f"`{request.parameter}`" if request.parameter else "the table", request)
@@ -104,7 +104,7 @@ def grid_of(table: object, request: Request) -> Grid:
     return _of_text(table, f"`{table.path}`", request)
 
 
-def _of_records(records: object, name: str, request: Request) -> Grid:
+def _of_records(records: object, name: str, request: TableRequest) -> Grid:
     advice = 'Give a text of CSV, a file, or a list of rows such as [{"name": "Ann", "hours": 8}].'
     if not isinstance(records, list | tuple):
         raise ModelError(f"There is no list of rows in {name}.", advice, request.span)
@@ -146,7 +146,7 @@ def _placed(keys: list[str], header: list[str], places: dict[str, list[int]]) ->
     return found
 
 
-def _of_text(text: str, name: str, request: Request) -> Grid:
+def _of_text(text: str, name: str, request: TableRequest) -> Grid:
     import csv
 
     text = cleaned(text).removeprefix("\ufeff")

@@ -7,6 +7,7 @@ from decimal import Decimal
 
 from srch.data.cells import Cell, quoted, squashed, text_of
 from srch.data.grids import TOP_ROWS, Grid
+from srch.errors import counted
 from srch.problem.values import Value
 
 _MOST_TITLE_ROWS = 20  # where the names of the columns are not known
@@ -97,8 +98,7 @@ def from_header(grid: Grid, at: int) -> Grid:
             advice = f"Put quotes around a field that holds {quoted(grid.delimiter)}, and leave none out."
             if _filled(row) == 1 and at + 1 == len(grid.rows):
                 advice = f"If {quoted(row[0])} is a note, remove it."
-            fields = f"{len(row)} field{'s' * (len(row) != 1)}"
-            raise grid.row_error(at, f"has {fields}, but its header has {width}.", advice)
+            raise grid.row_error(at, f"has {counted(len(row), 'field')}, but its header has {width}.", advice)
     return grid
 
 

@@ -8,13 +8,13 @@ from itertools import islice
 from typing import NamedTuple
 
 from srch.data import times
-from srch.data.cells import LARGEST_EXACT_FLOAT, Cell, Unfit, cleaned, quoted, squashed, text_of
+from srch.data.cells import LARGEST_EXACT_FLOAT, BadValue, Cell, cleaned, quoted, squashed, text_of
 from srch.data.numerals import POINT, NumberReader, Style, lost_digits
 from srch.errors import did_you_mean
 from srch.problem.domain import Domain
 from srch.problem.values import Symbol, Value, ValueSet
 
-Reader = Callable[[Cell], Value]  # raises Unfit or TimeError
+Reader = Callable[[Cell], Value]  # raises BadValue
 
 _TRUTHS = {
     **dict.fromkeys(("yes", "y", "true", "1"), True),
@@ -24,27 +24,27 @@ _COLLECTIONS = (list, tuple, frozenset, ValueSet)
 _WORKBOOK_EPOCH = datetime(1899, 12, 31)
 
 
-class Customs(NamedTuple):
+class Conventions(NamedTuple):
     """What the rest of a table says about how to read a column."""
 
-    customary: Style = POINT  # of numbers, in a file with this delimiter
-    evident: Style | None = None  # the one style that its numbers show
+    default_style: Style = POINT  # of numbers, as is usual in a file with this delimiter
+    detected_style: Style | None = None  # the one style that its numbers show
     from_model: bool = False  # the cells are values of the language, in which times and dates are integers
 
 
-class Kind:
+class ColumnKind:
     is_numeric = False
     is_verbatim = False  # whether the spelling of a cell matters, as in `1.10`
 
-    def reader(self, cells: Collection[Cell], customs: Customs) -> Reader:
+    def reader(self, cells: Collection[Cell], conventions: Conventions) -> Reader:
         """A function that reads any one of these cells, none of which is empty."""
         raise NotImplementedError
 
 
-class Text(Kind):
+class TextKind(ColumnKind):
     is_verbatim = True
 
-    def reader(self, cells: Collection[Cell], customs: Customs) -> Reader:
+    def reader(self, cells: Collection[Cell], conventions: Conventions) -> Reader:
         return self._read
 
     @staticmethod
@@ -52,24 +52,24 @@ class Text(Kind):
         if type(cell) is str:
             return cell
         if isinstance(cell, (*_COLLECTIONS, dict)):
-            raise Unfit("is not a text", "Give one value, or declare the column as `list(text)`.")
+            raise BadValue("is not a text", "Give one value, or declare the column as `list(text)`.")
         if isinstance(cell, float) and abs(cell) >= LARGEST_EXACT_FLOAT:
             raise lost_digits()
         return text_of(cell)
 
 
-class Numeric(Kind):
+class NumberKind(ColumnKind):
     is_numeric = True
 
     def __init__(self, whole: bool) -> None:
         self.whole = whole
 
-    def reader(self, cells: Collection[Cell], customs: Customs) -> Reader:
-        return NumberReader(cells, customs.evident, customs.customary, self.whole)
+    def reader(self, cells: Collection[Cell], conventions: Conventions) -> Reader:
+        return NumberReader(cells, conventions.detected_style, conventions.default_style, self.whole)
 
 
-class Truth(Kind):
-    def reader(self, cells: Collection[Cell], customs: Customs) -> Reader:
+class BoolKind(ColumnKind):
+    def reader(self, cells: Collection[Cell], conventions: Conventions) -> Reader:
         return self._read
 
     @staticmethod
@@ -77,14 +77,14 @@ class Truth(Kind):
         # A column of ones and zeros with a gap becomes floats in a frame, and `1.0` in its CSV.
         truth = _TRUTHS.get(re.sub(r"(?<=^[01])\.0+$", "", text_of(cell).casefold()))
         if truth is None:
-            raise Unfit("is neither yes nor no", "Write yes, no, y, n, true, false, 1 or 0.")
+            raise BadValue("is neither yes nor no", "Write yes, no, y, n, true, false, 1 or 0.")
         return truth
 
 
-class Time(Kind):
-    def reader(self, cells: Collection[Cell], customs: Customs) -> Reader:
+class TimeKind(ColumnKind):
+    def reader(self, cells: Collection[Cell], conventions: Conventions) -> Reader:
         def read(cell: Cell) -> int:
-            if customs.from_model and type(cell) is int:
+            if conventions.from_model and type(cell) is int:
                 return cell
             if isinstance(cell, date) and (cell.year, cell.month) == (1900, 1):
                 # This is how 25:30 comes out of a workbook that formats it as a time of day.
@@ -95,12 +95,12 @@ class Time(Kind):
         return read
 
 
-class Date(Kind):
-    def reader(self, cells: Collection[Cell], customs: Customs) -> Reader:
+class DateKind(ColumnKind):
+    def reader(self, cells: Collection[Cell], conventions: Conventions) -> Reader:
         order = times.order_of(cells)
 
         def read(cell: Cell) -> int:
-            if customs.from_model and type(cell) is int:
+            if conventions.from_model and type(cell) is int:
                 return cell
             return times.day_of(text_of(cell) if _is_number(cell) else cell, order)
 
@@ -111,7 +111,7 @@ def _is_number(cell: Cell) -> bool:
     return type(cell) in (int, float, Decimal)
 
 
-class Member(Kind):
+class MemberKind(ColumnKind):
     """One of a constant collection, which messages call `name`."""
 
     def __init__(self, members: ValueSet, name: str) -> None:
@@ -119,20 +119,20 @@ class Member(Kind):
         self.is_numeric = isinstance(members.members, Domain) or set(map(type, members)) <= {int, Decimal}
         self.is_verbatim = not self.is_numeric
 
-    def reader(self, cells: Collection[Cell], customs: Customs) -> Reader:
-        return self._number_reader(cells, customs) if self.is_numeric else self._name_reader()
+    def reader(self, cells: Collection[Cell], conventions: Conventions) -> Reader:
+        return self._number_reader(cells, conventions) if self.is_numeric else self._name_reader()
 
-    def _number_reader(self, cells: Collection[Cell], customs: Customs) -> Reader:
+    def _number_reader(self, cells: Collection[Cell], conventions: Conventions) -> Reader:
         whole = isinstance(self.members.members, Domain) or Decimal not in map(type, self.members)
-        number_in = Numeric(whole).reader(cells, customs)
+        number_in = NumberKind(whole).reader(cells, conventions)
 
         def read(cell: Cell) -> Value:
             try:
                 number = number_in(cell)
-            except Unfit as unfit:
-                raise self._stranger(cell) if unfit.cause.startswith("is not a") else unfit from None
+            except BadValue as unfit:
+                raise self._not_a_member(cell) if unfit.cause.startswith("is not a") else unfit from None
             if number not in self.members:
-                raise self._stranger(cell)
+                raise self._not_a_member(cell)
             return number
 
         return read
@@ -153,37 +153,37 @@ class Member(Kind):
                     case [member]:
                         return member
                     case [first, second, *_]:
-                        raise Unfit(f"could be {quoted(first)} or {quoted(second)}", "Spell it exactly.")
-            raise self._stranger(cell)
+                        raise BadValue(f"could be {quoted(first)} or {quoted(second)}", "Spell it exactly.")
+            raise self._not_a_member(cell)
 
         return read
 
-    def _stranger(self, cell: Cell) -> Unfit:
+    def _not_a_member(self, cell: Cell) -> BadValue:
         names = [] if self.is_numeric else [text_of(member) for member in islice(self.members, 2000)]
         advice = did_you_mean(text_of(cell), names) or f"The column takes {quoted(self.members)}."
-        return Unfit(f"is not in `{self.name}`", advice)
+        return BadValue(f"is not in `{self.name}`", advice)
 
 
-class ListOf(Kind):
-    def __init__(self, item: Kind) -> None:
+class ListKind(ColumnKind):
+    def __init__(self, item: ColumnKind) -> None:
         self.item = item
         self.is_verbatim = item.is_verbatim
 
-    def reader(self, cells: Collection[Cell], customs: Customs) -> Reader:
+    def reader(self, cells: Collection[Cell], conventions: Conventions) -> Reader:
         has_other_marks = any(isinstance(cell, str) and re.search("[;|\n]", cell) for cell in cells)
         items = [item for cell in cells for item in self._items(cell)]
-        item_in = self.item.reader(items, customs)
+        item_in = self.item.reader(items, conventions)
 
         def read(cell: Cell) -> list[Value]:
             if isinstance(cell, str) and self._has_unclear_comma(cell, has_other_marks):
                 advice = "Part the items with `;`, or put a space after the comma."
-                raise Unfit("could be one number or several", advice)
+                raise BadValue("could be one number or several", advice)
             values = []
             for item in self._items(cell):
                 try:
                     values.append(item_in(item))
-                except (Unfit, times.TimeError) as error:
-                    raise Unfit(error.cause, error.advice, item) from None
+                except BadValue as error:
+                    raise BadValue(error.cause, error.advice, item) from None
             return values
 
         return read
@@ -192,7 +192,7 @@ class ListOf(Kind):
         if isinstance(cell, str):
             is_numbers = self.item.is_numeric and re.search("[;|\n]", cell)
             inner = self._comma_in_number() if is_numbers else r"(?!)"
-            if isinstance(self.item, Date):  # as in `March 6, 2027`
+            if isinstance(self.item, DateKind):  # as in `March 6, 2027`
                 inner = r", ?[0-9]{4} *(?:[;,|\n]|$)"
             cell = re.split(rf"[;|\n]|(?!{inner}),", cell)
         elif isinstance(cell, frozenset):
@@ -204,7 +204,7 @@ class ListOf(Kind):
 
     def _comma_in_number(self) -> str:
         """The pattern of a comma that could be a decimal mark, or mark thousands."""
-        takes_decimals = isinstance(self.item, Numeric) and not self.item.whole
+        takes_decimals = isinstance(self.item, NumberKind) and not self.item.whole
         return r"(?<=[0-9]),[0-9]" if takes_decimals else r"(?<=[0-9]),[0-9]{3}(?![0-9])"
 
     def _has_unclear_comma(self, cell: str, has_other_marks: bool) -> bool:
@@ -214,11 +214,11 @@ class ListOf(Kind):
         return bool(re.search(self._comma_in_number() if has_other_marks else r"[0-9],0[0-9]{2}", cell))
 
 
-NAMED: dict[str, Kind] = {
-    "text": Text(),
-    "int": Numeric(whole=True),
-    "number": Numeric(whole=False),
-    "bool": Truth(),
-    "time": Time(),
-    "date": Date(),
+NAMED: dict[str, ColumnKind] = {
+    "text": TextKind(),
+    "int": NumberKind(whole=True),
+    "number": NumberKind(whole=False),
+    "bool": BoolKind(),
+    "time": TimeKind(),
+    "date": DateKind(),
 }

@@ -4,8 +4,9 @@ import re
 from collections import Counter
 from collections.abc import Iterable
 from decimal import Context, Decimal
+from functools import cached_property
 
-from srch.data.cells import LARGEST_EXACT_FLOAT, Cell, Unfit, quoted
+from srch.data.cells import LARGEST_EXACT_FLOAT, BadValue, Cell, quoted
 from srch.problem.domain import INT_MAX, INT_MIN
 
 Number = int | Decimal
@@ -29,8 +30,12 @@ class Style:
         lakhs = rf"[1-9][0-9]?(?:[{grouping}][0-9]{{2}}){{1,9}}[{grouping}][0-9]{{3}}"
         whole = rf"[0-9]{{1,100}}|{thousands}" + (f"|{lakhs}" if mark == "." else "")
         digits = rf"(?:{whole})(?:[{mark}][0-9]{{0,100}})?|[{mark}][0-9]{{1,100}}"
-        self._pattern = re.compile(rf"{_SIGN}(?:{digits})(?:[eE][-+]?[0-9]{{1,2}})?")
+        self._regex = rf"{_SIGN}(?:{digits})(?:[eE][-+]?[0-9]{{1,2}})?"
         self._plain = str.maketrans(f"{mark}\N{MINUS SIGN}", ".-", groups)
+
+    @cached_property
+    def _pattern(self) -> re.Pattern[str]:
+        return re.compile(self._regex)  # not at import, since most runs read no table
 
     def fits(self, text: str) -> bool:
         return self._pattern.fullmatch(text) is not None
@@ -64,13 +69,15 @@ class NumberReader:
     """Reads the cells of one column, which has one style and one currency.
 
     `1,250` and `1.250` could be a decimal or thousands. The column's other cells settle that, or else
-    the style `elsewhere` in the table, or else the one that is `customary` in such a file.
+    the `detected_style` of the whole table, or else the `default_style` for such a file.
     """
 
-    def __init__(self, cells: Iterable[Cell], elsewhere: Style | None, customary: Style, whole: bool) -> None:
+    def __init__(
+        self, cells: Iterable[Cell], detected_style: Style | None, default_style: Style, whole: bool
+    ) -> None:
         shown = styles_shown(cells).most_common(1)
         self._own = shown[0][0] if shown else None
-        self._elsewhere, self._customary, self._whole = elsewhere, customary, whole
+        self._detected_style, self._default_style, self._whole = detected_style, default_style, whole
         self._currency = ""
 
     def __call__(self, cell: Cell) -> Number:
@@ -81,19 +88,19 @@ class NumberReader:
         if isinstance(number, Decimal) and not number.is_finite():
             raise self._no_number()
         if not INT_MIN <= number <= INT_MAX:
-            raise Unfit("does not fit 64 bits", "Use smaller numbers, or read the column as text.")
+            raise BadValue("does not fit 64 bits", "Use smaller numbers, or read the column as text.")
         if number == int(number):
             return int(number)
         if self._whole:
-            raise Unfit("is not a whole number", "Round it, or declare the column as `number`.")
+            raise BadValue("is not a whole number", "Round it, or declare the column as `number`.")
         if decimals_of(Decimal(number)) > MOST_DECIMALS:
-            raise Unfit(f"has more than {MOST_DECIMALS} decimals", ROUND_IT)
+            raise BadValue(f"has more than {MOST_DECIMALS} decimals", ROUND_IT)
         return number
 
-    def _no_number(self) -> Unfit:
+    def _no_number(self) -> BadValue:
         if self._whole:
-            return Unfit("is not a whole number", "Write just the number, as in `1250`.")
-        return Unfit("is not a number", "Write just the number, as in `1250.5`.")
+            return BadValue("is not a whole number", "Write just the number, as in `1250`.")
+        return BadValue("is not a number", "Write just the number, as in `1250.5`.")
 
     def _in_text(self, cell: str) -> Number:
         text, currency = _amount(cell)
@@ -101,22 +108,25 @@ class NumberReader:
             raise self._no_number()
         self._currency = self._currency or currency
         if currency not in ("", self._currency):
-            raise Unfit(f"is not in {self._currency} like those above it", "Use one currency in a column.")
+            raise BadValue(f"is not in {self._currency} like those above it", "Use one currency in a column.")
         if self._own and self._own not in styles:
             cause = f"does not have {quoted(self._own.mark)} as its decimal mark, like the others"
-            raise Unfit(cause, "Write all the numbers of a column one way.")
+            raise BadValue(cause, "Write all the numbers of a column one way.")
         if len(styles) == 1 or ("." not in text and "," not in text):
             return styles[0].value(text)
-        return (self._own or self._elsewhere or self._usual_style(text, currency)).value(text)
+        return (self._own or self._detected_style or self._usual_style(text, currency)).value(text)
 
     def _usual_style(self, text: str, currency: str) -> Style:
-        """Custom vouches for thousands only in whole numbers and money, and for decimals only elsewhere."""
-        if currency in _WRITTEN_WITH_A_POINT and self._customary is POINT and not self._whole:
+        """The default style is trusted if it reads thousands in an `int` column, or decimals in any other.
+
+        Money in a currency that is written with a point may have either.
+        """
+        if currency in _WRITTEN_WITH_A_POINT and self._default_style is POINT and not self._whole:
             return POINT
-        if (self._customary.mark in text) is self._whole:
+        if (self._default_style.mark in text) is self._whole:
             advice = "Write it with no separator" + ("." if self._whole else ", or with one more decimal.")
-            raise Unfit("could be a decimal or thousands", advice)
-        return self._customary
+            raise BadValue("could be a decimal or thousands", advice)
+        return self._default_style
 
 
 def decimals_of(number: Decimal) -> int:
@@ -137,9 +147,9 @@ def _in_float(number: float) -> Decimal:
         raise lost_digits()
     shown = Decimal(f"{number:.{FLOAT_DIGITS}g}")
     if shown != exact and len(shown.as_tuple().digits) > FLOAT_DIGITS - 3:
-        raise Unfit("is a float that stands for no exact decimal", ROUND_IT)
+        raise BadValue("is a float that stands for no exact decimal", ROUND_IT)
     return shown
 
 
-def lost_digits() -> Unfit:
-    return Unfit("is stored as a float, too long to have kept its last digits", "Store it as text.")
+def lost_digits() -> BadValue:
+    return BadValue("is stored as a float, too long to have kept its last digits", "Store it as text.")

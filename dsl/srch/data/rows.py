@@ -26,7 +26,7 @@ class Header:
         return self._found[spelling]
 
 
-class Row(dict[Value, Value]):
+class CsvRow(dict[Value, Value]):
     __slots__ = ("header",)
 
     header: Header
@@ -44,7 +44,7 @@ class Row(dict[Value, Value]):
         return dict, (list(self.items()),)
 
 
-class FlawedRow(Row):
+class FlawedRow(CsvRow):
     """A row with cells that have no sound value. It shows their text, but reading one is an error."""
 
     __slots__ = ("flaws",)
@@ -62,11 +62,13 @@ class FlawedRow(Row):
                 raise ModelError(error.cause, error.advice, error.span)
 
 
-DICTS = frozenset((dict, Row, FlawedRow))
+DICTS = frozenset((dict, CsvRow, FlawedRow))
 
 
-def make_row(cells: Iterable[tuple[Value, Value]], header: Header, flaws: Mapping[Value, ModelError]) -> Row:
-    row = FlawedRow(cells) if flaws else Row(cells)
+def make_row(
+    cells: Iterable[tuple[Value, Value]], header: Header, flaws: Mapping[Value, ModelError]
+) -> CsvRow:
+    row = FlawedRow(cells) if flaws else CsvRow(cells)
     row.header = header
     if isinstance(row, FlawedRow):
         row.flaws = flaws
@@ -75,7 +77,7 @@ def make_row(cells: Iterable[tuple[Value, Value]], header: Header, flaws: Mappin
 
 def as_joined(joined: dict[Value, Value], *sources: dict[Value, Value]) -> dict[Value, Value]:
     """The union of some dicts, as a row if there is one among them."""
-    if not any(isinstance(source, Row) for source in sources):
+    if not any(isinstance(source, CsvRow) for source in sources):
         return joined
     flaws = {key: error for row in sources if isinstance(row, FlawedRow) for key, error in row.flaws.items()}
     return make_row(joined.items(), Header(key for key in joined if isinstance(key, str)), flaws)

@@ -8,13 +8,12 @@ from itertools import repeat
 from operator import itemgetter
 from typing import NamedTuple
 
-from srch.data.cells import Cell, Flaw, Unfit, quoted, squashed
-from srch.data.grids import Grid, Request, grid_of
+from srch.data.cells import BadValue, Cell, Flaw, quoted, squashed
+from srch.data.grids import Grid, TableRequest, grid_of
 from srch.data.headers import from_header, header_by_names, refuse_totals
-from srch.data.kinds import Customs, Kind, Reader, Text
+from srch.data.kinds import ColumnKind, Conventions, Reader, TextKind
 from srch.data.numerals import COMMA, POINT, is_unrounded, styles_shown
 from srch.data.origins import Entries
-from srch.data.times import TimeError
 from srch.errors import ModelError, did_you_mean
 from srch.problem.values import Value
 
@@ -22,9 +21,9 @@ from srch.problem.values import Value
 _MISSPELLING = 0.87
 
 
-class Column(NamedTuple):
+class DeclaredColumn(NamedTuple):
     name: str
-    kind: Kind
+    kind: ColumnKind
     default: Value = None  # None if every row must fill it
 
 
@@ -37,7 +36,7 @@ class BadCell(Exception):
 
 
 def read_table(
-    table: object, columns: Sequence[Column], request: Request, from_model: bool = False
+    table: object, columns: Sequence[DeclaredColumn], request: TableRequest, from_model: bool = False
 ) -> list[dict[str, Value]]:
     """The rows of a text, a file or a list of records. `from_model` says that the model itself wrote them."""
     names = [column.name for column in columns]
@@ -50,7 +49,7 @@ def read_table(
     _refuse_second_header(grid, list(places.values()))
     cells = {each.name: _cells(grid, places[each.name], each.kind) for each in columns if each.name in places}
     numeric = [cells[each.name] for each in columns if each.kind.is_numeric and each.name in cells]
-    customs = customs_of(grid, numeric)._replace(from_model=from_model)
+    conventions = conventions_of(grid, numeric)._replace(from_model=from_model)
 
     values: list[Sequence[Value]] = []
     failures = []
@@ -59,7 +58,7 @@ def read_table(
             values.append([column.default] * (len(grid.rows) - 1))
             continue
         try:
-            values.append(read_column(grid, places[column.name], cells[column.name], column, customs))
+            values.append(read_column(grid, places[column.name], cells[column.name], column, conventions))
         except BadCell as failure:
             failures.append(failure)
     if failures:
@@ -79,7 +78,7 @@ def _header(grid: Grid, names: Sequence[str]) -> int:
     raise grid.error(cause.format(grid.name).replace(",.", "."), advice)
 
 
-def _places(grid: Grid, columns: Sequence[Column]) -> dict[str, int]:
+def _places(grid: Grid, columns: Sequence[DeclaredColumn]) -> dict[str, int]:
     """Where each declared column is, unless it is missing and has a default."""
     header, names = grid.rows[0], [column.name for column in columns]
     spare = {squashed(given): given for given in header if given}
@@ -124,7 +123,7 @@ def _rename(name: str, spare: Mapping[str, str], cutoff: float) -> str:
     return f"Rename {quoted(spare[near[0]])}: to `{name}` if it is that column." if near else ""
 
 
-def _cells(grid: Grid, at: int, kind: Kind) -> list[Cell]:
+def _cells(grid: Grid, at: int, kind: ColumnKind) -> list[Cell]:
     cells = list(map(itemgetter(at), grid.rows[1:]))
     if kind.is_verbatim and grid.records is not None:
         name = squashed(grid.rows[0][at])
@@ -136,10 +135,10 @@ def _cells(grid: Grid, at: int, kind: Kind) -> list[Cell]:
     return cells
 
 
-def customs_of(grid: Grid, numeric: Iterable[Sequence[Cell]]) -> Customs:
+def conventions_of(grid: Grid, numeric: Iterable[Sequence[Cell]]) -> Conventions:
     """How a table writes numbers, to judge by its delimiter and by these columns of them."""
     shown = {style for cells in numeric for style in styles_shown(_distinct(cells))}
-    return Customs(COMMA if grid.delimiter == ";" else POINT, shown.pop() if len(shown) == 1 else None)
+    return Conventions(COMMA if grid.delimiter == ";" else POINT, shown.pop() if len(shown) == 1 else None)
 
 
 def _distinct(cells: Sequence[Cell]) -> Sequence[Cell]:
@@ -147,22 +146,23 @@ def _distinct(cells: Sequence[Cell]) -> Sequence[Cell]:
     return list(dict.fromkeys(cells)) if set(map(type, cells)) <= {str} else cells
 
 
-def read_column(grid: Grid, at: int, cells: Sequence[Cell], column: Column, customs: Customs) -> list[Value]:
+def read_column(
+    grid: Grid, at: int, cells: Sequence[Cell], column: DeclaredColumn, conventions: Conventions
+) -> list[Value]:
     """The values of the cells below the header's place `at`. Raises BadCell."""
-    if isinstance(column.kind, Text) and set(map(type, cells)) == {str} and "" not in cells:
+    if isinstance(column.kind, TextKind) and set(map(type, cells)) == {str} and "" not in cells:
         return list(cells)
     distinct = _distinct(cells)
-    read = column.kind.reader([cell for cell in distinct if cell != ""], customs)
+    read = column.kind.reader([cell for cell in distinct if cell != ""], conventions)
     values = []
     try:
         for count, cell in enumerate(distinct):
             if not count % 4096:
                 grid.request.check()
             values.append(_value(cell, read, column))
-    except (Unfit, TimeError) as error:
+    except BadValue as error:
         row = 1 + (count if distinct is cells else cells.index(cell))
-        item = error.item if isinstance(error, Unfit) else None
-        raise BadCell(row, grid.cell_error(row, at, error.cause, error.advice, item)) from None
+        raise BadCell(row, grid.cell_error(row, at, error.cause, error.advice, error.item)) from None
     if distinct is not cells:
         values = list(map(dict(zip(distinct, values, strict=True)).__getitem__, cells))
     if Decimal in map(type, values) and (long := next(filter(is_unrounded, dict.fromkeys(values)), None)):
@@ -171,11 +171,13 @@ def read_column(grid: Grid, at: int, cells: Sequence[Cell], column: Column, cust
     return values
 
 
-def _value(cell: Cell, read: Reader, column: Column) -> Value:
+def _value(cell: Cell, read: Reader, column: DeclaredColumn) -> Value:
     if type(cell) is Flaw:
-        raise Unfit(cell.cause, cell.advice)
+        raise BadValue(cell.cause, cell.advice)
     if cell != "":
         return read(cell)
     if column.default is None:
-        raise Unfit("which has no default", f"Fill it, or declare one, as in `{column.name}: ... = VALUE`.")
+        raise BadValue(
+            "which has no default", f"Fill it, or declare one, as in `{column.name}: ... = VALUE`."
+        )
     return column.default

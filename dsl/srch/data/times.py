@@ -8,6 +8,8 @@ from collections.abc import Iterable
 from datetime import date, datetime, time, timedelta
 from typing import NamedTuple
 
+from srch.data.cells import BadValue
+
 EPOCH = date(1970, 1, 1)
 EPOCH_WEEKDAY = EPOCH.weekday()
 FIRST_DAY, LAST_DAY = (date.min - EPOCH).days, (date.max - EPOCH).days
@@ -41,15 +43,7 @@ _COMPACT = r"(?P<year>[12][0-9]{3})(?P<month>0[1-9]|1[0-2])(?P<day>[0-9]{2})"
 _YEAR_LAST = r"(?P<a>[0-9]{1,2})(?P<mark>[-/.]) ?(?P<b>[0-9]{1,2})(?P=mark) ?(?P<year>[0-9]{4}|[0-9]{2})"
 
 
-class TimeError(ValueError):
-    """A value that is no time, or no date. `cause` continues a sentence that starts with the value."""
-
-    def __init__(self, cause: str, advice: str) -> None:
-        super().__init__(cause, advice)
-        self.cause, self.advice = cause, advice
-
-
-class Order(NamedTuple):
+class DateOrder(NamedTuple):
     """Whether dates such as `3/4/2027` have the day first, and the date that shows it."""
 
     day_first: bool
@@ -64,15 +58,15 @@ def minutes_of(value: object) -> int:
         case time(tzinfo=None):
             return _whole_minutes(datetime.combine(EPOCH, value) - datetime.combine(EPOCH, time()))
         case time():
-            raise TimeError("has a time zone", "Give the local time alone.")
+            raise BadValue("has a time zone", "Give the local time alone.")
         case timedelta():
             return _whole_minutes(value)
         case date():
-            raise TimeError("holds a date", "Keep the date and the time apart.")
-    raise TimeError("is not a time", _WRITE_A_TIME)
+            raise BadValue("holds a date", "Keep the date and the time apart.")
+    raise BadValue("is not a time", _WRITE_A_TIME)
 
 
-def day_of(value: object, order: Order | None = None) -> int:
+def day_of(value: object, order: DateOrder | None = None) -> int:
     """The days from 1970-01-01 to a date: a text, a `date`, or a `datetime` at midnight.
 
     A date such as `3/4/2027` needs the `order` that `order_of` found in its column.
@@ -80,19 +74,19 @@ def day_of(value: object, order: Order | None = None) -> int:
     if isinstance(value, str):
         value = _date_in_text(_tidied(value), order)
     if not isinstance(value, date) or value != value:  # pandas' missing date differs from itself
-        raise TimeError("is not a date", _WRITE_A_DATE)
+        raise BadValue("is not a date", _WRITE_A_DATE)
     if isinstance(value, datetime) and value.time() != time():
         raise _time_of_day()
     return value.toordinal() - EPOCH.toordinal()
 
 
-def order_of(column: Iterable[object]) -> Order | None:
+def order_of(column: Iterable[object]) -> DateOrder | None:
     """The order of day and month in the first of the cells that can be read only one way."""
     for cell in column:
         if isinstance(cell, str) and (found := re.match(_YEAR_LAST + "(?![0-9])", _tidied(cell))):
             day_first = _day_first(int(found["a"]), int(found["b"]))
             if day_first is not None:
-                return Order(day_first, found[0])
+                return DateOrder(day_first, found[0])
     return None
 
 
@@ -104,7 +98,7 @@ def time_text(minutes: int) -> str:
 def date_text(day: int) -> str:
     """A day as `2027-03-01`."""
     if not FIRST_DAY <= day <= LAST_DAY:
-        raise TimeError("is not a day of the years 1 to 9999", "A date counts the days since 1970-01-01.")
+        raise BadValue("is not a day of the years 1 to 9999", "A date counts the days since 1970-01-01.")
     return (EPOCH + timedelta(days=day)).isoformat()
 
 
@@ -120,35 +114,35 @@ def _whole_minutes(duration: timedelta) -> int:
     return minutes + (rest > _ROUNDING)
 
 
-def _has_seconds() -> TimeError:
-    return TimeError("is not a whole number of minutes", "Round it, or give seconds as plain numbers.")
+def _has_seconds() -> BadValue:
+    return BadValue("is not a whole number of minutes", "Round it, or give seconds as plain numbers.")
 
 
-def _time_of_day() -> TimeError:
-    return TimeError("has a time of day", "Keep the date and the time apart.")
+def _time_of_day() -> BadValue:
+    return BadValue("has a time of day", "Keep the date and the time apart.")
 
 
 def _minutes_in_text(text: str) -> int:
     found = re.fullmatch(_CLOCK, text) or re.fullmatch(_DURATION, text)
     if not found:
         if re.fullmatch(r"[0-9]+(?:[.,][0-9]+)?", text):
-            raise TimeError("is a plain number, which could be hours or minutes", _WRITE_A_TIME)
-        raise TimeError("is not a time", _WRITE_A_TIME)
+            raise BadValue("is a plain number, which could be hours or minutes", _WRITE_A_TIME)
+        raise BadValue("is not a time", _WRITE_A_TIME)
     parts = found.groupdict("")
     hours, minutes = int(parts["hours"]), int(parts["minutes"] or 0)
     if minutes > 59:
-        raise TimeError(f"has {minutes} minutes", "The minutes go from 00 to 59.")
+        raise BadValue(f"has {minutes} minutes", "The minutes go from 00 to 59.")
     if parts["seconds"].strip("0.,"):
         raise _has_seconds()
     if "half" in parts:
         if not 1 <= hours <= 12:
-            raise TimeError(f"has {parts['half']}m after the hour {hours}", "Write `1:30 pm` or `13:30`.")
+            raise BadValue(f"has {parts['half']}m after the hour {hours}", "Write `1:30 pm` or `13:30`.")
         return (hours % 12 + 12 * (parts["half"] == "p")) * 60 + minutes
     total = (int(parts["days"] or 0) * 24 + hours) * 60 + minutes
     return -total if parts["sign"] == "-" else total
 
 
-def _date_in_text(text: str, order: Order | None) -> date:
+def _date_in_text(text: str, order: DateOrder | None) -> date:
     if clock := re.search(_TIME_AFTER_DATE, text):
         if not re.fullmatch(r"0?0:00[0:.,]*|12:00[0:.,]* ?a\.?m\.?", clock[1]):
             raise _time_of_day()
@@ -158,19 +152,19 @@ def _date_in_text(text: str, order: Order | None) -> date:
         text = text[lead.end() :]
     year, month, day = _fields(text, order)
     if len(year) != 4:
-        raise TimeError("does not give the year in four digits", _WRITE_A_DATE)
+        raise BadValue("does not give the year in four digits", _WRITE_A_DATE)
     try:
         found = date(int(year), month, day)
     except ValueError:
         advice = f"There is no day {day} in month {month} of {year}."
-        raise TimeError("is not in the calendar", advice) from None
+        raise BadValue("is not in the calendar", advice) from None
     if weekday and weekday != found.isoweekday():
         actual = _WEEKDAYS[found.weekday()].title()
-        raise TimeError("names the wrong day of the week", f"{found.isoformat()} is a {actual}.")
+        raise BadValue("names the wrong day of the week", f"{found.isoformat()} is a {actual}.")
     return found
 
 
-def _fields(text: str, order: Order | None) -> tuple[str, int, int]:
+def _fields(text: str, order: DateOrder | None) -> tuple[str, int, int]:
     """The year as it is written, the month and the day."""
     if found := re.fullmatch(_YEAR_FIRST, text) or re.fullmatch(_COMPACT, text):
         return found["year"], int(found["month"]), int(found["day"])
@@ -187,10 +181,10 @@ def _fields(text: str, order: Order | None) -> tuple[str, int, int]:
             day, year = sorted(numbers, key=len)
             return year, months[0], int(day)
         if len(numbers) == 1:
-            raise TimeError("lacks the day or the year", _WRITE_A_DATE)
+            raise BadValue("lacks the day or the year", _WRITE_A_DATE)
     if re.fullmatch(r"[0-9]+(?:\.[0-9]+)?", text):
-        raise TimeError("is a plain number, not a date", _WRITE_A_DATE)
-    raise TimeError("is not a date", _WRITE_A_DATE)
+        raise BadValue("is a plain number, not a date", _WRITE_A_DATE)
+    raise BadValue("is not a date", _WRITE_A_DATE)
 
 
 def _place_in(names: tuple[str, ...], word: str) -> int | None:
@@ -203,17 +197,17 @@ def _day_first(a: int, b: int) -> bool | None:
     return b <= 12 < a if 1 <= min(a, b) <= 12 < max(a, b) <= 31 else None
 
 
-def _settled(a: int, b: int, order: Order | None) -> bool:
+def _settled(a: int, b: int, order: DateOrder | None) -> bool:
     """Whether the day comes first in `a/b/2027`, by the date itself or by its column."""
     own = _day_first(a, b)
     if order is not None:
         if own not in (None, order.day_first):
             mine, theirs = ("day", "month") if own else ("month", "day")
             cause = f"has the {mine} first, but `{order.example}` has the {theirs} first"
-            raise TimeError(cause, "Write all the dates one way, best as `2027-03-01`.")
+            raise BadValue(cause, "Write all the dates one way, best as `2027-03-01`.")
         return order.day_first
     if a != b and 1 <= a <= 12 and 1 <= b <= 12:
-        raise TimeError(
+        raise BadValue(
             f"could be {a} {_MONTHS[b - 1].title()} or {_MONTHS[a - 1].title()} {b}", _WRITE_A_DATE
         )
     return own is not False

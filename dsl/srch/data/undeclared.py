@@ -8,12 +8,12 @@ from functools import partial
 from itertools import product
 
 from srch.data.cells import Cell, Flaw, quoted, squashed, text_of
-from srch.data.grids import Grid, Request, grid_of
+from srch.data.grids import Grid, TableRequest, grid_of
 from srch.data.headers import from_header, header_by_names, header_by_shape, refuse_totals
-from srch.data.kinds import NAMED, Customs
+from srch.data.kinds import NAMED, Conventions
 from srch.data.numerals import styles_of
-from srch.data.rows import Header, Row, make_row
-from srch.data.tables import BadCell, Column, customs_of, read_column
+from srch.data.rows import CsvRow, Header, make_row
+from srch.data.tables import BadCell, DeclaredColumn, conventions_of, read_column
 from srch.errors import ModelError, did_you_mean
 from srch.problem.values import Value
 
@@ -22,7 +22,7 @@ _NAME = re.compile(r".*[eE][0-9]+")  # as the part `12E3`
 _SAMPLE = 1000  # cells, by which a column is judged to be mostly numbers
 
 
-def read_csv(table: object, key: str | None, as_text: Sequence[str], request: Request) -> Value:
+def read_csv(table: object, key: str | None, as_text: Sequence[str], request: TableRequest) -> Value:
     """A list of rows, or a dict of them by the column `key`.
 
     A flaw is an error only when the model reads the cell, since most tables have columns that it ignores.
@@ -34,11 +34,11 @@ def read_csv(table: object, key: str | None, as_text: Sequence[str], request: Re
         raise whole.error(f"There are no rows in {whole.name.rstrip(',')}.", advice)
     grid = from_header(whole, _header(whole, named))
     places = _places(grid, named)
-    header = Header(places, partial(_lack, whole, grid))
+    header = Header(places, partial(_no_such_column, whole, grid))
 
     def column_named(name: str) -> str:
         if (found := name if name in places else header.name_for(name)) is None:
-            raise grid.error(*_lack(whole, grid, name))
+            raise grid.error(*_no_such_column(whole, grid, name))
         return found
 
     rows = _rows(grid, places, set(map(column_named, as_text)), header)
@@ -69,7 +69,7 @@ def _places(grid: Grid, named: Sequence[str]) -> dict[str, int]:
     return places
 
 
-def _lack(whole: Grid, grid: Grid, name: str) -> tuple[str, str]:
+def _no_such_column(whole: Grid, grid: Grid, name: str) -> tuple[str, str]:
     header = list(filter(None, grid.rows[0]))
     cause = f"There is no column {quoted(name)} in {grid.name.rstrip(',')}."
     advice = did_you_mean(name, header) or f"Its columns are {', '.join(header[:20])}."
@@ -83,10 +83,10 @@ def _lack(whole: Grid, grid: Grid, name: str) -> tuple[str, str]:
     return cause, advice
 
 
-def _rows(grid: Grid, places: dict[str, int], as_text: Collection[str], header: Header) -> list[Row]:
+def _rows(grid: Grid, places: dict[str, int], as_text: Collection[str], header: Header) -> list[CsvRow]:
     cells = {name: [row[at] for row in grid.rows[1:]] for name, at in places.items()}
     numeric = [name for name in places if name not in as_text and _is_numeric(cells[name])]
-    customs = customs_of(grid, [cells[name] for name in numeric])
+    conventions = conventions_of(grid, [cells[name] for name in numeric])
     columns: dict[str, Sequence[Value]] = {}
     bad_columns: dict[Value, ModelError] = {}
     bad_cells: dict[int, dict[Value, ModelError]] = {}
@@ -101,7 +101,7 @@ def _rows(grid: Grid, places: dict[str, int], as_text: Collection[str], header: 
                     )
         if name in numeric:
             try:
-                columns[name] = _numbers(grid, at, column, customs)
+                columns[name] = _numbers(grid, at, column, conventions)
             except BadCell as failure:
                 bad_columns[name] = failure.error
     fractions = {places[name]: _fractions(columns[name]) for name in numeric if name not in bad_columns}
@@ -141,7 +141,7 @@ def _is_numeric(cells: Sequence[Cell]) -> bool:
     return not any(map(_CODE.fullmatch, {cell for cell in filled if isinstance(cell, str)}))
 
 
-def _numbers(grid: Grid, at: int, cells: Sequence[Cell], customs: Customs) -> list[Value]:
+def _numbers(grid: Grid, at: int, cells: Sequence[Cell], conventions: Conventions) -> list[Value]:
     name = grid.rows[0][at]
     strays = {cell for cell in set(map(text_of, cells)) if not _is_number(cell)}
     for row, cell in enumerate(cells if strays else (), 1):
@@ -149,7 +149,7 @@ def _numbers(grid: Grid, at: int, cells: Sequence[Cell], customs: Customs) -> li
             cause = "a column of numbers" if cell == "" else "is not a number like the others"
             raise BadCell(row, grid.cell_error(row, at, cause, f"Write a number, or {_as_text(name)}."))
     sound = ["0" if isinstance(cell, Flaw) else cell for cell in cells] if strays else cells
-    values = read_column(grid, at, sound, Column(name, NAMED["number"]), customs)
+    values = read_column(grid, at, sound, DeclaredColumn(name, NAMED["number"]), conventions)
     if strays:
         return [
             cell.text if isinstance(cell, Flaw) else value for cell, value in zip(cells, values, strict=True)
@@ -190,7 +190,7 @@ def _two_spellings(grid: Grid, at: int, fractions: dict[int, dict[str, int]]) ->
     return None
 
 
-def _keyed(grid: Grid, rows: list[Row], key: str) -> dict[Value, Row]:
+def _keyed(grid: Grid, rows: list[CsvRow], key: str) -> dict[Value, CsvRow]:
     first: dict[Value, int] = {}
     for at, row in enumerate(rows):
         if isinstance(row[key], list | dict):

@@ -15,7 +15,7 @@ from srch.errors import LimitReached, ModelError, NotGiven, Source, SrchError, a
 from srch.ground.grounder import Grounder
 from srch.ground.symbolic import Store
 from srch.syntax import tree
-from srch.syntax.parser import parse, parse_from
+from srch.syntax.parser import parse
 from srch.system.budget import Budget
 from srch.system.channel import Channel
 from srch.system.child import borrowed
@@ -101,7 +101,7 @@ def _later_syntax_errors(source: Source, error: ModelError) -> Iterator[ModelErr
         start = statement.words[0].start
         if error.span and start >= max(error.span.start, 1) and source.text[start - 1] == "\n":
             try:
-                parse_from(source, start)
+                parse(source, start=start)
                 return
             except ModelError as later:
                 error = later

@@ -5,8 +5,8 @@ from itertools import pairwise
 from typing import NamedTuple
 
 from srch.editor.words import CLOSING, StatementWords, kind_at, outermost, table_roles
-from srch.syntax.habits import CLAUSES
 from srch.syntax.lexer import CLOSERS, Token, normal
+from srch.syntax.mistakes import CLAUSES
 from srch.syntax.parser import MAX_NESTING
 
 _KINDS = {

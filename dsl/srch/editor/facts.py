@@ -3,6 +3,7 @@
 from collections.abc import Iterable, Iterator
 from itertools import islice
 
+from srch.errors import counted
 from srch.ground.symbolic import Store, describe
 from srch.problem.domain import Domain
 from srch.problem.expr import Var
@@ -19,13 +20,13 @@ def facts_of(value: Value) -> list[str]:
     lines = [f"value: {_shortened(value)}"]
     if isinstance(value, ValueSet | list | dict):
         size = value.size if isinstance(value, ValueSet) else len(value)
-        lines.append(f"{describe(value)} of {_counted(size, 'element')}")
+        lines.append(f"{describe(value)} of {counted(size, 'element')}")
     return lines
 
 
 def _variable(store: Store) -> Iterator[str]:
     if store.keys:
-        yield f"indexes: {_listed(store.keys.values)}, {_counted(len(store.cells), 'cell')}"
+        yield f"indexes: {_listed(store.keys.values)}, {counted(len(store.cells), 'cell')}"
     if len({cell.domain for cell in store.cells}) > 1:
         yield f"domains differ; {store.cells[0].name[:_WIDTH]} has {_domain(store, store.cells[0])}"
     elif store.cells:
@@ -35,11 +36,7 @@ def _variable(store: Store) -> Iterator[str]:
 def _domain(store: Store, cell: Var) -> str:
     is_integer = store.type is int
     values = _shortened(ValueSet(cell.domain)) if is_integer else _listed(map(store.decode, cell.order))
-    return f"{values}, {_counted(cell.domain.size, 'value')}"
-
-
-def _counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'s' * (number != 1)}"
+    return f"{values}, {counted(cell.domain.size, 'value')}"
 
 
 def _listed(values: Iterable[Value]) -> str:

@@ -7,8 +7,8 @@ from typing import NamedTuple
 from srch.errors import ModelError, Source, Span
 from srch.syntax import literals, tree
 from srch.syntax.grammars import END
-from srch.syntax.habits import CLAUSES, FORMS
 from srch.syntax.lexer import CLOSERS, Token, tokens
+from srch.syntax.mistakes import CLAUSES, FORMS
 
 STATEMENT_KEYWORDS = frozenset(FORMS).difference(CLAUSES)
 CLOSING = frozenset(CLOSERS.values())

@@ -4,6 +4,7 @@ import decimal
 from decimal import Decimal
 
 from srch.data import times
+from srch.data.cells import BadValue
 from srch.errors import ModelError
 from srch.ground.context import Site
 from srch.ground.symbolic import brief, describe
@@ -51,7 +52,7 @@ def _time_or_date(site: Site, number: int | Decimal, form: FormatSpec) -> str:
     write = times.time_text if form.type == "time" else times.date_text
     try:
         return write(_whole(site, number, form))
-    except times.TimeError as error:
+    except BadValue as error:
         raise site.error(f"{brief(number)} {error.cause}.", error.advice) from None
 
 

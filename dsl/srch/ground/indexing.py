@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from decimal import Decimal
 from itertools import islice
 
-from srch.data.rows import FlawedRow, Row
+from srch.data.rows import CsvRow, FlawedRow
 from srch.errors import ModelError, did_you_mean
 from srch.ground import numbers
 from srch.ground.context import Site, known
@@ -103,7 +103,7 @@ def _could_be_key(key: Value) -> bool:
 def _in_dict(site: Site, target: dict[Value, Value], key: Value) -> Value:
     if is_constant(key):
         if not _could_be_key(key) or key not in target:
-            if isinstance(target, Row) and target.header.lack and isinstance(key, str):
+            if isinstance(target, CsvRow) and target.header.lack and isinstance(key, str):
                 raise MissingKey(*target.header.lack(key), site.span)
             raise _missing(site, site.context.codebook(target), key)
         return target[key]

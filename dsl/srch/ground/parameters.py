@@ -9,7 +9,7 @@ from decimal import Decimal
 from typing import NamedTuple, SupportsIndex
 
 from srch.data import times
-from srch.data.cells import quoted, text_of
+from srch.data.cells import BadValue, quoted, text_of
 from srch.data.documents import landmarks
 from srch.data.files import FileText
 from srch.data.numerals import MOST_DECIMALS, ROUND_IT, decimals_of, is_unrounded
@@ -154,14 +154,14 @@ class Fitter:
         if _DATE.fullmatch(text.strip()):  # it must not be taken for a subtraction
             return self._counted(text)
         for read in (times.minutes_of, times.day_of) if not NUMERAL.fullmatch(text.strip()) else ():
-            with suppress(times.TimeError):
+            with suppress(BadValue):
                 return read(text)
         return None
 
     def _counted(self, moment: object) -> int:
         try:
             return times.minutes_of(moment) if isinstance(moment, time | timedelta) else times.day_of(moment)
-        except times.TimeError as error:
+        except BadValue as error:
             cause = f"{self._subject()} has {quoted(moment)}, which {error.cause}."
             raise self.site.error(cause, error.advice) from None
 

@@ -3,10 +3,9 @@
 from collections.abc import Callable
 
 from srch.data import kinds
-from srch.data.cells import Unfit, quoted
-from srch.data.grids import Request
-from srch.data.tables import Column, read_table
-from srch.data.times import TimeError
+from srch.data.cells import BadValue, quoted
+from srch.data.grids import TableRequest
+from srch.data.tables import DeclaredColumn, read_table
 from srch.errors import ModelError, NotGiven, did_you_mean
 from srch.ground.context import Site
 from srch.ground.names import Names
@@ -54,24 +53,26 @@ class TableParameter:
             given = self.evaluate(given.expr)
             given = context.origins.get(given, given) if isinstance(given, str) else given
         rows = read_table(
-            given, columns, Request(span, context.budget.check, context.note_unrounded, name), from_model
+            given, columns, TableRequest(span, context.budget.check, context.note_unrounded, name), from_model
         )
         Site(context, span).check_size(len(rows))
         return rows
 
-    def _column(self, declared: tree.Column) -> Column:
+    def _column(self, declared: tree.Column) -> DeclaredColumn:
         name, kind = declared.name.name, self._kind(declared.kind)
         if declared.default is None:
-            return Column(name, kind)
+            return DeclaredColumn(name, kind)
         default = self.evaluate(declared.default)
         try:
-            return Column(name, kind, kind.reader([default], kinds.Customs(from_model=True))(default))
-        except (Unfit, TimeError) as error:
-            item = f"holds {quoted(error.item)}" if isinstance(error, Unfit) and error.item else ""
+            return DeclaredColumn(
+                name, kind, kind.reader([default], kinds.Conventions(from_model=True))(default)
+            )
+        except BadValue as error:
+            item = f"holds {quoted(error.item)}" if error.item else ""
             cause = f"The default of `{name}` {item or 'is ' + quoted(default)}, which {error.cause}."
             raise ModelError(cause, error.advice, declared.default.span) from None
 
-    def _kind(self, expr: tree.Expr) -> kinds.Kind:
+    def _kind(self, expr: tree.Expr) -> kinds.ColumnKind:
         match expr:
             case tree.Name(name=name) if name in kinds.NAMED:
                 return kinds.NAMED[name]
@@ -80,12 +81,12 @@ class TableParameter:
                 advice = habit or did_you_mean(name, [*kinds.NAMED, *self.names.values]) or _KINDS
                 raise ModelError(f"`{name}` is no kind of column.", advice, expr.span)
             case tree.Call(function=tree.Name(name="list"), arguments=(inner,), keywords=()):
-                if isinstance(item := self._kind(inner), kinds.ListOf):
+                if isinstance(item := self._kind(inner), kinds.ListKind):
                     raise ModelError("A cell cannot hold a list of lists.", "Use a row for each.", expr.span)
-                return kinds.ListOf(item)
+                return kinds.ListKind(item)
             case tree.Subscript(target=tree.Name(name="list")):
                 raise ModelError("`list` takes round brackets.", "Write it as in `list(text)`.", expr.span)
         members, site = self.evaluate(expr), Site(self.names.context, expr.span)
         if kind_of(members) not in (SET, LIST, DICT) and not isinstance(members, tuple):
             raise site.error(f"`{expr.span.excerpt}` is {describe(members)}, and no kind of column.", _KINDS)
-        return kinds.Member(as_set(site, members, "A column's kind"), expr.span.excerpt)
+        return kinds.MemberKind(as_set(site, members, "A column's kind"), expr.span.excerpt)

@@ -22,12 +22,13 @@ def _spelt(text: str) -> tuple[str, Decimal] | None:
         return "number", Decimal(text)
     if not _LIKE_A_TIME.match(text):
         return None
-    from srch.data.times import TimeError, minutes_of
+    from srch.data.cells import BadValue
+    from srch.data.times import minutes_of
 
     parts = _WITH_SECONDS.fullmatch(text)
     try:
         minutes = minutes_of(parts[1] + parts[3] if parts else text)
-    except TimeError:
+    except BadValue:
         return None
     return "time", 60 * minutes + Decimal(parts[2] if parts else 0)
 

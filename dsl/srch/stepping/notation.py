@@ -9,6 +9,7 @@ from decimal import Decimal
 from typing import Generic, NamedTuple, TypeVar
 
 from srch.data import times
+from srch.data.cells import BadValue
 from srch.errors import UsageError
 from srch.problem.domain import Domain
 from srch.problem.values import Value, ValueSet, as_text, written
@@ -190,9 +191,9 @@ def _plainest(text: str) -> str:
     if NUMBER.fullmatch(text):
         return written(Decimal(text))
     if text[:1].isdigit():
-        with suppress(times.TimeError):
+        with suppress(BadValue):
             return times.time_text(times.minutes_of(text))
-        with suppress(times.TimeError):
+        with suppress(BadValue):
             return times.date_text(times.day_of(text))
     return " ".join(text.casefold().split())
 

@@ -10,6 +10,7 @@ from itertools import dropwhile
 from typing import NamedTuple
 
 from srch.data import times
+from srch.data.cells import BadValue
 from srch.data.guards import unguarded
 from srch.errors import Source, UsageError
 from srch.stepping.cells import Cells, VariableFinder
@@ -21,7 +22,7 @@ _PLAN = {"step", "operator", "arguments"}
 _SOLUTION = {"variable", "index", "value"}
 _STARTS = {"start", "initial", "status"}
 _MOST_TITLE_LINES = 10
-_EITHER_ORDER = (times.Order(True, ""), times.Order(False, ""))
+_EITHER_ORDER = (times.DateOrder(True, ""), times.DateOrder(False, ""))
 _COMMENT = re.compile(r"\s*(?:#|//|%|--|; )")  # as a plan in text has them
 _CONTROL = re.compile(r"\\(?:r|x[0-9a-f]{2}|u[0-9a-f]{4})")  # how a control character is written
 
@@ -111,7 +112,7 @@ def _records(source: Source, delimiter: str) -> Iterator[tuple[int, list[str]]]:
 
 
 class _SheetReader:
-    def __init__(self, variables: VariableFinder, order: times.Order | None) -> None:
+    def __init__(self, variables: VariableFinder, order: times.DateOrder | None) -> None:
         self.variables = variables
         self.answers: dict[str, WrittenAnswer] = {}  # by the `answer` column
         self._orders = (order,) if order else _EITHER_ORDER
@@ -159,7 +160,7 @@ class _SheetReader:
         """The model's own text for a cell. A spreadsheet saves `2027-03-01` as `3/1/2027` or `01.03.2027`."""
         readings = {_CONTROL.sub(lambda escape: unescaped(escape[0]), text)}
         for order in self._orders if text[:1].isdigit() and len(text) >= len("3/1/2027") else ():
-            with suppress(times.TimeError):
+            with suppress(BadValue):
                 readings.add(times.date_text(times.day_of(text, order)))
         if readings == {text} or is_known(text):
             return text

@@ -9,8 +9,8 @@ from typing import Any, TypeVar
 
 from srch.errors import ModelError, Source, Span, did_you_mean
 from srch.syntax import literals, tree
-from srch.syntax.habits import TABLE_FORM
 from srch.syntax.lexer import KEYWORDS, normal
+from srch.syntax.mistakes import TABLE_FORM
 from srch.syntax.tree import Expr, Loop, Name, Op, Pattern, Setting
 
 T = TypeVar("T")

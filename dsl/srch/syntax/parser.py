@@ -23,14 +23,12 @@ _WITH_SIGNS = {"arithmetic", "comparison"}
 _STATEMENTS = set(get_args(tree.Statement | tree.Clause))  # they add nothing to the height
 
 
-def parse(source: Source, check: Callable[[], None] = lambda: None) -> tree.Module:
-    """The tree of a whole model. Raises ModelError at the first syntax error, or what `check` raises."""
-    return cast(tree.Module, _Parse("module", Span(source, 0, len(source.text)), check).run())
+def parse(source: Source, check: Callable[[], None] = lambda: None, start: int = 0) -> tree.Module:
+    """The tree of a model. Raises ModelError at the first syntax error, or what `check` raises.
 
-
-def parse_from(source: Source, start: int) -> tree.Module:
-    """The tree of the statements from an offset on. The editor looks beyond a first error with it."""
-    return cast(tree.Module, _Parse("module", Span(source, start, len(source.text))).run())
+    The editor gives a `start`, an offset in the text, to look beyond a first error.
+    """
+    return cast(tree.Module, _Parse("module", Span(source, start, len(source.text)), check).run())
 
 
 def parse_expression(source: Source) -> tree.Expr:
@@ -76,9 +74,9 @@ class _Parse:
             # could have come instead. A second run stops just before the token.
             expected = set(map(kind_of, self._fed(until=position).accepts()))
         from srch.syntax.diagnosis import diagnose
-        from srch.syntax.scene import Scene
+        from srch.syntax.error_site import ErrorSite
 
-        raise diagnose(Scene(self.whole, self.offset + position, expected))
+        raise diagnose(ErrorSite(self.whole, self.offset + position, expected))
 
     def _fed(self, until: int | None = None) -> Any:
         """Lark's interactive parser, once it has taken all the tokens, or those before the one at `until`."""

@@ -6,9 +6,9 @@ from typing import NamedTuple
 from srch.comparison import Comparison
 from srch.comparison.agreement import Standing
 from srch.comparison.jobs import Run
+from srch.errors import counted
 from srch.problem.outcome import Holds, Status
 from srch.problem.values import written
-from srch.views.terminal import counted
 
 _NUMBERS = ("cost", "bound", "steps", "count", "time", "memory")
 MARKS = {Standing.DEARER: "*", Standing.OVERESTIMATES: "*", Standing.CONTRADICTS: "!"}

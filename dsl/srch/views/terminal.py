@@ -4,6 +4,8 @@ import os
 import re
 from typing import NamedTuple, TextIO
 
+from srch.errors import counted
+
 # Control characters, line separators, and the marks that reverse the direction of text.
 _UNSAFE = re.compile("[\x00-\x1f\x7f-\x9f\u2028-\u202e\u2066-\u2069]")
 
@@ -54,10 +56,6 @@ def left(text: str, columns: int) -> str:
 
 def right(text: str, columns: int) -> str:
     return " " * (columns - width(text)) + text
-
-
-def counted(number: int, noun: str) -> str:
-    return f"{number:,} {noun}{'' if number == 1 else 's'}"
 
 
 def left_out(number: int, noun: str) -> str:

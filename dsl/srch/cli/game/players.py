@@ -7,7 +7,7 @@ from typing import cast
 from srch.api.model import Model
 from srch.cli.game.prompt import Command, Prompt
 from srch.cli.session import Session
-from srch.errors import UsageError
+from srch.errors import UsageError, counted
 from srch.ground.inspection import Reason
 from srch.problem.evaluator import AssignmentJudge
 from srch.problem.problem import ConstraintProblem, per_kind
@@ -16,7 +16,7 @@ from srch.results.answers import State, Step
 from srch.stepping.playing import STARTS_LISTED, PartialAssignment, PartialPlan
 from srch.stepping.validation import optimum
 from srch.system.budget import Budget
-from srch.views.terminal import counted, printable
+from srch.views.terminal import printable
 from srch.views.text import play as view
 from srch.views.text.validation import against_optimum, reason_lines
 

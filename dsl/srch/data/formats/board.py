@@ -2,10 +2,11 @@
 
 from collections import Counter
 
-from srch.data.formats.text import Grid, Line, Text, counted, quoted
+from srch.data.formats.text import Line, Squares, Text, quoted
+from srch.errors import counted
 
 
-def read_board(text: Text, rows: list[Line], marks: str) -> Grid:
+def read_board(text: Text, rows: list[Line], marks: str) -> Squares:
     if not rows:
         raise text.error("has no rows.", "Draw one row of the board on each line.")
     rows = _trimmed(rows)

@@ -3,7 +3,8 @@
 import re
 from typing import NamedTuple
 
-from srch.data.formats.text import WHOLE, Line, Text, counted, quoted
+from srch.data.formats.text import WHOLE, Line, Text, quoted
+from srch.errors import counted
 
 _COMMENT = re.compile(r"[#%]|c(omment)?\b", re.IGNORECASE)
 _FORMS = {"p": "`p edge NODES EDGES`", "e": "`e A B`", "n": "`n A`"}

@@ -8,7 +8,8 @@ import re
 from collections.abc import Iterator
 from typing import NamedTuple
 
-from srch.data.formats.text import NUMERAL, Line, Text, counted
+from srch.data.formats.text import NUMERAL, Line, Text
+from srch.errors import counted
 
 Job = list[tuple[int, int]]  # the machine and the duration of each task, in order
 

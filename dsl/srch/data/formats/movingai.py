@@ -1,12 +1,13 @@
 """The grid maps of the Moving AI Lab's pathfinding benchmarks."""
 
-from srch.data.formats.text import Grid, Text, counted, quoted
+from srch.data.formats.text import Squares, Text, quoted
+from srch.errors import counted
 
 _HEADER = "A map starts with the lines `type octile`, `height H`, `width W` and `map`."
 _TERRAIN = ".G@OTSW"
 
 
-def read_map(text: Text) -> Grid:
+def read_map(text: Text) -> Squares:
     lines = (line._replace(text=line.text.strip()) for line in text.lines() if line.text.strip())
     sizes = {}
     for line in lines:

@@ -2,13 +2,14 @@
 
 from itertools import groupby
 
-from srch.data.formats.text import Grid, Line, Text, counted
+from srch.data.formats.text import Line, Squares, Text
+from srch.errors import counted
 
 _MARKS = "#@+$*. -_"
 _LEGEND = "Use # wall, @ player, $ box, . target, * box on a target, + player on a target, and space, - or _."
 
 
-def read_level(text: Text, lines: list[Line], number: int) -> Grid:
+def read_level(text: Text, lines: list[Line], number: int) -> Squares:
     runs = (list(rows) for is_row, rows in groupby(lines, _is_row) if is_row)
     levels = [rows for rows in runs if not _is_banner(rows)]
     if not levels:
@@ -45,7 +46,7 @@ def _count(rows: list[Line], marks: str) -> int:
     return sum(row.text.count(mark) for row in rows for mark in marks)
 
 
-def _require_walls(grid: Grid, rows: list[Line]) -> None:
+def _require_walls(grid: Squares, rows: list[Line]) -> None:
     """The player must not be able to walk off the drawing. A single row is a corridor, and needs no sides."""
     steps = [(0, -1), (0, 1), (-1, 0), (1, 0)] if len(rows) > 1 else []
     reached = [square for square, mark in grid.items() if mark in "@+"]

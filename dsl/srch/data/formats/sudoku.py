@@ -4,7 +4,8 @@ import re
 from collections.abc import Iterator
 from string import ascii_uppercase
 
-from srch.data.formats.text import Line, Text, counted, quoted
+from srch.data.formats.text import Line, Text, quoted
+from srch.errors import counted
 
 _Cells = list[tuple[Line, str]]  # each cell's mark, and the line that it is on
 

@@ -6,7 +6,7 @@ from collections.abc import Callable, Iterator
 from decimal import Decimal
 from typing import NamedTuple
 
-from srch.errors import ModelError
+from srch.errors import ModelError, counted
 
 # Both are kept short enough to fit 64 bits.
 WHOLE = re.compile(r"\+?[0-9]{1,18}")
@@ -14,7 +14,7 @@ _LARGEST = 10**18
 
 NUMERAL = re.compile(r"[-+]?(?:[0-9]+(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,3})?")
 
-Grid = dict[tuple[int, int], str]  # from (row, column), counted from 0, to the character there
+Squares = dict[tuple[int, int], str]  # from (row, column), counted from 0, to the character there
 
 
 class Line(NamedTuple):
@@ -52,7 +52,7 @@ class Text(NamedTuple):
             self.spend(1)
             yield Line(self.name, number, text.removesuffix("\n"))
 
-    def grid(self, rows: list[Line], marks: str, advice: str) -> Grid:
+    def grid(self, rows: list[Line], marks: str, advice: str) -> Squares:
         """The rows' characters, each of which must be one of `marks`."""
         self.spend(sum(len(row.text) for row in rows))
         for row in rows:
@@ -74,7 +74,3 @@ def quoted(text: str) -> str:
     """Part of a file, fit for a message: short, and with what cannot be seen spelt out."""
     shown = "".join(each if each.isprintable() else ascii(each)[1:-1] for each in text[:40])
     return f"`{shown}...`" if len(text) > 40 else f"`{shown}`"
-
-
-def counted(count: int, noun: str) -> str:
-    return f"{count:,} {noun}{'s' * (count != 1)}"

@@ -11,8 +11,8 @@ from decimal import Decimal
 from typing import NamedTuple
 
 from srch.data.formats.distances import LAYOUTS, METRICS, places
-from srch.data.formats.text import Line, Text, counted, quoted
-from srch.errors import did_you_mean
+from srch.data.formats.text import Line, Text, quoted
+from srch.errors import counted, did_you_mean
 
 Number = int | Decimal
 Distances = dict[tuple[int, int], Number]
@@ -35,7 +35,7 @@ _PROBLEMS = {
 _ENTRY = re.compile(r"([A-Za-z]\w*)\s*(:?)\s*(.*)")
 
 
-class Tour(NamedTuple):
+class TourProblem(NamedTuple):
     nodes: list[int]
     distance: Distances
     fixed: list[tuple[int, int]]  # edges that the tour must use
@@ -51,7 +51,7 @@ class Routing(NamedTuple):
     vehicles: int  # the most that may be used
 
 
-def read_tour(text: Text) -> Tour:
+def read_tour(text: Text) -> TourProblem:
     file = _File(text, ("TSP", "ATSP"), _TOUR)
     nodes, distance = file.distances()
     ends = file.node_list("FIXED_EDGES_SECTION", nodes)
@@ -63,7 +63,7 @@ def read_tour(text: Text) -> Tour:
             raise line.error(f"fixes an edge from node {a} to itself.", "Name two different nodes.")
         fixed.append((a, b))
     directed = file.kind == "ATSP" or any(distance[b, a] != d for (a, b), d in distance.items())
-    return Tour(nodes, distance, fixed, directed)
+    return TourProblem(nodes, distance, fixed, directed)
 
 
 def read_routing(text: Text) -> Routing:

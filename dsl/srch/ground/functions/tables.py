@@ -18,5 +18,5 @@ def read_csv(site: Site, table: Value, key: Value = None, *, text: Value = None)
         table,
         None if key is None else require_text(site, key),
         [require_text(site, name) for name in names],
-        grids.Request(site.span, site.context.budget.check, site.context.note_unrounded),
+        grids.TableRequest(site.span, site.context.budget.check, site.context.note_unrounded),
     )

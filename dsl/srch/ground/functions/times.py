@@ -3,6 +3,7 @@
 from collections.abc import Callable
 
 from srch.data import times
+from srch.data.cells import BadValue
 from srch.ground import numbers
 from srch.ground.context import Site
 from srch.ground.symbolic import brief, describe
@@ -35,5 +36,5 @@ def _read(site: Site, text: Value, number_of: Callable[[str], int], example: str
     site.context.spend(len(text) // 8, site.span)
     try:
         return number_of(text)
-    except times.TimeError as error:
+    except BadValue as error:
         raise site.error(f"{brief(text)} {error.cause}.", error.advice) from None

@@ -5,6 +5,7 @@ from itertools import islice
 from math import isqrt
 from typing import NamedTuple
 
+from srch.errors import counted
 from srch.problem.domain import Domain
 from srch.problem.expr import Var
 from srch.problem.names import VariableNames
@@ -15,7 +16,6 @@ from srch.views.page.boards import boxes, givens
 from srch.views.page.film import Data, Look, Tape, film, start_note, text_of
 from srch.views.page.grids import SquareGrid
 from srch.views.page.tables import MOST_ROWS, table_picture
-from srch.views.terminal import counted
 
 _MOST_CANDIDATES = 16  # in one square
 _WIDEST_MATRIX = 40

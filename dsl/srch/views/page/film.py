@@ -4,10 +4,10 @@ from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from srch.errors import LimitReached, ModelError
+from srch.errors import LimitReached, ModelError, counted
 from srch.problem.problem import Condition, Problem
 from srch.problem.values import Value, as_text
-from srch.views.terminal import counted, printable
+from srch.views.terminal import printable
 
 Data = dict[str, Any]  # becomes a JSON object; a picture's `kind` names the script that draws it
 

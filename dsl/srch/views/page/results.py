@@ -3,7 +3,7 @@
 from functools import singledispatch
 from typing import TYPE_CHECKING, cast
 
-from srch.errors import Source
+from srch.errors import Source, counted
 from srch.problem.outcome import Status
 from srch.problem.problem import ConstraintProblem, Problem, RawState
 from srch.problem.trace import ConstraintTrace, SearchTrace, Trace
@@ -14,7 +14,7 @@ from srch.views.page.domains import domains_film
 from srch.views.page.film import Data, file_name, text_of
 from srch.views.page.graphs import graph_film
 from srch.views.page.searches import search_film
-from srch.views.terminal import Terminal, counted, printable
+from srch.views.terminal import Terminal, printable
 from srch.views.text.explanations import explanation_lines
 from srch.views.text.results import caveats, summary
 from srch.views.text.starts import start_lines

@@ -3,13 +3,13 @@
 from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
+from srch.errors import counted
 from srch.problem.names import NodeNames, bound_of
 from srch.problem.problem import RawState
 from srch.problem.trace import Expansion, Filling, Goal, Node, Order, SearchTrace, Skip, Start
 from srch.views.page.film import Data, Look, Tape, film, sample, sampling_note, start_note, text_of
 from srch.views.page.graphs import MOST_NODES, StateDiagram, graph_picture, label, places
 from srch.views.page.maps import Map, map_of
-from srch.views.terminal import counted
 
 _SHADES = 10
 _LONGEST_NAME = 20  # of a state in the list of steps

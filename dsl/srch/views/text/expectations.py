@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from srch.errors import counted
 from srch.testing.expectations import FileReport, Verdict, tally
-from srch.views.terminal import Terminal, counted, printable
+from srch.views.terminal import Terminal, printable
 from srch.views.text.errors import error_lines
 
 _STYLES = {"passed": "green", "skipped": "yellow", "failed": "bold red", "error": "bold red", "empty": "dim"}

@@ -4,10 +4,10 @@ from collections.abc import Iterator, Sequence
 from itertools import groupby
 
 from srch.analysis.wording import listed
-from srch.errors import ModelError
+from srch.errors import ModelError, counted
 from srch.results.answers import Plan
 from srch.results.explanation import Explanation, LineInstance, quoted
-from srch.views.terminal import Terminal, counted, printable
+from srch.views.terminal import Terminal, printable
 from srch.views.text.states import fitted, on_one_line, shown, variables
 
 _MOST_LINES = 8  # of one list

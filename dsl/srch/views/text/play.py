@@ -2,12 +2,13 @@
 
 from collections.abc import Sequence
 
+from srch.errors import counted
 from srch.problem.outcome import Status
 from srch.problem.values import as_text, written
 from srch.results.answers import Step
 from srch.results.result import Result
 from srch.stepping.playing import STARTS_LISTED, PartialAssignment, PartialPlan
-from srch.views.terminal import Terminal, counted, left, printable, width
+from srch.views.terminal import Terminal, left, printable, width
 from srch.views.text.states import board, on_one_line, picture
 
 STEPS_LISTED = 24

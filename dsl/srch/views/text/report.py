@@ -4,10 +4,11 @@ from collections.abc import Iterator
 
 from srch.diagnosis.checking.findings import Soundness
 from srch.diagnosis.checking.size import Size
+from srch.errors import counted
 from srch.problem.values import written
 from srch.results.answers import Plan
 from srch.results.report import Counterexample, HeuristicReport, Report, approximately
-from srch.views.terminal import Terminal, counted, left, printable, width
+from srch.views.terminal import Terminal, left, printable, width
 from srch.views.text.errors import error_lines
 from srch.views.text.results import figures
 from srch.views.text.states import fitted, on_one_line, shown, variables

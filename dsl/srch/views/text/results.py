@@ -5,11 +5,12 @@ from decimal import Decimal
 from functools import singledispatch
 from typing import TYPE_CHECKING
 
+from srch.errors import counted
 from srch.problem.outcome import Status
 from srch.problem.values import written
 from srch.results.answers import Plan, State
 from srch.results.result import Result
-from srch.views.terminal import Terminal, counted, left_out, printable
+from srch.views.terminal import Terminal, left_out, printable
 from srch.views.text.plans import plan_lines
 from srch.views.text.starts import start_lines
 from srch.views.text.states import STOPPED, fitted, shown, variables

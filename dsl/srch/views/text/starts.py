@@ -2,9 +2,10 @@
 
 from collections import Counter
 
+from srch.errors import counted
 from srch.problem.values import written
 from srch.results.result import Result, Start
-from srch.views.terminal import Terminal, counted, left, left_out, width
+from srch.views.terminal import Terminal, left, left_out, width
 from srch.views.text.states import on_one_line
 
 _MOST_ON_TERMINAL = 20  # rows

@@ -5,9 +5,10 @@ from itertools import groupby
 from operator import attrgetter
 from typing import TYPE_CHECKING
 
+from srch.errors import counted
 from srch.problem.values import written
 from srch.results.answers import Amount
-from srch.views.terminal import Terminal, counted, printable
+from srch.views.terminal import Terminal, printable
 from srch.views.text.errors import advice_lines, located
 from srch.views.text.states import picture
 

@@ -1,4 +1,4 @@
-"""Slips that other languages invite, each with its advice. `diagnosis` decides when they apply."""
+"""Common mistakes that other languages invite, each with its advice. `diagnosis` decides when they apply."""
 
 COMMENT = "A comment starts with `#`."
 _QUOTES = 'Put a string in straight double quotes, as in "text".'

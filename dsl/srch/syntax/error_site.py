@@ -4,13 +4,15 @@ from collections.abc import Collection
 
 from srch.errors import ModelError, Span
 from srch.syntax.grammars import END
-from srch.syntax.habits import CLAUSES, FORMS
 from srch.syntax.lexer import CLOSERS, Token, tokens
+from srch.syntax.mistakes import CLAUSES, FORMS
 
 _NOTHING = Token("", "", 0, 0)
 
 
-class Scene:
+class ErrorSite:
+    """A syntax error's token, its neighbours and its statement, from which `diagnosis` words a message."""
+
     def __init__(self, whole: Span, position: int, expected: Collection[str]) -> None:
         """The token is the one at `position`, or END if none starts there."""
         self.source = whole.source

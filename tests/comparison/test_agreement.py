@@ -4,14 +4,14 @@ import random
 
 import pytest
 
-from srch.comparison.agreement import Claim, judge
+from srch.comparison.agreement import RunSummary, judge
 from srch.problem.outcome import Status
 
 TRUST = "the heuristic `h` never overestimates"
 
 
 def claim(status, cost=None, **rest):
-    return Claim("solver", Status(status), cost, **rest)
+    return RunSummary("solver", Status(status), cost, **rest)
 
 
 def standings(*claims, maximize=False):

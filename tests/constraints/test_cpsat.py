@@ -23,7 +23,7 @@ from srch.problem.outcome import Options, Question, Status
 from srch.problem.rewrite import without_globals
 from srch.solvers import SOLVERS
 from srch.system.budget import Budget
-from srch.system.child import Child
+from srch.system.worker import WorkerProcess
 
 span = Domain.between
 const = build.const
@@ -235,17 +235,17 @@ def test_a_search_stopped_before_any_solution_gives_its_counts(monkeypatch):
 
 def test_solutions_that_are_unread_when_a_limit_comes_are_kept(monkeypatch):
     """The limit comes before the first read, once the child has sent a solution."""
-    send, budget = Child.send, Budget()
+    send, budget = WorkerProcess.send, Budget()
 
     def send_and_dawdle(child, message):
         send(child, message)
         if message != cpsat.STOP:
-            while not (news := child.receive()).solutions:
+            while not (update := child.receive()).solutions:
                 pass
-            child._inbox.put(news)
+            child._inbox.put(update)
             budget.interrupted = True
 
-    monkeypatch.setattr(Child, "send", send_and_dawdle)
+    monkeypatch.setattr(WorkerProcess, "send", send_and_dawdle)
     monkeypatch.setattr(cpsat, "_STOPPING_SECONDS", 60)
     outcome = solve(golomb_ruler(13), budget=budget, threads=1)
     assert (outcome.status, outcome.stop) == (Status.SOLVED, "interrupt")

@@ -1,4 +1,4 @@
-"""One backtracking search shared by a crew."""
+"""One backtracking search shared by a pool."""
 
 from itertools import cycle
 
@@ -11,7 +11,7 @@ from constraints.random_problems import Generator
 from srch.constraints.backtracking import sharing
 from srch.constraints.backtracking.run import BacktrackingRun
 from srch.problem.outcome import Options
-from srch.system.crew import Threads
+from srch.system.pool import Threads
 
 QUEENS = """
 var row[1..6]: 1..6
@@ -39,10 +39,10 @@ class Neighbours:
     def __init__(self, problem):
         self.problem = problem
 
-    def crew(self, hire, _):
-        crew = Threads(2, srch.Budget(), lambda budget: hire(self.problem, budget)[0])
-        crew.turn = 0
-        return crew
+    def pool(self, make_worker, _):
+        pool = Threads(2, srch.Budget(), lambda budget: make_worker(self.problem, budget)[0])
+        pool.task_seconds = 0
+        return pool
 
 
 @pytest.mark.parametrize("after", [0, 60, 400])

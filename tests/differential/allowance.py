@@ -56,8 +56,8 @@ class Allowance(Budget):
                 )
                 self.checks = self.checks if used < self.child_until else -1
 
-    def lift(self):
-        super().lift()
+    def extend_for_output(self):
+        super().extend_for_output()
         self.checks, self.until = CHECKS, time.process_time() + CPU_SECONDS
 
     def bytes_used(self):

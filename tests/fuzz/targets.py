@@ -87,7 +87,7 @@ def _loaded(text, params=None):
 
 def _solved(model, solver):
     result = model.solve(solver, horizon=4, explain=True, budget=(budget := _allowance()))
-    budget.lift()
+    budget.extend_for_output()
     _shown(result_lines(result, Terminal(columns=80)), result.as_dict())
     return result
 
@@ -166,7 +166,7 @@ def _answers():
 
 def _read_answer(model, text):
     validation = model.validate(text, budget=(budget := _allowance()))
-    budget.lift()
+    budget.extend_for_output()
     _shown(validation_lines(validation, "plan", Terminal()), validation.as_dict())
 
 

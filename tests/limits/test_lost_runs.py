@@ -17,7 +17,7 @@ import os, signal
 from pathlib import Path
 from srch.batch.interim import Reporter
 from srch.cli.session import Session
-from srch.system.worker import Worker
+from srch.system.worker import WorkerProcess
 
 how, report = os.environ["HOW"], Reporter._report
 if os.environ["FORKS"] == "no":
@@ -50,7 +50,7 @@ def check_and_tell(self):
     return check(self)
 
 offer, Session._on_progress = Session._on_progress, offer_and_die
-check, Worker._check = Worker._check, check_and_tell
+check, WorkerProcess._check = WorkerProcess._check, check_and_tell
 """
 LIMITS = ("--time-limit", 500, "--memory-limit", 350)
 CAUSES = {

@@ -73,8 +73,8 @@ def test_a_child_that_holds_the_interpreter_dies_with_its_parent(write):
     write("def serve(channel):\n    channel.send(0)\n    sum(range(10**15))\n", "stuck.py")
     program = """
 from srch.system.budget import Budget
-from srch.system.child import Child
-child = Child("stuck:serve", Budget())
+from srch.system.worker import WorkerProcess
+child = WorkerProcess("stuck:serve", Budget())
 child.receive()
 child.receive()
 """

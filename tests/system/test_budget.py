@@ -11,11 +11,11 @@ from srch.system.memory import cgroup_pools
 MB = 1 << 20
 
 
-def test_a_passed_deadline_is_named_until_it_is_lifted():
+def test_a_passed_deadline_is_named_until_it_is_extended():
     budget = Budget(seconds=0)
     with pytest.raises(LimitReached, match="time limit of 0 s"):
         budget.check()
-    budget.lift()
+    budget.extend_for_output()
     budget.check()
 
 
@@ -33,7 +33,7 @@ def test_own_memory_and_a_childs_both_count():
     program = f"held = b'x' * {60 * MB}; print(flush=True); input()"
     with subprocess.Popen([sys.executable, "-c", program], stdin=PIPE, stdout=PIPE) as child:
         child.stdout.readline()
-        with budget.counting(child.pid), pytest.raises(LimitReached, match="memory limit"):
+        with budget.including_process(child.pid), pytest.raises(LimitReached, match="memory limit"):
             budget.reserve(60 * MB)
         budget.reserve(60 * MB)
         child.kill()

@@ -13,7 +13,8 @@ import pytest
 
 from srch.errors import LimitReached, OutOfMemory, UsageError
 from srch.system.budget import Budget
-from srch.system.child import Child, ChildFailed, borrowed
+from srch.system.child import borrowed
+from srch.system.worker import WorkerLost, WorkerProcess
 
 JOBS = """
 import os, random
@@ -43,11 +44,11 @@ SCRIPT = """
 import sys
 sys.path.append(sys.argv[1])
 from srch.system.budget import Budget
-from srch.system.child import Child
+from srch.system.worker import WorkerProcess
 import signal
 signal.signal(signal.SIGINT, signal.default_int_handler)
 budget = Budget()
-with Child("child_jobs:spin", budget) as child:
+with WorkerProcess("child_jobs:spin", budget) as child:
     child.send(0)
     pid = child.receive()
     try:
@@ -69,7 +70,7 @@ def jobs(tmp_path, monkeypatch):
 
 
 def round_trip(message):
-    with Child("child_jobs:echo", Budget(seconds=30)) as child:
+    with WorkerProcess("child_jobs:echo", Budget(seconds=30)) as child:
         child.send(message)
         return child.receive()
 
@@ -103,18 +104,21 @@ def test_files_in_the_working_folder_hide_no_module(tmp_path, monkeypatch):
 
 
 def test_the_childs_own_errors_are_raised_in_the_parent():
-    with Child("child_jobs:refuse", Budget()) as child, pytest.raises(UsageError, match="Try again"):
+    with WorkerProcess("child_jobs:refuse", Budget()) as child, pytest.raises(UsageError, match="Try again"):
         child.receive()
 
 
 def test_a_crash_is_explained():
-    with Child("child_jobs:fail", Budget()) as child, pytest.raises(ChildFailed, match="out of cheese"):
+    with (
+        WorkerProcess("child_jobs:fail", Budget()) as child,
+        pytest.raises(WorkerLost, match="out of cheese"),
+    ):
         child.receive()
 
 
 def test_a_limit_ends_the_child():
     budget = Budget()
-    with Child("child_jobs:spin", budget) as child:
+    with WorkerProcess("child_jobs:spin", budget) as child:
         child.send(0)
         pid = child.receive()
         budget.interrupted = True

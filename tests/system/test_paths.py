@@ -9,8 +9,8 @@ import pytest
 import srch
 from srch.native.pace import PAUSED, Pacer
 from srch.system.budget import Budget
-from srch.system.crew import Threads
 from srch.system.paths import PATHS, forcing, threshold
+from srch.system.pool import Threads
 
 PERMUTATIONS = "var x[1..5]: 1..5  constraint alldifferent(x)"
 PIGEONS = "var x[1..6]: 1..5  constraint x[a] != x[b] for a in 1..6 for b in 1..6 if a < b"

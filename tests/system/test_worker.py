@@ -7,7 +7,7 @@ import pytest
 from srch.errors import Crashed, Interrupted, OutOfMemory, OutOfTime
 from srch.system import worker as supervision
 from srch.system.budget import Budget
-from srch.system.worker import Worker
+from srch.system.worker import WorkerProcess
 
 JOBS = """
 import os, threading
@@ -60,7 +60,7 @@ def jobs(tmp_path, monkeypatch):
 
 
 def start(job):
-    return Worker(f"worker_jobs:{job}", Budget(seconds=120))
+    return WorkerProcess(f"worker_jobs:{job}", Budget(seconds=120))
 
 
 def test_the_last_report_outlives_a_worker_in_any_thread():

@@ -27,8 +27,8 @@ def each_done(
     from srch.cluster import joined
 
     with joined(cluster, budget) as workers:
-        crew = workers.crew(budget)
-        with closing(crew.finished(partial(_do, work), lambda: next(jobs, None))) as finished:
+        pool = workers.pool(budget)
+        with closing(pool.finished(partial(_do, work), lambda: next(jobs, None))) as finished:
             yield from ((at, future.result()) for (at, _), future in finished)
 
 

@@ -18,9 +18,8 @@ from srch.cli.session import ABOUT_TO_ANSWER, Exit, Session
 from srch.errors import Interrupted, LimitReached
 from srch.system.budget import CTRL_C, Budget
 from srch.system.channel import Channel
-from srch.system.child import ChildFailed
 from srch.system.memory import conserve_addresses
-from srch.system.worker import Worker, fault_in, forking_workers
+from srch.system.worker import WorkerLost, WorkerProcess, fault_in, forking_workers
 
 # The other commands talk with a person or an editor.
 _SUPERVISED = ("run", "compare", "test", "check", "explore", "validate", "convert")
@@ -31,7 +30,7 @@ def main() -> NoReturn:
     session = Session(sys.argv[1:])
     _prepare_process(session.arguments)
     if session.arguments and session.arguments[0] in _SUPERVISED:
-        with suppress(ChildFailed):  # the system has no process to spare
+        with suppress(WorkerLost):  # the system has no process to spare
             os._exit(_supervise(session))  # a Ctrl-C while Python winds down would change the code
     signal.signal(signal.SIGINT, lambda *_: session.interrupt())
     code = _execute(session)
@@ -95,7 +94,7 @@ def _supervise(session: Session) -> int:
         signal.signal(signal.SIGCHLD, signal.SIG_DFL)  # while it is ignored, a child leaves no exit code
     budget = Budget()
     with forking_workers():
-        worker = Worker(f"{__name__}:work", budget, shares_streams=True)
+        worker = WorkerProcess(f"{__name__}:work", budget, may_fork=True, shares_streams=True)
     try:
         with worker, budget.also_checking(pass_on_presses):
             worker.send(session.arguments)
@@ -105,5 +104,5 @@ def _supervise(session: Session) -> int:
             return int(message)
     except LimitReached as limit:
         cause = Interrupted(CTRL_C) if presses else fault_in(limit) or limit
-        code = session.stand_in(worker.take_interim(), cause, worker.usage())
+        code = session.answer_for_worker(worker.take_interim(), cause, worker.usage())
         return Exit.INTERRUPTED if presses else code

@@ -44,15 +44,15 @@ def exit_for(error: SrchError) -> Exit:
     return Exit.INTERNAL if isinstance(error, InternalError) else Exit.ERROR
 
 
-class Draft(NamedTuple):
-    """An answer that the supervisor prints if the worker is lost. It fills in the REASON."""
+class Fallback(NamedTuple):
+    """The answer that the supervisor prints if the worker is lost. It fills in the REASON."""
 
     lines: list[str]
     document: Document
     code: Exit
 
 
-_NO_ANSWER = Draft([f"unknown: {REASON}"], {"status": "unknown", "reason": REASON}, Exit.UNKNOWN)
+_NO_ANSWER = Fallback([f"unknown: {REASON}"], {"status": "unknown", "reason": REASON}, Exit.UNKNOWN)
 
 
 class Session:
@@ -64,7 +64,7 @@ class Session:
         self.is_unread = False  # the reader of standard output has gone, as `head` does
         self.budget: Budget | None = None
         self.channel = channel
-        self._has_draft = False
+        self._has_fallback = False
         self._progress: ProgressLine | None = None
         if channel:
             channel.on_interrupt = self.interrupt
@@ -91,12 +91,12 @@ class Session:
         """Until a command leaves a better answer, its live figures are what a lost worker leaves."""
         if self._progress:
             self._progress.draw(progress)
-        if self.channel and progress and not self._has_draft:
+        if self.channel and progress and not self._has_fallback:
             from srch.views.text.results import figures
 
             stats = {name: value for name, value in progress.items() if name != "best"}  # it is not replayed
             lines, document, code = _NO_ANSWER
-            self.channel.send_interim(Draft([*lines, figures(stats)], {**document, "stats": stats}, code))
+            self.channel.send_interim(Fallback([*lines, figures(stats)], {**document, "stats": stats}, code))
 
     def running_jobs(self) -> AbstractContextManager[None]:
         """A block that starts workers. They may be forks only if this process is the command's own."""
@@ -130,12 +130,12 @@ class Session:
         if not self.json:
             self._write(sys.stderr, error_lines(error, Terminal.behind(sys.stderr)))
 
-    def draft(self, view: View, document: Callable[[], Document], code: Exit) -> None:
+    def set_fallback(self, view: View, document: Callable[[], Document], code: Exit) -> None:
         """Leave the supervisor an answer to print if this process is lost. It uses no `show` line."""
         if self.channel:
-            self._has_draft = True
+            self._has_fallback = True
             lines = [] if self.json else list(view(Terminal.behind(sys.stdout)._replace(pictures=False)))
-            self.channel.send_interim(Draft(lines, document() if self.json else {}, code))
+            self.channel.send_interim(Fallback(lines, document() if self.json else {}, code))
 
     def answer(self, view: View, document: Callable[[], Document]) -> None:
         """Print the last word, in the form asked for."""
@@ -147,7 +147,7 @@ class Session:
 
     def fail(self, error: SrchError) -> Exit:
         if isinstance(error, LimitReached) and not self.answered:
-            self._print_draft(_NO_ANSWER, error, {})
+            self._print_fallback(_NO_ANSWER, error, {})
         else:
             from srch.views.documents import error_document
             from srch.views.text.errors import error_lines
@@ -157,7 +157,9 @@ class Session:
             )
         return exit_for(error)
 
-    def stand_in(self, draft: Draft | None, cause: SrchError, usage: Mapping[str, float]) -> Exit:
+    def answer_for_worker(
+        self, fallback: Fallback | None, cause: SrchError, usage: Mapping[str, float]
+    ) -> Exit:
         """Answer for a worker that was lost, and give the exit code."""
         if Terminal.behind(sys.stderr).redraws:
             from srch.views.text.progress import ERASE_LINE
@@ -165,28 +167,28 @@ class Session:
             sys.stderr.write(ERASE_LINE)
             sys.stderr.flush()
         try:
-            if draft is None or self.answered:
+            if fallback is None or self.answered:
                 return self.fail(cause)
-            self._print_draft(draft, cause, usage)
+            self._print_fallback(fallback, cause, usage)
         except UsageError as error:
             return self.fail(error)
-        return draft.code if isinstance(cause, LimitReached) else exit_for(cause)
+        return fallback.code if isinstance(cause, LimitReached) else exit_for(cause)
 
-    def _print_draft(self, draft: Draft, cause: SrchError, usage: Mapping[str, float]) -> None:
-        lines = [line.replace(REASON, printable(cause.message)) for line in draft.lines]
-        document = dict(draft.document)
+    def _print_fallback(self, fallback: Fallback, cause: SrchError, usage: Mapping[str, float]) -> None:
+        lines = [line.replace(REASON, printable(cause.message)) for line in fallback.lines]
+        document = dict(fallback.document)
         if "stats" in document:
             stop = cause.stop if isinstance(cause, LimitReached) else Stop.CRASH
             document |= {"stopped": stop, "stats": {**document["stats"], **usage}}
         document["reason"] = document.get("reason", REASON).replace(REASON, cause.message)
         self.answer(lambda _: lines, lambda: document)
-        if lines == draft.lines:  # a format such as CSV has no place for the reason
+        if lines == fallback.lines:  # a format such as CSV has no place for the reason
             self.warn(cause)
 
     def _finish(self, stream: TextIO, view: View, document: Callable[[], Document]) -> None:
         budget, channel = self.budget, self.channel
         if budget:
-            budget.lift()  # `show` must still work on the answer that a limit left
+            budget.extend_for_output()  # `show` must still work on the answer that a limit left
         if self.json and not self.answered:
             from srch.results.plain_data import dumps
 

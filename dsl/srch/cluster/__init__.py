@@ -1,6 +1,6 @@
 """Work spread over a Dask cluster. Dask is imported only once a cluster is asked for.
 
-    joined ─▶ Cluster ─ crew ─▶ tasks ─ Dask ─▶ worker.perform
+    joined ─▶ Cluster ─ pool ─▶ tasks ─ Dask ─▶ worker.perform
 
 `local` starts a cluster on this machine, `connection` talks to any, and `worker` runs on the far side.
 Nothing here knows a solver: they hand over functions and plain data, as they do to threads.

@@ -16,12 +16,12 @@ from uuid import uuid4
 from distributed import Client, KilledWorker, Security
 
 from srch.cluster import worker
-from srch.cluster.worker import SAME_VERSION, Contract, Receipt
+from srch.cluster.worker import SAME_VERSION, TaskResult, WorkerSetup
 from srch.errors import Crashed, SrchError, UsageError
 from srch.system.budget import Budget
-from srch.system.child import pickled
-from srch.system.crew import Crew, Result, Task, Worker
 from srch.system.paths import threshold
+from srch.system.pool import Pool, Result, Task, Worker
+from srch.system.worker import pickled
 
 T = TypeVar("T")
 
@@ -106,7 +106,7 @@ class Cluster:
     def __init__(self, client: Client) -> None:
         self.client: Any = client
         self.threads = 0  # of all the workers
-        self.observer: Callable[[Any, Receipt], None] | None = None  # is told of each task that ends
+        self.observer: Callable[[Any, TaskResult], None] | None = None  # is told of each task that ends
         self._census: Future[None] | None = None
         self._asked = self._heard = time.monotonic()
 
@@ -147,7 +147,7 @@ class Cluster:
     def _start(self, coroutine: Coroutine[Any, Any, T]) -> Future[T]:
         return asyncio.run_coroutine_threadsafe(coroutine, self.client.loop.asyncio_loop)
 
-    def submit(self, order: bytes, then: Callable[[Receipt], T]) -> Future[T]:
+    def submit(self, order: bytes, then: Callable[[TaskResult], T]) -> Future[T]:
         """Dask runs a task again if its worker dies, and the future still ends once."""
 
         async def run() -> T:
@@ -174,9 +174,9 @@ class Cluster:
         except Exception as error:
             raise Crashed(f"The cluster was lost: {str(error).partition(chr(10))[0]}") from None
 
-    def crew(self, budget: Budget) -> Crew[Budget]:
+    def pool(self, budget: Budget) -> Pool[Budget]:
         """For tasks that bring all that they need. Their worker is a budget, which cancelling ends."""
-        return _Crew(self, budget, worker.hire_nobody, lambda _: None)
+        return _Pool(self, budget, worker.no_worker, lambda _: None)
 
 
 class Spread:
@@ -191,28 +191,30 @@ class Spread:
         self.was_asked = False
         self._cluster, self._ground, self._budget = cluster, ground, budget
 
-    def crew(self, hire: Callable[[Any, Budget], tuple[Worker, str]], fingerprint: str) -> Crew[Worker]:
+    def pool(
+        self, make_worker: Callable[[Any, Budget], tuple[Worker, str]], fingerprint: str
+    ) -> Pool[Worker]:
         self.was_asked = True
-        checked = partial(worker.hire_checked, self._ground, hire, fingerprint)
-        return _Crew(self._cluster, self._budget, checked, self._note)
+        checked = partial(worker.make_checked_worker, self._ground, make_worker, fingerprint)
+        return _Pool(self._cluster, self._budget, checked, self._note)
 
-    def _note(self, receipt: Receipt) -> None:
-        self.workers.add(receipt.worker)
+    def _note(self, task_result: TaskResult) -> None:
+        self.workers.add(task_result.worker)
         self.subproblems += 1
 
 
-class _Crew(Crew[Worker]):
+class _Pool(Pool[Worker]):
     def __init__(
         self,
         cluster: Cluster,
         budget: Budget,
-        hire: Callable[[Budget], object],
-        note: Callable[[Receipt], None],
+        make_worker: Callable[[Budget], object],
+        note: Callable[[TaskResult], None],
     ) -> None:
         super().__init__(budget)
-        self.turn = threshold(0.4, split=0.002)
+        self.task_seconds = threshold(0.4, split=0.002)
         self._cluster, self._note = cluster, note
-        self._contract = Contract(uuid4().hex, pickled(hire), budget.megabytes)
+        self._setup = WorkerSetup(uuid4().hex, pickled(make_worker), budget.megabytes)
 
     @property
     def size(self) -> int:
@@ -223,16 +225,16 @@ class _Crew(Crew[Worker]):
         self._cluster.check_pulse()
 
     def submit(self, work: Callable[[Worker, Task], Result], task: Task) -> Future[Result]:
-        def unpack(receipt: Receipt) -> Result:
-            if receipt.error:
-                raise receipt.error
-            self._note(receipt)
+        def unpack(task_result: TaskResult) -> Result:
+            if task_result.error:
+                raise task_result.error
+            self._note(task_result)
             if self._cluster.observer:
-                self._cluster.observer(task, receipt)
-            result: Result = receipt.result
+                self._cluster.observer(task, task_result)
+            result: Result = task_result.result
             return result
 
-        return self._cluster.submit(pickled((self._contract, work, task)), unpack)
+        return self._cluster.submit(pickled((self._setup, work, task)), unpack)
 
     def stop(self, unfinished: Iterable[Future[Any]]) -> None:
         for future in unfinished:

@@ -13,8 +13,8 @@ from distributed import Scheduler, Security, Worker
 
 from srch.system.budget import Budget
 from srch.system.channel import Channel
-from srch.system.child import Child
 from srch.system.extras import require
+from srch.system.worker import WorkerProcess
 
 _LOOPBACK = "127.0.0.1"
 _SETTINGS = {
@@ -33,7 +33,7 @@ def started(workers: int, budget: Budget) -> Iterator[tuple[str, Security]]:
     # These children are not counted against the budget: each worker has the memory limit to itself.
     with ExitStack() as stack:
         scheduler, *others = (
-            stack.enter_context(Child(f"{__name__}:serve", budget)) for _ in range(1 + workers)
+            stack.enter_context(WorkerProcess(f"{__name__}:serve", budget)) for _ in range(1 + workers)
         )
         security = Security.temporary()  # type: ignore[no-untyped-call]
         scheduler.send((security, None))

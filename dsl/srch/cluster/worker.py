@@ -19,15 +19,15 @@ _KEPT = 2  # compiled models for each thread, so that two runs can share a clust
 _thread = threading.local()
 
 
-class Contract(NamedTuple):
-    """What the tasks of one crew have in common."""
+class WorkerSetup(NamedTuple):
+    """What the tasks of one pool have in common."""
 
     name: str
-    hire: bytes  # a pickled function from a budget to a worker; it holds the model's text
+    make_worker: bytes  # a pickled function from a budget to a worker; it holds the model's text
     megabytes: float | None
 
 
-class Receipt(NamedTuple):
+class TaskResult(NamedTuple):
     """How a task ended, and where."""
 
     result: Any
@@ -48,46 +48,46 @@ def _check_task() -> None:
 
 
 def perform(expected: str, order: bytes) -> bytes:
-    """A pickled Receipt. Whatever goes wrong is part of it."""
+    """A pickled TaskResult. Whatever goes wrong is part of it."""
     node = get_worker()
     _thread.task = node.state.tasks[node.get_current_task()]
     try:
         if version() != expected:
             raise UsageError(f"The worker {node.address} has srch {version()}, not {expected}.", SAME_VERSION)
-        contract, work, task = pickle.loads(order)
-        worker = _hired(contract)
+        setup, work, task = pickle.loads(order)
+        worker = _worker_for(setup)
         began = thread_time()
-        receipt = Receipt(work(worker, task), None, node.address, thread_time() - began)
+        task_result = TaskResult(work(worker, task), None, node.address, thread_time() - began)
     except Exception as error:
-        receipt = Receipt(None, as_srch_error(error), node.address, 0.0)
-    return pickle.dumps(receipt)
+        task_result = TaskResult(None, as_srch_error(error), node.address, 0.0)
+    return pickle.dumps(task_result)
 
 
-def _hired(contract: Contract) -> object:
+def _worker_for(setup: WorkerSetup) -> object:
     """Each thread grounds and compiles a model once, however many tasks it gets."""
     kept: dict[str, object] = vars(_thread).setdefault("kept", {})
-    if contract.name not in kept:
+    if setup.name not in kept:
         if len(kept) == _KEPT:
             del kept[next(iter(kept))]
-        budget = Budget(megabytes=contract.megabytes)
+        budget = Budget(megabytes=setup.megabytes)
         budget.conditions = (_check_task,)
-        kept[contract.name] = pickle.loads(contract.hire)(budget)
-    return kept[contract.name]
+        kept[setup.name] = pickle.loads(setup.make_worker)(budget)
+    return kept[setup.name]
 
 
-def hire_checked(
+def make_checked_worker(
     ground: Callable[[Budget], object],
-    hire: Callable[[Any, Budget], tuple[object, str]],
+    make_worker: Callable[[Any, Budget], tuple[object, str]],
     fingerprint: str,
     budget: Budget,
 ) -> object:
-    worker, own = hire(ground(budget), budget)
+    worker, own = make_worker(ground(budget), budget)
     if own != fingerprint:
         cause = f"The worker {get_worker().address} translates the model differently from this machine."
         raise UsageError(cause, SAME_VERSION)
     return worker
 
 
-def hire_nobody(budget: Budget) -> Budget:
+def no_worker(budget: Budget) -> Budget:
     """For tasks that need only to know when they are cancelled."""
     return budget

@@ -9,7 +9,7 @@ from itertools import groupby
 from os import PathLike
 from typing import TYPE_CHECKING, NamedTuple, Unpack
 
-from srch.comparison.agreement import Finding, Standing, judge
+from srch.comparison.agreement import Discrepancy, Standing, judge
 from srch.comparison.jobs import Run, RunJob
 from srch.comparison.sweeps import Sweep, checked_sweep, list_jobs
 from srch.data.files import FilePath
@@ -29,7 +29,7 @@ DEFAULT_SECONDS = 10.0
 
 class Comparison(NamedTuple):
     runs: list[Run]
-    findings: list[Finding]  # each names the runs that it is about, as indexes into `runs`
+    findings: list[Discrepancy]  # each names the runs that it is about, as indexes into `runs`
     reason: str | None = None  # why some runs were never made
 
     @property

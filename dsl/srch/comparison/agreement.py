@@ -18,7 +18,7 @@ class Standing(StrEnum):
     SKIPPED = "skipped"  # it cannot tell
 
 
-class Claim(NamedTuple):
+class RunSummary(NamedTuple):
     """What one solver says. Any answer has been replayed, so a cost is a fact; the rest is its word."""
 
     name: str
@@ -38,14 +38,14 @@ class Claim(NamedTuple):
         return final and self.solutions is not None
 
 
-class Finding(NamedTuple):
+class Discrepancy(NamedTuple):
     standing: Standing
     run: int
     rival: int  # the run that contradicts it, or has the best answer
     text: str
 
 
-def judge(claims: Sequence[Claim], maximize: bool = False) -> tuple[list[Standing], list[Finding]]:
+def judge(claims: Sequence[RunSummary], maximize: bool = False) -> tuple[list[Standing], list[Discrepancy]]:
     """The standing of each claim, and the reason for each that neither agrees nor is skipped."""
     sign = -1 if maximize else 1
     standings = [Standing.SKIPPED if each.status is Status.UNKNOWN else Standing.AGREES for each in claims]
@@ -53,7 +53,7 @@ def judge(claims: Sequence[Claim], maximize: bool = False) -> tuple[list[Standin
     for (i, one), (j, other) in combinations(enumerate(claims), 2):
         if text := _refutation(one, other, sign) or _refutation(other, one, sign):
             standings[i] = standings[j] = Standing.CONTRADICTS
-            findings.append(Finding(Standing.CONTRADICTS, i, j, text))
+            findings.append(Discrepancy(Standing.CONTRADICTS, i, j, text))
     for finding in _beaten(claims, sign):
         if standings[finding.run] is Standing.AGREES:
             standings[finding.run] = finding.standing
@@ -61,7 +61,7 @@ def judge(claims: Sequence[Claim], maximize: bool = False) -> tuple[list[Standin
     return standings, findings
 
 
-def _refutation(proof: Claim, witness: Claim, sign: int) -> str | None:
+def _refutation(proof: RunSummary, witness: RunSummary, sign: int) -> str | None:
     """How what `witness` found shows that what `proof` claims is false, if it does."""
     if proof.status is Status.UNSOLVABLE and witness.has_answer:
         return f"`{proof.name}` says that there is no answer, but `{witness.name}` found one."
@@ -81,7 +81,7 @@ def _beats(cost: Amount, other: Amount | None, sign: int) -> bool:
     return other is not None and (cost < other if sign > 0 else cost > other)
 
 
-def _beaten(claims: Sequence[Claim], sign: int) -> Iterator[Finding]:
+def _beaten(claims: Sequence[RunSummary], sign: int) -> Iterator[Discrepancy]:
     costs = {at: claim.cost for at, claim in enumerate(claims) if claim.cost is not None}
     if not costs:
         return
@@ -94,6 +94,6 @@ def _beaten(claims: Sequence[Claim], sign: int) -> Iterator[Finding]:
         if claim.optimal_if:
             promise = claim.optimal_if.rstrip(".")
             text = f"{gap}, so its heuristic overestimates: it was optimal only if {promise}."
-            yield Finding(Standing.OVERESTIMATES, at, best, text)
+            yield Discrepancy(Standing.OVERESTIMATES, at, best, text)
         else:
-            yield Finding(Standing.DEARER, at, best, f"{gap}; it is valid, and promised no optimum.")
+            yield Discrepancy(Standing.DEARER, at, best, f"{gap}; it is valid, and promised no optimum.")

@@ -8,20 +8,20 @@ from srch.results.result import Result, usage
 from srch.solvers.settings import request
 from srch.system.budget import Budget
 from srch.system.channel import Channel
-from srch.system.worker import Worker, fault_in
+from srch.system.worker import WorkerProcess, fault_in
 
 
-def run_isolated(job: RunJob, whole: Budget) -> Run:
-    """If `whole` ends, this gives the run so far, or raises LimitReached if its model has not loaded."""
-    whole.check()
-    with Worker(f"{__name__}:serve", whole) as worker:
-        worker.send((job, worker.inherited))
+def run_isolated(job: RunJob, overall_budget: Budget) -> Run:
+    """If `overall_budget` ends, this gives the run so far. Before the model has loaded, it raises."""
+    overall_budget.check()
+    with WorkerProcess(f"{__name__}:serve", overall_budget, may_fork=True) as worker:
+        worker.send((job, worker.parent_bytes))
         try:
             while not isinstance(message := worker.receive(), Run):
-                whole.report(solver=job.variant, **{**worker.usage(), **message})
+                overall_budget.report(solver=job.variant, **{**worker.usage(), **message})
         except LimitReached as limit:
             if not (fields := worker.take_interim()):
-                whole.check()
+                overall_budget.check()
             so_far = Run(job, *fields) if fields else Run.unknown(job)
             return so_far.stopped_by(limit, worker.usage())._replace(error=fault_in(limit))
     return message
@@ -29,13 +29,13 @@ def run_isolated(job: RunJob, whole: Budget) -> Run:
 
 def serve(channel: Channel) -> None:
     """The worker's main program. It sends live figures, and then the run."""
-    job, inherited = channel.receive()
-    channel.send(perform(job, channel, inherited))
+    job, parent_bytes = channel.receive()
+    channel.send(perform(job, channel, parent_bytes))
 
 
-def perform(job: RunJob, channel: Channel | None = None, inherited: int = 0) -> Run:
+def perform(job: RunJob, channel: Channel | None = None, parent_bytes: int = 0) -> Run:
     """Do a job in this process. Whatever goes wrong is part of the run."""
-    budget = Budget(job.seconds, job.megabytes, overhead=-inherited)
+    budget = Budget(job.seconds, job.megabytes, overhead=-parent_bytes)
     if channel:
         budget.on_progress = channel.send
         channel.hold_to(budget)

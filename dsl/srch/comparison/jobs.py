@@ -5,7 +5,7 @@ from collections.abc import Mapping
 from datetime import date, time, timedelta
 from typing import Any, NamedTuple
 
-from srch.comparison.agreement import Claim, Standing
+from srch.comparison.agreement import RunSummary, Standing
 from srch.data.cells import text_of
 from srch.data.files import FileText
 from srch.data.parameters import Parameters
@@ -108,7 +108,7 @@ class Run(NamedTuple):
         return self.exact_report.get("stopped")
 
     @property
-    def promises(self) -> dict[str, str]:
+    def guarantee_fields(self) -> dict[str, str]:
         """The fields of its guarantee that apply."""
         keys = ("complete", "optimal", "why_not")
         return {key: value for key, value in zip(keys, self.guarantee or (), strict=False) if value}
@@ -119,9 +119,9 @@ class Run(NamedTuple):
         return self.status == Status.UNKNOWN and self.stopped in (Stop.TIME, Stop.MEMORY)
 
     @property
-    def claim(self) -> Claim:
+    def claim(self) -> RunSummary:
         status = Status.UNKNOWN if self.error else Status(self.status)
-        return Claim(
+        return RunSummary(
             self.variant, status, *map(self.exact_report.get, ("cost", "bound", "count", "optimal_if"))
         )
 

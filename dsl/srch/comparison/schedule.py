@@ -42,7 +42,7 @@ class Schedule:
         return [self._done[at] for at in sorted(self._done)]
 
     def work(self, budget: Budget, cluster: "Address | None") -> None:
-        with closing(each_done(run_isolated, self._due(), budget, cluster)) as arrivals:
+        with closing(each_done(run_isolated, self._pending(), budget, cluster)) as arrivals:
             for at, run in arrivals:
                 try:
                     budget.check()  # a run that the comparison's own budget cut short is shown, but not saved
@@ -53,7 +53,7 @@ class Schedule:
                     raise
                 self._note(at, run)
 
-    def _due(self) -> Iterator[tuple[int, RunJob]]:
+    def _pending(self) -> Iterator[tuple[int, RunJob]]:
         journal = self._journal
         for at, job in enumerate(self._jobs):
             if job.problem in self._broken:

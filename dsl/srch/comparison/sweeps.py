@@ -75,11 +75,11 @@ def list_jobs(
                 point=point,
                 problem=len(jobs),
             )
-            jobs += [_fitted(job._replace(variant=variant), outline) for variant in named]
+            jobs += [_without_unknown_heuristic(job._replace(variant=variant), outline) for variant in named]
     return jobs
 
 
-def _fitted(job: RunJob, outline: _Outline) -> RunJob:
+def _without_unknown_heuristic(job: RunJob, outline: _Outline) -> RunJob:
     """A heuristic that only the other models declare is dropped; a variant that names it is skipped."""
     _, options = request(job.variant, job.find, job.settings)
     if options.heuristic in (None, *BUILT_IN, *outline.estimates):

@@ -4,12 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
 from typing import ClassVar
 
-from srch.constraints.news import News, Wanted
+from srch.constraints.updates import SearchMode, Update
 from srch.errors import InternalError, LimitReached, Refused, Stop
 from srch.problem.outcome import Options, Outcome, Question
 from srch.problem.problem import ConstraintProblem, RawState
 from srch.system.budget import Budget
-from srch.system.child import Child, borrowed
+from srch.system.child import borrowed
+from srch.system.worker import WorkerProcess
 
 
 class Unfit(Refused):
@@ -20,7 +21,7 @@ class Adapter(ABC):
     """One run of a library. `outcome` is true at every moment, since the budget may end the run at any."""
 
     name: ClassVar[str]
-    server: ClassVar[str]  # the child's function, which answers each request with a stream of News
+    server: ClassVar[str]  # the child's function, which answers each request with a stream of Updates
     counts: ClassVar[tuple[str, ...]]  # the names of its statistics
 
     def __init__(self, problem: ConstraintProblem, options: Options, budget: Budget) -> None:
@@ -36,7 +37,7 @@ class Adapter(ABC):
         """Lower the problem for the library. Returns False if it then plainly has no solution."""
 
     @abstractmethod
-    def request(self, wanted: Wanted, least: int | None) -> object:
+    def request(self, mode: SearchMode, least: int | None) -> object:
         """What the child is sent. `least` is the minimized objective's optimum, once that is known."""
 
     @abstractmethod
@@ -47,13 +48,13 @@ class Adapter(ABC):
     def cost(self, solution: Sequence[int]) -> int:
         """The minimized objective's value."""
 
-    def heed(self, news: News) -> None:  # noqa: B027
+    def on_update(self, update: Update) -> None:  # noqa: B027
         """Act on a bound or a failure, if the library reports those."""
 
     def accept_proof(self) -> None:  # noqa: B027
         """Raise Unfit if the library's complete search may yet have missed solutions."""
 
-    def last_news(self, child: Child) -> Iterator[News]:
+    def last_updates(self, child: WorkerProcess) -> Iterator[Update]:
         """Stop a search that has met a limit, and give what the library has still to report."""
         return iter(())
 
@@ -77,7 +78,7 @@ class Adapter(ABC):
             outcome.stopped_by(limit)
         return outcome
 
-    def _settle(self, child: Child) -> None:
+    def _settle(self, child: WorkerProcess) -> None:
         outcome, counting = self.outcome, self.options.counting
         if self.problem.objective or not counting:
             self._find_best(child)
@@ -90,44 +91,44 @@ class Adapter(ABC):
             self.accept_proof()
             outcome.is_exhaustive = True
 
-    def _find_best(self, child: Child) -> None:
-        for news in self._search(child, Wanted.BEST):
-            for solution in news.solutions:
+    def _find_best(self, child: WorkerProcess) -> None:
+        for update in self._search(child, SearchMode.BEST):
+            for solution in update.solutions:
                 self.outcome.answers = [self.decode(solution)]
                 if self.problem.objective:
                     self.outcome.cost = self.problem.sign * self.cost(solution)
 
-    def _enumerate(self, child: Child) -> None:
+    def _enumerate(self, child: WorkerProcess) -> None:
         outcome = self.outcome
-        for news in self._search(child, Wanted.ALL if self.listing else Wanted.COUNT):
-            for solution in news.solutions:
+        for update in self._search(child, SearchMode.ALL if self.listing else SearchMode.COUNT):
+            for solution in update.solutions:
                 outcome.add(self.decode(solution), self.options)
-            outcome.count = news.found * self.multiplicity
+            outcome.count = update.found * self.multiplicity
         if outcome.answers and not outcome.count:
             raise InternalError(f"`{self.name}` did not find its own optimum again.")
 
-    def _search(self, child: Child, wanted: Wanted) -> Iterator[News]:
-        """The news of one search. If this ends without an error, the search was complete."""
+    def _search(self, child: WorkerProcess, mode: SearchMode) -> Iterator[Update]:
+        """The updates of one search. If this ends without an error, the search was complete."""
         outcome, before = self.outcome, dict(self.outcome.stats)
-        child.send(self.request(wanted, None if outcome.cost is None else self.problem.sign * outcome.cost))
+        child.send(self.request(mode, None if outcome.cost is None else self.problem.sign * outcome.cost))
 
-        def tally(news: News) -> None:
-            outcome.stats.update({name: before[name] + count for name, count in news.stats.items()})
+        def tally(update: Update) -> None:
+            outcome.stats.update({name: before[name] + count for name, count in update.stats.items()})
 
         while True:
             try:
-                news: News = child.receive()
+                update: Update = child.receive()
             except LimitReached as limit:
-                for news in () if limit.stop is Stop.CRASH else self.last_news(child):
-                    tally(news)
-                    yield news
-                    self.heed(news._replace(failure=None))
+                for update in () if limit.stop is Stop.CRASH else self.last_updates(child):
+                    tally(update)
+                    yield update
+                    self.on_update(update._replace(failure=None))
                 raise
-            tally(news)
-            yield news
+            tally(update)
+            yield update
             if outcome.trace:
                 outcome.trace.add_answers(outcome.answers, outcome.cost)
-            self.heed(news)
+            self.on_update(update)
             self.options.watch(outcome)
-            if news.finished:
+            if update.finished:
                 return

@@ -15,7 +15,8 @@ from srch.data.origins import Sheet
 from srch.errors import UsageError, did_you_mean
 from srch.system.budget import Budget, current_budget
 from srch.system.channel import Channel
-from srch.system.child import ChildFailed, borrowed
+from srch.system.child import borrowed
+from srch.system.worker import WorkerLost
 
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
@@ -29,7 +30,7 @@ def read_sheet(name: str, data: bytes, sheet: str | None) -> tuple[str, Sheet]:
         with borrowed(f"{__name__}:serve", current_budget.get() or Budget()) as child:
             child.send((name, data, sheet))
             reply: tuple[str, Sheet] | UsageError = child.receive()
-    except ChildFailed:
+    except WorkerLost:
         advice = "Look for a stray cell far from the table, or an impossible date; or save it as CSV."
         raise UsageError(f"Cannot read the workbook `{name}`.", advice) from None
     if isinstance(reply, UsageError):

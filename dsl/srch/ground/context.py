@@ -115,7 +115,7 @@ class Context:
     def knowing(self, state: Sequence[int]) -> Iterator[None]:
         """Evaluate in a known state. The run's budget may be long spent, unless it was lifted for this."""
         own = self.budget
-        self.state, self.budget = state, own if own.lifted else Budget()
+        self.state, self.budget = state, own if own.is_extended else Budget()
         self.steps = self._next_check = 0
         kept = dict(self._derived)
         try:

@@ -11,7 +11,7 @@ from srch.problem.problem import Problem, RawPlan, RawState
 
 if TYPE_CHECKING:
     from srch.problem.trace import Trace
-    from srch.system.crew import Remote
+    from srch.system.pool import Remote
 
 DEPTH_LIMIT = 20  # of a tree search, by default
 

@@ -17,14 +17,14 @@ from srch.search.driver import Driver
 from srch.search.heuristics.heuristic import Blind, Formula
 from srch.search.searchers.deepening import Deepening
 from srch.system.budget import Budget
-from srch.system.crew import Crew, Threads, fingerprint_of
 from srch.system.paths import threshold
+from srch.system.pool import Pool, Threads, fingerprint_of
 
 _SHARED_AFTER = 500_000  # expansions in one iteration; a smaller one ends before workers have compiled
 
 _TASKS_PER_WORKER = 64  # their sizes differ widely, so each worker should get many
 _FEWEST = 32  # tasks in an iteration
-_PACE = 2_000_000  # expansions a second, by which tasks are sized to last for the crew's `turn`
+_PACE = 2_000_000  # expansions a second, by which tasks are sized to last for the pool's `task_seconds`
 _TOO_MANY = 32  # times the tasks wanted; handing out so many would take longer than doing them
 _DEEPEST = 64  # steps; a tree that is still too narrow there is split as it is
 
@@ -133,14 +133,14 @@ class SharingDriver(Driver):
         self._depth = 0  # of the subtrees
 
     @cached_property
-    def _crew(self) -> Crew[Driver]:
+    def _pool(self) -> Pool[Driver]:
         search, formula, problem = self.searcher, self.searcher.formula, self.searcher.problem.original
         kind, options = type(search), search.options.for_worker()
         if remote := search.options.remote_for(problem):
             recipe = (formula.recipe or partial(_declared, formula.name)) if formula else None
-            return remote.crew(partial(_remote_worker, kind, options, recipe), _fingerprint(search))
-        hire = partial(_worker, kind, options, problem, formula)
-        return Threads(search.options.threads or 1, search.problem.budget, hire)
+            return remote.pool(partial(_remote_worker, kind, options, recipe), _fingerprint(search))
+        make_worker = partial(_worker, kind, options, problem, formula)
+        return Threads(search.options.threads or 1, search.problem.budget, make_worker)
 
     def slice(self, most: int) -> int:
         search = self.searcher
@@ -155,7 +155,7 @@ class SharingDriver(Driver):
         search, stack = self.searcher, self.searcher.stack
         subtrees, counts = self._split()
         expanded = generated = 0  # within subtrees
-        with closing(self._crew.results(search_subtree, subtrees)) as results:
+        with closing(self._pool.results(search_subtree, subtrees)) as results:
             for above, found in zip(counts, results, strict=False):
                 expanded, generated = expanded + found.expanded, generated + found.generated
                 search.below_next_limit = min(search.below_next_limit, found.below_next_limit)
@@ -184,8 +184,8 @@ class SharingDriver(Driver):
 
     def _depth_to_split(self) -> int:
         """How deep to cut the tree, for many more subtrees than workers, if the work is worth so many."""
-        worth = max(_FEWEST, int(self._last / (_PACE * self._crew.turn)))
-        wanted = min(worth, threshold(_TASKS_PER_WORKER, split=4) * self._crew.size)
+        worth = max(_FEWEST, int(self._last / (_PACE * self._pool.task_seconds)))
+        wanted = min(worth, threshold(_TASKS_PER_WORKER, split=4) * self._pool.size)
         for depth in range(self._depth, _DEEPEST):
             count = sum(1 for _ in islice(self._subtrees(depth), _TOO_MANY * wanted))
             if count == _TOO_MANY * wanted:

@@ -70,7 +70,7 @@ class Budget:
         self.megabytes = None if megabytes is None else float(megabytes)
         self.on_progress = on_progress
         self.on_change: Callable[[], None] = lambda: None  # a worker tells its supervisor through this
-        self.interrupted = self.lifted = False
+        self.interrupted = self.is_extended = False
         self.conditions: tuple[Callable[[], None], ...] = ()  # further checks, which raise LimitReached
         self.children: tuple[int, ...] = ()  # the ids of processes that work for this run
         self.overhead = overhead
@@ -93,11 +93,11 @@ class Budget:
         self._overtime = self._grace_ends = 0.0
         self.on_change()
 
-    def lift(self) -> None:
+    def extend_for_output(self) -> None:
         """Raise each limit a little once the work is over, so that its answer can be shown."""
-        if self.seconds is not None and not self.lifted:
+        if self.seconds is not None and not self.is_extended:
             self._overtime = max(0.0, self.elapsed - self.seconds) + _SHOWING_SECONDS
-        self.on_progress, self.lifted, self.interrupted = None, True, False
+        self.on_progress, self.is_extended, self.interrupted = None, True, False
         self.on_change()
 
     @contextmanager
@@ -119,7 +119,7 @@ class Budget:
             self.conditions = before
 
     @contextmanager
-    def counting(self, child: int) -> Iterator[None]:
+    def including_process(self, child: int) -> Iterator[None]:
         """Within this block, the memory of the process with this id counts against the limit."""
         before, self.children = self.children, (*self.children, child)
         self.on_change()
@@ -161,11 +161,11 @@ class Budget:
     def shortage(self, size: int) -> LimitReached | None:
         """Why `size` more bytes do not fit. Other programs may have taken what was free at the start."""
         wanted = (used := self.bytes_used()) + size
-        if wanted > self.byte_limit * (_SHOWING_MEMORY if self.lifted else 1):
+        if wanted > self.byte_limit * (_SHOWING_MEMORY if self.is_extended else 1):
             return out_of_memory(self.byte_limit, is_default=self.megabytes is None)
         if size > self.addresses_left():
             return OutOfMemory("The memory that `ulimit -v` allows is used up.", f"Raise it, or {_TRY_LESS}")
-        if wanted > _SMALL and not self.lifted and size + abs(used - self._cleared) > _GROWTH_UNASKED:
+        if wanted > _SMALL and not self.is_extended and size + abs(used - self._cleared) > _GROWTH_UNASKED:
             if size > memory.spare_bytes():
                 advice = f"Run less at once, or {_TRY_LESS}"
                 return OutOfMemory("The machine has no more memory free.", advice)

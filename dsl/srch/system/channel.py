@@ -1,6 +1,6 @@
-"""A child process's side of its link with the parent: pickled messages over a pair of pipes.
+"""A worker process's side of its link with the parent: pickled messages over a pair of pipes.
 
-The parent's ends close however the parent ends, and the child then exits.
+The parent's ends close however the parent ends, and the worker then exits.
 """
 
 import os
@@ -21,7 +21,7 @@ from srch.system.budget import Budget, current_budget
 _ROOM_TO_ANSWER = 8 << 20  # bytes, under a memory limit so low that srch passes it by starting
 
 
-class Order(Enum):
+class Directive(Enum):
     """What a supervisor may tell a worker at any moment."""
 
     INTERRUPT = "stop as for Ctrl-C"
@@ -80,7 +80,9 @@ class Channel:
         def announce() -> None:
             seconds = budget.seconds
             deadline = None if seconds is None else budget.started + seconds
-            self.send(Limits(seconds, deadline, ceiling, budget.overhead, budget.children, budget.lifted))
+            self.send(
+                Limits(seconds, deadline, ceiling, budget.overhead, budget.children, budget.is_extended)
+            )
 
         budget.on_change = announce
         current_budget.set(budget)
@@ -103,9 +105,9 @@ class Channel:
         try:
             while True:
                 message = pickle.load(self._input)
-                if message is Order.INTERRUPT:
+                if message is Directive.INTERRUPT:
                     self.on_interrupt()
-                elif message is not Order.OVERDUE:
+                elif message is not Directive.OVERDUE:
                     self._inbox.put(message)
                 elif self._is_waiting:
                     self.send(Waiting())
@@ -114,7 +116,7 @@ class Channel:
 
 
 def serve(function: str, inbound: int, outbound: int, lifeline: int) -> NoReturn:
-    """A child's main program. It leaves without freeing its objects or waiting for its threads."""
+    """A worker's main program. It leaves without freeing its objects or waiting for its threads."""
     code = 1
     try:
         signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the parent to act on

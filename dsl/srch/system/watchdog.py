@@ -22,7 +22,7 @@ _STOPPABLE = ("srch.ground", "srch.problem", "srch.data", "srch.pddl")
 
 
 class _Stop(BaseException):
-    """Another thread can raise only a bare class. No `except Exception` takes this one for its own."""
+    """Injected by the watchdog thread. It is a BaseException, so `except Exception` cannot swallow it."""
 
 
 def watched(budget: Budget, work: Callable[[], T]) -> T:

@@ -8,7 +8,7 @@ from srch.errors import Interrupted, LimitReached, ModelError, Source, Span, Sto
 from srch.solvers.settings import Settings
 from srch.system.budget import Budget
 from srch.system.channel import Channel
-from srch.system.worker import REASON, Worker, fault_in
+from srch.system.worker import REASON, WorkerProcess, fault_in
 from srch.testing.expectations import Check, FileReport, Verdict, checks_of, expect_lines, parsed
 
 _NO_TEXTS: Mapping[str, str] = {}
@@ -31,13 +31,13 @@ class FileJob(NamedTuple):
         return text
 
 
-def check_isolated(job: FileJob, whole: Budget) -> FileReport:
-    """Whatever goes wrong is part of the report. `whole` carries Ctrl-C and the progress line."""
+def check_isolated(job: FileJob, overall_budget: Budget) -> FileReport:
+    """Whatever goes wrong is part of the report. `overall_budget` carries Ctrl-C and the progress line."""
     progress = _Progress(job.source)
     try:
         while not progress.is_complete:  # after a line that had to be killed, a new worker takes the rest
-            with Worker(f"{__name__}:serve", whole) as worker:
-                worker.send((job, len(progress.checks), worker.inherited))
+            with WorkerProcess(f"{__name__}:serve", overall_budget, may_fork=True) as worker:
+                worker.send((job, len(progress.checks), worker.parent_bytes))
                 progress.follow(worker)
     except Interrupted as interruption:
         progress.skip_rest(interruption.message)
@@ -55,7 +55,7 @@ class _Progress:
         self._source = source
         self._lines: list[Span] = []
 
-    def follow(self, worker: Worker) -> None:
+    def follow(self, worker: WorkerProcess) -> None:
         """If the worker is lost, its last report decides the line that it was on."""
         try:
             self._lines = [Span(self._source, *place) for place in worker.receive()]
@@ -84,8 +84,8 @@ class _Progress:
 
 def serve(channel: Channel) -> None:
     """The worker's main program. It sends the lines' places, then live figures and verdicts, then None."""
-    job, first, inherited = channel.receive()
-    budget = Budget(job.seconds, job.megabytes, overhead=-inherited)
+    job, first, parent_bytes = channel.receive()
+    budget = Budget(job.seconds, job.megabytes, overhead=-parent_bytes)
     channel.hold_to(budget)
     try:
         module = parsed(job.source, budget)

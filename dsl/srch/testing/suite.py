@@ -57,7 +57,7 @@ class Suite:
 
     def reports(self, cluster: "Address | None") -> Iterator[FileReport]:
         """In the files' order. Ctrl-C ends them early."""
-        arrivals, shown = each_done(check_isolated, self._due(), self._budget, cluster), 0
+        arrivals, shown = each_done(check_isolated, self._pending(), self._budget, cluster), 0
         with suppress(Interrupted), closing(arrivals):
             for at, report in arrivals:
                 if self._journal and not self._budget.interrupted:
@@ -68,7 +68,7 @@ class Suite:
                     shown += 1
         yield from (self._done[at] for at in sorted(self._done))
 
-    def _due(self) -> Iterator[tuple[int, FileJob]]:
+    def _pending(self) -> Iterator[tuple[int, FileJob]]:
         for at, file in enumerate(self._files):
             if self._budget.interrupted:
                 return

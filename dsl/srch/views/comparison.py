@@ -91,8 +91,8 @@ def _cells(run: Run) -> dict[str, str]:
         "steps": "" if run.steps is None else f"{run.steps:,}",
         "count": "" if count is None or (partial and not count) else f"{count:,}{partial}",
         "stopped": run.stopped or "",
-        "complete": run.promises.get("complete", ""),
-        "optimal": run.promises.get("optimal", ""),
+        "complete": run.guarantee_fields.get("complete", ""),
+        "optimal": run.guarantee_fields.get("optimal", ""),
         "time": f"{run.stats['seconds']:.2f} s" if run.stats else "",
         "memory": f"{run.stats['peak_mb']:,} MB" if run.stats else "",
     }

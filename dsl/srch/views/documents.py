@@ -49,7 +49,7 @@ def comparison_document(comparison: Comparison) -> Document:
         return without_none(
             **job,
             **run.exact_report,
-            **run.promises,
+            **run.guarantee_fields,
             error=run.error and _error(run.error),
             standing=run.standing,
         )

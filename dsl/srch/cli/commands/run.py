@@ -83,12 +83,12 @@ def run(
     lines = competition_lines if as_plan_file else result_lines
     model = None
 
-    def draft(result: Result) -> None:
+    def set_fallback(result: Result) -> None:
         """What to print if this process is lost. Then no file is written, and no diagram."""
         table = csv_report(model, result, False, csv) if csv == STANDARD_OUTPUT and not list_all else list
         is_whole = (mermaid, dot, html) == (None, None, None) and csv in (None, STANDARD_OUTPUT)
         result = result if is_whole else replace(result, reason=f"{result.reason} No file was written.")
-        session.draft(
+        session.set_fallback(
             lambda terminal: table() if csv == STANDARD_OUTPUT else lines(result, terminal),
             lambda: result.as_dict(exact=True),
             _EXITS[result.status] if is_whole else Exit.UNKNOWN,
@@ -97,11 +97,11 @@ def run(
     try:
         model = load(sources, options.parameters(params, data), budget=budget)
         if each_start:
-            result = _unshared(
+            result = _with_cluster_note(
                 model.solve_each_start(solver, explain=explain, budget=budget, **settings), cluster
             )
         else:
-            watch = Reporter(model.problem, chosen, asked, budget, draft) if session.channel else None
+            watch = Reporter(model.problem, chosen, asked, budget, set_fallback) if session.channel else None
             result = model.solve(
                 solver,
                 find=find,
@@ -126,10 +126,10 @@ def run(
         reports[csv] = csv_report(model, result, list_all, csv)
     elif listing:
         listing.close()
-    told = result if trace else replace(result, trace=None)
-    if session.channel and (shorter := abridged(told, LimitReached(REASON))):
-        draft(shorter)  # a long list or trace may take too long to prepare
-    if (brief := _answer(session, told, lines, reports.get(STANDARD_OUTPUT))) is not told:
+    printed = result if trace else replace(result, trace=None)
+    if session.channel and (shorter := abridged(printed, LimitReached(REASON))):
+        set_fallback(shorter)  # a long list or trace may take too long to prepare
+    if (brief := _answer(session, printed, lines, reports.get(STANDARD_OUTPUT))) is not printed:
         return _EXITS[brief.status]
     if not session.interrupted:
         write_files(reports)
@@ -152,7 +152,7 @@ def _check_together(list_all: bool, count: bool, each_start: bool, as_csv: bool,
         raise UsageError(cause, "Drop one of them.")
 
 
-def _unshared(result: Result, cluster: str | None) -> Result:
+def _with_cluster_note(result: Result, cluster: str | None) -> Result:
     if cluster is None:
         return result
     from srch.solving.spreading import on_one_machine

@@ -17,7 +17,7 @@ from srch.system.budget import Budget
 from srch.system.paths import threshold
 
 if TYPE_CHECKING:
-    from srch.system.crew import Crew
+    from srch.system.pool import Pool
 
 _SMALL_STEPS = 24  # quick improvements in a row, before larger ones are demanded
 _QUICK = 4  # a quick improvement takes at most this many times the assignments of the first solution
@@ -91,7 +91,7 @@ class BacktrackingRun:
                 before = search.assignments
                 gain = 1 << max(0, streak - threshold(_SMALL_STEPS, large=0))
                 cost.ceiling = max(cost.floor, best - gain)
-            if outcome.cost is not None:  # a crew may have improved it
+            if outcome.cost is not None:  # a pool may have improved it
                 best = self.problem.sign * outcome.cost
             cost.floor = min(best, cost.ceiling + 1)
         outcome.bound = outcome.cost
@@ -138,18 +138,18 @@ class BacktrackingRun:
         return {name: count + self._shared_stats[name] for name, count in driver.stats().items()}
 
     @cached_property
-    def _crew(self) -> "Crew[BacktrackingDriver]":
-        from srch.constraints.backtracking.sharing import crew_for
+    def _pool(self) -> "Pool[BacktrackingDriver]":
+        from srch.constraints.backtracking.sharing import pool_for
 
-        return crew_for(self.inference, self.problem, self.options, self.budget)
+        return pool_for(self.inference, self.problem, self.options, self.budget)
 
     def _finish_together(self, driver: BacktrackingDriver, question: Question) -> None:
-        """Hand what is left of the driver's search to a crew, and take in all that it finds."""
+        """Hand what is left of the driver's search to a pool, and take in all that it finds."""
         from srch.constraints.backtracking.sharing import Part, results
 
         cost, outcome = driver.cost, self.outcome
-        whole = Part(driver.search.unsearched(), cost.ceiling, question, self._crew.turn)
-        with closing(results(self._crew, whole)) as parts:
+        whole = Part(driver.search.unsearched(), cost.ceiling, question, self._pool.task_seconds)
+        with closing(results(self._pool, whole)) as parts:
             for part in parts:
                 self._shared_stats.update(part.stats)
                 outcome.stats = self._stats(driver)

@@ -1,4 +1,4 @@
-"""One search shared by a crew. A subproblem is a prefix: the first few choices of an assignment.
+"""One search shared by a pool. A subproblem is a prefix: the first few choices of an assignment.
 
 A worker searches under its prefixes for a turn, then hands back what it found and the prefixes that cover
 the rest. So a large subproblem splits again, a better cost soon reaches everyone, and a task is a function
@@ -20,7 +20,7 @@ from srch.problem.domain import INT_MAX
 from srch.problem.outcome import Options, Question
 from srch.problem.problem import ConstraintProblem, RawState
 from srch.system.budget import Budget
-from srch.system.crew import Crew, Threads, fingerprint_of
+from srch.system.pool import Pool, Threads, fingerprint_of
 
 _PIECES = 4  # what a worker leaves unfinished is split into at most this many parts
 _MOST_LISTED = 100_000  # a turn ends once its solutions hold this many values
@@ -33,7 +33,7 @@ class Part(NamedTuple):
     prefixes: list[Prefix]
     ceiling: int
     question: Question  # under ONE, each solution must beat the last
-    turn: float  # seconds
+    task_seconds: float
 
 
 class PartResult(NamedTuple):
@@ -57,7 +57,7 @@ def search_part(driver: BacktrackingDriver, part: Part) -> PartResult:
         if len(solutions) > 1 and len(solutions) * len(solutions[0]) >= _MOST_LISTED:
             return True
         has_news = solutions and part.question is Question.ONE
-        return time.monotonic() - began >= part.turn * (1 if has_news else max(1, depth / _SHALLOW))
+        return time.monotonic() - began >= part.task_seconds * (1 if has_news else max(1, depth / _SHALLOW))
 
     while rest:
         prefix = rest.pop()
@@ -83,15 +83,15 @@ def _note(driver: BacktrackingDriver, question: Question, solutions: list[RawSta
     driver.search.stops_at_solutions = int(question is not Question.COUNT)
 
 
-def results(crew: Crew[BacktrackingDriver], whole: Part) -> Generator[PartResult, None, None]:
+def results(pool: Pool[BacktrackingDriver], whole: Part) -> Generator[PartResult, None, None]:
     """The result of each part, as it ends. The parts share no solution, and together they cover the whole."""
     ceiling = whole.ceiling
-    waiting = _dealt(whole.prefixes, _PIECES * _PIECES * crew.size)
+    waiting = _dealt(whole.prefixes, _PIECES * _PIECES * pool.size)
 
     def next_part() -> Part | None:
         return whole._replace(prefixes=waiting.pop(), ceiling=ceiling) if waiting else None
 
-    with closing(crew.finished(search_part, next_part)) as finished:
+    with closing(pool.finished(search_part, next_part)) as finished:
         for _, future in finished:
             result = future.result()
             ceiling = min(ceiling, result.ceiling)
@@ -104,18 +104,18 @@ def _dealt(prefixes: list[Prefix], hands: int) -> list[list[Prefix]]:
     return [prefixes[first::hands] for first in reversed(range(min(hands, len(prefixes))))]
 
 
-def crew_for(
+def pool_for(
     inference: Inference, problem: ConstraintProblem, options: Options, budget: Budget
-) -> Crew[BacktrackingDriver]:
+) -> Pool[BacktrackingDriver]:
     remote = options.remote_for(problem)
     plain = options.for_worker()
     if not remote:
         return Threads(options.threads or 1, budget, partial(BacktrackingDriver, inference, problem, plain))
-    hire = partial(_hire, inference, plain)
-    return remote.crew(hire, hire(problem, budget)[1])
+    make_worker = partial(_make_worker, inference, plain)
+    return remote.pool(make_worker, make_worker(problem, budget)[1])
 
 
-def _hire(
+def _make_worker(
     inference: Inference, options: Options, problem: ConstraintProblem, budget: Budget
 ) -> tuple[BacktrackingDriver, str]:
     """A prefix names variables by address, so it means the same only where the tables are the same."""

@@ -17,12 +17,12 @@ from srch.constraints.cpsat.request import STOP, Request
 from srch.constraints.cpsat.tuning import parameters_text
 from srch.constraints.lowering import lower
 from srch.constraints.lowering.symmetry import break_value_symmetry
-from srch.constraints.news import News, Wanted
+from srch.constraints.updates import SearchMode, Update
 from srch.errors import InternalError, LimitReached
 from srch.problem.outcome import Options, Outcome
 from srch.problem.problem import ConstraintProblem, RawState
 from srch.system.budget import Budget
-from srch.system.child import Child
+from srch.system.worker import WorkerProcess
 
 _EXACT_FLOATS = 2**53
 _STOPPING_SECONDS = 0.25
@@ -48,15 +48,15 @@ class _CpSat(Adapter):
         self.text = model_text(self.model, self.budget.check)
         return True
 
-    def request(self, wanted: Wanted, least: int | None) -> Request:
+    def request(self, mode: SearchMode, least: int | None) -> Request:
         text = self.text
         if least is not None:
             # Under an objective CP-SAT lists only improvements, so the optimum becomes a constraint.
             text += level_text(self.objective, least)
         elif self.problem.objective:
             text += objective_text(self.objective)
-        parameters = parameters_text(self.model, self.options, enumerating=wanted is not Wanted.BEST)
-        return Request(text, parameters, wanted)
+        parameters = parameters_text(self.model, self.options, enumerating=mode is not SearchMode.BEST)
+        return Request(text, parameters, mode)
 
     def decode(self, solution: Sequence[int]) -> RawState:
         return self.model.decode(solution)
@@ -64,20 +64,20 @@ class _CpSat(Adapter):
     def cost(self, solution: Sequence[int]) -> int:
         return self.objective.value(solution)
 
-    def heed(self, news: News) -> None:
-        bound = news.bound if self.trusted and self.problem.objective else None
+    def on_update(self, update: Update) -> None:
+        bound = update.bound if self.trusted and self.problem.objective else None
         if bound is not None and abs(bound) < _EXACT_FLOATS:
             self.outcome.bound = self.problem.sign * (math.floor(bound) + self.objective.offset)
-        if news.failure:
-            raise _error(*news.failure)
+        if update.failure:
+            raise _error(*update.failure)
 
-    def last_news(self, child: Child) -> Iterator[News]:
+    def last_updates(self, child: WorkerProcess) -> Iterator[Update]:
         child.send(STOP)
         with suppress(LimitReached), self.budget.grace(_STOPPING_SECONDS):
             while True:
-                news: News = child.receive()
-                yield news
-                if news.finished:
+                update: Update = child.receive()
+                yield update
+                if update.finished:
                     return
         # CP-SAT has not answered, so a count of 0 only means that it is not known.
         self.outcome.stats = {name: count for name, count in self.outcome.stats.items() if count}

@@ -11,7 +11,7 @@ from queue import SimpleQueue
 from ortools.sat.python import cp_model_helper as sat
 
 from srch.constraints.cpsat.request import STOP, Request
-from srch.constraints.news import NEWS_SECONDS, News, Wanted
+from srch.constraints.updates import UPDATE_SECONDS, SearchMode, Update
 from srch.errors import InternalError
 from srch.system.channel import Channel
 
@@ -21,9 +21,9 @@ _MOST_UNSENT = 2000  # solutions; then the solver waits for a parent that is slo
 class _Listener(sat.SolutionCallback):
     """Gathers what the solver's threads find, to be sent in batches."""
 
-    def __init__(self, wanted: Wanted) -> None:
+    def __init__(self, mode: SearchMode) -> None:
         super().__init__()
-        self.wanted = wanted
+        self.mode = mode
         self.lock = threading.Condition()
         self.solutions: list[list[int]] = []
         self.seen: set[bytes] = set()
@@ -38,22 +38,22 @@ class _Listener(sat.SolutionCallback):
             if digest in self.seen:  # CP-SAT can list one solution twice
                 return
             self.seen.add(digest)
-            if self.wanted is Wanted.BEST:
+            if self.mode is SearchMode.BEST:
                 self.solutions.clear()
-            if self.wanted is not Wanted.COUNT or len(self.seen) == 1:
+            if self.mode is not SearchMode.COUNT or len(self.seen) == 1:
                 self.solutions.append(solution)
             self.lock.wait_for(lambda: len(self.solutions) < _MOST_UNSENT)
 
     def on_bound(self, bound: float) -> None:
-        if self.wanted is Wanted.BEST:
+        if self.mode is SearchMode.BEST:
             self.bound = bound
 
-    def news(self) -> News:
+    def update(self) -> Update:
         with self.lock:
             solutions, self.solutions = self.solutions, []
             self.lock.notify_all()
             stats = {"branches": self.branches, "conflicts": self.conflicts}
-            return News(solutions, len(self.seen), stats, bound=self.bound)
+            return Update(solutions, len(self.seen), stats, bound=self.bound)
 
 
 def serve(channel: Channel) -> None:
@@ -73,19 +73,19 @@ def serve(channel: Channel) -> None:
         channel.send(_solve(*jobs.get(), channel))
 
 
-def _solve(request: Request, solver: sat.SolveWrapper, channel: Channel) -> News:
+def _solve(request: Request, solver: sat.SolveWrapper, channel: Channel) -> Update:
     model, parameters = sat.CpModelProto(), sat.SatParameters()
     if not (model.parse_text_format(request.model) and parameters.parse_text_format(request.parameters)):
         raise InternalError("CP-SAT could not read the model that it was given.")
-    listener = _Listener(request.wanted)
+    listener = _Listener(request.mode)
     solver.set_parameters(parameters)
     solver.add_solution_callback(listener)
     solver.add_best_bound_callback(listener.on_bound)
     done = threading.Event()
 
     def keep_posted() -> None:
-        while not done.wait(NEWS_SECONDS):
-            channel.send(listener.news())
+        while not done.wait(UPDATE_SECONDS):
+            channel.send(listener.update())
 
     reporter = threading.Thread(target=keep_posted, daemon=True)
     reporter.start()
@@ -93,9 +93,9 @@ def _solve(request: Request, solver: sat.SolveWrapper, channel: Channel) -> News
     done.set()
     reporter.join()
     listener.branches, listener.conflicts = response.num_branches, response.num_conflicts
-    news = listener.news()._replace(finished=True)
-    if request.wanted is Wanted.BEST and len(response.solution):
-        news = news._replace(solutions=[list(response.solution)], bound=response.best_objective_bound)
+    update = listener.update()._replace(finished=True)
+    if request.mode is SearchMode.BEST and len(response.solution):
+        update = update._replace(solutions=[list(response.solution)], bound=response.best_objective_bound)
     if response.status.name not in ("OPTIMAL", "INFEASIBLE"):
-        news = news._replace(failure=(response.status.name, response.solution_info))
-    return news
+        update = update._replace(failure=(response.status.name, response.solution_info))
+    return update

@@ -2,12 +2,12 @@
 
 from typing import NamedTuple
 
-from srch.constraints.news import Wanted
+from srch.constraints.updates import SearchMode
 
-STOP = "stop"  # ends the search for the last Request, whose final news then follows
+STOP = "stop"  # ends the search for the last Request, whose final update then follows
 
 
 class Request(NamedTuple):
     model: str  # in CP-SAT's text format, like the parameters
     parameters: str
-    wanted: Wanted
+    mode: SearchMode

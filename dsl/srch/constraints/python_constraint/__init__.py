@@ -8,9 +8,9 @@ from collections.abc import Sequence
 from importlib.util import find_spec
 
 from srch.constraints.adapter import Adapter
-from srch.constraints.news import Wanted
 from srch.constraints.python_constraint.request import Request
 from srch.constraints.python_constraint.scopes import scoped
+from srch.constraints.updates import SearchMode
 from srch.errors import Refused
 from srch.problem import build
 from srch.problem.evaluator import Program
@@ -38,12 +38,10 @@ class _PythonConstraint(Adapter):
         self.objective = Program([self.system.objective])
         return build.FALSE not in self.system.conditions
 
-    def request(self, wanted: Wanted, least: int | None) -> Request:
+    def request(self, mode: SearchMode, least: int | None) -> Request:
         _, conditions, objective = self.system
         most = objective.hi if least is None else least
-        return Request(
-            postorder([*conditions, objective]), self.variables, conditions, objective, most, wanted
-        )
+        return Request(postorder([*conditions, objective]), self.variables, conditions, objective, most, mode)
 
     def decode(self, solution: Sequence[int]) -> RawState:
         return tuple(self.outputs(self._state(solution)))

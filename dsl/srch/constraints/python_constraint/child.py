@@ -6,7 +6,6 @@ from typing import Any
 
 import constraint as library
 
-from srch.constraints.news import NEWS_SECONDS, News, Wanted
 from srch.constraints.python_constraint.constraints import (
     Assignments,
     Domains,
@@ -16,6 +15,7 @@ from srch.constraints.python_constraint.constraints import (
     constraint_for,
 )
 from srch.constraints.python_constraint.request import Request
+from srch.constraints.updates import UPDATE_SECONDS, SearchMode, Update
 from srch.problem.expr import Expr, Global, Sum, Var
 from srch.problem.rewrite import results_by_value
 from srch.system.channel import Channel
@@ -31,9 +31,9 @@ def _solve(request: Request, channel: Channel) -> None:
     objective = Within(request.objective, request.objective.lo, request.most)
     for solution in _solutions(request, watch, objective):
         watch.found += 1
-        if request.wanted is not Wanted.COUNT or watch.found == 1:
+        if request.mode is not SearchMode.COUNT or watch.found == 1:
             watch.solutions.append(tuple(solution[var.index] for var in request.variables))
-        if request.wanted is Wanted.BEST:
+        if request.mode is SearchMode.BEST:
             watch.send()
             objective.most = objective.value(*(solution[index] for index in objective.scope)) - 1
             if objective.most < objective.least:
@@ -73,7 +73,7 @@ class _Watch(ForwardChecked):
         self.assignments: Assignments = {}
         self.solutions: list[tuple[int, ...]] = []
         self.found = self.tried = 0
-        self.due = time.monotonic() + NEWS_SECONDS
+        self.due = time.monotonic() + UPDATE_SECONDS
 
     def __call__(self, _: object, domains: Domains, assignments: Assignments, forwardcheck: object) -> bool:
         self.assignments = assignments
@@ -83,9 +83,9 @@ class _Watch(ForwardChecked):
         return True
 
     def send(self, finished: bool = False) -> None:
-        self.channel.send(News(self.solutions, self.found, {"assignments": self.tried}, finished))
+        self.channel.send(Update(self.solutions, self.found, {"assignments": self.tried}, finished))
         self.solutions = []
-        self.due = time.monotonic() + NEWS_SECONDS
+        self.due = time.monotonic() + UPDATE_SECONDS
 
 
 class _Solver(library.OptimizedBacktrackingSolver):  # type: ignore[misc]
@@ -96,11 +96,11 @@ class _Solver(library.OptimizedBacktrackingSolver):  # type: ignore[misc]
         self.request = request
         self.watch = watch
 
-    def getSortedVariables(self, domains: Domains, _: object) -> "_Order":
-        return _Order(self.request, self.watch, domains)
+    def getSortedVariables(self, domains: Domains, _: object) -> "_NextVariable":
+        return _NextVariable(self.request, self.watch, domains)
 
 
-class _Order:
+class _NextVariable:
     """The library reads this afresh for each choice, and takes the first variable that is not assigned.
 
     That is the one with the fewest values left. Without global constraints, which prune far and wide, one

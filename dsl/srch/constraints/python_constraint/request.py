@@ -2,7 +2,7 @@
 
 from typing import NamedTuple
 
-from srch.constraints.news import Wanted
+from srch.constraints.updates import SearchMode
 from srch.problem.expr import Expr, Var
 
 
@@ -14,4 +14,4 @@ class Request(NamedTuple):
     conditions: list[Expr]
     objective: Expr  # to minimize
     most: int  # that the objective may be
-    wanted: Wanted
+    mode: SearchMode

@@ -29,7 +29,7 @@ def csv_lines(comparison: Comparison) -> list[str]:
 
 def _fields(run: Run) -> dict[str, object]:
     own = {"variant": run.variant, "standing": run.standing, "steps": run.steps, "reason": run.reason}
-    return {**run.stats, **run.exact_report, **run.promises, **own}
+    return {**run.stats, **run.exact_report, **run.guarantee_fields, **own}
 
 
 def markdown_lines(comparison: Comparison) -> list[str]:

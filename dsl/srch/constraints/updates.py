@@ -1,24 +1,24 @@
-"""What an adapter asks of its child process, and what it hears back."""
+"""What an adapter asks of its child process, and the updates that come back."""
 
 from collections.abc import Sequence
 from enum import Enum
 from typing import NamedTuple
 
-NEWS_SECONDS = 0.02  # between two reports
+UPDATE_SECONDS = 0.02  # between two reports
 
 
-class Wanted(Enum):
+class SearchMode(Enum):
     BEST = "best"  # ever better solutions; with no objective, any one
     COUNT = "count"  # the first solution, and the number of all
     ALL = "all"
 
 
-class News(NamedTuple):
+class Update(NamedTuple):
     """Where a search stands."""
 
     solutions: Sequence[Sequence[int]]  # not sent before
     found: int
     stats: dict[str, int]
-    finished: bool = False  # it is the last news of its request
+    finished: bool = False  # it is the last update of its request
     bound: float | None = None  # on the library's objective
     failure: tuple[str, str] | None = None  # the library's status and words, if it finished without a proof

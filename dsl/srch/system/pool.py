@@ -1,6 +1,6 @@
 """Workers that share out independent tasks: threads here, or the machines of `srch.cluster`.
 
-A solver splits its problem once, into plain data, and does not care which kind of crew it has.
+A solver splits its problem once, into plain data, and does not care which kind of pool it has.
 """
 
 import os
@@ -22,10 +22,10 @@ _AHEAD = 3  # tasks handed out for each worker, so that none waits for its next
 _WAIT = 0.02  # seconds between looks at the budget
 
 
-class Crew(ABC, Generic[Worker]):
+class Pool(ABC, Generic[Worker]):
     """Closing a generator of results stops the work that is left, running tasks included."""
 
-    turn: float  # seconds: how long a task should last, so that handing it out costs little beside it
+    task_seconds: float  # how long a task should last, so that handing it out costs little beside it
 
     def __init__(self, budget: Budget) -> None:
         self.budget = budget
@@ -81,20 +81,20 @@ class Crew(ABC, Generic[Worker]):
                 yield early.pop(id(task)).result()
 
 
-class Threads(Crew[Worker]):
+class Threads(Pool[Worker]):
     """Native calls release the GIL. Each worker has a budget of its own, through which it is stopped."""
 
-    turn = 0.1
+    task_seconds = 0.1
 
-    def __init__(self, threads: int, budget: Budget, hire: Callable[[Budget], Worker]) -> None:
+    def __init__(self, threads: int, budget: Budget, make_worker: Callable[[Budget], Worker]) -> None:
         super().__init__(budget)
         self._budgets = [copy(budget) for _ in range(min(threads, max(2, os.cpu_count() or 1)))]
         self._idle: SimpleQueue[Worker] = SimpleQueue()
-        self._pool: ThreadPoolExecutor | None = None
+        self._executor: ThreadPoolExecutor | None = None
         for own in self._budgets:
             budget.check()
             own.on_progress = None
-            self._idle.put(hire(own))
+            self._idle.put(make_worker(own))
 
     @property
     def size(self) -> int:
@@ -108,15 +108,15 @@ class Threads(Crew[Worker]):
             finally:
                 self._idle.put(worker)
 
-        self._pool = self._pool or ThreadPoolExecutor(self.size)
-        return self._pool.submit(run)
+        self._executor = self._executor or ThreadPoolExecutor(self.size)
+        return self._executor.submit(run)
 
     def stop(self, unfinished: Iterable[Future[Any]]) -> None:
-        if self._pool:
+        if self._executor:
             self._interrupt(True)
-            self._pool.shutdown(cancel_futures=True)
+            self._executor.shutdown(cancel_futures=True)
             self._interrupt(False)
-        self._pool = None
+        self._executor = None
 
     def _interrupt(self, stops: bool) -> None:
         for own in self._budgets:
@@ -129,8 +129,10 @@ class Remote(Protocol):
     @property
     def problem(self) -> object: ...
 
-    def crew(self, hire: Callable[[Any, Budget], tuple[Worker, str]], fingerprint: str) -> Crew[Worker]:
-        """`hire` is pickled. From the problem it makes a worker and its fingerprint, which must be this."""
+    def pool(
+        self, make_worker: Callable[[Any, Budget], tuple[Worker, str]], fingerprint: str
+    ) -> Pool[Worker]:
+        """`make_worker` is pickled. It gives a worker for the problem, and a fingerprint that must match."""
 
 
 def fingerprint_of(parts: Iterable[object]) -> str:

@@ -1,9 +1,13 @@
 """Problems, sweeps and folders on a cluster."""
 
+import asyncio
 import json
+import operator
+import queue
 import signal
 import socket
 import sys
+import threading
 from random import Random
 
 import psutil
@@ -54,6 +58,25 @@ def test_idastar_gives_the_plan_of_one_machine(heuristic, dask, eager, gallery):
     spread = model.solve("idastar", heuristic=heuristic, cluster=dask.client)
     assert (spread.status, spread.cost) == ("optimal", 31) and spread.stats["subproblems"]
     assert spread.plan.labels == model.solve("idastar", heuristic=heuristic).plan.labels
+
+
+def test_a_task_that_is_cancelled_as_its_result_is_fetched_spoils_no_other(dask, monkeypatch):
+    client, budget = dask.client, srch.Budget(120)
+    gather, cancelled, submitted = client._gather_remote, threading.Event(), queue.SimpleQueue()
+
+    async def cancel_and_gather(*arguments):
+        if not cancelled.is_set():
+            (await asyncio.to_thread(submitted.get)).cancel()
+            await asyncio.sleep(0.05)
+            cancelled.set()
+        return await gather(*arguments)
+
+    with joined(client, budget) as cluster:
+        pool = cluster.pool(budget)
+        monkeypatch.setattr(client, "_gather_remote", cancel_and_gather)
+        submitted.put(pool.submit(operator.is_not, 1))
+        assert cancelled.wait(60)
+        assert list(pool.results(operator.is_not, [2])) == [True]
 
 
 @pytest.mark.parametrize("kind", ["count", "plan"])

@@ -155,8 +155,12 @@ class Cluster:
                 remote = self.client.submit(
                     pickle.loads, pickle.dumps(_Call(order)), key=f"srch-{uuid4().hex}"
                 )
+                # Dask's client fetches results by one shared request. Cancelling a wait for it would
+                # cancel it for every other task, and for later ones too, so the wait is shielded.
+                fetch = asyncio.ensure_future(remote)
+                fetch.add_done_callback(lambda _: fetch.cancelled() or fetch.exception())  # marks it as seen
                 try:
-                    data = await remote
+                    data = await asyncio.shield(fetch)
                 finally:
                     remote.release()  # which cancels it, if it has not ended
             return then(pickle.loads(data))

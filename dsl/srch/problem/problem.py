@@ -4,8 +4,6 @@ A state or an assignment is a sequence of integers, one for each variable. Costs
 objective are integers too, counted in units of 10 ** -digits.
 """
 
-from __future__ import annotations
-
 from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
@@ -138,7 +136,9 @@ class Estimate(NamedTuple):
     faults: tuple[Fault, ...]
     span: Span
     is_derived: bool = False  # srch derived it, so a value of DEAD_END is a proof
-    recipe: Callable[..., Estimate] | None = None  # pickled, it derives this again from a problem and budget
+    recipe: "Callable[..., Estimate] | None" = (
+        None  # pickled, it derives this again from a problem and budget
+    )
 
 
 class Objective(NamedTuple):
@@ -176,7 +176,7 @@ def per_kind(*, planning: T, constraint: T) -> dict[Kind, T]:
     return {Kind.PLANNING: planning, Kind.CONSTRAINT: constraint}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class Problem:
     """What every kind of problem has. There may be no variables; no domain is empty."""
 
@@ -224,7 +224,7 @@ class Problem:
         return {declaration.name: declaration.value(state) for declaration in self.declarations}
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class PlanningProblem(Problem):
     kind = Kind.PLANNING
     keyword = "state"
@@ -253,7 +253,7 @@ class PlanningProblem(Problem):
         return [each for each in self.declarations if any(self.first[c.index] is None for c in each.cells)]
 
 
-@dataclass(frozen=True, eq=False)
+@dataclass(frozen=True, eq=False, repr=False)
 class ConstraintProblem(Problem):
     """A solution meets every constraint. Some of these rule out faults, so solvers need not look for any."""
 

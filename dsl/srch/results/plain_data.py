@@ -1,6 +1,5 @@
 """Plain data, as `--json` prints it: keys that do not apply are left out, and decimals stay exact."""
 
-import json
 from decimal import Decimal
 from typing import Any
 
@@ -34,6 +33,8 @@ def _without_decimals(value: Any) -> Any:
 
 def dumps(value: Any) -> str:
     """JSON in ASCII. The json module cannot write a decimal exactly, so it is given only the leaves."""
+    import json  # a run that prints text does not need it
+
     match value:
         case str():
             return json.dumps(value)

@@ -12,7 +12,7 @@ from srch.analysis.relevance import prune
 from srch.errors import ModelError
 from srch.problem.evaluator import Evaluator
 from srch.problem.outcome import Options, Ties
-from srch.problem.trace import Expansion, Fate, Filling, Goal, Skip, Start
+from srch.problem.trace import Expansion, Fate, Filling, Goal, IterationStart, Skip
 from srch.solvers import SOLVERS
 from srch.system.budget import Budget
 
@@ -112,7 +112,14 @@ def test_fates_bounds_and_rounds(gallery):
     assert bucharest == [(450, Fate.NEW), (418, Fate.IMPROVED)]
     assert sum(node.fate is Fate.DUPLICATE for node in nodes) == 5
     events = romania.solve("idastar", trace=True).trace.events
-    assert [event.bound for event in events if isinstance(event, Start)] == [366, 393, 413, 415, 417, 418]
+    assert [event.bound for event in events if isinstance(event, IterationStart)] == [
+        366,
+        393,
+        413,
+        415,
+        417,
+        418,
+    ]
     trace = romania.solve("nayfeth", trace=True).trace
     rounds = [
         {trace.problem.decode(state)["at"] for state in event.states}

@@ -42,7 +42,7 @@ def expectations(
         if key not in grounded:
             settings = {
                 name.name: read_file(value.path, value.span)
-                if isinstance(value, tree.FileText)
+                if isinstance(value, tree.FileReference)
                 else Written(value)
                 for name, value in line.settings
             }

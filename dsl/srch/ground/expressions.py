@@ -109,7 +109,7 @@ class Compiler:
                 return self._constant(node, BRACES)
             case tree.TupleOf() | tree.ListOf() | tree.SetOf() | tree.DictOf():
                 return self._display(node, scope)
-            case tree.FileText():
+            case tree.FileReference():
                 raise ModelError('`@"file"` belongs only after `expect ... with name =`.', span=node.span)
         return self._comprehension(node, scope)
 

@@ -6,7 +6,7 @@ from itertools import groupby
 
 from srch.problem.domain import Domain
 from srch.problem.problem import Declaration, Problem, RawState
-from srch.problem.trace import Filling, Node, Order, SearchTrace, Start
+from srch.problem.trace import Filling, IterationStart, Node, Order, SearchTrace
 from srch.problem.values import Value, as_text
 
 LONGEST_NAME = 48
@@ -127,7 +127,7 @@ class NodeNames:
         return self._variables.choice(variable, Domain.between(node.state[variable], node.state[variable]))
 
 
-def bound_of(trace: SearchTrace, start: Start) -> int | Decimal | None:
+def bound_of(trace: SearchTrace, start: IterationStart) -> int | Decimal | None:
     """The bound of an iteration as the model would write it: a depth, or a cost."""
     if start.bound is None or trace.order is Order.DEPTH:
         return start.bound

@@ -62,7 +62,7 @@ class Node(NamedTuple):
         return self.fate in (Fate.NEW, Fate.IMPROVED)
 
 
-class Start(NamedTuple):
+class IterationStart(NamedTuple):
     """The search, or an iteration of it, begins afresh: all that it has reached are these roots."""
 
     roots: tuple[Node, ...]
@@ -90,16 +90,16 @@ class Goal(NamedTuple):
 
 
 class Filling(NamedTuple):
-    """One round of `nayfeth`. The rounds come before its search's Start."""
+    """One round of `nayfeth`. The rounds come before its search's IterationStart."""
 
     states: tuple[RawState, ...]
 
 
-SearchEvent = Start | Expansion | Skip | Goal | Filling
+SearchEvent = IterationStart | Expansion | Skip | Goal | Filling
 
 
 def _nodes_of(event: SearchEvent) -> tuple[Node, ...]:
-    if isinstance(event, Start):
+    if isinstance(event, IterationStart):
         return event.roots
     if isinstance(event, Expansion):
         return event.node, *event.children
@@ -185,7 +185,7 @@ class SearchTrace:
 
         for event in self.events:
             arrivals: tuple[Node, ...] = ()
-            if isinstance(event, Start):
+            if isinstance(event, IterationStart):
                 waiting.clear()
                 reached.clear()
                 frontier.clear()

@@ -14,10 +14,10 @@ from srch.problem.trace import (
     Expansion,
     Filling,
     Goal,
+    IterationStart,
     Node,
     SearchTrace,
     Solution,
-    Start,
     Trace,
 )
 from srch.results.answers import State, plain
@@ -75,7 +75,7 @@ def _search_steps(trace: SearchTrace, names: NodeNames) -> Iterator[dict[str, An
 
     step, iteration = 0, {}
     for event, _, reached, frontier in trace.replay():
-        if isinstance(event, Start) and event.bound is not None:
+        if isinstance(event, IterationStart) and event.bound is not None:
             iteration = {"bound": bound_of(trace, event)}
         if not isinstance(event, Expansion | Goal):
             continue

@@ -145,8 +145,8 @@ class Builder:
     def setting(self, span: Span, name: Name, value: Expr) -> Setting:
         return Setting(name, value)
 
-    def file(self, span: Span, path: tree.Literal) -> tree.FileText:
-        return tree.FileText(span, str(path.value))
+    def file(self, span: Span, path: tree.Literal) -> tree.FileReference:
+        return tree.FileReference(span, str(path.value))
 
     # Operators
 

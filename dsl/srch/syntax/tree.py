@@ -60,7 +60,7 @@ class Formatted(NamedTuple):
     format: FString
 
 
-class FileText(NamedTuple):
+class FileReference(NamedTuple):
     """`@"big.txt"`, allowed only as the whole value of an `expect ... with` setting."""
 
     span: Span
@@ -211,7 +211,7 @@ Expr = (
     | Name
     | FString
     | Formatted
-    | FileText
+    | FileReference
     | TupleOf
     | ListOf
     | SetOf

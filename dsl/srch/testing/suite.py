@@ -104,7 +104,9 @@ class Suite:
     def _texts(self, source: Source) -> dict[str, str | ModelError]:
         """The files that a model's `expect` lines name."""
         lines = expect_lines(self._parsed(source)) if "@" in source.text else []
-        named = [value for line in lines for _, value in line.settings if isinstance(value, tree.FileText)]
+        named = [
+            value for line in lines for _, value in line.settings if isinstance(value, tree.FileReference)
+        ]
         texts: dict[str, str | ModelError] = {}
         for name, span in {text.path: text.span for text in reversed(named)}.items():
             try:

@@ -16,11 +16,11 @@ from srch.problem.trace import (
     Expansion,
     Fate,
     Goal,
+    IterationStart,
     Node,
     Order,
     SearchTrace,
     Skip,
-    Start,
 )
 from srch.system.paths import threshold
 
@@ -51,7 +51,7 @@ class Observer:
         self._child: _Child | None = None  # that the next report is about
         self._taken: Node | None = None
         self._bound: int | None = None
-        self._is_open = True  # whether a Start or an Expansion is being written
+        self._is_open = True  # whether an IterationStart or an Expansion is being written
         self._latest: dict[tuple[int, bool], Node] = {}  # by the frontier's numbers
         self._estimates: dict[RawState, int] = {}
 
@@ -154,7 +154,7 @@ class Observer:
             children = [*self._children.values()][:: -1 if self.is_last_first else 1]
             nodes = tuple(map(self._node, children))
             self.trace.events.append(
-                Expansion(self._taken, nodes) if self._taken else Start(nodes, self._bound)
+                Expansion(self._taken, nodes) if self._taken else IterationStart(nodes, self._bound)
             )
         self._children, self._child, self._is_open = {}, None, False
 

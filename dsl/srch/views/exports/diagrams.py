@@ -13,12 +13,12 @@ from srch.problem.trace import (
     Expansion,
     Fate,
     Goal,
+    IterationStart,
     Node,
     Order,
     Root,
     SearchTrace,
     Solution,
-    Start,
     Trace,
 )
 from srch.problem.values import written
@@ -109,7 +109,7 @@ def _search_tree(trace: SearchTrace, result: Result) -> Diagram:
     for event in trace.events:
         if isinstance(event, Expansion | Goal):
             turns[event.node.number] = len(turns) + 1
-        if isinstance(event, Start):
+        if isinstance(event, IterationStart):
             nodes = list(event.roots)
         elif isinstance(event, Expansion):
             nodes += event.children

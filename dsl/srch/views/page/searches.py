@@ -6,7 +6,7 @@ from typing import NamedTuple
 from srch.errors import counted
 from srch.problem.names import NodeNames, bound_of
 from srch.problem.problem import RawState
-from srch.problem.trace import Expansion, Filling, Goal, Node, Order, SearchTrace, Skip, Start
+from srch.problem.trace import Expansion, Filling, Goal, IterationStart, Node, Order, SearchTrace, Skip
 from srch.views.page.film import Data, Look, Tape, film, sample, sampling_note, start_note, text_of
 from srch.views.page.graphs import MOST_NODES, StateDiagram, graph_picture, label, places
 from srch.views.page.maps import Map, map_of
@@ -101,7 +101,7 @@ def _beats(trace: SearchTrace) -> Iterator[Beat]:
             yield Beat(
                 ("", f"fill {counted(len(event.states), 'dead end')}", "", ""), [], filled=event.states
             )
-        elif isinstance(event, Start):
+        elif isinstance(event, IterationStart):
             bound = bound_of(trace, event)
             words = "start" if bound is None else f"start, with bound {text_of(bound)}"
             yield Beat(("", words, "", ""), [(root, "frontier") for root in event.roots if root.waits], True)

@@ -14,6 +14,7 @@ from srch.problem.trace import (
     Expansion,
     Filling,
     Goal,
+    IterationStart,
     Moment,
     Node,
     Order,
@@ -21,7 +22,6 @@ from srch.problem.trace import (
     SearchTrace,
     Skip,
     Solution,
-    Start,
     Trace,
 )
 from srch.problem.values import as_text, written
@@ -169,7 +169,7 @@ class _SearchTable:
                 headed = True
                 yield from [""] * bool(rounds)
                 yield self._heading()
-            if isinstance(event, Start) and event.bound is not None:
+            if isinstance(event, IterationStart) and event.bound is not None:
                 bound = bound_of(self.trace, event)
                 yield self.terminal.paint(f"bound: {self.trace.order} <= {written(bound)}", "cyan")
             step += isinstance(event, Expansion | Goal)
@@ -240,7 +240,13 @@ class _SearchTable:
 
 
 def _arrivals(event: object) -> Sequence[Node]:
-    return event.roots if isinstance(event, Start) else event.children if isinstance(event, Expansion) else ()
+    return (
+        event.roots
+        if isinstance(event, IterationStart)
+        else event.children
+        if isinstance(event, Expansion)
+        else ()
+    )
 
 
 def _constraint_lines(trace: ConstraintTrace, shown: int, columns: int, terminal: Terminal) -> Iterator[str]:

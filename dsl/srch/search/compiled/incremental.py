@@ -56,7 +56,9 @@ class IncrementalProblem(CompiledProblem):
         if any(problem.constraints) or (estimate and estimate.faults) or not are_few(len(problem.operators)):
             return None
         tables = Tables(self.budget.check)
-        offers = Offers(problem, self.layout, tables, estimate.expr if estimate else build.ZERO)
+        offers = Offers(
+            problem, self._few_steps, self.layout, tables, estimate.expr if estimate else build.ZERO
+        )
         offer: Callable[..., Iterator[Any]] = self._load(offers.lines, tables)["offer"]
         return offer
 
@@ -83,12 +85,19 @@ class Offers(Successors):
     estimate that reads few variables is worked out from their next values, before anything is built.
     """
 
-    def __init__(self, problem: PlanningProblem, layout: Layout, tables: Tables, estimate: Expr) -> None:
+    def __init__(
+        self,
+        problem: PlanningProblem,
+        steps: list[PreparedOperator],
+        layout: Layout,
+        tables: Tables,
+        estimate: Expr,
+    ) -> None:
         self.operators = problem.operators
         self.estimate = tabulate([estimate], largest_tabulated())[0]
         self.estimated = variables_of([self.estimate])
         self.looks_ahead = len(self.estimated) <= _MOST_PASSED
-        super().__init__(problem, layout, tables)
+        super().__init__(problem, steps, layout, tables)
 
     def _written_out(self, steps: list[PreparedOperator]) -> list[str]:
         code = Writer(self.layout, self.tables)

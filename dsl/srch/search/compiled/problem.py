@@ -16,7 +16,7 @@ from srch.problem.problem import Estimate, Fault, PlanningProblem, RawState, any
 from srch.problem.rewrite import tabulate
 from srch.search.compiled import runtime
 from srch.search.compiled.layout import Layout
-from srch.search.compiled.successors import Successors, are_few, largest_tabulated, split
+from srch.search.compiled.successors import Successors, are_few, largest_tabulated, prepared, tests_in_turn
 from srch.search.compiled.tables import Tables
 from srch.search.compiled.writer import Writer
 from srch.system.budget import Budget
@@ -59,7 +59,9 @@ class CompiledProblem:
         self._estimators: dict[Estimate, StateFunction] = {}
         self.size = 0  # the lines of generated code
         tables = Tables(budget.check)
-        successors = self._expansion_code(tables)
+        steps = prepared(problem, budget.check)
+        self._few_steps = steps if are_few(len(problem.operators)) else []  # IDA* writes them out again
+        successors = Successors(problem, steps, self.layout, tables)
         self.branching = successors.most
         goal, constraints = problem.goal, problem.constraints
         operators = templates(problem.operators)
@@ -80,9 +82,6 @@ class CompiledProblem:
         reused = copy(self)
         reused.problem, reused.budget, reused.is_reused = problem, budget, True
         return reused
-
-    def _expansion_code(self, tables: Tables) -> Successors:
-        return Successors(self.problem, self.layout, tables)
 
     def estimator(self, estimate: Estimate) -> StateFunction:
         """An estimate as a function of a packed state. A problem may have any number of them."""
@@ -121,7 +120,7 @@ class CompiledProblem:
         if fault is not build.FALSE:
             code.line(f"if {code.value(fault)}: {on_fault}")
         if result.is_condition:
-            for test in split(code.require_values(result, "return 0")):
+            for test in tests_in_turn(code.require_values(result, "return 0")):
                 code.line(f"if not {code.value(test)}: return 0")
             result = build.TRUE
         code.line(f"return {code.value(result)}")

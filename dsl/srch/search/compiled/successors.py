@@ -5,7 +5,7 @@ written out one by one; many share one function for each shape, and are indexed 
 """
 
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from itertools import groupby
 from typing import NamedTuple
 
@@ -35,7 +35,7 @@ def largest_tabulated() -> int:
     return threshold(_LARGEST_TABULATED, large=3)
 
 
-def split(condition: Expr) -> list[Expr]:
+def tests_in_turn(condition: Expr) -> list[Expr]:
     """A condition as tests to make in turn. Each costs a branch to compile, so a long tail stays whole."""
     if type(condition) is not And:
         return [] if condition is build.TRUE else [condition]
@@ -64,7 +64,7 @@ def _prepare(index: int, operator: Operator, thorough: bool) -> PreparedOperator
         )
         for at, (cells, _, _, _, span) in enumerate(operator.effects)
     ]
-    gates, tests = split(guard), []
+    gates, tests = tests_in_turn(guard), []
     if fault is not build.FALSE:
         cases = [conjuncts([each.when]) for each in operator.faults]
         tests = [test for test in gates if not all(_implied(test, case) for case in cases)]
@@ -76,24 +76,30 @@ def _implied(test: Expr, conditions: list[Expr]) -> bool:
     return test in conditions or build.FALSE in conditions
 
 
+def prepared(problem: PlanningProblem, check: Callable[[], None]) -> list[PreparedOperator]:
+    """The operators that may apply. If they are many, those of families are left to their templates."""
+    few, steps = are_few(len(problem.operators)), []
+    for index, operator in enumerate(problem.operators) if few else grouped(problem.operators):
+        check()
+        if not isinstance(operator, Family):
+            steps.append(_prepare(index, operator, few))
+    return [step for step in steps if build.FALSE not in step.gates]
+
+
 class Successors:
-    def __init__(self, problem: PlanningProblem, layout: Layout, tables: Tables) -> None:
+    def __init__(
+        self, problem: PlanningProblem, steps: list[PreparedOperator], layout: Layout, tables: Tables
+    ) -> None:
         self.layout = layout
         self.tables = tables
         self.check = tables.check
         self.constrained = bool(problem.constraints.conditions or problem.constraints.faults)
-        few = are_few(len(problem.operators))
-        steps, lifted = [], {}
-        for index, operator in enumerate(problem.operators) if few else grouped(problem.operators):
-            self.check()
-            if isinstance(operator, Family):
-                lifted[index] = operator
-                continue
-            step = _prepare(index, operator, few)
-            if build.FALSE not in step.gates:
-                steps.append(step)
         self.most = len(steps)  # no state has more successors
-        self.lines = self._written_out(steps) if few else self._indexed(steps, lifted, len(problem.operators))
+        if are_few(len(problem.operators)):
+            self.lines = self._written_out(steps)
+        else:
+            lifted = {at: group for at, group in grouped(problem.operators) if isinstance(group, Family)}
+            self.lines = self._indexed(steps, lifted, len(problem.operators))
 
     def _step(
         self, code: Writer, step: PreparedOperator, gates: Sequence[Expr], operator: str, leave: str

@@ -24,7 +24,7 @@ from srch.analysis.effort import NODE, Effort
 from srch.analysis.regions.region import Region, replaced
 from srch.problem import build
 from srch.problem.expr import Const, Expr, Var, indexing, variables_of
-from srch.problem.problem import Effect, Operator
+from srch.problem.problem import Effect, Operator, next_values
 from srch.problem.rewrite import columns
 
 
@@ -46,14 +46,8 @@ class Case:
     @cached_property
     def after(self) -> dict[Var, Expr]:
         """The new value of each variable that may change."""
-        after: dict[Var, Expr] = {}
-        for cells, position, value, when, _ in self.effects:
-            is_known = position.lo == position.hi
-            if not is_known:
-                self.region.effort.spend(3 * NODE * (position.hi - position.lo + 1))
-            for at in (position.lo,) if is_known else build.values_of(position):
-                hit = when if is_known else build.all_of((when, build.between(position, at, at)))
-                after[cells[at]] = build.if_else(hit, value, after.get(cells[at]) or self.before(cells[at]))
+        self.region.effort.spend(3 * NODE * sum(each.position.hi - each.position.lo for each in self.effects))
+        after = next_values(self.effects, self.before)
         return {var: value for var, value in after.items() if value is not self.before(var)}
 
     def before(self, var: Var) -> Expr:

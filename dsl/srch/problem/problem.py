@@ -4,7 +4,7 @@ A state or an assignment is a sequence of integers, one for each variable. Costs
 objective are integers too, counted in units of 10 ** -digits.
 """
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterable, Sequence
 from dataclasses import dataclass
 from decimal import Decimal
 from enum import StrEnum
@@ -68,6 +68,11 @@ def any_fault(faults: Sequence[Fault]) -> Expr:
     return build.any_of(fault.when for fault in faults)
 
 
+def avoiding(faults: Iterable[Fault]) -> tuple[Condition, ...]:
+    """The conditions that none of some faults is met."""
+    return tuple(Condition(build.negation(fault.when), fault.span) for fault in faults)
+
+
 class Effect(NamedTuple):
     """If `when` holds, `cells[position]` becomes `value`. The bounds of `position` lie within `cells`."""
 
@@ -109,13 +114,18 @@ class Operator(NamedTuple):
 
     def next_values(self) -> dict[Var, Expr]:
         """For each variable that the step may write, its value afterwards."""
-        after: dict[Var, Expr] = {}
-        for effect in self.effects:
-            for at in build.values_of(effect.position):
-                cell = effect.cells[at]
-                hit = build.all_of((effect.when, build.between(effect.position, at, at)))
-                after[cell] = build.if_else(hit, effect.value, after.get(cell, cell))
-        return after
+        return next_values(self.effects, lambda cell: cell)
+
+
+def next_values(effects: Iterable[Effect], before: Callable[[Var], Expr]) -> dict[Var, Expr]:
+    """For each variable that some effects may write, its value afterwards, given its value `before`."""
+    after: dict[Var, Expr] = {}
+    for cells, position, value, when, _ in effects:
+        is_known = position.lo == position.hi
+        for at in (position.lo,) if is_known else build.values_of(position):
+            hit = when if is_known else build.all_of((when, build.between(position, at, at)))
+            after[cells[at]] = build.if_else(hit, value, after.get(cells[at]) or before(cells[at]))
+    return after
 
 
 class OperatorSchema(NamedTuple):

@@ -15,7 +15,7 @@ from srch.system.paths import threshold
 
 # The states worth listing grow with the horizon, so that this proof takes a bounded share of the work.
 _FEWEST_STATES = 128
-_STATES_A_STEP = 12
+_STATES_PER_STEP = 12
 _MOST_STARTS = 2000
 
 
@@ -32,7 +32,7 @@ class Closure:
         self.depth = 0
 
     def is_too_large(self, horizon: int) -> bool:
-        most = max(threshold(_FEWEST_STATES, large=2), _STATES_A_STEP * horizon)
+        most = max(threshold(_FEWEST_STATES, large=2), _STATES_PER_STEP * horizon)
         return self._cut_short or len(self.seen) > most
 
     def closes(self, horizon: int, steps: int) -> bool:

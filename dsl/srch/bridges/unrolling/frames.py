@@ -10,7 +10,7 @@ from __future__ import annotations
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass, field
 
-from srch.bridges.unrolling.relaxation import Box, Relaxation, union
+from srch.bridges.unrolling.relaxation import Box, ReachableValues, union
 from srch.bridges.unrolling.system import Move
 from srch.problem import build
 from srch.problem.domain import Domain
@@ -49,7 +49,7 @@ class Frame:
 class Unroller:
     """Makes the frames of one system. A frame of None means that no path gets so far."""
 
-    def __init__(self, relaxation: Relaxation) -> None:
+    def __init__(self, relaxation: ReachableValues) -> None:
         self.relaxation = relaxation
         self.system = relaxation.system
         self._variables = self.system.problem.variables

@@ -7,7 +7,7 @@ from srch.bridges.unrolling import system
 from srch.bridges.unrolling.closure import Closure
 from srch.bridges.unrolling.frames import UnrolledPath, Unroller, returns
 from srch.bridges.unrolling.oracle import Oracle
-from srch.bridges.unrolling.relaxation import Relaxation
+from srch.bridges.unrolling.relaxation import ReachableValues
 from srch.errors import HorizonReached, InternalError, LimitReached
 from srch.problem import build
 from srch.problem.evaluator import Evaluator, endless_plans
@@ -43,7 +43,7 @@ class Planner:
         self.shortest = 0  # no plan has fewer steps
 
     def _unroller(self, paths: system.TransitionSystem) -> Unroller:
-        return Unroller(Relaxation(paths, self.oracle.budget.check))
+        return Unroller(ReachableValues(paths, self.oracle.budget.check))
 
     @cached_property
     def closure(self) -> Closure:

@@ -27,7 +27,7 @@ def union(a: Box, b: Box) -> Box:
     return tuple(x if x == y else x | y for x, y in zip(a, b, strict=True))
 
 
-class Relaxation:
+class ReachableValues:
     """A box of None holds no state."""
 
     def __init__(self, system: TransitionSystem, check: Callable[[], None]) -> None:

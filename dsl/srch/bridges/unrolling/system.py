@@ -3,6 +3,9 @@
 from collections.abc import Callable
 from typing import NamedTuple
 
+from srch.analysis.effort import Effort
+from srch.analysis.finite_domain import FiniteDomainTask
+from srch.analysis.regions.region import FEW
 from srch.problem import build
 from srch.problem.expr import Expr, Var, conjuncts
 from srch.problem.problem import PlanningProblem, any_fault
@@ -10,7 +13,7 @@ from srch.problem.rewrite import tabulate
 
 
 class Move(NamedTuple):
-    """An operator, where it applies and meets no fault."""
+    """An operator of the finite-domain task, unsplit, with its expressions tabulated for a solver."""
 
     operator: int
     guard: list[Expr]
@@ -36,10 +39,10 @@ def to_goals(problem: PlanningProblem, check: Callable[[], None]) -> TransitionS
     return TransitionSystem(
         problem,
         _moves(problem, check),
-        start=_split(problem.initially.holds, build.negation(any_fault(problem.initially.faults))),
-        valid=_split(problem.constraints.holds, build.negation(faults)),
-        live=_split(build.negation(goal)),
-        target=_split(goal),
+        start=_conjuncts(problem.initially.holds, build.negation(any_fault(problem.initially.faults))),
+        valid=_conjuncts(problem.constraints.holds, build.negation(faults)),
+        live=_conjuncts(build.negation(goal)),
+        target=_conjuncts(goal),
     )
 
 
@@ -51,30 +54,27 @@ def to_faults(plans: TransitionSystem) -> TransitionSystem:
     in_constraints = any_fault(problem.constraints.faults)
     met = build.any_of((in_constraints, any_fault(problem.goal.faults), build.all_of((going_on, in_steps))))
     return plans._replace(
-        valid=_split(build.any_of((problem.constraints.holds, in_constraints))),
-        live=_split(going_on, build.negation(met)),
-        target=_split(met),
+        valid=_conjuncts(build.any_of((problem.constraints.holds, in_constraints))),
+        live=_conjuncts(going_on, build.negation(met)),
+        target=_conjuncts(met),
     )
 
 
 def to_faulty_starts(plans: TransitionSystem) -> TransitionSystem:
     """The system whose paths have no steps, and are the states in which `initially` meets a fault."""
     met = any_fault(plans.problem.initially.faults)
-    return TransitionSystem(plans.problem, [], start=[], valid=[], live=[build.FALSE], target=_split(met))
+    return TransitionSystem(plans.problem, [], start=[], valid=[], live=[build.FALSE], target=_conjuncts(met))
 
 
 def _moves(problem: PlanningProblem, check: Callable[[], None]) -> list[Move]:
-    moves = []
-    for index, operator in enumerate(problem.operators):
-        check()
-        guard = _split(operator.guard, build.negation(any_fault(operator.faults)))
-        if build.FALSE not in guard:
-            after = operator.next_values()
-            cost, *values = tabulate([build.maximum((operator.cost, build.ZERO)), *after.values()])
-            changed = {var: value for var, value in zip(after, values, strict=True) if value is not var}
-            moves.append(Move(index, guard, changed, cost))
+    moves, task = [], FiniteDomainTask(problem, Effort.unlimited(check), FEW, avoids_faults=True)
+    for case in task.cases(lambda case: ()):
+        if build.FALSE not in (guard := _conjuncts(*case.region.tests)):
+            cost, *values = tabulate([build.maximum((case.cost, build.ZERO)), *case.after.values()])
+            changed = {var: value for var, value in zip(case.after, values, strict=True) if value is not var}
+            moves.append(Move(case.operator, guard, changed, cost))
     return moves
 
 
-def _split(*conditions: Expr) -> list[Expr]:
+def _conjuncts(*conditions: Expr) -> list[Expr]:
     return [part for part in conjuncts(tabulate(conditions)) if part is not build.TRUE]

@@ -27,7 +27,7 @@ if TYPE_CHECKING:
 
 # In the units of `Effort`.
 _EFFORT = 3_000_000
-_EFFORT_FOR_A_STEP = 20_000
+_EFFORT_PER_STEP = 20_000
 
 _FEW_STATES = 1 << 8  # listed before any invariant is sought
 _MOST_STATES = 1 << 22
@@ -72,7 +72,7 @@ class _Proofs:
         self.allowed = problem.constraints.holds
         self.comparisons = Comparisons(conjuncts([self.allowed]))
         self.invariants = Invariants(problem, budget)
-        self.effort = Effort(_EFFORT + _EFFORT_FOR_A_STEP * steps, budget.check)
+        self.effort = Effort(_EFFORT + _EFFORT_PER_STEP * steps, budget.check)
         self._stays_false = cache(self._is_never_brought_about)
 
     def is_impossible(self, when: Expr) -> bool:

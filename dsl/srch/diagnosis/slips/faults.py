@@ -30,14 +30,14 @@ from srch.system.budget import Budget
 
 # In the units of `Effort`.
 _EFFORT = 20_000_000
-_EFFORT_FOR_A_FAULT = 10_000  # so that a larger model gets more
+_EFFORT_PER_FAULT = 10_000  # so that a larger model gets more
 _EFFORT_FOR_INEQUALITIES = 200_000
 _MOST_NEAR = 8  # variables
 _MOST_LISTED = 1 << 21  # values of the fault's own variables, as in a table of distances
 
 # In the built-in solver's work.
 _SOLVING = 120_000_000
-_SOLVING_A_TEST = 40_000_000
+_SOLVING_PER_TEST = 40_000_000
 _LEAST_TESTS = 3  # the solver is set up so many times, however large the model is
 
 
@@ -47,7 +47,7 @@ def refuse_faults(problem: ConstraintProblem, budget: Budget) -> None:
         if each.fault:
             faults.setdefault(each.fault.when, each.fault)
     unbroken = problem.unbroken()
-    effort = Effort(_EFFORT + _EFFORT_FOR_A_FAULT * len(faults), budget.check)
+    effort = Effort(_EFFORT + _EFFORT_PER_FAULT * len(faults), budget.check)
     nearby = _Nearby(conjuncts(each.expr for each in unbroken), effort)
     doubts = (fault for fault in faults.values() if not nearby.rules_out(fault.when))
     if first := next(doubts, None):
@@ -185,7 +185,7 @@ class _FaultSearch:
         self.unbroken = unbroken
         self.budget = budget
         effort = _SOLVING + _LEAST_TESTS * setting_up([each.expr for each in problem.constraints])
-        self.oracle = ConditionSolver(problem, budget, effort=effort, effort_for_a_test=_SOLVING_A_TEST)
+        self.oracle = ConditionSolver(problem, budget, effort=effort, effort_for_a_test=_SOLVING_PER_TEST)
 
     def settle(self, faults: list[Fault]) -> None:
         if len(faults) <= 1 or not self._are_ruled_out(faults):

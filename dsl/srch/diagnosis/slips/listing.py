@@ -8,7 +8,7 @@ from srch.native.pace import DONE
 from srch.problem import build
 from srch.problem.families import Family, Operators, grouped
 from srch.problem.initial import some_initial_states
-from srch.problem.problem import Condition, Fault, Operator, PlanningProblem, RawState, Requirement
+from srch.problem.problem import Operator, PlanningProblem, RawState, Requirement, avoiding
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.driver import Driver
 from srch.search.graph import scaled
@@ -16,9 +16,9 @@ from srch.search.records.nodes import NONE
 from srch.search.searchers.state_graph import StateGraph
 from srch.system.budget import Budget
 
-_STEPS_FOR_A_STATE = 8
+_STEPS_PER_STATE = 8
 _MOST_STARTS = 1 << 18
-_TRIALS_FOR_A_START = 4
+_TRIALS_PER_START = 4
 _STRIDE = 1 << 12  # states expanded between looks at the number of steps
 
 
@@ -32,12 +32,12 @@ class ReachableStates:
         compiled, most_starts = self.compiled, min(most, _MOST_STARTS)
         graph = self.graph = StateGraph(compiled, keeps_steps=False, finds_nodes=True)
         starts, are_all = some_initial_states(
-            compiled.problem, most_starts, _TRIALS_FOR_A_START * most_starts, compiled.budget.check
+            compiled.problem, most_starts, _TRIALS_PER_START * most_starts, compiled.budget.check
         )
         for start in starts:
             graph.seed(compiled.pack(start))
         driver, most = Driver(graph, has_begun=True), scaled(most, compiled)
-        while graph.expanded < most and graph.space.generated < _STEPS_FOR_A_STATE * max(most, _STRIDE):
+        while graph.expanded < most and graph.space.generated < _STEPS_PER_STATE * max(most, _STRIDE):
             if driver.run(min(most, graph.expanded + _STRIDE)) == DONE:
                 return are_all
         return False
@@ -55,8 +55,8 @@ def _with_only_negative_costs(problem: PlanningProblem) -> PlanningProblem:
     ]
     return replace(
         problem,
-        initially=Requirement(problem.initially.conditions + _avoiding(problem.initially.faults)),
-        constraints=Requirement(problem.constraints.conditions + _avoiding(problem.constraints.faults)),
+        initially=Requirement(problem.initially.conditions + avoiding(problem.initially.faults)),
+        constraints=Requirement(problem.constraints.conditions + avoiding(problem.constraints.faults)),
         operators=Operators(groups),
         goal=Requirement(),
         estimates=(),
@@ -64,14 +64,10 @@ def _with_only_negative_costs(problem: PlanningProblem) -> PlanningProblem:
 
 
 def _operator(operator: Operator) -> Operator:
-    sound = _avoiding([fault for fault in operator.faults if not fault.is_negative_cost])
+    sound = avoiding([fault for fault in operator.faults if not fault.is_negative_cost])
     kept = tuple(
         fault._replace(when=build.all_of([fault.when, *(each.expr for each in sound)]))
         for fault in operator.faults
         if fault.is_negative_cost
     )
     return operator._replace(preconditions=operator.preconditions + sound, faults=kept)
-
-
-def _avoiding(faults: Sequence[Fault]) -> tuple[Condition, ...]:
-    return tuple(Condition(build.negation(fault.when), fault.span) for fault in faults)

@@ -22,7 +22,7 @@ from srch.system.paths import threshold
 T = TypeVar("T")
 
 _MOST_UNROLLED = 80  # terms or effects; more are grouped by shape into loops over the table
-_TERMS_A_LINE = 16
+_TERMS_PER_LINE = 16
 _SHARING = 4  # no loop is used if it would compute each node more often than this, on average
 _WORDS_IN_LOCALS = 4
 _DENSE = 4096  # a table may be this long, or a few times its rows, before it is searched instead
@@ -243,7 +243,7 @@ class Writer:
         return f"wrap({result})"
 
     def _joined(self, sign: str, terms: Sequence[str]) -> str:
-        most = threshold(_TERMS_A_LINE, large=2)
+        most = threshold(_TERMS_PER_LINE, large=2)
         text = sign.join(terms[:most])
         for at in range(most, len(terms), most):
             text = sign.join([self.let(text), *terms[at : at + most]])

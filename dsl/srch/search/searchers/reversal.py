@@ -11,7 +11,7 @@ from srch.errors import Refused
 from srch.problem import build
 from srch.problem.expr import Expr, Sum, Var, variables_of
 from srch.problem.initial import some_initial_states
-from srch.problem.problem import Condition, Effect, Operator, PlanningProblem, RawState, Requirement
+from srch.problem.problem import Condition, Effect, Operator, PlanningProblem, RawState, Requirement, avoiding
 from srch.problem.rewrite import substitute
 
 _MOST_CASES = 4096  # for one operator
@@ -54,8 +54,7 @@ def _reversed(problem: PlanningProblem, check: Callable[[], None]) -> tuple[Plan
             undone.append(index)
         if len(operators) > len(problem.operators) + _MOST_EXTRA_OPERATORS:
             raise _irreversible("its steps can be undone in too many ways")
-    faults = (*problem.constraints.faults, *problem.goal.faults)
-    avoided = tuple(Condition(build.negation(fault.when), fault.span) for fault in faults)
+    avoided = avoiding(problem.constraints.faults + problem.goal.faults)
     backwards = replace(
         problem,
         first=(None,) * len(problem.variables),

@@ -52,6 +52,6 @@ def test_constraint_models(name):
         model = srch.loads(truth.text)
         may_miss = truth.cost is not None and name in ("bfs", "ids", "dfs", "greedy", "nayfeth")
         if judge(truth, model, name) is not Told.VERDICT:
-            assert may_miss or name in ("bidirectional", "reflex")
+            assert may_miss or name in (*INCOMPLETE, "bidirectional")
         if judge(truth, model, name, "all" if seed % 4 else "count") is not Told.VERDICT:
-            assert may_miss or name in ("bidirectional", "reflex") or not truth.solvable
+            assert may_miss or name in (*INCOMPLETE, "bidirectional") or not truth.solvable

@@ -41,7 +41,7 @@ def test_a_shared_cache_and_then_a_damaged_one(spawn, gallery, tmp_path):
     first = both()
     assert first[:2] == [(0, 724, None)] * 2
     entries = list(tmp_path.iterdir())
-    assert {"grammar", "native"} <= {entry.name.split("-")[0] for entry in entries}
+    assert {"parser", "native"} <= {entry.name.split("-")[0] for entry in entries}
     for entry in entries:
         data = entry.read_bytes()
         entry.write_bytes(data[:32] + bytes(byte ^ 0x55 for byte in data[32:]))

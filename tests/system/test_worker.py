@@ -1,5 +1,7 @@
 """A worker is held to the limits that it announces, and its last report outlives it."""
 
+import signal
+import time
 from concurrent.futures import ThreadPoolExecutor
 
 import pytest
@@ -89,6 +91,23 @@ def test_an_interrupted_worker_that_does_not_hear_is_killed():
         with pytest.raises(Interrupted):
             worker.receive()
     assert worker.take_interim() == "last"
+
+
+@pytest.mark.skipif(not hasattr(signal, "setitimer"), reason="needs a timer's signal")
+def test_a_signal_that_outlasts_a_pause_does_not_end_the_supervision():
+    def handle(*_):
+        time.sleep(0.05)
+        worker.budget.interrupted = True
+
+    with start("deaf") as worker:
+        worker.receive()
+        earlier = signal.signal(signal.SIGALRM, handle)
+        try:
+            with pytest.raises(Interrupted):
+                signal.setitimer(signal.ITIMER_REAL, 0.03)
+                worker.receive()
+        finally:
+            signal.signal(signal.SIGALRM, earlier)
 
 
 def test_waiting_for_a_reader_is_not_lateness(monkeypatch):

@@ -9,7 +9,7 @@ from collections.abc import Callable, Generator, Iterable
 from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import closing
 from copy import copy
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue, SimpleQueue
 from typing import Any, Generic, Protocol, TypeVar
 
 from srch.system.budget import Budget
@@ -49,7 +49,7 @@ class Pool(ABC, Generic[Worker]):
     ) -> Generator[tuple[Task, Future[Result]], None, None]:
         """Each task once, as it ends. Tasks are asked for late, so they may depend on earlier results."""
         running: dict[Future[Result], Task] = {}
-        ended: SimpleQueue[Future[Result]] = SimpleQueue()
+        ended: Queue[Future[Result]] = Queue()  # a SimpleQueue can miss its timeout
         try:
             while True:
                 self.check()

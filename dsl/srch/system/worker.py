@@ -15,7 +15,7 @@ from collections import deque
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from contextvars import ContextVar
-from queue import Empty, SimpleQueue
+from queue import Empty, Queue
 from typing import IO, Any, Self
 
 import psutil
@@ -79,7 +79,8 @@ class WorkerProcess:
             raise WorkerLost(f"The solver's process could not start: {error}.") from error
         self._process, self._output, receiving, self._lifeline = launched
         self.pid, self.budget = self._process.pid, budget
-        self._inbox: SimpleQueue[Any] = SimpleQueue()
+        # Not SimpleQueue: its timed `get` waits for ever if a signal or a busy machine outlasts the timeout.
+        self._inbox: Queue[Any] = Queue()
         self._room = threading.Semaphore(_MOST_UNREAD)
         self._last_printed: deque[bytes] = deque(maxlen=1)
         self._limits: Limits | None = None

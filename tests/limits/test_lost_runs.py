@@ -13,7 +13,7 @@ import pytest
 from limits.support import DIALS, PATIENCE, SPREAD, finish, wait_until
 
 SABOTAGE = """
-import os, signal
+import os, pickle, signal
 from pathlib import Path
 from srch.batch.interim import Reporter
 from srch.cli.session import Session
@@ -45,7 +45,8 @@ def offer_and_die(self, progress):
         os.kill(os.getpid(), signal.SIGKILL)
 
 def check_and_tell(self):
-    if self._interim and b"expanded" in self._interim:
+    run = self._interim and pickle.loads(self._interim)
+    if type(run) is tuple and run[0]["stats"].get("expanded"):  # the parent has a comparison's counts
         Path(__file__).with_name("seen").touch()
     return check(self)
 

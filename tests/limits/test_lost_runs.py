@@ -46,7 +46,7 @@ def offer_and_die(self, progress):
 
 def check_and_tell(self):
     run = self._interim and pickle.loads(self._interim)
-    if type(run) is tuple and run[0]["stats"].get("expanded"):  # the parent has a comparison's counts
+    if type(run) is tuple and "stats" in run[0] and run[0]["stats"].get("expanded"):  # a comparison's counts
         Path(__file__).with_name("seen").touch()
     return check(self)
 

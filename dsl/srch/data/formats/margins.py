@@ -33,7 +33,8 @@ def cropped(text: str) -> Cropped:
 def drawn(text: str, file: str | None) -> Cropped:
     """The rows of a grid. In a file whose squares are spaces, what looks like indentation may be floor."""
     rows, first, indent = found = cropped(text)
-    if file and rows and not any(" " in row for row in rows):
+    shows_its_floor = any(" " in row or "." in row for row in rows)
+    if file and rows and not shows_its_floor:
         lines = re.split(r"\r\n|\r|\n", text)
         beside = [at for at in (first - 1, first + len(rows)) if 0 <= at < len(lines)]
         for at in beside:

@@ -36,7 +36,7 @@ def _generated_once(generate):
 def sharing():
     with pytest.MonkeyPatch.context() as patch:
         patch.setattr(memo, "CompiledProblem", _generated_once(memo.CompiledProblem))
-        for module, name in (assigning, "Translation"), (planner, "Relaxation"), (system, "to_goals"):
+        for module, name in (assigning, "Translation"), (planner, "ReachableValues"), (system, "to_goals"):
             patch.setattr(module, name, _once(getattr(module, name), lambda: None))
         for name in "to_faults", "to_faulty_starts":
             patch.setattr(system, name, _once(getattr(system, name)))

@@ -56,9 +56,7 @@ class IncrementalProblem(CompiledProblem):
         if any(problem.constraints) or (estimate and estimate.faults) or not are_few(len(problem.operators)):
             return None
         tables = Tables(self.budget.check)
-        offers = Offers(
-            problem, self._few_steps, self.layout, tables, estimate.expr if estimate else build.ZERO
-        )
+        offers = Offers(problem, self._steps, self.layout, tables, estimate.expr if estimate else build.ZERO)
         offer: Callable[..., Iterator[Any]] = self._load(offers.lines, tables)["offer"]
         return offer
 

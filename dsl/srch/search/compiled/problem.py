@@ -3,6 +3,7 @@
 from array import array
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
+from functools import cached_property
 from typing import Any, ClassVar, Final, NamedTuple, Self
 
 from srch.errors import InternalError
@@ -36,6 +37,11 @@ class Successor(NamedTuple):
     cost: int
 
 
+class _Expansion(NamedTuple):
+    expand: Callable[..., int]
+    branching: int
+
+
 class CompiledProblem:
     """What a searcher knows of a problem.
 
@@ -58,24 +64,29 @@ class CompiledProblem:
         self.fault = zeros(I64, self.width + 2)  # whether one was met, its operator or code, and the state
         self._estimators: dict[Estimate, StateFunction] = {}
         self.size = 0  # the lines of generated code
-        tables = Tables(budget.check)
-        steps = prepared(problem, budget.check)
-        self._few_steps = steps if are_few(len(problem.operators)) else []  # IDA* writes them out again
-        successors = Successors(problem, steps, self.layout, tables)
-        self.branching = successors.most
-        goal, constraints = problem.goal, problem.constraints
+        self._steps = prepared(problem, budget.check)
+        self.branching = len(self._steps) if are_few(len(problem.operators)) else self._expansion.branching
         operators = templates(problem.operators)
-        self.steps_may_fault = bool(constraints.faults) or any(each.faults for each in operators)
-        lines = [
-            *successors.lines,
-            *self._function(tables, "is_goal", goal.holds, goal.faults, self._noting(_GOAL)),
-            *self._function(
-                tables, "allows", constraints.holds, constraints.faults, "return -1", shared=True
-            ),
-        ]
-        scope = self._load(lines, tables)
-        self.expand: Callable[..., int] = scope["expand"]
-        self.is_goal: StateFunction = scope["is_goal"]
+        self.steps_may_fault = bool(problem.constraints.faults) or any(each.faults for each in operators)
+        tables, goal = Tables(budget.check), problem.goal
+        lines = self._function(tables, "is_goal", goal.holds, goal.faults, self._noting(_GOAL))
+        self.is_goal: StateFunction = self._load(lines, tables)["is_goal"]
+
+    @property
+    def expand(self) -> Callable[..., int]:
+        return self._expansion.expand
+
+    @cached_property
+    def _expansion(self) -> _Expansion:
+        """Written on first use, since IDA* often has a successor function of its own."""
+        tables, constraints = Tables(self.budget.check), self.problem.constraints
+        successors = Successors(self.problem, self._steps, self.layout, tables)
+        if not are_few(len(self.problem.operators)):
+            self._steps = []  # they are large, and nothing else will read them
+        allows = self._function(
+            tables, "allows", constraints.holds, constraints.faults, "return -1", shared=True
+        )
+        return _Expansion(self._load([*successors.lines, *allows], tables)["expand"], successors.most)
 
     def reused(self, problem: PlanningProblem, budget: Budget) -> Self:
         """The same code, for a problem that differs only in its starts. Only one may search at a time."""

@@ -51,8 +51,9 @@ class Stack:
         """If the estimate `is_formula`, it is the problem's own, and may be worked out before a step."""
         self.problem, self.estimate, self.observer = problem, estimate, observer
         self.counts_steps, self.may_overflow = counts_steps, may_overflow
-        self.expand = ordered_successors(problem, ties)
-        self.offer = problem.offering() if is_formula and self.expand is problem.expand else None
+        self.offer = problem.offering() if is_formula and ties in (None, Ties.FIRST) else None
+        if self.offer is None or observer is not None:
+            self.expand = ordered_successors(problem, ties)
         self.width, self.entry = problem.width, problem.width + _EXTRA
         self.listed = with_room(zeros(I64, 0), problem.branching * problem.stride, problem.budget)
         self.entries = zeros(I64, 256)

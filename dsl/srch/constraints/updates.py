@@ -22,3 +22,4 @@ class Update(NamedTuple):
     finished: bool = False  # it is the last update of its request
     bound: float | None = None  # on the library's objective
     failure: tuple[str, str] | None = None  # the library's status and words, if it finished without a proof
+    core: Sequence[int] = ()  # of the literals that were assumed, some that no solution makes all true

@@ -1,19 +1,31 @@
 """`pre`, `goal`, `initially` and `constraint` lines: one Condition for each round of their loops."""
 
 from collections.abc import Callable, Iterator
-from itertools import chain
+from contextlib import suppress
+from decimal import Decimal
+from itertools import chain, pairwise
 
-from srch.errors import Span
-from srch.ground.context import Frame
+from srch.errors import ModelError
+from srch.ground.context import Frame, Site
 from srch.ground.expressions import Compiler
 from srch.ground.loops import in_turn
+from srch.ground.numbers import aligned
 from srch.ground.scope import Scope
-from srch.ground.symbolic import Term
+from srch.ground.symbolic import number_type
 from srch.problem import build
 from srch.problem.expr import Expr
-from srch.problem.problem import Condition, Fault, any_fault
+from srch.problem.problem import Condition, Fault, Inequality, Side, any_fault
 from srch.problem.values import Value
 from srch.syntax import tree
+
+# For each inequality that a comparison makes: which of its two sides is the lesser, and whether strictly.
+_INEQUALITIES = {
+    tree.Op.LT: [(0, True)],
+    tree.Op.LE: [(0, False)],
+    tree.Op.GT: [(1, True)],
+    tree.Op.GE: [(1, False)],
+    tree.Op.EQ: [(0, False), (1, False)],
+}
 
 
 class ConditionLine:
@@ -32,6 +44,7 @@ class ConditionLine:
             for name, slot in inner.names.items()
             if isinstance(slot, int) and scope.names.get(name) != slot
         ]
+        self._read_again = self._inequalities  # one object, which all the instances share
         self.ended = False  # whether the last run met a constant `false`
 
     def instances(self, frame: Frame) -> Iterator[Condition]:
@@ -48,7 +61,7 @@ class ConditionLine:
         loop_values: tuple[tuple[str, Value], ...] = tuple(
             [(name, frame[slot]) for name, slot in self._loop_slots]
         )
-        return Condition(expr, self.span, self.name, loop_values)
+        return Condition(expr, self.span, self.name, loop_values, read_again=self._read_again)
 
     def constraints(self, frame: Frame) -> Iterator[Condition]:
         """The instances in a constraint model, each after the conditions that it meets no fault."""
@@ -76,7 +89,7 @@ class ConditionLine:
                 yield self.condition(build.negation(fault.when), frame)._replace(fault=fault)
             for result in results:
                 if isinstance(result, bool) or result is build.FALSE:
-                    instance = self.condition(build.FALSE, frame)._replace(bounds=tuple(self._bounds(frame)))
+                    instance = self.condition(build.FALSE, frame)
                 elif result is not build.TRUE:
                     instance = self.condition(result, frame)
                 else:
@@ -87,14 +100,27 @@ class ConditionLine:
         for fault in context.take_faults():  # met in a filter after the last round
             yield Condition(build.negation(fault.when), self.span, self.name, fault=fault)
 
-    def _bounds(self, frame: Frame) -> Iterator[tuple[Span, int, int]]:
-        """What each side of a comparison can be. Folding it to `false` has lost that, so it is read again."""
-        compiler, condition, scope = self._source
-        if not isinstance(condition, tree.Comparison) or len(condition.links) > 1:
-            return
-        for side in condition.first, condition.links[0].operand:
-            code = compiler.compile(side, scope)
-            value = code(frame + [None] * (self.layout.size - len(frame)))
-            self.context.take_faults()
-            if isinstance(value, Term) and value.type is int:
-                yield side.span, value.expr.lo, value.expr.hi
+    def _inequalities(self, instance: Condition) -> list[Inequality]:
+        """The links of the comparison that the line is, or that it implies."""
+        compiler, whole, scope = self._source
+        comparison = whole
+        while isinstance(comparison, tree.Implies):
+            comparison = comparison.conclusion
+        if not isinstance(comparison, tree.Comparison):
+            return []
+        operands = [comparison.first, *(link.operand for link in comparison.links)]
+        with self.context.knowing(None), suppress(ModelError):  # a premise may have guarded a constant fault
+            codes = [compiler.compile(operand, scope) for operand in operands]
+            frame = self.layout.frame()
+            for (_, slot), (_, value) in zip(self._loop_slots, instance.loop_values, strict=True):
+                frame[slot] = value
+            values = [code(frame) for code in codes]
+            if all(number_type(value) in (int, Decimal) for value in values):
+                exprs, digits = aligned(Site(self.context, self.span), values)
+                sides = [Side(operand.span, expr) for operand, expr in zip(operands, exprs, strict=True)]
+                return [
+                    Inequality(pair[lesser], pair[1 - lesser], is_strict, digits, comparison is not whole)
+                    for link, pair in zip(comparison.links, pairwise(sides), strict=True)
+                    for lesser, is_strict in _INEQUALITIES.get(link.op, ())
+                ]
+        return []

@@ -112,8 +112,11 @@ class Context:
         self.unrounded = self.unrounded or sentence
 
     @contextmanager
-    def knowing(self, state: Sequence[int]) -> Iterator[None]:
-        """Evaluate in a known state. The run's budget may be long spent, unless it was lifted for this."""
+    def knowing(self, state: Sequence[int] | None) -> Iterator[None]:
+        """Evaluate after loading, in a known state or in none.
+
+        The run's budget may be long spent, unless it was lifted for this.
+        """
         own = self.budget
         self.state, self.budget = state, own if own.is_extended else Budget()
         self.steps = self._next_check = 0
@@ -123,6 +126,7 @@ class Context:
         finally:
             self.state, self.budget, self._derived = None, own, kept
             self.reads = None
+            self.take_faults()
 
     def spend(self, steps: int, span: Span) -> None:
         self.steps += steps

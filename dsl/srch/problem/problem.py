@@ -40,6 +40,26 @@ class Fault(NamedTuple):
     is_negative_cost: bool = False
 
 
+class Side(NamedTuple):
+    span: Span
+    expr: Expr
+
+
+class Inequality(NamedTuple):
+    """A comparison of numbers as the model wrote it, before anything was folded: `lesser <= greater`."""
+
+    lesser: Side
+    greater: Side
+    is_strict: bool
+    digits: int  # both sides are counted in units of 10 ** -digits
+    is_conclusion: bool  # it follows an `implies`
+
+    @property
+    def excess(self) -> Expr:
+        """How far it is from holding; 0 or less where it holds."""
+        return build.shift(build.subtract(self.lesser.expr, self.greater.expr), self.is_strict)
+
+
 class Condition(NamedTuple):
     """One instance of a `pre`, `goal`, `initially` or `constraint` line."""
 
@@ -48,9 +68,13 @@ class Condition(NamedTuple):
     name: str = ""
     loop_values: tuple[tuple[str, Value], ...] = ()
     fault: Fault | None = None  # set if all it says is that this fault is not met
-    bounds: tuple[tuple[Span, int, int], ...] = ()  # of the sides of a comparison that is always false
+    read_again: "Callable[[Condition], list[Inequality]] | None" = None  # None unless a line says it
     # In a constraint model: where the line meets a fault, so that `expr` means nothing.
     valueless: Expr = build.FALSE
+
+    def inequalities(self) -> list[Inequality]:
+        """What it compares, if its line is a comparison. They are worked out on demand, for explanations."""
+        return self.read_again(self) if self.read_again else []
 
 
 class Requirement(NamedTuple):
@@ -172,6 +196,12 @@ class Declaration(NamedTuple):
         return values[0] if self.keys is None else dict(zip(self.keys, values, strict=True))
 
 
+def unscaled(units: int, digits: int) -> int | Decimal:
+    """A number that is counted in units of 10 ** -digits, as a model would write it."""
+    whole, fraction = divmod(units, 10**digits)
+    return Decimal(written(Decimal(f"{units}e-{digits}"))) if fraction else int(whole)
+
+
 class Kind(StrEnum):
     PLANNING = "planning"
     CONSTRAINT = "constraint"
@@ -227,8 +257,7 @@ class Problem:
 
     def amount(self, units: int) -> int | Decimal:
         """A cost, estimate or objective as the model would write it."""
-        whole, fraction = divmod(units, 10**self.digits)
-        return Decimal(written(Decimal(f"{units}e-{self.digits}"))) if fraction else int(whole)
+        return unscaled(units, self.digits)
 
     def decode(self, state: Sequence[int]) -> dict[str, Value]:
         return {declaration.name: declaration.value(state) for declaration in self.declarations}

@@ -7,9 +7,9 @@ from srch.diagnosis.kinds import explain
 from srch.errors import Span
 from srch.ground.symbolic import Coded, Store, Symbolic, Term
 from srch.problem.expr import Var, variables_of
-from srch.problem.problem import Condition, Problem
+from srch.problem.problem import Condition, Problem, unscaled
 from srch.problem.values import Symbol, Value, written
-from srch.results.answers import Plan, plain, walked
+from srch.results.answers import Amount, Plan, plain, walked
 from srch.results.plain_data import for_json, without_none
 from srch.system.budget import Budget
 
@@ -23,7 +23,7 @@ class LineInstance(NamedTuple):
     name: str  # of a constraint; for a domain's check, of the variable
     values: dict[str, Any]  # of the line's loops
     written_values: str  # the same, as in `r = 1, c = 2`
-    bounds: tuple[tuple[Span, int, int], ...]  # of the sides of a comparison that is always false
+    bounds: tuple[tuple[Span, Amount, Amount], ...]  # of the sides of a comparison that is always false
 
     def as_dict(self, exact: bool = False) -> dict[str, Any]:
         bounds = [{"text": span.excerpt, "least": lo, "most": hi} for span, lo, hi in self.bounds]
@@ -156,8 +156,21 @@ def _clause(condition: Condition) -> LineInstance:
         condition.name,
         {name: plain(value) for name, value in values},
         ", ".join(f"{name} = {written(value)}" for name, value in values),
-        condition.bounds,
+        _bounds(condition),
     )
+
+
+def _bounds(condition: Condition) -> tuple[tuple[Span, Amount, Amount], ...]:
+    """What the sides of a comparison can be, if no values of theirs meet it."""
+    for inequality in condition.inequalities():
+        if inequality.excess.lo > 0:
+            sides = sorted((inequality.lesser, inequality.greater), key=lambda side: side.span.start)
+            return tuple(
+                (span, unscaled(expr.lo, inequality.digits), unscaled(expr.hi, inequality.digits))
+                for span, expr in sides
+                if expr.lo < expr.hi
+            )
+    return ()
 
 
 def explanation_of(problem: Problem, budget: Budget) -> Explanation:

@@ -93,7 +93,9 @@ def _solve(request: Request, solver: sat.SolveWrapper, channel: Channel) -> Upda
     done.set()
     reporter.join()
     listener.branches, listener.conflicts = response.num_branches, response.num_conflicts
-    update = listener.update()._replace(finished=True)
+    update = listener.update()._replace(
+        finished=True, core=list(response.sufficient_assumptions_for_infeasibility)
+    )
     if request.mode is SearchMode.BEST and len(response.solution):
         update = update._replace(solutions=[list(response.solution)], bound=response.best_objective_bound)
     if response.status.name not in ("OPTIMAL", "INFEASIBLE"):

@@ -11,6 +11,7 @@ from srch.problem.expr import Var
 from srch.problem.globals.automata import regular
 from srch.problem.globals.distinct import all_different
 from srch.problem.globals.resources import cumulative
+from srch.problem.globals.routes import routes
 from srch.problem.globals.tours import circuit, path
 from srch.problem.outcome import Question, Status
 from srch.problem.problem import Condition, ConstraintProblem, Objective
@@ -157,6 +158,7 @@ class Generator:
         forms = [
             lambda: all_different(items),
             lambda: circuit(items),
+            lambda: routes(items),
             lambda: path(amount(), items),
             lambda: cumulative(build.ONE, [(item, amount(), build.ONE) for item in items]),
             lambda: cumulative(amount(), [(item, amount(), amount()) for item in items]),

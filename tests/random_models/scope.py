@@ -333,6 +333,8 @@ class Scope:
             each for each in self.arrays(*UNIVERSE) if len(each.axes) == 1 and each.kind == each.key_kind
         ]
         names = ["alldifferent", "increasing", "no_overlap", "cumulative", "regular"]
+        depots = [(each, to) for each in tours for to in each.domain if to not in each.keys]
+        names += ["routes"] * 6 * bool(depots)
         name = self.rng.choice(names + ["circuit", "path"] * 2 * bool(tours))
         match name:
             case "alldifferent":
@@ -345,6 +347,9 @@ class Scope:
                 arguments = [self.tasks(depth, 2), self.leaf("int")]
             case "regular":
                 arguments = self.automaton(depth)
+            case "routes":
+                array, depot = self.rng.choice(depots)
+                arguments = [named(array.name, live=True), literal(depot)]
             case _:
                 array = self.rng.choice(tours)
                 first = self.live(array.kind, 0) if self.chance(0.5) else self.valid_key(array.axes)[0]

@@ -273,6 +273,15 @@ def path(successor, first):
     return tour is not None and successor[tour[-1]] == tour[-1]
 
 
+def routes(successor, depot):
+    def ends_at_depot(at):
+        for _ in successor:
+            at = successor.get(at, at)
+        return at == depot
+
+    return alldifferent(to for to in successor.values() if to != depot) and all(map(ends_at_depot, successor))
+
+
 def cumulative(tasks, capacity):
     tasks = listed(tasks)
     require(all(length >= 0 and demand >= 0 for _, length, demand in tasks))

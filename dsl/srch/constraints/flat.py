@@ -120,6 +120,7 @@ class FlatModel:
     objective: Linear | None = None  # to minimize
     outputs: list[Linear] = field(default_factory=list)  # the value of each of the problem's variables
     multiplicity: int = 1  # how many of the problem's solutions each solution stands for
+    conjunctions: dict[frozenset[Literal], Literal] = field(default_factory=dict)  # by their parts
 
     def decode(self, solution: Sequence[int]) -> tuple[int, ...]:
         return tuple(output.value(solution) for output in self.outputs)
@@ -166,10 +167,20 @@ class FlatModel:
             return FALSE
         if len(parts) <= 1:
             return parts[0] if parts else TRUE
-        whole = self.variable()
-        self.constraints += [Clause((~whole, part)) for part in parts]
-        self.add_clause([whole, *(~part for part in parts)])
-        return whole
+        if (key := frozenset(parts)) not in self.conjunctions:
+            whole = self.conjunctions[key] = self.variable()
+            self.constraints += [Clause((~whole, part)) for part in parts]
+            self.add_clause([whole, *(~part for part in parts)])
+        return self.conjunctions[key]
+
+    def none_of(self, literals: Sequence[Literal]) -> Literal:
+        """A literal that holds exactly when none of `literals` does, of which at most one may hold."""
+        key = frozenset(~literal for literal in literals)
+        if len(literals) <= 1 or FALSE in key or key in self.conjunctions:
+            return self.conjunction(key)
+        none = self.conjunctions[key] = self.variable()
+        self.constraints.append(ExactlyOne([none, *literals]))
+        return none
 
 
 def only(value: int) -> Domain:

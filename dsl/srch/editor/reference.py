@@ -74,6 +74,7 @@ FUNCTION_HELP = {
     "increasing": "No element is less than the one before.",
     "circuit": "Following the array visits every index once and returns.",
     "path": "Following the array from `first` visits every index once, and the last points to itself.",
+    "routes": "Following the array from any index reaches `depot`, and no two indexes point to one index.",
     "no_overlap": "No two tasks `(start, length)` run at once.",
     "cumulative": "The running tasks `(start, length, demand)` never demand more than the capacity.",
     "regular": "From `first`, the dict `moves[state, x]` leads through `xs` to a state in the set `last`.",

@@ -12,6 +12,7 @@ from srch.problem.domain import Domain
 from srch.problem.globals.automata import Regular
 from srch.problem.globals.distinct import AllDifferent
 from srch.problem.globals.resources import Cumulative
+from srch.problem.globals.routes import DEPOT, Routes
 from srch.problem.globals.tours import Circuit, HamiltonianPath, Tour, strands_a_node
 
 
@@ -72,8 +73,33 @@ def _circuit(terms: Terms, tour: Tour, when: Literal) -> flat.Constraint:
     else:  # where the tour need not hold, every node is skipped
         arcs = [(tail, head, terms.model.conjunction((when, literal))) for tail, head, literal in arcs]
         arcs += [(node, node, ~when) for node in range(len(exits))]
+    return _graph("circuit", arcs)
+
+
+def _routes(terms: Terms, node: Routes, when: Literal) -> flat.Constraint | None:
+    """The literal of the arc from the depot to a stop is also that of `stop not in next`."""
+    if when != TRUE:
+        return None
+    arcs, entering = [], {stop: list[Literal]() for stop in range(len(node.args) + 1)}
+    for tail, successor in enumerate(node.args, 1):
+        terms.check()
+        places = Domain.between(tail, tail).complement(DEPOT, len(node.args))
+        exits = {head: literal for head, literal in terms.cases(successor, places) if literal != FALSE}
+        if not exits:
+            return flat.Clause(())
+        terms.exclusive.add(frozenset(exits.values()))
+        for head, literal in exits.items():
+            arcs.append((tail, head, literal))
+            entering[head].append(literal)
+    if not entering.pop(DEPOT):
+        return flat.Clause(())
+    arcs += [(DEPOT, stop, terms.model.none_of(literals)) for stop, literals in entering.items()]
+    return _graph("routes", arcs)
+
+
+def _graph(name: str, arcs: list[tuple[int, int, Literal]]) -> ConstraintProto:
     columns = dict(zip(("tails", "heads", "literals"), zip(*arcs, strict=True), strict=True))
-    return ConstraintProto("circuit", numbers=columns, arcs=len(arcs))
+    return ConstraintProto(name, numbers=columns, arcs=len(arcs))
 
 
 def _resource(terms: Terms, node: Cumulative, when: Literal) -> flat.Constraint:
@@ -116,5 +142,6 @@ FORMS: Forms = {
     Regular: _automaton,
     Circuit: _circuit,
     HamiltonianPath: _circuit,
+    Routes: _routes,
     Cumulative: _resource,
 }

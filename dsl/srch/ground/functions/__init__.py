@@ -24,6 +24,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "increasing": conditions.increasing,
     "circuit": conditions.circuit,
     "path": conditions.path,
+    "routes": conditions.routes,
     "no_overlap": conditions.no_overlap,
     "cumulative": conditions.cumulative,
     "regular": conditions.regular,

@@ -18,6 +18,7 @@ from srch.ground.symbolic import (
     Item,
     Store,
     Term,
+    brief,
     describe,
     is_constant,
     kind_of,
@@ -26,6 +27,7 @@ from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr
 from srch.problem.globals import automata, distinct, resources, tours
+from srch.problem.globals.routes import routes as depot_routes
 from srch.problem.values import Value
 
 
@@ -93,6 +95,22 @@ def path(site: Site, next: Value, first: Value) -> Value:
     if len(given) > 1 and is_constant(first) and nodes[-1].hi < 0:  # it is no index
         note_meeting(site, given[0], first)
     return as_value(tours.path(nodes[-1], nodes[:-1]), given)
+
+
+def routes(site: Site, next: Value, depot: Value) -> Value:
+    stops, successors = entries(site, next)
+    if not (is_constant(depot) and is_codable(kind_of(depot))):
+        raise site.error(f"The depot of `routes` must be a constant place, not {describe(depot)}.")
+    require_kind(site, depot, Codebook(stops).kinds)
+    if depot in stops:
+        raise site.error(
+            f"The depot of `routes`, {brief(depot)}, is also an index of the array.",
+            "Many routes leave the depot, so it has no successor. Index the array by the other places alone.",
+        )
+    for successor in successors[:1]:
+        note_meeting(site, successor, depot)
+    places = Codebook([depot, *stops])
+    return as_value(depot_routes([locate(site, places, each).code for each in successors]), successors)
 
 
 def no_overlap(site: Site, tasks: Value) -> Value:

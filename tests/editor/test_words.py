@@ -7,7 +7,7 @@ from pathlib import Path
 from pygments import token
 from pygments.lexers import get_lexer_for_filename
 
-from srch.editor.reference import CLAIM_HELP, FUNCTION_HELP, KEYWORD_HELP
+from srch.editor.reference import CLAIM_HELP, FUNCTION_HELP, KEYWORD_HELP, PICTURE_HELP
 from srch.ground.functions import FUNCTIONS
 from srch.syntax import KEYWORDS, tree
 
@@ -17,6 +17,7 @@ CLAIMS = {claim.value for claim in tree.Claim}
 
 def test_the_help_covers_every_word():
     assert (set(KEYWORD_HELP), set(FUNCTION_HELP), set(CLAIM_HELP)) == (KEYWORDS, set(FUNCTIONS), CLAIMS)
+    assert tuple(PICTURE_HELP) == tree.PICTURE_WORDS
 
 
 def test_the_language_reference_lists_every_word():
@@ -36,6 +37,7 @@ def test_the_textmate_grammar_lists_every_word():
 
     assert words("keyword.control", "keyword.operator.word", "constant.language") == KEYWORDS
     assert words("support.function") == set(FUNCTIONS)
+    assert words("variable.other.property.picture") == set(PICTURE_HELP)
     claims = next(
         found for rule in rules if (found := re.search(r"expect\)\\s\+\((.*?)\)", rule.get("match", "")))
     )

@@ -3,8 +3,16 @@
 from typing import NamedTuple
 
 from srch.editor.index import Index
-from srch.editor.reference import CLAIM_HELP, FUNCTION_HELP, KEYWORD_HELP, KIND_HELP, TABLE_HELP, VALUE_HELP
-from srch.editor.words import table_roles
+from srch.editor.reference import (
+    CLAIM_HELP,
+    FUNCTION_HELP,
+    KEYWORD_HELP,
+    KIND_HELP,
+    PICTURE_HELP,
+    TABLE_HELP,
+    VALUE_HELP,
+)
+from srch.editor.words import picture_words, table_roles
 
 
 class Suggestion(NamedTuple):
@@ -30,6 +38,8 @@ def candidates(index: Index, offset: int) -> list[Suggestion]:
     previous = before[-1].kind if before else ""
     if previous == "expect":
         return _built_in(CLAIM_HELP, "claim")
+    if len(before) in picture_words(before):
+        return _built_in(PICTURE_HELP, "part of a picture")
     if previous == "with":
         return [
             Suggestion(name, each.kind) for name, each in index.values.items() if each.kind == "parameter"

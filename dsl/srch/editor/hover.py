@@ -6,7 +6,15 @@ from typing import NamedTuple
 from srch.editor.checking import Facts
 from srch.editor.declarations import DeclaredName
 from srch.editor.index import Index, Mention
-from srch.editor.reference import CLAIM_HELP, FUNCTION_HELP, KEYWORD_HELP, KIND_HELP, TABLE_HELP, VALUE_HELP
+from srch.editor.reference import (
+    CLAIM_HELP,
+    FUNCTION_HELP,
+    KEYWORD_HELP,
+    KIND_HELP,
+    PICTURE_HELP,
+    TABLE_HELP,
+    VALUE_HELP,
+)
 from srch.ground.names import signature
 
 _MOST_LINES = 12
@@ -17,6 +25,7 @@ _BUILT_IN = {
     "call": ("built-in function", FUNCTION_HELP),
     "table": ("keyword", TABLE_HELP),
     "kind": ("kind of column", KIND_HELP),
+    "picture": ("part of a picture", PICTURE_HELP),
     "name": ("built-in constant", VALUE_HELP),
 }
 

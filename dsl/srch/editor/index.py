@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 from srch.editor.declarations import DeclaredName, Locals, columns, global_names
 from srch.editor.reference import KIND_HELP
-from srch.editor.words import StatementWords, kind_at, statements, table_roles
+from srch.editor.words import StatementWords, kind_at, picture_words, statements, table_roles
 from srch.errors import Source
 from srch.syntax import KEYWORDS
 from srch.syntax.lexer import Token, normal
@@ -15,7 +15,7 @@ class Mention(NamedTuple):
     """A word, the part that it plays, and its declaration if the model has one."""
 
     word: Token
-    role: str  # "keyword", "claim", "call", "table", "kind" or "name"
+    role: str  # "keyword", "claim", "call", "table", "kind", "picture" or "name"
     declaration: DeclaredName | None = None
 
 
@@ -83,6 +83,8 @@ class Index:
             return Mention(word, "claim")
         if word.kind in KEYWORDS:
             return Mention(word, "keyword")
+        if at in picture_words(words):
+            return Mention(word, "picture")
         role = table_roles(words).get(at)
         if role == "table" or (role == "kind" and name in KIND_HELP):
             return Mention(word, role)

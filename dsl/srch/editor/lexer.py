@@ -31,17 +31,19 @@ class SrchLexer(Lexer):
     def get_tokens_unprocessed(self, text: str) -> Iterator[Piece]:
         # Pygments loads every plug-in whenever it looks for a lexer, so the parser is imported late.
         from srch.editor.reference import KIND_HELP
-        from srch.editor.words import kind_at, statements, table_roles
+        from srch.editor.words import kind_at, picture_words, statements, table_roles
         from srch.errors import Source
         from srch.syntax import KEYWORDS
 
         done = 0
         for words, _ in statements(Source("", text)):
-            roles = table_roles(words)
+            roles, pictured = table_roles(words), picture_words(words)
             for at, word in enumerate(words):
                 yield from _between(text, done, word.start)
                 if word.kind == "NAME" and at in roles and (roles[at] != "kind" or word.text in KIND_HELP):
                     kind = _IN_A_TABLE[roles[at]]
+                elif word.kind == "NAME" and at in pictured:
+                    kind = token.Name.Attribute
                 elif word.kind == "NAME":
                     kind = _type_of_name(word.text, kind_at(words, at - 1), kind_at(words, at + 1))
                 else:

@@ -20,7 +20,7 @@ KEYWORD_HELP = {
     "guide": "`guide name = EXPR`: a score that only orders the search, lowest first.",
     "minimize": "`minimize EXPR`: a constraint model's objective, the lower the better.",
     "maximize": "`maximize EXPR`: a constraint model's objective, the higher the better.",
-    "show": "`show EXPR`: how to display a state or solution.",
+    "show": "`show EXPR`: how to display a state or solution. `with walls = ...` tells the page more.",
     "expect": "`expect cost 7`: a claim that `srch test` checks.",
     "and": "`a and b`: both hold. `b` is read only if `a` holds.",
     "or": "`a or b`: at least one holds. `b` is read only if `a` fails.",
@@ -31,7 +31,7 @@ KEYWORD_HELP = {
     "else": "`a if c else b`: `b` is the value where `c` fails.",
     "for": "`for x in xs`: a loop. After a condition or an effect, it means for all.",
     "when": "`effect x := e when c`: the line applies only where `c` holds before the step.",
-    "with": "`expect cost 7 with n = 3`: sets parameters for this line.",
+    "with": "`expect cost 7 with n = 3`: sets parameters. After `show`, it describes the picture.",
     "true": "The condition that holds. It counts as 1 in arithmetic.",
     "false": "The condition that fails. It counts as 0 in arithmetic.",
 }
@@ -42,6 +42,20 @@ CLAIM_HELP = {
     "states": "`expect states 16`: the number of reachable states.",
     "unsolvable": "`expect unsolvable`: there is no answer.",
     "that": "`expect that EXPR`: holds in the assignment found, or in the plan's last state.",
+}
+
+PICTURE_HELP = {
+    "walls": '`walls = "#"`: the marks or squares that are walls.',
+    "blanks": "`blanks = 0`: the marks or squares that are empty.",
+    "pieces": '`pieces = {"$": "box"}`: the marks or squares that are pieces. A dict names them in the key.',
+    "player": '`player = "@"`: the mark or square of the piece that matters most.',
+    "goals": "`goals = Target`: the marks, squares or nodes to reach.",
+    "colours": '`colours = {"R": "red"}`: a colour for each thing, or any value: equal ones share a colour.',
+    "edges": "`edges = Border`: the pairs of nodes or squares to join. A dict gives their lengths or labels.",
+    "places": '`places = {"Arad": (0, 4)}`: where each node lies, as (x, y), with y upward.',
+    "names": '`names = {1: "ace"}`: what to write on each mark, node or bar.',
+    "rows": '`rows = {0: "lathe"}`: what each row of a board, grid or schedule is called.',
+    "columns": '`columns = {1: "Mon"}`: what each column of a board or grid, or each stack, is called.',
 }
 
 TABLE_HELP = {
@@ -105,8 +119,8 @@ FUNCTION_HELP = {
     "weekday": "The day of the week of a date: 0 for Monday, up to 6 for Sunday.",
     "csv": "A table, as a list of dicts keyed by the header, or a dict of them keyed by one column.",
     "board": "A dict from (row, column) to each character of a rectangle drawn in the given marks.",
-    "tsplib": "A TSPLIB tour problem: its `nodes`, `distance`, `fixed` edges, and whether it is `directed`.",
-    "cvrplib": "A CVRPLIB problem: its `nodes`, `distance`, `demand`, `capacity`, `depots` and `vehicles`.",
+    "tsplib": "A TSPLIB tour problem: its `nodes`, `distance`, `coordinates`, `fixed` edges and `directed`.",
+    "cvrplib": "CVRPLIB's `nodes`, `distance`, `coordinates`, `demand`, `capacity`, `depots`, `vehicles`.",
     "dimacs": "A DIMACS graph: its `nodes`, `edges` and `neighbours`.",
     "job_shop": "A published job shop: a list of jobs, each a list of (machine, duration).",
     "sudoku": "A sudoku's clues: a dict from (row, column) to a digit, or to 0 for an empty cell.",

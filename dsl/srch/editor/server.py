@@ -21,6 +21,7 @@ from srch.version import __version__
 _ICONS = {
     "parameter": ("Property", "Property"),
     "column": ("Field", "Field"),
+    "part of a picture": ("Property", "Property"),
     "kind of column": ("TypeParameter", "TypeParameter"),
     "constant": ("Constant", "Constant"),
     "built-in constant": ("Constant", "Constant"),

@@ -93,5 +93,12 @@ def table_roles(words: Sequence[Token]) -> dict[int, str]:
     return roles
 
 
+def picture_words(words: Sequence[Token]) -> list[int]:
+    """In `show x with walls = ...`, the places of words such as "walls". One may be just past the words."""
+    places = list(outermost(words, 1)) if kind_at(words, 0) == "show" else []
+    start = next((at for at in places if kind_at(words, at) == "with"), len(words))
+    return [at + 1 for at in places if at >= start and kind_at(words, at) in ("with", ",")]
+
+
 def kind_at(words: Sequence[Token], at: int) -> str:
     return words[at].kind if 0 <= at < len(words) else END

@@ -3,6 +3,7 @@
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
 from functools import partial
 from typing import TypeVar
 
@@ -27,9 +28,11 @@ from srch.problem.problem import (
     ConstraintProblem,
     Estimate,
     Fault,
+    GivenParameter,
     Objective,
     Operator,
     OperatorSchema,
+    PictureSetting,
     PlanningProblem,
     Requirement,
 )
@@ -173,7 +176,10 @@ class Grounder:
                         statement.value,
                         "An estimate" if isinstance(statement, tree.Estimate) else "An objective",
                     )
-                case tree.Show() | tree.Expect() if statement.value:
+                case tree.Show():
+                    self.in_known_state(statement.value)
+                    self._picture(statement)
+                case tree.Expect() if statement.value:
                     self.in_known_state(statement.value)
 
     def problem(self) -> PlanningProblem | ConstraintProblem:
@@ -202,7 +208,16 @@ class Grounder:
         # An `expect` line speaks of the data that it names, or of the defaults.
         claims = [] if self._given else [each for each in self._all(tree.Expect) if not each.settings]
         self.check_spelling([each.value for each in claims if each.value], self._all(tree.Show))
-        return problem
+        given = [
+            GivenParameter(name, self.names.values[name].name.span, self.global_value(name))
+            for name in self._given
+        ]
+        return replace(problem, pictures=list(map(self._picture, self._all(tree.Show))), given=given)
+
+    def _picture(self, show: tree.Show) -> dict[str, PictureSetting]:
+        return {
+            word.name: PictureSetting(value.span, self.in_known_state(value)) for word, value in show.settings
+        }
 
     def check_spelling(self, claims: Sequence[tree.Expr], shows: Sequence[tree.Show] = ()) -> None:
         """Judge the strings that have met variables, and those in expressions that wait for a known state."""

@@ -4,8 +4,8 @@ A state or an assignment is a sequence of integers, one for each variable. Costs
 objective are integers too, counted in units of 10 ** -digits.
 """
 
-from collections.abc import Callable, Iterable, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Iterable, Mapping, Sequence
+from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
 from typing import ClassVar, NamedTuple, TypeVar
@@ -202,6 +202,21 @@ def unscaled(units: int, digits: int) -> int | Decimal:
     return Decimal(written(Decimal(f"{units}e-{digits}"))) if fraction else int(whole)
 
 
+class PictureSetting(NamedTuple):
+    """One thing that a `show` line says of its picture, such as `walls = "#"`."""
+
+    span: Span
+    read: Callable[[Sequence[int]], Value]  # its value in a state
+
+
+class GivenParameter(NamedTuple):
+    """A parameter that was set from outside."""
+
+    name: str
+    span: Span
+    value: Value
+
+
 class Kind(StrEnum):
     PLANNING = "planning"
     CONSTRAINT = "constraint"
@@ -230,6 +245,8 @@ class Problem:
     declarations: tuple[Declaration, ...]
     digits: int
     show: Callable[[Sequence[int]], list[Value]]  # the value of each `show` line; an array comes as a dict
+    pictures: Sequence[Mapping[str, PictureSetting]] = field(default=(), kw_only=True)  # of each `show` line
+    given: Sequence[GivenParameter] = field(default=(), kw_only=True)
 
     @property
     def has_costs(self) -> bool:

@@ -127,8 +127,14 @@ class Builder:
     def maximize(self, span: Span, value: Expr) -> tree.Objective:
         return tree.Objective(span, True, value)
 
-    def show(self, span: Span, value: Expr) -> tree.Show:
-        return tree.Show(span, value)
+    def show(self, span: Span, value: Expr, *settings: Setting) -> tree.Show:
+        for name, _ in settings:
+            if name.name not in tree.PICTURE_WORDS:
+                advice = (
+                    did_you_mean(name.name, tree.PICTURE_WORDS) or f"It has {', '.join(tree.PICTURE_WORDS)}."
+                )
+                raise ModelError(f"A picture has no `{name.name}`.", advice, name.span)
+        return tree.Show(span, value, _distinct(settings))
 
     def expect(self, span: Span, word: Span, *rest: Expr | Setting) -> tree.Expect:
         settings, values = _split(Setting, rest)

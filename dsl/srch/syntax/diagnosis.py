@@ -105,6 +105,24 @@ def _table(site: ErrorSite) -> ModelError | None:
     return None if site.ends_statement else site.error("A column's name and kind belong here.", form)
 
 
+def _picture(site: ErrorSite) -> ModelError | None:
+    if site.keyword != "show" or site.open:
+        return None
+    form = 'Write it as in `show board with walls = "#", goals = Target`.'
+    if site.kind == "with" and len(site.statement) == 1:
+        return site.error("`show` needs a value before `with`.", form)
+    if not site.has("with"):
+        return None
+    if site.kind == "goal" and site.ahead(1).kind == "=":
+        return site.error("A picture has no `goal`.", "Did you mean `goals`?")
+    runs_on = site.kind in ("with", "=") or (site.kind == "NAME" and site.ahead(1).kind == "=")
+    if site.after_value and runs_on:
+        return site.error("Commas part the things that a `show` says of its picture.", form)
+    if not site.after_value and not site.wants_value:
+        return site.error("After `with` come a word of the picture, `=` and a value.", form)
+    return None
+
+
 def _reserved_word(site: ErrorSite) -> ModelError | None:
     word, follower = site.kind, site.ahead(1).kind
     if word not in KEYWORDS or site.previous.kind == "expect":
@@ -354,6 +372,7 @@ _RECOGNISERS: list[Callable[[ErrorSite], ModelError | None]] = [
     _stray_character,
     _pddl,
     _table,
+    _picture,
     _reserved_word,
     _missing_else,
     _brackets,

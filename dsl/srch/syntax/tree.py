@@ -380,9 +380,16 @@ class Objective(NamedTuple):
     value: Expr
 
 
+# What a `show` line can say of its picture, after `with`. These words are not reserved.
+PICTURE_WORDS = (
+    "walls", "blanks", "pieces", "player", "goals", "colours", "edges", "places", "names", "rows", "columns",
+)  # fmt: skip
+
+
 class Show(NamedTuple):
     span: Span
     value: Expr
+    settings: tuple[Setting, ...] = ()
 
 
 class Claim(Enum):

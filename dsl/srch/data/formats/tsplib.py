@@ -16,6 +16,7 @@ from srch.errors import counted, did_you_mean
 
 Number = int | Decimal
 Distances = dict[tuple[int, int], Number]
+Coordinates = dict[int, tuple[Number, Number]]  # (x, y); empty if the file lists its distances
 
 _DESCRIPTIVE = {"NAME", "COMMENT", "NODE_COORD_TYPE", "DISPLAY_DATA_TYPE", "DISPLAY_DATA_SECTION"}
 _COMMON = {"TYPE", "DIMENSION", "EDGE_WEIGHT_TYPE", "EDGE_WEIGHT_FORMAT"}
@@ -40,6 +41,7 @@ class TourProblem(NamedTuple):
     distance: Distances
     fixed: list[tuple[int, int]]  # edges that the tour must use
     directed: bool  # whether it must use them in the direction given
+    coordinates: Coordinates
 
 
 class Routing(NamedTuple):
@@ -49,6 +51,7 @@ class Routing(NamedTuple):
     capacity: Number
     depots: list[int]
     vehicles: int  # the most that may be used
+    coordinates: Coordinates
 
 
 def read_tour(text: Text) -> TourProblem:
@@ -63,7 +66,7 @@ def read_tour(text: Text) -> TourProblem:
             raise line.error(f"fixes an edge from node {a} to itself.", "Name two different nodes.")
         fixed.append((a, b))
     directed = file.kind == "ATSP" or any(distance[b, a] != d for (a, b), d in distance.items())
-    return TourProblem(nodes, distance, fixed, directed)
+    return TourProblem(nodes, distance, fixed, directed, file.coordinates)
 
 
 def read_routing(text: Text) -> Routing:
@@ -81,7 +84,7 @@ def read_routing(text: Text) -> Routing:
         raise section.line.error("starts a DEPOT_SECTION with no depot.", "List the depot's node, then -1.")
     vehicles = file.count("VEHICLES") if "VEHICLES" in file.entries else len(nodes) - len(depots)
     load = _amount(capacity.line, capacity.value, "the CAPACITY")
-    return Routing(nodes, distance, demand, load, depots, vehicles)
+    return Routing(nodes, distance, demand, load, depots, vehicles, file.coordinates)
 
 
 class _Entry(NamedTuple):
@@ -99,6 +102,7 @@ class _File:
     def __init__(self, text: Text, kinds: tuple[str, ...], honoured: Collection[str]) -> None:
         self.text = text
         self.entries = _entries(text)
+        self.coordinates: Coordinates = {}
         self.kind = kinds[0]
         if given := self.entries.get("TYPE"):
             self.kind = given.value.upper().partition(" ")[0]  # si175 puts its author after the type
@@ -149,10 +153,13 @@ class _File:
     def _measured(self, metric: str) -> tuple[list[int], Distances]:
         axes, measure = METRICS[metric]
         rows = self.node_rows("NODE_COORD_SECTION", axes, f"{axes} coordinates for {metric}")
-        points = {
-            node: [float(line.exact(word, "a coordinate")) for word in words]
+        exact = {
+            node: [line.exact(word, "a coordinate") for word in words]
             for node, (line, words) in sorted(rows.items())
         }
+        x, y = (1, 0) if metric == "GEO" else (0, 1)  # GEO gives the latitude first
+        self.coordinates = {node: (point[x], point[y]) for node, point in exact.items()}
+        points = {node: list(map(float, point)) for node, point in exact.items()}
         self.text.spend(self.size**2)
         distance: Distances = {}
         for a, p in points.items():

@@ -71,7 +71,7 @@ DOUBLING = " ".join(f"def f{n + 1}(i) = f{n}(2 * i) + f{n}(i)" for n in range(40
         (VARS + "const c = [i for i in 1..10**12]", "can be listed"),
         (VARS + "const c = subsets(1..1000, 500)", "can be listed"),
         (VARS + "const c = d const d = c", "c -> d -> c"),
-        (VARS + "def f(i) = g(i) def g(i) = f(i)", "calls itself"),
+        (VARS + "def f(i) = g(i) def g(i) = f(i) const c = f(1)", "calls itself"),
         (VARS + f"def f0(i) = i {DOUBLING}", "unfolds"),
         (VARS + "const Cat = 1", "declared twice"),
         (VARS + 'assert 1 > 2, "too small"', "too small"),

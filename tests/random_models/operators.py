@@ -86,8 +86,11 @@ class Operator:
         for cell, sign, value in (write for effect in self.effects for write in effect.writes(env)):
             if sign == ":=":
                 assigned.append((cell, value))
+                continue
+            name, key = cell
+            if sign == "*=":
+                assigned.append((cell, value * (env[name] if key is None else env[name][key])))
             else:
-                name, key = cell
                 old = summed.get(cell, env[name] if key is None else env[name][key])
                 summed[cell] = add(old, value if sign == "+=" else _opposite(value))
         for cell, value in assigned:
@@ -190,6 +193,8 @@ def _new_value(scope, variable, key):
     old = named(variable.name, live=True)
     old = subscript(old, *key) if key else old
     shape = rng.random()
+    if shape < 0.04 and kind == "int":
+        return "*=", scope.leaf(kind)
     if shape < 0.35 and kind == "int":
         return rng.choice(["+=", "-="]), literal(1) if scope.chance(0.6) else scope.leaf(kind)
     if shape < 0.2 and kind == "point":

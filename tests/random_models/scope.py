@@ -7,6 +7,7 @@ from decimal import Decimal
 from random import Random
 
 from random_models import terms
+from random_models.everyday import everyday
 from random_models.tables import can_be_a_table, through_a_table
 from random_models.terms import (
     Loop,
@@ -251,6 +252,8 @@ class Scope:
 
     def function(self, depth):
         a = self.term("int", depth)
+        if self.chance(0.3):
+            return everyday(self, a, depth)
         match self.rng.choice(["abs", "-", "min", "max", "**", "isqrt", "round", "coordinate", "timed"]):
             case "abs":
                 return call("abs", abs, a)

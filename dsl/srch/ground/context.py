@@ -62,6 +62,7 @@ class Context:
         self.symbols: dict[str, Symbol] = {}
         self.guards = Guards(build.TRUE, None)
         self.faults: list[Fault] = []
+        self.risks = 0  # faults met so far, those that guards rule out included
         self.meetings: dict[Meeting, None] = {}  # see `spelling`
         self.constant_only = ""  # what is being evaluated, if it may read no variable
         self.state: Sequence[int] | None = None  # the variables' values, for `show` and `expect that`
@@ -169,6 +170,7 @@ class Site(NamedTuple):
         context = self.context
         if context.constant_only or context.state is not None:
             raise self.error(cause(lambda expr: expr.lo), advice)
+        context.risks += 1
         guarded = build.all_of((context.guards.conjunction(), when))
         if guarded is not build.FALSE and not _contradicts(guarded, when):
             context.faults.append(Fault(guarded, self.span, cause, advice))
@@ -191,11 +193,11 @@ class Site(NamedTuple):
             return value
         return store.wrap(cell if cell.lo < cell.hi else build.const(cell.lo))
 
-    def check_size(self, size: int) -> None:
-        """Call before making a collection."""
-        if size > limits.COLLECTION:
+    def check_size(self, size: int, beside: int = 0) -> None:
+        """Call before making a collection, or before adding `size` elements to one that has `beside`."""
+        if (total := size + beside) > limits.COLLECTION:
             cause = (
-                f"`{self.span.excerpt}` has {size:,} elements; at most {limits.COLLECTION:,} can be listed."
+                f"`{self.span.excerpt}` has {total:,} elements; at most {limits.COLLECTION:,} can be listed."
             )
             raise self.error(cause, "A wide range may be a variable's domain or follow `in`, but no more.")
         if size > 100_000:

@@ -5,6 +5,7 @@ and hands any other operands to the general function that knows about variables,
 """
 
 from collections.abc import Callable, Sequence
+from decimal import Decimal
 from functools import cache, partial
 from itertools import chain
 from typing import NamedTuple, Protocol, TypeVar
@@ -12,7 +13,7 @@ from typing import NamedTuple, Protocol, TypeVar
 from srch.errors import ModelError
 from srch.ground import arithmetic, comparison, limits, numbers
 from srch.ground.context import Code, Context, Frame, Site
-from srch.ground.functions import formatted, make_set, text_of
+from srch.ground.functions import formatted, make_set, rounding, text_of
 from srch.ground.indexing import subscript
 from srch.ground.lookup import choose
 from srch.ground.loops import ForClause, Rounds, Test, junction, sure_loops
@@ -30,6 +31,7 @@ from srch.syntax.tree import Op
 Comprehension = tree.Generator | tree.ListComprehension | tree.SetComprehension | tree.DictComprehension
 T = TypeVar("T")
 
+_OPERATIONS = {**arithmetic.OPERATIONS, Op.RATIO: rounding.divide}
 _COMPARISONS: dict[Op, Callable[[Site, Value, Value], Value]] = {
     Op.EQ: comparison.equal,
     Op.NE: lambda site, a, b: comparison.negate(comparison.equal(site, a, b)),
@@ -117,6 +119,15 @@ class Compiler:
         """An expression that must be a condition."""
         return _as_test(self.site(node), self.compile(node, scope), negated)
 
+    def rounded(self, node: tree.Expr, scope: Scope) -> Code:
+        """The argument of `round`, `floor` or `ceil`. A division that comes last is left to the function."""
+        scope = scope.rounded()
+        if not isinstance(node, tree.Arithmetic) or node.links[-1].op is not Op.RATIO:
+            return self.compile(node, scope)
+        dividend = self.compile(node._replace(links=node.links[:-1]) if node.links[1:] else node.first, scope)
+        divisor = self.compile(node.links[-1].operand, scope)
+        return lambda frame: rounding.Quotient(dividend(frame), divisor(frame))
+
     def loops(
         self,
         loops: Sequence[tree.Loop],
@@ -178,7 +189,14 @@ class Compiler:
         operands = [
             self.compile(each, scope) for each in (node.first, *(link.operand for link in node.links))
         ]
-        general = arithmetic.OPERATIONS[ops[0]] if len(ops) == 1 else partial(_in_order, ops)
+        general = _OPERATIONS[ops[0]] if len(ops) == 1 else partial(_in_order, ops)
+        for link in node.links:
+            is_root = link.op is Op.POWER and type(getattr(link.operand, "value", None)) is Decimal
+            if link.op is Op.RATIO or is_root:
+                advice = numbers.DIVIDE if link.op is Op.RATIO else "Write it as in `round(x ** 0.5, 2)`."
+                scope.require_rounding(link.span, f"This `{link.op.value}` needs rounding.", advice)
+            if is_root or (link.op is Op.POWER and scope.is_rounded):
+                general = rounding.power
         if len(operands) > MOST_OPERANDS:
             return lambda frame: general(site, *[operand(frame) for operand in operands])
         return closure(_arithmetic_template(ops), general=general, site=site, **_numbered(operands))
@@ -374,5 +392,5 @@ def _in_order(ops: Sequence[Op], site: Site, *values: Value) -> Value:
         return numbers.weighted_sum(site, signs, values)  # pair by pair would take quadratic time
     result = values[0]
     for op, value in zip(ops, values[1:], strict=True):
-        result = arithmetic.OPERATIONS[op](site, result, value)
+        result = _OPERATIONS[op](site, result, value)
     return result

@@ -9,3 +9,4 @@ OPERATORS = 2_000_000  # ground operators kept
 COMBINATIONS = 50_000_000  # values of one operator's parameters, or of one array's indexes, tried
 STEPS = 100_000_000  # loop rounds, calls and elements made, in grounding one model
 EXPANSION = 1_000_000  # calls that one `def` or `let` unfolds into; a loop counts as two rounds
+RECURSION = 2_000  # calls of a `def` within calls of itself

@@ -2,16 +2,18 @@
 
 import inspect
 import re
-from collections.abc import Callable, Iterable
+from collections.abc import Callable, Iterable, Sequence
 from functools import cache, partial
-from typing import NamedTuple
+from typing import NamedTuple, cast
 
 from srch.errors import ModelError, did_you_mean
+from srch.ground import numbers
 from srch.ground.context import Code, Context, Frame, Site
 from srch.ground.expressions import Compiler
 from srch.ground.functions import FUNCTIONS
 from srch.ground.loops import Rounds, junction, under_guard
 from srch.ground.nesting import bounded
+from srch.ground.recursion import Recursion
 from srch.ground.scope import Bind, FrameLayout, Scope
 from srch.ground.symbolic import Store
 from srch.ground.templates import MOST_OPERANDS, closure
@@ -21,7 +23,8 @@ from srch.syntax import tree
 _PENDING, _IN_PROGRESS = object(), object()  # no value of a model has the bare type `object`
 _LONGEST_RECURSION = 8  # constants that wait for each other on Python's stack
 # The functions that nest their arguments deeper.
-_PAIRING = ("zip", "product", "enumerate", "items", "grouped", "subsets", "grid")
+_PAIRING = ("zip", "product", "enumerate", "items", "grouped", "subsets", "grid", "pairs")
+_ROUNDING = ("round", "floor", "ceil")
 
 _HABITS = {
     "True": "Write `true`.",
@@ -33,7 +36,16 @@ _HABITS = {
     "forall": "Write `all(... for i in S)`, or end the line with `for i in S`.",
     "exists": "Write `any(... for i in S)`.",
     "card": "Write `len(S)`.",
-    "sqrt": "`isqrt(n)` is the square root, rounded down.",
+    "pairwise": "Write `pairs(xs)`.",
+    "reverse": "Write `reversed(xs)`.",
+    "combinations": "Write `subsets(xs, k)`.",
+    "permutations": "Write `[p for p in product(S, S, S) if alldifferent(p)]`.",
+    "factorial": "Write `prod(1..n)`.",
+    "divmod": "Write `(a // b, a % b)`.",
+    "map": "Write `[f(x) for x in xs]`.",
+    "filter": "Write `[x for x in xs if ...]`.",
+    "dict": "Write `{k: v for (k, v) in xs}`.",
+    "float": "`number(t)` reads a decimal.",
     "pow": "Write `a ** b`.",
     "bool2int": "A condition already counts as 1 or 0.",
 }
@@ -58,6 +70,12 @@ class Function(NamedTuple):
     body: Code
     layout: FrameLayout
 
+    def apply(self, arguments: Sequence[Value]) -> Value:
+        frame = self.layout.frame()
+        for bind, argument in zip(self.binds, arguments, strict=True):
+            bind(frame, argument)
+        return self.body(frame)
+
 
 def declared_twice(name: tree.Name, earlier: tree.Name) -> ModelError:
     cause = f"`{name.name}` is declared twice; the first is at line {earlier.span.line}."
@@ -79,6 +97,7 @@ class Names:
         self.values: dict[str, GlobalName] = {}
         self._definitions = {definition.name.name: definition for definition in definitions}
         self._functions: dict[str, Function | None] = {}  # None while its body is being compiled
+        self._recursion = Recursion(context)
         self._chain: list[GlobalName] = []  # each waits for the next
         self._unwound = 0  # how many of them are not on Python's stack
 
@@ -152,9 +171,11 @@ class Names:
         advice = advice or "Declare it, or put it in quotes if it is a string."
         return ModelError(f"Unknown name `{name.name}`.", advice, name.span)
 
-    def function(self, name: tree.Name) -> Function:
+    def function(self, name: tree.Name) -> Function | None:
+        """None within its own body."""
         if name.name not in self._functions:
             definition, scope = self._definitions[name.name], Scope()
+            scope.layout.is_definition = True
             binds = [scope.pattern(self.context, pattern) for pattern in definition.parameters]
             self._functions[name.name] = None
             try:
@@ -162,11 +183,7 @@ class Names:
             finally:
                 del self._functions[name.name]
             self._functions[name.name] = Function(binds, body, scope.layout)
-        function = self._functions[name.name]
-        if function is None:
-            advice = "A `def` cannot recurse; use `sum`, `all` or a comprehension over a range."
-            raise ModelError(f"`{name.name}` calls itself.", advice, name.span)
-        return function
+        return self._functions[name.name]
 
     def call(self, call: tree.Call, scope: Scope) -> Code:
         name = call.function.name
@@ -180,25 +197,27 @@ class Names:
         raise ModelError(f"Unknown function `{name}`.", advice or "Define it with `def`.", call.function.span)
 
     def _call_definition(self, call: tree.Call, scope: Scope) -> Code:
-        binds, body, layout = self.function(call.function)
-        if call.keywords or len(call.arguments) != len(binds):
+        name, context, span = call.function, self.context, call.span
+        function, count = self.function(name), len(self._definitions[name.name].parameters)
+        if call.keywords or len(call.arguments) != count:
             given = "a named one" if call.keywords else str(len(call.arguments))
-            wanted = f"{len(binds)} argument{'s' * (len(binds) != 1)}"
-            cause = f"`{call.function.name}` takes {wanted}, but is given {given}."
-            raise ModelError(cause, span=call.span)
-        self.compiler.count_calls(scope, layout.calls, call)
-        pairs = [
-            (bind, self.compiler.compile(each, scope))
-            for bind, each in zip(binds, call.arguments, strict=True)
-        ]
-        context, span = self.context, call.span
+            cause = f"`{name.name}` takes {count} argument{'s' * (count != 1)}, but is given {given}."
+            raise ModelError(cause, span=span)
+        if function:
+            self.compiler.count_calls(scope, function.layout.calls, call)
+            if unrounded := function.layout.unrounded:
+                cause = (
+                    f"`{span.excerpt}` needs rounding, for `{unrounded.excerpt}` at line {unrounded.line}."
+                )
+                scope.require_rounding(span, cause, numbers.DIVIDE)
+        arguments = [self.compiler.compile(each, scope) for each in call.arguments]
 
         def run(frame: Frame) -> Value:
             context.spend(1, span)
-            inner = layout.frame()
-            for bind, argument in pairs:
-                bind(inner, argument(frame))
-            return body(inner)
+            values = [argument(frame) for argument in arguments]
+            if function:
+                return function.apply(values)
+            return self._recursion.call(name, cast(Function, self.function(name)).apply, values)
 
         return run
 
@@ -216,7 +235,16 @@ class Names:
             tested = Rounds(rounds.loops, body, test=test, goes_on=name == "all")
             return lambda frame: junction(site.context, tested(frame), name == "all")
         function = partial(_pairing, FUNCTIONS[name]) if name in _PAIRING else FUNCTIONS[name]
-        arguments = [compiler.compile(argument, scope) for argument in call.arguments]
+        if name == "sqrt":
+            advice = "Write it as in `round(sqrt(x), 2)`. `isqrt(n)` is the square root, rounded down."
+            scope.require_rounding(call.span, "This `sqrt` needs rounding.", advice)
+            scope = scope.rounded()
+        arguments = [
+            compiler.rounded(argument, scope)
+            if name in _ROUNDING and not at
+            else compiler.compile(argument, scope)
+            for at, argument in enumerate(call.arguments)
+        ]
         keywords = {keyword.name.name: compiler.compile(keyword.value, scope) for keyword in call.keywords}
         if len(arguments) <= MOST_OPERANDS and not keywords:
             parts = {f"argument{at}": code for at, code in enumerate(arguments)}
@@ -247,6 +275,11 @@ def _check_arguments(call: tree.Call) -> None:
         signature(name).bind(*call.arguments, **{keyword.name.name: None for keyword in call.keywords})
     except TypeError as error:
         advice = f"Call it as `{name}{str(signature(name)).replace('=None', ' = ...')}`."
-        if len(call.arguments) > 1 and list(signature(name).parameters) in (["xs"], ["conditions"]):
+        given = {keyword.name.name for keyword in call.keywords}
+        if "key" in given:
+            advice = f"Put the key first in a tuple, as in `{name}((len(x), x) for x in xs)`."
+        elif "reverse" in given:
+            advice = "Write `reversed(sorted(xs))`."
+        elif len(call.arguments) > 1 and list(signature(name).parameters) in (["xs"], ["conditions"]):
             advice = f"It takes one collection, as in `{name}([a, b, c])`."
         raise ModelError(f"Wrong arguments for `{name}`: {error}.", advice, call.span) from None

@@ -4,6 +4,7 @@ import decimal
 import math
 from collections.abc import Sequence
 from decimal import Decimal
+from fractions import Fraction
 
 from srch.data.numerals import MOST_DECIMALS, ROUND_IT
 from srch.errors import ModelError
@@ -16,6 +17,9 @@ from srch.problem.values import Value
 
 # Wide enough that no sum or product of two permitted decimals is ever rounded.
 EXACT = decimal.Context(prec=200, Emin=decimal.MIN_EMIN)
+
+DIVIDE = "Write `//` to divide and round down, or put it inside `round`, `floor` or `ceil`."
+DIVIDE_LAST = "With variables, divide once and last, as in `ceil((2 * x + y) / 3)`."
 
 
 def too_big(site: Site, certain: bool) -> ModelError:
@@ -48,6 +52,10 @@ def digits_of(number: Value) -> int:
 
 def units(site: Site, constant: Value, digits: int) -> int:
     """A constant, counted in units of 10 ** -digits."""
+    if type(constant) is Fraction:
+        raise site.error(
+            f"`{site.span.excerpt}` mixes variables with a number that is not rounded yet.", DIVIDE_LAST
+        )
     scaled = int(constant.scaleb(digits, EXACT)) if isinstance(constant, Decimal) else constant * 10**digits
     if not INT_MIN <= scaled <= INT_MAX:
         raise too_big(site, False)
@@ -129,6 +137,8 @@ def weighted_sum(site: Site, signs: Sequence[int], numbers: Sequence[Value]) -> 
     if Term in types:
         exprs, digits = aligned(site, numbers)
         return _result(site, build.linear(zip(signs, exprs, strict=True)), numbers, digits)
+    if Fraction in types:
+        numbers = list(map(Fraction, numbers))
     with decimal.localcontext(EXACT):
         return checked(site, sum(sign * number for sign, number in zip(signs, numbers, strict=True)))
 
@@ -137,6 +147,8 @@ def multiply(site: Site, a: Value, b: Value) -> Value:
     if isinstance(a, Term) or isinstance(b, Term):
         product = build.multiply(as_expr(site, a, digits_of(a)), as_expr(site, b, digits_of(b)))
         return _result(site, product, (a, b), digits_of(a) + digits_of(b))
+    if Fraction in (type(a), type(b)):
+        return checked(site, Fraction(a) * Fraction(b))
     return checked(site, EXACT.multiply(a, b) if Decimal in (type(a), type(b)) else a * b)
 
 
@@ -176,12 +188,16 @@ def _least(expr: Expr) -> int:
 
 
 def power(site: Site, base: Value, exponent: Value) -> Value:
+    if Decimal in (type(base), type(exponent)):
+        advice = "Put it inside `round`, `floor` or `ceil`, as in `round(1.05 ** 10, 2)`."
+        raise site.error(f"`{site.span.excerpt}` needs integers, unless it is rounded.", advice)
     require_integer(site, base, "The base of `**`")
     require_integer(site, exponent, "The exponent of `**`")
     if not isinstance(exponent, Term) and exponent < 0 and site.context.guards.conjunction() is build.TRUE:
         # As a fault it would rule out every assignment, and `10 ** -2` would pass for a proof of that.
         raise site.error(
-            f"The exponent is negative in `{site.span.excerpt}`.", "Write a decimal, such as `0.01`."
+            f"The exponent is negative in `{site.span.excerpt}`.",
+            "Write a decimal, such as `0.01`, or round it.",
         )
     forbid_negative(site, exponent, "The exponent")
     a, n = as_expr(site, base), build.maximum((as_expr(site, exponent), build.ZERO))
@@ -211,14 +227,6 @@ def absolute(site: Site, x: Value) -> Value:
 def isqrt(site: Site, x: Value) -> Value:
     forbid_negative(site, require_integer(site, x, "The argument of `isqrt`"), "The root's argument")
     return Term(build.isqrt(as_expr(site, x))) if isinstance(x, Term) or x < 0 else math.isqrt(x)
-
-
-def nearest(site: Site, x: Value) -> Value:
-    if not isinstance(require_number(site, x, "The argument of `round`"), Term):
-        return checked(site, math.floor(EXACT.add(x, Decimal("0.5"))))
-    unit = 10**x.digits
-    raised = checked(site, Term(build.shift(x.expr, unit // 2)))
-    return Term(build.quotient(raised.expr, build.const(unit)))
 
 
 def integers_in(values: Sequence[Value]) -> Domain | None:

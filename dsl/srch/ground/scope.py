@@ -5,7 +5,7 @@ from __future__ import annotations
 from collections.abc import Callable
 from dataclasses import dataclass, field
 
-from srch.errors import ModelError
+from srch.errors import ModelError, Span
 from srch.ground.context import Code, Context, Frame, Site
 from srch.ground.sequences import elements
 from srch.ground.symbolic import NUMBER, SYMBOL, describe, kind_of
@@ -22,6 +22,8 @@ class FrameLayout:
     size: int = 0
     slots_read: set[int] = field(default_factory=set)
     calls: int = 0  # of defs and lets, unfolded
+    is_definition: bool = False
+    unrounded: Span | None = None  # a definition's `/` or `sqrt`, whose result its callers must round
 
     def frame(self) -> Frame:
         return [None] * self.size
@@ -42,6 +44,19 @@ class Scope:
         self.layout: FrameLayout = outer.layout if outer else FrameLayout()
         self.names: dict[str, int | LetValue] = dict(outer.names) if outer else {}
         self.own: dict[str, int] = {}
+        self.is_rounded: bool = outer.is_rounded if outer else False  # within `round`, `floor` or `ceil`
+
+    def rounded(self) -> Scope:
+        inner = Scope(self)
+        inner.is_rounded = True
+        return inner
+
+    def require_rounding(self, span: Span, cause: str, advice: str) -> None:
+        """Refuse a result that may be no decimal, unless it is sure to be rounded."""
+        if not self.is_rounded:
+            if not self.layout.is_definition:
+                raise ModelError(cause, advice, span)
+            self.layout.unrounded = span
 
     def declare(self, name: tree.Name) -> int:
         if name.name in self.own and name.name != "_":

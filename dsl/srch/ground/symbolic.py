@@ -8,6 +8,7 @@ from __future__ import annotations
 
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
+from fractions import Fraction
 from functools import cached_property
 from itertools import chain
 from operator import itemgetter
@@ -122,7 +123,7 @@ class Store(Symbolic):
 
 
 _KINDS: dict[type, str] = {
-    **dict.fromkeys((bool, int, Decimal, Term), NUMBER),
+    **dict.fromkeys((bool, int, Decimal, Fraction, Term), NUMBER),
     **dict.fromkeys((list, Filtered), LIST),
     **dict.fromkeys((ValueSet, Membership), SET),
     Symbol: SYMBOL,
@@ -131,7 +132,7 @@ _KINDS: dict[type, str] = {
     Store: ARRAY,
 }
 _SCALARS = frozenset((bool, int, Decimal, str, Symbol))
-NUMERIC = frozenset((bool, int, Decimal, Term))
+NUMERIC = frozenset((bool, int, Decimal, Fraction, Term))
 
 
 def kind_of(value: Value) -> Kind:

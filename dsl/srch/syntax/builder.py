@@ -15,7 +15,7 @@ from srch.syntax.tree import Expr, Loop, Name, Op, Pattern, Setting
 
 T = TypeVar("T")
 
-_ASSIGNMENTS = {":=": None, "+=": Op.ADD, "-=": Op.SUBTRACT}
+_ASSIGNMENTS = {":=": None, "+=": Op.ADD, "-=": Op.SUBTRACT, "*=": None}
 _SIGNS = {op.value: op for op in Op}
 _OPENERS = {*KEYWORDS} - {"and", "or", "not", "implies", "in", "if", "else", "for", "when", "with"}
 
@@ -98,6 +98,10 @@ class Builder:
 
     def assignment(self, span: Span, target: Name, *rest: Any) -> tree.Assignment:
         *key, sign, value = rest
+        if sign.text == "*=":
+            written = span._replace(end=self.source.text.rfind("]", 0, sign.start) + 1)
+            old = tree.Subscript(written, target, key[0]) if key else target
+            value = tree.Arithmetic(span, old, (tree.Link(sign, Op.MULTIPLY, value),))
         return tree.Assignment(span, target, key[0] if key else None, _ASSIGNMENTS[sign.text], value)
 
     def cost(self, span: Span, value: Expr) -> tree.Cost:

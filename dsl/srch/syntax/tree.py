@@ -19,6 +19,7 @@ class Op(Enum):
     SUBTRACT = "-"
     MULTIPLY = "*"
     DIVIDE = "//"
+    RATIO = "/"
     MODULO = "%"
     POWER = "**"
     RANGE = ".."
@@ -320,7 +321,7 @@ class Assignment(NamedTuple):
     span: Span
     target: Name
     key: Expr | None
-    op: Op | None  # ADD for `+=`, SUBTRACT for `-=`, None for `:=`
+    op: Op | None  # ADD for `+=`, SUBTRACT for `-=`, None for `:=` and `*=`
     value: Expr
 
 

@@ -3,23 +3,40 @@
 from collections.abc import Callable
 
 from srch.ground import numbers
-from srch.ground.functions import aggregates, collections, conditions, formats, tables, text, times
+from srch.ground.functions import (
+    aggregates,
+    collections,
+    conditions,
+    formats,
+    graphs,
+    integers,
+    rounding,
+    tables,
+    text,
+    times,
+)
 from srch.ground.functions.collections import make_set
 from srch.ground.functions.text import formatted, text_of
 from srch.problem.values import Value
 
-__all__ = ["FUNCTIONS", "formatted", "make_set", "text_of"]
+__all__ = ["FUNCTIONS", "formatted", "make_set", "rounding", "text_of"]
 
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     "all": aggregates.all_hold,
     "any": aggregates.any_holds,
     "count": aggregates.count,
     "sum": aggregates.total,
+    "prod": aggregates.product,
     "min": aggregates.least,
     "max": aggregates.greatest,
     "abs": numbers.absolute,
     "isqrt": numbers.isqrt,
-    "round": numbers.nearest,
+    "round": rounding.nearest,
+    "floor": rounding.floor,
+    "ceil": rounding.ceil,
+    "sqrt": rounding.sqrt,
+    "gcd": integers.gcd,
+    "lcm": integers.lcm,
     "alldifferent": conditions.all_different,
     "increasing": conditions.increasing,
     "circuit": conditions.circuit,
@@ -31,6 +48,9 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "len": collections.length,
     "enumerate": collections.numbered,
     "zip": collections.zipped,
+    "reversed": collections.backwards,
+    "pairs": collections.pairs,
+    "get": collections.get,
     "indices": collections.indices,
     "product": collections.product,
     "subsets": collections.subsets,
@@ -43,9 +63,14 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "the": collections.the,
     "sample": collections.sample,
     "visits": collections.visits,
+    "distances": graphs.distances,
     "grid": text.grid,
     "lines": text.lines,
     "words": text.words,
+    "split": text.split,
+    "join": text.join,
+    "lower": text.lower,
+    "upper": text.upper,
     "int": text.integer,
     "number": text.number,
     "str": text.string,

@@ -1,14 +1,15 @@
-"""all, any, count, sum, min and max."""
+"""all, any, count, sum, prod, min and max."""
 
 from functools import reduce
 
 from srch.ground import arithmetic, comparison, numbers
 from srch.ground.context import Site
-from srch.ground.lookup import choose
+from srch.ground.lookup import choose, components, require_kind
 from srch.ground.sequences import elements, items_of
 from srch.ground.symbolic import (
     DICT,
     NUMERIC,
+    Filtered,
     Item,
     Term,
     describe,
@@ -67,6 +68,14 @@ def total(site: Site, xs: Value) -> Value:
     return numbers.weighted_sum(site, [1] * len(terms), terms)
 
 
+def product(site: Site, xs: Value) -> Value:
+    result: Value = 1
+    for guard, value in members(site, xs):
+        numbers.require_number(site, value, "Each element of a product")
+        result = numbers.multiply(site, result, choose(site, guard, value, 1) if guard else value)
+    return result
+
+
 def least(site: Site, first: Value, *rest: Value, default: Value = None) -> Value:
     return _extreme(site, [first, *rest] if rest else first, default, greatest=False)
 
@@ -91,6 +100,9 @@ def _extreme(site: Site, xs: Value, default: Value, greatest: bool) -> Value:
         return best
 
     may_be_empty = all(guards)
+    if isinstance(kind_of(values[0]), tuple):
+        best = _extreme_tuple(site, items, greatest)
+        return choose(site, build.any_of(filter(None, guards)), best, default) if may_be_empty else best
     ranks, value_of = comparison.ranks(site, [*values, default] if may_be_empty else values)
     # What is filtered out stands in as the worst rank there is, so that it never wins.
     worst = build.const(min(rank.lo for rank in ranks) if greatest else max(rank.hi for rank in ranks))
@@ -99,3 +111,16 @@ def _extreme(site: Site, xs: Value, default: Value, greatest: bool) -> Value:
     if may_be_empty and ranks[-1] is not worst:
         best = build.if_else(build.any_of(filter(None, guards)), best, ranks[-1])
     return value_of(best)
+
+
+def _extreme_tuple(site: Site, items: list[Item], greatest: bool) -> Value:
+    """Place by place, among the tuples that have tied so far."""
+    kinds = [kind_of(items[0][1])]
+    for _, value in items:
+        require_kind(site, value, kinds)
+    guards, best = [guard for guard, _ in items], []
+    for column in zip(*(components(site, value) for _, value in items), strict=True):
+        best.append(_extreme(site, Filtered(list(zip(guards, column, strict=True))), column[0], greatest))
+        ties = [numbers.condition_expr(comparison.equal(site, value, best[-1])) for value in column]
+        guards = [build.all_of((guard or build.TRUE, tie)) for guard, tie in zip(guards, ties, strict=True)]
+    return tuple(best)

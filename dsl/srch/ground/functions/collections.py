@@ -7,7 +7,8 @@ from collections.abc import Iterator, Sequence
 from srch.data.rows import FlawedRow
 from srch.ground import comparison, numbers
 from srch.ground.context import Site
-from srch.ground.lookup import select
+from srch.ground.indexing import subscript
+from srch.ground.lookup import choose, select
 from srch.ground.sequences import as_set, constants, distinct, elements, items_of, sketched, unhashable
 from srch.ground.symbolic import (
     ARRAY,
@@ -17,6 +18,7 @@ from srch.ground.symbolic import (
     STRING,
     Coded,
     Filtered,
+    Item,
     Membership,
     Picked,
     Store,
@@ -78,10 +80,42 @@ def zipped(site: Site, first: Value, *rest: Value) -> Value:
     rows = [elements(site, xs) for xs in (first, *rest)]
     if len(set(map(len, rows))) > 1:
         lengths = " and ".join(str(len(row)) for row in rows)
-        raise site.error(
-            f"`zip` is given unequal lengths: {lengths}.", "To pair neighbours, index: `xs[i + 1]`."
-        )
+        raise site.error(f"`zip` is given unequal lengths: {lengths}.", "`pairs(xs)` pairs neighbours.")
     return list(zip(*rows, strict=True))
+
+
+def backwards(site: Site, xs: Value) -> Value:
+    return _listed(items_of(site, xs)[::-1])
+
+
+def pairs(site: Site, xs: Value) -> Value:
+    """Two elements are neighbours if both are present, and none between them is."""
+    found, neighbours = items_of(site, xs), list[Item]()
+    for at, (guard, value) in enumerate(found):
+        waiting = guard or build.TRUE
+        for later in range(at + 1, len(found)):
+            present, other = found[later][0] or build.TRUE, found[later][1]
+            if (meets := build.all_of((waiting, present))) is not build.FALSE:
+                neighbours.append((None if meets is build.TRUE else meets, (value, other)))
+            if (waiting := build.all_of((waiting, build.negation(present)))) is build.FALSE:
+                break
+    return _listed(neighbours)
+
+
+def _listed(found: list[Item]) -> Value:
+    return Filtered(found) if any(guard for guard, _ in found) else [value for _, value in found]
+
+
+def get(site: Site, d: Value, key: Value, default: Value) -> Value:
+    if kind_of(d) not in (DICT, ARRAY) and d is not BRACES:
+        advice = "For a list, write `xs[i] if i in indices(xs) else default`."
+        raise site.error(f"`get` needs a dict or an array, not {describe(d)}.", advice)
+    has_key = comparison.is_in(site, key, keys(site, d) if kind_of(d) == ARRAY else d)
+    if not isinstance(has_key, Term):
+        return subscript(site, d, key) if has_key else default
+    return choose(
+        site, has_key.expr, site.context.under(has_key.expr, lambda _: subscript(site, d, key), []), default
+    )
 
 
 def indices(site: Site, xs: Value) -> Value:
@@ -92,7 +126,7 @@ def indices(site: Site, xs: Value) -> Value:
 def product(site: Site, first: Value, *rest: Value) -> Value:
     if not rest:
         raise site.error(
-            "`product` pairs up two or more collections; it does not multiply.", "Multiply with `*`."
+            "`product` pairs up two or more collections; it does not multiply.", "Write `prod(xs)`."
         )
     factors = [as_set(site, sketched(site, xs), "`product`") for xs in (first, *rest)]
     size = math.prod(factor.size for factor in factors)

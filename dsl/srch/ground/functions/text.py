@@ -54,11 +54,34 @@ def words(site: Site, text: Value) -> Value:
     return require_text(site, text).split()
 
 
+def split(site: Site, text: Value, by: Value = None) -> Value:
+    if by is not None and not require_text(site, by):
+        raise site.error("`split` cannot cut at an empty text.", "`[c for c in t]` lists the characters.")
+    return require_text(site, text).split(by)
+
+
+def join(site: Site, xs: Value, by: Value = "") -> Value:
+    if isinstance(xs, str) and not isinstance(by, str):
+        raise site.error("`join` takes the parts first.", 'Write it as in `join(xs, ", ")`.')
+    gap = require_text(site, by)
+    return text_of(site, *[piece for part in elements(site, xs) for piece in (gap, part)][1:])
+
+
+def lower(site: Site, text: Value) -> Value:
+    return require_text(site, text).lower()
+
+
+def upper(site: Site, text: Value) -> Value:
+    return require_text(site, text).upper()
+
+
 def integer(site: Site, text: Value) -> Value:
     if number_type(text) in (bool, int):
         return Term(text.expr) if isinstance(text, Term) else int(text)
     if kind_of(text) == NUMBER:
-        raise site.error("`int` does not cut decimals short.", "`round(x)` gives the nearest integer.")
+        raise site.error(
+            "`int` does not cut decimals short.", "Write `floor(x)`, or `round(x)` for the nearest integer."
+        )
     if not re.fullmatch(r"\s*[-+]?\d{1,100}\s*", require_text(site, text)):
         raise site.error(f"`{site.span.excerpt}` cannot read {brief(text)} as an integer.")
     return numbers.checked(site, int(text))

@@ -1,9 +1,11 @@
 """The generated functions give what the reference evaluator gives, also at the edges of 64 bits."""
 
+from dataclasses import replace
 from random import Random
 
 import pytest
 
+from search.support import problem_of, solve
 from srch.errors import Source, Span
 from srch.native import I64, zeros
 from srch.native.jit import Compiled
@@ -111,3 +113,60 @@ def test_successors_and_estimates(seed, force):
             ]
             assert found == list(evaluator.successors(state))
             assert probe.estimate == evaluator.estimate(problem.estimates[0], state)
+
+
+class PlainSample(Sample):
+    """Operators that only test values and assign constants, on fields of every width."""
+
+    def condition(self, depth):
+        rng, var = self.rng, self.rng.choice(self.variables[-8:])
+        if not depth:
+            test = build.member(var, Domain.of(self.value(var) for _ in range(rng.choice([1, 1, 3]))))
+        else:
+            join = rng.choice([build.all_of, build.any_of])
+            test = join(self.condition(rng.randrange(depth)) for _ in range(3))
+        return rng.choice([test, test, build.negation(test)])
+
+    def operator(self):
+        rng = self.rng
+        effects = [
+            Effect(
+                (var,),
+                build.ZERO,
+                build.const(self.value(var)),
+                rng.choice([build.TRUE, self.condition(1)]),
+                SPAN,
+            )
+            for var in rng.sample(self.variables, 4)
+        ]
+        guards = [Condition(self.condition(rng.randrange(3)), SPAN) for _ in range(rng.randrange(4))]
+        return Operator(
+            "step", (), SPAN, tuple(guards), (), tuple(effects), build.const(rng.randrange(9)), ()
+        )
+
+
+@pytest.mark.parametrize("seed", range(20))
+def test_plain_operators_and_goals_are_read_from_tables(seed, force):
+    force("large")
+    sample = PlainSample(seed)
+    problem = replace(sample.problem(), goal=Requirement((Condition(sample.condition(2), SPAN),)))
+    model, evaluator = CompiledProblem(problem, Budget()), Evaluator(problem)
+    assert model.is_generic
+    for _ in range(60):
+        state = tuple(map(sample.value, problem.variables))
+        found = [(operator, after, cost) for after, operator, cost in model.successors(state)]
+        assert found == list(evaluator.successors(state))
+        assert model.is_goal(model.pack(state), 0) == evaluator.is_goal(state)
+
+
+def test_large_tasks_share_their_machine_code(force, tmp_path, monkeypatch):
+    force("native")
+    monkeypatch.setenv("SRCH_CACHE_DIR", str(tmp_path))
+    for lamps in 40, 50:
+        problem = problem_of(f"""
+            state lit[i: 0..{lamps}]: bool = i == 0
+            operator light(a: 0..{lamps}, b: 0..{lamps}) pre a < b < a + 9 and lit[a] effect lit[b] := true
+            goal lit[{lamps}] and lit[3]
+        """)
+        assert solve(problem, "greedy", heuristic="ff").answers
+    assert len(list(tmp_path.glob("native-*"))) == 1

@@ -5,15 +5,16 @@ that most cases are plain STRIPS actions. What facts cannot express is relaxed: 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 
-from srch.analysis.cases import Case
+from srch.analysis.cases import Case, split
 from srch.analysis.effort import Effort, GaveUp
 from srch.analysis.finite_domain import EFFORT, FiniteDomainTask
-from srch.analysis.strips.conditions import MOST_VALUES, Conditions, is_small
+from srch.analysis.plain import Plainness
+from srch.analysis.strips.conditions import MOST_VALUES, Conditions, Needs, is_small
 from srch.analysis.strips.task import AXIOM, GOAL, Action, RelaxedTask, pruned
 from srch.problem import build
-from srch.problem.expr import Var, as_fact, conjuncts, indexing, variables_of
+from srch.problem.expr import And, Expr, Var, as_fact, conjuncts, indexing, variables_of
 from srch.problem.problem import Effect, Operator, PlanningProblem
 
 _MOST_CASES = 256  # of one operator, unless a single variable has more values
@@ -43,10 +44,13 @@ def _translated(problem: PlanningProblem, effort: Effort) -> RelaxedTask:
         raise NoRelaxation("its goal asks for no particular values of variables with small domains")
     if goal is not None:
         conditions.add_rule(AXIOM, goal, [GOAL])
-    for case in FiniteDomainTask(problem, Effort(EFFORT, effort.check), MOST_VALUES).cases(
-        _inputs, _MOST_CASES
-    ):
-        translation.add(case)
+    task = FiniteDomainTask(problem, Effort(EFFORT, effort.check), MOST_VALUES)
+    for index, operator in enumerate(problem.operators):
+        if translation.plainness.of_operator(operator):
+            translation.add_plain(index, operator)
+        elif whole := task.whole(index, operator):
+            for case in split(whole, _inputs, _MOST_CASES):
+                translation.add(case)
     return RelaxedTask(conditions.facts, conditions.values, translation.actions, conditions.rules)
 
 
@@ -90,6 +94,7 @@ def _is_propositional(variables: set[Var]) -> bool:
 class _Translation:
     def __init__(self, problem: PlanningProblem, effort: Effort) -> None:
         self.conditions = Conditions(effort)
+        self.plainness = Plainness()
         self.actions = [Action(-1, (), 0)]
         self.forbidden = {  # no state has these facts, so no step adds them
             self.conditions.fact(var, value)
@@ -99,25 +104,47 @@ class _Translation:
         }
 
     def add(self, case: Case) -> None:
+        pivots = tuple((var, case.before(var).lo) for var in case.pivots)
         needs = self.conditions.of_all(case.region.tests)
+        self._add(Action(case.operator, pivots, case.least_cost), needs, case.effects)
+
+    def add_plain(self, index: int, operator: Operator) -> None:
+        """A plain operator is its own only case, so no region need be made for it."""
+        tests = [condition.expr for condition in operator.preconditions]
+        if not all(map(self.plainness.equality, tests)):
+            tests = conjuncts([operator.guard])  # which merges the tests of each variable
+        needs, effects = self.conditions.of_all(tests), operator.effects
+        if any(effect.when is not build.TRUE for effect in effects):
+            fixed = dict(filter(None, map(self.plainness.equality, tests)))
+            effects = tuple(effect for effect in effects if self._agrees(effect.when, fixed))
+        self._add(Action(index, (), max(0, operator.cost.lo)), needs, effects)
+
+    def _agrees(self, condition: Expr, fixed: dict[Var, int]) -> bool:
+        """Whether a condition asks for no other values than those that are fixed."""
+        parts = condition.args if type(condition) is And else (condition,)
+        return all(
+            fixed.get(var, value) == value for var, value in filter(None, map(self.plainness.equality, parts))
+        )
+
+    def _add(self, action: Action, needs: Needs, effects: Iterable[Effect]) -> None:
         if needs is None:
             return
         adds: dict[tuple[int, ...], list[int]] = defaultdict(list)
-        for effect in case.effects:
+        for effect in effects:
             for condition, fact in self._writes(effect):
                 if fact not in self.forbidden:
-                    adds[tuple(each for each in condition if each not in needs)].append(fact)
+                    adds[condition and tuple(each for each in condition if each not in needs)].append(fact)
         for condition, facts in adds.items():
             self.conditions.add_rule(len(self.actions), needs + condition, facts)
-        pivots = tuple((var, case.before(var).lo) for var in case.pivots)
-        self.actions.append(Action(case.operator, pivots, case.least_cost))
+        self.actions.append(action)
 
     def _writes(self, effect: Effect) -> Iterator[tuple[tuple[int, ...], int]]:
         """Each fact that an effect may add, after what it needs to do so."""
         cells, position, value, when, _ = effect
-        if len(cells) == 1 and when is build.TRUE and value.lo == value.hi:  # as in STRIPS
-            if is_small(cells[0]) and value.lo in cells[0].domain:
-                yield (), self.conditions.fact(cells[0], value.lo)
+        if position.lo == position.hi and value.lo == value.hi:
+            fact = self.conditions.facts_of(cells[position.lo]).get(value.lo)
+            if fact and (needs := () if when.lo else self.conditions.needs(when)) is not None:
+                yield needs, fact
             return
         for at in range(position.lo, position.hi + 1):
             if not is_small(cells[at]):

@@ -2,6 +2,7 @@
 
 import math
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
 from srch.analysis.effort import Effort
 from srch.analysis.strips.task import ALWAYS, AXIOM, GOAL, Rule
@@ -33,11 +34,17 @@ class Conditions:
         self._derived: dict[frozenset[tuple[int, ...]], int] = {}
 
     def fact(self, var: Var, value: int) -> int:
+        return self.facts_of(var)[value]
+
+    def facts_of(self, var: Var) -> dict[int, int]:
+        """The fact that a variable has each of its values. Only a small one has any."""
         if var not in self.values:
+            if not is_small(var):
+                return {}
             self.spend(var.hi - var.lo)
             self.values[var] = {each: self.facts + at for at, each in enumerate(var.domain)}
             self.facts += var.domain.size
-        return self.values[var][value]
+        return self.values[var]
 
     def add_rule(self, action: int, needs: Iterable[int], adds: Iterable[int]) -> None:
         rule = Rule(action, tuple(sorted(set(needs))) or (ALWAYS,), tuple(dict.fromkeys(adds)))
@@ -115,4 +122,4 @@ class Conditions:
 
 
 def _both(parts: Sequence[Needs]) -> Needs:
-    return None if None in parts else tuple(sorted({fact for part in parts for fact in part or ()}))
+    return None if None in parts else tuple(sorted(set(chain.from_iterable(filter(None, parts)))))

@@ -2,6 +2,7 @@
 
 from collections import defaultdict
 from collections.abc import Callable, Container, Iterable, Sequence
+from operator import attrgetter
 from typing import NamedTuple
 
 from srch.problem.expr import Var
@@ -57,15 +58,17 @@ def pruned(task: RelaxedTask, first: Sequence[int | None], check: Callable[[], N
         if (value := first[var.index]) is not None and added.intersection(facts.values()) <= {facts[value]}
     }
     rules = [
-        Rule(action, _without(needs, fixed) or (ALWAYS,), _without(adds, needs))
-        for action, needs, adds in rules
+        rule
+        if fixed.isdisjoint(rule.needs) and set(rule.needs).isdisjoint(rule.adds)
+        else Rule(rule.action, _without(rule.needs, fixed) or (ALWAYS,), _without(rule.adds, rule.needs))
+        for rule in rules
     ]
     check()
     return _renumbered(task, rules, _relevant(rules))
 
 
 def _without(facts: Iterable[int], unwanted: Container[int]) -> tuple[int, ...]:
-    return tuple(fact for fact in facts if fact not in unwanted)
+    return tuple([fact for fact in facts if fact not in unwanted])
 
 
 def _reachable(rules: list[Rule], starts: list[int], check: Callable[[], None]) -> list[Rule]:
@@ -92,8 +95,9 @@ def _relevant(rules: list[Rule]) -> set[int]:
     relevant, pending = {ALWAYS, GOAL}, [GOAL]
     while pending:
         for rule in achievers.pop(pending.pop(), ()):
-            pending += _without(rule.needs, relevant)
-            relevant.update(rule.needs)
+            if not relevant.issuperset(rule.needs):
+                pending += _without(rule.needs, relevant)
+                relevant.update(rule.needs)
     return relevant
 
 
@@ -101,10 +105,10 @@ def _renumbered(task: RelaxedTask, rules: list[Rule], kept: set[int]) -> Relaxed
     number = {fact: at for at, fact in enumerate(sorted(kept))}
     actions = {AXIOM: AXIOM}
     useful = []
-    for action, needs, adds in sorted(rules, key=lambda rule: rule.action):
-        if wanted := tuple(number[fact] for fact in adds if fact in kept):
-            actions.setdefault(action, len(actions))
-            useful.append(Rule(actions[action], tuple(number[fact] for fact in needs), wanted))
+    for action, needs, adds in sorted(rules, key=attrgetter("action")):
+        if wanted := tuple(filter(None, map(number.get, adds))):  # nothing adds ALWAYS, which is 0
+            own = actions.setdefault(action, len(actions))
+            useful.append(Rule(own, tuple(map(number.__getitem__, needs)), wanted))
     values = {
         var: own
         for var, facts in task.values.items()

@@ -13,7 +13,7 @@ from srch.problem.rewrite import columns_over, tabulate
 from srch.search.compiled.layout import Layout
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.compiled.splitting import split_operators
-from srch.search.compiled.successors import PreparedOperator, Successors, are_few, largest_tabulated
+from srch.search.compiled.successors import PreparedOperator, WrittenOut, are_few, largest_tabulated
 from srch.search.compiled.tables import Tables
 from srch.search.compiled.tallies import tallied
 from srch.search.compiled.writer import Writer
@@ -76,7 +76,7 @@ class IncrementalProblem(CompiledProblem):
         return RawPlan(plan.initial[: len(self.original.variables)], [*map(self.origin, plan.steps)])
 
 
-class Offers(Successors):
+class Offers(WrittenOut):
     """The source of the generator `offer(states, at, out, end, stack, g)`, for a `records.stack.Stack`.
 
     It yields a state's successors, the last first, and builds only those that the searcher pushes. An

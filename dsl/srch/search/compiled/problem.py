@@ -10,14 +10,14 @@ from srch.errors import InternalError
 from srch.native import I64, Array, inline, load, zeros
 from srch.problem import build
 from srch.problem.evaluator import Evaluator
-from srch.problem.expr import Expr
+from srch.problem.expr import Expr, conjuncts
 from srch.problem.families import templates
 from srch.problem.initial import initial_states
 from srch.problem.problem import Estimate, Fault, PlanningProblem, RawState, any_fault
 from srch.problem.rewrite import tabulate
 from srch.search.compiled import runtime
 from srch.search.compiled.layout import Layout
-from srch.search.compiled.successors import Successors, are_few, largest_tabulated, prepared, tests_in_turn
+from srch.search.compiled.successors import WrittenOut, are_few, largest_tabulated, prepared, tests_in_turn
 from srch.search.compiled.tables import Tables
 from srch.search.compiled.writer import Writer
 from srch.system.budget import Budget
@@ -37,11 +37,6 @@ class Successor(NamedTuple):
     cost: int
 
 
-class _Expansion(NamedTuple):
-    expand: Callable[..., int]
-    branching: int
-
-
 class CompiledProblem:
     """What a searcher knows of a problem.
 
@@ -51,7 +46,7 @@ class CompiledProblem:
 
     width: Final[int]  # the words of a state
     stride: Final[int]  # the words of a successor: its state, operator and cost
-    branching: Final[int]  # no state has more successors
+    branching: int  # no state has more successors
     tolerates_faults: ClassVar[bool] = False
     is_reused = False  # for one start after another, so that its machine code is worth keeping
 
@@ -64,29 +59,61 @@ class CompiledProblem:
         self.fault = zeros(I64, self.width + 2)  # whether one was met, its operator or code, and the state
         self._estimators: dict[Estimate, StateFunction] = {}
         self.size = 0  # the lines of generated code
-        self._steps = prepared(problem, budget.check)
-        self.branching = len(self._steps) if are_few(len(problem.operators)) else self._expansion.branching
         operators = templates(problem.operators)
         self.steps_may_fault = bool(problem.constraints.faults) or any(each.faults for each in operators)
-        tables, goal = Tables(budget.check), problem.goal
-        lines = self._function(tables, "is_goal", goal.holds, goal.faults, self._noting(_GOAL))
-        self.is_goal: StateFunction = self._load(lines, tables)["is_goal"]
+        self.is_generic = False  # whether its code holds nothing of the problem but the width of a state
+        if are_few(len(problem.operators)):
+            self._steps = prepared(problem, budget.check)
+            self.branching = len(self._steps)
+            self.is_goal = self._goal_as_code()
+        else:
+            self._index()
 
-    @property
-    def expand(self) -> Callable[..., int]:
-        return self._expansion.expand
+    def _index(self) -> None:
+        """Write the functions of a problem with many operators, as rows of tables wherever it is plain."""
+        from srch.search.compiled.indexed import Indexed
+        from srch.search.compiled.rows import Rows
+
+        successors = Indexed(self.problem, self.layout, Tables(self.budget.check))
+        self.expand, self.branching = (
+            self._with_constraints(successors.lines, successors.tables),
+            successors.most,
+        )
+        goal, tables = self.problem.goal, Tables(self.budget.check)
+        rows, conditions = Rows(self.layout, tables), conjuncts([goal.holds])
+        if goal.faults or not all(map(rows.plainness.of_condition, conditions)):
+            self.is_goal = self._goal_as_code()
+            return
+        tables.set_root([rows.all_of(conditions)])
+        lines = [
+            "@inline",
+            "def is_goal(states, at):",
+            "    return passes(table, table[table[0]], states, at)",
+        ]
+        self.is_goal = self._load(lines, tables)["is_goal"]
+        self.is_generic = successors.is_generic
+
+    def _goal_as_code(self) -> StateFunction:
+        tables, goal = Tables(self.budget.check), self.problem.goal
+        lines = self._function(tables, "is_goal", goal.holds, goal.faults, self._noting(_GOAL))
+        is_goal: StateFunction = self._load(lines, tables)["is_goal"]
+        return is_goal
 
     @cached_property
-    def _expansion(self) -> _Expansion:
-        """Written on first use, since IDA* often has a successor function of its own."""
-        tables, constraints = Tables(self.budget.check), self.problem.constraints
-        successors = Successors(self.problem, self._steps, self.layout, tables)
-        if not are_few(len(self.problem.operators)):
-            self._steps = []  # they are large, and nothing else will read them
+    def expand(self) -> Callable[..., int]:
+        """For few operators it is written on first use, since IDA* often has a function of its own."""
+        tables = Tables(self.budget.check)
+        return self._with_constraints(
+            WrittenOut(self.problem, self._steps, self.layout, tables).lines, tables
+        )
+
+    def _with_constraints(self, lines: Sequence[str], tables: Tables) -> Callable[..., int]:
+        constraints = self.problem.constraints
         allows = self._function(
             tables, "allows", constraints.holds, constraints.faults, "return -1", shared=True
         )
-        return _Expansion(self._load([*successors.lines, *allows], tables)["expand"], successors.most)
+        expand: Callable[..., int] = self._load([*lines, *allows], tables)["expand"]
+        return expand
 
     def reused(self, problem: PlanningProblem, budget: Budget) -> Self:
         """The same code, for a problem that differs only in its starts. Only one may search at a time."""

@@ -2,6 +2,10 @@
 
 from srch.native import Array, inline, trailing_zeros, wrap
 
+# Where a chain of tests ends (see `rows.py`).
+FAILS = 0
+HOLDS = 1
+
 
 @inline
 def copy(source: Array, at: int, target: Array, to: int, width: int) -> None:
@@ -52,6 +56,21 @@ def isqrt(value: int) -> int:
     return root
 
 
+@inline
+def passes(table: Array, test: int, states: Array, at: int) -> int:
+    while test > HOLDS:
+        test = table[test + 3 + (states[at + table[test]] & table[test + 1] != table[test + 2])]
+    return test
+
+
+@inline
+def apply_effects(table: Array, row: int, states: Array, at: int, out: Array, end: int) -> None:
+    for effect in range(row + 2, table[row + 1], 4):
+        if passes(table, table[effect], states, at):
+            word = end + table[effect + 1]
+            out[word] = out[word] & table[effect + 2] | table[effect + 3]
+
+
 # A set of operators is a bitmap, and a summary with one bit for each word of it that is not empty.
 
 
@@ -61,12 +80,25 @@ def mark(marks: Array, summary: Array, operator: int) -> None:
     summary[operator >> 12] |= wrap(1 << (operator >> 6 & 63))
 
 
-def mark_matching(marks: Array, summary: Array, table: Array, lo: int, count: int, key: int) -> None:
-    """Mark the operators filed under `key`. From `lo` on, the table has ascending keys, then operators."""
-    at = first_from(table, lo, lo + count, key)
-    while at < lo + count and table[at] == key:
-        mark(marks, summary, table[at + count])
-        at += 1
+def mark_candidates(
+    marks: Array, summary: Array, table: Array, first: int, last: int, states: Array, at: int
+) -> None:
+    """Mark the operators that are filed under a state's values, and pass their tests.
+
+    An entry of the index, `table[first:last]`, is a variable's place and mask, and the start and length of
+    three columns: its ascending keys, their operators, and their tests.
+    """
+    for entry in range(first, last, 4):
+        key = read(states, at, table[entry], table[entry + 1])
+        row = table[entry + 2]
+        count = table[entry + 3]
+        end = row + count
+        if table[row] < key:
+            row = first_from(table, row, end, key)
+        while row < end and table[row] == key:
+            if passes(table, table[row + 2 * count], states, at):
+                mark(marks, summary, table[row + count])
+            row += 1
 
 
 @inline

@@ -1,29 +1,26 @@
 """The source of `expand(states, at, out, end)`, which appends a state's successors to `out[:end]`.
 
 A successor is a packed state, its operator and its cost. `expand` returns the new end. A few operators are
-written out one by one; many share one function for each shape, and are indexed by a precondition.
+written out one by one, here; many are indexed (see `indexed.py`).
 """
 
-from collections import Counter
 from collections.abc import Callable, Sequence
-from itertools import groupby
 from typing import NamedTuple
 
 from srch.problem import build
 from srch.problem.expr import And, Expr, Var, as_fact, conjuncts
-from srch.problem.families import Family, grouped
 from srch.problem.problem import Effect, Operator, PlanningProblem, any_fault
 from srch.problem.rewrite import tabulate
-from srch.search.compiled.layout import Field, Layout
+from srch.search.compiled.layout import Layout
 from srch.search.compiled.tables import Tables
-from srch.search.compiled.writer import TemplateWriter, Writer
+from srch.search.compiled.writer import Writer
 from srch.system.paths import threshold
 
 _MOST_WRITTEN_OUT = 96  # operators
 _LARGEST_TABULATED = 256  # values of a variable
 _DEEPEST_SHARED_TEST = 6
 _MOST_EARLY_EXITS = 48
-_SIGNATURE = "states, at, out, end"
+SIGNATURE = "states, at, out, end"
 
 
 def are_few(operators: int) -> bool:
@@ -54,7 +51,8 @@ class PreparedOperator(NamedTuple):
     cost: Expr
 
 
-def _prepare(index: int, operator: Operator, thorough: bool) -> PreparedOperator:
+def prepare(index: int, operator: Operator, thorough: bool) -> PreparedOperator | None:
+    """None if it plainly neither applies nor meets a fault."""
     roots = [operator.guard, any_fault(operator.faults) if operator.faults else build.FALSE, operator.cost]
     roots += [part for effect in operator.effects for part in (effect.position, effect.value, effect.when)]
     guard, fault, cost, *parts = tabulate(roots, largest_tabulated()) if thorough else roots
@@ -69,7 +67,7 @@ def _prepare(index: int, operator: Operator, thorough: bool) -> PreparedOperator
         cases = [conjuncts([each.when]) for each in operator.faults]
         tests = [test for test in gates if not all(_implied(test, case) for case in cases)]
         gates = [test for test in gates if test not in tests]
-    return PreparedOperator(index, gates, fault, tests, effects, cost)
+    return None if build.FALSE in gates else PreparedOperator(index, gates, fault, tests, effects, cost)
 
 
 def _implied(test: Expr, conditions: list[Expr]) -> bool:
@@ -77,29 +75,23 @@ def _implied(test: Expr, conditions: list[Expr]) -> bool:
 
 
 def prepared(problem: PlanningProblem, check: Callable[[], None]) -> list[PreparedOperator]:
-    """The operators that may apply. If they are many, those of families are left to their templates."""
-    few, steps = are_few(len(problem.operators)), []
-    for index, operator in enumerate(problem.operators) if few else grouped(problem.operators):
+    """The operators that may apply, of a problem that has few."""
+    steps = []
+    for index, operator in enumerate(problem.operators):
         check()
-        if not isinstance(operator, Family):
-            steps.append(_prepare(index, operator, few))
-    return [step for step in steps if build.FALSE not in step.gates]
+        if step := prepare(index, operator, thorough=True):
+            steps.append(step)
+    return steps
 
 
 class Successors:
-    def __init__(
-        self, problem: PlanningProblem, steps: list[PreparedOperator], layout: Layout, tables: Tables
-    ) -> None:
+    """Writes the code of single steps."""
+
+    def __init__(self, problem: PlanningProblem, layout: Layout, tables: Tables) -> None:
         self.layout = layout
         self.tables = tables
         self.check = tables.check
         self.constrained = bool(problem.constraints.conditions or problem.constraints.faults)
-        self.most = len(steps)  # no state has more successors
-        if are_few(len(problem.operators)):
-            self.lines = self._written_out(steps)
-        else:
-            lifted = {at: group for at, group in grouped(problem.operators) if isinstance(group, Family)}
-            self.lines = self._indexed(steps, lifted, len(problem.operators))
 
     def _step(
         self, code: Writer, step: PreparedOperator, gates: Sequence[Expr], operator: str, leave: str
@@ -117,24 +109,34 @@ class Successors:
         return f"note_fault(fault, {operator}, states, at, {self.layout.width})"
 
     def _append(self, code: Writer, step: PreparedOperator, operator: str, leave: str) -> None:
-        width = self.layout.width
         code.copy_state()
         code.effects(step.effects)
+        self._finish(code, operator, leave, code.value(step.cost))
+
+    def _finish(self, code: Writer, operator: str, leave: str, cost: str) -> None:
+        """Keep the state that has been built at `out[end]`, if it meets the constraints."""
+        width = self.layout.width
         if self.constrained:
             allowed = code.let("allows(out, end)")
             code.line(f"if {allowed} < 0: {self._noting(operator)}")
             code.line(f"if {allowed} <= 0: {leave}")
         code.line(f"out[end + {width}] = {operator}")
-        code.line(f"out[end + {width + 1}] = {code.value(step.cost)}")
+        code.line(f"out[end + {width + 1}] = {cost}")
         code.line(f"end += {width + 2}")
 
-    # Few operators
+
+class WrittenOut(Successors):
+    def __init__(
+        self, problem: PlanningProblem, steps: list[PreparedOperator], layout: Layout, tables: Tables
+    ) -> None:
+        super().__init__(problem, layout, tables)
+        self.lines = self._written_out(steps)
 
     def _written_out(self, steps: list[PreparedOperator]) -> list[str]:
         code = Writer(self.layout, self.tables)
         code.load_words()
         self._tree(code, steps, set(), 0)
-        return [f"def expand({_SIGNATURE}):", *code.lines, "    return end"]
+        return [f"def expand({SIGNATURE}):", *code.lines, "    return end"]
 
     def _tree(self, code: Writer, steps: list[PreparedOperator], passed: set[Expr], depth: int) -> None:
         """Write steps in order. Neighbours that have gates in common test them once."""
@@ -154,73 +156,6 @@ class Successors:
                         code.line("return end")  # so that LLVM can turn a chain of such tests into one jump
                 code.line("break")
             at += length
-
-    # Many operators
-
-    def _indexed(self, steps: list[PreparedOperator], lifted: dict[int, Family], operators: int) -> list[str]:
-        """`lifted` has the families that came ready made, each under its first operator."""
-        families: dict[str, list[tuple[int, list[int]]]] = {}
-        for step in steps:
-            self.check()
-            shape = TemplateWriter(self.layout, self.tables)
-            self._step(shape, step, step.gates, "operator", "return end")
-            families.setdefault("\n".join(shape.lines), []).append((step.operator, shape.numbers))
-        lines: list[str] = []
-        code = Writer(self.layout, self.tables)
-        directory = [0] * (2 * operators)  # each operator's family, and where its row starts
-        for family, (template, members) in enumerate(families.items()):
-            self.check()
-            body, start, length = code.fill(template, [numbers for _, numbers in members], "row")
-            lines += [f"def family{family}({_SIGNATURE}, operator, row):", body, "    return end"]
-            for at, (operator, _) in enumerate(members):
-                directory[2 * operator : 2 * operator + 2] = family, start + at * length
-        for family, (first, ready) in enumerate(lifted.items(), len(families)):
-            own, size = Writer(self.layout, self.tables), len(ready.arguments)
-            own.given(ready.row, "row")
-            step = _prepare(first, ready.template, thorough=False)
-            self._step(own, step, step.gates, "operator", "return end")
-            lines += [f"def family{family}({_SIGNATURE}, operator, row):", *own.lines, "    return end"]
-            directory[2 * first : 2 * (first + size) : 2] = [family] * size
-            directory[2 * first + 1 : 2 * (first + size) : 2] = range(size)
-        start = self.tables.add(directory)
-        self._mark_candidates(code, steps, lifted)
-        with code.block(f"for block in range({(operators >> 12) + 1}):"), code.block("while summary[block]:"):
-            code.line("operator = take_first(marks, summary, block)")
-            code.line(f"family = table[{start} + 2 * operator]")
-            code.line(f"row = table[{start + 1} + 2 * operator]")
-            _dispatch(code, 0, len(families) + len(lifted))
-        return [*lines, f"def expand({_SIGNATURE}):", *code.lines, "    return end"]
-
-    def _mark_candidates(
-        self, code: Writer, steps: list[PreparedOperator], lifted: dict[int, Family]
-    ) -> None:
-        """File each operator under one gate `variable == value`; write the look-up of a state's values."""
-        facts = [[fact for gate in step.gates if (fact := _equality(gate))] for step in steps]
-        uses = Counter(fact for own in facts for fact in own)
-        filed: list[tuple[int, int, int]] = []  # variable, value and operator; with no gate, -1 and 0
-        for step, own in zip(steps, facts, strict=True):
-            self.check()
-            # A value of a wide domain seldom holds, nor, in most models, does `true`.
-            key = max(own, key=lambda fact: (fact[0].domain.size, fact[1] != 0, -uses[fact]), default=None)
-            filed.append((key[0].index, key[1], step.operator) if key else (-1, 0, step.operator))
-        indexes = [
-            (family.key.index, family.values, [first + row for row in family.rows])
-            for first, family in lifted.items()
-        ]
-        for variable, group in groupby(sorted(filed), lambda entry: entry[0]):
-            _, wanted, members = zip(*group, strict=True)
-            indexes.append((variable, wanted, list(members)))
-        directory = []
-        self.most = 0
-        for variable, values, operators in indexes:
-            field = self.layout.fields[variable] if variable >= 0 else Field(0, 0, 0, 0)
-            keys = [value - field.base for value in values]
-            directory += [field.place, field.mask, self.tables.add([*keys, *operators]), len(keys)]
-            self.most += max(Counter(values).values())
-        start = self.tables.add(directory)
-        with code.block(f"for entry in range({start}, {start + len(directory)}, 4):"):
-            code.line("key = read(states, at, table[entry], table[entry + 1])")
-            code.line("mark_matching(marks, summary, table, table[entry + 2], table[entry + 3], key)")
 
 
 def _best_run(gates: list[Expr], following: list[PreparedOperator]) -> tuple[int, list[Expr]]:
@@ -250,15 +185,3 @@ def _excludes(gates: list[Expr], steps: list[PreparedOperator]) -> bool:
 def _equality(gate: Expr) -> tuple[Var, int] | None:
     fact = as_fact(gate)
     return (fact[0], fact[1].lo) if fact and fact[1].size == 1 else None
-
-
-def _dispatch(code: Writer, lo: int, hi: int) -> None:
-    """Call the function of `family`, which lies in lo..hi - 1, by bisection."""
-    if hi - lo == 1:
-        code.line(f"end = family{lo}({_SIGNATURE}, operator, row)")
-    elif hi > lo:
-        middle = (lo + hi) // 2
-        with code.block(f"if family < {middle}:"):
-            _dispatch(code, lo, middle)
-        with code.block("else:"):
-            _dispatch(code, middle, hi)

@@ -12,7 +12,7 @@ from srch.problem.expr import Block, Lookup
 class Tables:
     def __init__(self, check: Callable[[], None]) -> None:
         self.check = check  # the budget's, for the writers that fill them
-        self._values = array("q", [0])
+        self._values = array("q", [0, 0])  # the root, and a word that keeps any test from starting at HOLDS
         self._starts: dict[Hashable, int] = {}
         self._sorted: dict[Hashable, tuple[int, int]] = {}
         self._blocks: dict[Block, str] = {}
@@ -26,6 +26,13 @@ class Tables:
         except OverflowError:  # terms of a sum may pass 64 bits
             self._values.extend(map(wrap, listed))
         return start
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def set_root(self, values: Iterable[int]) -> None:
+        """Append values, and put their start in `table[0]`, for code that is to hold no number of its own."""
+        self._values[0] = self.add(values)
 
     def shared(self, key: Hashable, values: Callable[[], Iterable[int]]) -> int:
         if key not in self._starts:

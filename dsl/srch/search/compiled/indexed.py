@@ -1,0 +1,148 @@
+"""The source of `expand` for many operators. It grows with their shapes, and not with their number.
+
+Each operator is filed under one fact that it needs, so a state's values lead to the few that may apply.
+Plain operators are rows of the table, and others share one function for each shape. So if all are plain, the
+source is the same for every problem with as many words in a state, and its machine code is in the cache.
+"""
+
+from collections import Counter, defaultdict
+from collections.abc import Sequence
+from itertools import chain
+from typing import NamedTuple
+
+from srch.problem.expr import Expr, Var
+from srch.problem.families import Family, grouped
+from srch.problem.problem import Operator, PlanningProblem
+from srch.search.compiled.layout import Field, Layout
+from srch.search.compiled.rows import Rows
+from srch.search.compiled.runtime import FAILS, HOLDS
+from srch.search.compiled.successors import SIGNATURE, Successors, prepare
+from srch.search.compiled.tables import Tables
+from srch.search.compiled.writer import TemplateWriter, Writer
+
+_NO_FACT = None, 0  # under which an operator is filed if it needs no one value
+
+
+class _Candidate(NamedTuple):
+    operator: int
+    test: int  # that it must pass before its function is called
+    facts: list[tuple[Var, int]]  # that it needs
+
+
+class Indexed(Successors):
+    def __init__(self, problem: PlanningProblem, layout: Layout, tables: Tables) -> None:
+        super().__init__(problem, layout, tables)
+        self.lines: list[str] = []
+        self.most = 0  # no state has more successors
+        self._rows = Rows(layout, tables)
+        self._functions = 0
+        self._directory = [0] * (2 * len(problem.operators))  # each operator's function, and its row
+        self._index: list[int] = []
+        self._candidates: list[_Candidate] = []
+        plain, others = [], []
+        for at, group in grouped(problem.operators):
+            if isinstance(group, Family):
+                self._add_family(at, group)
+            else:
+                (plain if self._rows.plainness.of_operator(group) else others).append((at, group))
+        self._add_plain(plain)
+        self._add_shapes(others)
+        self.is_generic = len(plain) == len(problem.operators) and not self.constrained
+        self._file_candidates()
+        self._write_expand(len(problem.operators))
+
+    def _function(self, body: Sequence[str]) -> int:
+        """Add a function that appends the successor by an operator, and return its number."""
+        self.lines += [f"def take{self._functions}({SIGNATURE}, operator, row):", *body, "    return end"]
+        self._functions += 1
+        return self._functions - 1
+
+    def _add_candidate(self, operator: int, test: int, gates: Sequence[Expr]) -> None:
+        facts = list(filter(None, map(self._rows.plainness.equality, gates)))
+        self._candidates.append(_Candidate(operator, test, facts))
+
+    def _add_plain(self, operators: Sequence[tuple[int, Operator]]) -> None:
+        if not operators:
+            return
+        code = Writer(self.layout, self.tables)
+        code.copy_state()
+        code.line("apply_effects(table, row, states, at, out, end)")
+        self._finish(code, "operator", "return end", "table[row]")
+        function, rows = self._function(code.lines), self._rows
+        for at, operator in operators:
+            gates = [condition.expr for condition in operator.preconditions]
+            if (test := rows.all_of(gates)) != FAILS:
+                self._add_candidate(at, test, gates)
+                self._directory[2 * at : 2 * at + 2] = function, rows.operator(operator)
+
+    def _add_shapes(self, operators: Sequence[tuple[int, Operator]]) -> None:
+        shapes: dict[str, list[tuple[int, list[int]]]] = {}
+        for at, operator in operators:
+            self.check()
+            if step := prepare(at, operator, thorough=False):
+                shape = TemplateWriter(self.layout, self.tables)
+                self._step(shape, step, step.gates, "operator", "return end")
+                shapes.setdefault("\n".join(shape.lines), []).append((at, shape.numbers))
+                self._add_candidate(at, HOLDS, step.gates)
+        code = Writer(self.layout, self.tables)
+        for template, members in shapes.items():
+            body, start, length = code.fill(template, [numbers for _, numbers in members], "row")
+            function = self._function([body])
+            for place, (at, _) in enumerate(members):
+                self._directory[2 * at : 2 * at + 2] = function, start + place * length
+
+    def _add_family(self, first: int, family: Family) -> None:
+        code, size = Writer(self.layout, self.tables), len(family.arguments)
+        code.given(family.row, "row")
+        if step := prepare(first, family.template, thorough=False):
+            self._step(code, step, step.gates, "operator", "return end")
+            self._directory[2 * first : 2 * (first + size) : 2] = [self._function(code.lines)] * size
+            self._directory[2 * first + 1 : 2 * (first + size) : 2] = range(size)
+            operators = [first + row for row in family.rows]
+            self._file(family.key, family.values, operators, [HOLDS] * len(operators))
+
+    def _file_candidates(self) -> None:
+        uses = Counter(chain.from_iterable(each.facts for each in self._candidates))
+        # A value of a wide domain seldom holds, nor, in most models, does `true`.
+        rarity = {fact: (fact[0].domain.size, fact[1] != 0, -count) for fact, count in uses.items()}
+        filed: dict[Var | None, list[tuple[int, int, int]]] = defaultdict(list)
+        for operator, test, facts in self._candidates:
+            var, value = max(facts, key=rarity.__getitem__) if facts else _NO_FACT
+            filed[var].append((value, operator, test))
+        for var, entries in filed.items():
+            self._file(var, *zip(*sorted(entries), strict=True))
+
+    def _file(
+        self, var: Var | None, values: Sequence[int], operators: Sequence[int], tests: Sequence[int]
+    ) -> None:
+        """Enter operators in the index, each under a value of a variable. The values ascend."""
+        field = self.layout.fields[var.index] if var else Field(0, 0, 0, 0)
+        keys = [value - field.base for value in values]
+        self._index += [field.place, field.mask, self.tables.add([*keys, *operators, *tests]), len(keys)]
+        self.most += max(Counter(keys).values(), default=0)
+
+    def _write_expand(self, operators: int) -> None:
+        """All that differs from one problem to the next is in the table, whose root says where."""
+        index = self.tables.add(self._index)
+        self.tables.set_root([index, index + len(self._index), (operators >> 12) + 1, *self._directory])
+        code = Writer(self.layout, self.tables)
+        code.line("root = table[0]")
+        code.line("mark_candidates(marks, summary, table, table[root], table[root + 1], states, at)")
+        with code.block("for block in range(table[root + 2]):"), code.block("while summary[block]:"):
+            code.line("operator = take_first(marks, summary, block)")
+            code.line("function = table[root + 3 + 2 * operator]")
+            code.line("row = table[root + 4 + 2 * operator]")
+            _dispatch(code, 0, self._functions)
+        self.lines += [f"def expand({SIGNATURE}):", *code.lines, "    return end"]
+
+
+def _dispatch(code: Writer, lo: int, hi: int) -> None:
+    """Call `function`, which lies in lo..hi - 1, by bisection."""
+    if hi - lo == 1:
+        code.line(f"end = take{lo}({SIGNATURE}, operator, row)")
+    elif hi > lo:
+        middle = (lo + hi) // 2
+        with code.block(f"if function < {middle}:"):
+            _dispatch(code, lo, middle)
+        with code.block("else:"):
+            _dispatch(code, middle, hi)

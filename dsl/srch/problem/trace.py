@@ -17,6 +17,7 @@ from srch.problem.problem import ConstraintProblem, Kind, PlanningProblem, RawSt
 MOST_EVENTS = 2000  # past either cap the run goes on unrecorded, at full speed
 MOST_VALUES = 1_000_000  # of variables, over all the states that a trace holds
 MOST_SAMPLED = 60_000  # states
+_MOST_EFFORT = 4_000_000  # about a second of working out reasons
 
 
 # Search
@@ -153,6 +154,7 @@ class SearchTrace:
     informed: bool = False  # whether it has an estimate
     drops: Fate | None = None  # the fate of the children that it drops by a rule of its own
     keeps_reached: bool = True  # False for tree search and iterative deepening, which expand states again
+    ties: str | None = None  # the option `--ties`
     nodes: list[Node] = field(default_factory=list)
     events: list[SearchEvent] = field(default_factory=list)
     cut: bool = False  # the run went on after the last event
@@ -264,6 +266,7 @@ class ConstraintTrace:
     note: str | None = None
     # The first Root's pruning in its order: what each revision removed. A long one is told only in part.
     revisions: list[Mapping[int, Domain]] = field(default_factory=list)
+    effort: int = _MOST_EFFORT  # that `results.pruning` may spend on saying why values went
 
     def add_solution(self, state: RawState) -> None:
         objective = self.problem.objective
@@ -278,7 +281,8 @@ class ConstraintTrace:
                 self.events += [] if self.cut else [Solution(answer, cost)]
 
     def shortened(self, most: int) -> "ConstraintTrace":
-        return self if len(self.events) <= most else replace(self, events=self.events[:most], cut=True)
+        trace = replace(self, effort=min(self.effort, most * len(self.problem.variables)))
+        return trace if len(self.events) <= most else replace(trace, events=self.events[:most], cut=True)
 
     def replay(self) -> Iterator[tuple[ConstraintEvent, list[Domain]]]:
         """Each event, with the values that every variable has left after it."""

@@ -21,6 +21,8 @@ from srch.problem.trace import (
     Trace,
 )
 from srch.results.answers import State, plain
+from srch.results.plain_data import without_none
+from srch.results.pruning import Reason, reasoned
 
 MOST_LISTED = 100  # of a frontier, a reached set or a set of values, in one step
 _SHOWN_A_SECOND = 250_000  # roughly how many values of variables can be printed or drawn
@@ -106,7 +108,22 @@ def _constraint_steps(trace: ConstraintTrace) -> Iterator[dict[str, Any]]:
     def name(variable: int | None) -> str | None:
         return None if variable is None else names[variable]
 
-    for step, event in enumerate(trace.events, 1):
+    def described(reason: Reason) -> dict[str, Any]:
+        condition = reason.condition
+        return without_none(
+            rules_out={names[variable]: values(variable, lost) for variable, lost in reason.lost.items()},
+            name=condition and (condition.name or None),
+            line=condition and condition.span.line,
+            because=[names[variable] for variable in reason.causes],
+            text=reason.text(names),
+        )
+
+    step, reasons = 0, list[Reason]()
+    for event, _, _, found, clashes in reasoned(trace):
+        reasons += [*found, *clashes]
+        if event is None:
+            continue
+        step += 1
         if isinstance(event, Solution):
             cost = {} if event.cost is None else {"cost": problem.amount(event.cost)}
             yield {
@@ -132,4 +149,6 @@ def _constraint_steps(trace: ConstraintTrace) -> Iterator[dict[str, Any]]:
                 }
         removed, failed, wiped_out = event.pruning
         pruned = {names[variable]: values(variable, domain) for variable, domain in removed.items()}
-        yield {"step": step, **head, "pruned": pruned, "failed": failed, "wiped_out": name(wiped_out)}
+        tail = {"failed": failed, "wiped_out": name(wiped_out), "reasons": list(map(described, reasons))}
+        yield {"step": step, **head, "pruned": pruned, **tail}
+        reasons = []

@@ -120,6 +120,7 @@ def start(run: SolverRun, kind: type[Searcher], heuristic: Heuristic) -> Running
             searcher.is_informed,
             searcher.drops,
             searcher.keeps_reached,
+            run.options.ties,
         )
         observer.begin(trace, searcher.weight.times, heuristic.compile_first)
     return RunningSearch(run, searcher, heuristic)

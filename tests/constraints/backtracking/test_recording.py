@@ -1,12 +1,15 @@
 """A trace tells what the real backtracking did, and changes nothing."""
 
-from itertools import cycle
+from itertools import cycle, islice, product
 
 import pytest
 
 from random_models import constraint_model
 from srch import load, loads
+from srch.problem.evaluator import Program
+from srch.problem.expr import variables_of
 from srch.problem.trace import Backtrack, Choice, Root, Solution
+from srch.results import pruning
 
 VARIANTS = (
     "ac3",
@@ -68,3 +71,55 @@ def test_other_solvers_show_improving_solutions(solver):
     costs = [event.cost for event in result.trace.events]
     assert costs == sorted(set(costs)) and costs[-1] == 14
     assert "only solutions" in result.trace.note
+
+
+@pytest.mark.parametrize(("seed", "variant"), list(zip(range(60), cycle(VARIANTS))))
+def test_every_reason_holds_by_brute_force(seed, variant, monkeypatch):
+    if seed % 2:  # small models are otherwise never reasoned on by their bounds
+        monkeypatch.setattr(pruning, "_MOST_COMBINATIONS", 1)
+        monkeypatch.setattr(pruning, "_MOST_SINGLY", 1)
+    trace = loads(constraint_model(seed).text).solve(variant, trace=True).trace
+    for step in islice(pruning.reasoned(trace), 30):
+        left = list(step.before)
+        for reason in [*step.reasons, *step.clashes]:
+            for at, lost in reason.lost.items():
+                if reason.condition:
+                    scope = variables_of([reason.condition.expr])
+                    known = left if reason.needed or reason.remark else reason.causes
+                    known = (dict(enumerate(known)) if known is left else known) | {at: lost}
+                    holds = Program([reason.condition.expr], scope)
+                    states = product(*(known.get(each.index, each.domain) for each in scope))
+                    assert not any(holds(state)[0] for state in islice(states, 2000))
+                    assert all(
+                        not left[cause] - values for cause, values in reason.causes.items() if left[cause]
+                    )
+                if reason in step.reasons:
+                    left[at] -= lost
+        assert left == list(step.after)
+
+
+@pytest.mark.parametrize(
+    ("name", "params", "variant"),
+    [
+        ("sudoku", {}, "ac3"),
+        ("sudoku", {}, "backtrack:forward-checking"),
+        ("queens", {"n": 6}, "backtrack"),
+        ("queens", {"n": 6}, "ac3"),
+        ("map_colouring", {}, "ac3"),
+        ("send_more", {}, "ac3"),
+    ],
+)
+def test_the_textbook_models_leave_nothing_unexplained(gallery, name, params, variant):
+    steps = list(pruning.reasoned(load(gallery / f"{name}.srch", params).solve(variant, trace=True).trace))
+    reasons = [reason for step in steps for reason in (*step.reasons, *step.clashes)]
+    assert reasons and all(reason.condition or "to beat" in reason.remark for reason in reasons)
+    failures = [step for step in steps if isinstance(step.event, Choice) and step.event.pruning.failed]
+    assert all(step.clashes or step.event.pruning.wiped_out is not None for step in failures)
+
+
+def test_a_refused_queen_names_her_attacker(command, gallery):
+    options = "run", gallery / "queens.srch", "-p", "n=4", "-s", "backtrack", "--trace"
+    assert "fails: breaks falling, since column[1] = 1" in command(*options).out
+    [reason] = command(*options, "--json").json["trace"][2]["reasons"]
+    assert (reason["name"], reason["because"]) == ("columns", ["column[1]"])
+    assert reason["rules_out"] == {"column[2]": [1]}

@@ -25,6 +25,7 @@ from srch.problem.trace import (
     Trace,
 )
 from srch.problem.values import as_text, written
+from srch.results.pruning import Reason, reasoned
 from srch.views.terminal import Terminal, left, left_out, printable, right, width
 
 _USUAL_COLUMNS = 120
@@ -259,13 +260,15 @@ def _constraint_lines(trace: ConstraintTrace, shown: int, columns: int, terminal
     if events:
         title = "values pruned" if trace.note is None else ""
         yield terminal.paint(f"step  depth  {left('assignment', size)}  {title}".rstrip(), "bold")
-    for step, (event, action) in enumerate(zip(events, actions, strict=True), 1):
+    clashes = (each.clashes for each in reasoned(trace) if each.event)
+    for step, (event, action, broken) in enumerate(zip(events, actions, clashes, strict=False), 1):
         if isinstance(event, Solution):
             details, style = _abridged(_solution(trace, event, names), room, 2), "green"
         elif isinstance(event, Backtrack):
             details, style = [printable(f"no more values for {names[event.variable]}")], "dim"
         else:
-            details, style = _pruning(event.pruning, names, room), "red" if event.pruning.failed else "none"
+            details = _pruning(event.pruning, broken, names, room)
+            style = "red" if event.pruning.failed else "none"
         depth = event.depth if isinstance(event, Choice | Backtrack) else ""
         first, *rest = details or [""]
         yield f"{step:>4}  {depth:>5}  {terminal.paint(left(action, size), style)}  {first}".rstrip()
@@ -285,7 +288,7 @@ def _solution(trace: ConstraintTrace, event: Solution, names: VariableNames) -> 
     return [*cost, *map(printable, values)]
 
 
-def _pruning(pruning: Pruning, names: VariableNames, room: int) -> list[str]:
+def _pruning(pruning: Pruning, clashes: Sequence[Reason], names: VariableNames, room: int) -> list[str]:
     losses = [
         printable(f"{names[each]}: {names.listed(each, gone)}") for each, gone in pruning.removed.items()
     ]
@@ -296,4 +299,7 @@ def _pruning(pruning: Pruning, names: VariableNames, room: int) -> list[str]:
     ]
     if pruning.wiped_out is not None:
         return [*lines, printable(f"fails: {names[pruning.wiped_out]} has no value left")]
-    return [*lines, "fails: a constraint is broken"] if pruning.failed else lines
+    why = f"breaks {clashes[0].text(names)}" if clashes else "a constraint is broken"
+    return (
+        [*lines, *wrap(printable(f"fails: {why}"), room, subsequent_indent="  ")] if pruning.failed else lines
+    )

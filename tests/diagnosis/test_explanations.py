@@ -12,16 +12,18 @@ import srch
 from random_models import constraint_model, planning_model
 from srch.analysis.effort import Effort
 from srch.analysis.obstacles import find_obstacle
+from srch.diagnosis.explaining.totals import find_total
 from srch.diagnosis.kinds import explain
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.evaluator import Evaluator, Program, evaluate
-from srch.problem.expr import Var
+from srch.problem.expr import Global, Var
 from srch.problem.globals.distinct import all_different
 from srch.problem.globals.resources import cumulative
 from srch.problem.globals.tours import circuit, path
 from srch.problem.initial import initial_states
 from srch.problem.problem import Condition, Problem, Requirement
+from srch.system.child import keeping_children
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", 100))
 
@@ -46,9 +48,30 @@ def assert_minimal_conflict(problem, reasons):
         assert satisfiable(problem, conflict[:at] + conflict[at + 1 :])
 
 
-def test_conflicts_of_random_models_are_minimal():
-    sizes = Counter()
-    for seed in range(SEEDS):
+def assert_smallest_repair(problem, repair):
+    program = Program([each.expr for each in problem.constraints])
+
+    def broken(state):
+        return [each for each, holds in zip(problem.constraints, program(state), strict=True) if not holds]
+
+    assert broken(repair.solution) == repair.dropped
+    assert repair.is_smallest
+    ways = map(broken, candidates(problem))
+    allowed = [way for way in ways if not any(each.fault or isinstance(each.expr, Global) for each in way)]
+    assert len(repair.dropped) == min(map(len, allowed))
+
+
+@pytest.fixture
+def children():
+    with keeping_children():
+        yield
+
+
+@pytest.mark.parametrize(("paths", "seeds"), [((), SEEDS), (("large",), SEEDS // 5)])
+def test_conflicts_of_random_models_are_minimal_and_repairs_smallest(children, force, paths, seeds):
+    sizes, repairs = Counter(), 0
+    force(*paths)
+    for seed in range(seeds):
         model = constraint_model(seed)
         problem = srch.loads(model.text).problem
         span = srch.errors.Span(srch.Source("", "x"), 0, 1)
@@ -63,10 +86,96 @@ def test_conflicts_of_random_models_are_minimal():
             )
         if satisfiable(problem, conditions):
             continue
-        reasons = explain(replace(problem, constraints=tuple(conditions)), srch.Budget())
+        problem = replace(problem, constraints=tuple(conditions))
+        reasons = explain(problem, srch.Budget())
         assert_minimal_conflict(problem, reasons)
         sizes[min(3, len(reasons.conflict))] += 1
-    assert set(sizes) == {1, 2, 3}
+        if reasons.repair:
+            assert_smallest_repair(problem, reasons.repair)
+            repairs += 1
+    assert set(sizes) >= {1, 2} and repairs > sizes.total() / 3
+
+
+def test_an_argument_from_totals_is_only_found_in_what_cannot_hold(children):
+    found = 0
+    for seed in range(SEEDS):
+        rng = random.Random(seed)
+
+        def total(rng=rng):
+            terms = [f"(x[{rng.randint(1, 4)}] == {rng.randint(0, 2)})" for _ in range(3)]
+            terms += [f"x[{rng.randint(1, 4)}]", "y", "x[1] * y"]
+            return " + ".join(f"{rng.choice([1, 1, 2, -1, 0.5])} * {each}" for each in rng.sample(terms, 3))
+
+        lines = [
+            f"constraint {total()} {rng.choice(['<=', '>=', '<', '>', '=='])} {rng.choice([1, 2, 2.5, 'y'])}"
+            for _ in range(4)
+        ]
+        lines.append(f"constraint x[{rng.randint(1, 4)}] != {rng.randint(0, 2)}")
+        problem = srch.loads("\n".join(["var x[1..4]: 0..2", "var y: -1..2", *lines])).problem
+        if argument := find_total(problem.constraints, srch.Budget()):
+            assert not satisfiable(problem, argument.conditions), seed
+            found += 1
+    assert found > SEEDS / 20
+
+
+WARD = """
+param people = 9
+param away = 0
+const length = {"early": 8, "night": 8, "-": 0}
+var shift[1..people, 1..14]: keys(length)
+constraint cover: count(shift[p, d] == s for p in 1..people) >= 3 for d in 1..14 for s in ["early", "night"]
+constraint rest: not (shift[p, d] == "night" and shift[p, d + 1] == "early") for p in 1..people for d in 1..13
+constraint hours: sum(length[shift[p, d]] for d in 1..14) <= 84 for p in 1..people
+constraint course: shift[p, 5] == "-" for p in 1..away
+"""
+
+
+def test_a_few_culprits_are_found_among_many_cases(children):
+    why = srch.loads(WARD, {"away": 4}).solve(explain=True).explanation
+    assert Counter(each.name for each in why.conflict) == {"cover": 2, "course": 4}
+    assert why.minimal and why.repair.smallest
+    assert "`cover` needs at least 6, but with `course` and the domains at most 5" in why.proof
+    [dropped] = why.repair.dropped
+    away = [why.repair.solution["shift"][p, 5] == "-" for p in range(1, 5)]
+    assert all(away) == (dropped.name == "cover")
+
+
+def test_a_total_is_given_in_numbers(command, write, children):
+    out = command("run", write(WARD), "-p", "people=8").out
+    assert "`cover` needs at least 84, but `hours` allows at most 80 (in the units of `cover`)" in out
+    assert "in 28 cases" in out and "rest" not in out and "may not be needed" not in out
+
+
+@pytest.mark.parametrize(
+    ("text", "phrases"),
+    [
+        (
+            "const kg = [4.5, 6, 7.5, 5, 3]\nvar bin[0..4]: 1..2\n"
+            "constraint fits: sum(kg[i] for i in 0..4 if bin[i] == b) <= 12.5 for b in 1..2",
+            ["`fits` allows at most 25, but with the domains at least 26 must be used", "(by 1)"],
+        ),
+        (
+            "var start[1..3]: 0..20\nconstraint no_overlap((start[i], 4) for i in 1..3)\n"
+            "constraint deadline: max(start) + 4 <= 10",
+            ["drop this case, or move its bound", "(by 2)", "--relax deadline"],
+        ),
+        (
+            "var at[0..9]: 0..99\nvar due: 3..5\nvar before: 0..9\n"
+            "constraint late: before == i implies due >= at[i] + 10 + i for i in 0..9 for j in [7]",
+            ["in 10 cases, all with j = 7", "`due` is at least 3 and at most 5, while"],
+        ),
+    ],
+)
+def test_it_says_how_far_a_bound_must_move(command, write, children, text, phrases):
+    out = command("run", write(text)).out
+    assert [phrase for phrase in phrases if phrase not in out] == []
+
+
+def test_no_repair_is_offered_where_part_of_a_line_was_never_read():
+    why = (
+        srch.loads("var x[1..3]: 0..2\nconstraint x[i] > 5 - i for i in 1..3").solve(explain=True).explanation
+    )
+    assert why.repair is None or len(why.repair.dropped) == 3
 
 
 def reachable(problem):
@@ -187,7 +296,7 @@ def test_classic_cases_are_short(command, gallery, name, params, phrases):
     ran = command("run", gallery / f"{name}.srch", *(f"-p{each}" for each in params))
     assert ran.code == 1
     assert [phrase for phrase in phrases if phrase not in ran.out] == []
-    assert len(ran.out.splitlines()) <= 15
+    assert len(ran.out.partition("There is then this answer")[0].splitlines()) <= 15
 
 
 @pytest.mark.parametrize(

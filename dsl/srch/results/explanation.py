@@ -3,13 +3,15 @@
 from dataclasses import dataclass
 from typing import Any, NamedTuple
 
+from srch.diagnosis.explaining.reasons import RawRepair
 from srch.diagnosis.kinds import explain
 from srch.errors import Span
 from srch.ground.symbolic import Coded, Store, Symbolic, Term
+from srch.problem.evaluator import evaluate
 from srch.problem.expr import Var, variables_of
 from srch.problem.problem import Condition, Problem, unscaled
 from srch.problem.values import Symbol, Value, written
-from srch.results.answers import Amount, Plan, plain, walked
+from srch.results.answers import Amount, Plan, State, plain, walked
 from srch.results.plain_data import for_json, without_none
 from srch.system.budget import Budget
 
@@ -22,8 +24,13 @@ class LineInstance(NamedTuple):
     span: Span
     name: str  # of a constraint; for a domain's check, of the variable
     values: dict[str, Any]  # of the line's loops
-    written_values: str  # the same, as in `r = 1, c = 2`
+    written: dict[str, str]  # the same, as the model would write them
     bounds: tuple[tuple[Span, Amount, Amount], ...]  # of the sides of a comparison that is always false
+
+    @property
+    def written_values(self) -> str:
+        """As in `r = 1, c = 2`."""
+        return ", ".join(f"{name} = {value}" for name, value in self.written.items())
 
     def as_dict(self, exact: bool = False) -> dict[str, Any]:
         bounds = [{"text": span.excerpt, "least": lo, "most": hi} for span, lo, hi in self.bounds]
@@ -52,6 +59,22 @@ class Blocker(NamedTuple):
     steps: int
 
 
+class Repair(NamedTuple):
+    """Some cases to drop, and a solution of the rest."""
+
+    dropped: list[LineInstance]
+    moves: list[Amount | None]  # for each case, how far its bound could move instead, if it has one
+    smallest: bool  # it is proved that fewer cases will not do
+    solution: State
+
+    def as_dict(self, exact: bool = False) -> dict[str, Any]:
+        pairs = zip(self.dropped, self.moves, strict=True)
+        dropped = [without_none(**clause.as_dict(exact=True), move=move) for clause, move in pairs]
+        return for_json(
+            {"dropped": dropped, "smallest": self.smallest, "solution": self.solution.as_json()}, exact
+        )
+
+
 @dataclass(frozen=True)
 class Explanation:
     """A field that does not apply is None or empty."""
@@ -59,6 +82,8 @@ class Explanation:
     proof: str | None
     conflict: list[LineInstance] | None  # in a planning model, what leaves it no initial state
     minimal: bool
+    is_total: bool  # `proof` adds up the cases of `conflict`
+    repair: Repair | None
     domains: list[Span]  # the declarations of the variables that the conflict reads
     states: int | None  # the reachable states that were seen; the fields below describe only those
     all_states: bool
@@ -94,6 +119,7 @@ class Explanation:
             conflict=each(self.conflict),
             minimal=self.minimal if self.conflict else None,
             domains=[_quotation(span) for span in self.domains] or None,
+            repair=self.repair and self.repair.as_dict(exact=True),
             states=self.states,
             all_states=None if self.states is None else self.all_states,
             never_met=each(self.never_met),
@@ -155,7 +181,7 @@ def _clause(condition: Condition) -> LineInstance:
         condition.span,
         condition.name,
         {name: plain(value) for name, value in values},
-        ", ".join(f"{name} = {written(value)}" for name, value in values),
+        {name: written(value) for name, value in values},
         _bounds(condition),
     )
 
@@ -173,6 +199,17 @@ def _bounds(condition: Condition) -> tuple[tuple[Span, Amount, Amount], ...]:
     return ()
 
 
+def _repair(problem: Problem, repair: RawRepair) -> Repair:
+    def move(condition: Condition) -> Amount | None:
+        for each in condition.inequalities():
+            if not each.is_conclusion and (excess := evaluate(each.excess, repair.solution)) > 0:
+                return unscaled(excess, each.digits)
+        return None
+
+    solution, dropped, is_smallest = repair
+    return Repair([*map(_clause, dropped)], [*map(move, dropped)], is_smallest, State(problem, solution))
+
+
 def explanation_of(problem: Problem, budget: Budget) -> Explanation:
     """Why a problem that a solver has proved unsolvable is so."""
     found = explain(problem, budget)
@@ -181,6 +218,8 @@ def explanation_of(problem: Problem, budget: Budget) -> Explanation:
         proof=found.proof,
         conflict=None if found.conflict is None else [*map(_clause, found.conflict)],
         minimal=found.is_minimal,
+        is_total=found.is_total,
+        repair=found.repair and _repair(problem, found.repair),
         domains=[each.span for each in problem.declarations if not read.isdisjoint(each.cells)],
         states=found.states,
         all_states=found.saw_all,

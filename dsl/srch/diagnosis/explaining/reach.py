@@ -58,10 +58,10 @@ def explain_planning(problem: PlanningProblem, budget: Budget, reasons: Reasons)
 
 
 def _explain_no_start(problem: PlanningProblem, budget: Budget, reasons: Reasons, is_known: bool) -> None:
-    from srch.diagnosis.condition_solver import ConditionSolver
     from srch.diagnosis.explaining.conflicts import find_conflict
+    from srch.diagnosis.explaining.learning_solver import LearningSolver
 
-    solver = ConditionSolver(problem, budget, problem.first)
+    solver = LearningSolver(problem, budget, problem.first)
     conditions = problem.initially.conditions + problem.constraints.conditions
     if is_known or solver.clash(conditions):
         reasons.states, reasons.saw_all = 0, True

@@ -4,7 +4,7 @@ from dataclasses import dataclass, field
 from typing import NamedTuple
 
 from srch.errors import Span
-from srch.problem.problem import Condition, RawPlan
+from srch.problem.problem import Condition, RawPlan, RawState
 
 
 class Idle(NamedTuple):
@@ -25,6 +25,14 @@ class Blockage(NamedTuple):
     steps: int
 
 
+class RawRepair(NamedTuple):
+    """An assignment that meets all the constraints but a few."""
+
+    solution: RawState
+    dropped: list[Condition]
+    is_smallest: bool  # it is proved that fewer will not do
+
+
 @dataclass
 class Reasons:
     """It is filled in step by step and is true after each, so a limit may end the work anywhere."""
@@ -33,6 +41,8 @@ class Reasons:
     # Instances that no assignment meets together; in a planning model, no candidate for an initial state.
     conflict: list[Condition] | None = None
     is_minimal: bool = False  # without any one of them, the rest can be met
+    is_total: bool = False  # `proof` adds up the conflict's cases, so it names them all on purpose
+    repair: RawRepair | None = None
 
     states: int | None = None  # the reachable states seen
     saw_all: bool = False

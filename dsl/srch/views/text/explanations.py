@@ -1,19 +1,21 @@
 """Why there is no answer, in a few lines. JSON has every item that is folded away here."""
 
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import chain, groupby
 
 from srch.analysis.wording import listed
-from srch.errors import ModelError, counted
-from srch.results.answers import Plan
-from srch.results.explanation import Explanation, LineInstance, quoted
+from srch.errors import ModelError, Span, counted
+from srch.problem.values import written
+from srch.results.answers import Amount, State
+from srch.results.explanation import Explanation, LineInstance, Repair, quoted
 from srch.views.terminal import Terminal, printable
 from srch.views.text.states import fitted, on_one_line, shown, variables
 
 _MOST_LINES = 8  # of one list
 _MOST_VALUES = 80  # characters of loop values on a line
 _MOST_STEPS = 8
-_TALLEST_PICTURE = 24
+_TALLEST_PICTURE = 40
+_LARGEST_PICTURE = 5000  # characters
 
 
 def explanation_lines(why: Explanation, terminal: Terminal, said: str | None = None) -> list[str]:
@@ -21,6 +23,8 @@ def explanation_lines(why: Explanation, terminal: Terminal, said: str | None = N
     proof = [why.proof] if why.proof and why.proof != said else []
     lines = [*_conflict(why), *proof, *_goals(why)]
     lines = [*map(printable, lines), *_nearest(why, terminal), *map(printable, _steps(why))]
+    if why.repair:
+        lines += _repair(why.repair, terminal)
     if why.stopped:
         lines.append(printable(f"The explanation is incomplete. {why.stopped}"))
     return lines
@@ -42,6 +46,9 @@ def _folded(clauses: Sequence[LineInstance]) -> list[str]:
     for _, group in groupby(clauses, lambda clause: clause.span):
         first, *others = group
         values, text = [each.written_values for each in (first, *others) if each.written_values], ""
+        if len("; ".join(values)) > _MOST_VALUES and len(values) > _MOST_LINES:
+            lines.append(f"{_quoted(first)}  {_in_common([first, *others])}")
+            continue
         for at, value in enumerate(values):
             if at and len(text) + len(value) > _MOST_VALUES:
                 text += f"; and {len(values) - at:,} more"
@@ -49,6 +56,16 @@ def _folded(clauses: Sequence[LineInstance]) -> list[str]:
             text += f"{'; ' if at else '  for '}{value[:_MOST_VALUES]}{'...' * (len(value) > _MOST_VALUES)}"
         lines.append(_quoted(first) + text)
     return _few(lines)
+
+
+def _in_common(clauses: Sequence[LineInstance]) -> str:
+    """Many instances of a line, by the loops that have one value in all of them."""
+    same = [
+        f"{name} = {value}"
+        for name, value in clauses[0].written.items()
+        if all(each.written[name] == value for each in clauses)
+    ]
+    return f"in {len(clauses):,} cases{', all with ' * bool(same)}{', '.join(same)[:_MOST_VALUES]}"
 
 
 def _conflict(why: Explanation) -> Iterator[str]:
@@ -67,10 +84,39 @@ def _conflict(why: Explanation) -> Iterator[str]:
     if why.domains:
         names = listed([f"`{span.excerpt}` (line {span.line})" for span in why.domains])
         yield f"  given the {'domains and first values' if why.states == 0 else 'domains'} of {names}"
-    for span, lo, hi in conflict[0].bounds:
-        yield f"`{span.excerpt}` {f'is always {lo}' if lo == hi else f'is at least {lo} and at most {hi}'}."
-    if not why.minimal:
+    yield from _ranges(conflict)
+    if not why.minimal and not why.is_total:
         yield "The budget for explaining ran out, so some of these may not be needed."
+
+
+def _ranges(conflict: Sequence[LineInstance]) -> Iterator[str]:
+    """What the sides can be, of a comparison that the domains alone make false in several cases or in one."""
+    ends: dict[Span, list[Amount]] = {}
+    for span, lo, hi in chain.from_iterable(clause.bounds for clause in conflict):
+        ends.setdefault(span, []).extend((lo, hi))
+    ranges = [
+        f"`{span.excerpt}` is at least {written(min(own))} and at most {written(max(own))}"
+        for span, own in ends.items()
+    ]
+    if ranges:
+        yield f"{'Here ' * (len(conflict) > 1)}{', while '.join(ranges[:2])}."
+
+
+def _repair(repair: Repair, terminal: Terminal) -> list[str]:
+    dropped, moves = repair.dropped, repair.moves
+    how = f"drop {'this case' if len(dropped) == 1 else f'these {len(dropped):,} cases'}"
+    if None not in moves:
+        how += f", or move {'its bound' if len(dropped) == 1 else 'their bounds'}"
+    cases = [
+        f"{_quoted(clause)}{clause.written_values and '  for '}{clause.written_values[:_MOST_VALUES]}"
+        + (f"  (by {written(move)})" if move else "")
+        for clause, move in zip(dropped, moves, strict=True)
+    ]
+    lines = [f"The smallest repair {'' if repair.smallest else 'that was found '}is to {how}:", *_few(cases)]
+    lines = [*map(printable, lines), "There is then this answer:", *_picture(repair.solution, terminal)]
+    if name := next((clause.name for clause in dropped if clause.name), None):
+        lines.append(printable(f"With `--relax {name}`, srch breaks that rule as little as it can."))
+    return lines
 
 
 def _goals(why: Explanation) -> Iterator[str]:
@@ -102,23 +148,23 @@ def _nearest(why: Explanation, terminal: Terminal) -> list[str]:
     lines = [f"The nearest state{among} {way}"]
     if plan.chosen:
         lines.append(f"  from {on_one_line(plan.initial, plan.chosen)}")
-    lines = [*map(printable, lines), *(f"  {line}".rstrip() for line in _picture(plan, terminal))]
+    lines = [*map(printable, lines), *_picture(plan.final, terminal)]
     if why.missed not in (why.never_met, why.never_together):
         lines += ["It fails:", *map(printable, _folded(why.missed))]
     return lines
 
 
-def _picture(plan: Plan, terminal: Terminal) -> list[str]:
+def _picture(state: State, terminal: Terminal) -> list[str]:
     try:
-        picture = shown(plan.final)
-    except ModelError:  # a `show` written for the states of a plan may fail in others
+        picture = shown(state)
+    except ModelError:  # a `show` written for answers may fail in other states
         picture = []
-    picture = picture or variables(plan.final)
+    picture = picture or variables(state)
     if len(picture) > _TALLEST_PICTURE:
-        plain = variables(plan.final)
-        is_short = len(plain) <= _MOST_LINES and sum(map(len, plain)) <= 400
-        return plain if is_short else ["(too large to draw here; --json has it)"]
-    return fitted(picture, terminal, 2)
+        picture = variables(state)
+    if len(picture) > _TALLEST_PICTURE or sum(map(len, picture)) > _LARGEST_PICTURE:
+        picture = ["(too large to draw here; --json has it)"]
+    return [f"  {line}".rstrip() for line in fitted(picture, terminal, 2)]
 
 
 def _check(clause: LineInstance, is_domain: bool) -> str:

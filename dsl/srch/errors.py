@@ -89,6 +89,7 @@ class Stop(StrEnum):
     HORIZON = "horizon"  # it looked no further than a horizon or a depth limit
     REFUSAL = "refusal"  # the solver does not take this model, option or question
     EFFORT = "effort"  # the solver gave up, as local search does
+    GAP = "gap"  # its answer was as near to the bound as was asked
     CRASH = "crash"  # a process or a cluster was lost
 
 
@@ -116,6 +117,10 @@ class HorizonReached(LimitReached):
 
 class Refused(LimitReached):
     stop = Stop.REFUSAL
+
+
+class WithinGap(LimitReached):
+    stop = Stop.GAP
 
 
 class Crashed(LimitReached):

@@ -164,11 +164,18 @@ def test_unmet_goals_and_distance_from_the_optimum(gallery, judge):
     )
 
 
-def test_an_unproved_optimum_is_not_claimed(gallery, monkeypatch):
+def test_an_unproved_optimum_is_not_claimed(gallery):
     model = srch.load(gallery / "hanoi.srch", {"n": 1})
-    unknown = srch.Result(srch.Status.UNKNOWN, "bfs", reason="Time.")
-    monkeypatch.setattr("srch.stepping.validation.result_of", lambda *_: unknown)
-    assert model.validate("move(1, C)").optimum == (1, False, "Time.")
+    optimum = model.validate("move(1, C)", budget=Stopping()).optimum
+    assert (optimum.best, optimum.proved, optimum.reason) == (1, False, "Time.")
+
+
+class Stopping(srch.Budget):
+    """It runs out as soon as a solver starts."""
+
+    def check(self):
+        if self.conditions:
+            raise srch.LimitReached("Time.")
 
 
 def test_several_starts(write, judge):

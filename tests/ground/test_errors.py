@@ -117,7 +117,7 @@ DOUBLING = " ".join(f"def f{n + 1}(i) = f{n}(2 * i) + f{n}(i)" for n in range(40
         (STATE + "operator f effect x += 1 cost x - 1", "negative"),
         (STATE + "operator f effect x += 1 cost 6 // x", "in the step f from the state x = 0"),
         (STATE + "state s[0..1]: bool = false operator f effect s[x] := true, x += 1", "the index is 2"),
-        (STATE + "minimize x", "does not belong"),
+        (STATE + "constraint x > 0 cost 2", "Only a constraint model"),
         ("\nstate x: 0..3 = 0", "no goal"),
     ],
     ids=lambda value: value.rpartition("\n")[2][:50],

@@ -1,15 +1,36 @@
 """Translations between the two kinds of Problem, so that every solver takes every model.
 
 `unrolling` poses a planning problem as constraint problems, and `assigning` a constraint problem as a
-planning problem. Each is handed the solver to call, and knows nothing else of it.
+planning problem. `ranks` poses ranked objectives as one objective after another, and `targets` the objective
+of a plan as ever higher goals.
+
+Each is handed the solver to call, and knows nothing else of it.
 """
+
+from collections import Counter
+from collections.abc import Callable
+from typing import Any
 
 from srch.errors import Source, Span
 from srch.problem.expr import Expr
+from srch.problem.outcome import Options, Outcome
 from srch.problem.problem import Condition
+from srch.system.budget import Budget
+
+Solve = Callable[[Any, Options, Budget], Outcome]  # of a problem
 
 NOWHERE = Span(Source("<translation>", ""), 0, 0)  # the place of what no line of the model says
 
 
 def derived(*conditions: Expr) -> tuple[Condition, ...]:
     return tuple(Condition(condition, NOWHERE) for condition in conditions)
+
+
+def carry_over(part: Outcome, whole: Outcome, earlier: dict[str, int]) -> None:
+    """Tell the outcome of a whole run who is solving a part of it, and the work so far."""
+    stats = Counter(earlier)
+    stats.update(part.stats)
+    if "horizon" in stats:
+        stats["horizon"] = max(earlier.get("horizon", 0), part.stats.get("horizon", 0))
+    whole.stats, whole.solver = dict(stats), part.solver or whole.solver
+    whole.heuristic = part.heuristic or whole.heuristic

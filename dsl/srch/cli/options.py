@@ -92,8 +92,9 @@ def _annotation(setting: Setting) -> object:
     kind = int if isinstance(setting.values, range) else bool if setting.values is bool else str
     choices = f" One of: {', '.join(setting.choices)}." if setting.choices else ""
     usual = f" The default is {setting.default}." if type(setting.default) is int else ""
-    text = f"{setting.help}{choices}{usual} For {', '.join(setting.readers)}."
-    metavar = "W" if setting.values is Decimal else {int: "N", str: "NAME"}.get(kind)
+    readers = f" For {', '.join(setting.readers)}." if len(setting.readers) < len(SOLVERS) - 1 else ""
+    text = f"{setting.help}{choices}{usual}{readers}"
+    metavar = setting.name[0].upper() if setting.values is Decimal else {int: "N", str: "NAME"}.get(kind)
     offer = completion.heuristic_names if setting.field == "heuristic" else lambda: setting.choices
     return Annotated[
         kind | None, Option(f"--{setting.name}", metavar=metavar, help=text, autocompletion=offer)

@@ -1,13 +1,14 @@
 """Whether the results of several solvers on one problem can all be true."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from enum import StrEnum
 from itertools import combinations
-from typing import NamedTuple
+from typing import Any, NamedTuple
 
 from srch.problem.outcome import Status
+from srch.problem.problem import Cost, beats
 from srch.problem.values import written
-from srch.results.answers import Amount
 
 
 class Standing(StrEnum):
@@ -23,14 +24,18 @@ class RunSummary(NamedTuple):
 
     name: str
     status: Status
-    cost: Amount | None = None
-    bound: Amount | None = None
+    cost: Cost | None = None
+    bound: Cost | None = None
     solutions: int | None = None
     optimal_if: str | None = None
+    total: int | Decimal | None = None  # of a plan's steps, if its cost is an objective
 
     @property
     def has_answer(self) -> bool:
         return self.status in (Status.OPTIMAL, Status.SOLVED) or self.cost is not None or bool(self.solutions)
+
+    def is_cheaper_than(self, other: "RunSummary") -> bool:
+        return self.total is not None and other.total is not None and self.total < other.total
 
     @property
     def counted_all(self) -> bool:
@@ -69,20 +74,24 @@ def _refutation(proof: RunSummary, witness: RunSummary, sign: int) -> str | None
         found = f"`{witness.name}` found an answer of cost {written(witness.cost)}"
         if proof.status is Status.OPTIMAL and _beats(witness.cost, proof.cost, sign):
             return f"`{proof.name}` says that {written(proof.cost)} is optimal, but {found}."
+        if proof.status is Status.OPTIMAL and witness.cost == proof.cost and witness.is_cheaper_than(proof):
+            totals = f"{written(proof.total)}, but those of `{witness.name}` cost {written(witness.total)}"
+            return f"`{proof.name}` says that the steps to {written(proof.cost)} cost at least {totals}."
         if _beats(witness.cost, proof.bound, sign):
             return f"`{proof.name}` says that nothing beats {written(proof.bound)}, but {found}."
-    if proof.counted_all and witness.cost == proof.cost and (witness.solutions or 0) > (proof.solutions or 0):
+    is_level = (witness.cost, witness.total) == (proof.cost, proof.total)
+    if proof.counted_all and is_level and (witness.solutions or 0) > (proof.solutions or 0):
         more = f"{'' if witness.counted_all else 'at least '}{witness.solutions:,}"
         return f"`{proof.name}` counts {proof.solutions:,}, but `{witness.name}` counts {more}."
     return None
 
 
-def _beats(cost: Amount, other: Amount | None, sign: int) -> bool:
-    return other is not None and (cost < other if sign > 0 else cost > other)
+def _beats(cost: Cost, other: Cost | None, sign: int) -> bool:
+    return other is not None and beats(cost, other, sign)
 
 
 def _beaten(claims: Sequence[RunSummary], sign: int) -> Iterator[Discrepancy]:
-    costs = {at: claim.cost for at, claim in enumerate(claims) if claim.cost is not None}
+    costs: dict[int, Any] = {at: claim.cost for at, claim in enumerate(claims) if claim.cost is not None}
     if not costs:
         return
     best = (min if sign > 0 else max)(costs, key=costs.__getitem__)

@@ -12,7 +12,7 @@ from srch.data.parameters import Parameters
 from srch.errors import LimitReached, Source, SrchError, Stop
 from srch.ground import Typed
 from srch.problem.outcome import Guarantee, Status
-from srch.results.answers import Amount
+from srch.problem.problem import Cost
 from srch.results.plain_data import for_json, without_none
 from srch.solvers.settings import Settings, request
 
@@ -86,7 +86,7 @@ class Run(NamedTuple):
         return str(self.exact_report["status"])
 
     @property
-    def cost(self) -> Amount | None:
+    def cost(self) -> Cost | None:
         return self.exact_report.get("cost")
 
     @property
@@ -122,7 +122,9 @@ class Run(NamedTuple):
     def claim(self) -> RunSummary:
         status = Status.UNKNOWN if self.error else Status(self.status)
         return RunSummary(
-            self.variant, status, *map(self.exact_report.get, ("cost", "bound", "count", "optimal_if"))
+            self.variant,
+            status,
+            *map(self.exact_report.get, ("cost", "bound", "count", "optimal_if", "total")),
         )
 
 

@@ -110,7 +110,9 @@ class ConditionSolver:
         parts = tuple(each._replace(expr=expr) for each, expr in zip(conditions, exprs, strict=True))
         objective = Objective(cost, False, conditions[0].span) if least else None
         return Part(
-            ConstraintProblem(tuple(own.values()), (), 0, self.problem.show, parts, objective), free, size
+            ConstraintProblem(tuple(own.values()), (), 0, self.problem.show, parts, objective=objective),
+            free,
+            size,
         )
 
     def _search(self, part: Part, is_ordered: bool) -> tuple[Status, RawState | None]:

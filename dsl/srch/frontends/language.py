@@ -45,6 +45,11 @@ class Language(FrontEnd):
             span = next((each.span for each in problem.declarations), None)
             cause = f"PDDL cannot express `{problem.keyword}`."
             raise ModelError(cause, "Only a planning model can be converted.", span)
+        if problem.objective:
+            advice = "Put the value that you want in the goal."
+            raise ModelError(
+                "Classical PDDL cannot judge a plan's last state.", advice, problem.objective.span
+            )
         return from_srch(cast(PlanningProblem, problem), Path(sources[0].name).stem, budget.check)
 
     def with_params(self, changed: Parameters, budget: Budget) -> FrontEnd:

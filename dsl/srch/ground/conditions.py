@@ -10,11 +10,12 @@ from srch.ground.context import Frame, Site
 from srch.ground.expressions import Compiler
 from srch.ground.loops import in_turn
 from srch.ground.numbers import aligned
+from srch.ground.objectives import cost_of_breaking
 from srch.ground.scope import Scope
 from srch.ground.symbolic import number_type
 from srch.problem import build
 from srch.problem.expr import Expr
-from srch.problem.problem import Condition, Fault, Inequality, Side, any_fault
+from srch.problem.problem import Condition, Fault, Inequality, Side, SoftConstraint, any_fault
 from srch.problem.values import Value
 from srch.syntax import tree
 
@@ -38,6 +39,8 @@ class ConditionLine:
         self.name = line.name.name if isinstance(line, tree.Constraint) and line.name else ""
         self._rounds, inner = compiler.loops(line.loops, scope, body=line.condition)
         self._test = compiler.test(line.condition, inner)
+        cost = line.cost if isinstance(line, tree.Constraint) else None
+        self._cost = cost and (compiler.site(cost), compiler.compile(cost, inner))
         self._source = compiler, line.condition, inner
         self._loop_slots = [
             (name, slot)
@@ -64,7 +67,29 @@ class ConditionLine:
         return Condition(expr, self.span, self.name, loop_values, read_again=self._read_again)
 
     def constraints(self, frame: Frame) -> Iterator[Condition]:
-        """The instances in a constraint model, each after the conditions that it meets no fault."""
+        """The instances in a constraint model, each after the conditions that it meets no fault.
+
+        A false one guards the rest. But a soft line needs them all, and so does one that `--relax` can name.
+        """
+        try:
+            for instance in self._constraints(frame):
+                yield instance
+                if self.ended and not self.name:
+                    return
+        except ModelError:
+            if not self.ended:
+                raise
+            self.context.take_faults()
+            yield Condition(build.FALSE, self.span)  # the cases that have no meaning cannot be relaxed
+
+    def softened(self, instance: Condition, frame: Frame) -> SoftConstraint:
+        """The instance of a soft line that `constraints` has just given, with its cost."""
+        assert self._cost
+        site, code = self._cost
+        with self.context.constant("A soft constraint's cost"):
+            return SoftConstraint(instance, cost_of_breaking(site, code(frame)))
+
+    def _constraints(self, frame: Frame) -> Iterator[Condition]:
         context = self.context
         on_the_way: dict[Callable[[Frame], Value], list[Fault]] = {}
 
@@ -94,9 +119,8 @@ class ConditionLine:
                     instance = self.condition(result, frame)
                 else:
                     continue
+                self.ended |= result is False and not met and not self._cost
                 yield instance._replace(valueless=any_fault(met)) if met else instance
-                if result is False and not met:
-                    return
         for fault in context.take_faults():  # met in a filter after the last round
             yield Condition(build.negation(fault.when), self.span, self.name, fault=fault)
 

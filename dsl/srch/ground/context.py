@@ -68,6 +68,7 @@ class Context:
         self.state: Sequence[int] | None = None  # the variables' values, for `show` and `expect that`
         self.reads: dict[str, Value] | None = None  # the cells read in that state, if someone is asking
         self.measures: dict[int, tuple[Value, tuple[int, int]]] = {}  # see `nesting`
+        self.penalty: Value | None = 0  # what the broken soft constraints cost; None while they are grounded
         self.steps = 0
         self._next_check = 0
         self._derived: dict[tuple[int, object], tuple[object, Any]] = {}

@@ -1,17 +1,18 @@
 """`expect` lines: what each claims, and of which problem."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from decimal import Decimal
 from typing import NamedTuple
 
 from srch.errors import ModelError, Span
 from srch.ground import numbers
 from srch.ground.grounder import Grounder
 from srch.ground.parameters import Written
-from srch.problem.problem import ConstraintProblem, PlanningProblem
+from srch.problem.problem import ConstraintProblem, Cost, PlanningProblem
 from srch.syntax import tree
 from srch.syntax.tree import Claim
 from srch.system.budget import Budget
+
+_WHAT = "What is expected"
 
 AnyProblem = PlanningProblem | ConstraintProblem
 
@@ -20,7 +21,7 @@ class Expectation(NamedTuple):
     span: Span
     claim: Claim
     problem: AnyProblem
-    value: int | Decimal | None
+    value: Cost | None
     holds: Callable[[Sequence[int]], bool] | None  # for `expect that`
 
 
@@ -67,6 +68,14 @@ def _expectation(line: tree.Expect, grounder: Grounder, problem: AnyProblem) -> 
         return Expectation(
             line.span, line.claim, problem, None, lambda state: numbers.truth(site, read(state)) is True
         )
-    require = numbers.require_number if line.claim is Claim.COST else numbers.require_integer
-    value = require(site, grounder.constant(line.value, "What is expected"), "What is expected")
+    value = grounder.constant(line.value, _WHAT)
+    if line.claim is not Claim.COST:
+        value = numbers.require_integer(site, value, _WHAT)
+    elif (ranks := len(problem.ranks)) <= 1:
+        value = numbers.require_number(site, value, _WHAT)
+    elif type(value) in (tuple, list) and len(value) == ranks:
+        value = [numbers.require_number(site, each, _WHAT) for each in value]
+    else:
+        advice = f"Write one for each, as in `expect cost ({', '.join(['0'] * ranks)})`."
+        raise site.error(f"The objective ranks {ranks} values.", advice)
     return Expectation(line.span, line.claim, problem, value, None)

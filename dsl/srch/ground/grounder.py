@@ -8,7 +8,7 @@ from functools import partial
 from typing import TypeVar
 
 from srch.errors import ModelError, Span
-from srch.ground import limits, numbers
+from srch.ground import limits, numbers, objectives
 from srch.ground.conditions import ConditionLine
 from srch.ground.context import Context, Site
 from srch.ground.functions.text import shown, text_of
@@ -42,6 +42,7 @@ from srch.system.budget import Budget
 from srch.system.watchdog import watched
 
 S = TypeVar("S")
+ConditionStatement = tree.Goal | tree.Initially | tree.Constraint
 StateReader = Callable[[Sequence[int]], Value]
 
 
@@ -171,11 +172,10 @@ class Grounder:
                     schema = Schema(self.names, statement)
                     if not self.table.impossible:
                         next(schema.ground(Requirement(())), None)
-                case tree.Estimate() | tree.Objective():
-                    self._number(
-                        statement.value,
-                        "An estimate" if isinstance(statement, tree.Estimate) else "An objective",
-                    )
+                case tree.Estimate():
+                    self._number(statement.value, "An estimate")
+                case tree.Objective():
+                    self._ranks(statement)
                 case tree.Show():
                     self.in_known_state(statement.value)
                     self._picture(statement)
@@ -246,20 +246,24 @@ class Grounder:
             )
             raise site.error(f"Assertion failed: {message}")
 
-    def _lines(self, kind: type[tree.Goal | tree.Initially | tree.Constraint]) -> Iterator[ConditionLine]:
-        for statement in self._all(kind):
+    def _lines(self, statements: Sequence[ConditionStatement]) -> Iterator[ConditionLine]:
+        for statement in statements:
             with _at(statement.span):
                 line = ConditionLine(self.compiler, statement, Scope())
             # A variable with an empty domain has no kind to check its uses against, and settles the problem.
             if not self.table.impossible:
                 yield line
 
-    def _requirement(self, kind: type[tree.Goal | tree.Initially | tree.Constraint]) -> Requirement:
+    def _conditions(self, kind: type[ConditionStatement]) -> tuple[Condition, ...]:
+        """They stay in force as guards, until the context's faults are taken."""
         conditions: list[Condition] = []
-        for line in self._lines(kind):
+        for line in self._lines(self._all(kind)):
             with _at(line.span):
                 conditions += line.instances(line.layout.frame())
-        return Requirement(tuple(conditions), self.context.take_faults())
+        return tuple(conditions)
+
+    def _requirement(self, kind: type[ConditionStatement]) -> Requirement:
+        return Requirement(self._conditions(kind), self.context.take_faults())
 
     def _number(self, expr: tree.Expr, what: str) -> tuple[Value, tuple[Fault, ...]]:
         if self.table.impossible:
@@ -269,24 +273,53 @@ class Grounder:
             self.compiler.site(expr), self._evaluate(expr), what
         ), self.context.take_faults()
 
+    def _ranks(self, line: tree.Objective) -> list[Value]:
+        """Its faults are left in the context."""
+        if self.table.impossible:
+            self.compiler.compile(line.value, Scope())
+            return [0] * (len(line.value.items) if isinstance(line.value, tree.TupleOf) else 1)
+        return objectives.ranks_of(self.compiler.site(line.value), self._evaluate(line.value))
+
     def _constraint_problem(self, show: Callable[[Sequence[int]], list[Value]]) -> ConstraintProblem:
-        constraints = list(self.table.impossible)
-        for line in self._lines(tree.Constraint):
+        table, context = self.table, self.context
+        constraints, soft = list(table.impossible), []
+        soft_lines = [each for each in self._all(tree.Constraint) if each.cost]
+        context.penalty = None
+        for line in self._lines(soft_lines):
+            frame = line.layout.frame()
+            with _at(line.span):
+                for instance in line.constraints(frame):
+                    if instance.fault:
+                        constraints.append(instance)
+                    else:
+                        soft.append(line.softened(instance, frame))
+        context.penalty = objectives.total_cost(Site(context, soft_lines[0].span), soft) if soft else 0
+        for line in self._lines([each for each in self._all(tree.Constraint) if not each.cost]):
             with _at(line.span):
                 constraints += line.constraints(line.layout.frame())
-        objective, digits = None, 0
-        for statement in self._all(tree.Objective):
-            value, faults = self._number(statement.value, "An objective")
-            constraints += [
-                Condition(build.negation(fault.when), fault.span, fault=fault) for fault in faults
-            ]
-            digits = numbers.digits_of(value)
-            expr = numbers.as_expr(self.compiler.site(statement.value), value, digits)
-            objective = Objective(expr, statement.maximize, statement.span)
-        table = self.table
+        objective = self._objective_of_solutions(soft_lines)
+        for fault in context.take_faults():
+            constraints.append(Condition(build.negation(fault.when), fault.span, fault=fault))
         return ConstraintProblem(
-            tuple(table.variables), tuple(table.declarations), digits, show, tuple(constraints), objective
+            tuple(table.variables),
+            tuple(table.declarations),
+            objective.digits if objective else 0,
+            show,
+            tuple(constraints),
+            objective=objective,
+            soft=tuple(soft),
         )
+
+    def _objective_of_solutions(self, soft_lines: Sequence[tree.Constraint]) -> Objective | None:
+        if line := next(iter(self._all(tree.Objective)), None):
+            if soft_lines:
+                objectives.require_penalty(line, soft_lines[0], self._all(tree.Def))
+            site, ranks, maximize = self.compiler.site(line.value), self._ranks(line), line.maximize
+        elif soft_lines:
+            site, ranks, maximize = Site(self.context, soft_lines[0].span), [self.context.penalty], False
+        else:
+            return None
+        return objectives.objective_of(site, ranks, maximize, numbers.digits_of(ranks[0]))
 
     def _planning_problem(self, show: Callable[[Sequence[int]], list[Value]]) -> PlanningProblem:
         table = self.table
@@ -295,9 +328,13 @@ class Grounder:
             Requirement(tuple(table.impossible)) if table.impossible else self._requirement(tree.Initially)
         )
         steps = self._steps(constraints)
-        goal = self._requirement(tree.Goal)
+        goals, line = self._conditions(tree.Goal), next(iter(self._all(tree.Objective)), None)
+        if any(each.expr is build.FALSE for each in goals):
+            self.context.assume(build.FALSE)
+        ranks = self._ranks(line) if line else []  # under the goals, since only a goal is judged
+        goal = Requirement(goals, self.context.take_faults())
         scores = [(each, *self._number(each.value, "An estimate")) for each in self._all(tree.Estimate)]
-        amounts = [*(cost for _, _, cost in steps), *(value for _, value, _ in scores)]
+        amounts = [*(cost for _, _, cost in steps), *(value for _, value, _ in scores), *ranks[:1]]
         digits = max(map(numbers.digits_of, amounts), default=0)
 
         estimates = []
@@ -319,6 +356,8 @@ class Grounder:
             goal=goal,
             estimates=tuple(estimates),
             schemas=tuple(self._schemas),
+            objective=line
+            and objectives.objective_of(self.compiler.site(line.value), ranks, line.maximize, digits),
         )
 
     def _steps(self, constraints: Requirement) -> list[tuple[Site, Operator | Family, Value]]:

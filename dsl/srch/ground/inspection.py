@@ -97,6 +97,7 @@ class Inspector:
     def unmet(self, kind: type[Line], state: Sequence[int]) -> list[Reason]:
         """Each instance of the lines of one kind that is false, or meets a fault."""
         lines = [each for each in self._grounder.module.statements if isinstance(each, kind)]
+        lines = [each for each in lines if not (isinstance(each, tree.Constraint) and each.cost)]
         with self._grounder.knowing(state):
             reasons = (reason for line in lines for reason in self._breaches(line, Scope(), []))
             return list(islice(reasons, _MOST_REASONS))

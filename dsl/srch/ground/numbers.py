@@ -17,6 +17,7 @@ from srch.problem.values import Value
 
 # Wide enough that no sum or product of two permitted decimals is ever rounded.
 EXACT = decimal.Context(prec=200, Emin=decimal.MIN_EMIN)
+_GUARD_IT = "Guard it with a test that it is `>= 0`, or use `max(..., 0)`."
 
 DIVIDE = "Write `//` to divide and round down, or put it inside `round`, `floor` or `ceil`."
 DIVIDE_LAST = "With variables, divide once and last, as in `ceil((2 * x + y) / 3)`."
@@ -167,13 +168,13 @@ def divide(site: Site, a: Value, b: Value, modulo: bool) -> Value:
     return checked(site, Term(operation(as_expr(site, a), as_expr(site, b))))
 
 
-def forbid_negative(site: Site, number: Value, what: str) -> None:
+def forbid_negative(site: Site, number: Value, what: str, advice: str = _GUARD_IT) -> None:
     """Record the fault of a negative exponent, root, length, demand or cost."""
     if isinstance(number, Term) and _least(number.expr) >= 0:
         return
     negative = build.less(number.expr, build.ZERO) if isinstance(number, Term) else build.const(number < 0)
     cause = f"{what} is negative in `{site.span.excerpt}`."
-    site.fault(negative, lambda read: cause, "Guard it with a test that it is `>= 0`, or use `max(..., 0)`.")
+    site.fault(negative, lambda read: cause, advice)
 
 
 def _least(expr: Expr) -> int:

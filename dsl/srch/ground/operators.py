@@ -19,6 +19,11 @@ from srch.problem.values import Value
 from srch.syntax import tree
 from srch.system.paths import threshold
 
+_NOT_A_REWARD = (
+    "For a reward, write `state score: 0..1000 = 0`, `effect score += 1` and `maximize score`. "
+    "Otherwise guard the cost with a test that it is `>= 0`."
+)
+
 
 class Schema:
     def __init__(self, names: Names, statement: tree.Operator) -> None:
@@ -106,7 +111,7 @@ class Schema:
             earlier = len(context.faults)
             cost = numbers.require_number(self.cost_site, self.cost(frame), "A cost")
             within = len(context.faults)
-            numbers.forbid_negative(self.cost_site, cost, "The cost")
+            numbers.forbid_negative(self.cost_site, cost, "The cost", _NOT_A_REWARD)
             context.faults[within:] = [
                 each._replace(is_negative_cost=True) for each in context.faults[within:]
             ]

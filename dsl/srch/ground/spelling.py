@@ -130,7 +130,7 @@ def string_literals(roots: Sequence[object]) -> Iterator[tuple[tree.Literal, obj
         for node in (
             ()
             if isinstance(parent, tree.Param | tree.Table | tree.Assert | tree.Setting)
-            else _children(parent)
+            else tree.children(parent)
         ):
             if not isinstance(node, tree.Literal):
                 pending.append(node)
@@ -150,15 +150,6 @@ def _declares_symbol(statement: tree.Statement, name: str) -> bool:
     return isinstance(statement, tree.EnumDef) and any(
         each.name == name for each in (statement.name, *statement.symbols)
     )
-
-
-def _children(node: object) -> Iterator[object]:
-    """The nodes directly under a node of the tree."""
-    for field in node if isinstance(node, tuple) else ():
-        if type(field) is tuple:
-            yield from _children(field)
-        elif isinstance(field, tuple) and not isinstance(field, Span):
-            yield field
 
 
 def _strings(book: Codebook) -> dict[Place, Strings]:

@@ -17,13 +17,7 @@ def _is_planning(statement: tree.Statement) -> bool | None:
     """None for a statement that fits both kinds of model."""
     if isinstance(statement, tree.Variables):
         return not statement.decision
-    return (
-        True
-        if isinstance(statement, _PLANNING_ONLY)
-        else False
-        if isinstance(statement, tree.Objective)
-        else None
-    )
+    return True if isinstance(statement, _PLANNING_ONLY) else None
 
 
 def check_structure(module: tree.Module) -> bool:
@@ -31,7 +25,7 @@ def check_structure(module: tree.Module) -> bool:
     statements = module.statements
     variables = [each for each in statements if isinstance(each, tree.Variables)]
     telling = [*variables, *(each for each in statements if _is_planning(each) is not None)]
-    if not telling and not any(isinstance(each, tree.Constraint) for each in statements):
+    if not telling and not any(isinstance(each, tree.Constraint | tree.Objective) for each in statements):
         advice = (
             "Declare `state`, `operator` and `goal` for a plan, or `var` and `constraint` for an assignment."
         )
@@ -44,25 +38,26 @@ def check_structure(module: tree.Module) -> bool:
                 f"`{_keyword(statement)}` does not belong in a {kind} model, "
                 f"which `{_keyword(first)}` at line {first.span.line} makes this."
             )
-            advice = (
-                "Use `state` and a `cost` in each operator." if planning else "Use `var` and `constraint`."
-            )
+            advice = "Use `state` for a plan's variables." if planning else "Use `var` and `constraint`."
             raise ModelError(cause, advice, statement.span)
     if planning and not any(isinstance(each, tree.Goal) for each in statements):
         raise ModelError("The model has no goal.", "Add a line such as `goal x == 3`.", telling[0].span)
+    for each in statements:
+        if planning and isinstance(each, tree.Constraint) and each.cost:
+            advice = "Put a step's `cost` in its operator, or judge the last state with `minimize`."
+            raise ModelError("Only a constraint model has soft constraints.", advice, each.cost.span)
     _check_uniqueness(statements)
-    for each in variables:
-        if each.decision and each.first:
-            raise ModelError("A `var` has no first value.", "Fix it with a `constraint`.", each.first.span)
+    for line in variables:
+        if line.decision and line.first:
+            raise ModelError("A `var` has no first value.", "Fix it with a `constraint`.", line.first.span)
     return planning
 
 
 def _check_uniqueness(statements: tuple[tree.Statement, ...]) -> None:
     objectives = [each for each in statements if isinstance(each, tree.Objective)]
     if len(objectives) > 1:
-        raise ModelError(
-            "A model has at most one objective.", "Weigh the two in one sum.", objectives[1].span
-        )
+        advice = "Rank them in one line, as in `minimize delay, -profit`, or weigh them in one sum."
+        raise ModelError("A model has at most one objective.", advice, objectives[1].span)
     estimates = [each.name for each in statements if isinstance(each, tree.Estimate)]
     for name in estimates:
         if name.name in ("auto", "none"):

@@ -4,7 +4,6 @@ from collections.abc import Callable, Iterator, Sequence
 from operator import itemgetter
 
 from srch.errors import InternalError, ModelError
-from srch.problem import build
 from srch.problem.domain import INT_MAX
 from srch.problem.expr import Expr, Var, postorder
 from srch.problem.problem import (
@@ -82,6 +81,7 @@ class Evaluator:
         self.allows = self._test(problem.constraints)
         self.is_goal = self._test(problem.goal)
         self._initially = self._test(problem.initially)
+        self._ranks = Program([rank.expr for rank in problem.ranks])
 
     def _test(self, requirement: Requirement) -> Callable[[RawState], bool]:
         if not requirement.conditions and not requirement.faults:
@@ -156,7 +156,7 @@ class Evaluator:
             state = result[0]
 
     def replay(self, plan: RawPlan) -> tuple[RawState, int]:
-        """Check a solver's plan; return its last state and its cost."""
+        """Check a solver's plan; return its last state and the total cost of its steps."""
         if not self.is_initial(plan.initial):
             raise InternalError("The solver's plan does not start in an initial state.")
         state, total = plan.initial, 0
@@ -170,6 +170,10 @@ class Evaluator:
         if total > INT_MAX:
             raise cost_overflow(self.problem)
         return state, total
+
+    def cost(self, last: RawState, total: int) -> int:
+        """Of a plan that ends in this goal, by steps of this total cost; packed, if there is an objective."""
+        return self.problem.packed([*self._ranks(last), total]) if self.problem.has_total else total
 
 
 def cost_overflow(problem: PlanningProblem) -> ModelError:
@@ -197,15 +201,16 @@ class AssignmentJudge:
 
     def __init__(self, problem: ConstraintProblem) -> None:
         self.problem = problem
-        objective = problem.objective.expr if problem.objective else build.ZERO
-        self._program = Program([*(condition.expr for condition in problem.constraints), objective])
+        self._program = Program(
+            [each.expr for each in problem.constraints] + [each.expr for each in problem.ranks]
+        )
 
     def replay(self, assignment: RawState) -> int | None:
-        """Check a solver's assignment; return its objective, if the problem has one."""
+        """Check a solver's assignment; return its packed cost, if the problem has an objective."""
         if not _in_domains(self.problem, assignment):
             raise InternalError("The solver's assignment leaves a variable's domain.")
-        *held, objective = self._program(assignment)
-        if 0 in held:
+        values, count = self._program(assignment), len(self.problem.constraints)
+        if 0 in (held := values[:count]):
             broken = self.problem.constraints[held.index(0)]
             raise InternalError("The solver's assignment breaks this constraint.", span=broken.span)
-        return objective if self.problem.objective else None
+        return self.problem.packed(values[count:]) if self.problem.objective else None

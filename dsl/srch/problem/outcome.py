@@ -1,6 +1,6 @@
 """What a solver is asked, and what it answers, in the Problem's own integers."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
@@ -67,6 +67,12 @@ class Options(NamedTuple):
     width: int = 100  # of a beam
     sideways: int = 100  # moves in a row that hill climbing may make on a plateau
     restarts: int = 100  # of hill climbing
+    gap: Decimal | None = None  # it stops once the bound is within this fraction of the cost
+    # The value to try first for each variable, or None for no preference. They need not make a solution.
+    hint: Sequence[int | None] | None = None
+    incumbent: "Incumbent | None" = (
+        None  # an answer that is known to be valid, and stands unless it is beaten
+    )
     shares_time: bool = False  # other problems wait their turn, so local search must not use up a time limit
     # Under Question.ALL, takes each best answer as it is found. A solver that cannot do so just lists them.
     sink: "Callable[[Answer], None] | None" = None
@@ -97,11 +103,17 @@ class Options(NamedTuple):
 USER_DEFAULTS = {
     name: usual
     for name, usual in Options._field_defaults.items()
-    if name not in ("question", "trace", "shares_time", "sink", "watch", "remote", "memo")
+    if name
+    not in ("question", "trace", "hint", "incumbent", "shares_time", "sink", "watch", "remote", "memo")
 }
 
 
 Answer = RawPlan | RawState
+
+
+class Incumbent(NamedTuple):
+    answer: Answer
+    cost: int | None
 
 
 class Holds(StrEnum):
@@ -129,7 +141,7 @@ class Outcome:
     solver: str = ""  # set by a solver that chose another to do the work
     heuristic: str | None = None  # set by a search that derived one
     answers: list[Answer] = field(default_factory=list)  # the best one; under Question.ALL, all found
-    cost: int | None = None  # of each answer, in the problem's units
+    cost: int | None = None  # of each answer, in the problem's units; see `Problem.packed`
     bound: int | None = None  # it is proved that no answer is better than this
     count: int | None = None  # of the best answers found, under ALL and COUNT
     is_exhaustive: bool = False  # it is proved that there is no answer or, with a count, no further one

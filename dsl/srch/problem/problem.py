@@ -8,7 +8,7 @@ from collections.abc import Callable, Iterable, Mapping, Sequence
 from dataclasses import dataclass, field
 from decimal import Decimal
 from enum import StrEnum
-from typing import ClassVar, NamedTuple, TypeVar
+from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from srch.errors import Span
 from srch.problem import build
@@ -18,9 +18,11 @@ from srch.problem.values import Value, written
 T = TypeVar("T")
 
 RawState = tuple[int, ...]  # as solvers hold it; `srch.State` decodes one for users
+Cost = int | Decimal | list[int | Decimal]  # of an answer, as users see it; ranked objectives give a list
 Reader = Callable[[Expr], int]  # gives an expression's value in some known state
 
 DEAD_END = 2**62  # a derived estimate of this or more says that no goal can be reached
+_RADIX = 2**65  # of a packed cost; it exceeds the difference of any two 64-bit values
 
 
 class RawPlan(NamedTuple):
@@ -176,9 +178,28 @@ class Estimate(NamedTuple):
 
 
 class Objective(NamedTuple):
+    """A solver's own code sees no `later` ranks, and no objective of a plan: the bridges remove those."""
+
     expr: Expr
     maximize: bool
     span: Span
+    digits: int = 0  # it is counted in units of 10 ** -digits; the first rank's are the problem's
+    later: "tuple[Objective, ...]" = ()  # the ranks that break its ties, in order
+
+    @property
+    def sign(self) -> int:
+        return -1 if self.maximize else 1
+
+    def no_worse_than(self, value: int) -> Expr:
+        limit = build.const(value)
+        return build.at_most(limit, self.expr) if self.maximize else build.at_most(self.expr, limit)
+
+
+class SoftConstraint(NamedTuple):
+    """One case of a constraint that may be broken."""
+
+    condition: Condition
+    cost: int | Decimal  # of breaking it
 
 
 class Declaration(NamedTuple):
@@ -247,6 +268,9 @@ class Problem:
     show: Callable[[Sequence[int]], list[Value]]  # the value of each `show` line; an array comes as a dict
     pictures: Sequence[Mapping[str, PictureSetting]] = field(default=(), kw_only=True)  # of each `show` line
     given: Sequence[GivenParameter] = field(default=(), kw_only=True)
+    # It judges a solution, or a plan's last state. There its faults are among the goal's.
+    objective: Objective | None = field(default=None, kw_only=True)
+    soft: tuple[SoftConstraint, ...] = field(default=(), kw_only=True)  # the objective already counts them
 
     @property
     def has_costs(self) -> bool:
@@ -256,7 +280,52 @@ class Problem:
     @property
     def sign(self) -> int:
         """Solvers minimize the cost times this."""
-        return 1
+        return self.objective.sign if self.objective else 1
+
+    @property
+    def ranks(self) -> tuple[Objective, ...]:
+        """The objectives, the most important first."""
+        return (self.objective._replace(later=()), *self.objective.later) if self.objective else ()
+
+    @property
+    def has_total(self) -> bool:
+        """Whether an answer's cost is an objective, and the total cost of its steps only breaks ties."""
+        return self.kind is Kind.PLANNING and self.objective is not None
+
+    @property
+    def _signs(self) -> list[int]:
+        """Of each value in a packed cost, beside the first."""
+        return [self.sign * sign for sign in [rank.sign for rank in self.ranks] + [1] * self.has_total] or [1]
+
+    def packed(self, values: Sequence[int]) -> int:
+        """The values of the ranks, and then a plan's total, as one cost that compares as they do.
+
+        It may pass 64 bits, so no solver's own code sees it. With one value to pack, it is that value.
+        Values that are left out count as the best possible, which makes a bound.
+        """
+        best = [rank.expr.hi if rank.maximize else rank.expr.lo for rank in self.ranks]
+        cost = 0
+        for sign, value in zip(self._signs, [*values, *[*best, 0][len(values) :]], strict=False):
+            cost = cost * _RADIX + sign * value
+        return cost
+
+    def unpacked(self, cost: int) -> list[int]:
+        values = []
+        for sign in self._signs[:0:-1]:
+            cost, digit = divmod(cost + _RADIX // 2, _RADIX)
+            values.append(sign * (digit - _RADIX // 2))
+        return [cost, *reversed(values)]
+
+    def decode_cost(self, cost: int) -> Cost:
+        """An outcome's cost or bound as users see it."""
+        values = self.unpacked(cost)
+        if len(ranks := self.ranks) <= 1:
+            return self.amount(values[0])
+        return [unscaled(value, rank.digits) for rank, value in zip(ranks, values, strict=False)]
+
+    def decode_total(self, cost: int | None) -> int | Decimal | None:
+        """What a plan's steps cost, if its own cost is an objective."""
+        return self.amount(self.unpacked(cost)[-1]) if self.has_total and cost is not None else None
 
     @property
     def sizes(self) -> dict[str, int]:
@@ -318,7 +387,6 @@ class ConstraintProblem(Problem):
     answer_name = "solution"
 
     constraints: tuple[Condition, ...]
-    objective: Objective | None
 
     def unbroken(self) -> list[Condition]:
         """The constraints, each weakened to hold also where it meets a fault and so has no value."""
@@ -334,6 +402,7 @@ class ConstraintProblem(Problem):
     def has_costs(self) -> bool:
         return self.objective is not None
 
-    @property
-    def sign(self) -> int:
-        return -1 if self.objective and self.objective.maximize else 1
+
+def beats(cost: Any, other: Any, sign: int) -> bool:
+    """Whether one `Cost` is better than another of the same problem."""
+    return bool(cost < other if sign > 0 else cost > other)

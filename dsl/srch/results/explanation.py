@@ -175,7 +175,7 @@ def _named(value: Value) -> Value:
     return value
 
 
-def _clause(condition: Condition) -> LineInstance:
+def line_instance(condition: Condition) -> LineInstance:
     values = [(name, _named(value)) for name, value in condition.loop_values]
     return LineInstance(
         condition.span,
@@ -207,7 +207,7 @@ def _repair(problem: Problem, repair: RawRepair) -> Repair:
         return None
 
     solution, dropped, is_smallest = repair
-    return Repair([*map(_clause, dropped)], [*map(move, dropped)], is_smallest, State(problem, solution))
+    return Repair([*map(line_instance, dropped)], [*map(move, dropped)], is_smallest, State(problem, solution))
 
 
 def explanation_of(problem: Problem, budget: Budget) -> Explanation:
@@ -216,19 +216,21 @@ def explanation_of(problem: Problem, budget: Budget) -> Explanation:
     read = set(variables_of(each.expr for each in found.conflict or ()))
     return Explanation(
         proof=found.proof,
-        conflict=None if found.conflict is None else [*map(_clause, found.conflict)],
+        conflict=None if found.conflict is None else [*map(line_instance, found.conflict)],
         minimal=found.is_minimal,
         is_total=found.is_total,
         repair=found.repair and _repair(problem, found.repair),
         domains=[each.span for each in problem.declarations if not read.isdisjoint(each.cells)],
         states=found.states,
         all_states=found.saw_all,
-        never_met=[*map(_clause, found.never_met)],
-        never_together=[*map(_clause, found.never_together)],
+        never_met=[*map(line_instance, found.never_met)],
+        never_together=[*map(line_instance, found.never_together)],
         nearest=found.nearest and walked(problem, found.nearest),
-        missed=[*map(_clause, found.missed)],
-        unused=[Unused(name, span, by and _clause(by), *kind) for name, span, by, *kind in found.idle],
-        blocked=[Blocker(_clause(condition), domain, steps) for condition, domain, steps in found.blocks],
+        missed=[*map(line_instance, found.missed)],
+        unused=[Unused(name, span, by and line_instance(by), *kind) for name, span, by, *kind in found.idle],
+        blocked=[
+            Blocker(line_instance(condition), domain, steps) for condition, domain, steps in found.blocks
+        ],
         examined=found.examined,
         stopped=found.stopped,
     )

@@ -31,9 +31,10 @@ def replayed(problem: Problem, outcome: Outcome, question: Question, budget: Bud
     result = Result(
         status,
         outcome.solver,
-        cost=None if outcome.cost is None else problem.amount(outcome.cost),
+        cost=None if outcome.cost is None else problem.decode_cost(outcome.cost),
+        total=problem.decode_total(outcome.cost),
         count=None if question is Question.ONE else count,
-        bound=None if outcome.bound is None or is_settled else problem.amount(outcome.bound),
+        bound=None if outcome.bound is None or is_settled else problem.decode_cost(outcome.bound),
         optimal_if=None if status is Status.OPTIMAL else outcome.optimal_if,
         stopped=outcome.stop,
         reason=outcome.reason,
@@ -97,8 +98,8 @@ def _plan_judge(problem: PlanningProblem) -> Judge:
     evaluator = Evaluator(problem)
 
     def judge(plan: RawPlan) -> tuple[Plan, int]:
-        last, cost = evaluator.replay(plan)
-        return Plan(evaluator, plan, last), cost
+        last, total = evaluator.replay(plan)
+        return Plan(evaluator, plan, last), evaluator.cost(last, total)
 
     return judge
 

@@ -7,12 +7,14 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 
 from srch.errors import LimitReached, Stop
 from srch.problem.outcome import Guarantee, Status
+from srch.problem.problem import Cost
 from srch.results.answers import Amount, Plan, State
 from srch.results.plain_data import for_json, without_none
 from srch.system.budget import Budget
 
 if TYPE_CHECKING:
     from srch.problem.trace import Trace
+    from srch.results.broken import Broken
     from srch.results.explanation import Explanation
 
 
@@ -21,11 +23,17 @@ class Start(NamedTuple):
 
     initial: State
     status: Status
-    cost: Amount | None
+    cost: Cost | None
 
     def as_dict(self, exact: bool = False) -> dict[str, Any]:
         document = without_none(initial=self.initial.as_json(), status=self.status, cost=self.cost)
         return for_json(document, exact)
+
+
+class Moment(NamedTuple):
+    seconds: float
+    cost: Cost | None
+    bound: Cost | None
 
 
 @dataclass(frozen=True, repr=False)
@@ -34,13 +42,13 @@ class Result:
 
     status: Status
     solver: str
-    cost: Amount | None = None  # of the plan, or the solution's objective
+    cost: Cost | None = None  # the objective, or a list if it is ranked; with none, the cost of the plan
     plan: Plan | None = None
     solution: State | None = None
     count: int | None = None  # a lower bound if the status is UNKNOWN
     plans: list[Plan] | None = None
     solutions: list[State] | None = None
-    bound: Amount | None = None  # no answer is better than this
+    bound: Cost | None = None  # no answer is better than this
     optimal_if: str | None = None
     stopped: Stop | None = None  # why the solver stopped short
     reason: str | None = None  # the same in words, or why there is no answer
@@ -53,6 +61,8 @@ class Result:
     starts: list[Start] | None = None  # from `solve_each_start`
     all_starts: bool | None = None  # False if a limit cut `starts` short
     worst: Start | None = None  # the start that the other fields describe
+    total: Amount | None = None  # the cost of the plan's steps, if `cost` is an objective
+    history: list[Moment] | None = None  # of a run with a trace: each change of the cost or the bound
 
     @property
     def initial(self) -> State | None:
@@ -69,6 +79,15 @@ class Result:
     def answer(self) -> Plan | State | None:
         """The plan or the solution."""
         return self.solution if self.plan is None else self.plan
+
+    @property
+    def broken(self) -> "list[Broken] | None":
+        """The cases of soft constraints that the solution breaks, if the model has any to break."""
+        if self.solution is None or not self.solution.problem.soft:
+            return None
+        from srch.results.broken import broken_in
+
+        return broken_in(self.solution)
 
     @property
     def listed(self) -> Sequence[Plan | State]:
@@ -101,9 +120,11 @@ class Result:
             solver=self.solver,
             heuristic=self.heuristic,
             cost=self.cost,
+            total=self.total,
             initial=None if initial is None else initial.as_json(),
             plan=None if plan is None else plan.labels,
             solution=None if self.solution is None else self.solution.as_json(),
+            broken=None if (broken := self.broken) is None else [each.as_dict(exact=True) for each in broken],
             count=self.count,
             initials=[each.initial.as_json() for each in plans] if plans and several_starts else None,
             plans=None if plans is None else [each.labels for each in plans],

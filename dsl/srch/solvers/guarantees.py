@@ -16,6 +16,8 @@ _BOTH = Guarantee(Holds.YES, Holds.YES)
 def guarantee(solver: Solver, problem: Problem, options: Options, outcome: Outcome) -> Guarantee:
     """The one place that decides it. It holds from the start of a run, which can only add proofs."""
     found = _of_run(solver, problem, solver.accepted_options(options), outcome)
+    if problem.has_costs and options.gap and found.optimal is not Holds.NO:
+        return Guarantee(found.complete, Holds.NO, "it stops within a gap of the bound")
     if problem.has_costs:
         return found
     return Guarantee(found.complete, None, None if found.complete is Holds.YES else found.why)

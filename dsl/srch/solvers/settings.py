@@ -6,7 +6,7 @@ and the variants then take it, for each solver whose row lists it.
 
 from collections.abc import Mapping
 from contextlib import suppress
-from decimal import Decimal, InvalidOperation
+from decimal import Decimal, DecimalException, InvalidOperation
 from enum import StrEnum
 from typing import Any, NamedTuple, TypedDict
 
@@ -49,6 +49,7 @@ class Settings(TypedDict, total=False):
     value_order: str | None
     threads: int | None
     seed: int | None
+    gap: float | Decimal | str | None
 
 
 class Setting(NamedTuple):
@@ -77,7 +78,7 @@ class Setting(NamedTuple):
     def checked(self, value: Any) -> Any:
         """The value as `Options` holds it."""
         if self.values is Decimal:
-            return self._factor(value)
+            return self._fraction(value) if self.field == "gap" else self._factor(value)
         if isinstance(self.values, range):
             fits = type(value) is int and value in self.values
             advice = f"Give a number from {self.values[0]} to {self.values[-1]}."
@@ -88,6 +89,15 @@ class Setting(NamedTuple):
         if not fits:
             raise UsageError(f"The option `{self.name}` cannot be `{value}`.", advice)
         return value if isinstance(self.values, range) else self.values(value)
+
+    def _fraction(self, value: object) -> Decimal:
+        text = str(value).strip()
+        with suppress(DecimalException):
+            number = Decimal(text.removesuffix("%")) / (100 if text.endswith("%") else 1)
+            if 0 <= number < 1:
+                return round(number, 2 * _FACTOR_DIGITS).normalize()
+        advice = "Give a percentage below 100, as in `1%`, or the same as a fraction, as in `0.01`."
+        raise UsageError(f"The option `{self.name}` cannot be `{value}`.", advice)
 
     def _factor(self, value: object) -> Decimal:
         with suppress(InvalidOperation):
@@ -117,6 +127,7 @@ SETTINGS = (
     Setting("value_order", ValueOrder, "Which value is tried first."),
     Setting("threads", range(1, 1025), "The most threads that a solver may use."),
     Setting("seed", range(2**31), "The seed of a solver's random choices."),
+    Setting("gap", Decimal, "Stop once the answer is proved to be this near to the best, as in 1%."),
 )
 _BY_FIELD = {setting.field: setting for setting in SETTINGS}
 
@@ -141,7 +152,10 @@ def request(variant: str, find: str, settings: Mapping[str, object]) -> tuple[So
         if setting.field in own:
             raise UsageError(f"`{variant}` sets `{setting.name}` twice.", "Keep one of them.")
         own[setting.field] = setting.checked(value)
-    return solver, Options(Question(find), **(values | own))
+    options = Options(Question(find), **(values | own))
+    if options.counting and options.gap:
+        raise UsageError("`gap` stops short of the best answers, so they cannot be counted.", "Drop it.")
+    return solver, options
 
 
 def _meaning(solver: Solver, word: str) -> tuple[Setting, object]:
@@ -159,7 +173,9 @@ def _meaning(solver: Solver, word: str) -> tuple[Setting, object]:
             return setting, int(text) if is_number else text
     if word and not equals and "-" not in word and _BY_FIELD["heuristic"] in readable:
         return _BY_FIELD["heuristic"], word
-    known = list(dict.fromkeys(each for setting in readable for each in _words(setting)))
+    known = list(
+        dict.fromkeys(each for setting in readable if setting.field != "gap" for each in _words(setting))
+    )
     listed = f"It takes: {', '.join(known)}." if known else "It has none."
     raise UsageError(f"`{solver.name}` has no variant `{word}`.", did_you_mean(word, known) or listed)
 

@@ -10,6 +10,7 @@ from srch.errors import Refused
 from srch.problem.families import uniform_cost
 from srch.problem.outcome import USER_DEFAULTS, Options, Outcome
 from srch.problem.problem import ConstraintProblem, Kind, PlanningProblem, Problem, per_kind
+from srch.solvers.following import Follower
 from srch.system.budget import Budget
 
 
@@ -47,8 +48,8 @@ class Solver(NamedTuple):
     misses: str = "local search may miss answers"  # why, if it proves nothing
 
     def accepts(self, option: str) -> bool:
-        """A solver with code for constraint problems may be given a plan to unroll, up to a horizon."""
-        return option in self.options or (option == "horizon" and Kind.CONSTRAINT in self.code)
+        """Any solver stops at a gap. One for constraint problems may unroll a plan, up to a horizon."""
+        return option in (*self.options, "gap") or (option == "horizon" and Kind.CONSTRAINT in self.code)
 
     def accepted_options(self, options: Options) -> Options:
         """The options without those that it ignores."""
@@ -57,19 +58,27 @@ class Solver(NamedTuple):
         )
 
     def solve(self, problem: Problem, options: Options, budget: Budget) -> Outcome:
-        def watch(outcome: Outcome) -> None:
-            budget.report(**_figures(problem, outcome))
-            options.watch(outcome)
-
-        own = self.accepted_options(options)._replace(watch=watch)
-        if problem.kind in self.code:
-            outcome = self._run(problem, own, budget)
-        else:
-            outcome = _KINDS[problem.kind].bridge(self, problem, own, budget)
+        follower = Follower(problem, options, budget)
+        own = self.accepted_options(options)._replace(watch=follower.watch)
+        with budget.also_checking(follower.check):
+            outcome = follower.concluded(self._posed(problem, own, budget))
         outcome.solver = outcome.solver or self.name
         if options.trace:
             outcome.complete_trace(problem)
         return outcome
+
+    def _posed(self, problem: Problem, options: Options, budget: Budget) -> Outcome:
+        """Run its own code if it has some for this problem, and otherwise a bridge."""
+        if options.incumbent and not problem.has_costs and not options.counting:
+            return Outcome()  # the incumbent is as good as any
+        is_ranked = problem.kind is Kind.CONSTRAINT and len(problem.ranks) > 1
+        if problem.has_total or is_ranked:
+            if options.counting and self.proves in (Proves.EXISTENCE, Proves.NOTHING):
+                return Outcome(count=0).stopped_by(_KINDS[next(iter(self.code))].cannot_count(self.name))
+            return (_by_ranks if is_ranked else _by_targets)(self, problem, options, budget)
+        if problem.kind in self.code:
+            return self._run(problem, options, budget)
+        return _KINDS[problem.kind].bridge(self, problem, options, budget)
 
     def _run(self, problem: Problem, options: Options, budget: Budget) -> Outcome:
         if options.counting and not self.finds_optimum(problem):
@@ -86,14 +95,16 @@ class Solver(NamedTuple):
         return _KINDS[problem.kind].cannot_count(self.name)
 
 
-def _figures(problem: Problem, outcome: Outcome) -> dict[str, object]:
-    """What a progress line shows of a run."""
-    amounts = {"best": outcome.cost, "bound": outcome.bound}
-    counts = {"solutions": outcome.count, **outcome.stats}
-    return {
-        **{name: problem.amount(units) for name, units in amounts.items() if units is not None},
-        **{name: count for name, count in counts.items() if count},
-    }
+def _by_ranks(solver: Solver, problem: Any, options: Options, budget: Budget) -> Outcome:
+    from srch.bridges import ranks
+
+    return ranks.solve(problem, solver.solve, options, budget)
+
+
+def _by_targets(solver: Solver, problem: Any, options: Options, budget: Budget) -> Outcome:
+    from srch.bridges import targets
+
+    return targets.solve(problem, solver.solve, options, budget)
 
 
 def _unrolled(solver: Solver, problem: PlanningProblem, options: Options, budget: Budget) -> Outcome:

@@ -78,7 +78,7 @@ class _Survey:
 
     def _share(self, batch: Sequence[RawState]) -> None:
         """A solver or a heuristic that was asked for by name is run from each start."""
-        if self.solver is AUTO and self.options.heuristic is None:
+        if self.solver is AUTO and self.options.heuristic is None and not self.problem.objective:
             most = min(MOST_STATES, _STATES_FOR_A_START << (len(batch) - 1).bit_length())
             try:
                 self.backward.cover(batch, self.budget, most)
@@ -96,11 +96,11 @@ class _Survey:
             budget.check()  # a limit ends the survey; a solver that cannot tell does not
         for plan in outcome.answers:
             assert isinstance(plan, RawPlan)
-            if plan.initial != codes or self.evaluator.replay(plan)[1] != outcome.cost:
+            if plan.initial != codes or self.evaluator.cost(*self.evaluator.replay(plan)) != outcome.cost:
                 raise InternalError("The solver's plan does not have the start and cost that it says.")
-        cost = None if outcome.cost is None else problem.amount(outcome.cost)
+        cost = None if outcome.cost is None else problem.decode_cost(outcome.cost)
         self.starts.append(Start(State(problem, codes), outcome.status, cost))
-        if self.worst is None or _badness(outcome) > _badness(self.worst[1]):
+        if self.worst is None or self._badness(outcome) > self._badness(self.worst[1]):
             self.worst = self.starts[-1], outcome
 
     def _add_work(self, outcome: Outcome) -> None:
@@ -108,9 +108,9 @@ class _Survey:
         for name, count in outcome.stats.items():
             is_peak = name == "horizon"
             self.stats[name] = max(self.stats[name], count) if is_peak else self.stats[name] + count
-        if outcome.bound is not None:
+        if outcome.bound is not None and not self.problem.objective:
             self.bound = max(self.bound or 0, outcome.bound)
 
-
-def _badness(outcome: Outcome) -> tuple[bool, bool, int]:
-    return outcome.status is Status.UNSOLVABLE, outcome.status is Status.UNKNOWN, outcome.cost or 0
+    def _badness(self, outcome: Outcome) -> tuple[bool, bool, int]:
+        status, cost = outcome.status, outcome.cost or 0
+        return status is Status.UNSOLVABLE, status is Status.UNKNOWN, self.problem.sign * cost

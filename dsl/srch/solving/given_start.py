@@ -41,6 +41,7 @@ class GivenStarts:
         started = cast(PlanningProblem, started)
         self.refuse_negative_costs(started, budget)
         with self._work() as work:
+            share = share and not started.objective  # the backward search knows only the costs of steps
             shared = _shared_outcome(work, cast(RawState, started.first), budget) if share else None
             return shared or solver.solve(started, options._replace(memo=work.memo), budget)
 

@@ -30,18 +30,20 @@ def solve_spread(
         from srch.cluster.connection import Spread
 
         if recipe is None:
-            note = on_one_machine("workers know only the model's own starts")
+            note = on_one_machine("workers know only the model's own starts and rules")
             return replace(solve(problem, options, budget), note=note)
         spread = Spread(cluster, problem, recipe, budget)
         outcome = solve(problem, options._replace(remote=spread), budget)
     if spread.was_asked:
         outcome.stats |= {"subproblems": spread.subproblems, "workers": len(spread.workers)}
     else:
-        outcome.note = outcome.note or on_one_machine(_why_unshared(outcome))
+        outcome.note = outcome.note or on_one_machine(_why_unshared(problem, outcome))
     return outcome
 
 
-def _why_unshared(outcome: Outcome) -> str:
+def _why_unshared(problem: Problem, outcome: Outcome) -> str:
+    if problem.has_total or len(problem.ranks) > 1:
+        return "ranked objectives and those of plans are not shared out"
     if outcome.solver not in _SPLITTING:
         names = ", ".join(f"`{name}`" for name in _SPLITTING)
         return f"`{outcome.solver}` does not split a problem, as {names} do"

@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import replace
+from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
@@ -49,6 +50,12 @@ class PartialPlan:
     @property
     def cost(self) -> Amount:
         return sum(step.cost for step in self.steps)
+
+    @property
+    def packed_cost(self) -> int:
+        """As solvers compare it. The walk must be at a goal."""
+        total = sum(int(Fraction(step.cost) * 10**self.space.problem.digits) for step in self.steps)
+        return self.space.stepper.evaluator.cost(tuple(self.state.codes), total)
 
     def choices(self) -> tuple[list[Step], list[Reason]]:
         """The steps that apply, and the faults that others meet."""

@@ -3,16 +3,16 @@
 from dataclasses import dataclass, field
 from typing import Any, NamedTuple, Protocol, cast
 
-from srch.errors import InternalError, ModelError, Source, UsageError
+from srch.errors import InternalError, LimitReached, ModelError, Source, UsageError
 from srch.ground.inspection import Reason
 from srch.problem.evaluator import Program
-from srch.problem.outcome import Options, Status
-from srch.problem.problem import Condition, ConstraintProblem, Problem, RawState, per_kind
+from srch.problem.outcome import Options, Outcome, Question, Status
+from srch.problem.problem import Condition, ConstraintProblem, Cost, Problem, RawState, beats, per_kind
 from srch.problem.values import written
 from srch.results.answers import Amount, State
 from srch.results.plain_data import for_json, place_of, without_none
+from srch.results.replay import replayed
 from srch.solvers import AUTO
-from srch.solving.run import result_of
 from srch.stepping.cells import Cells, VariableFinder
 from srch.stepping.dialect import Dialect, Inspection
 from srch.stepping.sheets import assignments_in_sheet, delimiter_of, plans_in_sheet
@@ -30,12 +30,21 @@ class Judgement:
     """The verdict on one answer. A field that does not apply is None."""
 
     reasons: list[Reason] = field(default_factory=list)  # why it is invalid
-    cost: Amount | None = None  # of a valid answer
+    cost: Cost | None = None  # of a valid answer
     steps: int | None = None  # in a plan
     step: int | None = None  # the first that fails, from 1; 0 is the start; None if only goals are unmet
     label: str | None = None  # that step, as written
     line: int | None = None  # its line in the text
     state: State | None = None  # before that step, or the last, or the assignment
+    total: Amount | None = None  # the cost of a plan's steps, if `cost` is an objective
+    packed: int | None = None  # the cost as solvers compare it
+
+    @staticmethod
+    def costing(packed: int | None, state: State, steps: int | None = None) -> "Judgement":
+        """Of a valid answer."""
+        problem = state.problem
+        cost = None if packed is None else problem.decode_cost(packed)
+        return Judgement([], cost, steps, state=state, total=problem.decode_total(packed), packed=packed)
 
     @property
     def valid(self) -> bool:
@@ -45,9 +54,10 @@ class Judgement:
 class Optimum(NamedTuple):
     """What is known of the best cost."""
 
-    best: Amount  # of the best answer known
+    best: Cost  # of the best answer known
     proved: bool
     reason: str | None = None  # why it is not proved
+    total: Amount | None = None  # of that answer's steps, if `best` is an objective
 
 
 @dataclass(frozen=True)
@@ -72,6 +82,7 @@ class Validation:
             status="valid" if self.valid else "invalid",
             **self._entry(self.answer),
             best=self.optimum and self.optimum.best,
+            best_total=self.optimum and self.optimum.total,
             proved=self.optimum and self.optimum.proved,
             reason=self.optimum and self.optimum.reason,
             answers=list(map(self._entry, self.answers)) if len(self.answers) > 1 else None,
@@ -79,10 +90,13 @@ class Validation:
         return for_json(document, exact)
 
     def _entry(self, answer: Judgement) -> dict[str, Any]:
-        gap = abs(answer.cost - self.optimum.best) if self.optimum and answer.cost is not None else None
+        gap = (
+            gap_between(answer.cost, self.optimum.best) if self.optimum and answer.cost is not None else None
+        )
         return without_none(
             valid=answer.valid,
             cost=answer.cost,
+            total=answer.total,
             gap=gap,
             steps=answer.steps,
             step=answer.step,
@@ -91,6 +105,13 @@ class Validation:
             state=None if answer.valid or answer.state is None else answer.state.as_json(),
             reasons=list(map(_reason_entry, answer.reasons)) or None,
         )
+
+
+def gap_between(cost: Any, best: Any) -> Cost:
+    """Ranked costs differ rank by rank."""
+    return (
+        [abs(a - b) for a, b in zip(cost, best, strict=True)] if isinstance(cost, list) else abs(cost - best)
+    )
 
 
 def _reason_entry(reason: Reason) -> dict[str, Any]:
@@ -118,35 +139,43 @@ class Steppable(Protocol):
 def validate(model: Steppable, source: Source, budget: Budget) -> Validation:
     problem = model.problem
     answers = _JUDGES[problem.kind](model, source, budget)
-    costs = [each.cost for each in answers if each.cost is not None]
-    return Validation(answers, optimum(problem, _best(problem, costs), budget) if costs else None)
+    costs = [problem.sign * each.packed for each in answers if each.packed is not None]
+    return Validation(answers, optimum(problem, problem.sign * min(costs), budget) if costs else None)
 
 
-def _best(problem: Problem, costs: list[Amount]) -> Amount:
-    return max(costs) if problem.sign < 0 else min(costs)
-
-
-def optimum(problem: Problem, known: Amount, budget: Budget) -> Optimum:
+def optimum(problem: Problem, known: int, budget: Budget) -> Optimum:
     """Solve, in what is left of a time limit or else a few seconds. An answer that costs `known` exists."""
-    if known == problem.least_cost:
-        return Optimum(known, True)
+
+    def found(cost: int, proved: bool, reason: str | None = None) -> Optimum:
+        reason = reason and f"{reason.rstrip('.')}."
+        return Optimum(problem.decode_cost(cost), proved, reason, problem.decode_total(cost))
+
+    if known == problem.least_cost and not problem.objective:
+        return found(known, True)
     limit = budget.seconds
     if limit is None:
         budget.seconds = round(budget.elapsed + OPTIMUM_SECONDS, 1)
     try:
-        result = result_of(problem, AUTO, Options(), budget)
+        outcome = AUTO.solve(problem, Options(), budget)
+        replayed(problem, outcome, Question.ONE, budget)
+    except LimitReached as stop:
+        outcome = Outcome().stopped_by(stop)
     except ModelError as error:
-        return Optimum(known, False, f"Solving the model met an error: {error}")
+        return found(known, False, f"Solving the model met an error: {error}")
     finally:
         budget.seconds = limit
-    best = known if result.cost is None else _best(problem, [result.cost, known])
-    if result.status is Status.UNSOLVABLE or (result.status is Status.OPTIMAL and best != result.cost):
-        raise InternalError(f"A valid answer of cost {written(known)} refutes the solver's proof.")
-    if result.status is Status.OPTIMAL or result.bound == best:
-        return Optimum(best, True)
-    trusting = result.optimal_if and best == result.cost
-    reason = f"{written(best)} is the optimum if {result.optimal_if}" if trusting else result.reason
-    return Optimum(best, False, reason and f"{reason.rstrip('.')}.")
+    best = known if outcome.cost is None or beats(known, outcome.cost, problem.sign) else outcome.cost
+    if outcome.status is Status.UNSOLVABLE or (outcome.status is Status.OPTIMAL and best != outcome.cost):
+        raise InternalError(
+            f"A valid answer of cost {written(found(known, False).best)} refutes the solver's proof."
+        )
+    if outcome.bound == best:
+        return found(best, True)
+    if outcome.optimal_if and best == outcome.cost:
+        return found(
+            best, False, f"{written(problem.decode_cost(best))} is the optimum if {outcome.optimal_if}"
+        )
+    return found(best, False, outcome.reason)
 
 
 def _judge_assignments(model: Steppable, source: Source, budget: Budget) -> list[Judgement]:
@@ -167,8 +196,9 @@ class _AssignmentChecker:
     def __init__(self, problem: ConstraintProblem, inspector: Inspection) -> None:
         self._problem = problem
         self._inspector = inspector
-        objective = [problem.objective.expr] if problem.objective else []
-        self._program = Program([*(condition.expr for condition in problem.constraints), *objective])
+        self._program = Program(
+            [each.expr for each in problem.constraints] + [each.expr for each in problem.ranks]
+        )
 
     def __call__(self, cells: Cells) -> Judgement:
         problem = self._problem
@@ -178,7 +208,8 @@ class _AssignmentChecker:
         results, state = self._program(codes), State(problem, codes)
         broken = [each for each, holds in zip(problem.constraints, results, strict=False) if not holds]
         if not broken:
-            return Judgement(cost=problem.amount(results[-1]) if problem.objective else None, state=state)
+            values = results[len(problem.constraints) :]
+            return Judgement.costing(problem.packed(values) if values else None, state)
         return Judgement(
             self._inspector.unmet(tree.Constraint, codes) or [_outside_lines(broken[0], codes)], state=state
         )
@@ -231,7 +262,7 @@ def _judge_plan(space: StateSpace, plan: WrittenAnswer, source: Source, budget: 
     state = State(problem, codes)
     try:
         if is_goal(codes):
-            return Judgement(cost=problem.amount(total), steps=count, state=state)
+            return Judgement.costing(space.stepper.evaluator.cost(codes, total), state, count)
     except ModelError as fault:
         return Judgement([Reason.of_fault(fault)], steps=count, state=state)
     return Judgement(at_least_one(space.unmet_goals(state)), steps=count, state=state)

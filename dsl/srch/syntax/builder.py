@@ -113,11 +113,12 @@ class Builder:
     def goal(self, span: Span, condition: Expr, *loops: Loop) -> tree.Goal:
         return tree.Goal(span, condition, loops)
 
-    def constraint(self, span: Span, condition: Expr, *loops: Loop) -> tree.Constraint:
-        return tree.Constraint(span, None, condition, loops)
+    def constraint(self, span: Span, condition: Expr, *rest: Loop | tree.Cost) -> tree.Constraint:
+        loops, cost = _split(Loop, rest)
+        return tree.Constraint(span, None, condition, loops, cost[0].value if cost else None)
 
-    def named_constraint(self, span: Span, name: Name, condition: Expr, *loops: Loop) -> tree.Constraint:
-        return tree.Constraint(span, name, condition, loops)
+    def named_constraint(self, span: Span, name: Name, *rest: Any) -> tree.Constraint:
+        return self.constraint(span, *rest)._replace(name=name)
 
     def heuristic(self, span: Span, name: Name, value: Expr) -> tree.Estimate:
         return tree.Estimate(span, False, name, value)
@@ -125,11 +126,12 @@ class Builder:
     def guide(self, span: Span, name: Name, value: Expr) -> tree.Estimate:
         return tree.Estimate(span, True, name, value)
 
-    def minimize(self, span: Span, value: Expr) -> tree.Objective:
-        return tree.Objective(span, False, value)
+    def minimize(self, span: Span, *ranks: Expr) -> tree.Objective:
+        whole = span._replace(start=ranks[0].span.start)
+        return tree.Objective(span, False, ranks[0] if len(ranks) == 1 else tree.TupleOf(whole, ranks))
 
-    def maximize(self, span: Span, value: Expr) -> tree.Objective:
-        return tree.Objective(span, True, value)
+    def maximize(self, span: Span, *ranks: Expr) -> tree.Objective:
+        return self.minimize(span, *ranks)._replace(maximize=True)
 
     def show(self, span: Span, value: Expr, *settings: Setting) -> tree.Show:
         for name, _ in settings:

@@ -5,6 +5,7 @@ Runs of one precedence level (`a + b - c`, `p or q or r`) are flat, so a long su
 
 from __future__ import annotations
 
+from collections.abc import Iterator
 from decimal import Decimal
 from enum import Enum
 from typing import NamedTuple
@@ -364,6 +365,7 @@ class Constraint(NamedTuple):
     name: Name | None
     condition: Expr
     loops: tuple[Loop, ...]
+    cost: Expr | None = None  # of breaking one case; only a soft constraint has one
 
 
 class Estimate(NamedTuple):
@@ -378,7 +380,7 @@ class Estimate(NamedTuple):
 class Objective(NamedTuple):
     span: Span
     maximize: bool
-    value: Expr
+    value: Expr  # ranked objectives are a TupleOf
 
 
 # What a `show` line can say of its picture, after `with`. These words are not reserved.
@@ -432,3 +434,12 @@ Statement = (
 class Module(NamedTuple):
     span: Span
     statements: tuple[Statement, ...]
+
+
+def children(node: object) -> Iterator[object]:
+    """The nodes directly under a node of the tree."""
+    for field in node if isinstance(node, tuple) else ():
+        if type(field) is tuple:
+            yield from children(field)
+        elif isinstance(field, tuple) and not isinstance(field, Span):
+            yield field

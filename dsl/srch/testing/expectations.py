@@ -7,7 +7,7 @@ from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from enum import StrEnum
 from functools import lru_cache, partial
-from typing import TYPE_CHECKING, NamedTuple, Unpack
+from typing import TYPE_CHECKING, NamedTuple, Unpack, cast
 
 from srch.api.model import Model
 from srch.batch.interim import Reporter
@@ -17,9 +17,8 @@ from srch.diagnosis.kinds import refuse_slips
 from srch.errors import LimitReached, ModelError, Source, Span, SrchError, Stop
 from srch.ground import Expectation, expectations, ground
 from srch.problem.outcome import Question, Status
-from srch.problem.problem import Kind, Problem
+from srch.problem.problem import Cost, Kind, Problem, beats
 from srch.problem.values import written
-from srch.results.answers import Amount
 from srch.results.result import Result
 from srch.solvers.settings import Settings, request
 from srch.syntax import parse
@@ -138,15 +137,15 @@ def checks_of(
 
 def _finding(line: Expectation, solve: Callable[[Problem, Question], Result], budget: Budget) -> Finding:
     if line.claim is Claim.STATES:
-        return _states(Model(line.problem).explore(budget=budget), line.value)
+        return _states(Model(line.problem).explore(budget=budget), cast(int, line.value))
     if line.claim is Claim.SOLUTIONS:
-        return _solutions(solve(line.problem, Question.COUNT), line.value)
+        return _solutions(solve(line.problem, Question.COUNT), cast(int, line.value))
     result = solve(line.problem, Question.ONE)
     if result.status is Status.UNSOLVABLE:
         return _PASSED if line.claim is Claim.UNSOLVABLE else (Verdict.FAILED, "The problem is unsolvable.")
     if line.claim is Claim.COST:
         assert line.value is not None
-        return _cost(result, line.value, Model(line.problem).maximizes)
+        return _cost(result, line.value, line.problem.sign)
     if result.final is None:
         return _cannot_tell(result)
     if line.claim is Claim.UNSOLVABLE:
@@ -178,22 +177,19 @@ def _unproved(result: Result, found: str) -> Finding:
     return Verdict.SKIPPED, " ".join(filter(None, (found, result.reason, figures and f"So far: {figures}.")))
 
 
-def _compared(noun: str, found: Amount | None, expected: Amount | None) -> Finding:
+def _compared(noun: str, found: Cost | None, expected: Cost | None) -> Finding:
     if found == expected:
         return _PASSED
     return Verdict.FAILED, f"The {noun} is {written(found)}, not {written(expected)}."
 
 
-def _cost(result: Result, expected: Amount, maximize: bool) -> Finding:
-    def beats(a: Amount, b: Amount) -> bool:
-        return a > b if maximize else a < b
-
+def _cost(result: Result, expected: Cost, sign: int) -> Finding:
     cost, bound = result.cost, result.bound
-    if result.status is Status.OPTIMAL:
+    if result.status is Status.OPTIMAL or (cost is not None and cost == bound):
         return _compared("optimum", cost, expected)
-    if cost is not None and beats(cost, expected):
+    if cost is not None and beats(cost, expected, sign):
         return Verdict.FAILED, f"An answer of cost {written(cost)} is better than {written(expected)}."
-    if bound is not None and not result.optimal_if and beats(expected, bound):
+    if bound is not None and not result.optimal_if and beats(expected, bound, sign):
         return (
             Verdict.FAILED,
             f"No answer is better than {written(bound)}, so none costs {written(expected)}.",
@@ -206,19 +202,19 @@ def _cost(result: Result, expected: Amount, maximize: bool) -> Finding:
     return _unproved(result, f"{found}, but `{result.solver}` has not proved it optimal.")
 
 
-def _solutions(result: Result, expected: Amount | None) -> Finding:
+def _solutions(result: Result, expected: int) -> Finding:
     if _is_proved(result):
         return _compared("number of solutions", result.count, expected)
     if result.status is Status.SOLVED:
         return Verdict.SKIPPED, f"Counted {result.count}, which `{result.solver}` has not proved optimal."
-    if result.cost is None and expected is not None and (result.count or 0) > expected:
+    if result.cost is None and (result.count or 0) > expected:
         return Verdict.FAILED, f"There are at least {result.count} solutions, not {written(expected)}."
     return _cannot_tell(result)
 
 
-def _states(found: Exploration, expected: Amount | None) -> Finding:
+def _states(found: Exploration, expected: int) -> Finding:
     if found.complete:
         return _compared("number of reachable states", found.states, expected)
-    if expected is not None and found.states > expected:
+    if found.states > expected:
         return Verdict.FAILED, f"There are at least {found.states} reachable states, not {written(expected)}."
     return Verdict.SKIPPED, found.reason or "Not every state was visited."

@@ -7,18 +7,19 @@ from typing import cast
 from srch.api.model import Model
 from srch.cli.game.prompt import Command, Prompt
 from srch.cli.session import Session
-from srch.errors import UsageError, counted
+from srch.errors import UsageError
 from srch.ground.inspection import Reason
 from srch.problem.evaluator import AssignmentJudge
 from srch.problem.problem import ConstraintProblem, per_kind
 from srch.problem.values import written
 from srch.results.answers import State, Step
 from srch.stepping.playing import STARTS_LISTED, PartialAssignment, PartialPlan
-from srch.stepping.validation import optimum
+from srch.stepping.validation import Judgement, optimum
 from srch.system.budget import Budget
 from srch.views.terminal import printable
 from srch.views.text import play as view
-from srch.views.text.validation import against_optimum, reason_lines
+from srch.views.text.results import soft_lines
+from srch.views.text.validation import merits, reason_lines
 
 
 def player_of(model: Model, session: Session, budget: Budget, seconds: float) -> Prompt:
@@ -51,7 +52,7 @@ class PlanPlayer(Prompt):
         return [
             Command("undo [N]", "Take back the last step, or N of them.", self._undo),
             Command("restart", "Go back to the start.", self._restart),
-            Command("hint", "Name the next step of a cheapest plan from here.", self._hint),
+            Command("hint", "Name the next step of a best plan from here.", self._hint),
             Command("why STEP", "Say what stops a step.", self._why),
             Command("goal", "List the goals that are not met.", self._goal),
             Command("steps", "List every step that applies.", self._steps),
@@ -68,7 +69,8 @@ class PlanPlayer(Prompt):
         yield from view.walk_lines(self.walk, self.terminal)
         if self.space.is_goal(self.walk.state):
             yield from self._announcement()
-            return
+            if not self.space.problem.objective:  # with one, a better goal may lie beyond
+                return
         steps, faults = self.walk.choices()
         yield from reason_lines(faults[:1], self.terminal)
         yield from view.choice_lines(steps, self.terminal)
@@ -76,12 +78,11 @@ class PlanPlayer(Prompt):
     def _announcement(self) -> list[str]:
         walk = self.walk
         with self.solving() as budget:
-            best = optimum(walk.problem_from(walk.initial), walk.cost, budget)
+            best = optimum(walk.problem_from(walk.initial), walk.packed_cost, budget)
         scope = " (from this start)" if len(walk.starts) > 1 else ""
-        merits = f"cost {written(walk.cost)}, {counted(len(walk.steps), 'step')}"
-        merits += f"; {against_optimum(walk.cost, best)}"
+        played = Judgement.costing(walk.packed_cost, walk.state, len(walk.steps))
         return [
-            f"{self.terminal.paint('goal reached:', 'bold green')} {merits}{scope}",
+            f"{self.terminal.paint('goal reached:', 'bold green')} {merits(played, best)}{scope}",
             "`save FILE` keeps the plan; `undo`, `restart` and `quit` also work.",
         ]
 
@@ -180,16 +181,16 @@ class AssignmentPlayer(Prompt):
         elif assignment.unset:
             yield "No constraint is broken yet."
         else:
+            yield from soft_lines(assignment.state, self.terminal)[1:]
             yield f"{self.terminal.paint('solved:', 'bold green')} {self._merits()}"
 
     def _merits(self) -> str:
         units = AssignmentJudge(self.assignment.problem).replay(tuple(self.assignment.state.codes))
         if units is None:
             return "every constraint holds"
-        cost = self.assignment.problem.amount(units)
         with self.solving() as budget:
-            best = optimum(self.assignment.problem, cost, budget)
-        return f"cost {written(cost)}; {against_optimum(cost, best)}"
+            best = optimum(self.assignment.problem, units, budget)
+        return merits(Judgement.costing(units, self.assignment.state), best)
 
     def history(self) -> list[str]:
         return view.binding_lines(self.assignment)

@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from srch.ground import numbers
+from srch.ground import numbers, objectives
 from srch.ground.functions import (
     aggregates,
     collections,
@@ -37,6 +37,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "sqrt": rounding.sqrt,
     "gcd": integers.gcd,
     "lcm": integers.lcm,
+    "penalty": objectives.penalty,
     "alldifferent": conditions.all_different,
     "increasing": conditions.increasing,
     "circuit": conditions.circuit,

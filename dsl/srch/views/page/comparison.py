@@ -21,7 +21,7 @@ _MEASURES: dict[str, Callable[[Run], float | Decimal | None]] = {
     "Time, in seconds": lambda run: run.stats.get("seconds"),
     "Work, in each solver's own count": lambda run: (_work(run) or ("", None))[1],
     "Memory, in MB": lambda run: run.stats.get("peak_mb"),
-    "Cost": lambda run: run.cost,
+    "Cost": lambda run: run.cost[0] if isinstance(run.cost, list) else run.cost,
 }
 
 

@@ -59,10 +59,11 @@ def step_hint(result: Result) -> str:
     if result.plan is None:
         return _no_hint(result, "No plan leads from here to a goal.")
     if not result.plan:
-        return "This is a goal already."
+        return "This is a goal already" + ("." if result.total is None else ", and no better one was found.")
+    best = "cheapest" if result.total is None else "best"
     way = f"{counted(len(result.plan), 'step')}, cost {written(result.cost)}"
-    plan = f"A cheapest plan from here ({way})"
-    plan = plan if result.status is Status.OPTIMAL else f"A plan from here ({way}; not proved cheapest)"
+    plan = f"A {best} plan from here ({way})"
+    plan = plan if result.status is Status.OPTIMAL else f"A plan from here ({way}; not proved {best})"
     return printable(f"{plan} begins with {next(iter(result.plan)).label}.")
 
 

@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING
 from srch.errors import counted
 from srch.problem.outcome import Status
 from srch.problem.values import written
-from srch.results.answers import Plan, State
+from srch.results.answers import Amount, Plan, State
 from srch.results.result import Result
 from srch.views.terminal import Terminal, left_out, printable
 from srch.views.text.plans import plan_lines
@@ -84,9 +84,19 @@ answer_text.register(Plan, plan_lines)
 @answer_text.register
 def _solution_lines(answer: State, terminal: Terminal) -> list[str]:
     picture = shown(answer) if terminal.pictures else []
-    return fitted(
+    lines = fitted(
         picture + variables(answer) if picture is STOPPED else picture or variables(answer), terminal
     )
+    return lines + soft_lines(answer, terminal)
+
+
+def soft_lines(answer: State | None, terminal: Terminal) -> list[str]:
+    """A blank line and then the broken cases, if the model has soft constraints."""
+    if answer is None or not answer.problem.soft:
+        return []
+    from srch.views.text.broken import broken_lines
+
+    return broken_lines(answer, terminal)
 
 
 def summary(result: Result) -> str:
@@ -100,13 +110,18 @@ def summary(result: Result) -> str:
     if result.cost is not None:
         parts.append(f"cost {written(result.cost)}")
     if result.plan is not None and result.count is None:
-        parts.append(counted(len(result.plan), "step"))
+        parts.append(steps_and_total(len(result.plan), result.total))
     if not parts:
         parts.append("no answer found" if result.status is Status.UNKNOWN else "every constraint holds")
     if result.bound is not None and result.status is not Status.OPTIMAL:
         claim = "the worst start costs at least" if result.all_starts is False else "none can be better than"
         parts.append(f"{claim} {written(result.bound)}")
     return ", ".join(parts)
+
+
+def steps_and_total(steps: int, total: Amount | None) -> str:
+    """A plan's length. Beside an objective, what the steps cost is said too, unless each costs 1."""
+    return counted(steps, "step") + ("" if total in (None, steps) else f" costing {written(total)}")
 
 
 def caveats(result: Result) -> list[str]:
@@ -121,7 +136,11 @@ def figures(stats: Mapping[str, object]) -> str:
     def figure(name: str, value: object) -> str:
         if name == "seconds":
             return f"{value:.2f} s"
-        text = f"{value:,}" if isinstance(value, int | Decimal) else printable(str(value))
+        text = (
+            f"{value:,}"
+            if isinstance(value, int | Decimal)
+            else printable(written(value) if isinstance(value, list) else str(value))
+        )
         return f"{text} MB" if name == "peak_mb" else f"{name.replace('_', ' ')} {text}"
 
     return ", ".join(figure(name, value) for name, value in stats.items() if value is not None)

@@ -7,9 +7,9 @@ from typing import TYPE_CHECKING
 
 from srch.errors import counted
 from srch.problem.values import written
-from srch.results.answers import Amount
 from srch.views.terminal import Terminal, printable
 from srch.views.text.errors import advice_lines, located
+from srch.views.text.results import soft_lines, steps_and_total
 from srch.views.text.states import picture
 
 if TYPE_CHECKING:
@@ -26,7 +26,8 @@ def validation_lines(validation: "Validation", name: str, terminal: Terminal) ->
     for number, answer in enumerate(answers, 1):
         title = f"answer {number} is " if len(answers) > 1 else ""
         if answer.valid:
-            lines.append(f"{title}{terminal.paint('valid:', 'bold green')} {_merits(answer, optimum)}")
+            lines += soft_lines(answer.state, terminal)[1:]
+            lines.append(f"{title}{terminal.paint('valid:', 'bold green')} {merits(answer, optimum)}")
         else:
             lines += [*_state_lines(answer, terminal), *reason_lines(answer.reasons, terminal)]
             lines.append(f"{title}{terminal.paint('invalid:', 'bold red')} {printable(_flaw(answer, name))}")
@@ -37,18 +38,25 @@ def validation_lines(validation: "Validation", name: str, terminal: Terminal) ->
     return lines
 
 
-def _merits(answer: "Judgement", optimum: "Optimum | None") -> str:
+def merits(answer: "Judgement", optimum: "Optimum | None") -> str:
+    """What a valid answer costs, and how far that is from the optimum."""
     if answer.cost is None or optimum is None:
         return "every constraint holds"
-    steps = "" if answer.steps is None else f", {counted(answer.steps, 'step')}"
-    return f"cost {written(answer.cost)}{steps}; {against_optimum(answer.cost, optimum)}"
+    steps = "" if answer.steps is None else f", {steps_and_total(answer.steps, answer.total)}"
+    return f"cost {written(answer.cost)}{steps}; {_against_optimum(answer, optimum)}"
 
 
-def against_optimum(cost: Amount, optimum: "Optimum") -> str:
-    """How far a cost is from the optimum, claiming no more than is proved."""
-    best, gap = written(optimum.best), written(abs(cost - optimum.best))
-    if cost == optimum.best:
+def _against_optimum(answer: "Judgement", optimum: "Optimum") -> str:
+    """It claims no more than is proved."""
+    cost, best = answer.cost, written(optimum.best)
+    if (cost, answer.total) == (optimum.best, optimum.total):
         return "this is optimal" if optimum.proved else "none better was found, but the optimum is not proved"
+    if cost == optimum.best:
+        value = "this is the best value" if optimum.proved else "no better value was found"
+        return f"{value}, but steps costing {written(optimum.total)} reach it too"
+    if isinstance(cost, list) or isinstance(optimum.best, list) or cost is None:
+        return f"the optimum is {best}" if optimum.proved else f"an answer of cost {best} is better"
+    gap = written(abs(cost - optimum.best))
     if optimum.proved:
         return f"{gap} {'above' if cost > optimum.best else 'below'} the optimum of {best}"
     return f"at least {gap} from the optimum, which is not proved: an answer of cost {best} exists"

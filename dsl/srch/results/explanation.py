@@ -207,7 +207,9 @@ def _repair(problem: Problem, repair: RawRepair) -> Repair:
         return None
 
     solution, dropped, is_smallest = repair
-    return Repair([*map(line_instance, dropped)], [*map(move, dropped)], is_smallest, State(problem, solution))
+    return Repair(
+        [*map(line_instance, dropped)], [*map(move, dropped)], is_smallest, State(problem, solution)
+    )
 
 
 def explanation_of(problem: Problem, budget: Budget) -> Explanation:

@@ -9,9 +9,11 @@ from srch.problem.domain import Domain
 from srch.problem.evaluator import Program
 from srch.problem.expr import Var
 from srch.problem.globals.automata import regular
+from srch.problem.globals.connection import connected
 from srch.problem.globals.distinct import all_different
 from srch.problem.globals.resources import cumulative
 from srch.problem.globals.routes import routes
+from srch.problem.globals.subcircuit import subcircuit
 from srch.problem.globals.tours import circuit, path
 from srch.problem.outcome import Question, Status
 from srch.problem.problem import Condition, ConstraintProblem, Objective
@@ -61,6 +63,9 @@ def assert_answers(problem, solve, note=None):
         assert len(outcome.answers) == min(1, len(solutions)), note
         assert set(outcome.answers) <= set(solutions), note
         assert outcome.bound == cost, note
+
+
+PAIRS = [(a, b) for a in range(4) for b in range(4)]
 
 
 class Generator:
@@ -154,11 +159,16 @@ class Generator:
         def amount():
             return self.number(depth) if pick.random() < 0.5 else build.const(pick.randint(0, 3))
 
+        def test():
+            return pick.choice([build.TRUE, build.at_most(pick.choice(items), amount())])
+
         moves = {key: after for key, after in self.table(2, range(3)).items() if key[0] >= 0}
         forms = [
             lambda: all_different(items),
             lambda: circuit(items),
             lambda: routes(items),
+            lambda: subcircuit(items),
+            lambda: connected([test() for _ in range(4)], {pair: test() for pair in pick.sample(PAIRS, 5)}),
             lambda: path(amount(), items),
             lambda: cumulative(build.ONE, [(item, amount(), build.ONE) for item in items]),
             lambda: cumulative(amount(), [(item, amount(), amount()) for item in items]),

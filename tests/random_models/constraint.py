@@ -20,17 +20,18 @@ class ConstraintModel:
     feasible: dict[tuple[str, ...], int | Decimal | None]  # every solution, with its objective
     # The assignments that meet a fault and break no constraint. If there are any, the model must not load.
     slips: frozenset[tuple[str, ...]] = frozenset()
+    shown: int | None = None  # how many cells come before those of the helpers, if there are any
 
     @property
     def count(self):
-        return len(self.solutions)
+        return len({solution[: self.shown] for solution in self.solutions})
 
     @property
     def solvable(self):
         return bool(self.solutions)
 
 
-def constraint_model(seed, style="plain", small=False, slips=False):
+def constraint_model(seed, style="plain", small=False, slips=False, helpers=False):
     """With the style "large", srch may refuse the model for passing 64 bits.
 
     Unless `slips` are wanted, one more constraint rules out the assignments that meet a fault.
@@ -45,7 +46,8 @@ def constraint_model(seed, style="plain", small=False, slips=False):
     domains = [variable.domain for variable in variables for _ in variable.keys]
     left = {state: environment(variables, state) for state in product(*domains)}
     unbroken = dict(left)
-    lines = [variable.declaration("var") for variable in variables]
+    kept_apart = rng.randrange(len(variables)) if helpers else len(variables)
+    lines = [each.declaration("var" if at < kept_apart else "helper") for at, each in enumerate(variables)]
 
     for number in range(rng.randint(1, 2 if small else 4)):
         careless = scope.chance(0.08)
@@ -79,8 +81,9 @@ def constraint_model(seed, style="plain", small=False, slips=False):
     text = "\n".join([ENUM, *scope.lines, *lines, ""])
     feasible = {tuple(map(written, state)): value for state, value in values.items()}
     best = frozenset(state for state, value in feasible.items() if value == cost)
+    shown = sum(len(each.keys) for each in variables[:kept_apart]) if helpers else None
     return ConstraintModel(
-        text, cost, best, feasible, frozenset(tuple(map(written, each)) for each in faulty)
+        text, cost, best, feasible, frozenset(tuple(map(written, each)) for each in faulty), shown
     )
 
 

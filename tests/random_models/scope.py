@@ -335,10 +335,10 @@ class Scope:
         tours = [
             each for each in self.arrays(*UNIVERSE) if len(each.axes) == 1 and each.kind == each.key_kind
         ]
-        names = ["alldifferent", "increasing", "no_overlap", "cumulative", "regular"]
+        names = ["alldifferent", "increasing", "no_overlap", "cumulative", "regular", "connected"]
         depots = [(each, to) for each in tours for to in each.domain if to not in each.keys]
         names += ["routes"] * 6 * bool(depots)
-        name = self.rng.choice(names + ["circuit", "path"] * 2 * bool(tours))
+        name = self.rng.choice(names + ["circuit", "path", "subcircuit"] * 2 * bool(tours))
         match name:
             case "alldifferent":
                 arguments = [self.collection(self.kind(), depth)]
@@ -350,6 +350,8 @@ class Scope:
                 arguments = [self.tasks(depth, 2), self.leaf("int")]
             case "regular":
                 arguments = self.automaton(depth)
+            case "connected":
+                arguments = self.graph(depth)
             case "routes":
                 array, depot = self.rng.choice(depots)
                 arguments = [named(array.name, live=True), literal(depot)]
@@ -367,6 +369,15 @@ class Scope:
             return display("[]", [task(self) for _ in range(self.rng.randint(1, 3))])
         loop, inner = self.loop(0)
         return terms.generator(task(inner), loop)
+
+    def graph(self, depth):
+        """Nodes and edges, each perhaps with a filter. An edge's end may be no node."""
+        name, pairs = self.fresh_name(), [(a, b) for a in range(4) for b in range(5)]
+        parts = []
+        for kind, values in ("int", range(4)), ("point", self.rng.sample(pairs, self.rng.randint(3, 6))):
+            test = self.bind(kind, named(name), values).live("bool", depth) if self.chance(0.7) else None
+            parts.append(terms.comprehension(named(name), Loop(name, constant_set(values), test)))
+        return parts
 
     def automaton(self, depth):
         kind = self.rng.choice(["int", self.kind()])

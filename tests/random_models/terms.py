@@ -268,6 +268,20 @@ def circuit(successor):
     return tour is not None and successor[tour[-1]] == tour[0]
 
 
+def subcircuit(successor):
+    moving = {node: after for node, after in successor.items() if after != node}
+    return not moving or circuit(moving)
+
+
+def connected(nodes, edges):
+    parts = [{node} for node in nodes]
+    for edge in edges:
+        if set(edge) <= set(nodes):
+            joined = set().union(*(part for part in parts if part & set(edge)))
+            parts = [joined, *(part for part in parts if not part & joined)]
+    return len(parts) <= 1
+
+
 def path(successor, first):
     tour = _tour(successor, first)
     return tour is not None and successor[tour[-1]] == tour[-1]

@@ -2,7 +2,7 @@
 
 `unrolling` poses a planning problem as constraint problems, and `assigning` a constraint problem as a
 planning problem. `ranks` poses ranked objectives as one objective after another, and `targets` the objective
-of a plan as ever higher goals.
+of a plan as ever higher goals. `projection` counts the solutions that differ in more than helpers.
 
 Each is handed the solver to call, and knows nothing else of it.
 """

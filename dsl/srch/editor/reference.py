@@ -101,6 +101,8 @@ FUNCTION_HELP = {
     "alldifferent": "No two elements are equal.",
     "increasing": "No element is less than the one before.",
     "circuit": "Following the array visits every index once and returns.",
+    "subcircuit": "The indexes that do not point to themselves form one cycle, or there are none.",
+    "connected": "The nodes are joined by the edges, taken both ways. Either may have an `if` on variables.",
     "path": "Following the array from `first` visits every index once, and the last points to itself.",
     "routes": "Following the array from any index reaches `depot`, and no two indexes point to one index.",
     "no_overlap": "No two tasks `(start, length)` run at once.",

@@ -210,6 +210,7 @@ class Declaration(NamedTuple):
     keys: tuple[Value, ...] | None  # None unless it is an array
     cells: tuple[Var, ...]
     decode: Callable[[int], Value]
+    is_helper: bool = False  # then it is not shown, and solutions that differ only in helpers are one
 
     def value(self, state: Sequence[int]) -> Value:
         """Its value in a state; an array's is a dict."""
@@ -337,6 +338,15 @@ class Problem:
         return []
 
     @property
+    def shown(self) -> list[Declaration]:
+        """The variables that make up an answer."""
+        return [each for each in self.declarations if not each.is_helper]
+
+    @property
+    def helpers(self) -> frozenset[Var]:
+        return frozenset(cell for each in self.declarations if each.is_helper for cell in each.cells)
+
+    @property
     def chosen(self) -> list[Declaration]:
         """The variables that have no first value, so that each start chooses one."""
         return []
@@ -346,7 +356,7 @@ class Problem:
         return unscaled(units, self.digits)
 
     def decode(self, state: Sequence[int]) -> dict[str, Value]:
-        return {declaration.name: declaration.value(state) for declaration in self.declarations}
+        return {declaration.name: declaration.value(state) for declaration in self.shown}
 
 
 @dataclass(frozen=True, eq=False, repr=False)

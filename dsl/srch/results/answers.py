@@ -47,10 +47,10 @@ class State(Mapping[str, Any]):
         raise KeyError(name)
 
     def __iter__(self) -> Iterator[str]:
-        return (declaration.name for declaration in self.problem.declarations)
+        return (declaration.name for declaration in self.problem.shown)
 
     def __len__(self) -> int:
-        return len(self.problem.declarations)
+        return len(self.problem.shown)
 
     def __repr__(self) -> str:
         return repr(dict(self))

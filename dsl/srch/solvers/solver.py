@@ -76,6 +76,11 @@ class Solver(NamedTuple):
             if options.counting and self.proves in (Proves.EXISTENCE, Proves.NOTHING):
                 return Outcome(count=0).stopped_by(_KINDS[next(iter(self.code))].cannot_count(self.name))
             return (_by_ranks if is_ranked else _by_targets)(self, problem, options, budget)
+        if options.counting and problem.helpers:
+            return _projected(self, problem, options, budget)
+        return self._directly(problem, options, budget)
+
+    def _directly(self, problem: Problem, options: Options, budget: Budget) -> Outcome:
         if problem.kind in self.code:
             return self._run(problem, options, budget)
         return _KINDS[problem.kind].bridge(self, problem, options, budget)
@@ -99,6 +104,12 @@ def _by_ranks(solver: Solver, problem: Any, options: Options, budget: Budget) ->
     from srch.bridges import ranks
 
     return ranks.solve(problem, solver.solve, options, budget)
+
+
+def _projected(solver: Solver, problem: Any, options: Options, budget: Budget) -> Outcome:
+    from srch.bridges import projection
+
+    return projection.solve(problem, solver._directly, options, budget)
 
 
 def _by_targets(solver: Solver, problem: Any, options: Options, budget: Budget) -> Outcome:

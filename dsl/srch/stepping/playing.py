@@ -1,7 +1,6 @@
 """A player's place: the steps taken in a planning model, or the values set in a constraint model."""
 
 from collections.abc import Iterator
-from dataclasses import replace
 from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
@@ -9,7 +8,6 @@ from typing import NamedTuple
 from srch.errors import ModelError, UsageError
 from srch.ground.inspection import Reason
 from srch.ground.symbolic import brief
-from srch.problem import build
 from srch.problem.evaluator import Program
 from srch.problem.expr import Expr, Var, conjuncts, variables_of
 from srch.problem.globals.distinct import AllDifferent
@@ -22,6 +20,7 @@ from srch.results.result import Result
 from srch.solvers import AUTO
 from srch.solving.run import result_of
 from srch.stepping.cells import Cells, VariableFinder
+from srch.stepping.completion import best_completion
 from srch.stepping.space import StateSpace
 from srch.stepping.starts import start_of
 from srch.system.budget import Budget
@@ -111,7 +110,8 @@ class PartialAssignment:
 
     @property
     def unset(self) -> list[Var]:
-        return [var for var in self.problem.variables if var not in self.codes]
+        """Helpers need not be set."""
+        return [var for each in self.problem.shown for var in each.cells if var not in self.codes]
 
     @property
     def state(self) -> State:
@@ -162,9 +162,4 @@ class PartialAssignment:
                         yield condition, variables_of([known[seen[value]], known[at]])
 
     def best_completion(self, budget: Budget) -> Result:
-        kept = tuple(
-            Condition(build.between(var, code, code), self.variables.owners[var].span)
-            for var, code in self.codes.items()
-        )
-        problem = replace(self.problem, constraints=self.problem.constraints + kept)
-        return result_of(problem, AUTO, Options(), budget)
+        return best_completion(self.problem, self.codes, budget)

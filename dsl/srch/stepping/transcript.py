@@ -223,7 +223,7 @@ class _AssignmentReader(_TextReader):
     def __init__(self, variables: VariableFinder, shows: Sequence[str]) -> None:
         super().__init__(variables)
         self._shows = shows
-        declarations = variables.problem.declarations
+        declarations = variables.problem.shown
         # A bare board can be read only if it is sure to be the variables themselves.
         is_plain = len(declarations) == 1 and list(shows) in ([], [declarations[0].name])
         self._board = rows_of(declarations[0]) if is_plain else []

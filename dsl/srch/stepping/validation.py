@@ -14,6 +14,7 @@ from srch.results.plain_data import for_json, place_of, without_none
 from srch.results.replay import replayed
 from srch.solvers import AUTO
 from srch.stepping.cells import Cells, VariableFinder
+from srch.stepping.completion import with_helpers
 from srch.stepping.dialect import Dialect, Inspection
 from srch.stepping.sheets import assignments_in_sheet, delimiter_of, plans_in_sheet
 from srch.stepping.space import StateSpace
@@ -188,7 +189,7 @@ def _judge_assignments(model: Steppable, source: Source, budget: Budget) -> list
     judgements = []
     for each in assignments:
         budget.check()
-        judgements.append(judge(each.cells))
+        judgements.append(judge(each.cells, budget))
     return judgements
 
 
@@ -196,15 +197,18 @@ class _AssignmentChecker:
     def __init__(self, problem: ConstraintProblem, inspector: Inspection) -> None:
         self._problem = problem
         self._inspector = inspector
+        self._shown = [cell for each in problem.shown for cell in each.cells]
         self._program = Program(
             [each.expr for each in problem.constraints] + [each.expr for each in problem.ranks]
         )
 
-    def __call__(self, cells: Cells) -> Judgement:
+    def __call__(self, cells: Cells, budget: Budget) -> Judgement:
         problem = self._problem
-        if reasons := [*cells.outside.values(), *cells.missing(problem.variables)]:
+        if reasons := [*cells.outside.values(), *cells.missing(self._shown)]:
             return Judgement(reasons)
-        codes = tuple(cells.codes[var] for var in problem.variables)
+        codes = with_helpers(problem, cells.codes, budget)
+        if isinstance(codes, Reason):
+            return Judgement(self._broken_anyway(cells) or [codes])
         results, state = self._program(codes), State(problem, codes)
         broken = [each for each, holds in zip(problem.constraints, results, strict=False) if not holds]
         if not broken:
@@ -213,6 +217,13 @@ class _AssignmentChecker:
         return Judgement(
             self._inspector.unmet(tree.Constraint, codes) or [_outside_lines(broken[0], codes)], state=state
         )
+
+    def _broken_anyway(self, cells: Cells) -> list[Reason]:
+        """The constraints that are broken without reading a helper that has no value."""
+        variables = self._problem.variables
+        unset = {var.name for var in variables if var not in cells.codes}
+        reasons = self._inspector.unmet(tree.Constraint, [cells.codes.get(var, var.lo) for var in variables])
+        return [each for each in reasons if each.values and unset.isdisjoint(name for name, _ in each.values)]
 
 
 def _outside_lines(condition: Condition, codes: RawState) -> Reason:

@@ -13,6 +13,7 @@ from srch.problem.evaluator import AssignmentJudge
 from srch.problem.problem import ConstraintProblem, per_kind
 from srch.problem.values import written
 from srch.results.answers import State, Step
+from srch.stepping.completion import with_helpers
 from srch.stepping.playing import STARTS_LISTED, PartialAssignment, PartialPlan
 from srch.stepping.validation import Judgement, optimum
 from srch.system.budget import Budget
@@ -175,22 +176,29 @@ class AssignmentPlayer(Prompt):
 
     def position(self) -> Iterator[str]:
         assignment = self.assignment
-        yield from view.assignment_lines(assignment, self.terminal)
-        if broken := assignment.broken():
+        state, broken = assignment.state, assignment.broken()
+        if not broken and not assignment.unset:
+            with self.solving() as budget:
+                codes = with_helpers(assignment.problem, assignment.codes, budget)
+            state, broken = (
+                (state, [codes]) if isinstance(codes, Reason) else (State(state.problem, codes), [])
+            )
+        yield from view.assignment_lines(assignment, state, self.terminal)
+        if broken:
             yield from reason_lines(broken, self.terminal)
         elif assignment.unset:
             yield "No constraint is broken yet."
         else:
-            yield from soft_lines(assignment.state, self.terminal)[1:]
-            yield f"{self.terminal.paint('solved:', 'bold green')} {self._merits()}"
+            yield from soft_lines(state, self.terminal)[1:]
+            yield f"{self.terminal.paint('solved:', 'bold green')} {self._merits(state)}"
 
-    def _merits(self) -> str:
-        units = AssignmentJudge(self.assignment.problem).replay(tuple(self.assignment.state.codes))
+    def _merits(self, state: State) -> str:
+        units = AssignmentJudge(self.assignment.problem).replay(tuple(state.codes))
         if units is None:
             return "every constraint holds"
         with self.solving() as budget:
             best = optimum(self.assignment.problem, units, budget)
-        return merits(Judgement.costing(units, self.assignment.state), best)
+        return merits(Judgement.costing(units, state), best)
 
     def history(self) -> list[str]:
         return view.binding_lines(self.assignment)
@@ -199,8 +207,13 @@ class AssignmentPlayer(Prompt):
         return self.assignment.state
 
     def evaluate(self, expression: str) -> list[str]:
-        read = self.inspector.cells_read(expression, self.assignment.state.codes)
-        if unset := [cell.name for cell in self.assignment.unset if cell.name in read]:
+        read, codes = (
+            self.inspector.cells_read(expression, self.assignment.state.codes),
+            self.assignment.codes,
+        )
+        if unset := [
+            var.name for var in self.assignment.problem.variables if var.name in read and var not in codes
+        ]:
             raise UsageError(f"`{unset[0]}` is not set yet.", f"Set it, as in `{unset[0]} = ...`.")
         return super().evaluate(expression)
 

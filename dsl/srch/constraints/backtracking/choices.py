@@ -123,6 +123,14 @@ class ChoiceStack:
         """Make all its values untried again."""
         self.levels[self.top + _NEXT] = self.levels[self.top + _FIRST]
 
+    @inline
+    def give_up_from(self, branch: int) -> None:
+        """Leave nothing untried in the topmost levels that belong to this branch or to later ones."""
+        level = self.top
+        while level and self.levels[level + _VARIABLE] >= branch:
+            self.levels[level + _STOP] = self.levels[level + _NEXT]
+            level -= _LEVEL
+
     # A worker searches only under a prefix, which forces its first choices.
 
     @inline

@@ -13,6 +13,7 @@ from srch.constraints.backtracking.ordering import (
     VariableOrdering,
     WeightedDegree,
     ordering_for,
+    own_ordering,
 )
 from srch.constraints.backtracking.propagators import FORMS, linear, post_model
 from srch.constraints.backtracking.search import Backtracking
@@ -124,17 +125,18 @@ def _assemble(
     picks_values = network.arc_consistent and options.value_order is None
     cheapest_first = picks_values and problem.objective is not None
 
-    tours = post_model(network)
+    tours, columns = post_model(network)
     cost_view = ZERO
     if (objective := network.model.objective) is not None:
         cost_view = network.write((linear.variable_for(network, objective), objective.offset))
-    branches = Branches(network, problem, inference.value, halving=picks_variables and picks_values)
+    hidden = problem.helpers if options.counting else frozenset()
+    branches = Branches(network, problem, inference.value, picks_variables and picks_values, hidden)
     if picks_variables:
-        variables: VariableOrdering = WeightedDegree(network, branches)
+        variables: VariableOrdering = own_ordering(network, branches, columns, picks_values)
     else:
         variables = ordering_for(options.variable_order, problem, branches, tours)
     guide = None
-    if tours and isinstance(variables, MostConstrained):
+    if tours and not hidden and isinstance(variables, MostConstrained):
         guide = Warnsdorff(network, branches, max(tours, key=lambda tour: len(tour.nodes)))
     linear.post_holes(network)
 

@@ -1,10 +1,11 @@
 """Which variable to branch on next."""
 
-from collections.abc import Sequence
+from collections.abc import Sequence, Set
 
 from srch.constraints import flat
 from srch.constraints.backtracking import store as fields
 from srch.constraints.backtracking.network import ConstraintNetwork, joined
+from srch.constraints.backtracking.propagators.cover import LEFT, SWITCHES, Column, first_left
 from srch.constraints.backtracking.propagators.tour import TourLayout
 from srch.constraints.backtracking.store import AWAKE, BLAME, MODE, SIZE, DomainStore
 from srch.native import inline
@@ -21,6 +22,12 @@ VALUES_END = 3
 SCORE = 4  # scratch
 BRANCH = 5
 
+# The words that TightestColumn keeps for each set
+_TABLE = 0
+_BRANCHES = 1  # where its switches' branches start; like their views, each takes two words
+_BLAME = 2
+_COLUMN = 3
+
 _MOST_TRIED = 4096  # values of one variable that are tried one by one
 _MOST_TRIED_FOR_BOUNDS = 16  # the same, if only its bounds matter and the order is left to the solver
 # Comparing all variables at every choice takes quadratic time, so of very many only the next few compete.
@@ -31,19 +38,26 @@ _HUGE = 1 << 24  # larger domains count as this large, so that a size times a bl
 
 
 class Branches:
-    """The table of what there is to branch on: the user's variables as declared, then all the helpers.
+    """The table of what there is to branch on: the user's variables as declared, then those of lowering.
 
-    Helpers follow from the user's variables, and propagation nearly always fixes them.
+    Those follow from the user's variables, and propagation nearly always fixes them. In a count, the model's
+    own `helper` variables are `hidden`: they come after the rest of the user's, and any one solution will do.
     """
 
     def __init__(
-        self, network: ConstraintNetwork, problem: ConstraintProblem, mode: int, halving: bool
+        self,
+        network: ConstraintNetwork,
+        problem: ConstraintProblem,
+        mode: int,
+        halving: bool,
+        hidden: Set[ir.Var],
     ) -> None:
         self.network = network
         self._lists: dict[object, tuple[int, int]] = {}
         self.users: dict[ir.Var, int] = {}
         rows: dict[int, tuple[int, int]] = {}
-        for var, output in zip(problem.variables, network.model.outputs, strict=True):
+        outputs = zip(problem.variables, network.model.outputs, strict=True)
+        for var, output in sorted(outputs, key=lambda each: each[0] in hidden):
             network.budget.check()
             for variable, weight in network.terms(output):
                 self.users[var] = variable
@@ -56,6 +70,7 @@ class Branches:
             each: (0, 0) for each, domain in network.domains.items() if domain.size > 1 and each not in rows
         }
         self.first = network.write(joined((variable, 0, *values, 0) for variable, values in rows.items()))
+        self.shown_end = self.first + BRANCH * sum(var not in hidden for var in self.users)
         self.helpers = self.first + BRANCH * len(self.users)
         self.stop = self.first + BRANCH * len(rows)
         self.of = dict(zip(rows, range(self.first, self.stop, BRANCH), strict=True))
@@ -96,6 +111,7 @@ class VariableOrdering:
 
     def __init__(self, network: ConstraintNetwork, branches: Branches) -> None:
         self.cursor = network.reserve([branches.first])  # no branch before this one is open
+        self.shown_end = branches.shown_end
         self.helpers = branches.helpers
         self.stop = branches.stop
 
@@ -107,11 +123,11 @@ class VariableOrdering:
             branch += BRANCH
         store.set(self.cursor, branch)
         if branch < self.helpers:
-            return self.best(store, branch)
+            return self.best(store, branch, self.shown_end if branch < self.shown_end else self.helpers)
         return branch if branch < self.stop else 0
 
     @inline
-    def best(self, store: DomainStore, first: int) -> int:
+    def best(self, store: DomainStore, first: int, stop: int) -> int:
         return first
 
     @inline
@@ -123,8 +139,9 @@ class MostConstrained(VariableOrdering):
     """The fewest values left, divided by the variable's blame. Only WeightedDegree raises that above 1."""
 
     @inline
-    def best(self, store: DomainStore, first: int) -> int:
-        stop = self.helpers if self.helpers - first <= BRANCH * _MOST_SCANNED else first + BRANCH * _WINDOW
+    def best(self, store: DomainStore, first: int, stop: int) -> int:
+        if stop - first > BRANCH * _MOST_SCANNED:
+            stop = first + BRANCH * _WINDOW
         store.work += (stop - first) >> 2
         best = first
         fewest = _HUGE + 1
@@ -152,6 +169,76 @@ def _blame(store: DomainStore, variable: int) -> None:
     store.cells[variable + BLAME] = min(store.cells[variable + BLAME] + 1, _MOST_BLAME)
 
 
+class TightestColumn(WeightedDegree):
+    """Algorithm X. An exactly-one set competes as a variable would whose values are its switches.
+
+    The first switch left in the winning set is turned on, and then off. Blame only breaks ties between sets:
+    dividing by it makes the search of a tiling twenty times as large.
+    """
+
+    def __init__(
+        self, network: ConstraintNetwork, branches: Branches, columns: Sequence[Column], others: Sequence[int]
+    ) -> None:
+        """`others` are the branches of the variables that are in no set."""
+        super().__init__(network, branches)
+        rows = [
+            network.write(joined((branches.of[each], 0) for each in column.switches)) for column in columns
+        ]
+        self.columns = network.write(
+            joined((each.table, row, 1) for each, row in zip(columns, rows, strict=True))
+        )
+        self.others = network.write(others)
+        self.others_end = len(network.code)
+        self.chosen = self.columns
+
+    def best(self, store: DomainStore, first: int, stop: int) -> int:
+        code = store.code
+        store.work += (self.others_end - self.columns) >> 1
+        best = first
+        fewest = _HUGE + 1
+        blame = 0
+        for column in range(self.columns, self.others, _COLUMN):
+            size = store.cells[code[code[column + _TABLE] + LEFT]]
+            if size > 1 and (size < fewest or (size == fewest and code[column + _BLAME] > blame)):
+                self.chosen = column
+                fewest = size
+                blame = code[column + _BLAME]
+        if fewest <= _HUGE:
+            table = code[self.chosen + _TABLE]
+            best = code[code[self.chosen + _BRANCHES] + first_left(store, table) - table - SWITCHES]
+        blame = 1
+        for other in range(self.others, self.others_end):
+            branch = code[other]
+            size = min(store.size(branch), _HUGE)
+            if size > 1 and size * blame < fewest * store.cells[code[branch] + BLAME]:
+                best = branch
+                fewest = size
+                blame = store.cells[code[branch] + BLAME]
+        return best
+
+    @inline
+    def blame(self, store: DomainStore, assigned: int) -> None:
+        _blame(store, store.failed)
+        _blame(store, store.code[assigned])
+        store.code[self.chosen + _BLAME] = min(store.code[self.chosen + _BLAME] + 1, _MOST_BLAME)
+
+
+def own_ordering(
+    network: ConstraintNetwork, branches: Branches, columns: Sequence[Column], picks_values: bool
+) -> WeightedDegree:
+    """What `ac3` does unless it is told an order."""
+    shown = {variable: row for variable, row in branches.of.items() if row < branches.shown_end}
+    columns = [column for column in columns if all(switch in shown for switch in column.switches)]
+    switches = {switch for column in columns for switch in column.switches}
+    others = [row for variable, row in shown.items() if variable not in switches]
+    if not (columns and picks_values) or len(columns) + len(others) > _MOST_SCANNED:
+        return WeightedDegree(network, branches)
+    on_first = network.write((1, 0))
+    for switch in switches:
+        network.code[shown[switch] + VALUES : shown[switch] + SCORE] = on_first, on_first + 2
+    return TightestColumn(network, branches, columns, others)
+
+
 class Degree(VariableOrdering):
     """The most constraints with other open variables; one on k variables counts as k - 1 for each."""
 
@@ -162,23 +249,23 @@ class Degree(VariableOrdering):
         self.scopes = network.write(joined([len(scope), *scope] for scope in scopes))
         self.scopes_end = len(network.code)
 
-    def best(self, store: DomainStore, first: int) -> int:
+    def best(self, store: DomainStore, first: int, stop: int) -> int:
         code = store.code
         store.work += self.scopes_end - self.scopes + self.helpers - first
         for branch in range(first, self.helpers, BRANCH):
             code[branch + SCORE] = 0
         scope = self.scopes
         while scope < self.scopes_end:
-            stop = scope + 1 + code[scope]
+            end = scope + 1 + code[scope]
             others = -1
-            for member in range(scope + 1, stop):
+            for member in range(scope + 1, end):
                 others += is_open(store, code[member])
-            for member in range(scope + 1, stop):
+            for member in range(scope + 1, end):
                 if code[member] >= first:
                     code[code[member] + SCORE] += others
-            scope = stop
+            scope = end
         best = first
-        for branch in range(first, self.helpers, BRANCH):
+        for branch in range(first, stop, BRANCH):
             if is_open(store, branch) and code[branch + SCORE] > code[best + SCORE]:
                 best = branch
         return best

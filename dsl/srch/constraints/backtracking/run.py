@@ -103,7 +103,7 @@ class BacktrackingRun:
     def _enumerate(self, driver: BacktrackingDriver, ceiling: int) -> Iterator[bool]:
         search, outcome = driver.search, self.outcome
         driver.start(ceiling)
-        search.solutions = 0
+        search.solutions, search.skips_hidden = 0, int(bool(self.problem.helpers))
         while (yield from self._next_solution(driver, counting=self.options.counting)):
             outcome.add(driver.solution(), self.options)
             if not self.options.counting:

@@ -41,6 +41,7 @@ class Backtracking:
         self.lookahead: Lookahead | None = values.lookahead
         self.observer: Callable[[], None] | None = None  # called at each node, and never compiled
         self.stops_at_solutions = 1  # otherwise it only counts them
+        self.skips_hidden = 0  # whether to go on from a solution with the last variable that is not hidden
         self.most_backtracks = INT_MAX
         self.solutions = self.assignments = self.backtracks = self.revisions = 0
 
@@ -123,6 +124,8 @@ class Backtracking:
     def reports_solution(self) -> int:
         """Count the solution that the domains hold, and say whether the caller wants to see it."""
         self.solutions += 1
+        if self.skips_hidden:
+            self.stack.give_up_from(self.variables.shown_end)
         if self.stops_at_solutions:
             self.store.fail()  # so that the next step moves on from it
         return self.stops_at_solutions

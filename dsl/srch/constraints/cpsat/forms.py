@@ -13,6 +13,7 @@ from srch.problem.globals.automata import Regular
 from srch.problem.globals.distinct import AllDifferent
 from srch.problem.globals.resources import Cumulative
 from srch.problem.globals.routes import DEPOT, Routes
+from srch.problem.globals.subcircuit import Subcircuit
 from srch.problem.globals.tours import Circuit, HamiltonianPath, Tour, strands_a_node
 
 
@@ -73,6 +74,22 @@ def _circuit(terms: Terms, tour: Tour, when: Literal) -> flat.Constraint:
     else:  # where the tour need not hold, every node is skipped
         arcs = [(tail, head, terms.model.conjunction((when, literal))) for tail, head, literal in arcs]
         arcs += [(node, node, ~when) for node in range(len(exits))]
+    return _graph("circuit", arcs)
+
+
+def _subcircuit(terms: Terms, node: Subcircuit, when: Literal) -> flat.Constraint | None:
+    if when != TRUE:
+        return None
+    exits = []
+    for successor in node.args:
+        terms.check()
+        exits.append(
+            {literal: head for head, literal in terms.cases(successor, node.nodes) if literal != FALSE}
+        )
+    if strands_a_node(exits):
+        return flat.Clause(())
+    terms.exclusive.update(map(frozenset, exits))
+    arcs = [(tail, head, literal) for tail, heads in enumerate(exits) for literal, head in heads.items()]
     return _graph("circuit", arcs)
 
 
@@ -142,6 +159,7 @@ FORMS: Forms = {
     Regular: _automaton,
     Circuit: _circuit,
     HamiltonianPath: _circuit,
+    Subcircuit: _subcircuit,
     Routes: _routes,
     Cumulative: _resource,
 }

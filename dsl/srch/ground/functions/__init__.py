@@ -41,6 +41,8 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "alldifferent": conditions.all_different,
     "increasing": conditions.increasing,
     "circuit": conditions.circuit,
+    "subcircuit": conditions.subcircuit,
+    "connected": graphs.connected,
     "path": conditions.path,
     "routes": conditions.routes,
     "no_overlap": conditions.no_overlap,

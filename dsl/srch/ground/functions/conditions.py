@@ -28,6 +28,7 @@ from srch.problem.domain import Domain
 from srch.problem.expr import Expr
 from srch.problem.globals import automata, distinct, resources, tours
 from srch.problem.globals.routes import routes as depot_routes
+from srch.problem.globals.subcircuit import subcircuit as one_cycle
 from srch.problem.values import Value
 
 
@@ -88,6 +89,11 @@ def _nodes(site: Site, successors: Value, *others: Value) -> tuple[list[Expr], l
 def circuit(site: Site, next: Value) -> Value:
     nodes, given = _nodes(site, next)
     return as_value(tours.circuit(nodes), given)
+
+
+def subcircuit(site: Site, next: Value) -> Value:
+    nodes, given = _nodes(site, next)
+    return as_value(one_cycle(nodes), given)
 
 
 def path(site: Site, next: Value, first: Value) -> Value:

@@ -5,7 +5,7 @@ from collections.abc import Sequence
 from srch.errors import counted
 from srch.problem.outcome import Status
 from srch.problem.values import as_text, written
-from srch.results.answers import Step
+from srch.results.answers import State, Step
 from srch.results.result import Result
 from srch.stepping.playing import STARTS_LISTED, PartialAssignment, PartialPlan
 from srch.views.terminal import Terminal, left, printable, width
@@ -85,14 +85,15 @@ def _no_hint(result: Result, proved: str) -> str:
     return printable(f"No hint was found. {result.reason or ''}".rstrip())
 
 
-def assignment_lines(assignment: PartialAssignment, terminal: Terminal) -> list[str]:
+def assignment_lines(assignment: PartialAssignment, state: State, terminal: Terminal) -> list[str]:
     """`show` needs every value, so until then the variables are drawn, with `_` for those not set."""
-    count = f"{len(assignment.codes):,} of {counted(len(assignment.problem.variables), 'value')} set"
+    given = len(assignment.codes)
+    count = f"{given:,} of {counted(given + len(assignment.unset), 'value')} set"
     head = ["", terminal.paint(count, "bold")]
     if not assignment.unset:
-        return [*head, *picture(assignment.state, terminal), ""]
+        return [*head, *picture(state, terminal), ""]
     lines = []
-    for each in assignment.problem.declarations:
+    for each in assignment.problem.shown:
         name, keys, cells, decode = each.name, each.keys, each.cells, each.decode
         texts = [
             as_text(decode(assignment.codes[cell])) if cell in assignment.codes else "_" for cell in cells

@@ -6,9 +6,19 @@ read those tables are restricted Python, and only those that a model uses are co
 
 from srch.constraints import flat
 from srch.constraints.backtracking.network import ConstraintNetwork
-from srch.constraints.backtracking.propagators import arithmetic, distinct, linear, schedule, tables, tour
+from srch.constraints.backtracking.propagators import (
+    arithmetic,
+    connection,
+    cover,
+    distinct,
+    linear,
+    schedule,
+    tables,
+    tour,
+)
 from srch.constraints.backtracking.propagators.deferred import Deferred
 from srch.constraints.lowering.flatten import Forms
+from srch.problem.globals.connection import Connected
 from srch.problem.globals.distinct import AllDifferent
 from srch.problem.globals.resources import Cumulative
 from srch.problem.globals.tours import Circuit, HamiltonianPath
@@ -17,17 +27,20 @@ FORMS: Forms = {
     AllDifferent: distinct.form,
     Circuit: tour.form,
     HamiltonianPath: tour.form,
+    Connected: connection.form,
     Cumulative: schedule.form,
 }
 
 
-def post_model(network: ConstraintNetwork) -> list[tour.TourLayout]:
-    """Post every constraint. Returns the tours, which can guide the search."""
-    tours = []
+def post_model(network: ConstraintNetwork) -> tuple[list[tour.TourLayout], list[cover.Column]]:
+    """Post every constraint. Returns the tours and the exactly-one sets, which can guide the search."""
+    tours, columns = [], []
     for constraint in network.model.constraints:
         match constraint:
             case flat.Clause(literals):
                 linear.post_clause(network, literals)
+            case flat.LinearIn() if cover.is_column(network, constraint):
+                columns.append(constraint)
             case flat.LinearIn(terms, domain, when):
                 linear.post_linear(network, network.terms(flat.Linear(tuple(terms))), domain, when)
             case flat.IsMaximum():
@@ -43,4 +56,4 @@ def post_model(network: ConstraintNetwork) -> list[tour.TourLayout]:
                     tours.append(layout)
             case _:
                 raise TypeError(type(constraint).__name__)
-    return tours
+    return tours, cover.post_columns(network, columns)

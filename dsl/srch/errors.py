@@ -90,6 +90,7 @@ class Stop(StrEnum):
     REFUSAL = "refusal"  # the solver does not take this model, option or question
     EFFORT = "effort"  # the solver gave up, as local search does
     GAP = "gap"  # its answer was as near to the bound as was asked
+    FIRST = "first"  # only a first answer was asked for
     CRASH = "crash"  # a process or a cluster was lost
 
 
@@ -121,6 +122,10 @@ class Refused(LimitReached):
 
 class WithinGap(LimitReached):
     stop = Stop.GAP
+
+
+class FirstAnswer(LimitReached):
+    stop = Stop.FIRST
 
 
 class Crashed(LimitReached):

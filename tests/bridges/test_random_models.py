@@ -50,7 +50,7 @@ def test_constraint_models(name):
         truth = constraint_model(seed)
         print(seed, truth.text)
         model = srch.loads(truth.text)
-        may_miss = truth.cost is not None and name in ("bfs", "ids", "dfs", "greedy", "nayfeth")
+        may_miss = truth.cost is not None and name in ("bfs", "ids", "dfs", "greedy", "bfws", "nayfeth")
         if judge(truth, model, name) is not Told.VERDICT:
             assert may_miss or name in (*INCOMPLETE, "bidirectional")
         if judge(truth, model, name, "all" if seed % 4 else "count") is not Told.VERDICT:

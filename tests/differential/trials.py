@@ -146,7 +146,7 @@ def _options(truth, solver, rng):
         options["heuristic"] = rng.choice([None, *declared])
     if solver in SEARCHERS and rng.random() < 0.02:
         options["trace"] = True
-    if solver not in INCOMPLETE and solver not in ("dfs", "greedy") and rng.random() < 0.3:
+    if solver not in INCOMPLETE and solver not in ("dfs", "greedy", "bfws") and rng.random() < 0.3:
         is_short = truth.count == ENDLESS or truth.count <= _MOST_LISTED
         options["find"] = "all" if is_short and rng.random() < 0.6 else "count"
         options["streamed"] = options["find"] == "all" and rng.random() < 0.3

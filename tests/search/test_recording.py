@@ -38,12 +38,15 @@ def outcome_of(problem, algorithm, options, speed="python"):
 
 def check_events(trace):
     """Each node taken heads its frontier, and its children are its state's successors."""
-    evaluator, heads = Evaluator(trace.problem), {}
+    evaluator, heads, waiting = Evaluator(trace.problem), {}, set()
     for event, _, _, frontier in trace.replay():
         is_cut = isinstance(event, Skip) and trace.algorithm == "beam"  # from the frontier's far end
-        if (isinstance(event, Expansion | Skip) and not is_cut) or (
+        is_taken = (isinstance(event, Expansion | Skip) and not is_cut) or (
             isinstance(event, Goal) and not event.meets
-        ):
+        )
+        if is_taken and trace.algorithm == "lama":  # any of its queues may have the turn
+            assert event.node.number in waiting
+        elif is_taken:
             assert event.node.number == heads[event.node.backward].number
         if isinstance(event, Goal) and not event.meets:
             assert evaluator.is_goal(event.node.state)
@@ -54,6 +57,7 @@ def check_events(trace):
                 step for step in successors if trace.algorithm != "nayfeth" or step in children
             ]
         heads = {node.backward: node for node in reversed(frontier)}
+        waiting = {node.number for node in frontier}
 
 
 @pytest.mark.parametrize("seed", range(13))

@@ -67,6 +67,7 @@ class Options(NamedTuple):
     width: int = 100  # of a beam
     sideways: int = 100  # moves in a row that hill climbing may make on a plateau
     restarts: int = 100  # of hill climbing
+    first: bool = False  # it stops at its first answer
     gap: Decimal | None = None  # it stops once the bound is within this fraction of the cost
     # The value to try first for each variable, or None for no preference. They need not make a solution.
     hint: Sequence[int | None] | None = None

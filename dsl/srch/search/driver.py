@@ -53,6 +53,10 @@ class Driver:
         self.signal = PAUSED
         return self.run()
 
+    def begin_again(self) -> None:
+        """Have the next `run` start the searcher anew, with the machine code that it has."""
+        self.has_begun, self.signal = False, PAUSED
+
     def _begin(self) -> None:
         self.searcher.begin()
         self.searcher.problem.raise_fault()

@@ -46,6 +46,9 @@ def search_with(kind: type[Searcher], run: SolverRun) -> None:
 
 def _heuristic_for(kind: type[Searcher], run: SolverRun) -> Heuristic:
     name = run.options.heuristic
+    if kind.own_heuristic:
+        run.derivation.relax_anyhow()
+        return run.derive(kind.own_heuristic) or Blind()
     if not name or not run.is_asked_to_derive:
         declared = run.declared(*kind.default_claims)
         return Formula(run.compiled, declared) if declared else Blind()

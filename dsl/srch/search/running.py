@@ -41,6 +41,7 @@ class RunningSearch:
         # The driver must not refer to this object, or the searcher's memory would outlive it in a cycle.
         self._record = partial(_record, run, searcher, self._proves_bounds, Counter())
         self._driver = _driver(run, searcher, self._record)
+        self._to_beat: int | None = None  # the cost below which an anytime search looks
         self._preliminaries = [RunningSearch(run, each, Blind()) for each in searcher.preliminaries]
 
     def advance(self, work: float = INT_MAX) -> bool:
@@ -65,6 +66,31 @@ class RunningSearch:
         return observer.trace
 
     def _run_to(self, expansions: int) -> bool:
+        if not self.searcher.is_anytime:
+            return self._search_to(expansions)
+        while not self.run.is_settled:
+            self._aim_below_incumbent()
+            if self.run.is_settled or not self._search_to(expansions):
+                break
+        return self.run.is_settled
+
+    def _aim_below_incumbent(self) -> None:
+        """After any search has found a better plan, drop its needless steps and look for one better still."""
+        run, outcome = self.run, self.run.outcome
+        if outcome.cost is None or outcome.cost == self._to_beat:
+            return
+        from srch.search.elimination import shortened
+
+        [plan] = outcome.answers
+        assert isinstance(plan, RawPlan)
+        plan = shortened(run.problem, plan, outcome.cost, run.budget)
+        run.offer(plan, run.cost_of(plan))
+        self._record()
+        self._to_beat = outcome.cost
+        self.searcher.restart_below(self._to_beat)
+        self._driver.begin_again()
+
+    def _search_to(self, expansions: int) -> bool:
         try:
             signal = self._driver.run(expansions)
         finally:
@@ -95,6 +121,9 @@ class RunningSearch:
 
     def _exhausted(self) -> None:
         """There is no plan, unless one lies along a path that was dropped for its cost."""
+        if self._to_beat is not None:
+            self.run.prove_bound(self._to_beat)
+            return
         if self.searcher.overflowed and self._blind(BreadthFirst)._driver.run() == FOUND:
             raise cost_overflow(self.run.problem)
         self.run.outcome.is_exhaustive = True

@@ -74,6 +74,18 @@ _ROWS = (
         ("heuristic", *_GRAPH),
     ),
     Solver(
+        "lama",
+        "lazy search by relaxed plans, landmarks and novelty, then ever cheaper plans",
+        Proves.OPTIMUM,
+        _search("searchers.lama:Lama"),
+    ),
+    Solver(
+        "bfws",
+        "best-first width search, which favours novel states",
+        Proves.EXISTENCE,
+        _search("searchers.width:BestFirstWidth"),
+    ),
+    Solver(
         "bidirectional",
         "search from the start and from the goals",
         Proves.OPTIMUM,

@@ -2,7 +2,7 @@
 
 from dataclasses import replace
 
-from srch.errors import LimitReached, WithinGap
+from srch.errors import FirstAnswer, LimitReached, WithinGap
 from srch.problem.outcome import Options, Outcome, Status
 from srch.problem.problem import Problem
 from srch.problem.values import written
@@ -46,6 +46,8 @@ class Follower:
 
 def _why_enough(problem: Problem, options: Options, outcome: Outcome) -> LimitReached | None:
     """Why there is no need to look for a better answer, if that is so."""
+    if options.first and outcome.cost is not None:
+        return FirstAnswer("It stopped at the first answer, as asked.")
     if options.counting or outcome.cost is None or outcome.bound is None:
         return None
     if outcome.cost == outcome.bound and options.incumbent:

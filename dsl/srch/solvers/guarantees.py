@@ -18,6 +18,8 @@ def guarantee(solver: Solver, problem: Problem, options: Options, outcome: Outco
     found = _of_run(solver, problem, solver.accepted_options(options), outcome)
     if problem.has_costs and options.gap and found.optimal is not Holds.NO:
         return Guarantee(found.complete, Holds.NO, "it stops within a gap of the bound")
+    if problem.has_costs and options.first and outcome.status is not Status.OPTIMAL:
+        return Guarantee(found.complete, Holds.NO, "it stops at its first answer")
     if problem.has_costs:
         return found
     return Guarantee(found.complete, None, None if found.complete is Holds.YES else found.why)

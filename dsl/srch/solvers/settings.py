@@ -23,6 +23,7 @@ from srch.problem.outcome import (
 )
 from srch.search.heuristics import BEST, BLIND, HEURISTICS
 from srch.solvers import AUTO, SOLVERS, Solver, solver_named
+from srch.solvers.solver import STOPS
 from srch.system.arguments import check_type
 
 _GREATEST_FACTOR = 1_000_000
@@ -49,6 +50,7 @@ class Settings(TypedDict, total=False):
     value_order: str | None
     threads: int | None
     seed: int | None
+    first: bool | None
     gap: float | Decimal | str | None
 
 
@@ -127,6 +129,7 @@ SETTINGS = (
     Setting("value_order", ValueOrder, "Which value is tried first."),
     Setting("threads", range(1, 1025), "The most threads that a solver may use."),
     Setting("seed", range(2**31), "The seed of a solver's random choices."),
+    Setting("first", bool, "Stop at the first answer, and look for no better one."),
     Setting("gap", Decimal, "Stop once the answer is proved to be this near to the best, as in 1%."),
 )
 _BY_FIELD = {setting.field: setting for setting in SETTINGS}
@@ -153,8 +156,11 @@ def request(variant: str, find: str, settings: Mapping[str, object]) -> tuple[So
             raise UsageError(f"`{variant}` sets `{setting.name}` twice.", "Keep one of them.")
         own[setting.field] = setting.checked(value)
     options = Options(Question(find), **(values | own))
-    if options.counting and options.gap:
-        raise UsageError("`gap` stops short of the best answers, so they cannot be counted.", "Drop it.")
+    for name in STOPS:
+        if options.counting and getattr(options, name):
+            raise UsageError(
+                f"`{name}` stops short of the best answers, so they cannot be counted.", "Drop it."
+            )
     return solver, options
 
 
@@ -166,6 +172,8 @@ def _meaning(solver: Solver, word: str) -> tuple[Setting, object]:
         # A bare `first` or `name` may well be a model's heuristic.
         if word in setting.choices and setting.values is not Ties:
             return setting, word
+        if name == setting.name == "first" and solver.accepts("heuristic"):
+            continue
         if name == setting.name and setting.values is bool and not equals:
             return setting, True
         if name == setting.name and setting.values is not bool and equals:
@@ -174,7 +182,7 @@ def _meaning(solver: Solver, word: str) -> tuple[Setting, object]:
     if word and not equals and "-" not in word and _BY_FIELD["heuristic"] in readable:
         return _BY_FIELD["heuristic"], word
     known = list(
-        dict.fromkeys(each for setting in readable if setting.field != "gap" for each in _words(setting))
+        dict.fromkeys(each for setting in readable if setting.field not in STOPS for each in _words(setting))
     )
     listed = f"It takes: {', '.join(known)}." if known else "It has none."
     raise UsageError(f"`{solver.name}` has no variant `{word}`.", did_you_mean(word, known) or listed)

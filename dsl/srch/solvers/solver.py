@@ -13,6 +13,8 @@ from srch.problem.problem import ConstraintProblem, Kind, PlanningProblem, Probl
 from srch.solvers.following import Follower
 from srch.system.budget import Budget
 
+STOPS = ("first", "gap")  # the options that end a run at an answer that is good enough
+
 
 class Proves(StrEnum):
     OPTIMUM = "the optimum"
@@ -48,8 +50,8 @@ class Solver(NamedTuple):
     misses: str = "local search may miss answers"  # why, if it proves nothing
 
     def accepts(self, option: str) -> bool:
-        """Any solver stops at a gap. One for constraint problems may unroll a plan, up to a horizon."""
-        return option in (*self.options, "gap") or (option == "horizon" and Kind.CONSTRAINT in self.code)
+        """Any solver can stop early. One for constraint problems may unroll a plan, up to a horizon."""
+        return option in (*self.options, *STOPS) or (option == "horizon" and Kind.CONSTRAINT in self.code)
 
     def accepted_options(self, options: Options) -> Options:
         """The options without those that it ignores."""

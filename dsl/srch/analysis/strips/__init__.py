@@ -5,7 +5,7 @@ that most cases are plain STRIPS actions. What facts cannot express is relaxed: 
 """
 
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator, Sequence
 
 from srch.analysis.cases import Case, split
 from srch.analysis.effort import Effort, GaveUp
@@ -20,6 +20,8 @@ from srch.problem.problem import Effect, Operator, PlanningProblem
 _MOST_CASES = 256  # of one operator, unless a single variable has more values
 _SAMPLED = 200  # operators
 _FEWEST_GOALS = 2
+_FEWEST_VARIABLES = 4  # with fewer, relaxing is much like solving, as with a route on a map
+_MOST_VACUOUS = 1 << 14  # facts
 _MOST_WORK = 3_000_000  # nodes of conditions rewritten, and facts listed
 
 
@@ -34,6 +36,16 @@ def relax(problem: PlanningProblem, check: Callable[[], None]) -> RelaxedTask:
     except GaveUp:
         raise NoRelaxation("its steps have too many cases to list") from None
     return pruned(task, problem.first, check)
+
+
+def vacuous(problem: PlanningProblem, check: Callable[[], None]) -> RelaxedTask:
+    """A relaxation of any problem. It has the facts of the small variables, and a goal that always holds."""
+    conditions = Conditions(Effort.unlimited(check))
+    for var in problem.variables:
+        if conditions.facts < _MOST_VACUOUS:
+            conditions.facts_of(var)
+    conditions.add_rule(AXIOM, (), [GOAL])
+    return RelaxedTask(conditions.facts, conditions.values, [Action(-1, (), 0)], conditions.rules)
 
 
 def _translated(problem: PlanningProblem, effort: Effort) -> RelaxedTask:
@@ -66,16 +78,23 @@ def _inputs(case: Case) -> Iterator[Var]:
 def is_strips_like(problem: PlanningProblem) -> bool:
     """A quick guess that the relaxation keeps most of the problem.
 
-    The goal is several facts, and most steps test facts and assign constants once their indexes are known.
+    Either most steps are plain and there are several variables, or else the goal is several facts, and most
+    steps test facts and assign constants once their indexes are known.
     """
+    sample = problem.operators[:: len(problem.operators) // _SAMPLED + 1]
+    if len(problem.variables) >= _FEWEST_VARIABLES and _holds_for_most(Plainness().of_operator, sample):
+        return True
     goals = [as_fact(part) for part in conjuncts([problem.goal.holds])]
     if sum(fact is not None and is_small(fact[0]) for fact in goals) < _FEWEST_GOALS:
         return False
-    sample = problem.operators[:: len(problem.operators) // _SAMPLED + 1]
-    return 4 * sum(map(_is_plain, sample)) > 3 * len(sample)
+    return _holds_for_most(_is_nearly_plain, sample)
 
 
-def _is_plain(operator: Operator) -> bool:
+def _holds_for_most(test: Callable[[Operator], bool], operators: Sequence[Operator]) -> bool:
+    return 4 * sum(map(test, operators)) > 3 * len(operators)
+
+
+def _is_nearly_plain(operator: Operator) -> bool:
     guard = operator.guard
     pivots = {*indexing([guard]), *variables_of(effect.position for effect in operator.effects)}
     if len(pivots) > 1 or not all(map(is_small, pivots)):

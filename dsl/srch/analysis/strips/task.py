@@ -40,16 +40,25 @@ class RelaxedTask(NamedTuple):
     def size(self) -> int:
         return self.facts + sum(len(rule.needs) + len(rule.adds) for rule in self.rules)
 
+    @property
+    def goals(self) -> list[int]:
+        """The values that the goal asks for outright."""
+        needed = {fact for rule in self.rules if GOAL in rule.adds for fact in rule.needs}
+        return [fact for facts in self.values.values() for fact in facts.values() if fact in needed]
+
+    def starts(self, first: Sequence[int | None]) -> list[int]:
+        """The facts that may hold in an initial state, given each variable's first value."""
+        return [ALWAYS] + [
+            fact
+            for var, facts in self.values.items()
+            for value, fact in facts.items()
+            if first[var.index] in (None, value)
+        ]
+
 
 def pruned(task: RelaxedTask, first: Sequence[int | None], check: Callable[[], None]) -> RelaxedTask:
     """Only what the first values can reach and the goal can need. Rules are sorted by action."""
-    starts = [
-        fact
-        for var, facts in task.values.items()
-        for value, fact in facts.items()
-        if first[var.index] in (None, value)
-    ]
-    rules = _reachable(task.rules, [ALWAYS, *starts], check)
+    rules = _reachable(task.rules, task.starts(first), check)
     added = {fact for rule in rules for fact in rule.adds}
     # A variable that can only keep its one first value is no condition.
     fixed = {ALWAYS} | {
@@ -107,8 +116,8 @@ def _renumbered(task: RelaxedTask, rules: list[Rule], kept: set[int]) -> Relaxed
     useful = []
     for action, needs, adds in sorted(rules, key=attrgetter("action")):
         if wanted := tuple(filter(None, map(number.get, adds))):  # nothing adds ALWAYS, which is 0
-            own = actions.setdefault(action, len(actions))
-            useful.append(Rule(own, tuple(map(number.__getitem__, needs)), wanted))
+            actions.setdefault(action, len(actions))
+            useful.append(Rule(actions[action], tuple(map(number.__getitem__, needs)), wanted))
     values = {
         var: own
         for var, facts in task.values.items()

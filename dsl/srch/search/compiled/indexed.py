@@ -39,7 +39,8 @@ class Indexed(Successors):
         self._directory = [0] * (2 * len(problem.operators))  # each operator's function, and its row
         self._index: list[int] = []
         self._candidates: list[_Candidate] = []
-        plain, others = [], []
+        plain: list[tuple[int, Operator]] = []
+        others: list[tuple[int, Operator]] = []
         for at, group in grouped(problem.operators):
             if isinstance(group, Family):
                 self._add_family(at, group)

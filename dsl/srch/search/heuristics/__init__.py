@@ -25,6 +25,7 @@ HEURISTICS = {
     "hmax": Derived("the dearest fact that the goal needs", Claim.ADMISSIBLE, "relaxation.hmax:HMax"),
     "lmcut": Derived("landmark cuts", Claim.ADMISSIBLE, "relaxation.inheritance:InheritedLandmarks"),
     "ff": Derived("the length of a relaxed plan", Claim.NOTHING, "relaxation.ff:FF"),
+    "landmarks": Derived("the landmarks still to pass", Claim.NOTHING, "relaxation.landmarks:LandmarkCount"),
 }
 BLIND = "none"
 BEST = "auto"  # whichever derived heuristic suits the model

@@ -7,12 +7,12 @@ from typing import NamedTuple
 
 from srch.analysis.patterns.estimates import Databases
 from srch.analysis.patterns.selection import Sums
-from srch.analysis.strips import NoRelaxation, is_strips_like, relax
+from srch.analysis.strips import NoRelaxation, is_strips_like, relax, vacuous
 from srch.analysis.strips.task import RelaxedTask
 from srch.errors import Refused
 from srch.native import I64, Array, zeros
 from srch.problem.evaluator import evaluate
-from srch.problem.families import uniform_cost
+from srch.problem.families import templates, uniform_cost
 from srch.problem.problem import Estimate
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.heuristics import HEURISTICS
@@ -24,7 +24,7 @@ _VAST = 1 << 32  # states; no search can store so many
 _TREE_LIKE = 0.9  # the share of new states from which IDA*'s speed outweighs the states that it repeats
 _TRIAL_SIZE = 1 << 16  # abstract states; tables of this size are built in a moment
 _LARGEST_TRIED = 5000  # the size of a relaxed task on which Python computes LM-cut in a moment
-_MOST_OPERATORS = 100_000  # relaxing more takes longer than a user would wait unasked
+_MOST_MEMBERS = 100_000  # of families; relaxing more takes longer than a user would wait unasked
 _SMALLEST_TABLE = 1 << 12  # abstract states, for which there is always room
 _BYTES_PER_STATE = 8  # while a table is built and stored
 _BASE_BYTES = 120 << 20  # of a process that has loaded LLVM
@@ -74,6 +74,13 @@ class Derivation:
         """The delete relaxation. Raises NoRelaxation if there is none."""
         return relax(self.problem, self.budget.check)
 
+    def relax_anyhow(self) -> None:
+        """For a searcher that needs a task: a problem with no relaxation gets one that says nothing."""
+        try:
+            _ = self.task
+        except NoRelaxation:
+            self.task = vacuous(self.problem, self.budget.check)
+
     @cached_property
     def databases(self) -> Databases:
         return Databases(self.problem, self.budget, self.threads)
@@ -107,17 +114,25 @@ class Derivation:
         return 0 if self.start is None else evaluate(formula.expr, self.compiled.unpack(self.start, 0))
 
     @cached_property
+    def has_relaxation(self) -> bool:
+        """Whether there is one that keeps most of the problem, so that it can guide a search."""
+        operators = self.problem.operators
+        if len(operators) - len(templates(operators)) > _MOST_MEMBERS or not is_strips_like(self.problem):
+            return False
+        try:
+            return bool(self.task)
+        except NoRelaxation:
+            return False
+
+    @cached_property
     def suits_relaxation(self) -> bool:
         """Whether LM-cut and FF promise more than pattern databases do."""
         if self.databases.system.exclusive:
             return False  # its pieces get in each other's way, which the relaxation ignores
-        if len(self.problem.operators) > _MOST_OPERATORS or not is_strips_like(self.problem):
+        if not self.has_relaxation:
             return False
-        try:
-            if self.task.size > _LARGEST_TRIED or self.start is None:
-                return True
-        except NoRelaxation:
-            return False
+        if self.task.size > _LARGEST_TRIED or self.start is None:
+            return True
         sums = self.patterns(_TRIAL_SIZE)
         if not sums or not (rival := self.databases.estimate(sums)):
             return True

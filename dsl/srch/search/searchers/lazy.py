@@ -40,6 +40,18 @@ class Lazy(BestFirst):
             self.observer.estimated(h)
         self.frontier.push(node, priority, self.tie(h))
 
+    @inline
+    def has_room(self) -> int:
+        return BestFirst.has_room(self) and self.heuristic.has_room()
+
+    def assemble(self) -> None:
+        super().assemble()  # type: ignore[safe-super]  # that of the search that it is mixed with
+        self.heuristic.attach(self.nodes)
+
+    def grow(self) -> None:
+        super().grow()
+        self.heuristic.grow()
+
     def finish_trace(self, trace: SearchTrace, observer: Observer) -> None:
         super().finish_trace(trace, observer)
         trace.note = "A node waits with what its parent says of h, and is estimated in its turn."
@@ -52,7 +64,6 @@ class LazyAStar(Lazy, AStar):
         super().assemble()
         self.h = self.nodes.column(I64)  # the greatest lower bound known
         self.is_evaluated = self.nodes.column(U8)
-        self.heuristic.attach(self.nodes)
 
     @inline
     def is_still_best(self, node: int) -> int:
@@ -79,14 +90,6 @@ class LazyAStar(Lazy, AStar):
             self.reopened += self.frontier.closed[node]
             self.enqueue(node, self.priority(child.g, self.h[node]), self.h[node])
 
-    def grow(self) -> None:
-        super().grow()
-        self.heuristic.grow()
-
-    @inline
-    def has_room(self) -> int:
-        return AStar.has_room(self) and self.heuristic.has_room()
-
 
 class LazyGreedy(Lazy, Greedy):
     """A state waits with its parent's estimate, or with twice that if the step there does not help."""
@@ -95,12 +98,11 @@ class LazyGreedy(Lazy, Greedy):
 
     @inline
     def is_still_best(self, node: int) -> int:
-        at = self.nodes.offset(node)
-        self.last_h = self.heuristic.estimate(self.nodes.states, at)
+        self.last_h = self.heuristic.evaluate(node)
         if self.heuristic.is_dead_end(self.last_h):
             self.skip("is a dead end")
             return 0
-        self.heuristic.find_helpful(self.nodes.states, at)
+        self.heuristic.find_helpful(self.nodes.states, self.nodes.offset(node))
         return 1
 
     @inline

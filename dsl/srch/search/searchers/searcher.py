@@ -2,7 +2,7 @@
 
 from abc import ABC, abstractmethod
 from collections.abc import Iterator, Sequence
-from typing import ClassVar
+from typing import TYPE_CHECKING, ClassVar
 
 from srch.errors import LimitReached
 from srch.native import Array, inline, rarely
@@ -20,6 +20,9 @@ from srch.search.records.observer import Observer
 from srch.search.records.reached import FirstPaths
 from srch.search.records.space import Child, SearchSpace
 
+if TYPE_CHECKING:
+    from srch.search.records.alternation import Alternation
+
 
 class Searcher(ABC):
     """A search that can stop and resume anywhere. Where it stops has no effect on what it finds or counts."""
@@ -32,6 +35,8 @@ class Searcher(ABC):
     # If no heuristic is named, it uses the model's first estimate that makes one of these claims.
     default_claims: ClassVar[tuple[Claim, ...]] = ()
     accepts_derived = True  # whether a derived heuristic may be named
+    own_heuristic: ClassVar[str | None] = None  # the derived one that it is built on, and takes in any case
+    is_anytime = False  # if so, it can `restart_below` a plan's cost, and misses no cheaper plan
     is_complete = True  # if not, its failure is reported as such, and no proof of unsolvability is sought
     is_compute_bound = False  # if so, its machine code is worth optimizing further, and caching
     work: float = 1  # the time of one expansion, if a search that stores its nodes takes 1
@@ -75,6 +80,10 @@ class Searcher(ABC):
     @abstractmethod
     def plan(self) -> RawPlan:
         """The plan, once `step` has returned FOUND."""
+
+    def restart_below(self, cost: int) -> None:
+        """Forget all nodes, so as to `begin` again and look only for plans that cost less."""
+        raise NotImplementedError
 
     def bound(self) -> int | None:
         """No plan costs less, if the heuristic is admissible. None if its order says nothing of that."""
@@ -155,7 +164,7 @@ class GraphSearcher(Searcher):
     """A searcher that stores every node. Its `assemble` makes these four records."""
 
     nodes: Nodes
-    frontier: Queue | PriorityQueue
+    frontier: "Queue | PriorityQueue | Alternation"
     reached: FirstPaths
     space: SearchSpace
 

@@ -3,13 +3,12 @@
 from collections.abc import Iterable
 from typing import Final
 
-from srch.analysis.strips.task import ALWAYS, GOAL, RelaxedTask
+from srch.analysis.strips.task import ALWAYS, GOAL
 from srch.native import I32, I64, Array, inline, zeros
 from srch.native.arrays import filled
-from srch.search.compiled.layout import Layout
-from srch.search.compiled.runtime import read
 from srch.search.heuristics.derivation import Derivation
 from srch.search.heuristics.heuristic import CostlyHeuristic
+from srch.search.heuristics.relaxation.facts import Facts
 from srch.search.heuristics.relaxation.queue import RadixQueue
 from srch.search.heuristics.relaxation.steps import Lists
 
@@ -51,7 +50,7 @@ class RelaxedExploration(CostlyHeuristic):
         self.action = filled(I32, (rule.action for rule in rules))
         dearest = _DEAREST // (self.facts + self.actions)  # a lower cost never makes an estimate too high
         self.price = filled(I64, (min(action.cost, dearest) for action in task.actions))
-        self._map_values(task, layout)
+        self.state_facts = Facts(task, layout)
         self.queue = RadixQueue(pushes)
         self.cost = zeros(I64, self.facts)
         self.achiever = zeros(I32, self.facts)  # the rule that gave it that cost, if needs are summed
@@ -59,22 +58,11 @@ class RelaxedExploration(CostlyHeuristic):
         self.supporter = zeros(I32, self.rules)  # a dearest need
         self.level = zeros(I64, self.rules)  # the cost of its needs
 
-    def _map_values(self, task: RelaxedTask, layout: Layout) -> None:
-        """For each variable: its place, its mask, and where the facts of its packed values start."""
-        fields: list[int] = []
-        facts: list[int] = []
-        for var, own in task.values.items():
-            field = layout.fields[var.index]
-            fields += [field.place, field.mask, len(facts)]
-            facts += [own.get(field.base + bits, ALWAYS) for bits in range(field.mask + 1)]
-        self.fields, self.fields_end, self.fact_of = filled(I32, fields), len(fields), filled(I32, facts)
-
     @inline
     def start(self, states: Array, at: int) -> None:
         cost = self.cost
         waiting = self.waiting
         need_count = self.need_count
-        fields = self.fields
         for fact in range(self.facts):
             cost[fact] = UNREACHED
         for rule in range(self.rules):
@@ -82,11 +70,9 @@ class RelaxedExploration(CostlyHeuristic):
         self.queue.clear()
         cost[ALWAYS] = 0
         self.queue.push(0, ALWAYS)
-        for field in range(0, self.fields_end, 3):
-            fact = self.fact_of[fields[field + 2] + read(states, at, fields[field], fields[field + 1])]
-            if fact != ALWAYS:
-                cost[fact] = 0
-                self.queue.push(0, fact)
+        for fact in self.state_facts.holding(states, at):
+            cost[fact] = 0
+            self.queue.push(0, fact)
 
     def explore(self, states: Array, at: int, prices: Array, enough: int) -> int:
         """The goal's cost. If that is more than `enough`, all other facts have theirs too."""

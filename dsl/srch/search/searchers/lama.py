@@ -1,0 +1,168 @@
+"""LAMA (Richter and Westphal, 2010), with one more queue, for novelty (Corrêa and Seipp, 2025).
+
+It is a lazy search: a state waits with its parent's estimates, and is evaluated when its turn comes. The
+first search is greedy and counts steps. Once there is a plan, it starts again and again as weighted A* on
+costs, with falling weights, and drops every path that costs as much as the best plan. If no path is left,
+that plan is a cheapest one.
+"""
+
+from srch.native import I64, inline
+from srch.native.pace import EXHAUSTED, PAUSED
+from srch.problem.domain import INT_MAX
+from srch.problem.trace import Order, SearchTrace
+from srch.search.heuristics.relaxation.ff import FF
+from srch.search.heuristics.relaxation.landmarks import LandmarkCount
+from srch.search.heuristics.relaxation.novelty import Novelty
+from srch.search.heuristics.weight import capped_sum
+from srch.search.records.alternation import Alternation
+from srch.search.records.nodes import NONE, Nodes
+from srch.search.records.observer import Observer
+from srch.search.records.reached import CheapestPaths
+from srch.search.records.space import Child, SearchSpace
+from srch.search.searchers.searcher import GraphSearcher
+
+# The queues. Two hold only the states that helpful steps lead to.
+_BY_FF, _HELPFUL_BY_FF, _BY_LANDMARKS, _HELPFUL_BY_LANDMARKS, _BY_NOVELTY = _QUEUES = range(5)
+_BOOST = 1000  # the turns that those two are given whenever an estimate is the lowest yet
+_WEIGHTS = (5, 3, 2, 1)
+
+
+class Lama(GraphSearcher):
+    order = Order.H
+    rule = "queues by relaxed plans, landmarks and novelty take turns, and helpful steps get more of them"
+    own_heuristic = "ff"
+    is_anytime = True
+
+    heuristic: FF
+    frontier: Alternation
+    reached: "Paths"
+    least_by_ff: int
+    least_by_landmarks: int
+
+    def step(self, quota: int) -> int:
+        for _ in self.turns(quota):
+            if self.frontier.is_empty():
+                return EXHAUSTED
+            node = self.frontier.pop()
+            if self.space.is_goal(node):
+                return self.found(node)
+            if self.evaluate(node):
+                self.expand(node)
+        return PAUSED
+
+    @inline
+    def evaluate(self, node: int) -> int:
+        """Return whether the node may lead to a goal."""
+        self.by_ff = self.heuristic.evaluate(node)
+        if self.heuristic.is_dead_end(self.by_ff):
+            self.skip("is a dead end")
+            return 0
+        self.heuristic.find_helpful(self.nodes.states, self.nodes.offset(node))
+        self.by_landmarks = self.landmarks.evaluate(node)
+        if not self.h_weight:
+            self.by_novelty = self.novelty.of_state(self.by_landmarks) << 32 | self.by_landmarks
+        if self.by_ff < self.least_by_ff or self.by_landmarks < self.least_by_landmarks:
+            self.least_by_ff = min(self.least_by_ff, self.by_ff)
+            self.least_by_landmarks = min(self.least_by_landmarks, self.by_landmarks)
+            self.frontier.boost(_HELPFUL_BY_FF, _BOOST)
+            self.frontier.boost(_HELPFUL_BY_LANDMARKS, _BOOST)
+        return 1
+
+    def open(self, child: Child) -> None:
+        """A state that is waiting already joins the queues again only if this parent looks better."""
+        node = child.node
+        by_ff = self.priority(child.g, self.by_ff)
+        by_landmarks = self.priority(child.g, self.by_landmarks)
+        if child.parent != NONE and self.heuristic.is_helpful(child.operator):
+            self.frontier.push(_HELPFUL_BY_FF, by_ff, node)
+            self.frontier.push(_HELPFUL_BY_LANDMARKS, by_landmarks, node)
+        if self.reached.is_best_path or by_ff < self.waits_with[node]:
+            self.waits_with[node] = by_ff
+            self.frontier.push(_BY_FF, by_ff, node)
+            self.frontier.push(_BY_LANDMARKS, by_landmarks, node)
+            if not self.h_weight:
+                self.frontier.push(_BY_NOVELTY, self.by_novelty, node)
+        if self.observer and self.reached.is_best_path:
+            self.observer.estimated(self.by_ff)
+            self.observer.queued(node, (by_ff, node))
+
+    @inline
+    def priority(self, g: int, h: int) -> int:
+        return capped_sum(g, self.h_weight * h) if self.h_weight else h
+
+    @inline
+    def has_room(self) -> int:
+        return GraphSearcher.has_room(self) and self.landmarks.has_room()
+
+    # The rest runs as Python.
+
+    def assemble(self) -> None:
+        self.nodes = Nodes(self.problem)
+        self.frontier = Alternation(self.nodes, len(_QUEUES), self.observer)
+        self.reached = Paths(self.nodes, self.frontier)
+        self.space = SearchSpace(self.nodes, self.problem.expand, self.observer)
+        self.waits_with = self.nodes.column(I64)  # the least key of each node in the queue by FF
+        self.heuristic.attach(self.nodes)
+        self.landmarks = LandmarkCount(self.heuristic.derivation)
+        self.landmarks.attach(self.nodes)
+        self.novelty = Novelty(self.landmarks.facts, self.problem.budget)
+        self.weights = iter(_WEIGHTS)
+        self.h_weight = 0  # while it is greedy
+        self._forget_estimates()
+
+    def _forget_estimates(self) -> None:
+        self.by_ff = self.by_landmarks = self.by_novelty = 0  # of the node being expanded
+        self.least_by_ff = self.least_by_landmarks = INT_MAX
+
+    def restart_below(self, cost: int) -> None:
+        if self.observer:
+            self.observer.flush()
+            self.observer.trace.cut = True
+        if not self.h_weight:
+            self.heuristic.count_costs()
+            self.landmarks.count_costs()
+        self.h_weight = next(self.weights, 1)
+        self.reached.most, self.reached.reopens = cost - 1, 1
+        for record in self.nodes, self.frontier, self.landmarks.agendas:
+            record.clear()
+        self._forget_estimates()
+
+    def grow(self) -> None:
+        super().grow()
+        self.landmarks.grow()
+
+    def stats(self) -> dict[str, int]:
+        return super().stats() | {"reopened": self.reached.reopened}
+
+    def finish_trace(self, trace: SearchTrace, observer: Observer) -> None:
+        trace.note = "A node waits with its parent's estimates. Only the search for the first plan is shown."
+
+
+class Paths(CheapestPaths):
+    """A state keeps the cheapest path that is known to it when it is expanded, unless it `reopens`.
+
+    `improves` also holds for any other path to a state that is still waiting.
+    """
+
+    def __init__(self, nodes: Nodes, frontier: Alternation) -> None:
+        super().__init__(nodes, None)
+        self.closed = frontier.closed
+        self.most = INT_MAX  # that a path may cost
+        self.reopens = self.reopened = 0
+        self.is_best_path = 0  # whether the last child became the path to its state
+
+    @inline
+    def improves(self, child: Child) -> int:
+        child.g = 0 if child.parent == NONE else capped_sum(self.g[child.parent], child.cost)
+        if child.g > self.most:
+            return 0
+        if not self.is_new(child):
+            is_closed = self.closed[child.node]
+            if child.g >= self.g[child.node] or (is_closed and not self.reopens):
+                self.is_best_path = 0
+                return not is_closed
+            self.reopened += is_closed
+            self.adopt(child)
+        self.g[child.node] = child.g
+        self.is_best_path = 1
+        return 1

@@ -22,7 +22,7 @@ class Told(StrEnum):
 def cells(problem, codes):
     """A state in the oracle's form."""
     return tuple(
-        written(each.decode(codes[cell.index])) for each in problem.declarations for cell in each.cells
+        written(each.value_at(at, codes)) for each in problem.named for at in range(len(each.entries))
     )
 
 

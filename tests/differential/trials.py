@@ -47,7 +47,7 @@ def is_planning(seed):
 def style_of(seed):
     if seed >= FIRST_WIDE:
         return "wide"
-    return {2: "puzzle", 4: "large", 5: "large"}.get(seed % 10, "plain")
+    return {2: "puzzle", 4: "large", 5: "large", 8: "containers", 9: "containers"}.get(seed % 10, "plain")
 
 
 def is_small(seed):

@@ -19,6 +19,7 @@ from srch.syntax import parse
 from srch.system.budget import Budget
 
 SEEDS = range(int(os.environ.get("SRCH_SEEDS", 120)))
+CASES = [*product(SEEDS, ["plain"]), *product(SEEDS[: len(SEEDS) // 3], ["containers"])]
 
 
 def grounded(model):
@@ -41,17 +42,18 @@ def explore(problem):
             steps[names[state]].append(
                 (problem.operators[operator].label, names[after], problem.amount(cost))
             )
+    assert len(set(names.values())) == len(names), "equal values are two states"
     goals = {names[state] for state in queue if evaluator.is_goal(state)}
     for estimate in problem.estimates:
         assert estimate.is_guide or all(evaluator.estimate(estimate, state) >= 0 for state in queue[:20])
     return {names[state] for state in starts}, goals, steps
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_planning(seed, force):
+@pytest.mark.parametrize(("seed", "style"), CASES)
+def test_planning(seed, style, force):
     if seed % 3 == 0:
         force("large")
-    model = planning_model(seed)
+    model = planning_model(seed, style)
     problem = grounded(model)
     if model.fault:
         with pytest.raises(ModelError, match="This happens"):
@@ -60,9 +62,9 @@ def test_planning(seed, force):
         assert explore(problem) == (model.starts, model.goals, model.steps)
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_constraints(seed):
-    model = constraint_model(seed)
+@pytest.mark.parametrize(("seed", "style"), CASES)
+def test_constraints(seed, style):
+    model = constraint_model(seed, style)
     problem = grounded(model)
     judge, objectives = AssignmentJudge(problem), {}
     for assignment in product(*(var.domain for var in problem.variables)):
@@ -72,4 +74,5 @@ def test_constraints(seed):
     if problem.objective and objectives:
         best = (max if problem.objective.maximize else min)(objectives.values())
     assert (None if best is None else problem.amount(best)) == model.cost
-    assert {cells(problem, each) for each, value in objectives.items() if value == best} == model.solutions
+    solutions = [cells(problem, each) for each, value in objectives.items() if value == best]
+    assert sorted(solutions) == sorted(model.solutions)  # so each is met once

@@ -7,6 +7,7 @@ from functools import partial
 from itertools import product
 from random import Random
 
+from random_models.containers import Container, with_containers
 from random_models.scope import Scope
 from random_models.terms import Fault, arithmetic, logic, negation, written, written_set
 from random_models.variables import ENUM, environment, random_variables
@@ -32,15 +33,16 @@ class ConstraintModel:
 
 
 def constraint_model(seed, style="plain", small=False, slips=False, helpers=False):
-    """With the style "large", srch may refuse the model for passing 64 bits.
+    """With the style "large", srch may refuse the model for passing 64 bits. "containers" has lists and sets.
 
     Unless `slips` are wanted, one more constraint rules out the assignments that meet a fault.
     """
     rng = Random(f"constraint {seed}")
-    variables = random_variables(
-        rng, rng.choice([12, 24, 36] if small else [100, 400, 1300]), style == "large"
-    )
+    most_states = rng.choice([12, 24, 36] if small else [100, 400, 1300])
+    variables = random_variables(rng, 6 if style == "containers" else most_states, style == "large")
     scope = Scope(rng, variables, risk=rng.choice([0, 0.3, 0.7]))
+    if style == "containers":
+        scope, variables = with_containers(scope, most_states // 4)
     for _ in range(rng.choice([0, 0, 1, 2])):
         scope.define()
     domains = [variable.domain for variable in variables for _ in variable.keys]
@@ -101,6 +103,9 @@ def _ruling_out(variables, faulty, solutions):
         fewer = [other for other in cells if other != at]
         if fewer and set(seen(faulty, fewer)).isdisjoint(seen(solutions, fewer)):
             cells = fewer
+    if any(isinstance(each, Container) for each in variables):  # no set can hold a list
+        rows = [(*each, 0) for each in seen(faulty, cells)]
+        return f"({', '.join(names[at] for at in cells)}, 0) not in {written(rows)}"
     if len(cells) == 1:
         return f"{names[cells[0]]} not in {written_set([value for (value,) in seen(faulty, cells)])}"
     return f"({', '.join(names[at] for at in cells)}) not in {written_set(seen(faulty, cells))}"

@@ -66,10 +66,11 @@ class Operator:
     pres: list[Term] = field(default_factory=list)
     effects: list[Effect] = field(default_factory=list)
     cost: Term | None = None
+    edits: list = field(default_factory=list)  # the effects on each variable that holds lists or sets
 
     def __str__(self):
         parameters = ", ".join(f"{name}: {written_set(values)}" for name, values in self.parameters.items())
-        clauses = [*self.lets, *(f"pre {pre}" for pre in self.pres), *map(str, self.effects)]
+        clauses = [*self.lets, *(f"pre {pre}" for pre in self.pres), *map(str, self.effects + self.edits)]
         clauses += [f"cost {self.cost}"] if self.cost else []
         return "\n    ".join([f"operator {self.name}{f'({parameters})' if parameters else ''}", *clauses])
 
@@ -95,6 +96,8 @@ class Operator:
                 summed[cell] = add(old, value if sign == "+=" else _opposite(value))
         for cell, value in assigned:
             require(summed.setdefault(cell, value) == value)
+        for edits in self.edits:
+            summed |= edits.changes(env)
         return summed
 
     def price(self, env):
@@ -137,6 +140,7 @@ def random_operator(scope, name, costs, indexed=False):
         _add_effect(scope, operator, variable)
     if scope.chance(scope.risk):  # a second write may conflict with the first
         _add_effect(scope, operator, targets[0])
+    scope.finish(operator)
     if costs != "unit" and scope.chance(0.8):
         operator.cost = random_cost(scope, costs)
     return operator

@@ -5,6 +5,7 @@ from decimal import Decimal
 from itertools import product
 from random import Random
 
+from random_models.containers import Container, with_containers
 from random_models.operators import Assignment, Effect, random_operator
 from random_models.puzzles import puzzle_operators, puzzle_variables
 from random_models.scope import Scope
@@ -57,7 +58,7 @@ class PlanningModel:
 
 
 def planning_model(seed, style="plain", small=False, slips=False):
-    """The other styles are "puzzle", "indexed" and "large", which srch may refuse for passing 64 bits.
+    """The other styles are "puzzle", "indexed", "containers" and "large", which may pass 64 bits.
 
     With `slips`, costs may be negative in states that are reached, and often are in others.
     """
@@ -101,10 +102,12 @@ class _World:
 
     def _make_anything(self, style):
         rng = self.rng
-        variables = random_variables(
-            rng, rng.choice([12, 24, 36] if self.small else [60, 300, 2000]), style == "large"
-        )
-        self.scope = scope = Scope(rng, variables, risk=rng.choice([0, 0, 0, 0, 0, 0.15, 0.5]))
+        most_states = rng.choice([12, 24, 36] if self.small else [60, 300, 2000])
+        variables = random_variables(rng, 6 if style == "containers" else most_states, style == "large")
+        scope = Scope(rng, variables, risk=rng.choice([0, 0, 0, 0, 0, 0.15, 0.5]))
+        if style == "containers":
+            scope, variables = with_containers(scope, most_states)
+        self.scope = scope
         for _ in range(rng.choice([0, 0, 1, 2])):
             scope.define()
         self.first = {
@@ -221,6 +224,8 @@ class _World:
         if self.scope.chance(0.4):
             return replace(self.scope, risk=0, defs=[]).live("int", 2)
         at = self.rng.choice([at for at, (each, _) in enumerate(self.cells) if each.name != "wide"])
+        if isinstance(self.cells[at][0], Container):  # a list cannot be a dict's key
+            at = self.position["x", None]
         table = {}
         for value in self.cells[at][0].domain:
             least = min((cost for state, cost in distance.items() if state[at] == value), default=9)

@@ -65,6 +65,9 @@ class Scope:
         """A kind of value, usually one that some variable has."""
         return self.rng.choice([*UNIVERSE, *[each.kind for each in self.variables] * 4])
 
+    def finish(self, operator):
+        """Add the effects on variables that only a subclass knows of."""
+
     def define(self):
         """Add a `def` of one integer."""
         name, kind = f"f{len(self.defs)}", self.rng.choice(["int", "bool"])

@@ -3,7 +3,7 @@
 from collections.abc import Sequence
 
 from srch.problem.expr import Var
-from srch.problem.problem import Problem
+from srch.problem.problem import Problem, cells_of
 from srch.problem.values import written
 
 _MOST_LISTED = 5
@@ -20,7 +20,7 @@ def listed(names: Sequence[str]) -> str:
 def named(problem: Problem, cells: Sequence[Var]) -> str:
     """Some variables in a sentence. An array goes by its name."""
     chosen, names = set(cells), []
-    for declaration in problem.declarations:
+    for declaration in problem.named:
         own = [cell.name for cell in declaration.cells if cell in chosen]
         if len(own) == len(declaration.cells) > 0:
             names.append(f"`{declaration.name}`")
@@ -35,7 +35,16 @@ def _joined(names: Sequence[str]) -> str:
 
 def assigned(problem: Problem, cells: Sequence[Var], assignment: Sequence[int]) -> str:
     """`x = 1, y[2] = "a"`; a long list is abridged."""
-    shown = cells[:_MOST_ASSIGNED]
-    decoders = {cell: each.decode for each in problem.declarations for cell in each.cells}
-    values = [f"{cell.name} = {written(decoders[cell](assignment[cell.index]))}" for cell in shown]
-    return ", ".join(values) + (f" and {len(cells) - len(shown):,} more" if len(cells) > len(shown) else "")
+    owners = {
+        cell: (each, at)
+        for each in problem.named
+        for at, entry in enumerate(each.entries)
+        for cell in cells_of(entry)
+    }
+    places = list({owners[cell][0].entries[owners[cell][1]].name: owners[cell] for cell in cells}.items())
+    values = [
+        f"{name} = {written(each.value_at(at, assignment))}" for name, (each, at) in places[:_MOST_ASSIGNED]
+    ]
+    return ", ".join(values) + (
+        f" and {len(places) - len(values):,} more" if len(places) > len(values) else ""
+    )

@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator
 from itertools import islice
 
 from srch.errors import counted
-from srch.ground.symbolic import Store, describe
+from srch.ground.symbolic import Store, brief, describe, is_unlisted
 from srch.problem.domain import Domain
 from srch.problem.expr import Var
 from srch.problem.values import Symbol, Value, ValueSet, written
@@ -20,13 +20,17 @@ def facts_of(value: Value) -> list[str]:
     lines = [f"value: {_shortened(value)}"]
     if isinstance(value, ValueSet | list | dict):
         size = value.size if isinstance(value, ValueSet) else len(value)
-        lines.append(f"{describe(value)} of {counted(size, 'element')}")
+        if size < 2**64:  # a larger count of lists or subsets is not exact
+            lines.append(f"{describe(value)} of {counted(size, 'element')}")
     return lines
 
 
 def _variable(store: Store) -> Iterator[str]:
     if store.keys:
-        yield f"indexes: {_listed(store.keys.values)}, {counted(len(store.cells), 'cell')}"
+        yield f"indexes: {_listed(store.keys.values)}, {counted(store.size, 'cell')}"
+    if store.container:
+        domains = dict.fromkeys(brief(entry.domain) for entry in store.container.entries)
+        yield from (f"domain: {domain}" for domain in islice(domains, 3))
     if len({cell.domain for cell in store.cells}) > 1:
         yield f"domains differ; {store.cells[0].name[:_WIDTH]} has {_domain(store, store.cells[0])}"
     elif store.cells:
@@ -55,6 +59,9 @@ def _shortened(value: Value) -> str:
 def _pieces(value: Value) -> Iterator[str]:
     """As `written`, but lazily: a value may be far too large to write out."""
     is_range = isinstance(value, ValueSet) and isinstance(value.members, Domain)
+    if is_unlisted(value):
+        yield brief(value)
+        return
     if is_range or not isinstance(value, ValueSet | list | dict | tuple):
         yield written(value[:_WIDTH] if isinstance(value, str) else value)
         return

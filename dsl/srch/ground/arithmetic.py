@@ -1,14 +1,14 @@
 """The binary operators other than comparisons, on every kind of value that has them."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from srch.data.rows import as_joined
 from srch.errors import ModelError
 from srch.ground import limits, numbers
-from srch.ground.comparison import at_most, contains, every, negate, require_shared_kind, some
+from srch.ground.comparison import at_most, contains, every, negate, require_shared_kind, set_of, some
 from srch.ground.context import Site
-from srch.ground.lookup import components
-from srch.ground.sequences import as_set, elements, items_of, make_dict
+from srch.ground.lookup import components, mapped
+from srch.ground.sequences import as_set, elements, items_of, joined, make_dict, positional, simplest
 from srch.ground.symbolic import (
     ARRAY,
     BRACES,
@@ -18,14 +18,18 @@ from srch.ground.symbolic import (
     NUMERIC,
     SET,
     STRING,
-    Filtered,
+    Coded,
+    Item,
     Membership,
+    Positional,
     Term,
     describe,
     is_constant,
     kind_of,
     number_type,
+    present,
 )
+from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.values import Value, ValueSet
 from srch.syntax.tree import Op
@@ -43,11 +47,13 @@ def _refused(site: Site, op: Op, a: Value, b: Value) -> ModelError:
             "Work cell by cell, as in `[x[i] + 1 for i in keys(x)]`; `values(x)` lists an array's values."
         )
     elif SET in kinds:
-        advice = "Sets combine with `|`, `&` and `-`; put a single element in braces, as in `S - {x}`."
-    elif STRING in kinds:
-        advice = 'Only constant strings join with `+`; `f"{x}"` puts any constant in a string.'
+        advice = "Sets combine with `|`, `&` and `-`; put a single element in braces, as in `S | {x}`."
+    elif LIST in kinds and op is Op.ADD:
+        advice = "Put a single element in brackets, as in `xs + [x]`. `list(t)` lists a string's characters."
     elif LIST in kinds:
-        advice = "Use a comprehension, as in `[0 for i in 1..n]`."
+        advice = "Use a comprehension, as in `[y for y in xs if y != x]` or `[2 * x for x in xs]`."
+    elif STRING in kinds:
+        advice = 'Only strings join with `+`; `f"{x}"` puts any constant in a string.'
     elif any(isinstance(kind, tuple) for kind in kinds):
         advice = "A tuple is a point: it adds to a tuple of the same length, and an integer scales it."
     return site.error(f"`{op.value}` does not apply to {describe(a)} and {describe(b)}.", advice)
@@ -66,8 +72,9 @@ def _add_or_subtract(site: Site, op: Op, a: Value, b: Value) -> Value:
     elif op is Op.SUBTRACT and left in _COLLECTIONS and right in _COLLECTIONS:
         return _combine_sets(site, op, a, b)
     elif op is Op.ADD and left == right == LIST and {type(a), type(b)} != {list}:
-        items = items_of(site, a) + items_of(site, b)
-        return Filtered(items) if any(guard for guard, _ in items) else [value for _, value in items]
+        return joined(site, a, b)
+    elif op is Op.ADD and left == right == STRING and {type(a), type(b)} != {str}:
+        return mapped(site, str.__add__, a, b)
     if op is Op.ADD and type(a) is type(b) and isinstance(a, list | str):
         site.check_size(len(a) + len(b))
         return a + b
@@ -88,7 +95,23 @@ def multiply(site: Site, a: Value, b: Value) -> Value:
     for point, factor in ((a, b), (b, a)):
         if isinstance(kind_of(point), tuple) and number_type(factor) in (bool, int):
             return tuple(multiply(site, part, factor) for part in components(site, point))
+        if kind_of(point) in (LIST, STRING) and number_type(factor) in (bool, int):
+            return _repeated(site, point, factor)
     raise _refused(site, Op.MULTIPLY, a, b)
+
+
+def _repeated(site: Site, xs: Value, times: Value) -> Value:
+    if kind_of(xs) == STRING:
+        longest = max(map(len, xs.book.values if isinstance(xs, Coded) else [xs]))
+        site.check_size(longest * max(0, numbers.as_expr(site, times).hi))
+        return mapped(site, str.__mul__, xs, times)
+    if isinstance(xs, list) and not isinstance(times, Term):
+        site.check_size(len(xs) * max(0, times))
+        return xs * times
+    one, count = positional(site, xs), build.maximum((numbers.as_expr(site, times), build.ZERO))
+    site.check_size(most := one.most * count.hi)
+    length = simplest(build.multiply(one.length, count))
+    return Positional(length, most, lambda at: one.at(simplest(build.remainder(at, one.length))))
 
 
 def minus(site: Site, a: Value) -> Value:
@@ -103,11 +126,20 @@ def make_range(site: Site, lo: Value, hi: Value) -> Value:
     if not isinstance(lo, Term) and not isinstance(hi, Term):
         return ValueSet(Domain.between(int(lo), int(hi)))
 
-    def test(value: Value) -> Value:
+    def test(site: Site, value: Value) -> Value:
         numbers.require_integer(site, value, "What is looked for in a range")
         return every((at_most(site, lo, value), at_most(site, value, hi)))
 
-    return Membership(test)
+    def listing() -> list[Item]:
+        first, last = numbers.as_expr(site, lo), numbers.as_expr(site, hi)
+        widest = simplest(build.subtract(last, first)).hi
+        site.check_size(max(0, min(widest, last.hi - first.lo) + 1))
+        values: Sequence[Value] = range(first.lo, last.hi + 1)
+        if widest < last.hi - first.lo and first.lo < first.hi and last.lo < last.hi:  # as in `x..x + 2`
+            values = [add(site, lo, offset) for offset in range(widest + 1)]
+        return present((numbers.condition_expr(test(site, value)), value) for value in values)
+
+    return Membership(test, listing)
 
 
 def _combine_sets(site: Site, op: Op, a: Value, b: Value) -> Value:
@@ -121,7 +153,9 @@ def _combine_sets(site: Site, op: Op, a: Value, b: Value) -> Value:
     if all(isinstance(side, dict) or is_constant(side) for side in (a, b)):
         return _combine_constants(site, op, as_set(site, a, "A set"), as_set(site, b, "A set"))
 
-    def test(value: Value) -> Value:
+    a, b = (set_of(site, items_of(site, side)) if kind_of(side) == LIST else side for side in (a, b))
+
+    def test(site: Site, value: Value) -> Value:
         left, right = contains(site, a, value), contains(site, b, value)
         return (
             some((left, right))
@@ -129,7 +163,23 @@ def _combine_sets(site: Site, op: Op, a: Value, b: Value) -> Value:
             else every((left, negate(right) if op is Op.SUBTRACT else right))
         )
 
-    return Membership(test)
+    def sifted(source: Value, sieve: Value, is_kept_if_in: bool) -> list[Item]:
+        found = []
+        for guard, value in items_of(site, source):
+            is_in = numbers.condition_expr(contains(site, sieve, value))
+            passes = is_in if is_kept_if_in else build.negation(is_in)
+            found.append((build.all_of((guard or build.TRUE, passes)), value))
+        return present(found)
+
+    def listing() -> list[Item]:
+        return (
+            [*items_of(site, a), *sifted(b, a, False)] if op is Op.UNION else sifted(a, b, op is Op.INTERSECT)
+        )
+
+    for edited, other in ((a, b), (b, a))[: {Op.UNION: 2, Op.SUBTRACT: 1}.get(op, 0)]:
+        if isinstance(edited, Membership) and (origin := edited.origin):
+            return Membership(test, listing, origin._replace(touched=(*origin.touched, other)))
+    return Membership(test, listing)
 
 
 def _combine_constants(site: Site, op: Op, a: ValueSet, b: ValueSet) -> ValueSet:

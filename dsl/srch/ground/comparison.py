@@ -8,6 +8,7 @@ from srch.ground.lookup import (
     components,
     is_codable,
     locate,
+    mapped,
     mismatch,
     note_meeting,
     possible,
@@ -15,12 +16,13 @@ from srch.ground.lookup import (
     require_kind,
     select,
 )
-from srch.ground.sequences import elements, items_of, unhashable
+from srch.ground.sequences import count_of, elements, items_of, positional, unhashable, varies
 from srch.ground.symbolic import (
     ARRAY,
     DICT,
     LIST,
     NUMBER,
+    SET,
     STRING,
     SYMBOL,
     Codebook,
@@ -35,12 +37,13 @@ from srch.ground.symbolic import (
     is_constant,
     kind_of,
     kinds_in,
+    present,
 )
 from srch.ground.text_order import misleads, refuse_misleading
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr
-from srch.problem.values import Symbol, Value, ValueSet
+from srch.problem.values import Collections, Symbol, Value, ValueSet
 
 
 def negate(condition: Value) -> Value:
@@ -65,7 +68,8 @@ def refuse_array(site: Site, *values: Value) -> None:
     for value in values:
         if isinstance(value, Store):
             advice = (
-                f"Compare its cells, as in `all({value.name}[i] == wanted[i] for i in keys({value.name}))`."
+                f"Compare the list of its values, as in `values({value.name}) == [1, 2, 3]`, or its cells, "
+                f"as in `all({value.name}[i] == wanted[i] for i in keys({value.name}))`."
             )
             raise site.error(f"The array `{value.name}` cannot be compared as a whole.", advice)
 
@@ -84,13 +88,17 @@ def equal(site: Site, a: Value, b: Value) -> Value:
         return Term(build.equal(a.expr, locate(site, a.book, b).code), bool)
     if isinstance(kind, tuple) and not is_constant((a, b)):
         return _equal_in_order(site, components(site, a), components(site, b))
+    if kind == LIST and (varies(a) or varies(b)):
+        return _equal_lists(site, a, b)
     if kind == LIST:
         return _equal_in_order(site, elements(site, a), elements(site, b))
+    if kind == SET and not is_constant((a, b)):
+        return every((is_subset(site, a, b), is_subset(site, b, a)))
     if kind == DICT and isinstance(a, dict) and isinstance(b, dict):
         return a.keys() == b.keys() and _equal_in_order(site, list(a.values()), list(map(b.get, a)))
     if not is_constant((a, b)):
         advice = "Compare their elements, with `all(...)` and `in`."
-        raise site.error("Sets and dicts that depend on variables cannot be compared.", advice)
+        raise site.error("Dicts that depend on variables cannot be compared.", advice)
     if isinstance(a, ValueSet):
         require_shared_kind(site, a, b)
     return bool(a == b)
@@ -98,6 +106,42 @@ def equal(site: Site, a: Value, b: Value) -> Value:
 
 def _equal_in_order(site: Site, a: Sequence[Value], b: Sequence[Value]) -> Value:
     return len(a) == len(b) and every(equal(site, x, y) for x, y in zip(a, b, strict=True))
+
+
+def _equal_lists(site: Site, a: Value, b: Value) -> Value:
+    left, right = sorted((positional(site, a), positional(site, b)), key=lambda each: -each.length.lo)
+    alike = (
+        _if_present(guard, equal(site, value, right.at(build.const(at))))
+        for at, (guard, value) in enumerate(left.items[: right.most])
+    )
+    return every([Term(build.equal(left.length, right.length), bool), *alike])
+
+
+def _if_present(guard: Expr | None, condition: Value) -> Value:
+    return some((Term(build.negation(guard), bool), condition)) if guard else condition
+
+
+def is_subset(site: Site, a: Value, b: Value) -> Value:
+    return every(_if_present(guard, contains(site, b, value)) for guard, value in items_of(site, a))
+
+
+def without_repeats(site: Site, items: Sequence[Item]) -> list[Item]:
+    """Each item, present only if no equal one before it is."""
+    constants: dict[Value, list[Item]] = {}
+    others: list[Item] = []
+    found: list[Item] = []
+    for at, (guard, value) in enumerate(items):
+        is_key = is_constant(value) and is_codable(kind_of(value))
+        earlier = [*constants.get(value, ()), *others] if is_key else items[:at]
+        site.context.spend(1 + len(earlier), site.span)
+        is_new = numbers.condition_expr(negate(among(site, earlier, value)))
+        found.append((build.all_of((guard or build.TRUE, is_new)), value))
+        (constants.setdefault(value, []) if is_key else others).append((guard, value))
+    return present(found)
+
+
+def set_of(site: Site, items: Sequence[Item]) -> Membership:
+    return Membership(lambda site, value: among(site, items, value), lambda: without_repeats(site, items))
 
 
 def ranks(site: Site, values: Sequence[Value]) -> tuple[list[Expr], Callable[[Expr], Value]]:
@@ -125,7 +169,7 @@ def _ordered_kind(site: Site, values: Sequence[Value]) -> str:
         advice = "Compare element by element, as in `p[0] <= q[0] and p[1] <= q[1]`."
         raise site.error(f"`{site.span.excerpt}` orders tuples, and points have no order.", advice)
     if kind not in (NUMBER, SYMBOL, STRING):
-        advice = "To test for a subset, write `all(x in B for x in A)`."
+        advice = "Compare its elements, or its `len`. Between two sets, `<=` tests for a subset."
         raise site.error(f"`{site.span.excerpt}` orders {describe(values[0])}, which has no order.", advice)
     return kind
 
@@ -149,6 +193,8 @@ def sort_key(site: Site, values: Sequence[Value]) -> Callable[[Value], Value]:
 def at_most(site: Site, a: Value, b: Value) -> Value:
     if type(a) is type(b) is str and not misleads(a, b):
         return a <= b
+    if kind_of(a) == kind_of(b) == SET:
+        return is_subset(site, a, b)
     if isinstance(a, Term | Coded) or isinstance(b, Term | Coded):
         return Term(build.at_most(*ranks(site, (a, b))[0]), bool)
     if _ordered_kind(site, (a, b)) == SYMBOL:
@@ -157,6 +203,11 @@ def at_most(site: Site, a: Value, b: Value) -> Value:
     elif isinstance(a, str):
         refuse_misleading(site, ([a], [b]))
     return bool(a <= b)
+
+
+def less(site: Site, a: Value, b: Value) -> Value:
+    is_not_above = negate(at_most(site, b, a))
+    return every((is_subset(site, a, b), is_not_above)) if kind_of(a) == SET else is_not_above
 
 
 def is_in(site: Site, value: Value, collection: Value) -> Value:
@@ -178,19 +229,19 @@ def contains(site: Site, collection: Value, value: Value) -> Value:
             return False
         case ValueSet(members=Domain() as domain):
             return _in_range(site, domain, value)
+        case ValueSet(members=Collections() as collections):
+            return _in_collections(site, collections, value)
+        case ValueSet() | dict() if varies(value) and kind_of(value) == SET:
+            pass
         case ValueSet() | dict():
             return _in_constants(site, collection, value)
         case Membership():
-            return collection.test(value)
+            return collection.test(site, value)
         case Picked():
             return _in_picked(site, collection, value)
         case str() | Coded() if kind_of(collection) == STRING:
             require_kind(site, value, [STRING])
-            if isinstance(collection, str) and isinstance(value, str):
-                return value in collection
-            raise site.error(
-                "Only constant strings can be searched with `in`.", 'Use a set: `x in {"a", "b"}`.'
-            )
+            return mapped(site, str.__contains__, collection, value)
         case list() | tuple() if site.context.derived(collection, _is_set_like):
             return _in_constants(site, collection, value)
     return among(site, items_of(site, collection), value)
@@ -203,6 +254,13 @@ def among(site: Site, items: Sequence[Item], value: Value) -> Value:
 
 def _is_set_like(values: Sequence[Value]) -> bool:
     return is_constant(values) and all(map(is_codable, kinds_in(values)))
+
+
+def _in_collections(site: Site, collections: Collections, value: Value) -> Value:
+    require_kind(site, value, [LIST if collections.are_lists else SET])
+    size = build.between(count_of(items_of(site, value)), collections.least, collections.most)
+    fits = bool(size.lo) if is_constant(value) else Term(size, bool)
+    return every((fits, is_subset(site, value, collections.pool)))
 
 
 def _in_range(site: Site, domain: Domain, value: Value) -> Value:
@@ -237,14 +295,14 @@ def _in_constants(site: Site, collection: Value, value: Value) -> Value:
 
 def _in_picked(site: Site, picked: Picked, value: Value) -> Value:
     pairs = site.context.derived(picked.options, _numbered_members)
-    if pairs is None:
+    if pairs is None or not is_codable(kind_of(value)):
         return select(site, picked.index, [contains(site, option, value) for option in picked.options])
     return _in_constants(site, pairs, (Term(picked.index), value))
 
 
 def _numbered_members(options: Sequence[Value]) -> ValueSet | None:
     """Listed constant sets as one set of (which, member) pairs, so that a test is one lookup."""
-    if all(isinstance(option, ValueSet) and not isinstance(option.members, Domain) for option in options):
+    if all(isinstance(option, ValueSet) and isinstance(option.members, dict) for option in options):
         return ValueSet.of((at, member) for at, option in enumerate(options) for member in option)
     return None
 

@@ -9,12 +9,12 @@ from typing import Any, NamedTuple, TypeVar
 from srch.data.files import FileText
 from srch.errors import ModelError, Span
 from srch.ground import limits
-from srch.ground.symbolic import Codebook, Coded, Store, Term
+from srch.ground.symbolic import Codebook, Coded, Filtered, Membership, Picked, Store, Term
 from srch.problem import build
 from srch.problem.expr import And, Expr
 from srch.problem.problem import Fault, Reader
 from srch.problem.rewrite import tabulate
-from srch.problem.values import Symbol, Value
+from srch.problem.values import Symbol, Value, ValueSet
 from srch.system.budget import Budget
 
 T = TypeVar("T")
@@ -184,6 +184,8 @@ class Site(NamedTuple):
             raise self.error(
                 f"{context.constant_only} must be constant, but it reads `{store.name}`.", advice
             )
+        if store.container:
+            return store.container.read(self, at)
         if not isinstance(at, int):
             return store.wrap(build.element(at, store.cells))
         cell = store.cells[at]
@@ -197,10 +199,9 @@ class Site(NamedTuple):
     def check_size(self, size: int, beside: int = 0) -> None:
         """Call before making a collection, or before adding `size` elements to one that has `beside`."""
         if (total := size + beside) > limits.COLLECTION:
-            cause = (
-                f"`{self.span.excerpt}` has {total:,} elements; at most {limits.COLLECTION:,} can be listed."
-            )
-            raise self.error(cause, "A wide range may be a variable's domain or follow `in`, but no more.")
+            many = f"{total:,}" if total < 2**64 else "too many"
+            cause = f"`{self.span.excerpt}` has {many} elements; at most {limits.COLLECTION:,} can be listed."
+            raise self.error(cause, "So large a set may be a variable's domain or follow `in`, but no more.")
         if size > 100_000:
             self.context.budget.reserve(size * 100)
         self.context.spend(size, self.span)
@@ -215,9 +216,14 @@ def _contradicts(guarded: Expr, when: Expr) -> bool:
 
 
 def known(value: Value, read: Reader) -> Value:
-    """What a scalar or tuple comes to in a known state, for a fault's message."""
+    """What a value comes to in a known state, for a fault's message."""
+    if isinstance(value, Picked):
+        return known(value.options[read(value.index)], read)
+    if isinstance(value, Filtered | Membership):
+        found = [known(item, read) for guard, item in value.items if guard is None or read(guard)]
+        return found if isinstance(value, Filtered) else ValueSet.of(found)
     if isinstance(value, Coded):
         return value.book.values[read(value.expr)]
     if isinstance(value, Term):
         return value.type(f"{read(value.expr)}e-{value.digits}" if value.digits else read(value.expr))
-    return tuple(known(part, read) for part in value) if isinstance(value, tuple) else value
+    return type(value)(known(part, read) for part in value) if isinstance(value, tuple | list) else value

@@ -7,12 +7,14 @@ from typing import NamedTuple
 from srch.errors import ModelError
 from srch.ground import arithmetic, comparison, numbers
 from srch.ground.context import Code, Frame, Site, known
-from srch.ground.indexing import place
+from srch.ground.indexing import list_and_index, negative_literals, place
 from srch.ground.lookup import common_codes, components, locate, note_meeting
 from srch.ground.names import Names
 from srch.ground.scope import Scope
 from srch.ground.symbolic import (
+    LIST,
     NUMBER,
+    SET,
     Coded,
     Store,
     Term,
@@ -26,7 +28,7 @@ from srch.ground.symbolic import (
     number_type,
 )
 from srch.problem import build
-from srch.problem.expr import Expr
+from srch.problem.expr import Expr, Var
 from srch.problem.problem import Condition, Effect, Reader
 from srch.problem.rewrite import columns
 from srch.problem.values import Value
@@ -41,7 +43,11 @@ class Write(NamedTuple):
     position: Expr
     when: Expr
     value: Value
-    adds: bool  # whether the value is an amount to add
+    op: tree.Op | None  # None for `:=`. An amount to subtract from a number or point is negated, and added
+
+    @property
+    def adds(self) -> bool:
+        return self.op is not None
 
 
 class _Assignment(NamedTuple):
@@ -50,6 +56,7 @@ class _Assignment(NamedTuple):
     key: Code | None
     value: Code
     op: tree.Op | None
+    from_end: bool  # whether the last index is a negative literal
 
 
 class EffectLine:
@@ -65,6 +72,7 @@ class EffectLine:
                 compiler.compile(assignment.key, scope) if assignment.key else None,
                 compiler.compile(assignment.value, scope),
                 assignment.op,
+                negative_literals(assignment.key)[-1:] == [True],
             )
             for assignment in line.assignments
         ]
@@ -79,15 +87,28 @@ class EffectLine:
             if condition is not True:
                 when = build.all_of((when, condition))
             context.assume(when)
-            for site, store, key, code, op in self._assignments:
-                at = place(site, store, key(frame)) if key else 0
-                value = arithmetic.minus(site, code(frame)) if op is tree.Op.SUBTRACT else code(frame)
-                if at is not None and when is not build.FALSE:
-                    position = (
-                        build.const(at) if isinstance(at, int) else build.clamp(at, 0, len(store.cells) - 1)
-                    )
-                    yield Write(site, store, position, when, value, op is not None)
+            for site, target, key, code, op, from_end in self._assignments:
+                store, position = _cell(site, target, key(frame), from_end) if key else (target, build.ZERO)
+                value = code(frame)
+                if op is tree.Op.UNION and not store.container:
+                    advice = "For a condition, write `x := x or y`."
+                    raise site.error(f"`|=` is for sets, and `{store.name}` holds none.", advice)
+                if op is tree.Op.SUBTRACT and not store.container:
+                    value = arithmetic.minus(site, value)
+                if position is not None and when is not build.FALSE:
+                    yield Write(site, store, position, when, value, op)
             context.guards = outer
+
+
+def _cell(site: Site, store: Store, key: Value, from_end: bool) -> tuple[Store, Expr | None]:
+    """What a key names: a cell of an array, or an element of a list. None if there is no such thing."""
+    split = list_and_index(store, key) if store.keys else (None, key)
+    at = place(site, store, split[0] if split else key) if store.keys else 0
+    if at is None:
+        return store, None
+    if split:
+        return store.container.places, store.container.element(site, at, split[1], from_end)
+    return store, build.const(at) if isinstance(at, int) else build.clamp(at, 0, store.size - 1)
 
 
 def _target(names: Names, assignment: tree.Assignment, scope: Scope) -> Store:
@@ -104,33 +125,35 @@ def _target(names: Names, assignment: tree.Assignment, scope: Scope) -> Store:
     if store.keys and not assignment.key:
         advice = f"Assign its cells, as in `effect {name}[i] := ... for i in keys({name})`."
         raise ModelError(f"The array `{name}` cannot be assigned as a whole.", advice, span)
-    if assignment.key and not store.keys:
-        raise ModelError(
-            f"`{name}` is not an array.", f"Assign it whole, as in `{name} := ...`.", assignment.span
-        )
+    if assignment.key and not store.keys and not (store.container and store.container.kind == LIST):
+        advice = f"Assign it whole, as in `{name} := ...`."
+        if store.container:
+            advice = f"Write `{name} += {{x}}` to add to a set, and `{name} -= {{x}}` to remove."
+        raise ModelError(f"`{name}` is not an array.", advice, assignment.span)
     return store
 
 
 def settle(writes: Sequence[Write]) -> tuple[list[Effect], list[Condition]]:
     """Plain effects and the checks that they stay in their domains. Conflicts are recorded as faults."""
-    by_store: dict[str, list[Write]] = {}
+    by_store: dict[int, list[Write]] = {}
     for write in writes:
-        by_store.setdefault(write.store.name, []).append(write)
+        by_store.setdefault(id(write.store), []).append(write)
     effects, checks = [], []
     for group in by_store.values():
-        plain = _add_up(group)
+        container = group[0].store.container
+        plain = _edit_in_turn(group) if container else _add_up(group)
         for write in plain:
-            effect, fits = _encode(write)
-            effects.append(effect)
+            parts = list(container.effects(write)) if container else [_encode(write)]
+            effects += [effect for effect, _ in parts if effect]
+            fits = build.all_of(fits for _, fits in parts) if container else parts[0][1]
             if fits is not build.TRUE:
                 checks.append(Condition(fits, write.site.span, write.store.name))
         for rivals in _rivals(plain):
-            _forbid_conflict(rivals)
+            for some in combinations(rivals, 2) if container else [rivals]:
+                _forbid_conflict(some)
+        for pair in product(plain, by_store.get(id(container.places), ())) if container else ():
+            _forbid_overlap(*pair)
     return effects, checks
-
-
-def _is_fixed(write: Write) -> bool:
-    return write.position.lo == write.position.hi
 
 
 def _by_position(writes: Iterable[Write]) -> dict[Expr, list[Write]]:
@@ -199,8 +222,25 @@ def _add_up(writes: Sequence[Write]) -> list[Write]:
         else:
             for amount in amounts:
                 value = arithmetic.add(site, value, amount)
-        summed.append(Write(site, store, position, when, value, True))
+        summed.append(Write(site, store, position, when, value, tree.Op.ADD))
     return summed
+
+
+def _edit_in_turn(writes: Sequence[Write]) -> list[Write]:
+    """As `_add_up`, for lists and sets. The `+=` and `-=` that land on one apply in the order written."""
+    edits = [write for write in writes if write.adds]
+    edited = [write for write in writes if not write.adds]
+    for position, own in _by_position(edits).items():
+        site, store = own[0].site, own[0].store
+        when = build.any_of(write.when for write in own)
+        value = site.read(store, position.lo if position.lo == position.hi else position)
+        site.context.spend(_PAIR_STEPS * len(edits), site.span)
+        for edit in edits:
+            is_met = build.TRUE if edit.when is when else edit.when
+            if (lands := build.all_of((build.equal(position, edit.position), is_met))) is not build.FALSE:
+                value = store.container.edited(edit, value, lands)
+        edited.append(own[0]._replace(when=when, value=value))
+    return edited
 
 
 def _note_constants(site: Site, cell: Value, value: Value) -> None:
@@ -215,24 +255,32 @@ def _note_constants(site: Site, cell: Value, value: Value) -> None:
 
 
 def _encode(write: Write) -> tuple[Effect, Expr]:
-    """The effect, and the condition that it stays in the domain."""
     site, store, position, when, value, _ = write
+    return effect_of(site, store.cells, position, code_of(site, store, value), when)
+
+
+def code_of(site: Site, store: Store, value: Value, subject: str = "") -> Expr:
+    """A value that is to be stored. `subject` begins the error for one of the wrong kind."""
     if store.book and kind_of(value) in store.book.kinds:
         code = locate(site, store.book, value).code
         _note_constants(site, store.wrap(code), value)
-    elif not store.book and number_type(value) in (bool, store.type):
-        code = numbers.as_expr(site, value)
-    else:
-        holds = (
-            a_kind(store.book.kinds[0])
-            if store.book
-            else "a condition"
-            if store.type is bool
-            else "an integer"
-        )
-        raise site.error(f"`{store.name}` holds {holds}, but is given {describe(value)}.")
-    cells = store.cells
-    if _is_fixed(write):
+        return code
+    if not store.book and number_type(value) in (bool, store.type):
+        return numbers.as_expr(site, value)
+    holds = (
+        a_kind(store.book.kinds[0]) if store.book else "a condition" if store.type is bool else "an integer"
+    )
+    advice = ""
+    if kind_of(value) in (LIST, SET) and not subject:
+        advice = "A variable that holds a list or a set has a domain such as `lists(T, 7)` or `subsets(T)`."
+    raise site.error(f"{subject or f'`{store.name}` holds'} {holds}, but is given {describe(value)}.", advice)
+
+
+def effect_of(
+    site: Site, cells: tuple[Var, ...], position: Expr, code: Expr, when: Expr
+) -> tuple[Effect, Expr]:
+    """The effect, and the condition that it stays in the domain."""
+    if position.lo == position.hi:
         cells, position = (cells[position.lo],), build.ZERO
     domains = {cell.domain for cell in cells}
     if len(domains) == 1:
@@ -242,6 +290,15 @@ def _encode(write: Write) -> tuple[Effect, Expr]:
         fits = build.element(position, [tests[cell.domain] for cell in cells])
     return Effect(cells, position, code, when, site.span), fits if when is build.TRUE else build.implies(
         when, fits
+    )
+
+
+def _forbid_overlap(whole: Write, element: Write) -> None:
+    entry = build.quotient(element.position, build.const(whole.store.container.width))
+    element.site.fault(
+        build.all_of((whole.when, element.when, build.equal(whole.position, entry))),
+        lambda read: f"One step assigns both `{whole.store.label(read(entry))}` and an element of it.",
+        "Make the whole list in one assignment, as in `xs := xs[:i] + [x] + xs[i + 1:]`.",
     )
 
 
@@ -263,7 +320,7 @@ def _forbid_conflict(rivals: Sequence[Write]) -> None:
             f"{brief(value)} by `{write.site.span.excerpt}` at line {write.site.span.line}"
             for value, write in ((first, a), (second, b))
         )
-        return f"One step gives `{a.store.cells[read(a.position)].name}` two values: {one}, and {two}."
+        return f"One step gives `{a.store.label(read(a.position))}` two values: {one}, and {two}."
 
     site.fault(conflict, cause, "Effects are simultaneous. Keep the two apart with `when` or a `pre`.")
 

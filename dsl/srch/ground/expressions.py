@@ -14,7 +14,7 @@ from srch.errors import ModelError
 from srch.ground import arithmetic, comparison, limits, numbers
 from srch.ground.context import Code, Context, Frame, Site
 from srch.ground.functions import formatted, make_set, rounding, text_of
-from srch.ground.indexing import subscript
+from srch.ground.indexing import negative_literals, subscript, subscript_from_end
 from srch.ground.lookup import choose
 from srch.ground.loops import ForClause, Rounds, Test, junction, sure_loops
 from srch.ground.nesting import NESTING, bounded
@@ -37,8 +37,8 @@ _COMPARISONS: dict[Op, Callable[[Site, Value, Value], Value]] = {
     Op.NE: lambda site, a, b: comparison.negate(comparison.equal(site, a, b)),
     Op.LE: comparison.at_most,
     Op.GE: lambda site, a, b: comparison.at_most(site, b, a),
-    Op.LT: lambda site, a, b: comparison.negate(comparison.at_most(site, b, a)),
-    Op.GT: lambda site, a, b: comparison.negate(comparison.at_most(site, a, b)),
+    Op.LT: comparison.less,
+    Op.GT: lambda site, a, b: comparison.less(site, b, a),
 }
 
 
@@ -80,7 +80,15 @@ class Compiler:
             case tree.Subscript():
                 target, key = self.compile(node.target, scope), self.compile(node.key, scope)
                 template = "subscript(site, target(frame), key(frame))"
-                return closure(template, subscript=subscript, site=self.site(node), target=target, key=key)
+                from_end = negative_literals(node.key)
+                read = partial(subscript_from_end, from_end=from_end) if any(from_end) else subscript
+                return closure(template, subscript=read, site=self.site(node), target=target, key=key)
+            case tree.Slice():
+                from srch.ground.slices import sliced  # most models have none
+
+                site, target = self.site(node), self.compile(node.target, scope)
+                bounds = [each and self.compile(each, scope) for each in (node.start, node.stop, node.step)]
+                return lambda frame: sliced(site, target(frame), *[each and each(frame) for each in bounds])
             case tree.Arithmetic():
                 return self._arithmetic(node, scope)
             case tree.Comparison():

@@ -282,7 +282,7 @@ class Grounder:
 
     def _constraint_problem(self, show: Callable[[Sequence[int]], list[Value]]) -> ConstraintProblem:
         table, context = self.table, self.context
-        constraints, soft = list(table.impossible), []
+        constraints, soft = [*table.impossible, *table.implicit], []
         soft_lines = [each for each in self._all(tree.Constraint) if each.cost]
         context.penalty = None
         for line in self._lines(soft_lines):
@@ -327,6 +327,7 @@ class Grounder:
         initially = (
             Requirement(tuple(table.impossible)) if table.impossible else self._requirement(tree.Initially)
         )
+        initially = initially._replace(conditions=(*table.implicit, *initially.conditions))
         steps = self._steps(constraints)
         goals, line = self._conditions(tree.Goal), next(iter(self._all(tree.Objective)), None)
         if any(each.expr is build.FALSE for each in goals):

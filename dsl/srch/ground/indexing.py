@@ -8,17 +8,21 @@ from itertools import islice
 from srch.data.rows import CsvRow, FlawedRow
 from srch.errors import ModelError, did_you_mean
 from srch.ground import numbers
+from srch.ground.comparison import equal
 from srch.ground.context import Site, known
-from srch.ground.lookup import components, locate, select
-from srch.ground.sequences import elements
+from srch.ground.lookup import components, locate, mapped, select
+from srch.ground.sequences import elements, gap, positional, varies
 from srch.ground.symbolic import (
     BRACES,
     DICT,
+    LIST,
     SET,
+    STRING,
     Codebook,
     Coded,
     Filtered,
     Picked,
+    Positional,
     Store,
     Term,
     a_kind,
@@ -33,6 +37,7 @@ from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr
 from srch.problem.values import Symbol, Value
+from srch.syntax import tree
 
 _PLAIN_KEYS = frozenset((tuple, str, int, Symbol))
 _SEQUENCES = frozenset((list, tuple, str))
@@ -53,17 +58,21 @@ def subscript(site: Site, target: Value, key: Value) -> Value:
             pass
     elif type(key) is int and type(target) in _SEQUENCES and 0 <= key < len(target):
         return target[key]
-    if kind_of(key) == SET and isinstance(target, list | tuple | str):
-        raise site.error("There are no slices.", "Use a comprehension, as in `[xs[i] for i in 1..3]`.")
+    if kind_of(key) == SET and _is_sequence(target):
+        raise site.error("A range is not an index.", "Write a slice: `xs[1:4]` has the elements 1, 2 and 3.")
     if kind_of(key) == () and kind_of(target) != DICT and not isinstance(target, Store):
         raise site.error(f"`{site.span.excerpt}` has `()` as its index.", "Give it an integer.")
     match {} if target is BRACES else target:
+        case Store() if split := list_and_index(target, key):
+            return subscript(site, subscript(site, target, split[0]), split[1])
         case Store() if target.keys:
             at = place(site, target, key)
+            if at is None and target.container:
+                return [] if target.container.kind == LIST else BRACES
             return target.wrap(build.ZERO) if at is None else site.read(target, at)
         case dict() as mapping:
             return _in_dict(site, mapping, key)
-        case list() | tuple() | str() if isinstance(kind_of(key), tuple):
+        case list() | tuple() | str() | Filtered() if isinstance(kind_of(key), tuple):
             for part in components(site, key):
                 target = subscript(site, target, part)
             return target
@@ -73,13 +82,91 @@ def subscript(site: Site, target: Value, key: Value) -> Value:
             return subscript(site, components(site, target), key)
         case Coded() if isinstance(target.book.values[0], str):
             return _in_picked(site, Picked(target.expr, target.book.values), key)
-        case Picked():
+        case Picked() if not any(map(varies, target.options)):
             return _in_picked(site, target, key)
-        case Filtered():
-            cause = f"`{site.span.excerpt}` indexes a list whose length depends on variables."
-            raise site.error(cause, "Index the whole list, or use `min` or `max` of the filtered one.")
+        case Filtered() | Picked() if kind_of(target) == LIST:
+            return _in_list(site, target, key, from_end=False)
+        case Picked() if kind_of(target) != SET:
+            return _in_each(site, target, key)
     advice = "A set has no positions; `sorted(S)` makes a list of it." if kind_of(target) == SET else ""
     raise site.error(f"`{site.span.excerpt}` indexes {describe(target)}, which has no indexes.", advice)
+
+
+def negative_literals(key: tree.Expr | None) -> list[bool]:
+    """For each part of an index, whether it is written as a negative number, and so counts from the end."""
+    parts = key.items if isinstance(key, tree.TupleOf) else [key]
+    return [
+        isinstance(part, tree.Negate) and isinstance(part.operand, tree.Literal) and bool(part.operand.value)
+        for part in parts
+    ]
+
+
+def subscript_from_end(site: Site, target: Value, key: Value, from_end: Sequence[bool]) -> Value:
+    """As `subscript`, for an index with negative literals. In a dict or an array they are plain keys."""
+    parts = key if type(key) is tuple else [key]
+    if isinstance(target, Store) and (split := list_and_index(target, key)):
+        target, parts, from_end = subscript(site, target, split[0]), parts[-1:], from_end[-1:]
+    elif not _is_sequence(target):
+        return subscript(site, target, key)
+    for part, is_negative in zip(parts, from_end, strict=True):
+        if is_negative and _is_sequence(target):
+            target = _from_end(site, target, part)
+        else:
+            target = subscript(site, target, part)
+    return target
+
+
+def _is_sequence(value: Value) -> bool:
+    kind = kind_of(value)
+    return kind in (LIST, STRING) or isinstance(kind, tuple)
+
+
+def _from_end(site: Site, target: Value, key: Value) -> Value:
+    numbers.require_integer(site, key, "The index of a list or tuple")
+    if kind_of(target) == STRING and varies(target):
+        _fault_unless(site, mapped(site, lambda text: len(text) >= -key, target).expr, key)
+        return mapped(site, lambda text: text[key:][:1], target)
+    if varies(target):
+        return _in_list(site, target, key, from_end=True)
+    found = elements(site, target) if isinstance(target, Coded) else target
+    return found[key] if len(found) >= -key else _in_sequence(site, found, key)
+
+
+def _in_list(site: Site, target: Value, key: Value, from_end: bool) -> Value:
+    xs = positional(site, target)
+    return xs.at(position_in(site, xs, key, from_end))
+
+
+def position_in(site: Site, xs: Positional, key: Value, from_end: bool) -> Expr:
+    """The place that an index means in a list whose length may depend on variables."""
+    at = numbers.as_expr(site, numbers.require_integer(site, key, "The index of a list"))
+    at, least = build.clamp(at, -xs.most - 1, xs.most), build.const(-at.lo)
+    if from_end:
+        found, at = build.at_most(least, xs.length), gap(least, xs.length)
+    else:
+        found = build.all_of((build.at_most(build.ZERO, at), build.less(at, xs.length)))
+    if found is not build.TRUE:
+        parts = _SUBSCRIPT.fullmatch(site.span.excerpt)
+        name, index = (parts["target"], parts["key"]) if parts and "," not in parts["key"] else ("xs", "i")
+        test = f"len({name}) >= {least.lo}" if from_end else f"{index} in indices({name})"
+        site.fault(
+            build.negation(found),
+            lambda read: (
+                f"`{site.span.excerpt}` is out of range: "
+                f"the index is {known(key, read)}, and the length is {read(xs.length)}."
+            ),
+            f"Guard it: test `{test}` first, with `pre`, `and`, `implies` or `if`.",
+        )
+    return at
+
+
+def list_and_index(array: Store, key: Value) -> tuple[Value, Value] | None:
+    """If `array[key]` is an element of one of its lists, as in `pile[c, i]`: that list's key, and `i`."""
+    if not (array.keys and array.container and array.container.kind == LIST):
+        return None
+    if type(key) is not tuple or len(key) < 2 or kind_of(key) in array.keys.kinds:
+        return None
+    return key[0] if len(key) == 2 else key[:-1], key[-1]
 
 
 def place(site: Site, array: Store, key: Value) -> int | Expr | None:
@@ -87,7 +174,7 @@ def place(site: Site, array: Store, key: Value) -> int | Expr | None:
     assert array.keys
     if not is_constant(key):
         code = _find(site, array.keys, key)
-        return code if array.cells else None
+        return code if array.size else None
     at = array.keys.code.get(key) if _could_be_key(key) else None
     if at is None:
         raise _missing(site, array.keys, key)
@@ -123,8 +210,8 @@ def _in_sequence(site: Site, target: Sequence[Value], key: Value) -> Value:
         if 0 <= key < len(target):
             return target[key]
         advice = f"Its indexes are 0..{len(target) - 1}." if target else "It is empty."
-        if key < 0:
-            advice += " A negative index does not count from the end."
+        if -len(target) <= key < 0:
+            advice += " Only an index that is written as a negative number counts from the end."
         raise MissingKey(f"`{site.span.excerpt}` is out of range: the index is {key}.", advice, site.span)
     _fault_unless(site, build.between(key.expr, 0, len(target) - 1), key, f"0..{len(target) - 1}")
     return select(site, key.expr, target) if target else Term(build.ZERO)
@@ -139,15 +226,19 @@ def _in_picked(site: Site, target: Picked, key: Value) -> Value:
         return _same_key_in_each(site, target, key)
     flat = site.context.derived(target.options, _flattened)
     if flat is None:
-        outer, results = site.context.guards, []
-        for at, option in enumerate(target.options):
-            site.context.assume(build.between(target.index, at, at))
-            results.append(subscript(site, option, key))
-            site.context.guards = outer
-        return select(site, target.index, results)
+        return _in_each(site, target, key)
     found, code = locate(site, site.context.codebook(flat), (Term(target.index), key))
     _fault_unless(site, found, key)
     return select(site, code, site.context.derived(flat, _values)) if flat else Term(build.ZERO)
+
+
+def _in_each(site: Site, target: Picked, key: Value) -> Value:
+    outer, results = site.context.guards, []
+    for at, option in enumerate(target.options):
+        site.context.assume(build.between(target.index, at, at))
+        results.append(subscript(site, option, key))
+        site.context.guards = outer
+    return select(site, target.index, results)
 
 
 def _flattened(options: Sequence[Value]) -> dict[tuple[int, Value], Value] | None:
@@ -182,7 +273,11 @@ def _same_key_in_each(site: Site, target: Picked, key: Value) -> Value:
 def _find(site: Site, keys: Codebook, key: Value) -> Expr:
     if number_type(key) is Decimal or (keys.kinds and kind_of(key) not in keys.kinds):
         raise _missing(site, keys, key)
-    found, code = locate(site, keys, key)
+    if kind_of(key) == SET:  # a set has no code to look up
+        tests = [numbers.condition_expr(equal(site, key, each)) for each in keys.values]
+        found, code = build.any_of(tests), build.linear(enumerate(tests))
+    else:
+        found, code = locate(site, keys, key)
     _fault_unless(site, found, key, "")
     return code
 

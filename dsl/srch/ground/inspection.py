@@ -20,8 +20,9 @@ from srch.ground.operators import Schema
 from srch.ground.scope import LetValue, Scope
 from srch.ground.sequences import elements
 from srch.ground.symbolic import brief
+from srch.problem import build
 from srch.problem.expr import Var
-from srch.problem.problem import RawState
+from srch.problem.problem import Entry, RawState
 from srch.problem.values import Value, ValueSet, as_text, written
 from srch.syntax import parse_expression, tree
 
@@ -156,22 +157,32 @@ class Inspector:
 
     def _after(self, writes: Sequence[Write], state: RawState) -> RawState | Reason:
         """The next state, or the first value that leaves its domain."""
-        values: dict[Var, tuple[Write, Value]] = {}
+        values: dict[Var | Entry, tuple[Write, Value]] = {}
         for write in writes:
-            cell, value = write.store.cells[write.position.lo], write.value
+            site, store, position, _, value, _ = write
+            cell = (store.container.entries if store.container else store.cells)[position.lo]
             if write.adds:
-                old = values[cell][1] if cell in values else write.store.decode(state[cell.index])
-                value = arithmetic.add(write.site, old, value)
+                old = values[cell][1] if cell in values else site.read(store, position.lo)
+                value = (
+                    store.container.edited(write, old, build.TRUE)
+                    if store.container
+                    else arithmetic.add(site, old, value)
+                )
             values[cell] = write, value
         after = list(state)
-        for cell, ((site, store, *_), value) in values.items():
-            code = store.book.code.get(value) if store.book else int(value)
-            if code is None or code not in cell.domain:
-                domain = domain_text(cell, store.decode)
+        for cell, ((site, store, position, *_), value) in values.items():
+            if isinstance(cell, Entry):
+                codes = cell.codes(value)
+            else:
+                code = store.book.code.get(value) if store.book else int(value)
+                codes = {cell: code} if code is not None and code in cell.domain else None
+            if codes is None:
+                domain = brief(cell.domain) if isinstance(cell, Entry) else domain_text(cell, store.decode)
                 cause = f"`{cell.name}` would become {brief(value)}, outside its domain {domain}."
-                before = (cell.name, written(store.decode(state[cell.index])))
+                before = (cell.name, written(site.read(store, position.lo)))
                 return Reason("domain", cause, site.span, values=(before,))
-            after[cell.index] = code
+            for var, code in codes.items():
+                after[var.index] = code
         return tuple(after)
 
     def _breaches(self, line: Line, scope: Scope, frame: Frame) -> Iterator[Reason]:

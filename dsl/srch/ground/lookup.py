@@ -1,17 +1,20 @@
 """Choosing among values by a variable index, and finding a variable's value among constants."""
 
-from collections.abc import Mapping, Sequence
+import math
+from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
-from itertools import chain, repeat
+from itertools import chain, product, repeat
 from typing import NamedTuple
 
 from srch.errors import ModelError
 from srch.ground import numbers
-from srch.ground.context import Site
+from srch.ground.context import Site, known
 from srch.ground.symbolic import (
     BRACES,
     DICT,
+    LIST,
     NUMBER,
+    SET,
     STRING,
     SYMBOL,
     Codebook,
@@ -45,6 +48,10 @@ def mismatch(site: Site, value: Value, other: str, other_kind: Kind) -> ModelErr
     advice = "Only values of one kind can be compared."
     if {kind_of(value), other_kind} == {SYMBOL, STRING}:
         advice = "A symbol is written without quotes; `symbol(text)` and `str(x)` turn one into the other."
+    elif {kind_of(value), other_kind} in ({LIST, STRING}, {LIST, SET}):
+        advice = "`list(x)` makes a list of a string or a set, and `set(x)` a set of a list."
+    elif {kind_of(value), other_kind} & {LIST, SET}:
+        advice += " To look for an element, use `in`."
     return site.error(f"`{site.span.excerpt}` compares {describe(value)} with {other}.", advice)
 
 
@@ -262,3 +269,20 @@ def choose(site: Site, condition: Expr, then: Value, otherwise: Value) -> Value:
     if kind == kind_of(otherwise) and is_codable(kind) and (shared := common_codes(site, (then, otherwise))):
         return Coded(build.if_else(condition, *shared[0]), shared[1])
     return select(site, condition, (otherwise, then))
+
+
+def mapped(site: Site, function: Callable[..., Value], *values: Value) -> Value:
+    """A function of constants, applied to scalars that read variables by trying all that they can be."""
+    keys = exprs = list(dict.fromkeys(each.expr for each in values if isinstance(each, Term | Coded)))
+    if not exprs:
+        return function(*values)
+    var, size = exprs[0].sole, math.prod(build.values_of(expr).size for expr in exprs)
+    if var and var.domain.size <= size and all(expr.sole is var for expr in exprs):
+        keys, size = [var], var.domain.size
+    site.check_size(size)
+    cases = list(product(*map(build.values_of, keys)))
+    rows = cases if keys is exprs else zip(*columns(exprs, [code for (code,) in cases]), strict=True)
+    readers = (dict(zip(exprs, row, strict=True)).__getitem__ for row in rows)
+    results = [function(*[known(value, read) for value in values]) for read in readers]
+    numbered = {case if len(keys) > 1 else case[0]: at for at, case in enumerate(cases)}
+    return select(site, build.lookup(build.table(numbered, 0), keys), results)

@@ -9,8 +9,8 @@ from typing import Any
 from srch.ground import templates
 from srch.ground.context import Code, Context, Frame, Site
 from srch.ground.scope import Scope
-from srch.ground.sequences import elements
-from srch.ground.symbolic import Filtered, Item, Term
+from srch.ground.sequences import elements, items_of, varies
+from srch.ground.symbolic import Item, Term
 from srch.problem import build
 from srch.problem.expr import Expr
 from srch.problem.values import Value
@@ -70,8 +70,8 @@ class ForClause:
 
     def over(self, collection: Value, guard: Expr | None, frame: Frame) -> Iterator[Value]:
         """The value of each round. It counts the steps, and refuses early if too many are sure to come."""
-        is_filtered = type(collection) is Filtered
-        values = collection.items if is_filtered else elements(self.site, collection)
+        is_filtered = varies(collection)
+        values = items_of(self.site, collection) if is_filtered else elements(self.site, collection)
         self.rounds += (size := len(values))
         self._left = left = iter(values)
         if outer := self.outer:

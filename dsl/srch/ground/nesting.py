@@ -6,7 +6,7 @@ from srch.data.rows import DICTS
 from srch.ground import limits
 from srch.ground.context import Site
 from srch.problem.domain import Domain
-from srch.problem.values import Value, ValueSet
+from srch.problem.values import Collections, Value, ValueSet
 
 NESTING = frozenset((tuple, list, *DICTS, ValueSet))
 
@@ -51,7 +51,7 @@ def measure(site: Site, value: Value) -> tuple[int, int]:
 
 def _parts(value: Value) -> Collection[Value]:
     if type(value) is ValueSet:
-        return () if isinstance(value.members, Domain) else value.members
+        return () if isinstance(value.members, Domain | Collections) else value.members
     return [*value, *value.values()] if isinstance(value, dict) else value
 
 

@@ -1,29 +1,35 @@
 """Going through a collection, and making one."""
 
 from collections.abc import Sequence
-from itertools import islice
+from itertools import accumulate, islice, pairwise
 
 from srch.errors import ModelError
 from srch.ground.context import Site
-from srch.ground.lookup import components, select
+from srch.ground.lookup import choose, components, select
 from srch.ground.symbolic import (
     STRING,
-    SYMBOL,
     Coded,
     Filtered,
     Item,
     Membership,
     Picked,
+    Positional,
     Store,
+    Term,
     brief,
     describe,
     is_constant,
+    is_unlisted,
     kind_of,
+    present,
 )
 from srch.problem import build
 from srch.problem.domain import Domain
+from srch.problem.expr import Expr
+from srch.problem.rewrite import tabulate
 from srch.problem.values import Value, ValueSet, written
 
+_LONGEST_TABULATED = 256
 _FILTER_INSTEAD = "Run over a constant collection, and test the variables in an `if` after it."
 
 
@@ -39,23 +45,24 @@ def elements(site: Site, collection: Value) -> Sequence[Value]:
             site.check_size(collection.size if isinstance(collection, ValueSet) else len(collection))
             return list(collection)
         case Store():
-            site.context.spend(len(collection.cells), site.span)
-            return [site.read(collection, at) for at in range(len(collection.cells))]
+            site.context.spend(collection.size, site.span)
+            return [site.read(collection, at) for at in range(collection.size)]
         case Coded() if isinstance(kind_of(collection), tuple):
             return components(site, collection)
-        case Coded() | Picked() if kind_of(collection) != SYMBOL:
-            items = items_of(site, collection)
-            if not any(guard for guard, _ in items):
-                return [value for _, value in items]
-        case Membership():
-            advice = (
-                "Write a list `[...]` or a generator. To run over a range, give it constant ends and an `if`."
-            )
-            raise site.error("A set or range may hold variables only after `in`.", advice)
-    if isinstance(collection, Picked | Filtered) or kind_of(collection) == STRING:
-        raise site.error(f"The length of `{site.span.excerpt}` depends on variables.", _FILTER_INSTEAD)
+    if varies(collection):
+        items = items_of(site, collection)
+        if any(guard for guard, _ in items):
+            raise site.error(f"The length of `{site.span.excerpt}` depends on variables.", _FILTER_INSTEAD)
+        return [value for _, value in items]
     advice = "For a range, write `1..n`." if isinstance(collection, int) else ""
     raise site.error(f"A collection is needed here, not {describe(collection)}.", advice)
+
+
+def varies(collection: Value) -> bool:
+    """Whether variables may decide how many elements it has."""
+    if type(collection) is Coded:
+        return kind_of(collection) == STRING
+    return isinstance(collection, (Filtered, Membership, Picked))
 
 
 def sketched(site: Site, collection: Value) -> Value:
@@ -70,7 +77,8 @@ def sketched(site: Site, collection: Value) -> Value:
 
 
 def items_of(site: Site, collection: Value) -> list[Item]:
-    if isinstance(collection, Filtered):
+    if isinstance(collection, (Filtered, Membership)):
+        site.context.spend(len(collection.items), site.span)
         return collection.items
     if isinstance(collection, Coded) and kind_of(collection) == STRING:
         collection = Picked(collection.expr, collection.book.values)
@@ -82,20 +90,97 @@ def items_of(site: Site, collection: Value) -> list[Item]:
 def _picked_items(site: Site, picked: Picked) -> list[Item]:
     """Place by place. An element that only the longer options have is present if one of those is picked."""
     rows = picked.options
+    if any(map(varies, rows)):  # then each option's items are taken in turn
+        return present(
+            (build.all_of((build.between(picked.index, which, which), guard or build.TRUE)), value)
+            for which, row in enumerate(rows)
+            for guard, value in items_of(site, row)
+        )
     if set(map(type, rows)) != {list}:
         rows = [elements(site, option) for option in rows]
     longest, shortest = max(rows, key=len), min(map(len, rows))
     site.check_size(len(rows) * len(longest))
     items: list[Item] = []
     for at, filler in enumerate(longest):
-        present = None
+        guard = None
         if at >= shortest:
             having = [which for which, row in enumerate(rows) if at < len(row)]
-            present = build.member(picked.index, Domain.of(having))
+            guard = build.member(picked.index, Domain.of(having))
         items.append(
-            (present, select(site, picked.index, [row[at] if at < len(row) else filler for row in rows]))
+            (guard, select(site, picked.index, [row[at] if at < len(row) else filler for row in rows]))
         )
     return items
+
+
+def count_of(items: Sequence[Item]) -> Expr:
+    return simplest(build.total(guard or build.TRUE for guard, _ in items))
+
+
+def simplest(place: Expr) -> Expr:
+    """A length or an index. One that reads a single variable is tabulated, which makes its bounds exact."""
+    return tabulate([place], largest=_LONGEST_TABULATED)[0] if place.sole else place
+
+
+def gap(start: Expr, stop: Expr) -> Expr:
+    return simplest(build.subtract(stop, start))
+
+
+def positional(site: Site, xs: Value) -> Positional:
+    """Any collection as a list that can be read at a variable place."""
+    if isinstance(xs, Positional):
+        return xs
+    if isinstance(xs, Picked) and any(map(varies, xs.options)):
+        options = [positional(site, option) for option in xs.options]
+        longest = max(options, key=lambda option: option.most)
+        return Positional(
+            build.element(xs.index, [option.length for option in options]),
+            longest.most,
+            lambda at: select(site, xs.index, [(each if each.most else longest).at(at) for each in options]),
+        )
+    items = items_of(site, xs)
+    guards, values = [guard or build.TRUE for guard, _ in items], [value for _, value in items]
+    # If an item is present only where the one before it is, then each has a fixed place.
+    are_fixed = all(build.implies(later, guard) is build.TRUE for guard, later in pairwise(guards))
+    if not are_fixed:
+        site.check_size(len(items) ** 2)
+    counts = [] if are_fixed else list(accumulate(guards, build.add))
+
+    def at(place: Expr) -> Value:
+        if not values:
+            return Term(build.ZERO)
+        if not are_fixed:  # pass over the items by which no more than `place` have been present
+            place = simplest(build.total(build.at_most(count, place) for count in counts))
+        place = build.clamp(place, 0, len(values) - 1)
+        return values[place.lo] if place.lo == place.hi else select(site, place, values)
+
+    return Positional(count_of(items), len(items), at)
+
+
+def joined(site: Site, a: Value, b: Value) -> Value:
+    """`a + b` of two lists."""
+    left, right = positional(site, a), positional(site, b)
+    if not left.most or not right.most:
+        return left if left.most or b == [] else right
+
+    def at(place: Expr) -> Value:
+        later = gap(left.length, place)
+        is_left = build.less(later, build.ZERO)
+        if is_left.lo == is_left.hi:
+            return left.at(place) if is_left.lo else right.at(later)
+        return choose(site, is_left, left.at(place), right.at(later))
+
+    site.check_size(left.most + right.most)
+    length = simplest(build.add(left.length, right.length))
+    return Positional(length, left.most + right.most, at, left.origin)
+
+
+def backwards(site: Site, xs: Value) -> Value:
+    """`reversed`, which gives a list."""
+    if not varies(xs):
+        return list(elements(site, xs))[::-1]
+    ahead = positional(site, xs)
+    last = build.shift(ahead.length, -1)
+    return Positional(ahead.length, ahead.most, lambda place: ahead.at(gap(place, last)))
 
 
 def constants(site: Site, collection: Value, what: str) -> Sequence[Value]:
@@ -107,7 +192,7 @@ def constants(site: Site, collection: Value, what: str) -> Sequence[Value]:
 
 def as_set(site: Site, collection: Value, what: str) -> ValueSet:
     """A constant collection, read as a set."""
-    if isinstance(collection, ValueSet):
+    if isinstance(collection, ValueSet) and not is_unlisted(collection):
         return collection
     if isinstance(collection, dict):
         return site.context.derived(collection, ValueSet)
@@ -120,7 +205,7 @@ def as_set(site: Site, collection: Value, what: str) -> ValueSet:
 
 def distinct(site: Site, collection: Value, what: str) -> ValueSet | list[Value]:
     """As `as_set`, but a list of lists or of dicts, which no set can hold, stays a list."""
-    if isinstance(collection, list | tuple):
+    if isinstance(collection, list | tuple) or is_unlisted(collection):
         found = constants(site, collection, what)
         try:
             return ValueSet.of(found)

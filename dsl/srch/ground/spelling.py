@@ -115,6 +115,8 @@ class Spelling:
                     pending += [node.first, *(link.operand for link in node.links)]
                 case tree.Call(function=tree.Name(name="keys" | "set" | "sorted" | "product" | "words")):
                     pending += node.arguments
+                case tree.Call(function=tree.Name(name="lists" | "subsets")):
+                    pending += node.arguments[:1]
                 case tree.Name() if any(_declares_symbol(each, node.name) for each in self.statements):
                     pass
                 case _:

@@ -9,14 +9,15 @@ from __future__ import annotations
 from collections.abc import Callable, Iterable, Sequence
 from decimal import Decimal
 from fractions import Fraction
-from functools import cached_property
+from functools import cache, cached_property
 from itertools import chain
 from operator import itemgetter
-from typing import Any
+from typing import Any, NamedTuple
 
 from srch.data.rows import DICTS
+from srch.problem import build
 from srch.problem.expr import Expr, Var
-from srch.problem.values import Symbol, Value, ValueSet, written
+from srch.problem.values import Collections, Symbol, Value, ValueSet, written
 
 NUMBER, SYMBOL, STRING, LIST, SET, DICT, ARRAY = "number", "symbol", "string", "list", "set", "dict", "array"
 
@@ -92,19 +93,60 @@ class Filtered(Symbolic):
         self.items = items
 
 
+class Origin(NamedTuple):
+    """The variable that a list or set was made from, so that assigning it back writes only what differs."""
+
+    store: Store
+    position: Expr
+    kept: Expr = build.ZERO  # of a list: how many of its first elements are the variable's
+    touched: tuple[Value, ...] = ()  # of a set: the sets outside which it equals the variable
+
+
+class Positional(Filtered):
+    """A list with at most `most` elements. Outside its length, `at` gives some element."""
+
+    def __init__(
+        self, length: Expr, most: int, at: Callable[[Expr], Value], origin: Origin | None = None
+    ) -> None:
+        self.length = length
+        self.most = max(0, min(most, length.hi))
+        self.at = cache(at)
+        self.origin = origin
+
+    @cached_property
+    def items(self) -> list[Item]:  # type: ignore[override]
+        places = map(build.const, range(self.most))
+        return present((build.less(place, self.length), self.at(place)) for place in places)
+
+
 class Membership(Symbolic):
-    """A set that holds variables. All that it can do is say what is `in` it."""
+    """A set that depends on variables. Most are only asked what is `in` them, so it lists its items late."""
 
-    __slots__ = ("test",)
+    def __init__(
+        self,
+        test: Callable[[Any, Value], Value],
+        listing: Callable[[], list[Item]],
+        origin: Origin | None = None,
+    ) -> None:
+        self.test = test  # takes the Site that asks, and a value
+        self._listing = listing
+        self.origin = origin
 
-    def __init__(self, test: Callable[[Value], Value]) -> None:
-        self.test = test
+    @cached_property
+    def items(self) -> list[Item]:
+        """No two that are present are equal."""
+        return self._listing()
+
+
+def present(items: Iterable[Item]) -> list[Item]:
+    """Items without the filters that always hold, nor those whose filters never do."""
+    return [(None if g is build.TRUE else g, value) for g, value in items if g is not build.FALSE]
 
 
 class Store(Symbolic):
     """The cells of one declared name: an array, or a single variable if `keys` is None."""
 
-    __slots__ = ("book", "cells", "keys", "name", "type")
+    __slots__ = ("book", "cells", "container", "keys", "name", "type")
 
     def __init__(
         self, name: str, keys: Codebook | None, cells: tuple[Var, ...], type: type, book: Codebook | None
@@ -114,6 +156,15 @@ class Store(Symbolic):
         self.cells = cells
         self.type = type
         self.book = book  # None for booleans and integers, which stand for themselves
+        self.container: Any = None  # if it holds lists or sets, that has its cells; see `containers`
+
+    @property
+    def size(self) -> int:
+        return len(self.keys.values) if self.keys else 1
+
+    def label(self, at: int) -> str:
+        name: str = (self.container.entries if self.container else self.cells)[at].name
+        return name
 
     def wrap(self, expr: Expr) -> Term | Coded:
         return Coded(expr, self.book) if self.book else Term(expr, self.type)
@@ -124,7 +175,7 @@ class Store(Symbolic):
 
 _KINDS: dict[type, str] = {
     **dict.fromkeys((bool, int, Decimal, Fraction, Term), NUMBER),
-    **dict.fromkeys((list, Filtered), LIST),
+    **dict.fromkeys((list, Filtered, Positional), LIST),
     **dict.fromkeys((ValueSet, Membership), SET),
     Symbol: SYMBOL,
     str: STRING,
@@ -197,8 +248,13 @@ def a_kind(kind: Kind) -> str:
     return "an array" if kind == ARRAY else f"a {kind}"
 
 
+def is_unlisted(value: Value) -> bool:
+    """Whether it is what `lists` or `subsets` gives."""
+    return type(value) is ValueSet and type(value.members) is Collections
+
+
 def brief(value: Value) -> str:
-    text = written(value)
+    text = repr(value.members) if is_unlisted(value) else written(value)
     return text if len(text) <= 50 else text[:47] + "..."
 
 

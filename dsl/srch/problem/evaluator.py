@@ -55,7 +55,7 @@ def evaluate(expr: Expr, state: Sequence[int]) -> int:
 
 def describe(problem: Problem, state: Sequence[int]) -> str:
     """A state on one line, for a message."""
-    text = ", ".join(f"{each.name} = {written(each.value(state))}" for each in problem.declarations)
+    text = ", ".join(f"{each.name} = {written(each.value(state))}" for each in problem.named)
     return text if len(text) <= 400 else text[:397] + "..."
 
 

@@ -5,7 +5,7 @@ from decimal import Decimal
 from itertools import groupby
 
 from srch.problem.domain import Domain
-from srch.problem.problem import Declaration, Problem, RawState
+from srch.problem.problem import Named, Problem, RawState
 from srch.problem.trace import Filling, IterationStart, Node, Order, SearchTrace
 from srch.problem.values import Value, as_text
 
@@ -18,7 +18,7 @@ class StateNames:
 
     def __init__(self, problem: Problem, states: Iterable[RawState], longest: int = LONGEST_NAME) -> None:
         self._names: dict[RawState, str] = dict.fromkeys(states, "")
-        declarations = problem.declarations
+        declarations = problem.named
         self.numbered = False
         for state in self._names:
             name = self._names[state] = state_name(problem, state)
@@ -37,14 +37,14 @@ class StateNames:
 
 
 def state_name(problem: Problem, state: RawState) -> str:
-    return _joined([_short(each, state) for each in problem.declarations])
+    return _joined([_short(each, state) for each in problem.named])
 
 
 def _joined(parts: list[str]) -> str:
     return parts[0] if len(parts) == 1 else f"({', '.join(parts)})"
 
 
-def _short(declaration: Declaration, state: RawState) -> str:
+def _short(declaration: Named, state: RawState) -> str:
     value = declaration.value(state)
     if not isinstance(value, dict):
         return as_text(value)

@@ -2,8 +2,10 @@
 
 from __future__ import annotations
 
+import math
 from collections.abc import Iterable, Iterator, Mapping
 from decimal import Decimal
+from itertools import combinations, product
 from typing import Any
 
 from srch.problem.domain import Domain
@@ -26,14 +28,47 @@ class Symbol:
         return self.name
 
 
+class Collections:
+    """All the lists, or all the sets, that have `least` to `most` elements from `pool`."""
+
+    __slots__ = ("are_lists", "least", "most", "pool", "size")
+
+    def __init__(self, pool: ValueSet, least: int, most: int, are_lists: bool) -> None:
+        self.pool = pool
+        self.least = least
+        self.most = most
+        self.are_lists = are_lists
+        # Past 64 elements the count is slow to work out, and is only used to refuse a listing.
+        n, lengths = pool.size, range(least, min(most, least + 64) + 1)
+        counts = (n ** min(k, 64) if are_lists else math.comb(n, min(k, n - k, 64)) for k in lengths)
+        self.size: int = sum(counts) if n > 1 else most - least + 1
+
+    def __iter__(self) -> Iterator[Value]:
+        for k in range(self.least, self.most + 1):
+            if self.are_lists:
+                yield from map(list, product(self.pool if k else (), repeat=k))
+            else:
+                yield from map(ValueSet.of, combinations(self.pool, k))
+
+    def __contains__(self, value: Value) -> bool:
+        if not isinstance(value, list if self.are_lists else ValueSet):
+            return False
+        size = len(value) if isinstance(value, list) else value.size
+        return self.least <= size <= self.most and all(element in self.pool for element in value)
+
+    def __repr__(self) -> str:
+        size = f", {self.most}" if self.are_lists or self.least == self.most else ""
+        return f"{'lists' if self.are_lists else 'subsets'}({written(self.pool)}{size})"
+
+
 class ValueSet:
-    """An immutable set that keeps first-seen order. A range is held as a Domain, and never listed."""
+    """An immutable set that keeps first-seen order. A range or Collections is held as it is, not listed."""
 
     __slots__ = ("members", "size")
 
-    def __init__(self, members: Mapping[Value, object] | Domain) -> None:
+    def __init__(self, members: Mapping[Value, object] | Domain | Collections) -> None:
         self.members = members
-        self.size = members.size if isinstance(members, Domain) else len(members)
+        self.size: int = members.size if isinstance(members, (Domain, Collections)) else len(members)
 
     @staticmethod
     def of(values: Iterable[Value]) -> ValueSet:
@@ -61,6 +96,7 @@ class ValueSet:
         return written(self)
 
 
+_MOST_WRITTEN = 4096  # members of Collections
 _ESCAPES = str.maketrans({"\\": "\\\\", '"': '\\"', "\n": "\\n", "\t": "\\t"})
 
 
@@ -82,6 +118,8 @@ def written(value: Value) -> str:
             return "{" + ", ".join(f"{written(key)}: {written(item)}" for key, item in value.items()) + "}"
         case ValueSet(members=Domain() as domain) if domain.size > 4:
             return " | ".join(f"{lo}..{hi}" for lo, hi in domain.intervals)
+        case ValueSet(members=Collections() as collections) if value.size > _MOST_WRITTEN:
+            return repr(collections)
         case ValueSet():
             return "{" + ", ".join(map(written, value)) + "}"
     return str(value)

@@ -7,7 +7,7 @@ from typing import Any, NamedTuple, TypeGuard, cast, overload
 
 from srch.errors import InternalError
 from srch.problem.evaluator import Evaluator
-from srch.problem.problem import Declaration, PlanningProblem, Problem, RawPlan
+from srch.problem.problem import Named, PlanningProblem, Problem, RawPlan
 from srch.problem.values import Symbol, Value, ValueSet, as_text
 
 Amount = int | Decimal
@@ -41,7 +41,7 @@ class State(Mapping[str, Any]):
         self.codes = codes
 
     def __getitem__(self, name: str) -> Any:
-        for declaration in self.problem.declarations:
+        for declaration in self.problem.named:
             if declaration.name == name:
                 return plain(declaration.value(self.codes))
         raise KeyError(name)
@@ -111,7 +111,7 @@ class Plan(Sequence[Step]):
         return [known[index] for index in self._plan.steps]
 
     @property
-    def chosen(self) -> list[Declaration]:
+    def chosen(self) -> list[Named]:
         """The variables that the model gave no first value, so that this plan chose one."""
         return self.problem.chosen
 

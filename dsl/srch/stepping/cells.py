@@ -4,14 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from decimal import Decimal
+from itertools import islice
 
 from srch.errors import UsageError, did_you_mean
 from srch.ground.inspection import Reason, domain_text
 from srch.ground.symbolic import brief
 from srch.problem.domain import Domain
 from srch.problem.expr import Var
-from srch.problem.problem import Declaration, Problem
-from srch.problem.values import Value, as_text
+from srch.problem.problem import Declaration, Entry, Named, Problem
+from srch.problem.values import Value, ValueSet, as_text
 from srch.stepping import notation
 from srch.stepping.notation import NAME, NUMBER, Braces, Matcher, Pairs, Unquoted, read_value
 
@@ -24,32 +25,45 @@ class VariableFinder:
     def __init__(self, problem: Problem) -> None:
         self.problem = problem
         self.owners = {cell: each for each in problem.declarations for cell in each.cells}
-        self._names = Matcher((Unquoted(each.name), each) for each in problem.declarations)
-        self._keys: dict[str, Matcher[Var]] = {}
+        self._names = Matcher((Unquoted(each.name), each) for each in problem.named)
+        # What takes one value: a variable or an array's cell, which for a list or a set is an Entry.
+        self.entries = {entry: each for each in problem.named for entry in each.entries}
+        self._wholes = {
+            cell: entry for entry in self.entries if isinstance(entry, Entry) for cell in entry.cells
+        }
+        self._keys: dict[str, Matcher[Var | Entry]] = {}
         self._values: dict[tuple[str, Domain], Matcher[int]] = {}
+
+    def entry_of(self, cell: Var) -> Var | Entry:
+        return self._wholes.get(cell, cell)
+
+    def value(self, entry: Var | Entry, state: Sequence[int]) -> Value:
+        return (
+            entry.value(state) if isinstance(entry, Entry) else self.owners[entry].decode(state[entry.index])
+        )
 
     def knows(self, name: str) -> bool:
         return len(self._names.find(Unquoted(name))) == 1
 
-    def named(self, name: str) -> Declaration:
+    def named(self, name: str) -> Named:
         if not self.knows(name):
-            names = [each.name for each in self.problem.declarations]
+            names = [each.name for each in self.problem.named]
             advice = did_you_mean(name, names) or f"The variables are: {', '.join(names[:20])}."
             raise UsageError(f"The model has no variable `{name[:60]}`.", advice)
         return self._names.find(Unquoted(name))[0]
 
-    def target(self, text: str) -> tuple[Declaration, Var | None]:
+    def target(self, text: str) -> tuple[Named, Var | Entry | None]:
         """What `x` or `x[i, j]` names: the cell, unless it is a whole array."""
         match = _TARGET.fullmatch(text.strip())
         if not match:
             raise UsageError(f"`{text.strip()[:60]}` is not a variable.", f"Write as in `{self.example}`.")
         declaration = self.named(match[1])
         if not match[2]:
-            return declaration, declaration.cells[0] if declaration.keys is None else None
+            return declaration, declaration.entries[0] if declaration.keys is None else None
         indexes = read_value(re.sub(rf"({notation.STRING})|\]\s*\[", lambda m: m[1] or ",", match[2]))
         return declaration, self.cell(declaration, indexes[0] if len(indexes) == 1 else tuple(indexes))
 
-    def cell(self, declaration: Declaration, key: Value) -> Var:
+    def cell(self, declaration: Named, key: Value) -> Var | Entry:
         name, keys = declaration.name, declaration.keys
         if keys is None:
             raise UsageError(f"`{name}` is not an array.", f"Write `{name} = ...`.")
@@ -60,11 +74,11 @@ class VariableFinder:
             )
         return found[0]
 
-    def cells_at(self, declaration: Declaration, key: Value) -> list[Var]:
+    def cells_at(self, declaration: Named, key: Value) -> list[Var | Entry]:
         """The cells of an array that an index may mean."""
         name = declaration.name
         if name not in self._keys:
-            self._keys[name] = Matcher(zip(declaration.keys or (), declaration.cells, strict=False))
+            self._keys[name] = Matcher(zip(declaration.keys or (), declaration.entries, strict=False))
         found = self._keys[name].find(key)
         if not found and isinstance(key, str):  # JSON and CSV have only strings for keys
             with suppress(UsageError):
@@ -86,9 +100,34 @@ class VariableFinder:
         found = self._values[key].find(typed)
         return found[0] if len(found) == 1 else None
 
+    def codes(self, entry: Var | Entry, typed: Value) -> dict[Var, int] | None:
+        """The code of each of its cells. None if the value is outside its domain."""
+        if not isinstance(entry, Entry):
+            code = self.code(entry, typed)
+            return None if code is None else {entry: code}
+        if not isinstance(typed, list | tuple | frozenset | ValueSet) or isinstance(typed, Pairs):
+            return None
+        # One more than can fit is enough to refuse, however wide a range was typed.
+        items = list(islice(typed, len(entry.places) + 1))
+        if entry.length:
+            found = [self.code(cell, item) for cell, item in zip(entry.places, items, strict=False)]
+            if len(found) < len(items) or (items and isinstance(typed, Braces | frozenset)):
+                return None
+        else:
+            members = Matcher((entry.decode(at), at) for at in range(len(entry.places)))
+            found = [each[0] if len(each) == 1 else None for each in map(members.find, items)]
+            if len(items) > len(entry.places):
+                return None
+        values = [entry.decode(code) for code in found if code is not None]
+        return (
+            entry.codes(values if entry.length else ValueSet.of(values))
+            if len(values) == len(found)
+            else None
+        )
+
     @property
     def example(self) -> str:
-        return next((f"{cell.name} = ..." for cell in self.owners), "x = 3")
+        return next((f"{cell.name} = ..." for cell in self.entries), "x = 3")
 
 
 class Cells:
@@ -97,7 +136,7 @@ class Cells:
     def __init__(self, variables: VariableFinder) -> None:
         self.variables = variables
         self.codes: dict[Var, int] = {}
-        self.outside: dict[Var, Reason] = {}  # values that are not in their domains
+        self.outside: dict[Var | Entry, Reason] = {}  # values that are not in their domains
 
     def read(self, text: str) -> None:
         """Take `x = 3, y[1] = A`."""
@@ -123,8 +162,8 @@ class Cells:
             else:
                 self.set(cell, value)
 
-    def set_whole(self, declaration: Declaration, value: Value) -> None:
-        cells = declaration.cells
+    def set_whole(self, declaration: Named, value: Value) -> None:
+        cells: Sequence[Var | Entry] = declaration.entries
         if declaration.keys is None:
             self.set(cells[0], value)
         elif isinstance(value, Pairs):
@@ -161,31 +200,37 @@ class Cells:
             else:
                 self.set(cell, mark if isinstance(like, str) else Unquoted(mark))
 
-    def set(self, cell: Var, typed: Value) -> None:
-        code, declaration = self.variables.code(cell, typed), self.variables.owners[cell]
-        if code is None:
-            domain = domain_text(cell, declaration.decode)
-            cause = f"`{cell.name}` cannot be {brief(typed)}: its domain is {domain}."
-            self.outside[cell] = Reason("domain", cause, declaration.span)
-        elif self.codes.setdefault(cell, code) != code:
-            raise UsageError(f"`{cell.name}` is given two different values.", "Keep one of them.")
+    def set(self, entry: Var | Entry, typed: Value) -> None:
+        variables = self.variables
+        codes = variables.codes(entry, typed)
+        if codes is None:
+            domain = (
+                brief(entry.domain)
+                if isinstance(entry, Entry)
+                else domain_text(entry, variables.owners[entry].decode)
+            )
+            if isinstance(typed, Braces | frozenset):
+                typed = Unquoted("{" + ", ".join(map(brief, typed)) + "}")
+            cause = f"`{entry.name}` cannot be {brief(typed)}: its domain is {domain}."
+            self.outside[entry] = Reason("domain", cause, variables.entries[entry].span)
+        elif any(self.codes.setdefault(cell, code) != code for cell, code in codes.items()):
+            raise UsageError(f"`{entry.name}` is given two different values.", "Keep one of them.")
 
     def missing(self, cells: Sequence[Var]) -> Iterator[Reason]:
         """For each variable, those of some cells that were given no value."""
-        names: dict[str, list[Var]] = {}
-        for cell in cells:
-            if cell not in self.codes and cell not in self.outside:
-                names.setdefault(self.variables.owners[cell].name, []).append(cell)
+        owners = self.variables.entries
+        names: dict[str, list[Var | Entry]] = {}
+        for entry in dict.fromkeys(self.variables.entry_of(cell) for cell in cells if cell not in self.codes):
+            if entry not in self.outside:
+                names.setdefault(owners[entry].name, []).append(entry)
         for first, *others in names.values():
             more = f", nor to {len(others):,} more of its array" if others else ""
-            yield Reason(
-                "missing", f"No value is given to `{first.name}`{more}.", self.variables.owners[first].span
-            )
+            yield Reason("missing", f"No value is given to `{first.name}`{more}.", owners[first].span)
 
 
-def rows_of(declaration: Declaration) -> list[list[Var]]:
+def rows_of(declaration: Named) -> list[list[Var]]:
     """The cells of an array with two indexes, row by row: as drawn if they are integers, else as declared."""
-    keys = declaration.keys or ()
+    keys = (isinstance(declaration, Declaration) and declaration.keys) or ()
     if not all(type(key) is tuple and len(key) == 2 for key in keys):
         return []
     pairs = list(zip(keys, declaration.cells, strict=False))

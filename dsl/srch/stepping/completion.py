@@ -30,6 +30,6 @@ def with_helpers(problem: ConstraintProblem, codes: Mapping[Var, int], budget: B
         return tuple(result.solution.codes)
     if result.status is not Status.UNSOLVABLE:
         raise LimitReached(f"No values of the helpers were found. {result.reason or ''}".rstrip())
-    unset = [each for each in problem.declarations if not codes.keys() >= set(each.cells)]
+    unset = [each for each in problem.named if not codes.keys() >= set(each.cells)]
     names = ", ".join(f"`{each.name}`" for each in unset)
     return Reason("constraint", f"No values of {names} meet the constraints.", unset[0].span)

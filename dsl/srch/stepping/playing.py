@@ -1,19 +1,19 @@
 """A player's place: the steps taken in a planning model, or the values set in a constraint model."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from fractions import Fraction
 from itertools import islice
 from typing import NamedTuple
 
 from srch.errors import ModelError, UsageError
-from srch.ground.inspection import Reason
+from srch.ground.inspection import Bindings, Reason
 from srch.ground.symbolic import brief
 from srch.problem.evaluator import Program
 from srch.problem.expr import Expr, Var, conjuncts, variables_of
 from srch.problem.globals.distinct import AllDifferent
 from srch.problem.initial import starting_at
 from srch.problem.outcome import Options
-from srch.problem.problem import Condition, ConstraintProblem, PlanningProblem
+from srch.problem.problem import Condition, ConstraintProblem, Entry, PlanningProblem, cells_of
 from srch.problem.values import written
 from srch.results.answers import Amount, State, Step
 from srch.results.result import Result
@@ -109,17 +109,21 @@ class PartialAssignment:
         return self.versions[-1]
 
     @property
-    def unset(self) -> list[Var]:
+    def unset(self) -> list[Var | Entry]:
         """Helpers need not be set."""
-        return [var for each in self.problem.shown for var in each.cells if var not in self.codes]
+        entries = (entry for each in self.problem.shown for entry in each.entries)
+        return [entry for entry in entries if any(cell not in self.codes for cell in cells_of(entry))]
 
     @property
     def state(self) -> State:
         """With a stand-in for each value that is not set."""
         return State(self.problem, tuple(self.codes.get(var, var.lo) for var in self.problem.variables))
 
-    def binding(self, cell: Var, code: int) -> tuple[str, str]:
-        return cell.name, written(self.variables.owners[cell].decode(code))
+    def bindings(self, cells: Iterable[Var]) -> Bindings:
+        """The names and the values of the variables that some cells belong to."""
+        state, variables = self.state.codes, self.variables
+        entries = dict.fromkeys(map(variables.entry_of, cells))
+        return tuple((entry.name, written(variables.value(entry, state))) for entry in entries)
 
     def set(self, values: str) -> list[Reason]:
         """Take `x = 1, ...`, unless a value is outside its domain."""
@@ -131,7 +135,7 @@ class PartialAssignment:
 
     def clear(self, target: str) -> None:
         declaration, cell = self.variables.target(target)
-        cleared = {cell} if cell else set(declaration.cells)
+        cleared = set(cells_of(cell) if cell else declaration.cells)
         self.versions.append({var: code for var, code in self.codes.items() if var not in cleared})
 
     def broken(self) -> list[Reason]:
@@ -144,7 +148,7 @@ class PartialAssignment:
                 "These values meet a fault." if condition.fault else f"{name} is broken.",
                 condition.span,
                 tuple((name, brief(value)) for name, value in condition.loop_values),
-                tuple(self.binding(cell, self.codes[cell]) for cell in cells),
+                self.bindings(cells),
             )
             reasons.setdefault(id(condition), reason)
         return list(reasons.values())

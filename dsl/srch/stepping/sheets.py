@@ -13,6 +13,7 @@ from srch.data import times
 from srch.data.cells import BadValue
 from srch.data.guards import unguarded
 from srch.errors import Source, UsageError
+from srch.problem.expr import Var
 from srch.stepping.cells import Cells, VariableFinder
 from srch.stepping.notation import read_value, unescaped
 from srch.stepping.space import StateSpace
@@ -146,12 +147,12 @@ class _SheetReader:
         variables, index, text = self.variables, row.under("index"), row.under("value")
         declaration = variables.named(row.under("variable"))
         if declaration.keys is None and not index:
-            cell = declaration.cells[0]
+            cell = declaration.entries[0]
         else:
             index = self._meant(index, lambda text: bool(variables.cells_at(declaration, text)))
             cell = variables.cell(declaration, index)
         cells = self._answer(row).cells
-        if isinstance(declaration.decode(cell.lo), str):
+        if isinstance(cell, Var) and isinstance(variables.owners[cell].decode(cell.lo), str):
             cells.set(cell, self._meant(text, lambda text: variables.code(cell, text) is not None))
         elif text:
             cells.set(cell, read_value(text))

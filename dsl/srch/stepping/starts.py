@@ -42,14 +42,15 @@ def _encoded(space: StateSpace, start: object) -> RawState:
 
 def start_of(space: StateSpace, cells: Cells, budget: Budget) -> RawState | list[Reason]:
     """The initial state that has the values given, or why there is none."""
-    problem, owners = space.problem, cells.variables.owners
+    problem, variables = space.problem, cells.variables
     reasons = list(cells.outside.values())
-    for cell, code in cells.codes.items():
-        if (first := problem.first[cell.index]) is not None and first != code:
-            right, wrong = (written(owners[cell].decode(each)) for each in (first, code))
-            reasons.append(
-                Reason("initially", f"`{cell.name}` starts as {right}, not {wrong}.", owners[cell].span)
-            )
+    firsts = [first or 0 for first in problem.first]
+    typed = [cells.codes.get(var, 0) for var in problem.variables]
+    differing = (cell for cell, code in cells.codes.items() if problem.first[cell.index] not in (None, code))
+    for entry, cell in {variables.entry_of(cell): cell for cell in differing}.items():
+        right, wrong = (written(variables.value(entry, each)) for each in (firsts, typed))
+        cause = f"`{entry.name}` starts as {right}, not {wrong}."
+        reasons.append(Reason("initially", cause, variables.owners[cell].span))
     if reasons:
         return reasons
     given = [cells.codes.get(var, problem.first[var.index]) for var in problem.variables]
@@ -72,10 +73,7 @@ def _completion(
     starts = list(islice(initial_states(problem, budget.check), 2))
     if len(starts) < 2:
         return starts[0] if starts else [Reason("initially", "No initial state fits.")]
-    unset = [cells.variables.owners[var] for var in problem.variables if given[var.index] is None]
-    example = ", ".join(
-        {each.name: f"{each.name} = {brief(each.value(starts[0]))}" for each in unset[:5]}.values()
-    )
+    example = ", ".join(f"{each.name} = {brief(each.value(starts[0]))}" for each in problem.chosen[:5])
     raise UsageError(
         "The model has several starts, and it is not said which to take.",
         f"Begin with a line such as `initial {example}`.",

@@ -271,7 +271,7 @@ class _AssignmentReader(_TextReader):
             answer.cells.read(" ".join(parts))
         except UsageError:
             binding = _BINDING.match(text)
-            names = [each.name for each in self.variables.problem.declarations]
+            names = [each.name for each in self.variables.problem.named]
             is_meant = binding and (binding[1] in names or did_you_mean(binding[1], names))
             if not self._shows or answer.cells.codes or is_meant:
                 raise

@@ -15,7 +15,7 @@ from srch.syntax.tree import Expr, Loop, Name, Op, Pattern, Setting
 
 T = TypeVar("T")
 
-_ASSIGNMENTS = {":=": None, "+=": Op.ADD, "-=": Op.SUBTRACT, "*=": None}
+_ASSIGNMENTS = {":=": None, "+=": Op.ADD, "-=": Op.SUBTRACT, "|=": Op.UNION, "*=": None}
 _SIGNS = {op.value: op for op in Op}
 _OPENERS = {*KEYWORDS} - {"and", "or", "not", "implies", "in", "if", "else", "for", "when", "with"}
 
@@ -213,6 +213,16 @@ class Builder:
 
     def subscript(self, span: Span, target: Expr, key: Expr) -> tree.Subscript:
         return tree.Subscript(span, target, key)
+
+    def sliced(self, span: Span, target: Expr, parts: tuple[Expr | Span, ...]) -> tree.Slice:
+        bounds: list[Expr | None] = [None, None, None]
+        colons = 0
+        for part in parts:
+            if isinstance(part, Span):
+                colons += 1
+            else:
+                bounds[colons] = part
+        return tree.Slice(span, target, *bounds)
 
     def field(self, span: Span) -> tree.Literal:
         return tree.Literal(span._replace(start=span.start + 1), normal(span.text[1:]))

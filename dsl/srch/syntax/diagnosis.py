@@ -132,7 +132,7 @@ def _reserved_word(site: ErrorSite) -> ModelError | None:
     if site.wants_value:
         as_name = word in FORMS and not (site.ends_statement and (site.starts_line or follower == "NAME"))
     else:
-        signs = ("=", ":", ",", "}", ")", ":=", "+=", "-=", "*=", "in")
+        signs = ("=", ":", ",", "}", ")", ":=", "+=", "-=", "*=", "|=", "in")
         opens = len(site.statement) == 1 and follower in ("(", "[") and not site.starts_line
         as_name = "NAME" in site.expected and (follower in signs or opens)
     advice = f"Choose another name, such as `{word}_` or `{word.capitalize()}`."
@@ -185,7 +185,7 @@ def _foreign_word(site: ErrorSite) -> ModelError | None:
     if before.text in ("lambda", "return", "forall", "exists") and site.after_value:
         return site.error(f"`{before.text}` has no meaning here.", mistakes.OPENERS[before.text], before)
     if site.kind == "NAME" and site.between_statements and word in mistakes.OPENERS:
-        assigned = site.ahead(1).kind in ("=", ":=", "+=", "-=", "*=")
+        assigned = site.ahead(1).kind in ("=", ":=", "+=", "-=", "*=", "|=")
         return None if assigned else site.error(f"`{word}` starts no statement.", mistakes.OPENERS[word])
     if site.kind == "if" and (site.wants_value or ":=" in site.expected or site.previous.kind == "effect"):
         return site.error("An `if` comes after its first value.", mistakes.CHOICE)
@@ -194,12 +194,16 @@ def _foreign_word(site: ErrorSite) -> ModelError | None:
     return None
 
 
+def _method(site: ErrorSite, field: Token) -> ModelError:
+    name = field.text[1:]
+    advice = mistakes.METHODS.get(name, f"Call a function, as in `{name}(x)`.")
+    return site.error("Values have no methods.", advice, field)
+
+
 def _misplaced_call(site: ErrorSite) -> ModelError:
     before = site.previous
     if before.kind == "FIELD":
-        return site.error(
-            "Values have no methods.", f"Call a function, as in `{before.text[1:]}(x)`.", before
-        )
+        return _method(site, before)
     if [token.kind for token in site.level[-3:]] == ["NAME", "(", ")"]:
         function = site.level[-3]
         name = {"forall": "all", "exists": "any"}.get(function.text, function.text)
@@ -236,6 +240,8 @@ def _declaration(site: ErrorSite) -> ModelError | None:
 def _assignment(site: ErrorSite) -> ModelError | None:
     kind, expected = site.kind, site.expected
     if ":=" in expected:
+        if kind == "FIELD" and site.ahead(1).kind == "(":
+            return _method(site, site.token)
         if kind in ("=", "=="):
             return site.error(f"`{kind}` does not assign.", "Write `:=`.")
         if kind == "[":
@@ -250,7 +256,7 @@ def _assignment(site: ErrorSite) -> ModelError | None:
         return site.error(f"`{kind}` does not define a name.", f"Write `=`, as in `{_form(site)}`.")
     if kind in ("=", "==", ":") and site.back(2).kind == "expect":
         return site.error(f"`expect` takes no `{kind}`.", f"Write it as in `{FORMS['expect']}`.")
-    if kind not in ("=", ":=", "+=", "-=", "*="):
+    if kind not in ("=", ":=", "+=", "-=", "*=", "|="):
         return None
     if len(site.statement) == 1 and site.wants_value:
         advice = f"Write it as in `{_form(site)}`. If it was meant as a name, choose another."
@@ -272,7 +278,9 @@ def _form(site: ErrorSite) -> str:
 def _punctuation(site: ErrorSite) -> ModelError | None:
     kind = site.kind
     if kind == ":" and site.bracket == "[" and site.keyword not in ("state", "var"):
-        return site.error("There are no slices.", "Write `[xs[i] for i in 1..3]`.")
+        if site.keyword == "effect" and site.back(len(site.level) + 3).kind in ("effect", ","):
+            return site.error("A slice cannot be assigned.", "Write `xs := xs[:i] + ys + xs[j:]`.")
+        return site.error("This `:` is not part of a slice.", "Write a slice as `xs[1:3]` or `xs[::-1]`.")
     if kind == ":" and site.has("for") and not site.open:
         return site.error("A `for` takes no body.", "It follows what it repeats: `x[i] > 0 for i in 1..n`.")
     if kind == "..":
@@ -330,7 +338,7 @@ def _missing_keyword(site: ErrorSite) -> ModelError | None:
         return None
     fitting = [keyword for keyword in sorted(KEYWORDS) if keyword in site.expected]
     fresh = site.between_statements and site.starts_line
-    if fresh and follower in ("=", ":=", "+=", "-=", "*="):
+    if fresh and follower in ("=", ":=", "+=", "-=", "*=", "|="):
         start = "effect" if site.in_operator and follower != "=" else "const"
         return site.error(f"`{word}` starts no statement.", f"Put a keyword, such as `{start}`, before it.")
     guess = did_you_mean(word, fitting) if len(word) > 2 or word.lower() in KEYWORDS else ""

@@ -54,8 +54,7 @@ SIGNS = {
     "/=": "Write `x := x // y` to divide, or `!=` to compare.",
     "//=": "Write `x := x // y`.",
     "%=": "Write `x := x % y`.",
-    "|=": "Write `x := x or y`.",
-    "&=": "Write `x := x and y`.",
+    "&=": "Write `x := x & y` for sets, or `x := x and y`.",
     "...": "Write a range with two dots, as in `1..n`.",
     "…": "Write a range with two dots, as in `1..n`.",
     "..<": "A range includes both ends: write `0..n - 1`.",
@@ -83,12 +82,42 @@ OPERATORS = {
     "union": "Write `|`.",
     "intersect": "Write `&`.",
     "diff": "Write `-`.",
-    "subset": "Write `all(x in B for x in A)`.",
+    "subset": "Write `A <= B`.",
     "to": "Write a range as `1..n`.",
     "where": "Write `if`, as in `for i in 1..n if i != j`.",
     "then": CHOICE,
     "elif": "Write `a if p else b if q else c`.",
     "forall": _FOR_ALL,
+}
+
+# The methods of Python's lists and sets.
+_REMOVE = "Write `S -= {x}` for a set, or `xs := [y for y in xs if y != x]` for a list."
+METHODS = {
+    "append": "Write `effect xs += [x]`.",
+    "push": "Write `effect xs += [x]`.",
+    "extend": "Write `effect xs += ys`.",
+    "appendleft": "Write `effect xs := [x] + xs`.",
+    "insert": "Write `effect xs := xs[:i] + [x] + xs[i:]`.",
+    "pop": "Read the last element as `xs[-1]`, and drop it with `effect xs := xs[:-1]`.",
+    "popleft": "Read the first element as `xs[0]`, and drop it with `effect xs := xs[1:]`.",
+    "top": "The last element is `xs[-1]`.",
+    "reverse": "Write `reversed(xs)`.",
+    "sort": "Write `sorted(xs)`.",
+    "clear": "Write `effect xs := []`, or `effect S := {}`.",
+    "copy": "Remove it: values never change, so none needs a copy.",
+    "count": "Write `count(y == x for y in xs)`.",
+    "index": "Write `min(i for i in indices(xs) if xs[i] == x)`.",
+    "add": "Write `effect S += {x}`.",
+    "remove": _REMOVE,
+    "discard": _REMOVE,
+    "union": "Write `A | B`.",
+    "intersection": "Write `A & B`.",
+    "difference": "Write `A - B`.",
+    "issubset": "Write `A <= B`.",
+    "issuperset": "Write `A >= B`.",
+    "isdisjoint": "Write `A & B == {}`.",
+    "startswith": "Write `xs[:len(start)] == start`.",
+    "endswith": "Write `xs[-len(end):] == end`.",
 }
 
 # Words that start a statement or an expression elsewhere.

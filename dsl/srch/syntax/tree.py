@@ -208,6 +208,16 @@ class Subscript(NamedTuple):
     key: Expr
 
 
+class Slice(NamedTuple):
+    """`x[start:stop:step]`. Each of the three may be left out."""
+
+    span: Span
+    target: Expr
+    start: Expr | None
+    stop: Expr | None
+    step: Expr | None
+
+
 Expr = (
     Literal
     | Name
@@ -232,6 +242,7 @@ Expr = (
     | Conditional
     | Call
     | Subscript
+    | Slice
 )
 
 
@@ -322,7 +333,7 @@ class Assignment(NamedTuple):
     span: Span
     target: Name
     key: Expr | None
-    op: Op | None  # ADD for `+=`, SUBTRACT for `-=`, None for `:=` and `*=`
+    op: Op | None  # ADD for `+=`, SUBTRACT for `-=`, UNION for `|=`, None for `:=` and `*=`
     value: Expr
 
 

@@ -218,7 +218,7 @@ class AssignmentPlayer(Prompt):
         return super().evaluate(expression)
 
     def words(self) -> list[str]:
-        return [printable(cell.name) for cell in self.assignment.problem.variables]
+        return [printable(cell.name) for cell in self.assignment.variables.entries]
 
     def is_move(self, line: str) -> bool:
         return bool(re.match(r"(set\s+)?[^\s=!<>()\[]+\s*(\[.*\]\s*)?:?=(?!=)", line))

@@ -9,7 +9,8 @@ from srch.analysis.invariants import Invariants
 from srch.analysis.wording import named
 from srch.problem.domain import Domain
 from srch.problem.expr import Var
-from srch.problem.problem import Problem
+from srch.problem.problem import Container, Entry, Problem
+from srch.problem.values import ValueSet
 
 
 class SizeFactor(NamedTuple):
@@ -52,12 +53,25 @@ def tighter_size(invariants: Invariants) -> Size:
 
 
 def _products(problem: Problem, values: Mapping[Var, Domain], counted: set[Var]) -> Iterator[SizeFactor]:
-    for declaration in problem.declarations:
-        if cells := [cell for cell in declaration.cells if cell not in counted]:
+    for declaration in problem.named:
+        if isinstance(declaration, Container) and counted.isdisjoint(declaration.cells):
+            yield _powers(f"`{declaration.name}`", (_held(entry, values) for entry in declaration.entries))
+        elif cells := [cell for cell in declaration.cells if cell not in counted]:
             name = f"`{declaration.name}`"
             whole = len(cells) == len(declaration.cells)
             sizes = (values.get(cell, cell.domain).size for cell in cells)
             yield _powers(name if whole else f"the rest of {name}", sizes)
+
+
+def _held(entry: Entry, values: Mapping[Var, Domain]) -> int:
+    """A bound on the values of a list or a set. The cells past a list's end add none."""
+    sizes = [values.get(cell, cell.domain).size for cell in entry.places]
+    if entry.length:
+        bound = sum(math.prod(sizes[:length]) for length in values.get(entry.length, entry.length.domain))
+    else:
+        bound = math.prod(sizes)
+    listed = entry.domain.size if isinstance(entry.domain, ValueSet) else len(entry.domain)
+    return min(bound, listed) if listed < 2**64 else bound
 
 
 def _powers(variables: str, sizes: Iterable[int]) -> SizeFactor:

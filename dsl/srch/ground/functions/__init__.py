@@ -2,7 +2,7 @@
 
 from collections.abc import Callable
 
-from srch.ground import numbers, objectives
+from srch.ground import numbers, objectives, sequences
 from srch.ground.functions import (
     aggregates,
     collections,
@@ -51,12 +51,14 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "len": collections.length,
     "enumerate": collections.numbered,
     "zip": collections.zipped,
-    "reversed": collections.backwards,
+    "reversed": sequences.backwards,
     "pairs": collections.pairs,
     "get": collections.get,
     "indices": collections.indices,
     "product": collections.product,
     "subsets": collections.subsets,
+    "lists": collections.lists,
+    "list": collections.make_list,
     "set": collections.make_set,
     "keys": collections.keys,
     "values": collections.values,

@@ -5,7 +5,7 @@ from functools import reduce
 from srch.ground import arithmetic, comparison, numbers
 from srch.ground.context import Site
 from srch.ground.lookup import choose, components, require_kind
-from srch.ground.sequences import elements, items_of
+from srch.ground.sequences import count_of, elements, items_of, varies
 from srch.ground.symbolic import (
     DICT,
     NUMERIC,
@@ -88,9 +88,12 @@ def _extreme(site: Site, xs: Value, default: Value, greatest: bool) -> Value:
     items = members(site, xs)
     guards, values = [guard for guard, _ in items], [value for _, value in items]
     if default is None and all(guards):
-        cause = "could be of nothing, depending on variables" if items else "is of nothing"
+        cause = f"`{site.span.excerpt}` is of nothing."
         advice = "Give it a default, as in `max((x for x in xs if ...), default = 0)`."
-        raise site.error(f"`{site.span.excerpt}` {cause}.", advice)
+        if not varies(xs):
+            raise site.error(cause, advice)
+        site.fault(build.at_most(count_of(items), build.ZERO), lambda read: cause, advice)
+        default = values[0] if values else 0
     if not items:
         return default
     if not any(guards) and is_constant(values):

@@ -5,11 +5,23 @@ import math
 from collections.abc import Iterator, Sequence
 
 from srch.data.rows import FlawedRow
-from srch.ground import comparison, numbers
+from srch.ground import arithmetic, comparison, numbers
 from srch.ground.context import Site
 from srch.ground.indexing import subscript
 from srch.ground.lookup import choose, select
-from srch.ground.sequences import as_set, constants, distinct, elements, items_of, sketched, unhashable
+from srch.ground.sequences import (
+    as_set,
+    constants,
+    count_of,
+    distinct,
+    elements,
+    items_of,
+    positional,
+    simplest,
+    sketched,
+    unhashable,
+    varies,
+)
 from srch.ground.symbolic import (
     ARRAY,
     BRACES,
@@ -21,6 +33,7 @@ from srch.ground.symbolic import (
     Item,
     Membership,
     Picked,
+    Positional,
     Store,
     Term,
     brief,
@@ -32,8 +45,8 @@ from srch.ground.symbolic import (
 )
 from srch.ground.text_order import refuse_misleading
 from srch.problem import build
-from srch.problem.domain import Domain
-from srch.problem.values import Value, ValueSet
+from srch.problem.expr import Expr
+from srch.problem.values import Collections, Value, ValueSet
 
 
 def length(site: Site, xs: Value) -> Value:
@@ -43,9 +56,11 @@ def length(site: Site, xs: Value) -> Value:
         case ValueSet():
             return numbers.checked(site, xs.size)
         case Store():
-            return len(xs.cells)
-        case Filtered():
-            return Term(build.total(guard or build.TRUE for guard, _ in xs.items))
+            return xs.size
+        case Positional():
+            return Term(simplest(build.clamp(xs.length, 0, xs.most)))
+        case Filtered() | Membership():
+            return Term(count_of(items_of(site, xs)))
         case Picked():
             return select(site, xs.index, [length(site, option) for option in xs.options])
         case Coded() if kind_of(xs) == STRING:
@@ -66,26 +81,49 @@ def make_set(site: Site, xs: Value) -> Value:
         return as_set(site, [value for _, value in items], "`set`")
     if site.context.state is not None:  # all that is not constant in a known state is an array
         raise unhashable(site, "An element of a set")
-    return Membership(lambda value: comparison.among(site, items, value))
+    return xs if isinstance(xs, Membership) else comparison.set_of(site, items)
+
+
+def make_list(site: Site, xs: Value) -> Value:
+    return xs if kind_of(xs) == LIST else _listed(items_of(site, xs))
 
 
 def numbered(site: Site, xs: Value, start: Value = 0) -> Value:
     first = numbers.constant_integer(site, start, "The start of `enumerate`")
+    if varies(xs):
+        row = positional(site, xs)
+        numbers.checked(site, first + row.most)
+        return Positional(row.length, row.most, lambda at: (_number(at, first), row.at(at)))
     found = elements(site, xs)
     numbers.checked(site, first + len(found))
     return list(enumerate(found, first))
 
 
+def _number(place: Expr, first: int) -> Value:
+    return first + place.lo if place.lo == place.hi else Term(build.shift(place, first))
+
+
+def _zipped_varying(site: Site, rows: Sequence[Positional]) -> Value:
+    length = rows[0].length
+    site.fault(
+        build.any_of(simplest(build.unequal(length, row.length)) for row in rows),
+        lambda read: (
+            f"`zip` is given unequal lengths: {' and '.join(str(read(row.length)) for row in rows)}."
+        ),
+        "Cut the longer short, as in `ys[:len(xs)]`. `pairs(xs)` pairs neighbours.",
+    )
+    most = min(row.most for row in rows)
+    return Positional(length, most, lambda at: tuple(row.at(at) for row in rows))
+
+
 def zipped(site: Site, first: Value, *rest: Value) -> Value:
+    if any(map(varies, (first, *rest))):
+        return _zipped_varying(site, [positional(site, xs) for xs in (first, *rest)])
     rows = [elements(site, xs) for xs in (first, *rest)]
     if len(set(map(len, rows))) > 1:
         lengths = " and ".join(str(len(row)) for row in rows)
         raise site.error(f"`zip` is given unequal lengths: {lengths}.", "`pairs(xs)` pairs neighbours.")
     return list(zip(*rows, strict=True))
-
-
-def backwards(site: Site, xs: Value) -> Value:
-    return _listed(items_of(site, xs)[::-1])
 
 
 def pairs(site: Site, xs: Value) -> Value:
@@ -119,8 +157,7 @@ def get(site: Site, d: Value, key: Value, default: Value) -> Value:
 
 
 def indices(site: Site, xs: Value) -> Value:
-    size = numbers.constant_integer(site, length(site, xs), "The length that `indices` counts to")
-    return ValueSet(Domain.between(0, size - 1))
+    return arithmetic.make_range(site, 0, arithmetic.subtract(site, length(site, xs), 1))
 
 
 def product(site: Site, first: Value, *rest: Value) -> Value:
@@ -134,14 +171,25 @@ def product(site: Site, first: Value, *rest: Value) -> Value:
     return ValueSet.of(itertools.product(*factors) if size else ())
 
 
-def subsets(site: Site, xs: Value, k: Value) -> Value:
-    pool = elements(site, as_set(site, xs, "`subsets`"))
+def subsets(site: Site, xs: Value, k: Value = None) -> Value:
+    if varies(xs) and kind_of(xs) != STRING:
+        advice = "Run over the subsets of a constant set, and test each, as in `pre group <= here`."
+        raise site.error("`subsets` takes constants only, but this depends on variables.", advice)
+    pool = as_set(site, xs, "`subsets`")
+    if k is None:
+        return ValueSet(Collections(pool, 0, pool.size, are_lists=False))
     size = numbers.constant_integer(site, k, "The size of the subsets")
-    if not 0 <= size <= len(pool):
-        return ValueSet.of(())
-    # Past 40 either way the count is far over any limit, and slow to work out.
-    site.check_size(math.comb(len(pool), min(size, len(pool) - size, 40)) * max(1, size // 4))
-    return ValueSet.of(map(ValueSet.of, itertools.combinations(pool, size)))
+    return ValueSet(Collections(pool, size, size, are_lists=False) if 0 <= size <= pool.size else {})
+
+
+def lists(site: Site, xs: Value, most: Value = None) -> Value:
+    if most is None:
+        raise site.error("A list needs a greatest length.", "Give it as in `lists(Card, 7)`.")
+    pool = as_set(site, xs, "`lists`")
+    size = numbers.constant_integer(site, most, "The greatest length of the lists")
+    if size < 0:
+        raise site.error(f"A list cannot have at most {size} elements.")
+    return ValueSet(Collections(pool, 0, size if pool.size else 0, are_lists=True))
 
 
 def entries(site: Site, mapping: Value) -> tuple[Sequence[Value], Sequence[Value]]:
@@ -195,11 +243,28 @@ def items(site: Site, mapping: Value) -> Value:
 
 
 def in_order(site: Site, xs: Value) -> Value:
-    found = constants(site, xs, "`sorted`")
-    ordered = sorted(found, key=comparison.sort_key(site, found))
+    found = items_of(site, xs) if varies(xs) else None
+    values = elements(site, xs) if found is None else [value for _, value in found]
+    if not is_constant(values):
+        return _sorted_by_network(site, found or [(None, value) for value in values])
+    key = comparison.sort_key(site, values)
+    ordered = sorted(values, key=key)
     if ordered and holds_strings(kind_of(ordered[0])):
         refuse_misleading(site, [(value,) for value in ordered])
-    return ordered
+    return ordered if found is None else _listed(sorted(found, key=lambda item: key(item[1])))
+
+
+def _sorted_by_network(site: Site, found: list[Item]) -> Value:
+    """An insertion sort of minimums and maximums. What is absent ranks highest, and is cut off."""
+    site.check_size(len(found) ** 2)
+    ranks, value_of = comparison.ranks(site, [value for _, value in found])
+    highest = build.const(max(rank.hi for rank in ranks))
+    ranks = [build.if_else(g or build.TRUE, rank, highest) for (g, _), rank in zip(found, ranks, strict=True)]
+    for end in range(1, len(ranks)):
+        for at in range(end, 0, -1):
+            pair = ranks[at - 1 : at + 1]
+            ranks[at - 1 : at + 1] = build.minimum(pair), build.maximum(pair)
+    return Positional(count_of(found), len(ranks), lambda at: value_of(build.element(at, ranks)))
 
 
 def the(site: Site, xs: Value) -> Value:

@@ -20,7 +20,7 @@ def csv_lines(problem: Problem | None, result: Result, numbered: bool) -> Iterat
     if result.starts is not None:
         yield csv_line(["start", "initial", "status", "cost"])
         for number, (initial, status, cost) in enumerate(result.starts, 1):
-            yield csv_line([number, on_one_line(initial, initial.problem.declarations), status, cost])
+            yield csv_line([number, on_one_line(initial, initial.problem.named), status, cost])
         return
     yield header(problem, numbered)
     answers = result.listed if numbered or result.answer is None else [result.answer]

@@ -42,7 +42,7 @@ def choice_lines(steps: Sequence[Step], terminal: Terminal, most: int | None = S
 
 def start_lines(walk: PartialPlan) -> list[str]:
     lines = [
-        f"{number:3}. {on_one_line(state, walk.chosen or state.problem.declarations)}"
+        f"{number:3}. {on_one_line(state, walk.chosen or state.problem.named)}"
         for number, state in enumerate(walk.starts[:STARTS_LISTED], 1)
     ]
     more = ["  ... and more"] * (len(walk.starts) > STARTS_LISTED)
@@ -72,8 +72,8 @@ def value_hint(assignment: PartialAssignment, result: Result) -> str:
         return _no_hint(result, "No solution keeps the values set so far.")
     if not assignment.unset:
         return "This is a solution already."
-    cell = assignment.unset[0]
-    name, value = assignment.binding(cell, result.solution.codes[cell.index])
+    entry = assignment.unset[0]
+    name, value = entry.name, written(assignment.variables.value(entry, result.solution.codes))
     best = "A best" if result.status is Status.OPTIMAL else "A"
     cost = "" if result.cost is None else f", of cost {written(result.cost)},"
     return printable(f"{best} solution that keeps these values{cost} has {name} = {value}.")
@@ -87,16 +87,18 @@ def _no_hint(result: Result, proved: str) -> str:
 
 def assignment_lines(assignment: PartialAssignment, state: State, terminal: Terminal) -> list[str]:
     """`show` needs every value, so until then the variables are drawn, with `_` for those not set."""
-    given = len(assignment.codes)
-    count = f"{given:,} of {counted(given + len(assignment.unset), 'value')} set"
+    unset = set(assignment.unset)
+    given = len(set(map(assignment.variables.entry_of, assignment.codes)))
+    count = f"{given:,} of {counted(given + len(unset), 'value')} set"
     head = ["", terminal.paint(count, "bold")]
     if not assignment.unset:
         return [*head, *picture(state, terminal), ""]
     lines = []
     for each in assignment.problem.shown:
-        name, keys, cells, decode = each.name, each.keys, each.cells, each.decode
+        name, keys = each.name, each.keys
         texts = [
-            as_text(decode(assignment.codes[cell])) if cell in assignment.codes else "_" for cell in cells
+            "_" if entry in unset else as_text(each.value_at(at, state.codes))
+            for at, entry in enumerate(each.entries)
         ]
         if keys is None:
             lines.append(f"{name} = {texts[0]}")
@@ -110,4 +112,4 @@ def assignment_lines(assignment: PartialAssignment, state: State, terminal: Term
 
 def binding_lines(assignment: PartialAssignment) -> list[str]:
     """The values set so far, as `srch validate` reads them."""
-    return [printable(" = ".join(assignment.binding(*each))) for each in assignment.codes.items()]
+    return [printable(" = ".join(each)) for each in assignment.bindings(assignment.codes)]

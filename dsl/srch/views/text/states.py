@@ -5,8 +5,8 @@ from itertools import compress
 from operator import ne
 
 from srch.errors import LimitReached, ModelError
-from srch.problem.problem import Declaration, Problem
-from srch.problem.values import Value, as_text, written
+from srch.problem.problem import Declaration, Named, Problem, cells_of
+from srch.problem.values import Value, ValueSet, as_text, written
 from srch.results.answers import State
 from srch.views.terminal import Terminal, printable, right, width
 
@@ -58,12 +58,14 @@ def fitted(picture: list[str], terminal: Terminal, indent: int = 0) -> list[str]
 
 def _is_word(item: Value) -> bool:
     """Whether it can be read back from a board, where strings have no quotes."""
+    if isinstance(item, list | ValueSet):
+        return False
     return not isinstance(item, str) or (
         printable(item).split() == [item] and (len(item) == 1 or item[0] not in "[{")
     )
 
 
-def on_one_line(state: State, declarations: Iterable[Declaration]) -> str:
+def on_one_line(state: State, declarations: Iterable[Named]) -> str:
     return ", ".join(_binding(each.name, each.value(state.codes)) for each in declarations)
 
 
@@ -107,22 +109,22 @@ class Changes:
 
     def __init__(self, problem: Problem) -> None:
         self._owners = {
-            cell.index: (declaration, at)
-            for declaration in problem.declarations
-            for at, cell in enumerate(declaration.cells)
+            cell.index: (each, at)
+            for each in problem.named
+            for at, entry in enumerate(each.entries)
+            for cell in cells_of(entry)
         }
         self._texts: dict[tuple[int, int], str] = {}
 
     def between(self, before: Sequence[int], after: Sequence[int]) -> str:
         changed = compress(enumerate(after), map(ne, before, after))
-        return ", ".join([self._texts.get(change) or self._describe(*change) for change in changed])
+        texts = [self._texts.get(change) or self._describe(change[0], after) for change in changed]
+        return ", ".join(dict.fromkeys(texts))  # a list or a set is named once, however many cells change
 
-    def _describe(self, index: int, code: int) -> str:
-        declaration, at = self._owners[index]
-        name = (
-            declaration.name
-            if declaration.keys is None
-            else f"{declaration.name}[{written(declaration.keys[at])}]"
-        )
-        text = self._texts[index, code] = _binding(name, declaration.decode(code))
+    def _describe(self, index: int, state: Sequence[int]) -> str:
+        owner, at = self._owners[index]
+        name = owner.name if owner.keys is None else f"{owner.name}[{written(owner.keys[at])}]"
+        text = _binding(name, owner.value_at(at, state))
+        if isinstance(owner, Declaration):
+            self._texts[index, state[index]] = text
         return text

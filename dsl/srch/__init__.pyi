@@ -22,6 +22,7 @@ from srch.problem.trace import Trace as Trace
 from srch.results.answers import Plan as Plan
 from srch.results.answers import State as State
 from srch.results.answers import Step as Step
+from srch.results.broken import Broken as Broken
 from srch.results.explanation import Explanation as Explanation
 from srch.results.report import Report as Report
 from srch.results.result import Result as Result

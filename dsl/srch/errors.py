@@ -14,6 +14,10 @@ class Source(NamedTuple):
     text: str
 
 
+class Added(Source):
+    """A text whose statements join those of a model, as `--with` gives it."""
+
+
 class Span(NamedTuple):
     """The characters `start:end` of a source."""
 
@@ -28,6 +32,11 @@ class Span(NamedTuple):
     @property
     def line(self) -> int:
         return self.source.text.count("\n", 0, self.start) + 1
+
+    def place(self, seen_from: "Span | None" = None) -> str:
+        """Its line, for a message. The file is named if it is an added one, or not that of the message."""
+        is_elsewhere = self.source is not seen_from.source if seen_from else isinstance(self.source, Added)
+        return f"line {self.line}" + (f" of {self.source.name}" if is_elsewhere else "")
 
     @property
     def column(self) -> int:

@@ -17,18 +17,19 @@ def load(
     path: Given,
     params: Parameters | FilePath | None = None,
     *,
+    with_files: Given | None = None,
     time_limit: float | None = None,
     memory_limit: float | None = None,
     budget: Budget | None = None,
 ) -> Model:
     """Read a model from a file. `params` replace the defaults of its `param` lines.
 
-    A PDDL domain and problem come as two arguments, or as a list.
+    A PDDL domain and problem come as two arguments, or as a list. The statements of `with_files` are added.
     """
     if isinstance(params, str | PathLike):
         path, params = [*listed(path), params], None
     budget = budget_of(budget, time_limit, memory_limit)
-    sources = one_model(path)
+    sources = one_model(path, with_files)
     front_end = front_end_of(sources).read(sources, {} if params is None else params, budget)
     return Model(front_end.problem, front_end)
 
@@ -38,6 +39,7 @@ def loads(
     params: Parameters | None = None,
     *,
     name: str = "<model>",
+    with_files: Given | None = None,
     time_limit: float | None = None,
     memory_limit: float | None = None,
     budget: Budget | None = None,
@@ -45,7 +47,8 @@ def loads(
     """Read a model from a text; errors call it `name`. In PDDL, it holds a domain and a problem."""
     check_type("text", text, str, "Give the model's text, or use `load` for a file.")
     check_type("name", name, str, "Give a string.")
-    return load(Source(name, text), params, budget=budget_of(budget, time_limit, memory_limit))
+    budget = budget_of(budget, time_limit, memory_limit)
+    return load(Source(name, text), params, with_files=with_files, budget=budget)
 
 
 @default_decimal_context()

@@ -1,18 +1,19 @@
 """A model that has been loaded, and all that can be asked of it."""
 
-from collections.abc import Callable, Generator, Mapping
+from collections.abc import Callable, Generator, Iterable, Mapping
+from dataclasses import replace
 from functools import cached_property, partial
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
-from srch.data.files import normalised
+from srch.data.files import FilePath, normalised
 from srch.data.parameters import Parameters
-from srch.errors import Source, UsageError
+from srch.errors import LimitReached, Source, UsageError
 from srch.frontends import problem_of
 from srch.frontends.front_end import FrontEnd
 from srch.problem.outcome import Options, Outcome, Question
 from srch.problem.problem import PlanningProblem, Problem, RawPlan, RawState
 from srch.results.answers import Plan, State, is_state_of, plain
-from srch.results.result import Result
+from srch.results.result import Result, cut_short
 from srch.search.heuristics import check_heuristic
 from srch.solvers import AUTO, SOLVERS, Solver
 from srch.solvers.settings import Settings, request
@@ -35,9 +36,10 @@ class Model:
     """A model with its parameters set. It can be solved many times, and from several threads."""
 
     def __init__(self, problem: Problem, front_end: FrontEnd | None = None) -> None:
-        """The problem is the front end's own, or that one with another start."""
+        """The problem is the front end's own, or that one with another start or with rules relaxed."""
         self.problem = problem
         self._front_end = front_end
+        self._relaxed: tuple[str, ...] = ()
 
     def __repr__(self) -> str:
         problem = self.problem
@@ -72,8 +74,8 @@ class Model:
         """
         front_end = self.dialect.with_params(params, budget_of(budget, time_limit, memory_limit))
         changed = Model(front_end.problem, front_end)
-        if self.problem is self.dialect.problem:
-            return changed
+        if self.problem is self.dialect.problem or self._relaxed:
+            return changed.relaxed(self._relaxed)
         return changed.starting_at(State(self.problem, cast(RawState, self.space.problem.first)))
 
     def starting_at(self, start: Values) -> "Model":
@@ -81,6 +83,23 @@ class Model:
         problem = self._started(start)
         self._given_starts.refuse_negative_costs(problem, Budget())
         return Model(problem, self._front_end)
+
+    def relaxed(self, names: str | Iterable[str]) -> "Model":
+        """The same constraint model, in which these named rules are soft. Nothing is grounded again.
+
+        Breaking the fewest of their cases ranks before the model's own objective.
+        """
+        check_type("relax", names, Iterable, "Give a constraint's name, or a list of them.")
+        if not (listed := [names] if isinstance(names, str) else list(names)):
+            return self
+        from srch.solving.relaxing import relaxed
+
+        for name in listed:
+            check_type("relax", name, str, "Give a constraint's name, or a list of them.")
+        every = (*self._relaxed, *listed)
+        model = Model(relaxed(self.dialect.problem, self.dialect.rules, every), self._front_end)
+        model._relaxed = every
+        return model
 
     # Solving
 
@@ -92,7 +111,10 @@ class Model:
         find: str = "one",
         start: Values | None = None,
         share: bool = False,
+        relax: str | Iterable[str] = (),
+        hint: "Result | Plan | Values | FilePath | None" = None,
         on_answer: Callable[[Any], object] | None = None,
+        on_improve: Callable[[Result], object] | None = None,
         cluster: "Address | None" = None,
         trace: bool = False,
         explain: bool = False,
@@ -106,6 +128,9 @@ class Model:
 
         `start` replaces the initial states. Work that does not depend on it is kept for the next call.
         `share` answers for that start by one search back from the goals, which later starts share.
+        `relax` makes named constraints soft, as `relaxed` does.
+        `hint` is an earlier answer to start from, or the name of a file that holds one.
+        `on_improve` is given a result for each better answer, as it is found.
         `on_answer` takes each answer of `find="all"` as it is found, and the result then only counts them.
         `cluster` shares the search: a Dask client, a scheduler's address, or "local:N".
         `trace` records what the solver does, as `result.trace`.
@@ -114,6 +139,7 @@ class Model:
         """
         chosen, options = self._request(solver, find, settings)
         check_function("on_answer", on_answer)
+        check_function("on_improve", on_improve)
         check_function("watch", watch)
         if on_answer is not None and options.question is not Question.ALL:
             raise UsageError("`on_answer` takes the answers of a list.", 'Use it with `find="all"`.')
@@ -124,13 +150,31 @@ class Model:
             raise UsageError(cause, "Drop it, or give no solver, option, `find`, `trace` or `cluster`.")
         options = options._replace(trace=bool(trace), watch=watch or options.watch)
         budget = budget_of(budget, time_limit, memory_limit)
-        problem = self.problem if start is None else self._started(start)
+        model = self.relaxed(relax or ())
+        problem, note = model.problem if start is None else self._started(start), None
+        if hint is not None:
+            from srch.stepping.hints import hinted
+
+            try:
+                options, note = hinted(Model(problem, self._front_end), hint, options, budget)
+            except LimitReached as limit:
+                return cut_short(chosen.name, limit, budget)
         solve: Solve = chosen.solve if start is None else partial(self._given_starts.solve, chosen, share)
         if cluster is not None:
             from srch.solving.spreading import solve_spread
 
             solve = partial(solve_spread, cluster, self._recipe_for(problem), solve)
-        return result_of(problem, chosen, options, budget, solve=solve, on_answer=on_answer, explain=explain)
+        result = result_of(
+            problem,
+            chosen,
+            options,
+            budget,
+            solve=solve,
+            on_answer=on_answer,
+            on_improve=on_improve,
+            explain=explain,
+        )
+        return replace(result, note=f"{note} {result.note or ''}".rstrip()) if note else result
 
     def solutions(
         self,

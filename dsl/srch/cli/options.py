@@ -34,6 +34,10 @@ Params = Annotated[
 Data = Annotated[
     list[str] | None, Option("--data", metavar="FILE", help="Set parameters from JSON, TOML or YAML.")
 ]
+WithFiles = Annotated[
+    list[str] | None,
+    Option("--with", metavar="FILE", help="Add this file's statements; its objective replaces the model's."),
+]
 SOLVER_HELP = f"{', '.join(SOLVERS)}; or a variant, as in astar:manhattan or backtrack:most-constrained."
 SolverName = Annotated[
     str,
@@ -114,10 +118,14 @@ def parameters(params: list[str] | None, data_files: list[str] | None) -> dict[s
     return values
 
 
-def inputs(paths: list[str], params: list[str] | None, data_files: list[str] | None) -> list[str]:
-    """The files that a command reads."""
+def inputs(paths: list[str], params: list[str] | None, *others: list[str] | None) -> list[str]:
+    """The files that a command reads: its models, those in its parameters, and any others."""
     texts = [param.partition("=")[2] for param in params or ()]
-    return [*paths, *(data_files or ()), *(text[1:] for text in texts if text.startswith("@"))]
+    return [
+        *paths,
+        *(file for files in others for file in files or ()),
+        *(text[1:] for text in texts if text.startswith("@")),
+    ]
 
 
 def parameter_value(text: str) -> object:

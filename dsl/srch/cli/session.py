@@ -118,6 +118,20 @@ class Session:
         if not self.json:
             self._write(sys.stdout, view(Terminal.behind(sys.stdout)))
 
+    def aside(self, view: View, document: Callable[[], Document]) -> None:
+        """Print on standard error, in the form asked for, something that the answer will outdate."""
+        from srch.results.plain_data import dumps
+
+        terminal = Terminal.behind(sys.stderr)
+        try:
+            lines = [dumps(document())] if self.json else list(view(terminal))
+        except (
+            ModelError,
+            LimitReached,
+        ):  # a `show` line failed or took too long, which must not end the run
+            lines = list(view(terminal._replace(pictures=False)))
+        self._write(sys.stderr, lines)
+
     def preview(self, view: View) -> None:
         """Show the work so far on a terminal, until the answer takes its place."""
         if self._progress:

@@ -53,6 +53,7 @@ def compare(
     solvers: str | Sequence[str] | None = None,
     params: Parameters | None = None,
     *,
+    with_files: Given | None = None,
     sweep: Sweep | None = None,
     find: str = "one",
     time_limit: float | None = DEFAULT_SECONDS,
@@ -76,7 +77,7 @@ def compare(
     Budget(time_limit, memory_limit)  # refuses bad limits before any process starts
     if out is not None:
         check_type("out", out, str | PathLike, "Give a file's name.")
-    sources = models_in(models)
+    sources = models_in(models, with_files)
     check_function("on_run", on_run)
     check_type("out", out, str | PathLike | None, "Give a file's name, as a string or a Path.")
     variants, points = _variants(solvers), checked_sweep({} if sweep is None else sweep)

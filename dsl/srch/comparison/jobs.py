@@ -27,7 +27,7 @@ class RunJob(NamedTuple):
     seconds: float | None
     megabytes: float | None
     source: Source = Source("", "")
-    domain: tuple[Source, ...] = ()  # of a source that is a PDDL problem
+    domain: tuple[Source, ...] = ()  # of a source that is a PDDL problem; of any other, what is added to it
     fixed: Parameters = _NO_PARAMETERS
     point: Parameters = _NO_PARAMETERS  # the swept parameters
     problem: int = 0  # the same for the jobs of one model at one point

@@ -2,12 +2,18 @@
 
 import os
 from collections.abc import Mapping
+from typing import Protocol, runtime_checkable
 
 from srch.data.files import read_parameter
 from srch.data.objects import built_in
 from srch.system.arguments import check_type
 
 Parameters = Mapping[str, object]  # values for a model's `param` lines, by name
+
+
+@runtime_checkable
+class EarlierAnswer(Protocol):
+    def as_parameter(self) -> str: ...
 
 
 def plain_values(name: str, values: object) -> dict[str, object]:
@@ -23,6 +29,11 @@ def plain_values(name: str, values: object) -> dict[str, object]:
 
 def with_files_read(parameters: Mapping[str, object]) -> dict[str, object]:
     """The values as built-in ones. A `Path` among them stands for that file's text."""
+    if isinstance(parameters, Mapping):  # a result or a solution stands for its JSON
+        parameters = {
+            name: value.as_parameter() if isinstance(value, EarlierAnswer) else value
+            for name, value in parameters.items()
+        }
     return {
         name: read_parameter(value) if isinstance(value, os.PathLike) else value
         for name, value in plain_values("params", parameters).items()

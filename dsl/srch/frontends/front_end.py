@@ -44,5 +44,10 @@ class FrontEnd(Dialect, ABC):
     @abstractmethod
     def convert(sources: Sources, params: Parameters, budget: Budget) -> Converted: ...
 
+    @property
+    def rules(self) -> dict[str, tree.Constraint]:
+        """The constraint lines that have names."""
+        return {}
+
     def with_params(self, changed: Parameters, budget: Budget) -> "FrontEnd":
         raise UsageError("Only a model in srch's language has parameters.")

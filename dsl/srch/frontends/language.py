@@ -14,7 +14,7 @@ from srch.ground.structure import check_structure
 from srch.pddl.converted import Converted
 from srch.problem.problem import Kind, PlanningProblem
 from srch.stepping.dialect import Inspection
-from srch.syntax import parse, tree
+from srch.syntax import parse_together, tree
 from srch.system.budget import Budget
 from srch.system.watchdog import watched
 
@@ -27,13 +27,13 @@ class Language(FrontEnd):
         self, sources: Sources, params: Parameters, budget: Budget, parsed: tree.Module | None = None
     ) -> None:
         super().__init__(sources, params, budget)
-        self._grounder = Grounder(parsed or parse(sources[0], budget.check), params, budget)
+        self._grounder = Grounder(parsed or parse_together(sources, budget.check), params, budget)
         self.problem = self._grounder.problem()
         refuse_slips(self.problem, budget)
 
     @staticmethod
     def outline(sources: Sources) -> tree.Module:
-        check_structure(module := parse(sources[0]))
+        check_structure(module := parse_together(sources))
         return module
 
     @staticmethod
@@ -55,6 +55,11 @@ class Language(FrontEnd):
     def with_params(self, changed: Parameters, budget: Budget) -> FrontEnd:
         values = watched(budget, lambda: with_files_read(changed))
         return Language(self.sources, {**self.params, **values}, budget, self._grounder.module)
+
+    @property
+    def rules(self) -> dict[str, tree.Constraint]:
+        lines = self._grounder.module.statements
+        return {each.name.name: each for each in lines if isinstance(each, tree.Constraint) and each.name}
 
     @cached_property
     def inspector(self) -> Inspection:

@@ -6,11 +6,12 @@ from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from srch.data.files import FilePath, normalised, read_source
-from srch.errors import Source, UsageError
+from srch.errors import Added, Source, UsageError
 
-Sources = tuple[Source, ...]  # a problem comes before its domain
+Sources = tuple[Source, ...]  # a problem comes before its domain, and a model before what is added to it
 Given = FilePath | Source | Iterable[FilePath | Source]
 
+_CONVERT = "`srch convert` turns it into a model."
 _BOTH = "Give one .srch file, or a PDDL domain and problem, as in `srch run domain.pddl problem.pddl`."
 
 
@@ -31,12 +32,31 @@ def listed(given: Given) -> Iterable[FilePath | Source]:
     return given
 
 
-def models_in(given: Given) -> list[Sources]:
+def _read(given: FilePath | Source) -> Source:
+    return given._replace(text=normalised(given.text)) if isinstance(given, Source) else read_source(given)
+
+
+def additions(given: Given | None) -> Sources:
+    """The texts that are to join a model's own."""
+    added = tuple(Added(*_read(each)) for each in listed(() if given is None else given))
+    for source in filter(is_pddl, added):
+        raise UsageError(f"`{source.name}` is PDDL, which cannot be added to a model.", _CONVERT)
+    return added
+
+
+def models_in(given: Given, with_files: Given | None = None) -> list[Sources]:
+    """Every model gets the `with_files`, and any text among those given that is marked as added."""
+    sources = list(map(_read, listed(given)))
+    added = (*(each for each in sources if isinstance(each, Added)), *additions(with_files))
+    models = _models([each for each in sources if not isinstance(each, Added)])
+    for first, *_ in models if added else ():
+        if is_pddl(first):
+            raise UsageError(f"`{first.name}` is PDDL, so no statements can be added to it.", _CONVERT)
+    return [model + added for model in models]
+
+
+def _models(sources: Sequence[Source]) -> list[Sources]:
     """A problem takes the domain before it (after it, if a problem comes first), or else beside it."""
-    sources = [
-        Source(each.name, normalised(each.text)) if isinstance(each, Source) else read_source(each)
-        for each in listed(given)
-    ]
     kinds = list(map(_defined, sources))
     for source, kind in zip(sources, kinds, strict=True):
         if is_pddl(source) and not kind:
@@ -74,8 +94,8 @@ def _beside(problem: Source) -> Source:
     raise UsageError(f"`{problem.name}` is a PDDL problem, and no `domain.pddl` lies beside it.", _BOTH)
 
 
-def one_model(given: Given) -> Sources:
-    models = models_in(given)
+def one_model(given: Given, with_files: Given | None = None) -> Sources:
+    models = models_in(given, with_files)
     if len(models) != 1:
         raise UsageError(f"These files hold {len(models)} models, not one.", _BOTH)
     return models[0]

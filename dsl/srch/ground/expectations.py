@@ -36,10 +36,7 @@ def expectations(
     grounded: dict[tuple[tuple[str, str], ...], tuple[Grounder, AnyProblem]] = {}
     lines = [statement for statement in module.statements if isinstance(statement, tree.Expect)]
     for line in lines[first:]:
-        text = module.span.source.text
-        key = tuple(
-            sorted((name.name, text[value.span.start : value.span.end]) for name, value in line.settings)
-        )
+        key = tuple(sorted((name.name, value.span.text) for name, value in line.settings))
         if key not in grounded:
             settings = {
                 name.name: read_file(value.path, value.span)

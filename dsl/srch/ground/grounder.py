@@ -2,7 +2,7 @@
 
 import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import contextmanager
+from contextlib import contextmanager, suppress
 from dataclasses import replace
 from functools import partial
 from typing import TypeVar
@@ -82,7 +82,7 @@ class Grounder:
         declare = self.names.declare
         match statement:
             case tree.Param(name=name) if name.name in parameters:
-                fitter = Fitter(Site(self.context, name.span), name.name, self.constant)
+                fitter = Fitter(Site(self.context, name.span), name.name, self.constant, self._examples)
                 declare(GlobalName(name, partial(fitter.value, parameters[name.name], statement.value)))
             case tree.Table(name=name):
                 from srch.ground.tables import TableParameter  # most models have none
@@ -114,6 +114,15 @@ class Grounder:
                             declared.name, partial(self.table.declare, statement, declared), is_variable=True
                         )
                     )
+
+    def _examples(self) -> dict[str, Value]:
+        """A value of each variable, but of those whose domains need the parameter that is asking."""
+        for entry in self.names.values.values():
+            if entry.is_variable:
+                with suppress(ModelError):
+                    self.names.force(entry)
+        highest = [var.hi for var in self.table.variables]
+        return {each.name: each.value(highest) for each in self.table.declarations}
 
     def _evaluate(self, expr: tree.Expr) -> Value:
         scope = Scope()

@@ -55,7 +55,7 @@ class Reason(NamedTuple):
         return Reason("fault", error.cause, error.span, advice=error.advice)
 
     def __str__(self) -> str:
-        place = f"Line {self.span.line}: `{self.span.excerpt}`" if self.span else ""
+        place = f"L{self.span.place()[1:]}: `{self.span.excerpt}`" if self.span else ""
         known = listed(self.loop_values + self.values)
         where = f"{place}, where {known}." if known else place and f"{place}."
         return " ".join(filter(None, (self.cause, where, self.advice)))

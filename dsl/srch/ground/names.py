@@ -86,7 +86,7 @@ class Function(NamedTuple):
 
 
 def declared_twice(name: tree.Name, earlier: tree.Name) -> ModelError:
-    cause = f"`{name.name}` is declared twice; the first is at line {earlier.span.line}."
+    cause = f"`{name.name}` is declared twice; the first is at {earlier.span.place(name.span)}."
     return ModelError(cause, "Give each its own name.", name.span)
 
 

@@ -6,6 +6,7 @@ from collections.abc import Callable, Iterable, Mapping, Set
 from contextlib import suppress
 from datetime import date, time, timedelta
 from decimal import Decimal
+from functools import partial
 from typing import NamedTuple, SupportsIndex
 
 from srch.data import times
@@ -52,7 +53,15 @@ def parsed(name: str, text: str) -> tree.Expr:
 class Fitter:
     """Turns what was given for one parameter into a value of the language."""
 
-    def __init__(self, site: Site, name: str, evaluate: Callable[[tree.Expr], Value]) -> None:
+    def __init__(
+        self,
+        site: Site,
+        name: str,
+        evaluate: Callable[[tree.Expr], Value],
+        examples: Callable[[], dict[str, Value]] = dict,
+    ) -> None:
+        """`examples` gives a value that each of the model's variables could have."""
+        self.examples = examples
         self.site = site
         self.name = name
         self.evaluate = evaluate
@@ -66,6 +75,11 @@ class Fitter:
         if type(given) in (bool, int):  # which every default takes as they are
             return self._fit(given, None, hashable=False)
         like = self._shape_of(default)
+        if isinstance(given, str) and not isinstance(like, str) and given.lstrip().startswith("{"):
+            from srch.ground import earlier
+
+            if (solution := earlier.solution_in(self.site, self.name, given)) is not None:
+                return earlier.fitted(solution, self.examples(), partial(self._fit, hashable=False))
         if isinstance(given, FileText):
             self.site.context.origins[str(given)] = given
         if not isinstance(given, Typed):

@@ -36,7 +36,7 @@ def check_structure(module: tree.Module) -> bool:
             first, kind = telling[0], "planning" if planning else "constraint"
             cause = (
                 f"`{_keyword(statement)}` does not belong in a {kind} model, "
-                f"which `{_keyword(first)}` at line {first.span.line} makes this."
+                f"which `{_keyword(first)}` at {first.span.place(statement.span)} makes this."
             )
             advice = "Use `state` for a plan's variables." if planning else "Use `var` and `constraint`."
             raise ModelError(cause, advice, statement.span)

@@ -205,6 +205,9 @@ class AssignmentJudge:
             [each.expr for each in problem.constraints] + [each.expr for each in problem.ranks]
         )
 
+    def allows(self, assignment: RawState) -> bool:
+        return 0 not in self._program(assignment)[: len(self.problem.constraints)]
+
     def replay(self, assignment: RawState) -> int | None:
         """Check a solver's assignment; return its packed cost, if the problem has an objective."""
         if not _in_domains(self.problem, assignment):

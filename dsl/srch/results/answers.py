@@ -9,6 +9,7 @@ from srch.errors import InternalError
 from srch.problem.evaluator import Evaluator
 from srch.problem.problem import Named, PlanningProblem, Problem, RawPlan
 from srch.problem.values import Symbol, Value, ValueSet, as_text
+from srch.results.plain_data import dumps
 
 Amount = int | Decimal
 
@@ -75,6 +76,10 @@ class State(Mapping[str, Any]):
             else plain(value)
             for name, value in self.problem.decode(self.codes).items()
         }
+
+    def as_parameter(self) -> str:
+        """What a model's parameter is given for it: a text such as `--json` prints."""
+        return dumps({"status": "solved", "solver": "", "solution": self.as_json()})
 
     def show(self) -> list[Any]:
         """The value of each `show` line."""

@@ -5,7 +5,7 @@ from typing import Any, NamedTuple
 
 from srch.diagnosis.explaining.reasons import RawRepair
 from srch.diagnosis.kinds import explain
-from srch.errors import Span
+from srch.errors import Added, Span
 from srch.ground.symbolic import Coded, Store, Symbolic, Term
 from srch.problem.evaluator import evaluate
 from srch.problem.expr import Var, variables_of
@@ -140,7 +140,8 @@ def quoted(span: Span) -> str:
 
 
 def _quotation(span: Span) -> dict[str, Any]:
-    return {"line": span.line, "text": quoted(span)}
+    file = span.source.name if isinstance(span.source, Added) else None
+    return without_none(file=file, line=span.line, text=quoted(span))
 
 
 def _check(clause: LineInstance, is_domain: bool) -> dict[str, Any]:

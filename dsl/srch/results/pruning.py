@@ -65,7 +65,7 @@ class Reason(NamedTuple):
 
 
 def _name(condition: Condition) -> str:
-    return condition.name or f"line {condition.span.line}"
+    return condition.name or condition.span.place()
 
 
 class Step(NamedTuple):

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from decimal import Decimal
 from typing import TYPE_CHECKING, Any, NamedTuple
 
-from srch.errors import LimitReached, Stop
+from srch.errors import LimitReached, Stop, UsageError
 from srch.problem.outcome import Guarantee, Status
 from srch.problem.problem import Cost
 from srch.results.answers import Amount, Plan, State
@@ -54,7 +54,7 @@ class Result:
     reason: str | None = None  # the same in words, or why there is no answer
     guarantee: Guarantee | None = None  # what the run would achieve with time and memory enough
     heuristic: str | None = None  # the one that srch derived: "patterns", "lmcut" or "ff"
-    note: str | None = None  # why a cluster was not used
+    note: str | None = None  # why a cluster, or some of a hint, was not used
     stats: dict[str, float] = field(default_factory=dict)
     trace: "Trace | None" = None  # what the solver did, if that was asked for
     explanation: "Explanation | None" = None  # of an UNSOLVABLE verdict, if that was asked for
@@ -141,6 +141,12 @@ class Result:
             stats=dict(self.stats),
         )
         return for_json(document, exact)
+
+    def as_parameter(self) -> str:
+        """What a model's parameter is given for it: the text of `--json`."""
+        if self.final is None:
+            raise UsageError("This result has no answer to give a parameter.", "Test its `status` first.")
+        return self.final.as_parameter()
 
     def _trace_fields(self) -> dict[str, Any]:
         if self.trace is None:

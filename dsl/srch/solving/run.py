@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from dataclasses import replace
+from functools import partial
 from typing import Any
 
 from srch.errors import LimitReached
@@ -24,10 +25,17 @@ def result_of(
     *,
     solve: Solve | None = None,
     on_answer: Callable[[Any], object] | None = None,
+    on_improve: Callable[[Result], object] | None = None,
     explain: bool = False,
 ) -> Result:
     """A limit gives a result, not an error. `solve` stands in for `solver.solve`, as on a cluster."""
     solve, outcome = solve or solver.solve, Outcome()
+    improvements = None
+    if on_improve or options.trace:
+        from srch.solving.improving import Improvements
+
+        improvements = Improvements(problem, solver, on_improve)
+        solve = partial(improvements.solve, solve)
     try:
         if on_answer is None:
             outcome, question = solve(problem, options, budget), options.question
@@ -39,6 +47,8 @@ def result_of(
     except LimitReached as limit:
         result = cut_short(solver.name, limit, budget)
     result = replace(result, guarantee=guarantee(solver, problem, options, outcome))
+    if improvements and options.trace:
+        result = replace(result, history=improvements.history)
     if explain and result.status is Status.UNSOLVABLE:
         options.watch(outcome)  # the verdict stands, even if the run is ended while it is being explained
         return explained(result, problem, budget)

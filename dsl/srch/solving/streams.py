@@ -21,7 +21,7 @@ OnAnswer = Callable[[Any], object]  # takes a Plan or a State
 _UNWINDING_SECONDS = 5.0
 
 
-class _Escape(BaseException):
+class Escape(BaseException):
     """Carries a callback's exception past the solvers, which would catch a LimitReached as their own."""
 
 
@@ -46,7 +46,7 @@ class _Relay:
         try:
             self.on_answer(decoded)
         except Exception as error:
-            raise _Escape(error) from None
+            raise Escape(error) from None
 
 
 def streamed(
@@ -63,7 +63,7 @@ def streamed(
         if not relay.count and outcome.status is not Status.UNKNOWN:  # a solver that only lists
             for answer in outcome.answers:
                 relay(answer)
-    except _Escape as escape:
+    except Escape as escape:
         failure: Exception = escape.args[0]
     else:
         return (_counted(outcome, relay), Question.COUNT) if relay.count else (outcome, Question.ALL)

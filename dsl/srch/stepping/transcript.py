@@ -54,7 +54,7 @@ def plans_in_text(
     source: Source, variables: VariableFinder, is_step: Callable[[str], bool]
 ) -> list[WrittenAnswer]:
     """`is_step` says whether a text names an operator."""
-    if (data := _json_in(source)) is None:
+    if (data := json_in(source)) is None:
         return _PlanReader(variables, is_step).read(source)
     fields: dict[str, Any] = dict(data) if isinstance(data, Pairs) else {"plan": data}
     plans = _listed(source, fields, "plan")
@@ -68,15 +68,19 @@ def assignments_in_text(
     source: Source, variables: VariableFinder, shows: Sequence[str]
 ) -> list[WrittenAnswer]:
     """`shows` holds the text of the model's `show` lines."""
-    if (data := _json_in(source)) is None:
+    if (data := json_in(source)) is None:
         return _AssignmentReader(variables, shows).read(source)
+    return [_written(source, variables, each, []) for each in solutions_in_json(source, data, variables)]
+
+
+def solutions_in_json(source: Source, data: Value, variables: VariableFinder) -> list[Value]:
+    """Those in what `--json` prints, or else the object itself."""
     if not isinstance(data, Pairs):
         raise no_answer(source)
     fields: dict[str, Any] = dict(data)
     is_report = {"status", "stats"} <= fields.keys() and isinstance(fields["stats"], Pairs)
     wraps = any(key in fields and not variables.knows(key) for key in ("solution", "solutions", "status"))
-    solutions = _listed(source, fields, "solution") if is_report or wraps else [data]
-    return [_written(source, variables, each, []) for each in solutions]
+    return _listed(source, fields, "solution") if is_report or wraps else [data]
 
 
 def no_answer(source: Source) -> UsageError:
@@ -84,7 +88,7 @@ def no_answer(source: Source) -> UsageError:
     return UsageError(f"`{source.name}` holds no answer to this kind of model.", advice)
 
 
-def _json_in(source: Source) -> Value | None:
+def json_in(source: Source) -> Value | None:
     """None if the text is not meant as JSON."""
     blanked = _AROUND_JSON.sub(lambda match: " " * len(match[0]), source.text)
     text = blanked.lstrip()

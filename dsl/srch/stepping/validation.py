@@ -1,13 +1,22 @@
 """Judge a plan or an assignment that someone wrote down, and set its cost against the optimum."""
 
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Protocol, cast
 
 from srch.errors import InternalError, LimitReached, ModelError, Source, UsageError
 from srch.ground.inspection import Reason
 from srch.problem.evaluator import Program
 from srch.problem.outcome import Options, Outcome, Question, Status
-from srch.problem.problem import Condition, ConstraintProblem, Cost, Problem, RawState, beats, per_kind
+from srch.problem.problem import (
+    Condition,
+    ConstraintProblem,
+    Cost,
+    Problem,
+    RawPlan,
+    RawState,
+    beats,
+    per_kind,
+)
 from srch.problem.values import written
 from srch.results.answers import Amount, State
 from srch.results.plain_data import for_json, place_of, without_none
@@ -26,6 +35,10 @@ from srch.system.budget import Budget
 OPTIMUM_SECONDS = 5.0
 
 
+class UnknownStep(UsageError):
+    """A written step is none of the model's."""
+
+
 @dataclass(frozen=True)
 class Judgement:
     """The verdict on one answer. A field that does not apply is None."""
@@ -39,6 +52,7 @@ class Judgement:
     state: State | None = None  # before that step, or the last, or the assignment
     total: Amount | None = None  # the cost of a plan's steps, if `cost` is an objective
     packed: int | None = None  # the cost as solvers compare it
+    plan: RawPlan | None = None  # a valid plan as solvers hold it
 
     @staticmethod
     def costing(packed: int | None, state: State, steps: int | None = None) -> "Judgement":
@@ -179,15 +193,17 @@ def optimum(problem: Problem, known: int, budget: Budget) -> Optimum:
     return found(best, False, outcome.reason)
 
 
+def written_assignments(model: Steppable, variables: VariableFinder, source: Source) -> list[WrittenAnswer]:
+    if delimiter := delimiter_of(source.text):
+        return assignments_in_sheet(source, delimiter, variables)
+    return assignments_in_text(source, variables, model.dialect.inspector.shows)
+
+
 def _judge_assignments(model: Steppable, source: Source, budget: Budget) -> list[Judgement]:
     problem, inspector = cast(ConstraintProblem, model.problem), model.dialect.inspector
     variables, judge = VariableFinder(problem), _AssignmentChecker(problem, inspector)
-    if delimiter := delimiter_of(source.text):
-        assignments = assignments_in_sheet(source, delimiter, variables)
-    else:
-        assignments = assignments_in_text(source, variables, inspector.shows)
     judgements = []
-    for each in assignments:
+    for each in written_assignments(model, variables, source):
         budget.check()
         judgements.append(judge(each.cells, budget))
     return judgements
@@ -235,7 +251,7 @@ def _outside_lines(condition: Condition, codes: RawState) -> Reason:
     return Reason("domain", f"There is no answer: {condition.name}.", condition.span)
 
 
-def _judge_plans(model: Steppable, source: Source, budget: Budget) -> list[Judgement]:
+def judge_plans(model: Steppable, source: Source, budget: Budget) -> list[Judgement]:
     space = model.space
     if delimiter := delimiter_of(source.text):
         plans = plans_in_sheet(source, delimiter, space)
@@ -250,7 +266,7 @@ def _judge_plan(space: StateSpace, plan: WrittenAnswer, source: Source, budget: 
     start = start_of(space, plan.cells, budget)
     if isinstance(start, list):
         return Judgement(start, steps=count, step=0)
-    codes, total = start, 0
+    codes, total, taken = start, 0, []
     step, is_goal = space.stepper.step, space.stepper.evaluator.is_goal
     for at, label in enumerate(plan.steps):
         budget.check()
@@ -264,20 +280,22 @@ def _judge_plan(space: StateSpace, plan: WrittenAnswer, source: Source, budget: 
             result, reason = None, Reason.of_fault(fault)
         except UsageError as error:
             span = line_span(source, plan.lines[at]) if plan.lines else None
-            raise UsageError(f"Cannot read step {at + 1}. {error.cause}", error.advice, span) from None
+            raise UnknownStep(f"Cannot read step {at + 1}. {error.cause}", error.advice, span) from None
         if result is None:
             assert reason
             line = plan.lines[at] if plan.lines else None
             return Judgement([reason], None, count, at + 1, label, line, State(problem, codes))
         codes, total = result[0], total + result[1]
+        taken.append(cast(int, operator))
     state = State(problem, codes)
     try:
         if is_goal(codes):
-            return Judgement.costing(space.stepper.evaluator.cost(codes, total), state, count)
+            valid = Judgement.costing(space.stepper.evaluator.cost(codes, total), state, count)
+            return replace(valid, plan=RawPlan(start, taken))
     except ModelError as fault:
         return Judgement([Reason.of_fault(fault)], steps=count, state=state)
     return Judgement(at_least_one(space.unmet_goals(state)), steps=count, state=state)
 
 
 # Each reads the answers in a text, and judges them.
-_JUDGES = per_kind(planning=_judge_plans, constraint=_judge_assignments)
+_JUDGES = per_kind(planning=judge_plans, constraint=_judge_assignments)

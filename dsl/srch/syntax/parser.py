@@ -1,6 +1,6 @@
 """Text to a tree. Lark parses, `Builder` makes the nodes, and this module adds places and limits."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
 from typing import Any, cast, get_args
 
@@ -132,3 +132,14 @@ def _too_deep(span: Span) -> ModelError:
         "Name its parts with `const` or `def`, or look the cases up in a list or dict.",
         span,
     )
+
+
+def parse_together(sources: Sequence[Source], check: Callable[[], None] = lambda: None) -> tree.Module:
+    """A model and the texts that are added to it. A later text's objective or `expect` lines replace all."""
+    module = parse(sources[0], check)
+    for source in sources[1:]:
+        added = parse(source, check).statements
+        replaced = {tree.Objective, tree.Expect} & set(map(type, added))
+        kept = (each for each in module.statements if type(each) not in replaced)
+        module = module._replace(statements=(*kept, *added))
+    return module

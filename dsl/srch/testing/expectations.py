@@ -14,14 +14,15 @@ from srch.batch.interim import Reporter
 from srch.data.files import FilePath, read_beside, read_source
 from srch.data.parameters import Parameters, with_files_read
 from srch.diagnosis.kinds import refuse_slips
-from srch.errors import LimitReached, ModelError, Source, Span, SrchError, Stop
+from srch.errors import LimitReached, ModelError, Span, SrchError, Stop
+from srch.frontends.sources import Given, Sources, additions
 from srch.ground import Expectation, expectations, ground
 from srch.problem.outcome import Question, Status
 from srch.problem.problem import Cost, Kind, Problem, beats
 from srch.problem.values import written
 from srch.results.result import Result
 from srch.solvers.settings import Settings, request
-from srch.syntax import parse
+from srch.syntax import parse_together
 from srch.syntax.tree import Claim, Expect, Module
 from srch.system.arguments import budget_of
 from srch.system.budget import Budget
@@ -63,6 +64,7 @@ def check_expectations(
     path: FilePath,
     params: Parameters | None = None,
     *,
+    with_files: Given | None = None,
     solver: str = "auto",
     budget: Budget | None = None,
     **settings: Unpack[Settings],
@@ -70,13 +72,18 @@ def check_expectations(
     """Check each `expect` line of a file in turn. The budget's clock starts again for each."""
     params, budget = with_files_read(params or {}), budget_of(budget)
     request(solver, Question.ONE, settings)  # a wrong request is an error even if no line needs a solver
-    module = parsed(read_source(path), budget)
-    yield from checks_of(module, partial(read_beside, path), params, solver, budget, settings)
+    module = parsed((read_source(path), *additions(with_files)), budget)
+    yield from checks_of(module, read_named, params, solver, budget, settings)
 
 
-def parsed(source: Source, budget: Budget) -> Module:
+def parsed(sources: Sources, budget: Budget) -> Module:
     budget.restart()
-    return parse(source, budget.check)
+    return parse_together(sources, budget.check)
+
+
+def read_named(name: str, span: Span) -> str:
+    """The text of an `@"file"`, which lies beside the file that names it."""
+    return read_beside(span.source.name, name, span)
 
 
 def expect_lines(module: Module) -> list[Expect]:

@@ -24,6 +24,11 @@ class FileJob(NamedTuple):
     megabytes: float | None
     source: Source = Source("", "")
     texts: Mapping[str, str | ModelError] = _NO_TEXTS  # of each `@"file"`, or why it cannot be read
+    added: tuple[Source, ...] = ()
+
+    @property
+    def sources(self) -> tuple[Source, ...]:
+        return self.source, *self.added
 
     def read(self, name: str, _: Span) -> str:
         if isinstance(text := self.texts[name], ModelError):
@@ -33,7 +38,7 @@ class FileJob(NamedTuple):
 
 def check_isolated(job: FileJob, overall_budget: Budget) -> FileReport:
     """Whatever goes wrong is part of the report. `overall_budget` carries Ctrl-C and the progress line."""
-    progress = _Progress(job.source)
+    progress = _Progress(job.sources)
     try:
         while not progress.is_complete:  # after a line that had to be killed, a new worker takes the rest
             with WorkerProcess(f"{__name__}:serve", overall_budget, may_fork=True) as worker:
@@ -49,16 +54,16 @@ def check_isolated(job: FileJob, overall_budget: Budget) -> FileReport:
 class _Progress:
     """The checks of one file so far."""
 
-    def __init__(self, source: Source) -> None:
+    def __init__(self, sources: tuple[Source, ...]) -> None:
         self.checks: list[Check] = []
         self.is_complete = False
-        self._source = source
+        self._sources = sources
         self._lines: list[Span] = []
 
     def follow(self, worker: WorkerProcess) -> None:
         """If the worker is lost, its last report decides the line that it was on."""
         try:
-            self._lines = [Span(self._source, *place) for place in worker.receive()]
+            self._lines = [Span(self._sources[file], *place) for file, *place in worker.receive()]
             while (message := worker.receive()) is not None:
                 if isinstance(message, tuple):
                     worker.take_interim()  # it was about this line, which is settled
@@ -88,8 +93,9 @@ def serve(channel: Channel) -> None:
     budget = Budget(job.seconds, job.megabytes, overhead=-parent_bytes)
     channel.hold_to(budget)
     try:
-        module = parsed(job.source, budget)
-        channel.send([(line.span.start, line.span.end) for line in expect_lines(module)])
+        module = parsed(job.sources, budget)
+        spans = [line.span for line in expect_lines(module)]
+        channel.send([(job.sources.index(source), start, end) for source, start, end in spans])
         budget.on_progress = channel.send
         for check in checks_of(
             module, job.read, job.params, job.variant, budget, job.settings, first, channel.send_interim

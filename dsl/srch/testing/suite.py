@@ -11,15 +11,16 @@ from typing import TYPE_CHECKING, Any
 
 from srch.batch.dispatch import each_done
 from srch.batch.journal import Journal, Record, files_among
-from srch.data.files import FilePath, read_beside, read_source
+from srch.data.files import FilePath, read_source
 from srch.data.parameters import Parameters
-from srch.errors import Interrupted, ModelError, Source, Span, SrchError, UsageError, as_srch_error
+from srch.errors import Added, Interrupted, ModelError, Span, SrchError, UsageError, as_srch_error
+from srch.frontends.sources import Sources
 from srch.results.plain_data import without_none
 from srch.solvers import AUTO
 from srch.solvers.settings import request
 from srch.syntax import tree
 from srch.system.budget import Budget
-from srch.testing.expectations import Check, FileReport, Verdict, expect_lines, parsed
+from srch.testing.expectations import Check, FileReport, Verdict, expect_lines, parsed, read_named
 from srch.testing.isolation import FileJob, check_isolated
 
 if TYPE_CHECKING:
@@ -51,7 +52,8 @@ class Suite:
     def __init__(self, files: Sequence[str], template: FileJob, budget: Budget, out: FilePath | None) -> None:
         """`budget` has no limits of its own: it carries Ctrl-C and the progress line."""
         self._files, self._template, self._budget = files, template, budget
-        self._journal = None if out is None else Journal(out, _inputs(files, template.params, out))
+        models = [*files, *(each.name for each in template.added)]
+        self._journal = None if out is None else Journal(out, _inputs(models, template.params, out))
         self._keys: dict[int, str] = {}
         self._done: dict[int, FileReport] = {}
 
@@ -74,23 +76,25 @@ class Suite:
                 return
             try:
                 source = read_source(file)
-                job = self._template._replace(source=source, texts=self._texts(source))
+                job = self._template._replace(
+                    source=source, texts=self._texts((source, *self._template.added))
+                )
             except Exception as error:
                 self._done[at] = FileReport(file, [], as_srch_error(error))
                 continue
             if self._journal:
                 key = self._keys[at] = self._journal.key(_keyed(job))
-                decode, may_use_cpsat = partial(_recalled, source), partial(self._may_use_cpsat, job)
+                decode, may_use_cpsat = partial(_recalled, job), partial(self._may_use_cpsat, job)
                 if saved := self._journal.recall(key, decode, may_use_cpsat):
                     self._done[at] = saved
                     continue
             yield at, job
 
-    def _parsed(self, source: Source) -> tree.Module:
+    def _parsed(self, sources: Sources) -> tree.Module:
         """Parsing in this process is held to a job's limits too."""
         budget = Budget(self._template.seconds, self._template.megabytes, overhead=-self._budget.bytes_used())
         with budget.also_checking(self._budget.check):
-            return parsed(source, budget)
+            return parsed(sources, budget)
 
     def _may_use_cpsat(self, job: FileJob, _: FileReport) -> bool:
         """`auto` picks it only for a constraint model, which has no operators."""
@@ -98,19 +102,19 @@ class Suite:
         if solver is not AUTO:
             return solver.name == "cpsat"
         with suppress(SrchError):
-            return not any(isinstance(each, tree.Operator) for each in self._parsed(job.source).statements)
+            return not any(isinstance(each, tree.Operator) for each in self._parsed(job.sources).statements)
         return True
 
-    def _texts(self, source: Source) -> dict[str, str | ModelError]:
+    def _texts(self, sources: Sources) -> dict[str, str | ModelError]:
         """The files that a model's `expect` lines name."""
-        lines = expect_lines(self._parsed(source)) if "@" in source.text else []
+        lines = expect_lines(self._parsed(sources)) if any("@" in each.text for each in sources) else []
         named = [
             value for line in lines for _, value in line.settings if isinstance(value, tree.FileReference)
         ]
         texts: dict[str, str | ModelError] = {}
         for name, span in {text.path: text.span for text in reversed(named)}.items():
             try:
-                texts[name] = read_beside(source.name, name, span)
+                texts[name] = read_named(name, span)
             except ModelError as error:  # the lines before it are still checked
                 texts[name] = error
         return texts
@@ -148,7 +152,8 @@ def _keyed(job: FileJob) -> _Keyed:
     """The job as a journal's key digests it. A new option changes only the keys of the jobs that set it."""
     settings: Any = dict.fromkeys(_IN_EVERY_KEY) | dict(sorted(without_none(**job.settings).items()))
     params = dict(sorted(job.params.items()))
-    return _Keyed(params, job.variant, settings, job.seconds, job.megabytes, job.source, job.texts)
+    source = job.sources if job.added else job.source
+    return _Keyed(params, job.variant, settings, job.seconds, job.megabytes, source, job.texts)
 
 
 def _record(report: FileReport) -> Record:
@@ -156,7 +161,11 @@ def _record(report: FileReport) -> Record:
         {"line": span.line, "start": span.start, "end": span.end, "verdict": verdict, "detail": detail}
         for span, verdict, detail in report.checks
     ]
-    return without_none(file=report.file, checks=checks, error=report.error and report.error.message)
+    claims = next(
+        (each.span.source.name for each in report.checks if isinstance(each.span.source, Added)), None
+    )
+    error = report.error and report.error.message
+    return without_none(file=report.file, claims=claims, checks=checks, error=error)
 
 
 def _conflict(saved: FileReport, fresh: FileReport) -> bool:
@@ -165,11 +174,13 @@ def _conflict(saved: FileReport, fresh: FileReport) -> bool:
     return any(old[1:] != new[1:] for old, new in pairs if Verdict.SKIPPED not in (old.verdict, new.verdict))
 
 
-def _recalled(source: Source, record: Record) -> FileReport:
+def _recalled(job: FileJob, record: Record) -> FileReport:
+    """All the `expect` lines stand in one file: the model, or else the added one that `claims` names."""
+    source = {each.name: each for each in job.added}.get(record.get("claims", ""), job.source)
     checks = [
         Check(
             Span(source, int(each["start"]), int(each["end"])), Verdict(each["verdict"]), str(each["detail"])
         )
         for each in record["checks"]
     ]
-    return FileReport(source.name, checks, None)
+    return FileReport(job.source.name, checks, None)

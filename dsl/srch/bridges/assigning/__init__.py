@@ -38,6 +38,8 @@ def solve(problem: ConstraintProblem, search: Search, options: Options, budget: 
     outcome = search(
         translation.planning,
         options._replace(
+            hint=None,
+            incumbent=None,  # an assignment is no plan of the translation
             sink=(lambda plan: sink(assignment(plan))) if sink else None,
             watch=lambda so_far: watch(translated(so_far, so_far.answers[:1])),
         ),

@@ -50,7 +50,9 @@ class Oracle:
             self.outcome.stats |= {name: before.get(name, 0) + count for name, count in outcome.stats.items()}
             self.options.watch(self.outcome)
 
-        options = self.options._replace(question=question, shares_time=True, sink=sink, watch=tally)
+        options = self.options._replace(
+            question=question, shares_time=True, sink=sink, watch=tally, incumbent=None
+        )
         tally(outcome := self.solve(problem, options, self.budget))
         unproved = outcome.status is Status.SOLVED and problem.objective is not None
         doubt = outcome.limit() if unproved or outcome.status is Status.UNKNOWN else None

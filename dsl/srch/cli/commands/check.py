@@ -14,6 +14,7 @@ def check(
     path: options.ModelFile,
     params: options.Params = None,
     data: options.Data = None,
+    with_files: options.WithFiles = None,
     time_limit: options.TimeLimit = None,
     memory_limit: options.MemoryLimit = None,
     json: options.Json = False,
@@ -22,7 +23,9 @@ def check(
     from srch.views.text.report import report_lines
 
     session: Session = context.obj
-    budget = session.start(time_limit, memory_limit, options.inputs(path, params, data))
-    report = load(path, options.parameters(params, data), budget=budget).check(budget=budget)
+    budget = session.start(time_limit, memory_limit, options.inputs(path, params, data, with_files))
+    report = load(path, options.parameters(params, data), with_files=with_files, budget=budget).check(
+        budget=budget
+    )
     session.answer(lambda terminal: report_lines(report, terminal), lambda: report.as_dict(exact=True))
     return _EXITS[report.status]

@@ -52,6 +52,7 @@ def compare(
     ],
     params: options.Params = None,
     data: options.Data = None,
+    with_files: options.WithFiles = None,
     solvers: Solvers = None,
     sweep: Sweeps = None,
     give_up: GiveUp = False,
@@ -71,7 +72,7 @@ def compare(
     swept, swept_files = sweeps(sweep or ())
     exports = {csv_lines: csv, markdown_lines: markdown, _page_lines: html}
     targets = {"csv": csv, "markdown": markdown, "html": html}
-    check_targets(targets, json, [*options.inputs(paths, params, data), *swept_files], out)
+    check_targets(targets, json, [*options.inputs(paths, params, data, with_files), *swept_files], out)
     finished: list[Run] = []
 
     def show(run: Run) -> None:
@@ -83,6 +84,7 @@ def compare(
             paths,
             ",".join(solvers) if solvers else None,
             options.parameters(params, data),
+            with_files=with_files,
             sweep=swept,
             find="count" if count else "one",
             time_limit=time_limit,

@@ -17,6 +17,7 @@ def explore(
     path: options.ModelFile,
     params: options.Params = None,
     data: options.Data = None,
+    with_files: options.WithFiles = None,
     time_limit: options.TimeLimit = None,
     memory_limit: options.MemoryLimit = None,
     mermaid: options.Mermaid = None,
@@ -26,8 +27,8 @@ def explore(
 ) -> Exit:
     """Measure the reachable states of a planning model, and draw them."""
     session: Session = context.obj
-    budget = session.start(time_limit, memory_limit, options.inputs(path, params, data))
-    sources = one_model(path)
+    budget = session.start(time_limit, memory_limit, options.inputs(path, params, data, with_files))
+    sources = one_model(path, with_files)
     names = [source.name for source in sources]
     check_targets({"mermaid": mermaid, "dot": dot, "html": html}, json, options.inputs(names, params, data))
     model = load(sources, options.parameters(params, data), budget=budget)

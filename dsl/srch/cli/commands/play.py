@@ -18,6 +18,7 @@ def play(
     path: options.ModelFile,
     params: options.Params = None,
     data: options.Data = None,
+    with_files: options.WithFiles = None,
     time_limit: Patience = 5,
     memory_limit: options.MemoryLimit = None,
 ) -> Exit:
@@ -26,6 +27,6 @@ def play(
 
     session: Session = context.obj
     budget = session.start(None, memory_limit)
-    model = load(path, options.parameters(params, data), budget=budget)
+    model = load(path, options.parameters(params, data), with_files=with_files, budget=budget)
     player_of(model, session, budget, time_limit).run()
     return Exit.OK

@@ -48,11 +48,22 @@ def run(
     path: options.ModelFile,
     params: options.Params = None,
     data: options.Data = None,
+    with_files: options.WithFiles = None,
     solver: options.SolverName = "auto",
     list_all: Annotated[bool, Option("--all", help="List every best answer.")] = False,
     count: options.Count = False,
     each_start: Annotated[
         bool, Option("--each-start", help="Solve from every initial state, and name the worst.")
+    ] = False,
+    relax: Annotated[
+        list[str] | None,
+        Option("--relax", metavar="NAME", help="Let this constraint be broken, as little as can be."),
+    ] = None,
+    hint: Annotated[
+        str | None, Option("--hint", metavar="FILE", help="Start from an earlier answer.")
+    ] = None,
+    improving: Annotated[
+        bool, Option("--watch", help="Print each better answer as it is found, on standard error.")
     ] = False,
     explain: Annotated[bool, Option(help="Say why, if there is no answer.")] = True,
     time_limit: options.TimeLimit = None,
@@ -70,11 +81,16 @@ def run(
     session: Session = context.obj
     draws = mermaid is not None or dot is not None
     _check_together(list_all, count, each_start, csv is not None, trace or draws)
-    budget = session.start(time_limit, memory_limit, options.inputs(path, params, data))
-    sources = one_model(path)
+    if each_start and (hint is not None or improving):
+        raise UsageError(
+            "`--each-start` runs many searches, and `--hint` or `--watch` follows one.", "Drop one."
+        )
+    hints = [] if hint is None else [hint]
+    budget = session.start(time_limit, memory_limit, options.inputs(path, params, data, with_files, hints))
+    sources = one_model(path, with_files)
     names = [source.name for source in sources]
     targets = {"mermaid": mermaid, "dot": dot, "html": html, "csv": csv}
-    check_targets(targets, json or trace, options.inputs(names, params, data))
+    check_targets(targets, json or trace, options.inputs(names, params, data, hints))
     find = Question.ALL if list_all else Question.COUNT if count else Question.ONE
     chosen, asked = request(solver, find, settings)  # a misspelt name should not wait for the model to load
     streams = list_all and not (json or trace or draws) and html is None and csv in (None, STANDARD_OUTPUT)
@@ -94,8 +110,12 @@ def run(
             _EXITS[result.status] if is_whole else Exit.UNKNOWN,
         )
 
+    def show_improved(result: Result) -> None:
+        session.aside(lambda terminal: [*lines(result, terminal), ""], lambda: result.as_dict(exact=True))
+
     try:
         model = load(sources, options.parameters(params, data), budget=budget)
+        model = model.relaxed(name.strip() for names in relax or () for name in names.split(","))
         if each_start:
             result = _with_cluster_note(
                 model.solve_each_start(solver, explain=explain, budget=budget, **settings), cluster
@@ -106,7 +126,9 @@ def run(
                 solver,
                 find=find,
                 cluster=cluster,
+                hint=hint,
                 on_answer=listing,
+                on_improve=show_improved if improving else None,
                 trace=trace or draws or html is not None,
                 explain=explain,
                 watch=watch,

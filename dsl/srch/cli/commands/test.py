@@ -9,6 +9,7 @@ from typer import Argument, Context
 from srch.cli import options
 from srch.cli.session import Exit, Session, exit_for
 from srch.cli.targets import check_targets
+from srch.frontends.sources import additions
 from srch.solvers.settings import Settings, request
 from srch.syntax.lexer import model_parser
 from srch.system.budget import Budget
@@ -25,6 +26,7 @@ def test(
     paths: Annotated[list[str], Argument(metavar="PATH...", help="Models, or folders to search for them.")],
     params: options.Params = None,
     data: options.Data = None,
+    with_files: options.WithFiles = None,
     solver: options.SolverName = "auto",
     time_limit: options.TimeLimit = None,
     memory_limit: options.MemoryLimit = None,
@@ -38,8 +40,15 @@ def test(
     # A bad solver or limit is one error, and not one for each file.
     chosen, _ = request(solver, "one", settings)
     Budget(time_limit, memory_limit)
-    check_targets({}, json, options.inputs([], params, data), out)
-    template = FileJob(options.parameters(params, data), solver, settings, time_limit, memory_limit)
+    check_targets({}, json, options.inputs([], params, data, with_files), out)
+    template = FileJob(
+        options.parameters(params, data),
+        solver,
+        settings,
+        time_limit,
+        memory_limit,
+        added=additions(with_files),
+    )
     budget = session.start(None, None)
     files = [file for path in paths for file in model_files(path)]
     # What is loaded here is loaded once, and not by each file's fork within its time limit.

@@ -20,6 +20,7 @@ def validate(
     ],
     params: options.Params = None,
     data: options.Data = None,
+    with_files: options.WithFiles = None,
     time_limit: options.TimeLimit = None,
     memory_limit: options.MemoryLimit = None,
     json: options.Json = False,
@@ -30,8 +31,8 @@ def validate(
     session: Session = context.obj
     name = "standard input" if answer == "-" else answer
     text = read_text(name, sys.stdin.buffer if answer == "-" else None)
-    budget = session.start(time_limit, memory_limit, options.inputs(path, params, data))
-    model = load(path, options.parameters(params, data), budget=budget)
+    budget = session.start(time_limit, memory_limit, options.inputs(path, params, data, with_files))
+    model = load(path, options.parameters(params, data), with_files=with_files, budget=budget)
     validation = model.validate(text, name=name, budget=budget)
     session.answer(
         lambda terminal: validation_lines(validation, name, terminal), lambda: validation.as_dict(exact=True)

@@ -80,6 +80,14 @@ class ChoiceStack:
     def rank_current_value(self, score: int) -> None:
         self._rank(self.levels[self.top + _NEXT] - _VALUE, score)
 
+    def put_first(self, wanted: int) -> None:
+        """Move the value or the half that holds `wanted` ahead of the others."""
+        for value in range(self.levels[self.top + _FIRST], self.levels[self.top + _STOP], _VALUE):
+            if self.values[value + _LO] <= wanted <= self.values[value + _HI]:
+                self._rank(value, 0)
+                return
+            self.values[value + _SCORE] = 1
+
     def _rank(self, value: int, score: int) -> None:
         """One step of an insertion sort: move a value ahead of those before it that score more."""
         values = self.values

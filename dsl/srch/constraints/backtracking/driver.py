@@ -18,7 +18,7 @@ from srch.constraints.backtracking.ordering import (
 from srch.constraints.backtracking.propagators import FORMS, linear, post_model
 from srch.constraints.backtracking.search import Backtracking
 from srch.constraints.backtracking.store import LO, ZERO
-from srch.constraints.backtracking.values import Lookahead, ValueOrdering
+from srch.constraints.backtracking.values import Hints, Lookahead, ValueOrdering
 from srch.constraints.backtracking.warnsdorff import Warnsdorff
 from srch.constraints.lowering import lower
 from srch.native.pace import FULL, PAUSED, RESTART, Pacer
@@ -138,6 +138,7 @@ def _assemble(
     guide = None
     if tours and not hidden and isinstance(variables, MostConstrained):
         guide = Warnsdorff(network, branches, max(tours, key=lambda tour: len(tour.nodes)))
+    hints = Hints(network, branches, options.hint) if options.hint else None
     linear.post_holes(network)
 
     store, propagators, native = network.freeze()
@@ -146,5 +147,5 @@ def _assemble(
     if cheapest_first or options.value_order is ValueOrder.LEAST_CONSTRAINING:
         lookahead = Lookahead(stack, cost if cheapest_first else None)
     guide_orders_values = options.value_order is not ValueOrder.DECLARED and not cheapest_first
-    values = ValueOrdering(stack, guide if guide_orders_values else None, lookahead)
+    values = ValueOrdering(stack, guide if guide_orders_values else None, lookahead, hints)
     return Backtracking(propagators, variables, guide, values, cost), native

@@ -1,8 +1,13 @@
 """The order in which a variable's values are tried."""
 
+from collections.abc import Sequence
+from typing import cast
+
 from srch.constraints.backtracking.choices import ChoiceStack
 from srch.constraints.backtracking.cost import CostBounds
-from srch.constraints.backtracking.ordering import VALUES, VALUES_END
+from srch.constraints.backtracking.network import ConstraintNetwork
+from srch.constraints.backtracking.ordering import VALUES, VALUES_END, Branches
+from srch.constraints.backtracking.store import DomainStore
 from srch.constraints.backtracking.warnsdorff import Warnsdorff
 from srch.native import inline
 from srch.problem.domain import INT_MAX
@@ -39,10 +44,35 @@ class Lookahead:
             self.is_probing = 0
 
 
-class ValueOrdering:
-    """The declared order, unless a tour's guide or a lookahead improves on it."""
+class Hints:
+    """The values to try first. Each branch has a row like its own: whether it has one, and the value."""
 
-    def __init__(self, stack: ChoiceStack, guide: Warnsdorff | None, lookahead: Lookahead | None) -> None:
+    def __init__(self, network: ConstraintNetwork, branches: Branches, hint: Sequence[int | None]) -> None:
+        rows = [0] * (branches.stop - branches.first)
+        for code, output in zip(hint, network.model.outputs, strict=True):
+            for variable, weight in network.terms(output) if code is not None else ():
+                value, rest = divmod(cast(int, code) - output.offset, weight)
+                if not rest and value in network.domains[variable]:
+                    at = branches.of[variable] - branches.first
+                    rows[at : at + 2] = 1, value
+        self.distance = network.write(rows) - branches.first
+
+    @inline
+    def value(self, store: DomainStore, branch: int) -> int:
+        return store.code[branch + self.distance + 1]
+
+    @inline
+    def is_possible(self, store: DomainStore, branch: int) -> int:
+        return store.code[branch + self.distance] and store.contains(branch, self.value(store, branch))
+
+
+class ValueOrdering:
+    """The declared order, unless a hint, a tour's guide or a lookahead improves on it."""
+
+    def __init__(
+        self, stack: ChoiceStack, guide: Warnsdorff | None, lookahead: Lookahead | None, hints: Hints | None
+    ) -> None:
+        self.hints = hints
         self.store = stack.store
         self.stack = stack
         self.guide = guide
@@ -68,5 +98,7 @@ class ValueOrdering:
             middle = (lo + hi) >> 1
             self.stack.add_value(lo, middle)
             self.stack.add_value(middle + 1, hi)
-        if self.lookahead and not (self.guide and self.guide.is_leading):
+        if self.hints and self.hints.is_possible(store, branch):
+            self.stack.put_first(self.hints.value(store, branch))
+        elif self.lookahead and not (self.guide and self.guide.is_leading):
             self.lookahead.begin()

@@ -174,7 +174,7 @@ def _multiples(bounds: Sequence[_Bound], values: _Values, budget: Budget) -> lis
 
 
 def _rule(condition: Condition) -> str:
-    return f"`{condition.name}`" if condition.name else f"line {condition.span.line}"
+    return f"`{condition.name}`" if condition.name else condition.span.place()
 
 
 def _words(used: list[tuple[Fraction, _Bound]], most: Fraction, narrowing: list[Condition]) -> str:

@@ -16,7 +16,7 @@ def broken_lines(solution: State, terminal: Terminal) -> list[str]:
     lines = []
     for span, group in groupby(broken_in(solution), lambda case: case.line.span):
         cases = list(group)
-        rule = cases[0].name or f"line {span.line}, {quoted(span)}"
+        rule = cases[0].name or f"{span.place()}, {quoted(span)}"
         cost = written(sum(case.cost for case in cases))
         lines.append(f"broken: {rule}, in {counted(len(cases), 'case')}, at a cost of {cost}")
         kept = cases[:_MOST_ON_TERMINAL] if terminal.columns else cases

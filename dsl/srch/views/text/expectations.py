@@ -30,7 +30,7 @@ def file_lines(report: FileReport, terminal: Terminal) -> list[str]:
     for span, verdict, detail in report.checks:
         if verdict is not Verdict.PASSED:
             word = terminal.paint(verdict, _STYLES[verdict])
-            lines += [f"  line {span.line} {word}: {printable(span.excerpt)}", f"    {printable(detail)}"]
+            lines += [f"  {span.place()} {word}: {printable(span.excerpt)}", f"    {printable(detail)}"]
     if report.error:
         lines += [f"  {line}" for line in error_lines(report.error, terminal)]
     return lines

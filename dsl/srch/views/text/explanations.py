@@ -31,7 +31,7 @@ def explanation_lines(why: Explanation, terminal: Terminal, said: str | None = N
 
 
 def _quoted(clause: LineInstance) -> str:
-    return f"line {clause.span.line}{clause.name and ', '}{clause.name}: {quoted(clause.span)}"
+    return f"{clause.span.place()}{clause.name and ', '}{clause.name}: {quoted(clause.span)}"
 
 
 def _few(lines: list[str]) -> list[str]:
@@ -82,7 +82,7 @@ def _conflict(why: Explanation) -> Iterator[str]:
         yield f"These {len(conflict):,} constraints cannot hold together{ending}:"
     yield from _folded(conflict)
     if why.domains:
-        names = listed([f"`{span.excerpt}` (line {span.line})" for span in why.domains])
+        names = listed([f"`{span.excerpt}` ({span.place()})" for span in why.domains])
         yield f"  given the {'domains and first values' if why.states == 0 else 'domains'} of {names}"
     yield from _ranges(conflict)
     if not why.minimal and not why.is_total:
@@ -169,7 +169,7 @@ def _picture(state: State, terminal: Terminal) -> list[str]:
 
 def _check(clause: LineInstance, is_domain: bool) -> str:
     if is_domain:
-        return f"line {clause.span.line}, the domain of {clause.name}: {quoted(clause.span)}"
+        return f"{clause.span.place()}, the domain of {clause.name}: {quoted(clause.span)}"
     return _quoted(clause)
 
 
@@ -179,7 +179,7 @@ def _steps(why: Explanation) -> Iterator[str]:
         lines = []
         for name, span, by, by_domain, is_constant in why.unused:
             how = "removed before the search by" if is_constant else "stopped by"
-            bare = f"(line {span.line}){' has no possible arguments' * is_constant}"
+            bare = f"({span.place()}){' has no possible arguments' * is_constant}"
             lines.append(f"{name}, {how} {_check(by, by_domain)}" if by else f"{name} {bare}")
         yield from _few(lines)
     if why.nearest is not None and not why.examined:

@@ -1,0 +1,65 @@
+"""A run as it goes: each better answer, and each change of the cost or the bound."""
+
+from collections.abc import Callable
+from dataclasses import replace
+
+from srch.problem.outcome import Options, Outcome, Question, Status
+from srch.problem.problem import Problem, beats
+from srch.results.replay import replayed
+from srch.results.result import Moment, Result
+from srch.solvers import Solver
+from srch.solving.streams import Escape
+from srch.system.budget import Budget
+
+
+class Improvements:
+    """Every solver shows its outcome to a `watch` as it works, so this one serves them all."""
+
+    def __init__(
+        self, problem: Problem, solver: Solver, on_improve: Callable[[Result], object] | None
+    ) -> None:
+        self._problem, self._solver, self._on_improve = problem, solver, on_improve
+        self.history: list[Moment] = []
+        self._latest: tuple[int | None, int | None] = None, None  # the cost and the bound
+        self._best: Outcome | None = None  # the last that was handed on
+
+    def solve(
+        self,
+        solve: Callable[[Problem, Options, Budget], Outcome],
+        problem: Problem,
+        options: Options,
+        budget: Budget,
+    ) -> Outcome:
+        def watch(outcome: Outcome) -> None:
+            self._see(outcome, budget)
+            options.watch(outcome)
+
+        try:
+            outcome = solve(problem, options._replace(watch=watch), budget)
+            self._see(outcome, budget)
+            return outcome
+        except Escape as escape:
+            failure: Exception = escape.args[0]
+        raise failure
+
+    def _see(self, outcome: Outcome, budget: Budget) -> None:
+        problem = self._problem
+        if (outcome.cost, outcome.bound) != self._latest and outcome.status is not Status.UNSOLVABLE:
+            self._latest = outcome.cost, outcome.bound
+            costs = (None if each is None else problem.decode_cost(each) for each in self._latest)
+            self.history.append(Moment(round(budget.elapsed, 3), *costs))
+        if self._on_improve and outcome.answers and self._is_better(outcome):
+            self._best = Outcome(outcome.solver or self._solver.name, outcome.heuristic, outcome.answers[:1])
+            self._best = replace(
+                self._best, cost=outcome.cost, bound=outcome.bound, stats=dict(outcome.stats)
+            )
+            result = replayed(problem, self._best, Question.ONE, budget)
+            try:
+                self._on_improve(result)
+            except Exception as error:
+                raise Escape(error) from None
+
+    def _is_better(self, outcome: Outcome) -> bool:
+        if self._best is None:
+            return True
+        return outcome.cost is not None and beats(outcome.cost, self._best.cost, self._problem.sign)

@@ -12,7 +12,19 @@ from srch.errors import UsageError, as_srch_error
 from srch.version import __version__
 
 # Each is the function of that name in the module of that name in `srch.cli.commands`.
-COMMANDS = ("run", "compare", "test", "check", "explore", "validate", "play", "convert", "examples", "lsp")
+COMMANDS = (
+    "run",
+    "compare",
+    "test",
+    "check",
+    "explore",
+    "validate",
+    "play",
+    "serve",
+    "convert",
+    "examples",
+    "lsp",
+)
 
 
 def application(names: Sequence[str] = COMMANDS) -> Typer:

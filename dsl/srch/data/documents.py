@@ -5,7 +5,7 @@ from collections import Counter
 from collections.abc import Mapping
 from decimal import Decimal
 from pathlib import Path
-from typing import Any, NoReturn
+from typing import Any, BinaryIO, NoReturn
 
 from srch.data.cells import Cell, quoted
 from srch.data.files import FilePath, read_source
@@ -25,9 +25,9 @@ def is_document(path: FilePath) -> bool:
     return Path(path).suffix.lower() in (".json", ".toml", ".yaml", ".yml")
 
 
-def read_data(path: FilePath) -> dict[str, Any]:
+def read_data(path: FilePath, stream: BinaryIO | None = None) -> dict[str, Any]:
     """Parameters by name. Decimals stay exact."""
-    source = read_source(path)
+    source = read_source(path, stream)
     data = parse_document(source)
     if not isinstance(data, dict) or not all(isinstance(name, str) for name in data):
         advice = 'Write the JSON object {"n": 8}, n = 8 in TOML, or n: 8 in YAML.'

@@ -40,7 +40,7 @@ def _read(path: FilePath, stream: BinaryIO | None = None) -> tuple[str, Sheet | 
     if workbook := _WORKBOOK.fullmatch(name):
         from srch.data.workbooks import read_sheet
 
-        return read_sheet(workbook[1], _read_bytes(workbook[1]), workbook[2])
+        return read_sheet(workbook[1], _read_bytes(workbook[1], stream), workbook[2])
 
     from ftfy import guess_bytes  # slow to import, and a run that is sent its text needs none
 
@@ -79,8 +79,8 @@ def reserve_to_read(names: Iterable[str], budget: Budget) -> None:
         budget.reserve(3 * size)
 
 
-def read_parameter(path: FilePath) -> FileText:
-    content, sheet = _read(path)
+def read_parameter(path: FilePath, stream: BinaryIO | None = None) -> FileText:
+    content, sheet = _read(path, stream)
     text = FileText(content)
     text.path, text.sheet = os.fspath(path), sheet
     return text
@@ -96,8 +96,8 @@ def normalised(text: str) -> str:
     return text.removeprefix("\ufeff").replace("\r\n", "\n").replace("\r", "\n")
 
 
-def read_source(path: FilePath) -> Source:
-    text = read_text(path)
+def read_source(path: FilePath, stream: BinaryIO | None = None) -> Source:
+    text = read_text(path, stream)
     return Source(os.fspath(path), text)
 
 

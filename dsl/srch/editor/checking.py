@@ -8,6 +8,7 @@ from functools import partial
 from itertools import islice
 from typing import NamedTuple
 
+from srch.data.parameters import Parameters
 from srch.diagnosis.kinds import refuse_slips
 from srch.editor.facts import facts_of
 from srch.editor.words import statements
@@ -32,9 +33,12 @@ class Diagnostic(NamedTuple):
     is_error: bool = True
 
     @staticmethod
-    def of(error: SrchError) -> "Diagnostic":
+    def of(error: SrchError, text: str) -> "Diagnostic":
+        """An error in another text, such as a parameter's, names its place in the message."""
         message = f"{error.cause}\n{error.advice}".rstrip()
         start, end = error.span[1:] if error.span else (0, 0)
+        if error.span and error.span.source.text != text:
+            message, start, end = f"{error.span!r}: {message}", 0, 0
         return Diagnostic(message, start, end, is_error=not isinstance(error, NotGiven))
 
 
@@ -67,20 +71,23 @@ def serve(channel: Channel) -> None:
             for finding in islice(findings(text, channel.send), MOST_ERRORS):
                 channel.send(finding)
         except Exception as error:
-            channel.send(Diagnostic.of(as_srch_error(error)))
+            channel.send(Diagnostic.of(as_srch_error(error), text))
         channel.send(None)
 
 
-def findings(text: str, on_facts: Callable[[Facts], None]) -> Iterator[Diagnostic]:
+def findings(
+    text: str, on_facts: Callable[[Facts], None], params: Parameters | None = None
+) -> Iterator[Diagnostic]:
     """One for each place with an error, however many statements fail because of it."""
     places = set()
-    for finding in map(Diagnostic.of, _errors(Source("<model>", text), on_facts)):
+    for error in _errors(Source("<model>", text), on_facts, params or {}):
+        finding = Diagnostic.of(error, text)
         if (finding.start, finding.end) not in places:
             places.add((finding.start, finding.end))
             yield finding
 
 
-def _errors(source: Source, on_facts: Callable[[Facts], None]) -> Iterator[ModelError]:
+def _errors(source: Source, on_facts: Callable[[Facts], None], params: Parameters) -> Iterator[ModelError]:
     try:
         module = parse(source)
     except ModelError as error:
@@ -88,7 +95,7 @@ def _errors(source: Source, on_facts: Callable[[Facts], None]) -> Iterator[Model
         yield from _later_syntax_errors(source, error)
         return
     try:
-        grounder = Grounder(module, {}, Budget())
+        grounder = Grounder(module, params, Budget())
     except ModelError as error:
         yield error
         return

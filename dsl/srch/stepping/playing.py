@@ -20,7 +20,7 @@ from srch.results.result import Result
 from srch.solvers import AUTO
 from srch.solving.run import result_of
 from srch.stepping.cells import Cells, VariableFinder
-from srch.stepping.completion import best_completion
+from srch.stepping.completion import best_completion, with_helpers
 from srch.stepping.space import StateSpace
 from srch.stepping.starts import start_of
 from srch.system.budget import Budget
@@ -164,6 +164,13 @@ class PartialAssignment:
                 for at, value in enumerate(Program(known)(codes)):
                     if seen.setdefault(value, at) != at:
                         yield condition, variables_of([known[seen[value]], known[at]])
+
+    def judged(self, budget: Budget) -> tuple[State, list[Reason]]:
+        """The state and what it breaks. Once the player has set every value, the helpers are found too."""
+        if (broken := self.broken()) or self.unset:
+            return self.state, broken
+        codes = with_helpers(self.problem, self.codes, budget)
+        return (self.state, [codes]) if isinstance(codes, Reason) else (State(self.problem, codes), [])
 
     def best_completion(self, budget: Budget) -> Result:
         return best_completion(self.problem, self.codes, budget)

@@ -13,7 +13,6 @@ from srch.problem.evaluator import AssignmentJudge
 from srch.problem.problem import ConstraintProblem, per_kind
 from srch.problem.values import written
 from srch.results.answers import State, Step
-from srch.stepping.completion import with_helpers
 from srch.stepping.playing import STARTS_LISTED, PartialAssignment, PartialPlan
 from srch.stepping.validation import Judgement, optimum
 from srch.system.budget import Budget
@@ -176,13 +175,8 @@ class AssignmentPlayer(Prompt):
 
     def position(self) -> Iterator[str]:
         assignment = self.assignment
-        state, broken = assignment.state, assignment.broken()
-        if not broken and not assignment.unset:
-            with self.solving() as budget:
-                codes = with_helpers(assignment.problem, assignment.codes, budget)
-            state, broken = (
-                (state, [codes]) if isinstance(codes, Reason) else (State(state.problem, codes), [])
-            )
+        with self.solving() as budget:
+            state, broken = assignment.judged(budget)
         yield from view.assignment_lines(assignment, state, self.terminal)
         if broken:
             yield from reason_lines(broken, self.terminal)

@@ -16,7 +16,7 @@ _SCRIPTS = (
 _STYLES = ("theme", "page", "pictures")
 
 
-def _read(*path: str) -> str:
+def asset(*path: str) -> str:
     return files("srch.views.page").joinpath(*path).read_text(encoding="utf-8")
 
 
@@ -25,15 +25,21 @@ def _allowed(text: str) -> str:
 
 
 def document(data: Data) -> str:
-    """A model's text reaches the page only inside the JSON, and the script sets it only as text."""
-    script = "\n".join(_read("script", f"{name}.js") for name in _SCRIPTS)
-    style = "\n".join(_read("style", f"{name}.css") for name in _STYLES)
-    policy = (
-        f"default-src 'none'; base-uri 'none'; form-action 'none'; style-src {_allowed(style)}; "
-        f"script-src {_allowed(script)}"
-    )
-    return _read("page.html").format(
-        policy=policy,
+    script = "\n".join(asset("script", f"{name}.js") for name in _SCRIPTS)
+    style = "\n".join(asset("style", f"{name}.css") for name in _STYLES)
+    return filled(asset("page.html"), data, script, style)
+
+
+def filled(template: str, data: Data, script: str, style: str, *permits: str) -> str:
+    """A model's text reaches the page only inside the JSON, and the script sets it only as text.
+
+    `permits` are more directives for its Content Security Policy.
+    """
+    forbidden = [f"{name} 'none'" for name in ("default-src", "base-uri", "form-action")]
+    return template.format(
+        policy="; ".join(
+            [*forbidden, f"style-src {_allowed(style)}", f"script-src {_allowed(script)}", *permits]
+        ),
         title=escape(data["title"]),
         style=style,
         data=json.dumps(data, separators=(",", ":")).replace("<", "\\u003c"),

@@ -10,13 +10,18 @@ from pygments.lexers import get_lexer_for_filename
 from srch.editor.reference import CLAIM_HELP, FUNCTION_HELP, KEYWORD_HELP, PICTURE_HELP
 from srch.ground.functions import FUNCTIONS
 from srch.syntax import KEYWORDS, tree
+from srch.syntax.lexer import SOFT_KEYWORDS
 
 ROOT = Path(__file__).resolve().parents[2]
 CLAIMS = {claim.value for claim in tree.Claim}
 
 
 def test_the_help_covers_every_word():
-    assert (set(KEYWORD_HELP), set(FUNCTION_HELP), set(CLAIM_HELP)) == (KEYWORDS, set(FUNCTIONS), CLAIMS)
+    assert (set(KEYWORD_HELP), set(FUNCTION_HELP), set(CLAIM_HELP)) == (
+        KEYWORDS | SOFT_KEYWORDS,
+        set(FUNCTIONS),
+        CLAIMS,
+    )
     assert tuple(PICTURE_HELP) == tree.PICTURE_WORDS
 
 
@@ -36,6 +41,7 @@ def test_the_textmate_grammar_lists_every_word():
         return {word for each in patterns for word in re.search(r"\(([a-z_|]+)\)", each)[1].split("|")}
 
     assert words("keyword.control", "keyword.operator.word", "constant.language") == KEYWORDS
+    assert words("keyword.other") == SOFT_KEYWORDS
     assert words("support.function") == set(FUNCTIONS)
     assert words("variable.other.property.picture") == set(PICTURE_HELP)
     claims = next(

@@ -45,7 +45,8 @@ class Reporter:
         status, began = outcome.status, time.monotonic()
         if began < self._due and (status, outcome.cost) == self._verdict:
             return
-        if status is Status.OPTIMAL or (status is Status.SOLVED and outcome.cost is None):
+        is_final = status is Status.OPTIMAL or (status is Status.SOLVED and outcome.cost is None)
+        if is_final and not outcome.appraisal:
             return  # the real result follows at once
         steps = sum(len(answer.steps) for answer in outcome.answers[:1] if isinstance(answer, RawPlan))
         allowed = _HEAD_START + _SHARE * self._budget.elapsed

@@ -81,4 +81,6 @@ class _ConstraintDiagnosis:
         explain_constraints(problem, budget, reasons)
 
 
-_DIAGNOSES: dict[Kind, Any] = per_kind(planning=_PlanningDiagnosis(), constraint=_ConstraintDiagnosis())
+_DIAGNOSES: dict[Kind, Any] = per_kind(
+    planning=_PlanningDiagnosis(), constraint=_ConstraintDiagnosis(), game=_PlanningDiagnosis()
+)

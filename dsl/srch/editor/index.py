@@ -4,10 +4,9 @@ from bisect import bisect_right
 from typing import NamedTuple
 
 from srch.editor.declarations import DeclaredName, Locals, columns, global_names
-from srch.editor.reference import KIND_HELP
+from srch.editor.reference import KEYWORD_HELP, KIND_HELP
 from srch.editor.words import StatementWords, kind_at, picture_words, statements, table_roles
 from srch.errors import Source
-from srch.syntax import KEYWORDS
 from srch.syntax.lexer import Token, normal
 
 
@@ -72,7 +71,7 @@ class Index:
             if offset <= words[at].end and words[at].kind == "FIELD":
                 if column := self.columns_after(words[:at]).get(normal(words[at].text[1:])):
                     return Mention(words[at], "name", column)
-            elif offset <= words[at].end and (words[at].kind == "NAME" or words[at].kind in KEYWORDS):
+            elif offset <= words[at].end and (words[at].kind == "NAME" or words[at].kind in KEYWORD_HELP):
                 return self._mention(statement, at)
         return None
 
@@ -81,7 +80,7 @@ class Index:
         word, name = words[at], normal(words[at].text)
         if kind_at(words, at - 1) == "expect":
             return Mention(word, "claim")
-        if word.kind in KEYWORDS:
+        if word.kind in KEYWORD_HELP:
             return Mention(word, "keyword")
         if at in picture_words(words):
             return Mention(word, "picture")

@@ -30,10 +30,9 @@ class SrchLexer(Lexer):
 
     def get_tokens_unprocessed(self, text: str) -> Iterator[Piece]:
         # Pygments loads every plug-in whenever it looks for a lexer, so the parser is imported late.
-        from srch.editor.reference import KIND_HELP
+        from srch.editor.reference import KEYWORD_HELP, KIND_HELP
         from srch.editor.words import kind_at, picture_words, statements, table_roles
         from srch.errors import Source
-        from srch.syntax import KEYWORDS
 
         done = 0
         for words, _ in statements(Source("", text)):
@@ -47,7 +46,9 @@ class SrchLexer(Lexer):
                 elif word.kind == "NAME":
                     kind = _type_of_name(word.text, kind_at(words, at - 1), kind_at(words, at + 1))
                 else:
-                    kind = _TYPES.get(word.kind, token.Keyword if word.kind in KEYWORDS else token.Operator)
+                    kind = _TYPES.get(
+                        word.kind, token.Keyword if word.kind in KEYWORD_HELP else token.Operator
+                    )
                 yield word.start, kind, word.text
                 done = word.end
         yield from _between(text, done, len(text))

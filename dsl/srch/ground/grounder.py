@@ -183,6 +183,8 @@ class Grounder:
                         next(schema.ground(Requirement(())), None)
                 case tree.Estimate():
                     self._number(statement.value, "An estimate")
+                case tree.Turn():
+                    self._turn(statement)
                 case tree.Objective():
                     self._ranks(statement)
                 case tree.Show():
@@ -214,6 +216,12 @@ class Grounder:
             return [read(state) for read in readers]
 
         problem = self._planning_problem(show) if is_planning else self._constraint_problem(show)
+        if isinstance(problem, PlanningProblem) and (turns := self._all(tree.Turn)):
+            from srch.ground.games import TurnLine, game_of
+
+            problem = game_of(
+                problem, [TurnLine(each, *self._turn(each)) for each in turns], self.context.budget
+            )
         # An `expect` line speaks of the data that it names, or of the defaults.
         claims = [] if self._given else [each for each in self._all(tree.Expect) if not each.settings]
         self.check_spelling([each.value for each in claims if each.value], self._all(tree.Show))
@@ -273,6 +281,12 @@ class Grounder:
 
     def _requirement(self, kind: type[ConditionStatement]) -> Requirement:
         return Requirement(self._conditions(kind), self.context.take_faults())
+
+    def _turn(self, statement: tree.Turn) -> tuple[Expr, tuple[Fault, ...]]:
+        if self.table.impossible:
+            return build.FALSE, ()
+        holds = numbers.truth(self.compiler.site(statement.condition), self._evaluate(statement.condition))
+        return build.const(holds) if isinstance(holds, bool) else holds, self.context.take_faults()
 
     def _number(self, expr: tree.Expr, what: str) -> tuple[Value, tuple[Fault, ...]]:
         if self.table.impossible:

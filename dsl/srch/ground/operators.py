@@ -13,7 +13,16 @@ from srch.ground.scope import LetValue, Scope
 from srch.ground.sequences import distinct
 from srch.problem import build
 from srch.problem.families import Family
-from srch.problem.problem import Condition, Operator, OperatorSchema, Requirement, any_fault
+from srch.problem.problem import (
+    Condition,
+    Fault,
+    Odds,
+    Operator,
+    OperatorSchema,
+    Requirement,
+    any_fault,
+    guarded,
+)
 from srch.problem.rewrite import substitute
 from srch.problem.values import Value
 from srch.syntax import tree
@@ -38,6 +47,7 @@ class Schema:
         self.record = OperatorSchema(statement.name.name, statement.name.span)
         self.cost: Code | None = None
         self.cost_site = Site(self.context, statement.name.span)
+        self.odds: tuple[Site, Code] | None = None
         require_distinct(clause.name for clause in statement.clauses if isinstance(clause, tree.Let))
         for clause in statement.clauses:
             match clause:
@@ -58,6 +68,12 @@ class Schema:
                 case tree.Cost():
                     self.cost = compiler.compile(clause.value, scope)
                     self.cost_site = Site(self.context, clause.span)
+                case tree.Odds() if self.odds:
+                    raise ModelError(
+                        "An operator has one `odds` clause.", "Multiply the two in one.", clause.span
+                    )
+                case tree.Odds():
+                    self.odds = Site(self.context, clause.span), compiler.compile(clause.value, scope)
 
     def ground(self, constraints: Requirement) -> Iterator[tuple[Operator | Family, Value]]:
         """Each operator or family, and its cost. The cost goes in once the unit of all costs is known."""
@@ -71,7 +87,7 @@ class Schema:
         listed = self.binders.listed(
             frame, least=threshold(lifting.WORTHWHILE, large=2), most=limits.OPERATORS
         )
-        if lifted := lifting.lift(Site(self.context, self.name.span), listed, instantiate):
+        if lifted := not self.odds and lifting.lift(Site(self.context, self.name.span), listed, instantiate):
             yield lifted
             return
         for arguments in self.binders.combinations(frame):
@@ -105,9 +121,9 @@ class Schema:
             preconditions=tuple(preconditions), domain_checks=tuple(checks), effects=tuple(effects)
         )
         cost: Value = 1
+        for check in checks if self.cost or self.odds else ():
+            context.assume(check.expr)
         if self.cost:
-            for check in checks:
-                context.assume(check.expr)
             earlier = len(context.faults)
             cost = numbers.require_number(self.cost_site, self.cost(frame), "A cost")
             within = len(context.faults)
@@ -115,12 +131,34 @@ class Schema:
             context.faults[within:] = [
                 each._replace(is_negative_cost=True) for each in context.faults[within:]
             ]
-            if len(context.faults) > earlier and any(constraints):
-                # Only a step that applies has a cost.
-                sound = build.negation(any_fault(constraints.faults))
-                (allowed,) = substitute([build.all_of((constraints.holds, sound))], operator.next_values())
-                context.faults[earlier:] = [
-                    fault._replace(when=build.all_of((allowed, fault.when)))
-                    for fault in context.faults[earlier:]
-                ]
+            context.faults[earlier:] = _if_allowed(context.faults[earlier:], operator, constraints)
+        if self.odds:
+            operator = operator._replace(odds=self._odds(*self.odds, operator, frame, constraints))
         return operator._replace(faults=context.take_faults()), cost
+
+    def _odds(
+        self, site: Site, code: Code, operator: Operator, frame: Frame, constraints: Requirement
+    ) -> Odds:
+        faults, earlier = self.context.faults, len(self.context.faults)
+        weight = numbers.require_number(site, code(frame), "A step's odds")
+        digits = numbers.digits_of(weight)
+        expr, cause = (
+            numbers.as_expr(site, weight, digits),
+            f"The odds are not above 0 in `{site.span.excerpt}`.",
+        )
+        site.fault(
+            build.at_most(expr, build.ZERO),
+            lambda read: cause,
+            "Rule the step out with a `pre` where it has none.",
+        )
+        own, faults[earlier:] = faults[earlier:], []
+        return Odds(expr, digits, _if_allowed(own, operator, constraints))
+
+
+def _if_allowed(faults: Sequence[Fault], operator: Operator, constraints: Requirement) -> tuple[Fault, ...]:
+    """Only a step that applies has a cost, or odds."""
+    if not faults or not any(constraints):
+        return tuple(faults)
+    sound = build.negation(any_fault(constraints.faults))
+    (allowed,) = substitute([build.all_of((constraints.holds, sound))], operator.next_values())
+    return guarded(faults, allowed)

@@ -6,7 +6,7 @@ from srch.errors import ModelError, Span, UsageError, did_you_mean
 from srch.ground.names import require_distinct
 from srch.syntax import tree
 
-_PLANNING_ONLY = (tree.Operator, tree.Goal, tree.Initially, tree.Estimate)
+_PLANNING_ONLY = (tree.Operator, tree.Goal, tree.Initially, tree.Estimate, tree.Turn)
 
 
 def _keyword(statement: tree.Statement) -> str:
@@ -47,10 +47,23 @@ def check_structure(module: tree.Module) -> bool:
             advice = "Put a step's `cost` in its operator, or judge the last state with `minimize`."
             raise ModelError("Only a constraint model has soft constraints.", advice, each.cost.span)
     _check_uniqueness(statements)
+    _check_odds(statements)
     for line in variables:
         if line.decision and line.first:
             raise ModelError("A `var` has no first value.", "Fix it with a `constraint`.", line.first.span)
     return planning
+
+
+def _check_odds(statements: tuple[tree.Statement, ...]) -> None:
+    if any(isinstance(each, tree.Turn) and each.is_chance for each in statements):
+        return
+    for operator in statements:
+        for clause in operator.clauses if isinstance(operator, tree.Operator) else ():
+            if isinstance(clause, tree.Odds):
+                advice = "Say in which states the step is drawn by lot, as in `chance phase == Rolling`."
+                raise ModelError(
+                    "`odds` has no effect, since the model has no `chance` line.", advice, clause.span
+                )
 
 
 def _check_uniqueness(statements: tuple[tree.Statement, ...]) -> None:

@@ -114,4 +114,4 @@ def _assignment(model: Model, order: Message, budget: Budget) -> Message:
     )
 
 
-_PLAYERS = per_kind(planning=_plan, constraint=_assignment)
+_PLAYERS = per_kind(planning=_plan, constraint=_assignment, game=_plan)

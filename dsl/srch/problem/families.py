@@ -3,7 +3,7 @@
 from __future__ import annotations
 
 from bisect import bisect_right
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
 from typing import NamedTuple, overload
 
@@ -88,6 +88,16 @@ def grouped(operators: Sequence[Operator]) -> Iterator[tuple[int, Operator | Fam
     if isinstance(operators, Operators):
         return zip(operators.starts, operators.groups, strict=False)
     return enumerate(operators)
+
+
+def changed(operators: Sequence[Operator], change: Callable[[Operator], Operator]) -> Sequence[Operator]:
+    """The operators, each changed alike. A family stays a family."""
+    groups = [
+        group._replace(template=change(group.template)) if isinstance(group, Family) else change(group)
+        for _, group in grouped(operators)
+    ]
+    singles = [group for group in groups if isinstance(group, Operator)]
+    return singles if len(singles) == len(groups) else Operators(groups)
 
 
 def templates(operators: Sequence[Operator]) -> list[Operator]:

@@ -10,6 +10,7 @@ from srch.errors import LimitReached, Stop
 from srch.problem.problem import Problem, RawPlan, RawState
 
 if TYPE_CHECKING:
+    from srch.problem.games import Appraisal
     from srch.problem.trace import Trace
     from srch.system.pool import Remote
 
@@ -68,6 +69,7 @@ class Options(NamedTuple):
     sideways: int = 100  # moves in a row that hill climbing may make on a plateau
     restarts: int = 100  # of hill climbing
     first: bool = False  # it stops at its first answer
+    playouts: int = 20_000  # of Monte Carlo tree search
     gap: Decimal | None = None  # it stops once the bound is within this fraction of the cost
     # The value to try first for each variable, or None for no preference. They need not make a solution.
     hint: Sequence[int | None] | None = None
@@ -153,6 +155,7 @@ class Outcome:
     note: str | None = None  # why a cluster was not used
     stats: dict[str, int] = field(default_factory=dict)
     trace: "Trace | None" = None
+    appraisal: "Appraisal | None" = None  # of a game, whose answer is its line of best play
     listed: int = 0  # the answers that `add` has taken
 
     @property

@@ -95,6 +95,12 @@ def any_fault(faults: Sequence[Fault]) -> Expr:
     return build.any_of(fault.when for fault in faults)
 
 
+def guarded(faults: Sequence[Fault], condition: Expr) -> tuple[Fault, ...]:
+    """The faults of an expression that is evaluated only where a condition holds."""
+    narrowed = (fault._replace(when=build.all_of((condition, fault.when))) for fault in faults)
+    return tuple(fault for fault in narrowed if fault.when is not build.FALSE)
+
+
 def avoiding(faults: Iterable[Fault]) -> tuple[Condition, ...]:
     """The conditions that none of some faults is met."""
     return tuple(Condition(build.negation(fault.when), fault.span) for fault in faults)
@@ -108,6 +114,14 @@ class Effect(NamedTuple):
     value: Expr
     when: Expr
     span: Span
+
+
+class Odds(NamedTuple):
+    """A step's weight where chance picks the step. In a game, its faults are among the operator's."""
+
+    expr: Expr
+    digits: int  # it is counted in units of 10 ** -digits
+    faults: tuple[Fault, ...]
 
 
 class Operator(NamedTuple):
@@ -126,6 +140,7 @@ class Operator(NamedTuple):
     effects: tuple[Effect, ...]
     cost: Expr
     faults: tuple[Fault, ...]
+    odds: Odds | None = None
 
     @property
     def label(self) -> str:
@@ -324,15 +339,16 @@ class GivenParameter(NamedTuple):
 class Kind(StrEnum):
     PLANNING = "planning"
     CONSTRAINT = "constraint"
+    GAME = "game"
 
 
-def per_kind(*, planning: T, constraint: T) -> dict[Kind, T]:
+def per_kind(*, planning: T, constraint: T, game: T) -> dict[Kind, T]:
     """The table of what one layer does with each kind of problem, to be read as `table[problem.kind]`.
 
     A layer has at most one. A new kind is a new parameter here, and its row may repeat another kind's.
     The views need none: they go by the class of an answer or a trace, which kinds may share.
     """
-    return {Kind.PLANNING: planning, Kind.CONSTRAINT: constraint}
+    return {Kind.PLANNING: planning, Kind.CONSTRAINT: constraint, Kind.GAME: game}
 
 
 @dataclass(frozen=True, eq=False, repr=False)
@@ -452,7 +468,8 @@ class PlanningProblem(Problem):
     keyword = "state"
     answer_name = "plan"
     has_states = True
-    least_cost = 0
+    least_cost: ClassVar[int | None] = 0
+    stops_at_goals: ClassVar[bool] = False  # whether a goal has no successors, as in a game
 
     first: tuple[int | None, ...]  # each variable's first value; None if any will do
     initially: Requirement

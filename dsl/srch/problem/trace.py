@@ -317,5 +317,5 @@ def _no_search(problem: PlanningProblem, solver: str) -> SearchTrace:
 
 # The trace of a solver that shows nothing of its work.
 BARE_TRACES: dict[Kind, Callable[[Any, str], Trace]] = per_kind(
-    planning=_no_search, constraint=solutions_only
+    planning=_no_search, constraint=solutions_only, game=_no_search
 )

@@ -1,7 +1,7 @@
 """From a solver's outcome to a result. Each answer goes through the reference evaluator first."""
 
 from collections.abc import Callable, Iterator
-from typing import Any, NamedTuple
+from typing import TYPE_CHECKING, Any, NamedTuple, cast
 
 from srch.errors import InternalError, LimitReached
 from srch.problem.evaluator import AssignmentJudge, Evaluator
@@ -11,6 +11,9 @@ from srch.results.answers import Plan, State
 from srch.results.result import Result, incomplete, usage
 from srch.system.budget import Budget
 
+if TYPE_CHECKING:
+    from srch.problem.games import GameProblem
+
 Judge = Callable[[Any], tuple[Plan | State, int | None]]  # replays an answer; gives it decoded, and its cost
 
 # After a limit, the answers of a list are replayed for this long. Those that remain are dropped.
@@ -19,12 +22,20 @@ _GRACE_SECONDS = 0.1
 
 def replayed(problem: Problem, outcome: Outcome, question: Question, budget: Budget) -> Result:
     """Judge a solver's outcome. Raises InternalError rather than hand on a wrong answer."""
-    _check_form(outcome, question)
-    answers, stopped = _replay_all(problem, outcome, budget)
+    game, reason = None, outcome.reason
+    if outcome.appraisal:
+        from srch.results.games import escape, judged
+
+        game, stopped = judged(cast("GameProblem", problem), outcome.appraisal, budget), None
+        answers: list[Plan | State] = [game.line] * len(outcome.answers)
+        reason = escape(game) if outcome.status is Status.UNSOLVABLE else reason
+    else:
+        _check_form(outcome, question)
+        answers, stopped = _replay_all(problem, outcome, budget)
     form, status = _FORMS[problem.kind], outcome.status
     held: dict[str, Any] = {
         problem.answer_name: answers[0] if answers else None,
-        f"{problem.answer_name}s": answers if question is Question.ALL else None,
+        f"{problem.answer_name}s": answers if question is Question.ALL and not game else None,
     }
     count = 0 if status is Status.UNSOLVABLE else outcome.count
     is_settled = status is Status.UNSOLVABLE or (status is Status.OPTIMAL and not form.keeps_proved_bound)
@@ -37,7 +48,8 @@ def replayed(problem: Problem, outcome: Outcome, question: Question, budget: Bud
         bound=None if outcome.bound is None or is_settled else problem.decode_cost(outcome.bound),
         optimal_if=None if status is Status.OPTIMAL else outcome.optimal_if,
         stopped=outcome.stop,
-        reason=outcome.reason,
+        reason=reason,
+        game=game,
         heuristic=outcome.heuristic,
         note=outcome.note,
         stats={**outcome.stats, **usage(budget)},
@@ -118,5 +130,6 @@ class _AnswerForm(NamedTuple):
 
 _FORMS = per_kind(
     planning=_AnswerForm(_plan_judge, keeps_proved_bound=False),
+    game=_AnswerForm(_plan_judge, keeps_proved_bound=False),
     constraint=_AnswerForm(_assignment_judge, keeps_proved_bound=True),
 )

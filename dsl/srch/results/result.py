@@ -8,7 +8,7 @@ from typing import TYPE_CHECKING, Any, NamedTuple
 from srch.errors import LimitReached, Stop, UsageError
 from srch.problem.outcome import Guarantee, Status
 from srch.problem.problem import Cost
-from srch.results.answers import Amount, Plan, State
+from srch.results.answers import Amount, Plan, State, Step
 from srch.results.plain_data import for_json, without_none
 from srch.system.budget import Budget
 
@@ -16,6 +16,7 @@ if TYPE_CHECKING:
     from srch.problem.trace import Trace
     from srch.results.broken import Broken
     from srch.results.explanation import Explanation
+    from srch.results.games import GameAnswer
 
 
 class Start(NamedTuple):
@@ -61,8 +62,16 @@ class Result:
     starts: list[Start] | None = None  # from `solve_each_start`
     all_starts: bool | None = None  # False if a limit cut `starts` short
     worst: Start | None = None  # the start that the other fields describe
+    game: "GameAnswer | None" = (
+        None  # of a game, whose `cost` is its value and whose `plan` a line of best play
+    )
     total: Amount | None = None  # the cost of the plan's steps, if `cost` is an objective
     history: list[Moment] | None = None  # of a run with a trace: each change of the cost or the bound
+
+    @property
+    def move(self) -> Step | None:
+        """A game's best first move."""
+        return self.game.move if self.game else None
 
     @property
     def initial(self) -> State | None:
@@ -140,6 +149,9 @@ class Result:
             **self._trace_fields(),
             stats=dict(self.stats),
         )
+        if self.game:
+            document |= self.game.as_dict(is_lost=self.status is Status.UNSOLVABLE)
+            document["stats"] = document.pop("stats")
         return for_json(document, exact)
 
     def as_parameter(self) -> str:

@@ -1,10 +1,12 @@
 """The one table of solvers. Help, completion, variants, `compare` and the cluster all read it."""
 
+from collections import ChainMap
+
 from srch.errors import UsageError, did_you_mean
 from srch.problem.problem import Kind
 from srch.solvers.solver import Code, Proves, Solver
 
-__all__ = ["AUTO", "SOLVERS", "Proves", "Solver", "solver_named"]
+__all__ = ["AUTO", "EVERY_SOLVER", "GAME_SOLVERS", "SOLVERS", "Proves", "Solver", "solver_named"]
 
 
 def _search(method: str) -> dict[Kind, Code]:
@@ -16,6 +18,10 @@ def _constraints(package: str, method: str | None = None) -> dict[Kind, Code]:
     """A package's `solve`, under `srch.constraints`, and the method that it is to use."""
     package = f"srch.constraints.{package}"
     return {Kind.CONSTRAINT: Code(f"{package}:solve", method and f"{package}.{method}")}
+
+
+def _game(method: str) -> dict[Kind, Code]:
+    return {Kind.GAME: Code("srch.games.entry:solve", f"srch.games.entry:{method}")}
 
 
 _GRAPH = ("tree_search", "depth_limit", "ties")
@@ -175,21 +181,52 @@ _ROWS = (
     ),
 )
 
+_LOOKAHEAD = ("depth_limit", "heuristic")
+_GAME_ROWS = (
+    Solver(
+        "minimax",
+        "minimax, or expectiminimax where there is chance",
+        Proves.VALUE,
+        _game("minimax"),
+        _LOOKAHEAD,
+    ),
+    Solver("alphabeta", "minimax with alpha-beta pruning", Proves.VALUE, _game("alphabeta"), _LOOKAHEAD),
+    Solver(
+        "retrograde",
+        "all states, scored backwards from the goals",
+        Proves.VALUE,
+        _game("retrograde"),
+        _LOOKAHEAD,
+    ),
+    Solver(
+        "mcts",
+        "Monte Carlo tree search",
+        Proves.NOTHING,
+        _game("mcts"),
+        (*_LOOKAHEAD, "playouts", "seed"),
+        misses="it only samples play",
+    ),
+)
+
 _SEARCHERS = {row.name: code.method for row in _ROWS if (code := row.code.get(Kind.PLANNING)) and code.method}
 
 AUTO = Solver(
     "auto",
     "picks a solver to suit the model",
     Proves.OPTIMUM_IN_REACH,
-    {Kind.PLANNING: Code("srch.search.auto:solve", choices=_SEARCHERS)} | _constraints("auto"),
+    {Kind.PLANNING: Code("srch.search.auto:solve", choices=_SEARCHERS)}
+    | _constraints("auto")
+    | _game("auto"),
     tuple(dict.fromkeys(option for row in _ROWS for option in row.options)),
 )
 
-SOLVERS = {row.name: row for row in (AUTO, *_ROWS)}
+SOLVERS = {row.name: row for row in (AUTO, *_ROWS)}  # of planning and constraint models
+GAME_SOLVERS = {row.name: row for row in (AUTO, *_GAME_ROWS)}
+EVERY_SOLVER = ChainMap(GAME_SOLVERS, SOLVERS)  # it lists the last of these first
 
 
 def solver_named(name: str) -> Solver:
-    if name not in SOLVERS:
-        advice = did_you_mean(name, SOLVERS) or f"The solvers are: {', '.join(SOLVERS)}."
+    if name not in EVERY_SOLVER:
+        advice = did_you_mean(name, EVERY_SOLVER) or f"The solvers are: {', '.join(EVERY_SOLVER)}."
         raise UsageError(f"There is no solver `{name}`.", advice)
-    return SOLVERS[name]
+    return EVERY_SOLVER[name]

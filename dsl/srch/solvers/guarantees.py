@@ -30,6 +30,11 @@ def _of_run(solver: Solver, problem: Problem, options: Options, outcome: Outcome
     is_search = (next(iter(solver.code)) if is_bridged else problem.kind) is Kind.PLANNING
     if outcome.stop is Stop.REFUSAL:
         return Guarantee(Holds.NO, Holds.NO, "it cannot be run on this model")
+    if not solver.takes(problem.kind):
+        return Guarantee(Holds.NO, Holds.NO, "it takes no model of this kind")
+    if problem.kind is Kind.GAME and solver.proves is not Proves.NOTHING:
+        limit = options.depth_limit
+        return _BOTH if limit is None else _bounded(_BOTH, f"the depth limit of {limit}")
     if is_search and options.counting:  # which always runs uniform-cost search
         return _BOTH
     if solver.proves is Proves.NOTHING:

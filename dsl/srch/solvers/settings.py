@@ -22,8 +22,8 @@ from srch.problem.outcome import (
     VariableOrder,
 )
 from srch.search.heuristics import BEST, BLIND, HEURISTICS
-from srch.solvers import AUTO, SOLVERS, Solver, solver_named
 from srch.solvers.solver import STOPS
+from srch.solvers import AUTO, EVERY_SOLVER, Solver, solver_named
 from srch.system.arguments import check_type
 
 _GREATEST_FACTOR = 1_000_000
@@ -44,6 +44,7 @@ class Settings(TypedDict, total=False):
     width: int | None
     sideways: int | None
     restarts: int | None
+    playouts: int | None
     horizon: int | None
     forward_checking: bool | None
     variable_order: str | None
@@ -71,7 +72,9 @@ class Setting(NamedTuple):
     @property
     def readers(self) -> list[str]:
         """The solvers that accept it. `auto` hands it to the one that it picks."""
-        return [name for name, solver in SOLVERS.items() if solver.accepts(self.field) and solver is not AUTO]
+        return [
+            name for name, solver in EVERY_SOLVER.items() if solver.accepts(self.field) and solver is not AUTO
+        ]
 
     @property
     def default(self) -> object:
@@ -118,11 +121,12 @@ SETTINGS = (
     Setting(
         "depth_limit",
         range(2**31),
-        f"The most steps in a tree search, which this implies; {DEPTH_LIMIT} by default.",
+        f"The most steps in a tree search, which this implies; {DEPTH_LIMIT} by default. Or how far to look ahead in a game.",
     ),
     Setting("width", range(1, 2**31), "The states that are expanded at each depth."),
     Setting("sideways", range(2**31), "The most steps in a row that leave the estimate as it is."),
     Setting("restarts", range(2**31), "How often to start again when stuck."),
+    Setting("playouts", range(1, 2**31), "How many games to play out at random."),
     Setting("horizon", range(2**31), "The most steps that a plan is unrolled to."),
     Setting("forward_checking", bool, "Prune the neighbours of each assigned variable."),
     Setting("variable_order", VariableOrder, "Which variable is assigned next."),

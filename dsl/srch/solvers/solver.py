@@ -22,6 +22,7 @@ class Proves(StrEnum):
     OPTIMUM_IF_ADMISSIBLE = "the optimum, if the heuristic never overestimates"
     FEWEST_STEPS = "the optimum, if all steps cost the same"
     EXISTENCE = "only that a plan exists, or that none does"
+    VALUE = "the value of a game"
     NOTHING = "only that its answer is valid"
 
 
@@ -53,6 +54,10 @@ class Solver(NamedTuple):
         """Any solver can stop early. One for constraint problems may unroll a plan, up to a horizon."""
         return option in (*self.options, *STOPS) or (option == "horizon" and Kind.CONSTRAINT in self.code)
 
+    def takes(self, kind: Kind) -> bool:
+        """Bridges join plans and constraints, but none leads to games or from them."""
+        return kind in self.code or Kind.GAME not in (kind, *self.code)
+
     def accepted_options(self, options: Options) -> Options:
         """The options without those that it ignores."""
         return options._replace(
@@ -71,6 +76,8 @@ class Solver(NamedTuple):
 
     def _posed(self, problem: Problem, options: Options, budget: Budget) -> Outcome:
         """Run its own code if it has some for this problem, and otherwise a bridge."""
+        if not self.takes(problem.kind):
+            return _unbridged(self, problem, options, budget)
         if options.incumbent and not problem.has_costs and not options.counting:
             return Outcome()  # the incumbent is as good as any
         is_ranked = problem.kind is Kind.CONSTRAINT and len(problem.ranks) > 1
@@ -139,6 +146,14 @@ def _assigned(solver: Solver, problem: ConstraintProblem, options: Options, budg
     return assigning.solve(problem, solver._run, options, budget)
 
 
+def _unbridged(solver: Solver, problem: Problem, options: Options, budget: Budget) -> Outcome:
+    if problem.kind is Kind.GAME:
+        advice = "Use `auto`, `minimax`, `alphabeta`, `retrograde` or `mcts`."
+        return Outcome().stopped_by(Refused(f"`{solver.name}` takes no games.", advice))
+    advice = "A planning model becomes one with an `opponent` or a `chance` line."
+    return Outcome().stopped_by(Refused(f"`{solver.name}` takes only games.", advice))
+
+
 class _OfKind(NamedTuple):
     bridge: Callable[[Solver, Any, Options, Budget], Outcome]  # runs a solver that has no code for this kind
     has_equal_steps: Callable[[Any], bool]  # whether the fewest steps make a best answer
@@ -150,6 +165,11 @@ _KINDS = per_kind(
         _unrolled,
         lambda problem: uniform_cost(problem.operators) is not None,
         lambda name: Refused(f"`{name}` may miss cheapest plans, so it cannot count them.", "Use `ucs`."),
+    ),
+    game=_OfKind(
+        _unbridged,
+        lambda _: False,
+        lambda name: Refused(f"`{name}` only estimates, so it cannot give each move's value.", "Use `auto`."),
     ),
     constraint=_OfKind(
         _assigned,

@@ -7,7 +7,7 @@ from typing import Any
 
 from srch.errors import LimitReached
 from srch.problem.outcome import Options, Outcome, Status
-from srch.problem.problem import Problem
+from srch.problem.problem import Kind, Problem
 from srch.results.replay import replayed
 from srch.results.result import Result, cut_short
 from srch.solvers import Solver
@@ -37,7 +37,7 @@ def result_of(
         improvements = Improvements(problem, solver, on_improve)
         solve = partial(improvements.solve, solve)
     try:
-        if on_answer is None:
+        if on_answer is None or problem.kind is Kind.GAME:  # whose moves are listed in the result
             outcome, question = solve(problem, options, budget), options.question
         else:
             from srch.solving.streams import streamed
@@ -49,7 +49,7 @@ def result_of(
     result = replace(result, guarantee=guarantee(solver, problem, options, outcome))
     if improvements and options.trace:
         result = replace(result, history=improvements.history)
-    if explain and result.status is Status.UNSOLVABLE:
+    if explain and result.status is Status.UNSOLVABLE and not result.game:  # a game's line explains it
         options.watch(outcome)  # the verdict stands, even if the run is ended while it is being explained
         return explained(result, problem, budget)
     return result

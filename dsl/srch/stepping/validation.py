@@ -298,4 +298,4 @@ def _judge_plan(space: StateSpace, plan: WrittenAnswer, source: Source, budget: 
 
 
 # Each reads the answers in a text, and judges them.
-_JUDGES = per_kind(planning=judge_plans, constraint=_judge_assignments)
+_JUDGES = per_kind(planning=judge_plans, constraint=_judge_assignments, game=judge_plans)

@@ -9,7 +9,7 @@ from typing import Any, TypeVar
 
 from srch.errors import ModelError, Source, Span, did_you_mean
 from srch.syntax import literals, tree
-from srch.syntax.lexer import KEYWORDS, normal
+from srch.syntax.lexer import KEYWORDS, SOFT_KEYWORDS, normal
 from srch.syntax.mistakes import TABLE_FORM
 from srch.syntax.tree import Expr, Loop, Name, Op, Pattern, Setting
 
@@ -17,7 +17,18 @@ T = TypeVar("T")
 
 _ASSIGNMENTS = {":=": None, "+=": Op.ADD, "-=": Op.SUBTRACT, "|=": Op.UNION, "*=": None}
 _SIGNS = {op.value: op for op in Op}
-_OPENERS = {*KEYWORDS} - {"and", "or", "not", "implies", "in", "if", "else", "for", "when", "with"}
+_OPENERS = {*KEYWORDS, *SOFT_KEYWORDS} - {
+    "and",
+    "or",
+    "not",
+    "implies",
+    "in",
+    "if",
+    "else",
+    "for",
+    "when",
+    "with",
+}
 
 
 class Builder:
@@ -106,6 +117,15 @@ class Builder:
 
     def cost(self, span: Span, value: Expr) -> tree.Cost:
         return tree.Cost(span, value)
+
+    def odds(self, span: Span, value: Expr) -> tree.Odds:
+        return tree.Odds(span, value)
+
+    def opponent(self, span: Span, condition: Expr) -> tree.Turn:
+        return tree.Turn(span, False, condition)
+
+    def chance(self, span: Span, condition: Expr) -> tree.Turn:
+        return tree.Turn(span, True, condition)
 
     def initially(self, span: Span, condition: Expr, *loops: Loop) -> tree.Initially:
         return tree.Initially(span, condition, loops)

@@ -12,7 +12,7 @@ from srch.syntax import mistakes
 from srch.syntax.builder import claim_named
 from srch.syntax.error_site import ErrorSite
 from srch.syntax.grammars import END
-from srch.syntax.lexer import CLOSERS, KEYWORDS, NESTING, STRAY, Token
+from srch.syntax.lexer import CLOSERS, KEYWORDS, NESTING, SOFT_KEYWORDS, STRAY, Token
 from srch.syntax.mistakes import CLAUSES, FORMS
 
 _STATEMENT = "A statement starts with a keyword, such as `const`, `state`, `var` or `constraint`."
@@ -336,7 +336,7 @@ def _missing_keyword(site: ErrorSite) -> ModelError | None:
         return site.error(f"`{word}` is a clause of an operator, but none is open here.", advice)
     if site.kind != "NAME":
         return None
-    fitting = [keyword for keyword in sorted(KEYWORDS) if keyword in site.expected]
+    fitting = [keyword for keyword in sorted(KEYWORDS | SOFT_KEYWORDS) if keyword in site.expected]
     fresh = site.between_statements and site.starts_line
     if fresh and follower in ("=", ":=", "+=", "-=", "*=", "|="):
         start = "effect" if site.in_operator and follower != "=" else "const"

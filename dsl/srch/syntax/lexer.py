@@ -1,4 +1,4 @@
-"""The tokens of a model: Lark's lexer, and two corrections that its patterns cannot express."""
+"""The tokens of a model: Lark's lexer, and the corrections that its patterns cannot express."""
 
 import re
 import unicodedata
@@ -14,11 +14,13 @@ from srch.syntax.grammars import END, grammar_text, load_parser
 
 GRAMMAR = grammar_text("srch.lark")
 KEYWORDS = frozenset(re.findall(r'"([a-z]{2,})"', GRAMMAR))
+SOFT_KEYWORDS = frozenset(re.findall(r"%declare (.*)", GRAMMAR)[0].lower().split())  # which may also be names
 STRAY = "STRAY"  # a character that starts no token
 CLOSERS = {"(": ")", "[": "]", "{": "}"}
 NESTING = dict.fromkeys(CLOSERS, 1) | dict.fromkeys(CLOSERS.values(), -1)  # how a bracket changes the depth
 
 _TABLE_HEADING = ("PARAM", "NAME", "COLON", "NAME", "LPAR")
+_VALUE_ENDS = {"NAME", "FIELD", "NUMBER", "STRING", "FSTRING", "TRUE", "FALSE", "RPAR", "RSQB", "RBRACE"}
 _JOINERS = "\u200c\u200d"  # Persian and the Indic scripts spell words with these
 
 
@@ -39,6 +41,8 @@ def model_parser() -> lark.Lark:
 @cache
 def kind_of(terminal: str) -> str:
     """The `Token.kind` for one of Lark's terminals: `(` for LPAR."""
+    if terminal.lower() in SOFT_KEYWORDS:
+        return terminal.lower()
     pattern = None if terminal == END else model_parser().get_terminal(terminal).pattern
     return pattern.value if pattern and pattern.type == "str" else terminal
 
@@ -67,7 +71,7 @@ class _Corrections(lark.lark.PostLex):
     always_accept = (STRAY,)  # no rule has it, so Lark would otherwise drop it from the lexer
 
     def process(self, stream: Iterator[lark.Token]) -> Iterator[lark.Token]:
-        return _with_column_names(_with_valid_names(stream))
+        return _with_soft_keywords(_with_column_names(_with_valid_names(stream)))
 
 
 def _with_valid_names(stream: Iterable[lark.Token]) -> Iterator[lark.Token]:
@@ -91,6 +95,26 @@ def _valid_length(name: lark.Token) -> int:
         if not ("_" + name[at]).isidentifier() and name[at] not in _JOINERS:
             return at
     return len(name)
+
+
+def _with_soft_keywords(stream: Iterable[lark.Token]) -> Iterator[lark.Token]:
+    """Outside brackets, a word such as `chance` is a keyword wherever a name would be a syntax error."""
+    depth, before, previous = 0, lark.Token(END, ""), lark.Token(END, "")
+    for token, following in pairwise(chain(stream, [lark.Token(END, "")])):
+        if token.value in SOFT_KEYWORDS and not depth:
+            if previous.type in (
+                END,
+                "COMMA",
+            ):  # the text may be one expression, and a list may end in a comma
+                is_keyword = following.type in ("NAME", "NUMBER", "TRUE", "FALSE") or following == "not"
+            else:
+                is_keyword = previous.type in _VALUE_ENDS and (
+                    before.type != "EXPECT" or previous == "unsolvable"
+                )
+            token.type = token.upper() if is_keyword else token.type
+        depth = max(0, depth + NESTING.get(token.value, 0))
+        before, previous = previous, token
+        yield token
 
 
 def _with_column_names(stream: Iterable[lark.Token]) -> Iterator[lark.Token]:

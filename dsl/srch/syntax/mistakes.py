@@ -160,6 +160,9 @@ FORMS = {
     "pre": "pre x > 0",
     "effect": "effect x := 0, y[i] += 1",
     "cost": "cost 2",
+    "odds": "odds 3",
+    "opponent": "opponent turn == O",
+    "chance": "chance phase == Rolling",
     "initially": "initially x < y",
     "goal": "goal x == 3",
     "constraint": "constraint x[i] < x[i + 1] for i in 1..n - 1",
@@ -171,4 +174,4 @@ FORMS = {
     "expect": "expect cost 7 with n = 3",
 }
 TABLE_FORM = "param roads: table(from: text, km: number, toll: bool = false)"
-CLAUSES = ("let", "pre", "effect", "cost")
+CLAUSES = ("let", "pre", "effect", "cost", "odds")

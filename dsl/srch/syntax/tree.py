@@ -349,7 +349,12 @@ class Cost(NamedTuple):
     value: Expr
 
 
-Clause = Let | Pre | Effect | Cost
+class Odds(NamedTuple):
+    span: Span
+    value: Expr
+
+
+Clause = Let | Pre | Effect | Cost | Odds
 
 
 class Operator(NamedTuple):
@@ -400,6 +405,14 @@ PICTURE_WORDS = (
 )  # fmt: skip
 
 
+class Turn(NamedTuple):
+    """An `opponent` line, or a `chance` line if `is_chance`."""
+
+    span: Span
+    is_chance: bool
+    condition: Expr
+
+
 class Show(NamedTuple):
     span: Span
     value: Expr
@@ -437,6 +450,7 @@ Statement = (
     | Constraint
     | Estimate
     | Objective
+    | Turn
     | Show
     | Expect
 )

@@ -238,4 +238,4 @@ class AssignmentPlayer(Prompt):
             return [view.value_hint(self.assignment, self.assignment.best_completion(budget))]
 
 
-_PLAYERS = per_kind(planning=PlanPlayer, constraint=AssignmentPlayer)
+_PLAYERS = per_kind(planning=PlanPlayer, constraint=AssignmentPlayer, game=PlanPlayer)

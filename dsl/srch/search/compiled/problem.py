@@ -26,7 +26,7 @@ from srch.system.paths import threshold
 StateFunction = Callable[[Array, int], int]  # of the packed state at an offset in an array
 
 # What was being evaluated when a fault was met, if not an operator.
-_GOAL = -1
+GOAL = -1
 _FIRST_ESTIMATE = -2  # and downwards
 _LONGEST_INLINED = 120  # lines
 
@@ -95,7 +95,7 @@ class CompiledProblem:
 
     def _goal_as_code(self) -> StateFunction:
         tables, goal = Tables(self.budget.check), self.problem.goal
-        lines = self._function(tables, "is_goal", goal.holds, goal.faults, self._noting(_GOAL))
+        lines = self._function(tables, "is_goal", goal.holds, goal.faults, self._noting(GOAL))
         is_goal: StateFunction = self._load(lines, tables)["is_goal"]
         return is_goal
 
@@ -187,7 +187,7 @@ class CompiledProblem:
         if not self.fault[0]:
             return
         code, state, evaluator = self.fault[1], self.unpack(self.fault, 2), Evaluator(self.problem)
-        if code == _GOAL:
+        if code == GOAL:
             evaluator.is_goal(state)
         elif code <= _FIRST_ESTIMATE:
             evaluator.estimate([*self._estimators][_FIRST_ESTIMATE - code], state)

@@ -24,9 +24,11 @@ class StateGraph(BreadthFirst):
     """Steps are numbered from 1, in the order of their tails. It is DONE when all states are listed."""
 
     keeps_steps: Final[bool]
+    stops_at_goals: Final[bool]
 
     def __init__(self, problem: CompiledProblem, keeps_steps: bool, finds_nodes: bool = False) -> None:
         self.keeps_steps, self.finds_nodes = keeps_steps, keeps_steps or finds_nodes
+        self.stops_at_goals = problem.problem.stops_at_goals
         super().__init__(problem, Blind(), Options())
 
     def assemble(self) -> None:
@@ -53,7 +55,8 @@ class StateGraph(BreadthFirst):
     def list_steps(self, node: int) -> None:
         before = self.space.generated
         self.is_goal[node] = self.space.is_goal(node)
-        if not self.met_fault(node):  # no plan passes through a fault
+        # No plan passes through a fault.
+        if not self.met_fault(node) and not (self.stops_at_goals and self.is_goal[node]):
             for child in self.space.successors(node):
                 self.reached.improves(child)
                 self.add_step(child)

@@ -3,7 +3,7 @@
 What stands left of the bar is the whole plan, so a program can read it back.
 """
 
-from collections.abc import Iterator
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 from srch.problem.values import written
@@ -24,15 +24,17 @@ class _PlanRow(NamedTuple):
     head: str
     picture: list[str]
     cost: str = ""  # only a step has one
+    mover: str = ""
 
 
-def plan_lines(plan: Plan, terminal: Terminal) -> list[str]:
-    rows = list(_rows(plan, terminal))
+def plan_lines(plan: Plan, terminal: Terminal, movers: Sequence[str] = ()) -> list[str]:
+    """In a game, `movers` says who takes each step."""
+    rows = list(_rows(plan, terminal, movers))
     lines = [f"initial {on_one_line(plan.initial, plan.chosen)}"] if plan.chosen else []
     return lines + list(_laid_out(rows, terminal))
 
 
-def _rows(plan: Plan, terminal: Terminal) -> Iterator[_PlanRow]:
+def _rows(plan: Plan, terminal: Terminal, movers: Sequence[str]) -> Iterator[_PlanRow]:
     abridged = terminal.columns is not None and len(plan) > _LONGEST_ON_TERMINAL
     hidden = range(_KEPT_AT_EACH_END + 1, len(plan) - _KEPT_AT_EACH_END + 1) if abridged else range(0)
     first = shown(plan.initial) if terminal.pictures else []
@@ -53,7 +55,10 @@ def _rows(plan: Plan, terminal: Terminal) -> Iterator[_PlanRow]:
     for number, step in enumerate(plan, 1):
         if number not in hidden:
             yield _PlanRow(
-                f"{number:{digits}}. {printable(step.label)}", picture(step), f"+{written(step.cost)}"
+                f"{number:{digits}}. {printable(step.label)}",
+                picture(step),
+                f"+{written(step.cost)}",
+                movers[number - 1] if movers else "",
             )
         elif number == hidden.start:
             yield _PlanRow("...", [left_out(len(hidden), "step")])
@@ -73,15 +78,17 @@ def _laid_out(rows: list[_PlanRow], terminal: Terminal) -> Iterator[str]:
     heads = min(max(width(row.head) for row in rows), _WIDEST_ALIGNED)
     priced = any(row.cost not in ("", "+1") for row in rows)
     costs = max(len(row.cost) for row in rows) + 1 if priced else 0
+    movers = max(len(row.mover) + 1 if row.mover else 0 for row in rows)
     bar = terminal.paint("|", "dim")
-    blank = f"{' ' * (heads + costs)} {bar}"
+    blank = f"{' ' * (heads + costs + movers)} {bar}"
     tall = False
-    for head, picture, cost in rows:
-        top, *rest = fitted(picture, terminal, heads + costs + 3) or [""]
+    for head, picture, cost, mover in rows:
+        top, *rest = fitted(picture, terminal, heads + costs + movers + 3) or [""]
         if tall or (rest and head != "start"):
             yield blank
         tall = bool(rest)
         name = terminal.paint(left(head, heads), "bold" if cost else "dim")
         price = terminal.paint(cost.rjust(costs), "cyan") if priced else ""
-        yield f"{name}{price} {bar} {top}".rstrip()
+        who = terminal.paint(f" {mover}".ljust(movers), "dim") if movers else ""
+        yield f"{name}{price}{who} {bar} {top}".rstrip()
         yield from (f"{blank} {line}".rstrip() for line in rest)

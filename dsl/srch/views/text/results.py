@@ -47,6 +47,10 @@ def result_lines(result: Result, terminal: Terminal) -> list[str]:
 
 
 def _answers(result: Result, terminal: Terminal) -> list[str]:
+    if result.game:
+        from srch.views.text.games import game_lines
+
+        return game_lines(result, result.game, terminal)
     best, listed = result.answer, result.listed
     if not listed:
         return [] if best is None or result.count is not None else [*answer_text(best, terminal), ""]
@@ -100,6 +104,10 @@ def soft_lines(answer: State | None, terminal: Terminal) -> list[str]:
 
 
 def summary(result: Result) -> str:
+    if result.game:
+        from srch.views.text.games import game_summary
+
+        return game_summary(result, result.game)
     if result.status is Status.UNSOLVABLE:
         return "there is no answer"
     parts = []

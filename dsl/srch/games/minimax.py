@@ -228,7 +228,7 @@ class Minimax(Engine):
 class AlphaBeta(Minimax):
     """You can already get alpha, and the opponent can hold you to beta, somewhere on the path."""
 
-    counted = ("nodes", "leaves", "pruned", "repeats")
+    counted: ClassVar[tuple[str, ...]] = ("nodes", "leaves", "pruned", "repeats")
 
     @inline
     def is_cut_off(self) -> int:

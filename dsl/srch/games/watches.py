@@ -1,7 +1,7 @@
 """Testing a goal by what the last step changed.
 
 Many goals are a choice among terms such as "these four cells are red". Play stops at the first goal, so
-before a step no term held, and after it only one that names a new value can. Each value *watches* those terms.
+before a step no term held, and after it only one that names a new value can. A value *watches* its terms.
 """
 
 from collections.abc import Sequence

@@ -82,7 +82,7 @@ class GameProblem(PlanningProblem):
 
     def value_of(self, score: Score) -> Fraction:
         """A finite score as the objective or the cost that it stands for."""
-        return Fraction(score) * -self.sign / 10**self.digits
+        return Fraction(score) * Fraction(-self.sign, 10**self.digits)
 
     def amount(self, units: int | Fraction) -> int | Decimal:
         """An expectation is rounded, with halves upward."""
@@ -133,7 +133,7 @@ def _with_horizon(
     guessed = build.scale(guide.expr, -game.sign) if guide else build.ZERO
     worst, best = build.const(min(game.score.lo, 0)), build.const(max(game.score.hi, 0))
     unfinished = build.element(outlook, [guessed, worst, best])
-    is_lost = build.FALSE
+    is_lost: Expr = build.FALSE
     if game.counts_costs:
         is_lost = build.member(outlook, Domain.of([AT_WORST] if guide else [GUIDED, AT_WORST]))
     faults = guarded(

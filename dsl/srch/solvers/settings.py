@@ -121,7 +121,8 @@ SETTINGS = (
     Setting(
         "depth_limit",
         range(2**31),
-        f"The most steps in a tree search, which this implies; {DEPTH_LIMIT} by default. Or how far to look ahead in a game.",
+        f"The most steps in a tree search, which this implies; {DEPTH_LIMIT} by default. "
+        "Or how far to look ahead in a game.",
     ),
     Setting("width", range(1, 2**31), "The states that are expanded at each depth."),
     Setting("sideways", range(2**31), "The most steps in a row that leave the estimate as it is."),

@@ -35,7 +35,7 @@ def move_lines(game: GameAnswer, terminal: Terminal) -> list[str]:
         (printable(each.label), "lost" if each.value is None else written(each.value), each.is_best)
         for each in game.moves or ()
     ]
-    labels, values = (max(width(row[column]) for row in rows) for column in (0, 1))
+    labels, values = max(width(row[0]) for row in rows), max(len(row[1]) for row in rows)
     best = terminal.paint("  best", "green") if game.move else ""
     return [
         f"{left(label, labels)}  {value:>{values}}{best if is_best else ''}" for label, value, is_best in rows
@@ -64,9 +64,8 @@ def game_summary(result: Result, game: GameAnswer) -> str:
     if game.depth is not None:
         parts.append(f"looking {counted(game.depth, 'step')} ahead")
     if game.move:
-        parts.append(
-            f"{_WHOSE[game.to_move]}{'' if game.bounds is None and result.cost is not None else ' so far'} {printable(game.move.label)}"
-        )
+        so_far = " so far" if result.cost is None else ""
+        parts.append(f"{_WHOSE[game.to_move]}{so_far} {printable(game.move.label)}")
     if result.count is not None and game.move:
         parts.append(f"{counted(result.count, 'move')} as good in all")
     return ", ".join(parts) or "no answer found"

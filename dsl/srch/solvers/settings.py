@@ -22,8 +22,8 @@ from srch.problem.outcome import (
     VariableOrder,
 )
 from srch.search.heuristics import BEST, BLIND, HEURISTICS
-from srch.solvers.solver import STOPS
 from srch.solvers import AUTO, EVERY_SOLVER, Solver, solver_named
+from srch.solvers.solver import STOPS
 from srch.system.arguments import check_type
 
 _GREATEST_FACTOR = 1_000_000

@@ -34,8 +34,7 @@ def test_a_small_model_gets_the_counts_of_blind_search(name, solver):
 
 
 def test_nothing_is_derived_for_a_space_that_is_quicker_to_list():
-    problem = gallery("hanoi4", n=10)
-    assert solve(problem, "auto") == solve(problem, "bfs")
+    assert credit(solve(gallery("hanoi4", n=10), "auto")) == (Status.OPTIMAL, 49, "bfs", None)
 
 
 def test_nothing_is_derived_while_the_bound_keeps_pace_with_the_work():

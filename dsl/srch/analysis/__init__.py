@@ -4,6 +4,8 @@ consistency    proves a declared heuristic
 unsolvable     proves that there is no plan
 obstacles      counting arguments against a global constraint
 relevance      drops the operators and variables that no goal needs
+progress       bounds and guides from what a step can do for the goal
+symmetry/      finds and proves symmetries
 patterns/      derives pattern databases
 strips/        derives the delete relaxation
 invariants/    facts about every reachable state, on which the proofs rest

@@ -152,6 +152,7 @@ class Outcome:
     reason: str | None = None  # the same in words, or why there is no answer
     optimal_if: str | None = None  # an assumption under which the answer is a best one
     is_heuristic_proved: bool = False  # the declared heuristic in use is proved never to overestimate
+    reductions: Sequence[str] = ()  # a sentence on each way in which it left out states or steps
     note: str | None = None  # why a cluster was not used
     stats: dict[str, int] = field(default_factory=dict)
     trace: "Trace | None" = None

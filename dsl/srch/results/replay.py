@@ -51,6 +51,7 @@ def replayed(problem: Problem, outcome: Outcome, question: Question, budget: Bud
         reason=reason,
         game=game,
         heuristic=outcome.heuristic,
+        reductions=list(outcome.reductions) or None,
         note=outcome.note,
         stats={**outcome.stats, **usage(budget)},
         trace=outcome.trace,

@@ -55,6 +55,7 @@ class Result:
     reason: str | None = None  # the same in words, or why there is no answer
     guarantee: Guarantee | None = None  # what the run would achieve with time and memory enough
     heuristic: str | None = None  # the one that srch derived: "patterns", "lmcut" or "ff"
+    reductions: list[str] | None = None  # a sentence on each symmetry or pruning that was used
     note: str | None = None  # why a cluster, or some of a hint, was not used
     stats: dict[str, float] = field(default_factory=dict)
     trace: "Trace | None" = None  # what the solver did, if that was asked for
@@ -142,6 +143,7 @@ class Result:
             optimal_if=self.optimal_if,
             stopped=self.stopped,
             reason=self.reason,
+            reductions=self.reductions,
             note=self.note,
             explanation=self.explanation and self.explanation.as_dict(exact=True),
             starts=None if self.starts is None else [each.as_dict(exact=True) for each in self.starts],

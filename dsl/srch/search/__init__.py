@@ -1,7 +1,8 @@
 """State-space search. Each layer uses only those below it:
 
 auto, exploration      the schedule of `auto`; the figures of a whole state space
-entry, scheduler       run one named search; share the effort among several
+lanes                  a schedule on several threads
+entry, scheduler       run one named search; share the effort among those of a `schedule`
 counting               counts and lists the cheapest plans
 running                starts one search, and records what it finds and proves
 solver_run             what the searches of one run share, and their outcome
@@ -10,5 +11,6 @@ driver                 runs one searcher within the budget
 searchers/             the algorithms, in the subset of Python that `srch.native` compiles
 heuristics/            their estimates
 records/               their frontiers, reached sets and traces
+reductions/            symmetry and stubborn sets
 compiled/              the code that is generated for one problem
 """

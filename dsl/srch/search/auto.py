@@ -2,21 +2,41 @@
 
 from collections.abc import Mapping
 from functools import partial
+from math import prod
 from pkgutil import resolve_name
+from typing import cast
 
 from srch.analysis.relevance import on_relevant_part
+from srch.problem.expr import conjuncts
 from srch.problem.outcome import Options, Outcome
 from srch.problem.problem import Estimate, PlanningProblem
 from srch.search.entry import conclude, search_with
 from srch.search.heuristics import BEST, BLIND, HEURISTICS, Claim
-from srch.search.heuristics.heuristic import Blind, Formula, Heuristic
-from srch.search.scheduler import Scheduler, ScheduleRow, Searchers
+from srch.search.schedule import DECLARED, GUIDE, UNMET, Schedule, ScheduleRow, Searchers
+from srch.search.scheduler import Scheduler
+from srch.search.searchers.best_first import BestFirst
+from srch.search.searchers.searcher import Searcher
 from srch.search.solver_run import SolverRun
 from srch.system.budget import Budget
 
-DECLARED = "the model's heuristic"
-GUIDE = "the model's guide"
 _COMPILING = 2000  # the work after which a search is compiled; until then IDA* is no faster than A*
+_REVERSING = 500_000  # the work of undoing a problem's steps
+_LONGEST_ATTEMPT = 10_000  # steps; a plan that wanders for longer is of no use to anyone
+_MOST_GOALS = 100  # states, from which a search backwards may start
+
+
+def _has_no_estimate(run: SolverRun) -> bool:
+    return not run.declared(Claim.DECLARED, Claim.NOTHING)
+
+
+def _has_few_goals(run: SolverRun) -> bool:
+    tested = {part.sole for part in conjuncts([run.problem.goal.holds])}
+    return prod(var.domain.size for var in run.problem.variables if var not in tested) <= _MOST_GOALS
+
+
+def _wanders(searcher: Searcher) -> bool:
+    """Depth-first search's priority is minus the depth."""
+    return -cast(BestFirst, searcher).frontier.last_priority > _LONGEST_ATTEMPT
 
 
 def _costs_are_equal(run: SolverRun) -> bool:
@@ -33,7 +53,7 @@ def _is_tree_for_cluster(run: SolverRun) -> bool:
 
 def _is_strips(run: SolverRun) -> bool:
     """The model's own heuristic is far quicker to compute than a relaxation, so it has its chance first."""
-    is_waiting = run.declared(Claim.DECLARED) is not None and run.outcome.cost is None
+    is_waiting = run.declared(Claim.DECLARED) is not None and run.outcome.optimal_if is None
     return not is_waiting and run.derivation.suits_relaxation
 
 
@@ -49,6 +69,15 @@ def _is_puzzle_with_few_cycles(run: SolverRun) -> bool:
     return _is_puzzle(run) and not run.derivation.has_many_transpositions
 
 
+# These are cheap, and on some models succeed at once, so each gets a small share from the start.
+ATTEMPTS = (
+    ScheduleRow("dfs", BLIND, share=1 / 4, when=_has_no_estimate, gives_up=_wanders),
+    ScheduleRow("greedy", UNMET, share=1 / 8, when=_has_no_estimate, persists=True),
+    ScheduleRow("greedy", DECLARED, share=1 / 4, persists=True),
+    ScheduleRow("beam", DECLARED, share=1 / 16, persists=True),
+    ScheduleRow("beam", GUIDE, share=1 / 16),
+    ScheduleRow("bidirectional", BLIND, share=1 / 4, when=_has_few_goals, setup=_REVERSING, persists=True),
+)
 # These look for any plan, and take turns until there is one.
 # A guide may rank a state's successors or all states, so it gets a search for each.
 SATISFICING = (
@@ -95,11 +124,16 @@ def _find_plan(searchers: Searchers, run: SolverRun) -> None:
     estimates = run.problem.estimates
     if run.options.heuristic == BEST and all(each.is_guide for each in estimates):
         declared = next(iter(estimates), None)  # a derived heuristic does not replace a guide
-    given: dict[str, Heuristic] = {BLIND: Blind()}
-    if declared:
-        given[GUIDE if declared.is_guide else DECLARED] = Formula(run.compiled, declared)
-    satisficing, optimal = _rows(SATISFICING, run, given), _rows(OPTIMAL, run, given)
-    Scheduler(run, searchers, satisficing, optimal, given).search()
+    formulas = {GUIDE if declared.is_guide else DECLARED: declared} if declared else {}
+    attempts = () if run.is_asked_to_derive else ATTEMPTS
+    rows = (_rows(each, run, formulas) for each in (attempts, SATISFICING, OPTIMAL))
+    schedule = Schedule(searchers, formulas, *rows)
+    if (threads := run.options.threads or 1) > 1 and not run.options.trace:
+        from srch.search.lanes import search_side_by_side
+
+        search_side_by_side(run, schedule, threads)
+    else:
+        Scheduler(run, schedule).search()
 
 
 def _sole_solver(run: SolverRun, declared: Estimate | None) -> str | None:
@@ -112,11 +146,14 @@ def _sole_solver(run: SolverRun, declared: Estimate | None) -> str | None:
     return None
 
 
-def _rows(rows: tuple[ScheduleRow, ...], run: SolverRun, given: Mapping[str, Heuristic]) -> list[ScheduleRow]:
+def _rows(
+    rows: tuple[ScheduleRow, ...], run: SolverRun, formulas: Mapping[str, Estimate]
+) -> list[ScheduleRow]:
     """Those that the model and `--heuristic` allow."""
     name = run.options.heuristic
     if run.is_asked_to_derive and name in _RELAXED:
         return [
             ScheduleRow(row.solver, row.heuristic, row.share) for row in rows if row.heuristic in _RELAXED
         ]
-    return [row for row in rows if row.heuristic in given or (row.heuristic in HEURISTICS and name != BLIND)]
+    allowed = [BLIND] if name == BLIND and not formulas else [BLIND, UNMET, *formulas, *HEURISTICS]
+    return [row for row in rows if row.heuristic in allowed]

@@ -11,6 +11,7 @@ from srch.problem.evaluator import cost_overflow
 from srch.problem.outcome import Options
 from srch.problem.problem import RawPlan
 from srch.problem.trace import SearchTrace
+from srch.search.compiled.problem import CompiledProblem
 from srch.search.driver import Driver
 from srch.search.heuristics import Claim
 from srch.search.heuristics.heuristic import Blind, CostlyHeuristic, Heuristic
@@ -36,13 +37,16 @@ class RunningSearch:
         self.run = run
         self.searcher = searcher
         self.heuristic = heuristic
-        self.work_per_expansion = searcher.work + heuristic.work
         self._proves_bounds = searcher.bound() is not None and run.is_admissible(heuristic)
         # The driver must not refer to this object, or the searcher's memory would outlive it in a cycle.
         self._record = partial(_record, run, searcher, self._proves_bounds, Counter())
         self._driver = _driver(run, searcher, self._record)
         self._to_beat: int | None = None  # the cost below which an anytime search looks
         self._preliminaries = [RunningSearch(run, each, Blind()) for each in searcher.preliminaries]
+
+    @property
+    def work_per_expansion(self) -> float:
+        return self.searcher.work * self.run.heft + self.heuristic.work
 
     def advance(self, work: float = INT_MAX) -> bool:
         """Search on for so much more work. Return whether it has ended, or all is settled."""
@@ -116,7 +120,7 @@ class RunningSearch:
         condition = f"the heuristic `{self.heuristic.name}` never overestimates"
         if not weight.is_one:
             outcome.reason = f"It costs at most {run.options.weight} times the optimum if {condition}."
-        elif bound >= cost:
+        elif bound >= cost == outcome.cost:
             outcome.optimal_if = condition
 
     def _exhausted(self) -> None:
@@ -127,16 +131,20 @@ class RunningSearch:
         if self.searcher.overflowed and self._blind(BreadthFirst)._driver.run() == FOUND:
             raise cost_overflow(self.run.problem)
         self.run.outcome.is_exhaustive = True
+        self.run.credit()
 
     def _blind(self, kind: type[Searcher]) -> "RunningSearch":
         return RunningSearch(self.run, kind(self.run.compiled, Blind(), Options()), Blind())
 
 
-def start(run: SolverRun, kind: type[Searcher], heuristic: Heuristic) -> RunningSearch:
-    """A new search, with the options applied."""
-    observer = Observer() if run.options.trace else None
+def start(
+    run: SolverRun, kind: type[Searcher], heuristic: Heuristic, problem: CompiledProblem | None = None
+) -> RunningSearch:
+    """A new search, with the options applied. A reduced `problem` has gaps, so it is not traced."""
+    problem = problem or run.compiled
+    observer = Observer() if run.options.trace and problem is run.compiled else None
     try:
-        searcher = _searcher(run, kind, heuristic, observer)
+        searcher = _searcher(run, kind, heuristic, observer, problem)
     except Refused:
         run.refute()  # a proof that there is no plan is a better answer than a refusal
         raise
@@ -156,17 +164,21 @@ def start(run: SolverRun, kind: type[Searcher], heuristic: Heuristic) -> Running
 
 
 def _searcher(
-    run: SolverRun, kind: type[Searcher], heuristic: Heuristic, observer: Observer | None
+    run: SolverRun,
+    kind: type[Searcher],
+    heuristic: Heuristic,
+    observer: Observer | None,
+    problem: CompiledProblem,
 ) -> Searcher:
     if run.options.searches_tree and not run.options.counting:
         from srch.search.searchers.tree import TreeSearch
 
-        return TreeSearch(kind, run.compiled, heuristic, run.options, observer)
+        return TreeSearch(kind, problem, heuristic, run.options, observer)
     if isinstance(heuristic, CostlyHeuristic) and kind in (AStar, Greedy):
         from srch.search.searchers.lazy import LazyAStar, LazyGreedy
 
         kind = LazyAStar if kind is AStar else LazyGreedy
-    return kind(run.compiled, heuristic, run.options, observer)
+    return kind(problem, heuristic, run.options, observer)
 
 
 def _driver(run: SolverRun, searcher: Searcher, on_slice: Callable[[], None]) -> Driver:

@@ -2,95 +2,107 @@
 
 1. Effort is counted in work (see `RunningSearch`), never in seconds, so a run always decides the same way.
 2. Searches take turns, and each round doubles the total work. Round 1 runs only the first optimal search.
-3. Every satisficing search takes a turn until there is a plan. Only the most promising optimal search does.
-4. Nothing is derived until the search has spent about what that costs, and looks set to spend far more.
+3. All attempts and satisficing searches take turns. Of the optimal ones only the best, the leader, does.
+4. Nothing is derived, and no attempt is compiled, until the run has spent about what that costs.
 5. A search is dropped when it runs out of memory, or when one with an admissible heuristic overtakes it.
-6. A model that brings its own estimate asks for speed. Once that has found a plan, the proof has a budget.
+6. Once there is a plan, most of the work goes into proving it.
+7. A model that brings its own estimate asks for speed. Once that has found a plan, the proof has a budget.
 """
 
-from collections.abc import Callable, Mapping
+from functools import cached_property
 from math import inf
-from typing import NamedTuple
 
-from srch.errors import OutOfMemory
+from srch.errors import ModelError, OutOfMemory, Refused
 from srch.problem.domain import INT_MAX
 from srch.search.heuristics import BLIND, HEURISTICS, Claim
-from srch.search.heuristics.heuristic import CostlyHeuristic, Heuristic
+from srch.search.heuristics.heuristic import Blind, CostlyHeuristic, Formula, Heuristic
 from srch.search.running import RunningSearch, start
-from srch.search.searchers.searcher import Searcher
-from srch.search.solver_run import SolverRun
+from srch.search.schedule import DECLARED, GUIDE, UNMET, Schedule, ScheduleRow
+from srch.search.solver_run import Credit, SolverRun
 from srch.system.paths import threshold
 
-_FIRST_TURN = 500  # work that Python does at once, which answers a small model with the textbook's counts
-_ANALYSING = 250_000  # work that takes about as long as finding out what can be derived
-_DERIVING = 10_000_000  # work that takes about as long as building tables and compiling searches for them
+# What things cost, in work. A unit takes about a fifth of a microsecond.
+_FIRST_TURN = 500  # which Python does at once, and which answers a small model with the textbook's counts
+_STARTING = 1_000_000  # starting srch
+_COMPILING, _COMPILING_A_LINE = 300_000, 400  # compiling a search, and each generated line in it
+_RELAXING = 30_000  # the delete relaxation of a STRIPS task
+_ANALYSING, _ANALYSING_A_STEP = 250_000, 500  # finding out what can be derived, and each operator in that
+_DERIVING = 10_000_000  # building tables, and compiling searches for them
+_INTERPRETED = 20  # a successor, or 160 generated lines, in Python
+
 _PROOF_BUDGET = 3_000_000  # successors that a blind search generates in a fraction of a second
+_AFTER_A_PLAN = 1 / 4  # of its share, for a row that persists
 _LONG_SHOT = 4  # a heuristic too weak to use waits this much longer to grow, since the next may be so too
-_STEPS = 16  # a proof stops to look at the incumbent whenever its work has grown by one part in so many
-_CACHE_WORDS = 4  # a state of more words than this makes an expansion dearer in proportion
-
-Searchers = Callable[[str], type[Searcher]]  # gives the class of a solver
-
-
-class ScheduleRow(NamedTuple):
-    solver: str  # its name in the table of solvers
-    heuristic: str  # its name in the table of heuristics, or among those that the scheduler is given
-    share: float  # of a round's work
-    when: Callable[[SolverRun], bool] = lambda _: True  # asked only once the row is due
-    least_work: int = 0  # it is not worth starting if its heuristic is upgraded sooner
+_STEPS = 16  # a search stops to look at the incumbent whenever its work has grown by one part in so many
+_CACHE_WORDS = 4  # a state of more words than this makes a successor dearer in proportion
+_BRANCHING = 8  # more successors than this make an expansion dearer in proportion
 
 
 class Scheduler:
-    def __init__(
-        self,
-        run: SolverRun,
-        searchers: Searchers,
-        satisficing: list[ScheduleRow],
-        optimal: list[ScheduleRow],
-        given: Mapping[str, Heuristic],
-    ) -> None:
+    def __init__(self, run: SolverRun, schedule: Schedule) -> None:
         self.run = run
-        self.searchers = searchers
-        self.satisficing = satisficing
-        self.optimal = optimal
-        self.heuristics: dict[str, Heuristic | None] = dict(given)
+        self.schedule = schedule
+        self.others = [*schedule.attempts, *schedule.satisficing]
+        self.optimal = list(schedule.optimal)
+        self.leader: ScheduleRow | None = None
+        self.heuristics: dict[str, Heuristic | None] = {}
         self.derived_at: dict[str, float] = {}  # by the clock
-        self.in_use: set[str] = set()  # the heuristics of this round
         self.searches: dict[ScheduleRow, RunningSearch] = {}  # those that have begun
         self.clock = 0  # the work of all rounds so far, for a share of 1
+        self.served = 0  # the clock when the others last had their turns
         self.bounds = [0, 0, 0]  # the bound that was proved after each round
         self.state_size_factor = max(1, run.compiled.width // _CACHE_WORDS)
-        self.derives = False  # whether the rows with derived heuristics are due
-        self.has_proof_budget = False
+        self.may_derive = False  # whether the run has gone on for long enough to derive a heuristic
+        self.derives = False  # whether it does so for the optimal rows too
+        self.has_plan = self.has_proof_budget = False
         self.shortage: OutOfMemory | None = None  # the last that ended a search
 
     def search(self) -> None:
-        run = self.run
-        while rows := self._line_up():
-            self.in_use = {row.heuristic for row in rows}
-            renewals = (int(left) for left in map(self._life_left, self.derived_at) if left > 0)
-            turn = min([self.clock or threshold(_FIRST_TURN, derived=1), *renewals])
-            for row in rows:
-                if row in self.satisficing or row in self.optimal:
-                    self._give_turn(row, turn * row.share)
-                if run.is_settled:
-                    return
-            self.clock += turn
-            self.bounds.append(run.outcome.bound or 0)
-            # A refutation costs about an expansion an operator, so it is tried this early only with few.
-            is_cheap = len(run.problem.operators) <= _FIRST_TURN and not run.is_asked_to_derive
-            if is_cheap and run.refute():
-                return
-        if self.shortage:
+        while self.round():
+            pass
+        if self.shortage and not self.run.is_settled:
             raise self.shortage
+
+    def round(self) -> bool:
+        """Give each search its turn. Return whether there is more to do."""
+        if self.clock and not self.may_derive and self._is_time_to_derive():
+            self.may_derive, self.clock = True, max(self.clock, threshold(_ANALYSING, derived=4))
+        run, work, self.served = self.run, self.clock - self.served, self.clock
+        for row in self.others[:] if work else ():
+            if row in self.others and (self.may_derive or row.heuristic not in HEURISTICS):
+                self._give_turn(row, self._allowance(row, work))
+            if run.is_settled:
+                return False
+        self.leader = self._leader()
+        renewals = (int(left) for left in map(self._life_left, self.derived_at) if left > 0)
+        work = min([self.clock or threshold(_FIRST_TURN, derived=1, reduced=1), *renewals])
+        if self.leader:
+            self._reduce(self.leader)
+            self._give_turn(self.leader, work * self.leader.share)
+        if not self.clock:
+            branching = run.outcome.stats["generated"] // max(1, run.outcome.stats["expanded"])
+            run.heft = max(run.heft, self.state_size_factor * max(branching, _BRANCHING) // _BRANCHING)
+        self.clock += work
+        self.bounds.append(run.outcome.bound or 0)
+        # A refutation costs about an expansion an operator, so it is tried this early only with few.
+        is_cheap = len(run.problem.operators) <= _FIRST_TURN and not run.is_asked_to_derive
+        if self.leader and is_cheap and not run.is_settled:
+            run.refute()
+        return not run.is_settled and bool(self.leader or self.others or not self.may_derive)
 
     # Who gets a turn
 
-    def _line_up(self) -> list[ScheduleRow]:
-        """The rows of the next round."""
-        leader = self._leader()
-        satisficing = [row for row in self.satisficing if self.clock and self._is_ready(row)]
-        return [*satisficing, leader] if leader else satisficing
+    def _allowance(self, row: ScheduleRow, work: float) -> float:
+        """A row's part of a round. Until its share pays for compiling, an attempt gets a moment in Python."""
+        share = row.share * (_AFTER_A_PLAN if self.has_plan else 1)
+        lines, earned = self.run.compiled.size, self.clock * share
+        if row not in self.schedule.attempts or earned >= row.setup + _COMPILING + _COMPILING_A_LINE * lines:
+            return work * share
+        stats = self.searches[row].searcher.stats() if row in self.searches else {}
+        expanded = max(1, stats.get("expanded", 0))
+        price = _INTERPRETED * (1 + stats.get("generated", 0) / expanded + lines / 160)
+        left = (_STARTING * share - row.setup) / price - expanded
+        return min(threshold(work * share / _INTERPRETED, reduced=0), left * self.run.heft)
 
     def _leader(self) -> ScheduleRow | None:
         """The first optimal search that is ready, unless later ones overtake it."""
@@ -98,8 +110,10 @@ class Scheduler:
         for row in self.optimal:
             if leader and not self.clock:
                 break
-            if row.heuristic in HEURISTICS and not self.derives and self._should_derive(leader):
-                self.derives, self.clock = True, max(self.clock, self._analysing)
+            if row.heuristic in HEURISTICS:
+                self.derives = self.derives or (self.may_derive and self._should_derive(leader))
+                if not self.derives:
+                    continue
             if leader and leader.heuristic == row.heuristic:
                 continue
             if self._is_ready(row) and (not leader or self._overtakes(row, leader)):
@@ -109,27 +123,41 @@ class Scheduler:
             self._drop(*(row for row in earlier if row.heuristic != leader.heuristic))
         return leader
 
-    @property
-    def _analysing(self) -> int:
-        return threshold(_ANALYSING // self.state_size_factor, derived=4)
+    @cached_property
+    def _is_strips(self) -> bool:
+        from srch.analysis.strips import is_strips_like
 
-    def _should_derive(self, leader: ScheduleRow | None) -> bool:
-        if not leader or self.run.is_asked_to_derive:
+        return is_strips_like(self.run.problem)
+
+    def _is_time_to_derive(self) -> bool:
+        """Blind search that has gone on for a moment seldom solves a STRIPS task, but often a puzzle."""
+        if not self.leader or self.run.is_asked_to_derive:
             return True
-        is_guided = any(row.heuristic not in (BLIND, *HEURISTICS) for row in self.satisficing)
-        if self.clock < self._analysing or is_guided:  # the model's own guide gets to find its plan first
+        if any(
+            row.heuristic == GUIDE for row in self.others
+        ):  # the model's own guide gets to find its plan first
+            return False
+        if self.clock < threshold(_RELAXING if self._is_strips else _ANALYSING, derived=4):
             return False
         # If the bound doubled in the last two rounds, the search is doing well without help.
-        if 0 < threshold(2, derived=INT_MAX) * self.bounds[-3] <= self.bounds[-1]:
+        return not 0 < threshold(2, derived=INT_MAX) * self.bounds[-3] <= self.bounds[-1]
+
+    def _should_derive(self, leader: ScheduleRow | None) -> bool:
+        """Whether to derive a heuristic for a proof. That can wait while another seeks the first plan."""
+        if not leader or self.run.is_asked_to_derive:
+            return True
+        is_seeking = not self.has_plan and any(row.heuristic in HEURISTICS for row in self.others)
+        price = threshold(_ANALYSING_A_STEP, derived=0) * len(self.run.problem.operators)
+        if is_seeking and self.clock < price:
             return False
         # Blind search lists every state of a small space in less time than deriving takes.
         most = threshold(_DERIVING, derived=0)
         return leader.heuristic != BLIND or not 1 < self.run.derivation.states <= most
 
     def _is_ready(self, row: ScheduleRow) -> bool:
-        """Whether a row is due, suits the problem and has a heuristic."""
+        """Whether a row suits the problem and has a heuristic."""
         name = row.heuristic
-        if (name in HEURISTICS and not self.derives) or not row.when(self.run):
+        if row not in self.searches and not row.when(self.run):
             return False
         if name not in self.heuristics or self._life_left(name) <= 0:
             self._renew(name)
@@ -137,18 +165,32 @@ class Scheduler:
         return heuristic is not None and heuristic.work_before_upgrade >= row.least_work
 
     def _renew(self, name: str) -> None:
-        """Derive a heuristic, or the next stronger one. The searches that used the weaker one start again."""
+        """Make a heuristic, or the next stronger one. The searches that used the weaker one start again."""
         self.searches = {row: search for row, search in self.searches.items() if row.heuristic != name}
         weaker = self.heuristics.get(name)
-        self.heuristics[name] = weaker.stronger() if weaker else self.run.derive(name)
+        self.heuristics[name] = weaker.stronger() if weaker else self._made(name)
         self.derived_at[name] = self.clock
+
+    def _made(self, name: str) -> Heuristic | None:
+        run, formula = self.run, self.schedule.formulas.get(name)
+        if name == UNMET:
+            from srch.analysis.progress import unmet_goals
+
+            formula = unmet_goals(run.problem, name)
+        if name in HEURISTICS:
+            return run.derive(name)
+        return Blind() if name == BLIND else formula and Formula(run.compiled, formula)
 
     def _life_left(self, name: str) -> float:
         """The work until a heuristic is replaced by a stronger one."""
         if not (heuristic := self.heuristics[name]) or heuristic.work_before_upgrade == INT_MAX:
             return INT_MAX
-        lifetime = heuristic.work_before_upgrade * (1 if name in self.in_use else _LONG_SHOT)
-        return self.derived_at[name] + lifetime - self.clock
+        is_in_use = self.leader is not None and self.leader.heuristic == name
+        return (
+            self.derived_at[name]
+            + heuristic.work_before_upgrade * (1 if is_in_use else _LONG_SHOT)
+            - self.clock
+        )
 
     def _heuristic(self, row: ScheduleRow) -> Heuristic:
         heuristic = self.heuristics[row.heuristic]
@@ -172,59 +214,99 @@ class Scheduler:
             return True
         return any(new.is_dead_end(new.estimate(state, 0)) for state in run.derivation.sample.states)
 
+    def _reduce(self, leader: ScheduleRow) -> None:
+        """Seek symmetries and stubborn sets before the leader is compiled, unless it will soon give way."""
+        if not self.clock or not self.schedule.searchers(leader.solver).keeps_reached:
+            return
+        is_passing = self._heuristic(leader).work_before_upgrade < _RELAXING or (
+            leader.heuristic == BLIND and not self.may_derive and self._is_strips
+        )
+        if self.run.options.trace and (
+            leader not in self.searches or self.searches[leader].searcher.observer
+        ):
+            return  # a trace shows every state for as long as it records
+        if threshold(not is_passing, reduced=True) and self.run.reduce(self.clock):
+            self.searches = {row: search for row, search in self.searches.items() if row not in self.optimal}
+
     def _drop(self, *rows: ScheduleRow) -> None:
-        self.satisficing = [row for row in self.satisficing if row not in rows]
+        self.others = [row for row in self.others if row not in rows]
         self.optimal = [row for row in self.optimal if row not in rows]
         self.searches = {row: search for row, search in self.searches.items() if row not in rows}
 
     # A turn
 
     def _give_turn(self, row: ScheduleRow, work: float) -> None:
-        had_plan = self.run.outcome.cost is not None
         try:
-            if self._search(row, work):  # another search with the same heuristic would prove no more
-                alike = [each for each in self.optimal if each.heuristic == row.heuristic]
-                self._drop(*(alike if row in alike else [row]))
+            if work > 0 and (not self._is_ready(row) or self._search(row, work)):
+                self._end(row)
         except OutOfMemory as shortage:
-            if self._heuristic(row).work_before_upgrade < INT_MAX:
-                self.derived_at[row.heuristic] = -inf  # a stronger heuristic may need less
-            else:
-                self._drop(row)
-                self.shortage = shortage.with_traceback(None)  # a traceback would hold on to its memory
-        if not had_plan and self.run.outcome.cost is not None:
-            self._drop(*self.satisficing)
-            self.has_proof_budget = row.heuristic not in (BLIND, *HEURISTICS)
+            self._make_room(row, shortage)
+        except (ModelError, Refused):
+            if row not in self.schedule.attempts:
+                raise
+            self.run.compiled.fault[0] = 0  # it strayed where no cheapest plan need go
+            self._drop(row)
+        if not self.has_plan and self.run.outcome.cost is not None:
+            self.has_plan = True
+            self.has_proof_budget |= GUIDE in self.schedule.formulas
+            self._drop(*(row for row in self.others if not row.persists))
+            self.run.bound_by_progress()
+
+    def _end(self, row: ScheduleRow) -> None:
+        """Another optimal search with the same heuristic would prove no more."""
+        if row in self.optimal:
+            self.has_proof_budget |= row.heuristic == DECLARED
+            self._drop(*(each for each in self.optimal if each.heuristic == row.heuristic))
+        self._drop(row)
+
+    def _make_room(self, row: ScheduleRow, shortage: OutOfMemory) -> None:
+        attempts = [each for each in self.schedule.attempts if each in self.searches]
+        heuristic = self.heuristics.get(row.heuristic)
+        if row in self.schedule.attempts:
+            self._drop(row)
+        elif heuristic and heuristic.work_before_upgrade < INT_MAX:
+            self.derived_at[row.heuristic] = -inf  # a stronger heuristic may need less
+        elif row in self.searches and _STEPS * sum(map(self._expanded, attempts)) > self._expanded(row):
+            self._drop(*attempts)  # it starts again, with their memory too
+            del self.searches[row]
+        else:
+            self._drop(row)
+            self.shortage = shortage.with_traceback(None)  # a traceback would hold on to its memory
+
+    def _expanded(self, row: ScheduleRow) -> int:
+        return self.searches[row].searcher.expanded
 
     def _search(self, row: ScheduleRow, work: float) -> bool:
         """Return whether it has ended. The outcome names the search that found its plan, or else the last."""
-        outcome, cost = self.run.outcome, self.run.outcome.cost
+        run, outcome, cost = self.run, self.run.outcome, self.run.outcome.cost
         if row not in self.searches:
-            self.searches[row] = start(self.run, self.searchers(row.solver), self._heuristic(row))
+            kind = self.schedule.searchers(row.solver)
+            problem = run.reduced() if row in self.optimal and kind.keeps_reached else run.compiled
+            self.searches[row] = start(run, kind, self._heuristic(row), problem)
         search = self.searches[row]
-        if cost is None:
-            self._credit(row)  # at once, for those who watch the outcome
+        run.working = Credit(row.solver, row.heuristic if row.heuristic in HEURISTICS else None)
+        if is_named := cost is None and row not in self.schedule.attempts:
+            run.credit()
         try:
-            return search.advance(work) if cost is None else self._prove(row, work)
+            return search.advance(work) if is_named else self._in_steps(row, work)
         finally:
-            if cost is None or outcome.cost != cost:
-                self._credit(row)
-                outcome.trace = search.trace()
+            is_shown = is_named or outcome.cost != cost or outcome.is_exhaustive
+            if is_shown and (trace := search.trace()):
+                outcome.trace, trace.algorithm = trace, row.solver
 
-    def _prove(self, row: ScheduleRow, work: float) -> bool:
-        """A turn in short steps, since the search's bound may meet the incumbent's cost at any time."""
+    def _in_steps(self, row: ScheduleRow, work: float) -> bool:
+        """A turn in short steps, since at any time the bound may meet the incumbent, or the row give up."""
         search = self.searches[row]
         is_asked_for = self.run.is_asked_to_derive and row.heuristic in HEURISTICS
-        most = threshold(_PROOF_BUDGET // self.state_size_factor, impatient=5) / search.work_per_expansion
+        has_budget = self.has_proof_budget and row in self.optimal and not is_asked_for
+        most: float = threshold(_PROOF_BUDGET // self.state_size_factor, impatient=5)
+        most /= search.searcher.work + search.heuristic.work
         while work > 0:
-            if self.has_proof_budget and not is_asked_for and search.searcher.stats()["generated"] >= most:
-                self.optimal, self.shortage = [], None
+            if has_budget and search.searcher.stats()["generated"] >= most:
+                self.optimal, self.others, self.shortage = [], [], None
                 return True
             step = min(work, (1 + search.searcher.expanded // _STEPS) * search.work_per_expansion)
-            if search.advance(step):
+            if search.advance(step) or row.gives_up(search.searcher):
                 return True
             work -= step
         return False
-
-    def _credit(self, row: ScheduleRow) -> None:
-        outcome = self.run.outcome
-        outcome.solver, outcome.heuristic = row.solver, row.heuristic if row.heuristic in HEURISTICS else None

@@ -1,7 +1,7 @@
 """One call of a search solver: what its searches share, and the outcome as far as they have got."""
 
 from functools import cached_property
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, NamedTuple
 
 from srch.errors import InternalError
 from srch.problem.domain import INT_MAX
@@ -18,6 +18,14 @@ from srch.system.budget import Budget
 if TYPE_CHECKING:
     from srch.analysis.invariants import Invariants
     from srch.search.heuristics.derivation import Derivation
+    from srch.search.reductions import Reductions
+
+
+class Credit(NamedTuple):
+    """What an outcome says of the search behind it."""
+
+    solver: str
+    heuristic: str | None
 
 
 class SolverRun:
@@ -32,6 +40,12 @@ class SolverRun:
         self._memo: Memo = Memo() if options.memo is None else options.memo.setdefault("search", Memo())
         self._proved: Estimate | None = None  # the declared heuristic, once it is proved admissible
         self._sought_refutation = False
+        self.working: Credit | None = None  # the search that has its turn, if there are several
+        self.heft = (
+            1  # how many times the usual work a blind expansion takes, once a scheduler has measured it
+        )
+        self._reductions: Reductions | None = None
+        self._reducing_after = 0  # work
 
     @cached_property
     def compiled(self) -> CompiledProblem:
@@ -48,6 +62,25 @@ class SolverRun:
         from srch.search.heuristics.derivation import Derivation
 
         return Derivation(self.compiled, self.options.threads or 1)
+
+    # Symmetry and stubborn sets
+
+    def reduce(self, work: int) -> bool:
+        """Seek reductions, with an effort that suits the work so far. Return whether there are new ones."""
+        if self._reductions or work < self._reducing_after:
+            return False
+        from srch.search.reductions import EFFORT, find_reductions
+
+        units = max(EFFORT, work // 2)
+        self._reductions, self._reducing_after = find_reductions(self.compiled, units), 8 * units
+        return any(self._reductions or ())
+
+    def reduced(self) -> CompiledProblem:
+        """The problem under the reductions that were found. The outcome then says that they were used."""
+        if not self._reductions or not any(self._reductions):
+            return self.compiled
+        self.outcome.reductions = self._reductions.summary
+        return self._reductions.applied_to(self.compiled)
 
     # Heuristics
 
@@ -90,13 +123,27 @@ class SolverRun:
             self.outcome.is_exhaustive, self.outcome.reason = True, reason
         return reason is not None
 
-    def offer(self, plan: RawPlan, cost: int) -> None:
+    def offer(self, plan: RawPlan, cost: int, by: Credit | None = None) -> None:
         """Make a plan the incumbent, if it is the cheapest so far."""
         outcome = self.outcome
         if outcome.cost is None or cost < outcome.cost:
             outcome.answers, outcome.cost, outcome.optimal_if = [plan], cost, None
+            self.credit(by)
         if outcome.bound is not None:
             self.prove_bound(outcome.bound)  # which checks it against the plan
+
+    def credit(self, search: Credit | None = None) -> None:
+        """Have the outcome name a search, by default the one that is working."""
+        if search := search or self.working:
+            self.outcome.solver, self.outcome.heuristic = search
+
+    def bound_by_progress(self) -> None:
+        """Try to prove the incumbent without a search."""
+        if not self.is_settled:
+            from srch.analysis.progress import least_cost
+
+            if bound := least_cost(self.invariants):
+                self.prove_bound(bound)
 
     def prove_bound(self, bound: int) -> None:
         outcome = self.outcome

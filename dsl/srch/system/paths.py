@@ -15,6 +15,7 @@ PATHS = {
     "python": "Nothing is compiled.",
     "native": "Every search runs as machine code from its first step.",
     "derived": "`auto` soon leaves its first search for a derived heuristic or another solver.",
+    "reduced": "`auto` uses symmetry and stubborn sets from its second step on.",
     "split": "A search is shared among its workers at once.",
     "large": "Grounding, code generation and lowering use their methods for large models.",
     "forgetful": "Searches remember little, as they do once their tables are full.",

@@ -65,7 +65,7 @@ class PriorityQueue:
     """
 
     def __init__(self, nodes: Nodes, ties: Ties | None, observer: Observer | None) -> None:
-        self.observer = observer
+        self.observer, self.is_superseded = observer, nodes.is_superseded
         self.closed = nodes.column(U8)  # whether each node was popped since it was last pushed
         self.entries: Buckets | ByAge | ByName = (
             Buckets(nodes) if ties is None else ByName(nodes) if ties is Ties.NAME else ByAge(nodes, ties)
@@ -86,9 +86,13 @@ class PriorityQueue:
     @inline
     def is_empty(self) -> int:
         """Call it before `pop` and `least_priority`."""
-        while self.entries.size and self.closed[self.entries.least_node()]:
+        while self.entries.size and self.is_stale(self.entries.least_node()):
             self.entries.pop()
         return not self.entries.size
+
+    @inline
+    def is_stale(self, node: int) -> int:
+        return self.closed[node] or (self.is_superseded[node] if self.is_superseded else 0)
 
     @inline
     def unclose(self, node: int) -> None:

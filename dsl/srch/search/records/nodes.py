@@ -1,6 +1,6 @@
 """The states reached so far, numbered in that order, each with the step that led to it."""
 
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from srch.errors import OutOfMemory
 from srch.native import I32, I64, U8, U32, Array, Element, inline, prefetch, shift_right, wrap, zeros
@@ -9,6 +9,9 @@ from srch.problem.problem import RawPlan, RawState
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.compiled.runtime import copy
 from srch.system.paths import threshold
+
+if TYPE_CHECKING:
+    from srch.search.reductions.canonical import CanonicalForm
 
 NONE = -1
 
@@ -42,6 +45,8 @@ class Nodes:
 
     A search that only asks whether a state is new passes `numbered=False`. If the packed states are few
     enough, a bitmap then replaces the table as the search grows. Tree search has neither.
+
+    Under symmetry, a state is looked up by its canonical form, so a node stands for its whole class.
     """
 
     width: Final[int]
@@ -53,9 +58,10 @@ class Nodes:
         self.width = problem.width
         self.may_use_bitmap = not numbered and problem.layout.bits <= 36
         self.is_indexed = is_indexed
+        self.canonical: CanonicalForm | None = getattr(problem, "canonical", None)
         self.count = 0
         self.capacity = 0
-        self.states = zeros(I64, 0)
+        self.states = self.keys = zeros(I64, 0)  # one array, unless there is a canonical form
         self.parent = zeros(I32, 0)
         self.operator = zeros(U8 if len(problem.problem.operators) <= 256 else I32, 0)
         self.slots = zeros(U32, 0)  # a node's number plus 1, or 0
@@ -65,6 +71,7 @@ class Nodes:
         self.reindexed_at_once = threshold(_REINDEXED_AT_ONCE, large=7)
         self._columns: list[GrowingArray] = []
         self.indexed = 0  # after growing, the nodes from here on are yet to be entered in the table
+        self.is_superseded = self.column(U8) if self.canonical else None
 
     def column(self, element: Element) -> GrowingArray:
         """A new array with a cell for each node, which grows as the nodes do."""
@@ -86,7 +93,8 @@ class Nodes:
             index_bytes = (1 << bits) // 8
             to_bitmap = index_bytes <= max(8 * capacity, budget.bytes_left() // 4)
             index_bytes = index_bytes if to_bitmap else 8 * capacity
-        node_bytes = 8 * self.width + 8 + sum(column.cells.itemsize for column in self._columns)
+        words = self.width * (2 if self.canonical else 1)
+        node_bytes = 8 * words + 8 + sum(column.cells.itemsize for column in self._columns)
         budget.reserve((capacity - self.capacity) * node_bytes + index_bytes)
         if self.is_indexed and not self.uses_bitmap:
             self.slots = zeros(U32, 0 if to_bitmap else 2 * capacity)
@@ -94,6 +102,7 @@ class Nodes:
             self.shift = 64 - capacity.bit_length()
             self.uses_bitmap, self.indexed = int(to_bitmap), 0
         self.states = widened(self.states, capacity * self.width, budget)
+        self.keys = widened(self.keys, capacity * self.width, budget) if self.canonical else self.states
         self.parent = widened(self.parent, capacity, budget)
         self.operator = widened(self.operator, capacity, budget)
         for column in self._columns:
@@ -131,11 +140,11 @@ class Nodes:
         first = self.indexed
         self.indexed = min(self.count, first + self.reindexed_at_once)
         for node in range(first, self.indexed):
-            self.prefetch_slot(self.states, min(node + _LOOKAHEAD, self.count - 1) * self.width)
+            self.prefetch_slot(self.keys, min(node + _LOOKAHEAD, self.count - 1) * self.width)
             if self.may_use_bitmap and self.uses_bitmap:
-                self.mark(self.states[node])
+                self.mark(self.keys[node])
             else:
-                self.slots[self.slot_of(self.states, node * self.width)] = node + 1
+                self.slots[self.slot_of(self.keys, node * self.width)] = node + 1
         return first < self.count
 
     @inline
@@ -158,7 +167,7 @@ class Nodes:
         """The slot that holds a state's node, or the empty one where it belongs."""
         slot = shift_right(hash_of(states, at, self.width), self.shift)
         while self.slots[slot]:
-            if same(states, at, self.states, (self.slots[slot] - 1) * self.width, self.width):
+            if same(states, at, self.keys, (self.slots[slot] - 1) * self.width, self.width):
                 break
             slot = (slot + 1) & (2 * self.capacity - 1)
         return slot
@@ -171,16 +180,38 @@ class Nodes:
     @inline
     def add(self, states: Array, at: int, parent: int, operator: int) -> int:
         """A state's node: the next number if it is new. For an old one, a bitmap can only give NONE."""
+        return self.add_by_key(states, states, at, parent, operator)
+
+    @inline
+    def add_by_key(self, keys: Array, states: Array, at: int, parent: int, operator: int) -> int:
+        """The same, for a state whose key lies at the same place of another array."""
         node = self.count
         if self.may_use_bitmap and self.uses_bitmap:
-            if self.mark(states[at]):
+            if self.mark(keys[at]):
                 return NONE
         else:
-            slot = self.slot_of(states, at)
+            slot = self.slot_of(keys, at)
             if self.slots[slot]:
                 return self.slots[slot] - 1
             self.slots[slot] = node + 1
+            if self.canonical:
+                copy(keys, at, self.keys, node * self.width, self.width)
         return self.append(states, at, parent, operator)
+
+    @inline
+    def adopt(self, node: int, states: Array, at: int, parent: int, operator: int) -> int:
+        """Replace the path to a node, and return the node that the new path ends in.
+
+        A path to another state of its class gets a new node, so that every stored path stays a true one.
+        """
+        if self.is_superseded and not same(states, at, self.states, node * self.width, self.width):
+            self.is_superseded[node] = 1
+            self.slots[self.slot_of(self.keys, node * self.width)] = self.count + 1
+            copy(self.keys, node * self.width, self.keys, self.count * self.width, self.width)
+            return self.append(states, at, parent, operator)
+        self.parent[node] = parent
+        self.operator[node] = operator
+        return node
 
     @inline
     def append(self, states: Array, at: int, parent: int, operator: int) -> int:

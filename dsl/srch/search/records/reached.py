@@ -33,14 +33,13 @@ class FirstPaths:
     def is_new(self, child: Child) -> int:
         """Find the node of the child's state, or add one."""
         count = self.nodes.count
-        child.node = self.nodes.add(child.states, child.at, child.parent, child.operator)
+        child.node = self.nodes.add_by_key(child.keys, child.states, child.at, child.parent, child.operator)
         return child.node == count
 
     @inline
     def adopt(self, child: Child) -> None:
         """Replace the path to a state."""
-        self.nodes.parent[child.node] = child.parent
-        self.nodes.operator[child.node] = child.operator
+        child.node = self.nodes.adopt(child.node, child.states, child.at, child.parent, child.operator)
 
 
 class CheapestPaths(FirstPaths):

@@ -21,9 +21,9 @@ _CACHED = 1 << 14  # nodes; the table of more outgrows a processor's nearest cac
 class Child:
     """The current successor or root. One object stands for each in turn, so that nothing is allocated."""
 
-    def __init__(self, states: Array) -> None:
-        self.states = states
-        self.at = 0  # where its packed state lies in `states`
+    def __init__(self, states: Array, keys: Array) -> None:
+        self.states, self.keys = states, keys
+        self.at = 0  # where its packed state lies in `states`, and what it is looked up by in `keys`
         self.parent = NONE
         self.operator = 0
         self.cost = 0  # of its step
@@ -51,11 +51,12 @@ class SearchSpace:
         self.cached = threshold(_CACHED, large=0)
         most = problem.branching + (_BATCH if upcoming else 1)
         self.batch = with_room(zeros(I64, 0), most * self.stride, problem.budget)
+        self.keys = zeros(I64, len(self.batch)) if nodes.canonical else self.batch
         self.parents = zeros(I32, _BATCH)  # the nodes whose successors are in the batch
         self.ends = zeros(I64, _BATCH + 1)  # those of parent i lie from ends[i] to ends[i + 1]
         # How many of those parents there are, how many have been looked at, and how many were expanded.
         self.listed = self.passed = self.used = 0
-        self.child = Child(self.batch)
+        self.child = Child(self.batch, self.keys)
         self.expanded = self.generated = 0
 
     @inline
@@ -86,6 +87,8 @@ class SearchSpace:
     def take_root(self, states: Array, at: int) -> None:
         """Make an initial state the current child, with no parent."""
         copy(states, at, self.batch, 0, self.width)
+        if self.nodes.canonical:
+            self.nodes.canonical.write(self.batch, 0, self.keys, 0)
         self.listed = self.child.at = self.child.operator = self.child.cost = 0
         self.child.parent = NONE
         if self.observer:
@@ -116,9 +119,12 @@ class SearchSpace:
     def _list(self, node: int) -> None:
         start = self.ends[self.listed]
         end = self.expand(self.nodes.states, node * self.width, self.batch, start)
+        if self.nodes.canonical:
+            for at in range(start, end, self.stride):
+                self.nodes.canonical.write(self.batch, at, self.keys, at)
         if self.nodes.count > self.cached:
             for at in range(start, end, self.stride):
-                self.nodes.prefetch_slot(self.batch, at)
+                self.nodes.prefetch_slot(self.keys, at)
         self.parents[self.listed] = node
         self.listed += 1
         self.ends[self.listed] = end

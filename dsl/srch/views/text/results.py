@@ -42,6 +42,7 @@ def result_lines(result: Result, terminal: Terminal) -> list[str]:
     if result.note:
         lines.append(result.note)
     method = f"{result.solver} with {result.heuristic}" if result.heuristic else result.solver
+    lines += [terminal.paint(printable(each), "dim") for each in result.reductions or ()]
     lines.append(terminal.paint(f"{method}: {figures(result.stats)}", "dim"))
     return lines
 

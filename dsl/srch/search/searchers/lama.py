@@ -32,6 +32,7 @@ class Lama(GraphSearcher):
     rule = "queues by relaxed plans, landmarks and novelty take turns, and helpful steps get more of them"
     own_heuristic = "ff"
     is_anytime = True
+    work = 4
 
     heuristic: FF
     frontier: Alternation
@@ -53,7 +54,8 @@ class Lama(GraphSearcher):
     @inline
     def evaluate(self, node: int) -> int:
         """Return whether the node may lead to a goal."""
-        self.by_ff = self.heuristic.evaluate(node)
+        self.estimates += 1
+        self.by_ff = self.heuristic.estimate(self.nodes.states, self.nodes.offset(node))
         if self.heuristic.is_dead_end(self.by_ff):
             self.skip("is a dead end")
             return 0
@@ -102,7 +104,7 @@ class Lama(GraphSearcher):
         self.reached = Paths(self.nodes, self.frontier)
         self.space = SearchSpace(self.nodes, self.problem.expand, self.observer)
         self.waits_with = self.nodes.column(I64)  # the least key of each node in the queue by FF
-        self.heuristic.attach(self.nodes)
+        self.estimates = 0
         self.landmarks = LandmarkCount(self.heuristic.derivation)
         self.landmarks.attach(self.nodes)
         self.novelty = Novelty(self.landmarks.facts, self.problem.budget)
@@ -130,6 +132,10 @@ class Lama(GraphSearcher):
     def grow(self) -> None:
         super().grow()
         self.landmarks.grow()
+
+    @property
+    def estimates_per_expansion(self) -> float:
+        return (self.estimates + 1) / (self.expanded + 1)
 
     def stats(self) -> dict[str, int]:
         return super().stats() | {"reopened": self.reached.reopened}

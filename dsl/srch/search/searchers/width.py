@@ -25,6 +25,7 @@ class BestFirstWidth(GraphSearcher):
     order = Order.H
     rule = "the most novel state comes first, and then the one with the fewest goals left, which is h"
     own_heuristic = "ff"
+    work = 8
 
     heuristic: FF
     frontier: PriorityQueue
@@ -48,7 +49,8 @@ class BestFirstWidth(GraphSearcher):
         if parent != NONE and self.goals_left[node] >= self.goals_left[parent]:
             self.agendas.inherit(node)
             return 1
-        if self.heuristic.is_dead_end(self.heuristic.evaluate(node)):
+        self.estimates += 1
+        if self.heuristic.is_dead_end(self.heuristic.estimate(self.nodes.states, self.nodes.offset(node))):
             self.skip("is a dead end")
             return 0
         self.heuristic.list_needs(self.needed)
@@ -106,7 +108,7 @@ class BestFirstWidth(GraphSearcher):
         self.frontier = PriorityQueue(self.nodes, None, self.observer)
         self.reached = CountedPaths(self.nodes)
         self.space = SearchSpace(self.nodes, self.problem.expand, self.observer)
-        self.heuristic.attach(self.nodes)
+        self.estimates = 0
         task = self.heuristic.derivation.task
         self.facts = Facts(task, self.problem.layout)
         self.agendas = Agendas(self.facts, self.nodes)
@@ -114,6 +116,10 @@ class BestFirstWidth(GraphSearcher):
         self.goals = self.facts.bitmap(task.goals)
         self.needed = zeros(I64, self.facts.words)
         self.goals_left, self.passed = self.nodes.column(I32), self.nodes.column(I32)
+
+    @property
+    def estimates_per_expansion(self) -> float:
+        return (self.estimates + 1) / (self.expanded + 1)
 
     def grow(self) -> None:
         super().grow()

@@ -4,6 +4,7 @@ from srch.analysis.strips.task import AXIOM, GOAL
 from srch.native import I32, I64, Array, inline, zeros
 from srch.native.arrays import filled
 from srch.problem.problem import DEAD_END
+from srch.search.compiled.runtime import copy
 from srch.search.heuristics.derivation import Derivation
 from srch.search.heuristics.relaxation.exploration import UNREACHED, RelaxedExploration
 from srch.search.heuristics.relaxation.facts import include
@@ -18,28 +19,76 @@ def price_in_costs(cost: int) -> int:
 
 
 class FF(RelaxedExploration):
-    """It counts steps and ignores costs, which finds some plan soonest."""
+    """It counts steps and ignores costs, which finds some plan soonest.
+
+    The achievers are those of h-add, in which a rule costs its price plus the sum of its needs' costs. A
+    rule's tally holds that sum so far, and below it the number of needs that it still waits for, so that one
+    addition updates both.
+    """
 
     def __init__(self, derivation: Derivation) -> None:
-        super().__init__(derivation, sums_needs=True)
+        super().__init__(derivation)
         self.derivation = derivation
         self.steps = Steps(derivation.task, derivation.compiled.layout)
-        self.helpful = zeros(I64, len(derivation.problem.operators))  # the last evaluation that each helped
-        self.price = filled(I64, (int(action != AXIOM) for action in range(self.actions)))
+        self.count_bits = max((len(rule.needs) for rule in derivation.task.rules), default=0).bit_length()
+        self.highest = 1 << 61 - 2 * self.count_bits  # cost of a fact, since sums can double at each step
+        self._set_prices([1] * self.actions)
+        self.tally = zeros(I64, self.rules)
+        self.achiever = zeros(I32, self.facts)  # the rule that gave each its cost
         self.plan = zeros(I32, self.facts)  # the rules of the last relaxed plan
         self.plan_size = 0
+        self.evaluation = 0
         self.counted = zeros(I64, self.rules)  # the last evaluation whose plan had each rule
         self.priced = zeros(I64, self.actions)  # and each action
-        self.evaluation = 0
+        self.helpful = zeros(I64, len(derivation.problem.operators))  # the last evaluation that each helped
 
     def count_costs(self) -> None:
         """From here on, a step counts as much as it costs."""
-        for at, action in enumerate(self.derivation.task.actions):
-            self.price[at] = 0 if at == AXIOM else price_in_costs(action.cost)
+        self._set_prices([price_in_costs(action.cost) for action in self.derivation.task.actions])
+
+    def _set_prices(self, prices: list[int]) -> None:
+        prices[AXIOM] = 0
+        rules, bits = self.derivation.task.rules, self.count_bits
+        self.price = filled(I64, prices)
+        self.first_tally = filled(I64, (prices[rule.action] << bits | len(rule.needs) for rule in rules))
+
+    # The rest may be compiled, so it keeps to the subset of `srch.native`.
+
+    def reaches_goal(self, states: Array, at: int) -> int:
+        """Explore until the goal's one rule fires. By then, all that it needs has its cheapest achiever."""
+        self.start(states, at)
+        copy(self.first_tally, 0, self.tally, 0, self.rules)
+        queue = self.queue
+        cost = self.cost
+        tally = self.tally
+        starts = self.users.starts
+        users = self.users.items
+        bits = self.count_bits
+        while cost[GOAL] == UNREACHED and (entry := queue.pop()):
+            fact = queue.facts[entry]
+            if queue.keys[entry] > cost[fact]:
+                continue
+            change = (cost[fact] << bits) - 1
+            for use in range(starts[fact], starts[fact + 1]):
+                rule = users[use]
+                tally[rule] = now = tally[rule] + change
+                if not now & ((1 << bits) - 1):
+                    self.fire(rule, now >> bits)
+        return cost[GOAL] != UNREACHED
+
+    @inline
+    def fire(self, rule: int, total: int) -> None:
+        offer = min(total, self.highest)
+        for add in range(self.adds.starts[rule], self.adds.starts[rule + 1]):
+            fact = self.adds.items[add]
+            if offer < self.cost[fact]:
+                self.cost[fact] = offer
+                self.achiever[fact] = rule
+                self.queue.push(offer, fact)
 
     def estimate(self, states: Array, at: int) -> int:
         """The length of a relaxed plan, traced back from the goal through each fact's cheapest achiever."""
-        if self.explore(states, at, self.price, UNREACHED) == UNREACHED:
+        if not self.reaches_goal(states, at):
             return DEAD_END
         self.evaluation += 1
         length = 0
@@ -65,12 +114,10 @@ class FF(RelaxedExploration):
     def find_helpful(self, states: Array, at: int) -> None:
         """The steps that help are those of the relaxed plan that can have their effect at once."""
         for entry in range(self.plan_size):
-            action = self.action[self.plan[entry]]
-            if (
-                action != AXIOM
-                and not self.level[self.plan[entry]]
-                and self.steps.is_case(action, states, at)
-            ):
+            rule = self.plan[entry]
+            action = self.action[rule]
+            needs_hold = self.tally[rule] >> self.count_bits == self.price[action]
+            if action != AXIOM and needs_hold and self.steps.is_case(action, states, at):
                 self.helpful[self.steps.operator[action]] = self.evaluation
 
     @inline

@@ -8,7 +8,8 @@ from srch.analysis.strips.task import GOAL
 from srch.native import I32, I64, Array, inline, zeros
 from srch.problem.problem import DEAD_END
 from srch.search.heuristics.derivation import Derivation
-from srch.search.heuristics.relaxation.exploration import UNREACHED, RelaxedExploration, inverted
+from srch.search.heuristics.relaxation.exploration import UNREACHED, inverted
+from srch.search.heuristics.relaxation.hmax import HMax
 
 _EXPLORATIONS = 4  # an expansion takes a few evaluations, and each of those a few cuts
 _MOST_WORK = 1 << 27  # cuts in one evaluation times the task's size, so that limits are heard
@@ -20,7 +21,7 @@ _BEYOND = 2
 _MARKS = 3
 
 
-class LandmarkCut(RelaxedExploration):
+class LandmarkCut(HMax):
     def __init__(self, derivation: Derivation) -> None:
         super().__init__(derivation)
         task = derivation.task

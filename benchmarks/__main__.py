@@ -21,6 +21,10 @@ def main() -> None:
     parser.add_argument(
         "--against", type=Path, metavar="CHECKOUT", help="time an earlier srch, not the peers"
     )
+    parser.add_argument(
+        "--only", nargs="+", default=(), metavar="PATTERN", help="of ipc_wide: some tracks or problems"
+    )
+    parser.add_argument("--jobs", type=int, default=1, metavar="N", help="of ipc_wide: problems at once")
     arguments = parser.parse_args()
     if unknown := set(arguments.names) - set(known):
         parser.error(f"no such benchmark: {', '.join(sorted(unknown))}")
@@ -29,7 +33,15 @@ def main() -> None:
     for name in arguments.names or known:
         with tempfile.TemporaryDirectory() as scratch:
             earlier = arguments.against and Earlier(arguments.against.resolve(), [])
-            bench = Bench(Path(scratch), arguments.data, arguments.runs, arguments.peers, earlier)
+            bench = Bench(
+                Path(scratch),
+                arguments.data,
+                arguments.runs,
+                arguments.peers,
+                earlier,
+                arguments.only,
+                arguments.jobs,
+            )
             try:
                 for row in import_module(f"benchmarks.cases.{name}").rows(bench):
                     if not earlier:

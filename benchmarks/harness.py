@@ -92,6 +92,11 @@ class Bench(NamedTuple):
     runs: int
     peers: Path | None = None  # the Python of a separate environment, for peers that srch must not depend on
     earlier: Earlier | None = None
+    only: Sequence[str] = ()  # patterns that choose among the problems of a large set
+    jobs: int = 1  # that may run at once, where only CPU time is measured
+
+    def wants(self, problem: str) -> bool:
+        return not self.only or any(re.search(pattern, problem) for pattern in self.only)
 
     def compiled(self, source: str) -> Path:
         program = self.scratch / Path(source).stem

@@ -234,7 +234,7 @@ def test_a_step_that_a_constraint_forbids_has_no_cost_to_fault():
         "[1 if i < 2 else 2 if i == x + 3 else i % (i - 4) for i in 0..3]",
     ],
 )
-def test_inlined_loops_give_what_plain_ones_do(comprehension, force):
+def test_translated_loops_give_what_plain_ones_do(comprehension, force):
     text = f"""var x: 0..0 const N = 0..299 const Few = {{1, 5}} const Pets = [Cat, Dog] const Huge = 2**55
         const cell = grid([".#" for i in N]) const Some = {{(0, 0), (5, 1)}}
         const Nested = [(i, (i + 1, 3)) for i in N] show {comprehension}"""
@@ -268,12 +268,13 @@ def test_a_models_words_never_reach_the_source_of_a_loop(force, monkeypatch):
         return compile(source, *rest)
 
     monkeypatch.setattr("srch.ground.templates.compile", compiling, raising=False)
+    monkeypatch.setattr("srch.ground.translation.writer.compile", compiling, raising=False)
     force("large")
     model = srch.loads(
         """const wombat = {"quokka')": 7777}
-        const a = sum(wombat[numbat] // 1 // 1 % 9999 for numbat in wombat if numbat != "quokka")
+        const a = sum(wombat[numbat] // 1 % 9999 for _ in 0..1 for numbat in wombat if numbat != "quokka")
         var x: a..a"""
     )
-    assert model.solve().solution == {"x": 7777}
-    assert any("for frame" in source for source in sources)
+    assert model.solve().solution == {"x": 2 * 7777}
+    assert any(" in values" in source for source in sources)
     assert not any(word in "".join(sources) for word in ("wombat", "quokka", "numbat", "9999"))

@@ -2,7 +2,7 @@
 
 Grounding is partial evaluation. `expressions` compiles the tree to closures, which compute with Python
 values wherever they can and build Problem expressions (see `symbolic`) wherever a variable is read. A loop
-that runs for long has its closures inlined into one Python function (see `templates`).
+that runs for long is translated into plain Python (see `translation`).
 """
 
 from srch.ground.expectations import Expectation, expectations

@@ -1,7 +1,7 @@
 """The combinations of values that an operator's parameters, or an array's indexes, run through."""
 
 import math
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import islice, product
 
 from srch.errors import ModelError
@@ -49,6 +49,13 @@ class Binders:
         for bind, value in zip(self._binds, combination, strict=False):
             if bind:
                 bind(frame, value)
+
+    def bound(self, frame: Frame, combinations: Iterable[tuple[Value, ...]]) -> Iterator[tuple[Value, ...]]:
+        """Each of some combinations, with its names bound in the frame."""
+        for combination in combinations:
+            self.context.spend(4, self.owner.span)
+            self.bind(frame, combination)
+            yield combination
 
     def listed(self, frame: Frame, least: int, most: int) -> list[tuple[Value, ...]]:
         """All the combinations, if their number lies between the two; otherwise none."""

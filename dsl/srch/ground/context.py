@@ -16,6 +16,7 @@ from srch.problem.problem import Fault, Reader
 from srch.problem.rewrite import tabulate
 from srch.problem.values import Symbol, Value, ValueSet
 from srch.system.budget import Budget
+from srch.system.paths import threshold
 
 T = TypeVar("T")
 Frame = list[Value]  # the local names of one statement or call
@@ -23,6 +24,7 @@ Code = Callable[[Frame], Value]
 Meeting = tuple[Span, Codebook, Value]  # a variable's values, and a constant or a book of them
 
 _STEPS_BETWEEN_CHECKS = 1000
+_TRANSLATED_AFTER = 2000  # steps of a loop; by then its closures have cost about as much as translating does
 
 
 class Guards:
@@ -69,6 +71,8 @@ class Context:
         self.reads: dict[str, Value] | None = None  # the cells read in that state, if someone is asking
         self.measures: dict[int, tuple[Value, tuple[int, int]]] = {}  # see `nesting`
         self.penalty: Value | None = 0  # what the broken soft constraints cost; None while they are grounded
+        self.shapes: dict[int, tuple[Value, Any]] = {}  # see `translation`
+        self.translated_after = threshold(_TRANSLATED_AFTER, large=0)
         self.steps = 0
         self._next_check = 0
         self._derived: dict[tuple[int, object], tuple[object, Any]] = {}
@@ -143,9 +147,12 @@ class Context:
             cause = f"Working out this model takes more than {limits.STEPS:,} steps."
             raise ModelError(cause, "Use smaller ranges, or filter earlier in nested loops.", span)
 
-    def derived(self, collection: Value, make: Callable[[Value], T]) -> T:
-        """`make(collection)`, worked out once. Values never change, so identity is a sound key."""
-        key = (id(collection), make)
+    def derived(self, collection: Value, make: Callable[[Value], T], name: object = None) -> T:
+        """`make(collection)`, worked out once. Values never change, so identity is a sound key.
+
+        A `make` that is a new object each time is known by a `name`.
+        """
+        key = (id(collection), name or make)
         if key not in self._derived:
             self._derived[key] = (collection, make(collection))
         result: T = self._derived[key][1]

@@ -16,7 +16,7 @@ from srch.ground.context import Code, Context, Frame, Site
 from srch.ground.functions import formatted, make_set, rounding, text_of
 from srch.ground.indexing import negative_literals, subscript, subscript_from_end
 from srch.ground.lookup import choose
-from srch.ground.loops import ForClause, Rounds, Test, junction, sure_loops
+from srch.ground.loops import ForClause, LoopText, Rounds, Test, Translated, junction, sure_loops
 from srch.ground.nesting import NESTING, bounded
 from srch.ground.scope import LetValue, Scope
 from srch.ground.sequences import make_dict
@@ -56,6 +56,8 @@ class Globals(Protocol):
 
     def call(self, call: tree.Call, scope: Scope) -> Code: ...
 
+    def translate(self, text: LoopText) -> Translated: ...
+
 
 class Compiler:
     def __init__(self, context: Context, names: Globals) -> None:
@@ -68,6 +70,9 @@ class Compiler:
         return Site(self.context, node.span)
 
     def compile(self, node: tree.Expr, scope: Scope) -> Code:
+        return (scope.layout.compile or self.compile_form)(node, scope)
+
+    def compile_form(self, node: tree.Expr, scope: Scope) -> Code:
         match node:
             case tree.Literal():
                 return self._constant(node, node.value)
@@ -146,7 +151,7 @@ class Compiler:
         """`body` is evaluated in each round, and will be compiled next."""
         compiled: list[ForClause] = []
         outer, bound = self._around.pop(id(loops), (None, []))
-        layout = scope.layout
+        layout, text = scope.layout, LoopText(loops, scope)
         for loop in loops:
             earlier, layout.slots_read = layout.slots_read, set()
             source = self.compile(loop.source, scope)
@@ -161,7 +166,7 @@ class Compiler:
             compiled.append(outer)
         if body and loops and not loops[-1].filters:
             self._around.update((id(inner), (compiled[-1], bound)) for inner in sure_loops(body))
-        return Rounds(compiled), scope
+        return Rounds(self.names.translate, compiled, text), scope
 
     def repeated(self, compile_body: Callable[[], T], scope: Scope) -> T:
         """Compile a loop's body. Its calls count twice, which is enough to show those that multiply."""
@@ -318,8 +323,12 @@ class Compiler:
         """A list, or a Filtered one."""
         rounds, inner = self.loops(loops, scope, body=node)
         element = self.repeated(partial(self._element, node, inner), scope)
-        body = "yield element(frame) if guard is None else guarded(guard, under(guard, element, frame))"
-        made = Rounds(rounds.loops, body, element=element, guarded=_Guarded)
+        under = self.context.under
+
+        def body(frame: Frame, guard: Expr | None) -> Value:
+            return element(frame) if guard is None else _Guarded(guard, under(guard, element, frame))
+
+        made = rounds.giving(body, node)
 
         def run(frame: Frame) -> Value:
             values = list(made(frame))

@@ -3,6 +3,7 @@
 import re
 from collections.abc import Sequence
 from decimal import Decimal
+from functools import partial
 from itertools import islice
 
 from srch.data.rows import CsvRow, FlawedRow
@@ -257,17 +258,27 @@ def _flattened(options: Sequence[Value]) -> dict[tuple[int, Value], Value] | Non
 
 def _same_key_in_each(site: Site, target: Picked, key: Value) -> Value:
     """Only some of the options need have the key."""
+    column = partial(_column, site, key)
+    is_shared = type(key) in (int, str, Symbol) and site.context.derived(target.options, is_constant)
+    having, values = (
+        site.context.derived(target.options, column, (_column, key)) if is_shared else column(target.options)
+    )
+    _fault_unless(site, build.member(target.index, having), key)
+    return select(site, target.index, values)
+
+
+def _column(site: Site, key: Value, options: Sequence[Value]) -> tuple[Domain, list[Value]]:
+    """Which options have a key, and the element of each, or else a stand-in."""
     results, errors = {}, []
-    for at, option in enumerate(elements(site, target.options)):
+    for at, option in enumerate(elements(site, options)):
         try:
             results[at] = subscript(site, option, key)
         except MissingKey as error:
             errors.append(error)
     if not results:
         raise errors[0]
-    _fault_unless(site, build.member(target.index, Domain.of(results)), key)
     filler = next(iter(results.values()))
-    return select(site, target.index, [results.get(at, filler) for at in range(len(target.options))])
+    return Domain.of(results), [results.get(at, filler) for at in range(len(options))]
 
 
 def _find(site: Site, keys: Codebook, key: Value) -> Expr:

@@ -194,7 +194,7 @@ class Inspector:
         test = self._compiler.test(node, inner)
         frame += [None] * (scope.layout.size - len(frame))
         slots = [(n, at) for n, at in inner.names.items() if isinstance(at, int) and scope.names.get(n) != at]
-        outer = [(name, scope.names[name]) for name in _names_in(node) if name in scope.names]
+        outer = [(name, scope.names[name]) for name in tree.names_in(node) if name in scope.names]
         outer = [(name, local) for name, local in outer if inner.names[name] == local]
         try:
             for _ in rounds(frame):
@@ -245,11 +245,3 @@ def _opened(node: tree.Expr, loops: tuple[tree.Loop, ...]) -> tuple[tree.Expr, t
         case tree.Call(function=tree.Name(name="all"), arguments=(tree.Generator() as inner,)):
             return _opened(inner.element, loops + inner.loops)
     return node, loops
-
-
-def _names_in(node: object) -> dict[str, None]:
-    if isinstance(node, tree.Name):
-        return {node.name: None}
-    if isinstance(node, Span) or not isinstance(node, tuple):
-        return {}
-    return {name: None for part in node for name in _names_in(part)}

@@ -1,16 +1,21 @@
 """Grounding an operator with very many combinations just once, with a row number for its parameters.
 
-This only saves time. Wherever it cannot vouch for the result it gives None, and the operator is grounded
-combination by combination, which also reports any error.
+Each largest part that reads only parameters becomes a column, which is computed as a comprehension would be.
+The rows that constants rule out are dropped. If what is left has an index, it is one family.
+
+This only saves time. Wherever it cannot vouch for the result, the operator is grounded row by row, which also
+reports any error.
 """
 
 from collections.abc import Callable, Sequence
-from itertools import compress
+from itertools import compress, repeat
 
 from srch.errors import ModelError
-from srch.ground.context import Site
-from srch.ground.lookup import select
-from srch.ground.symbolic import Term, columns_of
+from srch.ground.context import Code, Frame, Site
+from srch.ground.lookup import is_codable, select
+from srch.ground.names import Names
+from srch.ground.scope import Scope
+from srch.ground.symbolic import Term, kind_of
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Equal, Expr, In, Lookup, Var, conjuncts, postorder
@@ -18,32 +23,99 @@ from srch.problem.families import Family, expressions, with_expressions
 from srch.problem.problem import Operator
 from srch.problem.rewrite import columns, substitute
 from srch.problem.values import Value
+from srch.syntax import tree
 
 WORTHWHILE = 4096  # the fewest combinations for which lifting is tried
 _LARGEST_KEY = 1 << 21  # values of a variable
 
 Arguments = Sequence[tuple[Value, ...]]
-Instantiate = Callable[[Sequence[Value]], tuple[Operator, Value]]
 
 
-def lift(site: Site, arguments: Arguments, instantiate: Instantiate) -> tuple[Family, Value] | None:
-    """A family and its cost. `instantiate` grounds the operator on values of its parameters."""
-    while len(arguments) > 1:
-        row = Var(-1, "row", Domain.between(0, len(arguments) - 1))
+class Rows:
+    """The combinations of one operator's parameters that are still in question."""
+
+    def __init__(self, names: Names, statement: tree.Operator, arguments: Arguments) -> None:
+        self._compiler, self._context = names.compiler, names.context
+        span = statement.name.span
+        pattern = tree.TuplePattern(
+            span, tuple(each.pattern or tree.Name(span, "_") for each in statement.parameters)
+        )
+        self._loop = tree.Loop(span, pattern, tree.Name(span, "all rows"), ())  # no model can have this name
+        self._keep(arguments)
+
+    def _keep(self, arguments: Arguments) -> None:
+        self.arguments = arguments
+        self._row = Var(-1, "row", Domain.between(0, max(0, len(arguments) - 1)))
+        self._columns: dict[object, Value] = {}
+
+    def take_over(self, scope: Scope) -> None:
+        """Compile the rest of an operator, whose parameters are all that this scope has so far."""
+        self._parameters = dict(scope.names)
+        scope.layout.compile = self._compile
+
+    def _compile(self, node: tree.Expr, scope: Scope) -> Code:
+        code = self._compiler.compile_form(node, scope)
+        local = tree.names_in(node).keys() & scope.names.keys()
+        if not local or any(scope.names[name] != self._parameters.get(name) for name in local):
+            return code
+
+        key = node.name if isinstance(node, tree.Name) else object()
+
+        def run(frame: Frame) -> Value:
+            if key not in self._columns:
+                self._columns[key] = self._column(node, scope)
+            if self._columns[key] is None and isinstance(node, tree.Name):
+                raise ModelError("The parameter's values are of several kinds.")
+            return code(frame) if self._columns[key] is None else self._columns[key]
+
+        return run
+
+    def _column(self, node: tree.Expr, within: Scope) -> Value:
+        """None unless it is a constant scalar or tuple in every row, or a parameter."""
+        context, scope = self._context, Scope()
+        scope.is_rounded, guards = within.is_rounded, context.guards
+        scope.declare(tree.Name(node.span, "all rows"))
         try:
-            template, cost = instantiate([select(site, row, column) for column in columns_of(arguments)])
+            code = self._compiler.compile(tree.ListComprehension(node.span, node, (self._loop,)), scope)
+            with context.constant("A column"):
+                (first,) = code([self.arguments[:1], *scope.layout.frame()[1:]])
+                if not (isinstance(node, tree.Name) or is_codable(kind_of(first))):
+                    return None
+                column = code([self.arguments, *scope.layout.frame()[1:]])
+            return select(Site(context, node.span), self._row, column)
         except ModelError:
-            site.context.take_faults()
+            context.guards = guards
             return None
-        # Of a fault's guards, only those on the row can be tried here.
-        if any(any(_static([fault.when], row)) for fault in template.faults):
-            return None
-        allowed = _static([template.guard], row)
-        site.context.budget.check()
-        if all(allowed):
-            return _family(template._replace(faults=()), cost, row, arguments)
-        arguments = list(compress(arguments, allowed))
-    return None
+
+    def narrow(self, preconditions: Callable[[], Operator]) -> None:
+        """Drop the rows that fail a precondition in every state, and meet no fault on the way."""
+        try:
+            template = preconditions()
+        except ModelError:
+            self._context.take_faults()
+            return
+        tests = [template.guard, *(fault.when for fault in template.faults)]
+        kept = list(map(max, *(_static([test], self._row) for test in tests), repeat(0)))
+        if not all(kept):
+            self._keep(list(compress(self.arguments, kept)))
+
+    def family(self, instantiate: Callable[[], tuple[Operator, Value]]) -> tuple[Family, Value] | None:
+        """A family and its cost. `instantiate` grounds the operator on the rows."""
+        while len(self.arguments) > 1:
+            try:
+                template, cost = instantiate()
+            except ModelError:
+                self._context.take_faults()
+                return None
+            # Of a fault's guards, only those on the row can be tried here.
+            if any(any(_static([fault.when], self._row)) for fault in template.faults):
+                return None
+            allowed = _static([template.guard], self._row)
+            self._context.budget.check()
+            if all(allowed):
+                return _family(template._replace(faults=()), cost, self._row, self.arguments)
+            self._keep(list(compress(self.arguments, allowed)))
+        return None
 
 
 def _static(conditions: list[Expr], row: Var) -> Sequence[int]:
@@ -57,8 +129,9 @@ def _family(template: Operator, cost: Value, row: Var, arguments: Arguments) -> 
     roots = expressions(template._replace(cost=cost.expr) if isinstance(cost, Term) else template)
     rows = range(len(arguments))
     parts = [node for node in postorder(roots, lambda node: node.sole is row) if node.sole is row]
+    parts = [part for part in parts if not (isinstance(part, Lookup) and part.args == (row,))]
     tables = {
-        part: build.tabulated(row, dict(enumerate(column)))
+        part: build.tabulated(row, build.numbered(column))
         for part, column in zip(parts, columns(parts, rows), strict=True)
     }
     template = with_expressions(template, substitute(roots, tables))

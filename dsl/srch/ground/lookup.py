@@ -196,7 +196,7 @@ class _Choices:
                 self.digits = max(map(numbers.digits_of, distinct))
                 scaled = {value: numbers.units(site, value, self.digits) for value in distinct}
                 codes = list(map(scaled.__getitem__, values))
-            self.table = build.table(dict(enumerate(codes)), codes[0])
+            self.table = build.table(build.numbered(codes), codes[0])
         return self.table
 
 

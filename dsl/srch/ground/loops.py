@@ -1,28 +1,25 @@
 """`for ... if ...` clauses, and the early stop of `and`, `or`, `all` and `any`."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
 from itertools import chain, islice
 from operator import length_hint
-from typing import Any
+from typing import Any, NamedTuple
 
-from srch.ground import templates
 from srch.ground.context import Code, Context, Frame, Site
 from srch.ground.scope import Scope
 from srch.ground.sequences import elements, items_of, varies
 from srch.ground.symbolic import Item, Term
 from srch.problem import build
 from srch.problem.expr import Expr
-from srch.problem.values import Value
+from srch.problem.values import Value, ValueSet
 from srch.syntax import tree
-from srch.system.paths import threshold
 
 Test = Callable[[Frame], bool | Expr]
+Body = Callable[[Frame, Expr | None], Any]
 Result = tuple[Expr | None, bool | Expr]  # a round's filters on variables, and what a test gave under them
 
 _CHUNK = 1024  # rounds between checks of the budget
-_INLINED_AFTER = 1000  # rounds; by then the calls have cost about as much as compiling does
-_MOST_NESTED = 16  # loops in one function; Python allows 20
+_CALL_STEPS = 5  # what it costs to enter a translated loop
 
 
 def both(a: Expr | None, b: Expr | None) -> Expr | None:
@@ -58,13 +55,12 @@ class ForClause:
         """
         self.site = site
         self.source = source
-        self.pattern = pattern
+        self.scope = scope
         self.outer = outer
         self.filters: Sequence[Test] = ()
         self.guard_slot = scope.layout.new_slot()  # holds the condition on which the round takes place
         self.bind = scope.pattern(site.context, pattern)
         self.slots = range(self.guard_slot + 1, scope.layout.size)
-        self.rounds = 0  # over all the collections that it has begun
         self._left: Iterator[Value] = iter(())  # of the current collection
         self._later = 0  # rounds over the collections that are sure to follow it
 
@@ -72,7 +68,7 @@ class ForClause:
         """The value of each round. It counts the steps, and refuses early if too many are sure to come."""
         is_filtered = varies(collection)
         values = items_of(self.site, collection) if is_filtered else elements(self.site, collection)
-        self.rounds += (size := len(values))
+        size = len(values)
         self._left = left = iter(values)
         if outer := self.outer:
             self._later = size * (outer._later + length_hint(outer._left))
@@ -93,85 +89,120 @@ class ForClause:
             self.site.context.budget.check()
             yield islice(values, _CHUNK)
 
-    def lines(self, values: str, part: Callable[[object], str]) -> Iterator[str]:
-        """A `for` statement, up to the point where a round has passed its filters. `part` names a part."""
-        pattern = self.pattern
-        if isinstance(pattern, tree.Name):
-            yield f"for frame[{part(self.slots[0])}] in {values}:"
-        else:
-            yield f"for value in {values}:"
-            bind = f"{part(self.bind)}(frame, value)"
-            if pattern.items and all(isinstance(item, tree.Name) for item in pattern.items):
-                cells = "".join(f"frame[{part(slot)}], " for slot in self.slots)
-                yield f" if type(value) is tuple and len(value) == {len(self.slots)}: {cells}= value"
-                bind = "else: " + bind
-            yield " " + bind
-        yield f" guard = frame[{part(self.guard_slot)}]"
+    def passing(self, frame: Frame, value: Value) -> Expr | bool | None:
+        """Begin a round. Gives the condition on which it takes place: None if always, False if never."""
+        self.bind(frame, value)
+        guard: Expr | None = frame[self.guard_slot]
         for test in self.filters:
-            yield f" if (t := {under_guard(part(test))}) is not True:"
-            yield "  if t is False: continue"
-            yield "  guard = both(guard, t)"
+            result = test(frame) if guard is None else self.site.context.under(guard, test, frame)
+            if result is False:
+                return False
+            guard = guard if result is True else both(guard, result)
+        return guard
 
 
-def under_guard(part: str) -> str:
-    """The template that evaluates a part in a round, which takes place only where `guard` holds."""
-    return f"({part}(frame) if guard is None else under(guard, {part}, frame))"
+class LoopText(NamedTuple):
+    """Loops as the model wrote them, for `translation`."""
+
+    loops: Sequence[tree.Loop]
+    scope: Scope  # outside them
+    element: tree.Expr | None = None  # what each round gives
+    goes_on: bool | None = None  # for `all` and `any`: they stop at the first element that is not this
+
+
+# Takes a frame, the first loop's collection and some of its values. None leaves those to the closures.
+Translated = Callable[[Frame, Value, Sequence[Value]], list[Value] | None]
+Translate = Callable[[LoopText], Translated]
 
 
 class Rounds:
-    """Nested loops as a generator. Each round binds its names in the frame, and runs the statement `body`.
+    """Nested loops as an iterator. Each round binds its names in the frame, and gives what `body` does.
 
-    There `guard` is the round's filters on variables, or None if it has none. With no loops, there is one
-    round, which yields None.
+    That takes the frame and the round's filters on variables, or None if it has none; by default it gives
+    those. With no loops, there is one round.
     """
 
-    def __init__(self, loops: Sequence[ForClause], body: str = "yield guard", **parts: object) -> None:
+    def __init__(
+        self,
+        translate: Translate,
+        loops: Sequence[ForClause],
+        text: LoopText,
+        body: Body = lambda _, guard: guard,
+    ) -> None:
         self.loops = loops
-        self._body = body
-        self._parts = parts
-        self._inlined: Callable[..., Iterator[Any]] | None = None
+        self._translate, self._text, self._body = translate, text, body
+        self._inner = None
+        if loops[1:]:
+            self._inner = Rounds(
+                translate, loops[1:], text._replace(loops=text.loops[1:], scope=loops[0].scope), body
+            )
+        self._gain = 0  # about the steps that translating would have saved so far
+        self._translations: list[tuple[LoopText, Translated]] | None = None  # that have not failed
 
-    def __call__(self, frame: Frame, guard: Expr | None = None) -> Iterator[Any]:
-        if not self.loops:
-            return iter((None,))
-        first = self.loops[0]
-        values = first.over(first.site.context.under(guard, first.source, frame), guard, frame)
-        return (
-            self._inlined(frame, values) if self._inlined else chain.from_iterable(self._warm(frame, values))
+    def giving(self, body: Body, element: tree.Expr, goes_on: bool | None = None) -> "Rounds":
+        """The same loops with a body, which computes this element."""
+        return Rounds(
+            self._translate, self.loops, self._text._replace(element=element, goes_on=goes_on), body
         )
 
-    def _warm(self, frame: Frame, values: Iterator[Value]) -> Iterator[Iterator[Any]]:
-        """Take the first loop's rounds one by one, until the loops have run long enough to be inlined."""
-        enough = threshold(_INLINED_AFTER, large=0)
+    def __call__(self, frame: Frame, guard: Expr | None = None) -> Iterator[Any]:
+        return chain.from_iterable(self._batches(frame, guard)) if self.loops else iter((None,))
+
+    def _batches(self, frame: Frame, guard: Expr | None) -> Iterator[Iterable[Any]]:
+        first = self.loops[0]
+        context = first.site.context
+        collection = context.under(guard, first.source, frame)
+        values = first.over(collection, guard, frame)
+        if guard or context.sketch or not isinstance(collection, (list, tuple, dict, str, ValueSet)):
+            yield self._plainly(frame, values)
+            return
+        self._gain = max(0, self._gain - _CALL_STEPS)
+        if self._translations is None:
+            yield self._plainly(frame, self._until_worthwhile(values))
+        while self._translations and (some := list(islice(values, _CHUNK))):
+            yield self._translated(frame, collection, some)
+        if self._translations is not None:
+            yield self._plainly(frame, values)
+
+    def _plainly(self, frame: Frame, values: Iterable[Value]) -> Iterator[Any]:
+        first, inner, body = self.loops[0], self._inner, self._body
         for value in values:
-            if sum([loop.rounds for loop in self.loops]) > enough:
-                self._inlined = templates.function("frame, values", *templates.inlined(*self._source))
-                yield self._inlined(frame, chain([value], values))
+            guard = first.passing(frame, value)
+            if isinstance(guard, bool):
+                continue
+            if inner:
+                yield from inner(frame, guard)
+            else:
+                yield body(frame, guard)
+
+    def _until_worthwhile(self, values: Iterator[Value]) -> Iterator[Value]:
+        """The first values, until the loops have run for long enough to be translated."""
+        context = self.loops[0].site.context
+        for value in values:
+            before = context.steps
+            yield value
+            self._gain += 1 + context.steps - before
+            if self._gain > context.translated_after:
+                text = self._text  # if its element cannot be translated, its filters still may
+                texts = [text] * bool(text.element)
+                texts += [text._replace(element=None)] * any(loop.filters for loop in text.loops)
+                self._translations = [(each, self._translate(each)) for each in texts]
                 return
-            yield self._plain(frame, [value])
 
-    @cached_property
-    def _plain(self) -> Callable[..., Iterator[Any]]:
-        return templates.function("frame, values", *self._source)
+    def _translated(self, frame: Frame, collection: Value, values: list[Value]) -> Iterable[Any]:
+        while self._translations:
+            text, run = self._translations[0]
+            if (results := run(frame, collection, values)) is not None:
+                return results if text.element else self._bound(frame, results)
+            self._translations = self._translations[1:]
+        return self._plainly(frame, values)
 
-    @cached_property
-    def _source(self) -> tuple[str, dict[str, object]]:
-        """The statements and their parts, given the `values` of the first loop."""
-        parts = {**self._parts, "both": both, "under": self.loops[0].site.context.under}
-
-        def part(value: object) -> str:
-            parts[name := f"part{len(parts)}"] = value
-            return name
-
-        lines, body = [], self._body
-        for depth, loop in enumerate(self.loops[:_MOST_NESTED]):
-            values = (
-                f"{part(loop.over)}({under_guard(part(loop.source))}, guard, frame)" if depth else "values"
-            )
-            lines += [" " * depth + line for line in loop.lines(values, part)]
-        if deeper := self.loops[_MOST_NESTED:]:
-            body = f"yield from {part(Rounds(deeper, body, **self._parts))}(frame, guard)"
-        return "\n".join([*lines, " " * (depth + 1) + body]), parts
+    def _bound(self, frame: Frame, rounds: list[tuple[Value, ...]]) -> Iterator[Any]:
+        slots = [slot for loop in self.loops for slot in loop.slots]
+        for values in rounds:
+            for slot, value in zip(slots, values, strict=True):
+                frame[slot] = value
+            yield self._body(frame, None)
 
 
 def in_turn(context: Context, results: Iterable[Result], goes_on: bool) -> Iterator[bool | Expr]:

@@ -11,7 +11,7 @@ from srch.ground import numbers
 from srch.ground.context import Code, Context, Frame, Site
 from srch.ground.expressions import Compiler
 from srch.ground.functions import FUNCTIONS
-from srch.ground.loops import Rounds, junction, under_guard
+from srch.ground.loops import LoopText, Translated, junction
 from srch.ground.nesting import bounded
 from srch.ground.recursion import Recursion
 from srch.ground.scope import Bind, FrameLayout, Scope
@@ -103,8 +103,9 @@ class Names:
         self.context = context
         self.compiler = Compiler(context, self)
         self.values: dict[str, GlobalName] = {}
-        self._definitions = {definition.name.name: definition for definition in definitions}
+        self.definitions = {definition.name.name: definition for definition in definitions}
         self._functions: dict[str, Function | None] = {}  # None while its body is being compiled
+        self.recursive: set[str] = set()  # at least one definition of each cycle of calls
         self._recursion = Recursion(context)
         self._chain: list[GlobalName] = []  # each waits for the next
         self._unwound = 0  # how many of them are not on Python's stack
@@ -166,9 +167,19 @@ class Names:
 
         return variable if entry.is_variable else constant
 
+    def translate(self, text: LoopText) -> Translated:
+        from srch.ground.translation import Translation  # most models have no long loop
+
+        return Translation(self, text).run
+
+    def constant_so_far(self, name: str) -> Value:
+        """A constant's value if it has been worked out, and otherwise None."""
+        entry = self.values.get(name)
+        return None if not entry or entry.is_variable or type(entry.value) is object else entry.value
+
     def unknown(self, name: tree.Name, scope: Scope) -> ModelError:
         advice = _HABITS.get(name.name, "")
-        if name.name in self._definitions or (name.name in FUNCTIONS and not advice):
+        if name.name in self.definitions or (name.name in FUNCTIONS and not advice):
             advice = f"It is a function: call it, as in `{name.name}(...)`."
         advice = advice or did_you_mean(name.name, [*scope.names, *self.values, "bool"])
         line = name.span.line_text
@@ -182,7 +193,7 @@ class Names:
     def function(self, name: tree.Name) -> Function | None:
         """None within its own body."""
         if name.name not in self._functions:
-            definition, scope = self._definitions[name.name], Scope()
+            definition, scope = self.definitions[name.name], Scope()
             scope.layout.is_definition = True
             binds = [scope.pattern(self.context, pattern) for pattern in definition.parameters]
             self._functions[name.name] = None
@@ -195,23 +206,25 @@ class Names:
 
     def call(self, call: tree.Call, scope: Scope) -> Code:
         name = call.function.name
-        if name in self._definitions:
+        if name in self.definitions:
             return self._call_definition(call, scope)
         if name in FUNCTIONS:
             return self._call_built_in(call, scope)
-        advice = _HABITS.get(name) or did_you_mean(name, [*self._definitions, *FUNCTIONS])
+        advice = _HABITS.get(name) or did_you_mean(name, [*self.definitions, *FUNCTIONS])
         if name in self.values or name in scope.names:
             advice = f"`{name}` is a value; index it with square brackets, as in `{name}[i]`."
         raise ModelError(f"Unknown function `{name}`.", advice or "Define it with `def`.", call.function.span)
 
     def _call_definition(self, call: tree.Call, scope: Scope) -> Code:
         name, context, span = call.function, self.context, call.span
-        function, count = self.function(name), len(self._definitions[name.name].parameters)
+        function, count = self.function(name), len(self.definitions[name.name].parameters)
         if call.keywords or len(call.arguments) != count:
             given = "a named one" if call.keywords else str(len(call.arguments))
             cause = f"`{name.name}` takes {count} argument{'s' * (count != 1)}, but is given {given}."
             raise ModelError(cause, span=span)
-        if function:
+        if not function:
+            self.recursive.add(name.name)
+        else:
             self.compiler.count_calls(scope, function.layout.calls, call)
             if unrounded := function.layout.unrounded:
                 cause = (
@@ -239,8 +252,10 @@ class Names:
         ):
             rounds, inner = compiler.loops(generator.loops, scope, stops_early=True)
             test = compiler.repeated(partial(compiler.test, generator.element, inner), scope)
-            body = f"if (t := {under_guard('test')}) is not goes_on: yield guard, t"
-            tested = Rounds(rounds.loops, body, test=test, goes_on=name == "all")
+            under = self.context.under
+            tested = rounds.giving(
+                lambda frame, guard: (guard, under(guard, test, frame)), generator.element, name == "all"
+            )
             return lambda frame: junction(site.context, tested(frame), name == "all")
         function = partial(_pairing, FUNCTIONS[name]) if name in _PAIRING else FUNCTIONS[name]
         if name == "sqrt":

@@ -1,6 +1,7 @@
 """An `operator` statement: one ground operator for each combination that its constant preconditions allow."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Iterable, Iterator
+from functools import partial
 
 from srch.errors import ModelError
 from srch.ground import lifting, limits, numbers
@@ -35,12 +36,16 @@ _NOT_A_REWARD = (
 
 
 class Schema:
-    def __init__(self, names: Names, statement: tree.Operator) -> None:
+    def __init__(self, names: Names, statement: tree.Operator, rows: lifting.Rows | None = None) -> None:
+        """With `rows`, it is grounded for all of them at once."""
         compiler, scope = names.compiler, Scope()
         self.context = names.context
+        self._names, self._statement = names, statement
         self.name = statement.name
         self.layout = scope.layout
         self.binders = Binders(compiler, statement.name, statement.parameters, scope, distinct)
+        if rows:
+            rows.take_over(scope)
         self.preconditions: list[ConditionLine] = []
         self.pre_scopes: list[tuple[tree.Pre, Scope]] = []
         self.effects: list[EffectLine] = []
@@ -80,17 +85,31 @@ class Schema:
         frame = self.layout.frame()
         blank = Operator(self.name.name, (), self.name.span, (), (), (), build.ONE, ())
 
-        def instantiate(arguments: Sequence[Value]) -> tuple[Operator, Value]:
-            self.binders.bind(frame, arguments)
-            return self._instance(blank, frame, constraints)
+        listed = self.binders.listed(frame, threshold(lifting.WORTHWHILE, large=2), limits.OPERATORS)
+        if listed:
+            rows = lifting.Rows(self._names, self._statement, listed)
+            lifted = Schema(self._names, self._statement, rows)
+            rows.narrow(partial(lifted._preconditions, blank, lifted.layout.frame()))
+            instantiate = partial(lifted._instance, blank, lifted.layout.frame(), constraints)
+            if family := not self.odds and rows.family(instantiate):
+                yield family
+                return
+            is_any = False
+            for step in self._each(blank, frame, constraints, self.binders.bound(frame, rows.arguments)):
+                is_any = True
+                yield step
+            if is_any or rows.arguments is listed:
+                return  # otherwise all are tried, to record what stops them
+        yield from self._each(blank, frame, constraints, self.binders.combinations(frame))
 
-        listed = self.binders.listed(
-            frame, least=threshold(lifting.WORTHWHILE, large=2), most=limits.OPERATORS
-        )
-        if lifted := not self.odds and lifting.lift(Site(self.context, self.name.span), listed, instantiate):
-            yield lifted
-            return
-        for arguments in self.binders.combinations(frame):
+    def _each(
+        self,
+        blank: Operator,
+        frame: Frame,
+        constraints: Requirement,
+        combinations: Iterable[tuple[Value, ...]],
+    ) -> Iterator[tuple[Operator, Value]]:
+        for arguments in combinations:
             operator = blank._replace(arguments=arguments)
             try:
                 operator, cost = self._instance(operator, frame, constraints)
@@ -107,6 +126,14 @@ class Schema:
             elif not self.record.stopper or conditions[failed].span.start > self.record.stopper.span.start:
                 is_domain = failed >= len(operator.preconditions)
                 self.record = self.record._replace(stopper=conditions[failed], is_domain=is_domain)
+
+    def _preconditions(self, operator: Operator, frame: Frame) -> Operator:
+        preconditions: list[Condition] = []
+        for line in self.preconditions:
+            preconditions += line.instances(frame)
+            if line.ended:
+                break
+        return operator._replace(preconditions=tuple(preconditions), faults=self.context.take_faults())
 
     def _instance(self, operator: Operator, frame: Frame, constraints: Requirement) -> tuple[Operator, Value]:
         context = self.context

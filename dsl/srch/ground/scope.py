@@ -22,6 +22,7 @@ class FrameLayout:
     size: int = 0
     slots_read: set[int] = field(default_factory=set)
     calls: int = 0  # of defs and lets, unfolded
+    compile: Callable[[tree.Expr, Scope], Code] | None = None  # takes the compiler's place; see `lifting`
     is_definition: bool = False
     unrounded: Span | None = None  # a definition's `/` or `sqrt`, whose result its callers must round
 

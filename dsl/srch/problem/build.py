@@ -15,6 +15,7 @@ from srch.problem.expr import (
     And,
     AtMost,
     Block,
+    Column,
     Const,
     Element,
     Equal,
@@ -44,6 +45,7 @@ E = TypeVar("E", bound=Expr)
 _LONGEST_OPENED = 64
 # Tables up to this size are shared by content, and searched for tighter bounds and simpler forms.
 _SMALL_TABLE = 256
+_LONG_COLUMN = 1 << 15
 
 _nodes: WeakValueDictionary[object, Any] = WeakValueDictionary()
 _tables: WeakValueDictionary[object, Table] = WeakValueDictionary()
@@ -327,6 +329,11 @@ def table(rows: Mapping[Any, int], default: int) -> Table:
     return _tables.setdefault((tuple(rows.items()), default), Table(rows, default))
 
 
+def numbered(cells: Sequence[int]) -> Mapping[int, int]:
+    """The rows of a table from each place to its cell."""
+    return Column(cells) if len(cells) > threshold(_LONG_COLUMN, large=2) else dict(enumerate(cells))
+
+
 def lookup(function: Table, keys: Sequence[Expr]) -> Expr:
     known: Expr | None = _nodes.get((Lookup, tuple(keys), function))
     if known is not None:
@@ -345,7 +352,11 @@ def lookup(function: Table, keys: Sequence[Expr]) -> Expr:
     if len(varying) == 1 and possible.size <= threshold(_SMALL_TABLE, large=2):
         return tabulated(subject, {value: row(value) for value in possible})
     lo, hi = function.lo, function.hi
-    if len(keys) > 1 or possible.size > len(rows) or not all(map(rows.__contains__, possible)):
+    if isinstance(rows, Column):
+        is_covered = rows.covers(subject)
+    else:
+        is_covered = len(keys) == 1 and possible.size <= len(rows) and all(map(rows.__contains__, possible))
+    if not is_covered:
         lo, hi = min(lo, default), max(hi, default)
     return _node(Lookup, tuple(keys), lo, hi, table=function)
 

@@ -18,6 +18,32 @@ from typing import Any
 from srch.problem.domain import Domain
 
 
+class Column(Mapping[int, int]):
+    """The rows of a long table whose keys are 0, 1, 2 and so on. A dict would take ten times the memory."""
+
+    __slots__ = ("cells",)
+
+    def __init__(self, cells: Sequence[int]) -> None:
+        self.cells = cells
+
+    def __getitem__(self, key: int) -> int:
+        if not 0 <= key < len(self.cells):
+            raise KeyError(key)
+        return self.cells[key]
+
+    def __iter__(self) -> Iterator[int]:
+        return iter(range(len(self.cells)))
+
+    def __len__(self) -> int:
+        return len(self.cells)
+
+    def values(self) -> Any:
+        return self.cells
+
+    def covers(self, keys: Expr) -> bool:
+        return keys.lo >= 0 and keys.hi < len(self.cells)
+
+
 class Table:
     """A constant function. Keys are integers, or tuples of them if it takes several arguments."""
 

@@ -91,6 +91,12 @@ def columns_over(
     for node in postorder(roots):
         if isinstance(node, Var):
             column[node] = values(node)
+        elif (
+            isinstance(node, ir.Lookup)
+            and isinstance(listed := node.table.rows, ir.Column)
+            and listed.covers(node.args[0])
+        ):
+            column[node] = list(map(listed.cells.__getitem__, column[node.args[0]]))
         elif isinstance(node, ir.Lookup):  # the commonest node, at the speed of a dict
             keys = [column[arg] for arg in node.args]
             rows = keys[0] if len(keys) == 1 else zip(*keys, strict=True)

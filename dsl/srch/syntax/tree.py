@@ -468,3 +468,12 @@ def children(node: object) -> Iterator[object]:
             yield from children(field)
         elif isinstance(field, tuple) and not isinstance(field, Span):
             yield field
+
+
+def names_in(node: object) -> dict[str, None]:
+    """All the names under a node or a tuple of nodes, in order: those of functions and patterns too."""
+    if isinstance(node, Name):
+        return {node.name: None}
+    if isinstance(node, Span) or not isinstance(node, tuple):
+        return {}
+    return {name: None for part in node for name in names_in(part)}

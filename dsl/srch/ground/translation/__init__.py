@@ -1,0 +1,75 @@
+"""Loops that run for long, as the plain Python that a person would have written for them.
+
+The closures of `expressions` test every operand's type, since it could be a variable, a decimal or a slip.
+Here `shapes` finds the types of a loop's inputs once, and `writer` turns the loop into a comprehension that
+needs no tests. Whatever it does not know stays a closure. Translated code reports nothing: if it meets an
+error, a fault or a variable in a condition, the closures do those rounds again.
+"""
+
+from collections.abc import Sequence
+from typing import Any
+
+from srch.errors import ModelError
+from srch.ground import limits
+from srch.ground.context import Frame
+from srch.ground.loops import LoopText
+from srch.ground.scope import LetValue
+from srch.ground.translation.shapes import UNKNOWN, Shape, Shapes
+from srch.ground.translation.writer import ModelNames, Unfit, Writer
+from srch.problem.values import Value
+from srch.syntax import tree
+
+_MOST_VERSIONS = 32  # of one loop, each for inputs of other shapes
+_MISHAPS = (
+    Unfit,
+    ModelError,
+    ArithmeticError,
+    LookupError,
+    TypeError,
+    ValueError,
+    SyntaxError,
+    RecursionError,
+)
+
+
+class Translation:
+    """Gives the elements of some rounds of a loop or, with no `text.element`, what each round binds."""
+
+    def __init__(self, names: ModelNames, text: LoopText) -> None:
+        self.names = names
+        self.text = text
+        mentioned = tree.names_in((text.loops[0].filters, text.loops[1:], text.element))
+        self._inputs = {name: local for name, local in text.scope.names.items() if name in mentioned}
+        self._shapes = Shapes(names.context.shapes)
+        self._versions: dict[tuple[Shape, ...], Any] = {}
+
+    def run(self, frame: Frame, collection: Value, values: Sequence[Value]) -> list[Value] | None:
+        """`values` are some of the first loop's `collection`. None leaves them to the closures."""
+        context = self.names.context
+        guards, faults, risks, steps = context.guards, len(context.faults), context.risks, context.steps
+        try:
+            inputs = [
+                local.code(frame) if isinstance(local, LetValue) else frame[local]
+                for local in self._inputs.values()
+            ]
+            if any(each is None for each in inputs):  # a parameter that `lifting` leaves unbound
+                raise Unfit
+            if (element := self._shapes.of_value(collection).element) == UNKNOWN:
+                element = self._shapes.of_value(values).element
+            shapes = (element, *map(self._shapes.of_value, inputs))
+            results: list[Value] = (self._versions.get(shapes) or self._written(shapes))(values, *inputs)
+            if context.risks == risks:
+                return results
+        except _MISHAPS:
+            if context.steps > limits.STEPS:
+                raise
+        context.guards, context.steps = guards, steps
+        del context.faults[faults:]
+        return None
+
+    def _written(self, shapes: tuple[Shape, ...]) -> Any:
+        if len(self._versions) >= _MOST_VERSIONS:
+            raise Unfit
+        inputs = dict(zip(self._inputs, shapes[1:], strict=True))
+        self._versions[shapes] = Writer(self.names, self._shapes, self.text).function(shapes[0], inputs)
+        return self._versions[shapes]

@@ -1,0 +1,146 @@
+"""What is known of a value before a translated loop runs: its type, its parts' and its bounds."""
+
+from __future__ import annotations
+
+from collections.abc import Collection
+from decimal import Decimal
+from itertools import chain
+from operator import itemgetter
+from typing import Any, NamedTuple
+
+from srch.data.rows import CsvRow
+from srch.problem.domain import Domain
+from srch.problem.values import Symbol, Value, ValueSet
+
+_DEEPEST = 5
+_WIDEST = 16  # elements of a tuple, or fields of a row
+_MOST_REMEMBERED = 256  # collections
+
+
+class Shape(NamedTuple):
+    type: type  # `object` if it is unknown; such a value may even depend on variables
+    parts: tuple[Shape, ...] = ()  # of a tuple; a list's or a set's element; a dict's key and value
+    lo: int = 0  # of an integer or a boolean
+    hi: int = 1
+    fields: tuple[tuple[str, Shape], ...] = ()  # of a dict that is a row
+
+    @property
+    def is_integer(self) -> bool:
+        return self.type is int or self.type is bool
+
+    @property
+    def element(self) -> Shape:
+        """Of a loop over it."""
+        return self if self.type is str else joined(*self.parts[: 1 if self.type is dict else None])
+
+    @property
+    def kind(self) -> object:
+        """Equal for scalars or tuples that may be compared. None for anything else."""
+        if self.type is tuple:
+            kinds = tuple(part.kind for part in self.parts)
+            return None if None in kinds else kinds
+        return {bool: int, int: int, Decimal: int, str: str, Symbol: Symbol}.get(self.type)
+
+    @property
+    def size(self) -> int:
+        return 1 + sum(part.size for part in self.parts)
+
+
+UNKNOWN, BOOLEAN, TEXT = Shape(object), Shape(bool), Shape(str)
+
+
+def integer(*bounds: int) -> Shape:
+    return Shape(int, (), min(bounds), max(bounds))
+
+
+def joined(*shapes: Shape) -> Shape:
+    """The shape of a value that has one of these."""
+    if len({(each.type, len(each.parts), each.fields) for each in shapes}) != 1:
+        return UNKNOWN
+    parts = tuple(map(joined, *(each.parts for each in shapes)))
+    return shapes[0]._replace(
+        parts=parts, lo=min(each.lo for each in shapes), hi=max(each.hi for each in shapes)
+    )
+
+
+def _about(lo: int, hi: int) -> Shape:
+    """Bounds in steps of twelve bits, so that few versions of a loop are needed."""
+    most = 1 << (max(-lo, hi).bit_length() // 12 + 1) * 12
+    return Shape(int, (), -most if lo < 0 else 0, most)
+
+
+class Shapes:
+    """Finds shapes, a column of values at a time."""
+
+    def __init__(self, known: dict[int, tuple[Value, Any]]) -> None:
+        self._known = known  # by identity; holding the value keeps that from being reused
+
+    def of_value(self, value: Value) -> Shape:
+        if type(value) is int:
+            return _about(value, value)
+        if id(value) in self._known:
+            shape: Shape = self._known[id(value)][1]
+            return shape
+        shape = _of_all([value], _DEEPEST)
+        if shape.parts and type(value) is not tuple:
+            if len(self._known) > _MOST_REMEMBERED:
+                self._known.clear()
+            self._known[id(value)] = value, shape
+        return shape
+
+
+def _length(collection: Value) -> int:
+    return collection.size if type(collection) is ValueSet else len(collection)
+
+
+def _of_all(values: Collection[Value], depth: int) -> Shape:
+    types = set(map(type, values))
+    if types == {int}:
+        return _about(min(values), max(values))
+    if types == {int, Decimal}:
+        return Shape(Decimal)
+    if types and types <= {dict, CsvRow} and depth:
+        return _of_dicts(_distinct(values), depth - 1)
+    kind = types.pop() if len(types) == 1 else object
+    if kind in (bool, Decimal, str, Symbol):
+        return Shape(kind)
+    if kind is tuple and depth and len(lengths := set(map(len, values))) == 1 and max(lengths) <= _WIDEST:
+        columns = (list(map(itemgetter(at), values)) for at in range(max(lengths)))
+        return Shape(tuple, tuple(_of_all(column, depth - 1) for column in columns))
+    if kind is list and depth:
+        return Shape(list, (_of_all(_flat(_distinct(values)), depth - 1),))
+    if kind is ValueSet and depth:
+        return Shape(ValueSet, (_of_all(_flat(list(map(_sample, _distinct(values)))), depth - 1),))
+    return UNKNOWN
+
+
+def _of_dicts(dicts: Collection[dict[Value, Value]], depth: int) -> Shape:
+    first = next(iter(dicts))
+    if 0 < len(first) <= _WIDEST and set(map(type, first)) == {str} and set(map(len, dicts)) == {len(first)}:
+        try:
+            fields = tuple((key, _of_all(list(map(itemgetter(key), dicts)), depth)) for key in first)
+            return Shape(dict, (TEXT, joined(*(shape for _, shape in fields))), fields=fields)
+        except KeyError:
+            pass
+    return Shape(
+        dict, (_of_all(_flat(dicts), depth), _of_all(_flat([each.values() for each in dicts]), depth))
+    )
+
+
+def _distinct(collections: Collection[Value]) -> Collection[Value]:
+    """A table may well give each of many keys the same large set."""
+    if len(collections) == 1 or max(map(_length, collections)) <= _WIDEST:
+        return collections
+    return dict(zip(map(id, collections), collections, strict=True)).values()
+
+
+def _flat(collections: Collection[Value]) -> Collection[Value]:
+    return next(iter(collections)) if len(collections) == 1 else list(chain.from_iterable(collections))
+
+
+def _sample(values: ValueSet) -> Collection[Value]:
+    """Members that show the shape of all."""
+    members = values.members
+    if isinstance(members, Domain):
+        return (members.lo, members.hi) if members else ()
+    return members if isinstance(members, dict) else [None]  # it is listed only on demand

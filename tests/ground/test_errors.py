@@ -68,6 +68,8 @@ DOUBLING = " ".join(f"def f{n + 1}(i) = f{n}(2 * i) + f{n}(i)" for n in range(40
         (VARS + "const c = d const d = c", "c -> d -> c"),
         (VARS + "def f(i) = g(i) def g(i) = f(i) const c = f(1)", "calls itself"),
         (VARS + f"def f0(i) = i {DOUBLING}", "unfolds"),
+        (STATE + "helper h: 0..1", "Make it a `state`"),
+        (VARS + "helper h: 0..1 = 0", "no first value"),
         (VARS + "const Cat = 1", "declared twice"),
         (VARS + 'assert 1 > 2, "too small"', "too small"),
         (VARS + "var z: {1, Cat}", "one kind"),

@@ -26,8 +26,10 @@ PRELUDE = """
 """
 # For each kind, how to make one of others. A capital letter is a term of that kind, and `L` a loop.
 FORMS = {
-    "I": "I + I; I - I; I * I; I // I; I % I; -I; I ** 2; 2 ** I; abs(I); isqrt(I); min(I, I); max(I, B); B + B;"
-    "twice(I); far(P, P); fact(I); P[0]; P[I]; Ints[I]; Grid[I, I]; height[P]; age[Cat]; len(S); int(str(I));"
+    "I": "I + I; I - I; I * I; I // I; I % I; -I; I ** 2; 2 ** I; abs(I); isqrt(I); min(I, I);"
+    "max(I, B); B + B;"
+    "twice(I); far(P, P); fact(I); P[0]; P[I]; Ints[I]; Grid[I, I];"
+    "height[P]; age[Cat]; len(S); int(str(I));"
     "sum(I L); count(B L); max(I L); len({P L}); I if B else I; gcd(I, I); Rows[I].n; sum(Few); floor(I / 2)",
     "B": "I < I; I <= I < I; I == I; P != P; S == S; S < S; B == B; not B; B and B; B or B; B implies B;"
     "I in Few; I not in Holes; I in Ints; I in I..I; I in {I, I}; P in Near; P in height; S in S;"

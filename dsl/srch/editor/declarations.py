@@ -16,6 +16,7 @@ _KINDS = {
     "def": "function",
     "state": "state variable",
     "var": "decision variable",
+    "helper": "helper variable",
     "operator": "operator",
     "heuristic": "heuristic",
     "guide": "guide",
@@ -48,7 +49,7 @@ def global_names(statement: StatementWords) -> Iterator[DeclaredName]:
     keyword, extent = words[0].kind, (words[0].start, words[-1].end)
     if keyword not in _KINDS or kind_at(words, 1) != "NAME":
         return
-    if keyword in ("state", "var"):
+    if keyword in ("state", "var", "helper"):
         for at in _variables(words)[0]:
             is_array = kind_at(words, at + 1) == "["
             kind = f"array of {_KINDS[keyword]}s" if is_array else _KINDS[keyword]
@@ -96,7 +97,7 @@ class Locals:
             seen = ((self._offset(close), self._end),)
             for word in self._names(3, close):
                 yield DeclaredName(word, "function's parameter", self._extent(0, close + 1), seen)
-        elif keyword in ("state", "var"):
+        elif keyword in ("state", "var", "helper"):
             names, colon = _variables(words)
             for at in names:
                 if kind_at(words, at + 1) == "[":

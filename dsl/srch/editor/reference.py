@@ -8,6 +8,7 @@ KEYWORD_HELP = {
     "def": "`def near(a, b) = ...`: a pure function. It may read variables, and call itself.",
     "state": "`state at: Cell = start`: a planning model's variable, its domain and its first value.",
     "var": "`var x[Row]: 1..n`: a constraint model's variable and its domain.",
+    "helper": "`helper depth[Island]: 0..9`: as `var`, but not shown, and no part of what is counted.",
     "opponent": "`opponent turn == O`: where it holds, the opponent picks, and wants the worst for you.",
     "chance": "`chance phase == Rolling`: where it holds, the step is drawn by lot among those that apply.",
     "odds": "`odds 3`: the step's weight when chance draws, above 0; 1 if left out.",

@@ -65,7 +65,7 @@ def declare(
         raise site.error(f"The domain of `{name}` mixes lists and sets.", "Choose one kind.")
     kind = Lists if next(iter(shapes.values())).are_lists else Sets
     holder = store.container = kind(site, table, store, cells, [shapes[id(cell.domain)] for cell in cells])
-    table.declarations += holder.parts(declared.name.span)
+    table.declarations += holder.parts(declared.name.span, statement.is_helper)
     table.note_strings(statement.domain, holder.book)
     for at, (cell, entry) in enumerate(zip(cells, holder.entries, strict=True)):
         if cell.first is None:
@@ -131,9 +131,11 @@ class Holder(ABC):
         """Conditions that leave each value one set of codes."""
         return iter(())
 
-    def parts(self, span: Span) -> list[Declaration]:
+    def parts(self, span: Span, is_helper: bool) -> list[Declaration]:
         keys = self.store.keys
-        whole = Container(self.store.name, span, tuple(keys.values) if keys else None, tuple(self.entries))
+        whole = Container(
+            self.store.name, span, tuple(keys.values) if keys else None, tuple(self.entries), is_helper
+        )
         return [part._replace(whole=whole, is_helper=whole.is_helper) for part in self._declarations(span)]
 
     def _keyed_by(self, inner: Sequence[Value]) -> tuple[Value, ...]:

@@ -1,6 +1,6 @@
 """An `operator` statement: one ground operator for each combination that its constant preconditions allow."""
 
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from functools import partial
 
 from srch.errors import ModelError

@@ -24,7 +24,10 @@ def check_structure(module: tree.Module) -> bool:
     """Whether it is a planning model."""
     statements = module.statements
     variables = [each for each in statements if isinstance(each, tree.Variables)]
-    telling = [*variables, *(each for each in statements if _is_planning(each) is not None)]
+    telling = [
+        *(each for each in variables if not each.is_helper),
+        *(each for each in statements if _is_planning(each) is not None),
+    ]
     if not telling and not any(isinstance(each, tree.Constraint | tree.Objective) for each in statements):
         advice = (
             "Declare `state`, `operator` and `goal` for a plan, or `var` and `constraint` for an assignment."
@@ -39,6 +42,8 @@ def check_structure(module: tree.Module) -> bool:
                 f"which `{_keyword(first)}` at {first.span.place(statement.span)} makes this."
             )
             advice = "Use `state` for a plan's variables." if planning else "Use `var` and `constraint`."
+            if planning and _keyword(statement) == "helper":
+                advice = "Make it a `state`, and leave it out of `show`; or name an expression with `def`."
             raise ModelError(cause, advice, statement.span)
     if planning and not any(isinstance(each, tree.Goal) for each in statements):
         raise ModelError("The model has no goal.", "Add a line such as `goal x == 3`.", telling[0].span)

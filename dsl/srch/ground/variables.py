@@ -52,7 +52,9 @@ class VariableTable(Integers):
                 self.first[-1] = book.code[cell.first] if book else int(cell.first)
         store = Store(name, keys, tuple(self.variables[start:]), value_type, book)
         key_values = tuple(keys.values) if keys else None
-        self.declarations.append(Declaration(name, declared.name.span, key_values, store.cells, store.decode))
+        self.declarations.append(
+            Declaration(name, declared.name.span, key_values, store.cells, store.decode, statement.is_helper)
+        )
         return store
 
     def _domain_unless_indexed(self, statement: tree.Variables) -> list[ValueSet]:

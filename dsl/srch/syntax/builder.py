@@ -85,6 +85,9 @@ class Builder:
     def var(self, span: Span, declared: tuple[tree.Declared, ...], domain: Expr) -> tree.Variables:
         return tree.Variables(span, True, declared, domain, None)
 
+    def helper(self, span: Span, declared: tuple[tree.Declared, ...], domain: Expr) -> tree.Variables:
+        return tree.Variables(span, True, declared, domain, None, is_helper=True)
+
     def declared(self, span: Span, name: Name, *binders: tree.Binder) -> tree.Declared:
         return tree.Declared(name, binders)
 

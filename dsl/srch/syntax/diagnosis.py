@@ -225,12 +225,14 @@ def _declaration(site: ErrorSite) -> ModelError | None:
         return site.error("A `def` takes no `:` and no types.", form)
     if keyword == "expect" and site.back(2).kind == "expect" and site.previous.kind == "NAME":
         claim_named(site.span(site.previous))
-    if keyword not in ("var", "state") or site.open:
+    if keyword not in ("var", "helper", "state") or site.open:
         return None
     if not site.has(":"):
         return site.error(f"A `{keyword}` needs its name, then a colon and its domain.", form)
-    if kind == "=" and keyword == "var":
-        return site.error("A `var` has no first value.", "Fix it with a `constraint`, or make it a `state`.")
+    if kind == "=" and keyword != "state":
+        return site.error(
+            f"A `{keyword}` has no first value.", "Fix it with a `constraint`, or make it a `state`."
+        )
     if kind == ",":
         advice = f"Start another `{keyword}`, or share one domain, as in `{keyword} x, y: 0..3`."
         return site.error(f"A `{keyword}` has one domain.", advice)

@@ -155,6 +155,7 @@ FORMS = {
     "def": "def near(a, b) = abs(a - b) <= 1",
     "state": "state on[1..n]: 0..3 = 0",
     "var": "var x[1..n]: 1..9",
+    "helper": "helper depth[Island]: 0..9",
     "operator": "operator move(d: Disk, to: Peg)",
     "let": "let to = at + 1",
     "pre": "pre x > 0",

@@ -308,13 +308,14 @@ class Declared(NamedTuple):
 
 
 class Variables(NamedTuple):
-    """A `state` statement, or a `var` one if `decision`."""
+    """A `state` statement, or if `decision` a `var` or `helper` one."""
 
     span: Span
     decision: bool
     declared: tuple[Declared, ...]
     domain: Expr
     first: Expr | None
+    is_helper: bool = False
 
 
 class Let(NamedTuple):

@@ -116,10 +116,10 @@ def test_a_star_is_quoted_from_the_source():
 
 
 def test_every_solver_is_listed_as_its_row_describes_it():
-    from srch.solvers import SOLVERS
+    from srch.solvers import SOLVERS, SPECIALISTS
 
     page = prose(ROOT / "docs" / "solvers.md")
-    for solver in SOLVERS.values():
+    for solver in (SOLVERS | SPECIALISTS).values():
         assert f"| `{solver.name}` | {solver.summary} | {solver.proves} |" in page
 
 

@@ -33,7 +33,7 @@ def test_a_best_solution_is_kept(extra):
         pairs = [tuple(random.Random(10 * seed + n).sample(range(5), 2)) for n in range(seed + 1)]
         text = f"var x[0..4]: {{1, 2, 5}} constraint x[a] != x[b] for (a, b) in {pairs} {extra}"
         problem = srch.loads(text).problem
-        whole, kept = objectives(problem), objectives(break_value_symmetry(problem))
+        whole, kept = objectives(problem), objectives(break_value_symmetry(problem, lambda: None).problem)
         best = max if "maximize" in extra else min
         assert best(kept, default=None) == best(whole, default=None)
         if extra in ("", "minimize max(x)") and whole:

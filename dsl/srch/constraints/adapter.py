@@ -92,11 +92,13 @@ class Adapter(ABC):
             outcome.is_exhaustive = True
 
     def _find_best(self, child: WorkerProcess) -> None:
+        outcome, sign = self.outcome, self.problem.sign
         for update in self._search(child, SearchMode.BEST):
             for solution in update.solutions:
-                self.outcome.answers = [self.decode(solution)]
-                if self.problem.objective:
-                    self.outcome.cost = self.problem.sign * self.cost(solution)
+                cost = self.cost(solution) if self.problem.objective else None
+                if cost is None or outcome.cost is None or cost <= sign * outcome.cost:
+                    outcome.answers = [self.decode(solution)]
+                    outcome.cost = None if cost is None else sign * cost
 
     def _enumerate(self, child: WorkerProcess) -> None:
         outcome = self.outcome

@@ -1,6 +1,7 @@
 """`auto` for constraint models: `ac3` for as long as that promises to pay, then CP-SAT.
 
 `ac3` starts at once and enumerates far faster. CP-SAT learns from dead ends and bounds costs far better.
+Between the two comes a specialist, if one suits the model, and CP-SAT starts from its answer.
 Effort is counted in `ac3`'s units of work, not in seconds, so the choice is the same on every run.
 """
 
@@ -41,19 +42,30 @@ def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outco
         return Outcome(count=0 if options.counting else None, is_exhaustive=True, reason=obstacle)
 
     # 2. `ac3`, for a limited effort, unless there is a large model to optimize.
-    sink, both = _WithoutRepeats(options.sink) if options.sink else None, _BestOfBoth(problem, options.watch)
-    ac3 = _ac3(problem, options._replace(sink=sink, watch=partial(both.watch, "ac3")), budget)
+    sink, joined = _WithoutRepeats(options.sink) if options.sink else None, _BestOfAll(problem, options.watch)
+    ac3 = _ac3(problem, options._replace(sink=sink, watch=partial(joined.watch, "ac3")), budget)
     if (not problem.objective or _is_small(problem)) and _settles(ac3):
         return ac3.outcome
-    both.with_latest("ac3", ac3.outcome)
+    joined.with_latest("ac3", ac3.outcome)
 
-    # 3. CP-SAT.
-    cpsat = _cpsat(problem, options._replace(watch=partial(both.watch, "cpsat")), sink, budget)
-    if (outcome := both.with_latest("cpsat", cpsat)).stop is None:
+    # 3. PyVRP for routing, or SCIP for a linear model.
+    stronger, hint = problem, options.hint
+    if not options.counting:
+        from srch.constraints.specialists import consult
+
+        if advice := consult(problem, options, budget, joined.watch):
+            outcome = joined.with_latest(advice.solver, advice.outcome)
+            if advice.is_final:
+                return outcome
+            stronger, hint = advice.problem, advice.hint
+
+    # 4. CP-SAT.
+    cpsat = _cpsat(stronger, options._replace(hint=hint, watch=partial(joined.watch, "cpsat")), sink, budget)
+    if (outcome := joined.with_latest("cpsat", cpsat)).stop is None:
         return outcome
 
-    # 4. `ac3` again, since CP-SAT may have given up for a reason of its own, such as wide numbers.
-    return both.with_latest("ac3", _finished(ac3))
+    # 5. `ac3` again, since CP-SAT may have given up for a reason of its own, such as wide numbers.
+    return joined.with_latest("ac3", _finished(ac3))
 
 
 def _ac3(problem: ConstraintProblem, options: Options, budget: Budget) -> BacktrackingRun:
@@ -103,8 +115,8 @@ def _cpsat(
     return cpsat.solve(problem, options._replace(sink=sink), budget)
 
 
-class _BestOfBoth:
-    """Joins the two solvers' outcomes, so that a change of solver takes back no answer, bound or count."""
+class _BestOfAll:
+    """Joins the solvers' outcomes, so that a change of solver takes back no answer, bound or count."""
 
     def __init__(self, problem: ConstraintProblem, watch: Callable[[Outcome], None]) -> None:
         self.sign = problem.sign

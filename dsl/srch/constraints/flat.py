@@ -120,10 +120,23 @@ class FlatModel:
     objective: Linear | None = None  # to minimize
     outputs: list[Linear] = field(default_factory=list)  # the value of each of the problem's variables
     multiplicity: int = 1  # how many of the problem's solutions each solution stands for
+    prefers_sums: bool = False  # to constraints that hold under a condition, which weaken a linear relaxation
     conjunctions: dict[frozenset[Literal], Literal] = field(default_factory=dict)  # by their parts
 
     def decode(self, solution: Sequence[int]) -> tuple[int, ...]:
         return tuple(output.value(solution) for output in self.outputs)
+
+    def encode(self, values: Sequence[int | None]) -> dict[int, int]:
+        """The values of the variables that the outputs read, given some of the outputs' own."""
+        known = {}
+        for (terms, offset), value in zip(self.outputs, values, strict=False):
+            for variable, weight in terms if value is not None else ():
+                # Several terms are the literals of values, of which at most one holds.
+                share, rest = divmod((value or 0) - offset, weight)
+                own = share if len(terms) == 1 else int((share, rest) == (1, 0))
+                if own in self.domains[variable] and not (rest and len(terms) == 1):
+                    known[variable] = own
+        return known
 
     def variable(self, domain: Domain = BOOLEAN) -> int:
         self.domains.append(domain)

@@ -2,6 +2,8 @@
 
 from collections.abc import Callable, Iterator, Sequence
 from operator import itemgetter
+from typing import ClassVar
+from weakref import WeakKeyDictionary
 
 from srch.errors import InternalError, ModelError
 from srch.problem.domain import INT_MAX
@@ -199,11 +201,15 @@ def _in_domains(problem: Problem, state: Sequence[int]) -> bool:
 class AssignmentJudge:
     """The meaning of a constraint problem."""
 
+    # A large problem takes ten times as long to lay out as to evaluate, and each better answer is replayed.
+    _programs: ClassVar[WeakKeyDictionary[ConstraintProblem, Program]] = WeakKeyDictionary()
+
     def __init__(self, problem: ConstraintProblem) -> None:
         self.problem = problem
-        self._program = Program(
-            [each.expr for each in problem.constraints] + [each.expr for each in problem.ranks]
-        )
+        if problem not in self._programs:
+            roots = [each.expr for each in problem.constraints] + [each.expr for each in problem.ranks]
+            self._programs[problem] = Program(roots)
+        self._program = self._programs[problem]
 
     def allows(self, assignment: RawState) -> bool:
         return 0 not in self._program(assignment)[: len(self.problem.constraints)]

@@ -6,7 +6,16 @@ from srch.errors import UsageError, did_you_mean
 from srch.problem.problem import Kind
 from srch.solvers.solver import Code, Proves, Solver
 
-__all__ = ["AUTO", "EVERY_SOLVER", "GAME_SOLVERS", "SOLVERS", "Proves", "Solver", "solver_named"]
+__all__ = [
+    "AUTO",
+    "EVERY_SOLVER",
+    "GAME_SOLVERS",
+    "SOLVERS",
+    "SPECIALISTS",
+    "Proves",
+    "Solver",
+    "solver_named",
+]
 
 
 def _search(method: str) -> dict[Kind, Code]:
@@ -182,6 +191,25 @@ _ROWS = (
 )
 
 _LOOKAHEAD = ("depth_limit", "heuristic")
+_SPECIALIST_ROWS = (
+    Solver(
+        "mip",
+        "branch and cut, by the SCIP in OR-Tools",
+        Proves.OPTIMUM,
+        _constraints("mip"),
+        ("seed",),
+        specialty="a linear model",
+    ),
+    Solver(
+        "pyvrp",
+        "PyVRP's iterated local search",
+        Proves.NOTHING,
+        _constraints("routing"),
+        ("seed",),
+        specialty="a routing model",
+    ),
+)
+
 _GAME_ROWS = (
     Solver(
         "minimax",
@@ -223,7 +251,8 @@ AUTO = Solver(
 
 SOLVERS = {row.name: row for row in (AUTO, *_ROWS)}  # of planning and constraint models
 GAME_SOLVERS = {row.name: row for row in (AUTO, *_GAME_ROWS)}
-EVERY_SOLVER = ChainMap(GAME_SOLVERS, SOLVERS)  # it lists the last of these first
+SPECIALISTS = {row.name: row for row in _SPECIALIST_ROWS}  # each takes only some constraint models
+EVERY_SOLVER = ChainMap(GAME_SOLVERS, SPECIALISTS, SOLVERS)  # it lists the last of these first
 
 
 def solver_named(name: str) -> Solver:

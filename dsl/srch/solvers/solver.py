@@ -49,6 +49,7 @@ class Solver(NamedTuple):
     splits: bool = False  # it can share one problem among a cluster's workers
     learns: bool = False  # it learns from dead ends, so a longer horizon costs it little
     misses: str = "local search may miss answers"  # why, if it proves nothing
+    specialty: str | None = None  # the only constraint models that it takes; it then neither plans nor counts
 
     def accepts(self, option: str) -> bool:
         """Any solver can stop early. One for constraint problems may unroll a plan, up to a horizon."""
@@ -76,6 +77,9 @@ class Solver(NamedTuple):
 
     def _posed(self, problem: Problem, options: Options, budget: Budget) -> Outcome:
         """Run its own code if it has some for this problem, and otherwise a bridge."""
+        if self.specialty and (options.counting or problem.kind not in self.code):
+            cause = f"`{self.name}` only looks for one best solution, and only of {self.specialty}."
+            return Outcome().stopped_by(Refused(cause, "Use `auto`."))
         if not self.takes(problem.kind):
             return _unbridged(self, problem, options, budget)
         if options.incumbent and not problem.has_costs and not options.counting:

@@ -10,7 +10,7 @@ from contextlib import suppress
 
 from srch.constraints import flat
 from srch.constraints.adapter import Adapter
-from srch.constraints.cpsat.format import level_text, model_text, objective_text
+from srch.constraints.cpsat.format import hint_text, level_text, model_text, objective_text
 from srch.constraints.cpsat.forms import FORMS
 from srch.constraints.cpsat.limits import TooWide, proofs_hold
 from srch.constraints.cpsat.request import STOP, Request
@@ -38,7 +38,9 @@ class _CpSat(Adapter):
     counts = ("branches", "conflicts")
 
     def prepare(self) -> bool:
-        problem = self.problem if self.options.counting else break_value_symmetry(self.problem)
+        problem, self.hint = self.problem, self.options.hint
+        if not (self.options.counting or self.hint):  # breaking symmetry could rule out the hint
+            problem, self.hint = break_value_symmetry(problem, self.budget.check)
         self.model = lower(problem, FORMS, self.budget.check, self.listing)
         if any(isinstance(each, flat.Clause) and not each.literals for each in self.model.constraints):
             return False
@@ -55,6 +57,8 @@ class _CpSat(Adapter):
             text += level_text(self.objective, least)
         elif self.problem.objective:
             text += objective_text(self.objective)
+        if self.hint and mode is SearchMode.BEST:
+            text += hint_text(self.model.encode(self.hint))
         parameters = parameters_text(self.model, self.options, enumerating=mode is not SearchMode.BEST)
         return Request(text, parameters, mode)
 

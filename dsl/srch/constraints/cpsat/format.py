@@ -24,6 +24,10 @@ def objective_text(objective: Linear) -> str:
     return f"objective{{{_terms(objective.terms)}}}"
 
 
+def hint_text(values: dict[int, int]) -> str:
+    return f"solution_hint{{vars:{list(values)} values:{list(values.values())}}}"
+
+
 def level_text(objective: Linear, value: int) -> str:
     """The constraint that the objective has this value."""
     level = flat.LinearIn(objective.terms, flat.only(value - objective.offset), ())

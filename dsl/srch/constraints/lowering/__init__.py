@@ -1,12 +1,14 @@
 """The lowering passes. Each module says what its pass takes and what it guarantees.
 
-`lower` runs `narrow`, `relations` (if numeric) and `arithmetic` on a system, turns that into a flat model by
-`flatten`, and last channels the `integers`. `definitions` and `symmetry` are for the solvers that ask.
+`lower` runs `narrow`, then `relations` if numeric or else `choices` and `packing`, and then `arithmetic` on a
+system. It turns that into a flat model by `flatten`, and last channels the `integers`. `definitions` and
+`symmetry` are for the solvers that ask, and `cases` reads conditions for those that look for structure.
 
 A solver gives its own forms of the global conditions that it takes whole, and chooses one of two styles:
 
 - By default the model suits a solver that reasons on literals. A quantity that is only compared with
-  constants may have a literal for each value and no integer variable.
+  constants may have a literal for each value and no integer variable. If the model is to be `linear`, an
+  integer that has both is the weighted sum of its literals, and there is no `flat.IsElement`.
 - A `numeric` model suits a solver that reasons on domains. Each output is a constant, or affine in one
   variable of its own. A function of one quantity is a `flat.InTable` of two columns, and so is a condition
   on two small variables that is not linear. A literal exists only where a connective needs one.
@@ -28,7 +30,12 @@ from srch.problem.problem import ConstraintProblem
 
 
 def lower(
-    problem: ConstraintProblem, forms: Forms, check: Callable[[], None], listing: bool, numeric: bool = False
+    problem: ConstraintProblem,
+    forms: Forms,
+    check: Callable[[], None],
+    listing: bool,
+    numeric: bool = False,
+    linear: bool = False,
 ) -> FlatModel:
     """The flat model of a problem, for a solver that has these `forms` of globals.
 
@@ -36,10 +43,11 @@ def lower(
     multiplicity accounts for its other values.
     """
     system, arithmetic = narrowed(problem, check), ArithmeticRewriter(check)
-    system = (tabulate_pairs(system, check) if numeric else system).rewritten(arithmetic.rewrite)
+    system = tabulate_pairs(system, check) if numeric else _for_literals(system, check)
+    system = system.rewritten(arithmetic.rewrite)
     system = system._replace(conditions=conjuncts(system.conditions + arithmetic.take_definitions()))
 
-    model = FlatModel()
+    model = FlatModel(prefers_sums=linear)
     if not listing:
         system, model.multiplicity = fix_unread(system)
     known = {test.args[0]: test.domain for test in system.conditions if isinstance(test, In)}
@@ -57,6 +65,13 @@ def lower(
         values[integer] = integer.channel(terms.exclusive)
     model.outputs = [values[output] if output in values else output.number() for output in outputs]
     return model
+
+
+def _for_literals(system: ConstraintSystem, check: Callable[[], None]) -> ConstraintSystem:
+    from srch.constraints.lowering.choices import split_choices
+    from srch.constraints.lowering.packing import with_totals
+
+    return with_totals(split_choices(system, check), check)
 
 
 def narrowed(problem: ConstraintProblem, check: Callable[[], None]) -> ConstraintSystem:

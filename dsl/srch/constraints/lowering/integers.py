@@ -99,7 +99,8 @@ class Integer:
         """
         if self._is_literal:
             return self.number()
-        if self.numeric or self._number is not None or 2 * len(self._values) < self.domain.size:
+        is_sparse = 2 * len(self._values) < self.domain.size
+        if self.numeric or is_sparse or (self._number is not None and not self.model.prefers_sums):
             number = self.number()
             for value, literal in self._values.items():
                 self.model.add_reified(literal, number, only(value))
@@ -111,6 +112,8 @@ class Integer:
             self.model.constraints.append(ExactlyOne(literals))
         for domain, literal in self._tests.items():
             self.model.constraints.append(ExactlyOne([~literal, *map(self.equals, domain)]))
+        if self._number is not None:
+            self.model.add_equal(self._number, self._from_literals())
         return self._from_literals()
 
 
@@ -151,6 +154,8 @@ class MappedInteger(Integer):
         number = super()._new_number()
         if self.numeric:
             self.model.constraints.append(InTable([self.source.number(), number], list(self.results.items())))
+        elif self.model.prefers_sums and self.source.is_listed:
+            self.model.add_equal(number, self.summand())
         else:
             for value in self.domain:
                 self.model.add_reified(self.equals(value), number, only(value))

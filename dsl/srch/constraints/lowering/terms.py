@@ -180,7 +180,9 @@ class Terms:
         best = max(ends, key=ends.__getitem__)
         rivals = [arg for arg, (_, hi) in ends.items() if arg is best or hi > ends[best][0]]
         if len(rivals) > 1:
-            return self._extreme(node, sign, [self.linear(arg) for arg in rivals])
+            # A choice that has only literals so far needs no number for this.
+            items = [self.summand(arg) if isinstance(arg, ir.Var) else self.linear(arg) for arg in rivals]
+            return self._extreme(node, sign, items)
         self._known[node] = self._range(best)
         return self.integer(best)
 
@@ -194,6 +196,10 @@ class Terms:
         position, *items = node.args
         items = items[position.lo : position.hi + 1]
         target = self._new(Domain.joining(part for item in items for part in self._range(item).intervals))
+        if self.model.prefers_sums:
+            for at, literal in self.cases(position, build.values_of(position)):
+                self.model.add_equal(target.number(), self.linear(items[at - position.lo]), (literal,))
+            return target
         index = self.affine(position).plus(-position.lo)
         self.model.constraints.append(flat.IsElement(target.number(), index, list(map(self.affine, items))))
         return target

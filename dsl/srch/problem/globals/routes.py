@@ -6,6 +6,7 @@ from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr, Global
 from srch.problem.globals.distinct import all_different
+from srch.problem.globals.tours import Exits, successor_values
 from srch.problem.rewrite import tabulate
 
 DEPOT = 0
@@ -24,6 +25,19 @@ class Routes(Global):
     """
 
     __slots__ = ()
+
+    def exits(self, check: Callable[[], None]) -> list[Exits] | None:
+        """Those of each node, as a tour gives them. No variable chooses the depot's, so it has none."""
+        values = successor_values(self.args, check)
+        return values and [
+            Exits(None, {}),
+            *(
+                Exits(
+                    var, {at: head for at, head in heads.items() if 0 <= head <= len(values) and head != stop}
+                )
+                for stop, (var, heads) in enumerate(values, 1)
+            ),
+        ]
 
     def apply(self, *values: int) -> int:
         before = {after: stop for stop, after in enumerate(values, 1)}

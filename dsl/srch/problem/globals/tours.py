@@ -71,15 +71,8 @@ class Tour(Global):
 
     def exits(self, check: Callable[[], None]) -> list[Exits] | None:
         """The exits of each node of the cycle, if each successor is constant or has a variable of its own."""
-        chosen = [successor.sole for successor in self.args if successor.lo < successor.hi]
-        if len(set(chosen)) < len(chosen) or not all(v and v.domain.size <= _LONGEST_LISTED for v in chosen):
-            return None
-        exits = []
-        for tail, successor in enumerate(self.cycle):
-            check()
-            values = results_by_value(successor, successor.sole.domain if successor.sole else [0])
-            exits.append(Exits(successor.sole, self.heads(tail, values)))
-        return exits
+        values = successor_values(self.cycle, check)
+        return values and [Exits(var, self.heads(tail, own)) for tail, (var, own) in enumerate(values)]
 
     def _all_are_nodes(self) -> list[Expr]:
         return [build.member(arg, self.nodes) for arg in self.args]
@@ -139,6 +132,18 @@ class HamiltonianPath(Tour):
 
     def implied(self) -> Iterator[Expr]:
         yield from self._all_are_nodes()
+
+
+def successor_values(successors: Sequence[Expr], check: Callable[[], None]) -> list[Exits] | None:
+    """What each comes to for each value of its variable, if each is constant or has a variable of its own."""
+    chosen = [successor.sole for successor in successors if successor.lo < successor.hi]
+    if len(set(chosen)) < len(chosen) or not all(v and v.domain.size <= _LONGEST_LISTED for v in chosen):
+        return None
+    found = []
+    for each in successors:
+        check()
+        found.append(Exits(each.sole, results_by_value(each, each.sole.domain if each.sole else [0])))
+    return found
 
 
 def strands_a_node(exits: Sequence[Mapping[int, int]]) -> bool:

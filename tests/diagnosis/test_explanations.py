@@ -272,7 +272,11 @@ def test_an_obstacle_is_only_found_in_what_cannot_hold():
 
 
 CLASSICS = [
-    ("missionaries", ["n=4"], ["None of the 11 reachable states", "4M 0C", "9 by line 20, right_safe"]),
+    (
+        "missionaries",
+        ["n=4"],
+        ["None of the 11 reachable states", "4M 0C", "hold:\n  9 steps would break right_safe"],
+    ),
     (
         "sudoku",
         ["box=2", 'puzzle="1..1............"'],

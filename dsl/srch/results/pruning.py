@@ -219,8 +219,8 @@ class _Distinct(_Rule):
                 remark = f"its {len(items):,} items have only {len(takers):,} values left"
                 yield Reason({at: wanted[at]}, self.condition, remark=remark)
                 continue
-            for item in [item for item, variables in takers.items() if variables == {at}]:
-                needed = Domain.of(value for value in domains[at] if items[at][value] == item)
+            for own in [value for value, variables in takers.items() if variables == {at}]:
+                needed = Domain.of(value for value in domains[at] if items[at][value] == own)
                 if at in wanted and needed and (lost := wanted[at] - needed):
                     yield Reason({at: lost}, self.condition, needed={at: needed})
 

@@ -2,10 +2,12 @@
 
 import json
 import re
+from contextlib import suppress
 
 import pytest
 
 import srch
+from random_models import constraint_model, planning_model
 from srch.views import page
 
 
@@ -66,3 +68,40 @@ def test_show_may_fail_in_a_state_that_only_the_search_met():
         """
     views = data_of(page.page(srch.loads(model).solve("bfs", trace=True)))["views"]
     assert "a = 0\nb = 1" in views[1]["pictures"][0]["nodes"]
+
+
+@pytest.mark.parametrize(
+    ("setting", "words"),
+    [
+        (
+            'places = {"A": (1, "b")}',
+            '`places` takes a dict from nodes to two numbers, but here it meets `(1, "b")`',
+        ),
+        ("edges = {1, 2}", "`edges` takes pairs"),
+        ('colours = "red"', '`colours = {"R": "red"}`'),
+        ("walls = [[1, 2]]", "`walls` takes a mark or a square"),
+        ("goals = 0..10 ** 12", "`goals` takes"),
+    ],
+)
+def test_a_picture_of_the_wrong_form_is_refused_before_solving(command, write, tmp_path, setting, words):
+    model = write(f"var x: 1..2\nshow x with {setting}")
+    ran = command("run", model, "--html", tmp_path / "page.html")
+    assert (ran.code, ran.out) == (2, "") and words in ran.err and ":2:" in ran.err
+    assert command("run", model).code == 0
+
+
+def test_data_is_counted_and_not_shown():
+    model = srch.loads("param pay = [] var x: 1..2", {"pay": list(range(7001, 7100))})
+    text = page.page(model.solve())
+    assert data_of(text)["given"] == ["pay = 99 items"] and "7001" not in json.dumps(data_of(text))
+
+
+@pytest.mark.parametrize("seed", range(24))
+def test_any_model_has_a_page(seed):
+    truth = (constraint_model, planning_model)[seed % 2](seed)
+    with suppress(srch.ModelError):  # some have a fault
+        model = srch.loads(truth.text)
+        result = model.solve(("ac3", "astar", "backtrack", "ids")[seed % 4], trace=True, time_limit=1)
+        for view in data_of(page.page(result))["views"]:
+            tapes = [each["tape"]["changes"] for each in view.get("pictures", ()) if "tape" in each]
+            assert all(len(changes) in (1, len(view["captions"])) for changes in tapes)

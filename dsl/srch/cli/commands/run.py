@@ -116,6 +116,10 @@ def run(
     try:
         model = load(sources, options.parameters(params, data), budget=budget)
         model = model.relaxed(name.strip() for names in relax or () for name in names.split(","))
+        if html is not None:
+            from srch.views.page.meaning import check_pictures
+
+            check_pictures(model.problem)
         if each_start:
             result = _with_cluster_note(
                 model.solve_each_start(solver, explain=explain, budget=budget, **settings), cluster

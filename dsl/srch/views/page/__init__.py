@@ -1,7 +1,16 @@
 """One self-contained HTML page for a result, a comparison or a state graph.
 
-Python chooses the pictures and writes their data (`answers`, `searches`, `domains`, `comparison`); the
-files in `script` draw and play them; `document` joins data, script and style.
+Python chooses the pictures and writes their data. The files in `script` draw and play them.
+
+results, comparison, progress   the heading, and the views under it
+panels                          the pages of one state, and of a check
+answers, searches, domains      the films of an answer, a search of states, and a constraint solver's work
+frontiers, choices              the words beside those films: what comes next, and why a value went
+meaning                         what a `show` line says of its picture
+boards, maps, marks, grids      pictures on squares
+graphs, networks, tours         pictures of nodes and edges
+stacks, schedules, tables       the other pictures
+film, document                  the form of frames; and data, script and style as one file
 """
 
 from collections.abc import Callable

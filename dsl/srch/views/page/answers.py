@@ -1,20 +1,32 @@
-"""An answer as a film. Each picture is chosen by the shape of the `show` values and of the variables."""
+"""An answer as a film. Each picture is as the `show` lines describe it, or else follows from their shapes."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
+from contextlib import suppress
 from decimal import Decimal
+from itertools import islice
+from random import Random
 
-from srch.problem.problem import ConstraintProblem, PlanningProblem
+from srch.errors import ModelError
+from srch.problem.evaluator import Evaluator
+from srch.problem.problem import ConstraintProblem, PlanningProblem, Problem, RawState
 from srch.problem.values import Value, written
 from srch.results.answers import Plan, State
+from srch.results.broken import broken_in
 from srch.views.page import tables
 from srch.views.page.boards import as_squares, board
-from srch.views.page.film import Data, Series, film, sample, sampling_note, show_values, text_of
+from srch.views.page.film import MOST_FRAMES, Data, Series, each_in_turn, film, sample, sampling_note, text_of
 from srch.views.page.graphs import places
 from srch.views.page.grids import SquareGrid
 from srch.views.page.maps import map_of
+from srch.views.page.meaning import Shown, joined, shown_in
+from srch.views.page.networks import borders, network
 from srch.views.page.schedules import schedule
 from srch.views.page.stacks import stacks
 from srch.views.page.tours import tour
+
+_PER_VARIABLE = 10  # roughly how many values a tour or a schedule takes
+_STEPS_AHEAD = 12
+_MOST_OPERATORS = 1000  # that are tried in each of those steps
 
 
 def plan_film(problem: PlanningProblem, plan: Plan, room: int) -> Data:
@@ -22,43 +34,102 @@ def plan_film(problem: PlanningProblem, plan: Plan, room: int) -> Data:
     terrain = map_of(problem, [plan.initial.codes, plan.final.codes])
     kept = sample(len(plan) + 1, room // (1 if terrain else _size(plan.initial)))
     wanted, total = set(kept), Decimal(0)
-    states, captions = [plan.initial.codes], [("0", "start", "", "")]
+    states, captions = [tuple(plan.initial.codes)], [["0", "start", "", ""]]
     route = [terrain.cell(plan.initial.codes)] if terrain else []
     for number, step in enumerate(plan, 1):
         total += step.cost
         route += [terrain.cell(step.state.codes)] if terrain else []
         if number in wanted:
-            states.append(step.state.codes)
+            states.append(tuple(step.state.codes))
             cost = written(total)
             captions.append(
-                (f"{number:,}", text_of(step.label), cost * (total != number), f"cost so far {cost}")
+                [f"{number:,}", text_of(step.label), cost * (total != number), f"cost so far {cost}"]
             )
     if terrain:
-        tape = terrain.tape()
-        tape.cut()
-        pictures = [terrain.picture(tape, route, [at + 1 for at in kept])]
+        pictures = [terrain.picture(terrain.still(), route, [at + 1 for at in kept], token=True)]
     else:
-        pictures = _pictures(Series(problem, states, moving=True), room)
-        walk = list(map(tuple, states))
-        if len(kept) > len(plan) and not _draws(pictures) and (graph := places(problem, walk)):
-            pictures = [graph.route(walk)]
+        pictures = _walked(problem, states, len(kept) > len(plan), room)
+    for picture in pictures:
+        motions = picture.pop("motions", ())
+        for caption, motion in zip(captions, motions if len(kept) > len(plan) else (), strict=False):
+            if motion:  # where a step may be named after a gap's way, what is seen comes first
+                caption[1], aside = (motion, caption[1]) if picture["hasGap"] else (caption[1], motion)
+                caption[3] = f"{aside}; {caption[3]}"
     return film("Answer", captions, pictures, sampling_note(len(kept), len(plan), "steps"))
+
+
+def state_film(states: Sequence[State], room: int) -> Data:
+    """The last of some states that follow each other, as a still picture."""
+    problem, walk = states[-1].problem, [tuple(state.codes) for state in states]
+    if isinstance(problem, ConstraintProblem):
+        return solutions_film(problem, states[-1:], room) | {"still": MOST_FRAMES}
+    assert isinstance(problem, PlanningProblem)
+    if terrain := map_of(problem, [walk[0], walk[-1]]):
+        route = list(map(terrain.cell, walk))
+        pictures = [terrain.picture(terrain.still(), route, [len(route)], token=True)]
+    else:
+        most = max(2, room // _size(states[-1]))
+        walk = walk[-most:]
+        pictures = _walked(
+            problem, [*walk, *islice(_wander(problem, walk), min(most, _STEPS_AHEAD))], True, room
+        )
+    return film("State", [("", "", "")], pictures, [], still=len(walk) - 1)
+
+
+def _wander(problem: PlanningProblem, walk: Sequence[RawState]) -> Iterator[RawState]:
+    """Some states that could come next. They are not shown, but tell what moves, and which end of a pile."""
+    evaluator, seen, state, dice = Evaluator(problem), set(walk), walk[-1], Random(0)
+    with suppress(ModelError):
+        while len(problem.operators) <= _MOST_OPERATORS:
+            onward = [after for _, after, _ in evaluator.successors(state) if after not in seen]
+            if not onward:
+                return
+            seen.add(state := dice.choice(onward))
+            problem.show(state)  # a state that cannot be shown ends the walk
+            yield state
 
 
 def solutions_film(problem: ConstraintProblem, solutions: Sequence[State], room: int) -> Data:
     """One solution may unfold in time, as a tour or a schedule does. Several are a frame each."""
-    first = solutions[0]
-    if len(solutions) == 1:
-        unfolding = schedule(problem, first.codes, room) or tour(
-            problem, first.codes, show_values(problem, first.codes), room
-        )
-        if unfolding:
-            return unfolding
-    kept = sample(len(solutions), room // _size(first))
+    first = _unfolding(problem, solutions[0].codes, room)
+    kept = sample(len(solutions), room // (_size(solutions[0]) * (_PER_VARIABLE if first else 1)))
     states = [solutions[at].codes for at in kept]
-    pictures = _pictures(Series(problem, states, moving=False, constraints=problem.constraints), room)
+    films = [first, *(_unfolding(problem, codes, room) for codes in states[1:] if first)]
+    if all(films):
+        texts = zip(*([line.value for line in shown_in(problem, codes)] for codes in states), strict=False)
+        pictures = [each_in_turn([each["pictures"][0] for each in films if each])]
+        pictures += [tables.plain(values) for values in texts if isinstance(values[0], str)]
+    else:
+        pictures = _pictures(Series(problem, states, moving=False, constraints=problem.constraints), room)
+    pictures += [_broken([solutions[at] for at in kept])] if problem.soft else []
+    if first and len(solutions) == 1:
+        return first | {"pictures": [*first["pictures"], *pictures[1:]]}
     captions = [(f"{at + 1:,}", f"solution {at + 1:,}", "") for at in kept]
     return film("Answer", captions, pictures, sampling_note(len(kept), len(solutions), "solutions"))
+
+
+def _unfolding(problem: ConstraintProblem, codes: Sequence[int], room: int) -> Data | None:
+    lines = shown_in(problem, codes)
+    meaning = joined(lines)
+    if any(
+        said.edges is not None and isinstance(value, dict) and SquareGrid.around(value)
+        for value, said in lines
+    ):
+        return None  # the model draws its own lines on a board
+    timed = None if meaning.places else schedule(problem, codes, meaning, room)
+    return timed or tour(problem, codes, lines, room)
+
+
+def _broken(solutions: Sequence[State]) -> Data:
+    frames = []
+    for solution in solutions:
+        costs: dict[str, Value] = {}
+        for case in broken_in(solution):
+            name = text_of(f"{case.name or case.line.span.place()} {case.line.written_values}".rstrip())
+            costs[name] = costs.get(name, 0) + case.cost
+        frames.append({name: f"costs {text_of(cost)}" for name, cost in costs.items()})
+    title = "Broken soft constraints" if any(frames) else "No soft constraint is broken"
+    return tables.table(frames, title, listed=True)
 
 
 def _size(state: State) -> int:
@@ -67,32 +138,55 @@ def _size(state: State) -> int:
             return 1 + sum(map(count, value.values() if isinstance(value, dict) else value))
         return 1 + len(value) // 8 if isinstance(value, str) else 1
 
-    return count(show_values(state.problem, state.codes)) + len(state.codes)
+    return count([line.value for line in shown_in(state.problem, state.codes)]) + len(state.codes)
+
+
+def _walked(problem: Problem, states: Sequence[RawState], is_whole: bool, room: int) -> list[Data]:
+    """The pictures of states that follow each other. If each is one place, they make a route on a graph."""
+    pictures = _pictures(Series(problem, states, moving=True), room)
+    is_graph = all(picture["kind"] in ("text", "table", "graph") for picture in pictures)
+    if is_whole and is_graph and isinstance(problem, PlanningProblem) and (graph := places(problem, states)):
+        return [graph.route(states)]
+    return pictures
 
 
 def _pictures(series: Series, room: int) -> list[Data]:
     problem, states = series.problem, series.states
-    frames = [show_values(problem, codes) for codes in states]
-    if not all(frames):
-        arrays = [each for each in problem.declarations if each.keys and SquareGrid.around(each.keys)]
-        frames = [[array.value(codes) for array in arrays] for codes in states]
-    pictures = [_picture(values, series, room) for values in zip(*frames, strict=True)]
-    return (
-        pictures
-        if _draws(pictures) or not problem.variables
-        else [*pictures, tables.variables(problem, states)]
-    )
+    frames = [shown_in(problem, codes) for codes in states]
+    if all(frames):
+        pictures = [_picture(lines, series, room) for lines in zip(*frames, strict=True)]
+    else:
+        values = [[Shown(each.value(codes)) for codes in states] for each in problem.shown]
+        pictures = [picture for lines in values if _draws([picture := _picture(lines, series, room)])]
+        if len(pictures) == len(values):
+            return pictures
+    lacks = not (all(frames) and _draws(pictures)) and problem.variables
+    return [*pictures, tables.variables(problem, states)] if lacks else pictures
 
 
 def _draws(pictures: list[Data]) -> bool:
     return any(picture["kind"] not in ("text", "table") for picture in pictures)
 
 
-def _picture(values: Sequence[Value], series: Series, room: int) -> Data:
-    fits = all(len(value) <= room for value in map(as_squares, values) if isinstance(value, dict))
-    piled = series.moving or isinstance(values[0], dict)
+def _picture(lines: Sequence[Shown], series: Series, room: int) -> Data:
+    (value, meaning), values = lines[0], [line.value for line in lines]
+    fits = all(len(each) <= room for each in map(as_squares, values) if isinstance(each, dict))
+    # Squares with headings are a table, unless the model speaks of them as a board.
+    is_table = (meaning.rows or meaning.columns) and not (
+        series.moving or meaning.walls or meaning.pieces or meaning.edges
+    )
+    are_piles = isinstance(value, list) and series.moving and meaning.columns and not meaning.rows
+    if fits and not meaning.places and not are_piles:
+        squares = [line._replace(value=as_squares(line.value)) for line in lines]
+        if picture := (is_table and tables.grid(squares)) or board(lines, series):
+            return picture
+    if meaning.edges is None and series.constraints and isinstance(value, dict):
+        arrays = [each for each in series.problem.declarations if each.value(series.states[0]) == value]
+        edges = borders(series.constraints, arrays[0]) if arrays else None
+        lines = [line._replace(meaning=line.meaning._replace(edges=edges)) for line in lines]
     return (
-        (board(values, series) if fits else None)
-        or (stacks(values) if piled else None)
+        network(lines)
+        or (tables.grid(lines) if fits else None)
+        or (stacks(lines, series.moving) if series.moving or isinstance(value, dict) else None)
         or tables.plain(values)
     )

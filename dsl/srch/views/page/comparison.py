@@ -10,11 +10,13 @@ from srch.views.comparison import columns, notes, swept_names, swept_value, verd
 from srch.views.page.film import Data, file_name, text_of
 
 _MEASURED = ("time", "memory")
+_SIZES = ("horizon",)  # counts that tell how large a problem was made, and not how much was done
 
 
 def _work(run: Run) -> tuple[str, float] | None:
     """The first count that a solver gives is the one that best stands for its effort."""
-    return next(((name.replace("_", " "), value) for name, value in work(run).items() if value), None)
+    counts = [(name, value) for name, value in work(run).items() if value and name not in _SIZES]
+    return next(((name.replace("_", " "), value) for name, value in counts), None)
 
 
 _MEASURES: dict[str, Callable[[Run], float | Decimal | None]] = {

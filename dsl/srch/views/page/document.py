@@ -10,8 +10,8 @@ from srch.views.page.film import Data
 
 # Joined into one script in this order; each file uses only those before it.
 _SCRIPTS = (
-    "dom", "tape", "surface", "pieces", "board", "stacks", "ordering", "placing", "layout", "graph",
-    "gantt", "table", "player", "chart", "runs", "main",
+    "dom", "tape", "stage", "surface", "pieces", "board", "stacks", "ordering", "placing", "layout", "graph",
+    "gantt", "table", "asides", "player", "chart", "runs", "main",
 )  # fmt: skip
 _STYLES = ("theme", "page", "pictures")
 

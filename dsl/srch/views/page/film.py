@@ -1,18 +1,22 @@
 """What the page plays: frames with a caption each, and pictures that change from frame to frame."""
 
+import re
 from collections.abc import Iterable, Sequence
 from pathlib import PurePath
 from typing import Any, NamedTuple
 
-from srch.errors import LimitReached, ModelError, counted
+from srch.errors import counted
 from srch.problem.problem import Condition, Problem
 from srch.problem.values import Value, as_text
 from srch.views.terminal import printable
 
 Data = dict[str, Any]  # becomes a JSON object; a picture's `kind` names the script that draws it
+Tint = int | str  # the number of one of the style sheet's colours, or its name
+Key = list[tuple[str, str]]  # the classes of a swatch, and what it stands for
 
+TINTS = 20  # numbered colours in the style sheet
 _LONGEST_TEXT = 200
-_MOST_FRAMES = 2000
+MOST_FRAMES = 2000
 
 
 class Series(NamedTuple):
@@ -30,7 +34,8 @@ class Look(NamedTuple):
     role: str = "floor"
     text: str = ""
     small: tuple[str, ...] = ()  # in small print, such as g and h
-    tint: int = 0  # which colour of its role
+    tint: Tint = 0  # which colour of its role
+    struck: int = 0  # a bit for each of the `small` texts that is struck out
 
 
 class Tape:
@@ -78,9 +83,18 @@ def film(
     }
 
 
+def each_in_turn(pictures: Sequence[Data]) -> Data:
+    """A picture that is a different one in each frame. Each is shown as it ends."""
+    return {"kind": "each", "pictures": pictures}
+
+
+def swatch(role: str, tint: Tint) -> str:
+    return f"{role} tint-{tint % TINTS if isinstance(tint, int) else tint}"
+
+
 def sample(count: int, most: int) -> Sequence[int]:
     """Evenly spaced numbers below `count`, with the first and the last."""
-    most = max(2, min(most, _MOST_FRAMES))
+    most = max(2, min(most, MOST_FRAMES))
     return range(count) if count <= most else [at * (count - 1) // (most - 1) for at in range(most)]
 
 
@@ -97,12 +111,19 @@ def text_of(value: Value) -> str:
     return printable(text if len(text) <= _LONGEST_TEXT else text[: _LONGEST_TEXT - 1] + "…")
 
 
-def show_values(problem: Problem, codes: Sequence[int]) -> list[Value]:
-    """The values of the `show` lines, or none if they fail or run out of time: the page is still drawn."""
+def in_order(values: Iterable[Value]) -> list[Value]:
+    """Sorted if they can be, with "job 9" before "job 10", and otherwise as they come."""
+
+    def rank(value: Value) -> Value:
+        if isinstance(value, str):
+            return [int(part) if at % 2 else part for at, part in enumerate(re.split("([0-9]{1,99})", value))]
+        return tuple(map(rank, value)) if isinstance(value, tuple) else getattr(value, "code", value)
+
+    listed = list(values)
     try:
-        return problem.show(codes)
-    except (LimitReached, ModelError):
-        return []
+        return sorted(listed, key=rank)
+    except TypeError:
+        return listed
 
 
 def file_name(path: str) -> str:

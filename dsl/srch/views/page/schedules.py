@@ -9,7 +9,8 @@ from srch.problem.expr import Expr, Var, postorder
 from srch.problem.globals.resources import Cumulative
 from srch.problem.problem import Condition, ConstraintProblem
 from srch.problem.values import Value
-from srch.views.page.film import Data, film, sample, sampling_note, text_of
+from srch.views.page.film import Data, film, in_order, sample, sampling_note, text_of
+from srch.views.page.meaning import Meaning, Palette, found
 
 _MOST_TASKS = 5000
 
@@ -19,68 +20,94 @@ class ScheduledTask(NamedTuple):
     end: int
     demand: int
     name: str
-    group: str  # tasks of one job share a colour
+    colour: Value  # the tasks of one job share it
 
 
-def schedule(problem: ConstraintProblem, codes: Sequence[int], room: int) -> Data | None:
+def schedule(problem: ConstraintProblem, codes: Sequence[int], meaning: Meaning, room: int) -> Data | None:
     keys = {
         cell: key
         for each in problem.declarations
         for cell, key in zip(each.cells, each.keys or [each.name], strict=False)
     }
-    rows = [(name, _tasks(node, codes, keys)) for name, node in _resources(problem, codes)]
+    rows = [(name, _tasks(node, codes, keys, meaning)) for name, node in _resources(problem, codes, meaning)]
     tasks = [task for _, row in rows for task in row]
     if not 0 < len(tasks) <= min(_MOST_TASKS, room // 10):
         return None
-    tints = {group: at for at, group in enumerate(dict.fromkeys(task.group for task in tasks))}
+    palette = Palette(task.colour for task in tasks)
     times = sorted({time for task in tasks for time in (task.start, task.end)})
     kept = [times[at] for at in sample(len(times), room)]
     picture = {
         "kind": "gantt",
         "times": kept,
         "rows": [
-            {"name": name, "tasks": [(*task[:4], tints[task.group], lane) for task, lane in _in_lanes(row)]}
+            {
+                "name": name,
+                "tasks": [(*task[:4], palette.tint(task.colour), lane) for task, lane in _in_lanes(row)],
+            }
             for name, row in rows
         ],
+        "key": palette.key(),
     }
     captions = [(str(time), _happening(tasks, time), "") for time in kept]
     return film("Answer", captions, [picture], sampling_note(len(kept), len(times), "moments"), atEnd=True)
 
 
-def _resources(problem: ConstraintProblem, codes: Sequence[int]) -> list[tuple[str, Cumulative]]:
-    found = {
+def _resources(
+    problem: ConstraintProblem, codes: Sequence[int], meaning: Meaning
+) -> list[tuple[str, Cumulative]]:
+    """In the order of their lines, and then of their loops' values."""
+    lines: dict[int, list[tuple[tuple[Value, ...], int]]] = {}
+    for at, condition in enumerate(problem.constraints):
+        lines.setdefault(condition.span.start, []).append(
+            (tuple(value for _, value in condition.loop_values), at)
+        )
+    conditions = [problem.constraints[at] for line in lines.values() for _, at in in_order(line)]
+    resources = {
         node: condition
-        for condition in problem.constraints
+        for condition in conditions
         for node in postorder([condition.expr], lambda node: node.sole is not None and not _is_resource(node))
         if isinstance(node, Cumulative) and evaluate(node, codes)
     }
-    names = [_name(condition) for condition in found.values()]
+    names = [_name(condition, meaning) for condition in resources.values()]
     repeats = Counter(names)
     names = [
         f"{name} {names[:at].count(name) + 1}" if repeats[name] > 1 else name for at, name in enumerate(names)
     ]
-    return list(zip(names, found, strict=True))
+    return list(zip(names, resources, strict=True))
 
 
 def _is_resource(node: Expr) -> bool:
     return isinstance(node, Cumulative)
 
 
-def _name(condition: Condition) -> str:
-    values = ", ".join(text_of(value) for _, value in condition.loop_values)
-    return text_of(f"{condition.name or 'resource'} {values}".strip())
+def _name(condition: Condition, meaning: Meaning) -> str:
+    values = tuple(value for _, value in condition.loop_values)
+    given = found(meaning.rows, values[0] if len(values) == 1 else values or condition.name)
+    own = f"{condition.name or 'resource'} {', '.join(map(text_of, values))}".strip()
+    return text_of(own if given is None else given)
 
 
-def _tasks(node: Cumulative, codes: Sequence[int], keys: dict[Var, Value]) -> list[ScheduledTask]:
+def _colour(key: Value, meaning: Meaning) -> Value:
+    """Unless the model says otherwise, the first part of a task's index is its job."""
+    given = found(meaning.colours, key)
+    return (
+        given if given is not None else f"({text_of(key[0])}, …)" if isinstance(key, tuple) and key else key
+    )
+
+
+def _tasks(
+    node: Cumulative, codes: Sequence[int], keys: dict[Var, Value], meaning: Meaning
+) -> list[ScheduledTask]:
     values = Program(node.args[1:])(codes)
     tasks = []
     for at, (expr, _, _) in enumerate(node.tasks):
         start, length, demand = values[3 * at : 3 * at + 3]
         key = keys.get(expr.sole, "") if expr.sole else ""
-        group = key[0] if isinstance(key, tuple) and key else key
         if length and demand:
-            tasks.append(ScheduledTask(start, start + length, demand, text_of(key), text_of(group)))
-    return sorted(tasks)
+            tasks.append(
+                ScheduledTask(start, start + length, demand, meaning.name(key), _colour(key, meaning))
+            )
+    return sorted(tasks, key=lambda task: task[:4])
 
 
 def _in_lanes(tasks: list[ScheduledTask]) -> Iterator[tuple[ScheduledTask, int]]:

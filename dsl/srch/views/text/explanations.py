@@ -21,7 +21,7 @@ _LARGEST_PICTURE = 5000  # characters
 def explanation_lines(why: Explanation, terminal: Terminal, said: str | None = None) -> list[str]:
     """`said` is the solver's own reason, which is not repeated."""
     proof = [why.proof] if why.proof and why.proof != said else []
-    lines = [*_conflict(why), *proof, *_goals(why)]
+    lines = [*_conflict(why), *proof, *_goals(why), *_refusals(why)]
     lines = [*map(printable, lines), *_nearest(why, terminal), *map(printable, _steps(why))]
     if why.repair:
         lines += _repair(why.repair, terminal)
@@ -184,8 +184,17 @@ def _steps(why: Explanation) -> Iterator[str]:
         yield from _few(lines)
     if why.nearest is not None and not why.examined:
         yield "The operators are too many, or too large, to count the steps that were refused."
-    if why.blocked:
-        where = "" if why.examined == why.states else f", in the first {counted(why.examined, 'state')}"
-        yield f"Steps refused although their preconditions held{where}:"
-        digits = len(f"{why.blocked[0].steps:,}")
-        yield from _few([f"{n:{digits},} by {_check(clause, domain)}" for clause, domain, n in why.blocked])
+
+
+def _refusals(why: Explanation) -> Iterator[str]:
+    """The model's own rules come first. That a step may not leave a domain is seldom what matters."""
+    if not why.blocked:
+        return
+    where = "" if why.examined == why.states else f", in the first {counted(why.examined, 'state')}"
+    yield f"What stops the steps whose preconditions hold{where}:"
+    lines = []
+    for clause, is_domain, steps in sorted(why.blocked, key=lambda each: each[1]):
+        name, span = clause.name or "a constraint", clause.span
+        harm = f"take {name} out of its domain" if is_domain else f"break {name}"
+        lines.append(f"{counted(steps, 'step')} would {harm}, at {span.place()}: {quoted(span)}")
+    yield from _few(lines)

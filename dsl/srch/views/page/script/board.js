@@ -1,21 +1,59 @@
-// A board: its squares, the tiles that slide over them, and a route.
+// A board: its numbered squares, the pieces that slide over them, a route, and shapes such as goals.
 
 const WALL = { role: "wall", text: "", small: [], tint: 0 };
 const FLOOR = { ...WALL, role: "floor" };
+const UNDER_PIECES = ["arrow", "line", "box"];
 const slides = (look) => look.role === "tile" || look.role === "car";
 
-function withRowNames(board, names) {
-  const list = html(
-    "div",
-    { class: "row-names" },
-    names.map((name) => html("span", {}, name)),
+/** A shape's ends are rows and columns. It joins their centres, or frames the squares between them. */
+function boardShape([kind, top, left, bottom, right, label], pen) {
+  const [x1, y1, x2, y2] = [left, top, right, bottom].map((at) => (at + 0.5) * SQUARE);
+  const group = (...parts) => svg("g", { class: `shape ${kind}`, "stroke-width": pen }, ...parts);
+  if (kind === "line" || kind === "clash") {
+    const inset = kind === "clash" ? 18 / (Math.hypot(x2 - x1, y2 - y1) || 1) : 0;
+    const [dx, dy] = [(x2 - x1) * inset, (y2 - y1) * inset];
+    return group(
+      svg("line", { x1: x1 + dx, y1: y1 + dy, x2: x2 - dx, y2: y2 - dy }),
+      label && svg("text", { x: (x1 + x2) / 2, y: (y1 + y2) / 2 }, label),
+    );
+  }
+  if (kind === "arrow") {
+    const length = Math.hypot(x2 - x1, y2 - y1) - SQUARE * 0.6;
+    const transform = `translate(${x1} ${y1}) rotate(${(Math.atan2(y2 - y1, x2 - x1) * 180) / Math.PI})`;
+    return group(svg("path", { transform, d: `M -10 0 H ${length} m -11 -10 l 11 10 l -11 10` }));
+  }
+  const half = kind === "box" ? SQUARE / 2 : Math.max(SQUARE / 2 - (kind === "goal" ? 6 : 2.5), 2.5 * pen);
+  const size = { width: x2 - x1 + 2 * half, height: y2 - y1 + 2 * half };
+  return group(
+    svg("rect", { x: x1 - half, y: y1 - half, ...size, rx: kind === "box" ? 0 : 8 }),
+    kind === "back" && svg("text", { x: x2 + half + 14, y: y2 }, "↩"),
   );
-  list.style.setProperty("--rows", names.length);
-  return html("div", { class: "named" }, list, board);
+}
+
+/** The names of the rows and columns, and the room that they take. On a large board only some are written. */
+function boardAxes(rows, columns) {
+  const size = Math.max(16, (Math.max(rows.length, columns.length * 0.8) * SQUARE) / 32);
+  const some = (names, room) => [...names.entries()].filter(([at]) => at % Math.ceil(room / SQUARE) === 0);
+  const isTight = longest(columns) * size * 0.62 > SQUARE && columns.length <= 40;
+  const columnSize = isTight
+    ? Math.max(size * 0.6, fontFor("0".repeat(longest(columns)), SQUARE - 4, size))
+    : size;
+  const element = svg(
+    "g",
+    { class: "axes", "font-size": size },
+    some(rows, size * 1.3).map(([at, name]) =>
+      svg("text", { class: "end", x: -size / 2, y: (at + 0.5) * SQUARE }, name),
+    ),
+    some(columns, longest(columns) * columnSize * 0.62).map(([at, name]) =>
+      svg("text", { x: (at + 0.5) * SQUARE, y: -size * 0.8, "font-size": columnSize }, name),
+    ),
+  );
+  return { element, left: size * (0.6 * longest(rows) + 0.8), top: size * 1.6 };
 }
 
 function boardPicture(data) {
-  const { rows, columns, walls, pixels, route = [], reach = [], boxes = [] } = data;
+  const { walls, pixels, route = [], reach = [], shapes = [], overlays = [], variables } = data;
+  const [rows, columns] = [data.rows.length, data.columns.length];
   const [width, height] = [columns * SQUARE, rows * SQUARE];
   const tape = new Tape(data.tape);
   const corner = (cell) => [(cell % columns) * SQUARE, Math.floor(cell / columns) * SQUARE];
@@ -28,27 +66,47 @@ function boardPicture(data) {
   const paintAll = () => {
     for (let cell = 0; cell < rows * columns; cell++) paint(cell);
   };
-  const surface = pixels ? pixelSurface(data, paintAll) : shapeSurface(data);
+  const surface = pixels
+    ? pixelSurface(rows, columns, paintAll)
+    : shapeSurface(rows, columns, data.chequered);
 
   const pen = Math.max(data.chequered ? 3.5 : 7, Math.max(width, height) / (data.chequered ? 900 : 220));
-  const line = svg("polyline", { class: data.faint ? "way faint" : "way", "stroke-width": pen });
+  const line = svg("polyline", { class: data.token ? "way" : "way faint", "stroke-width": pen });
   const token = svg("circle", { class: "token", r: Math.max(19, pen * 2), "stroke-width": pen * 0.7 });
-  const outlines = boxes.map(([first, last]) => {
-    const [[x, y], [right, bottom]] = [corner(first), corner(last)];
-    return svg("rect", { class: "box", x, y, width: right - x + SQUARE, height: bottom - y + SQUARE });
-  });
+  const [under, over, spotlight] = [svg("g"), svg("g"), svg("g")];
   const pieces = new Pieces(dressPiece);
-  const label = `A board of ${rows} rows and ${columns} columns`;
-  const shapes = svg(
+  const axes = boardAxes(data.rows, data.columns);
+  const right = variables ? 30 : 8;
+  const [whole, tall] = [axes.left + width + right, axes.top + height + 8];
+  const picture = svg(
     "svg",
-    { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label },
-    surface.under,
-    outlines,
-    line,
-    data.token && token,
-    surface.over,
-    pieces.element,
+    {
+      viewBox: `${-axes.left} ${-axes.top} ${whole} ${tall}`,
+      role: "img",
+      "aria-label": `A board of ${rows} rows and ${columns} columns`,
+    },
+    [
+      axes.element,
+      surface.under,
+      under,
+      line,
+      data.token && token,
+      surface.over,
+      pieces.element,
+      over,
+      spotlight,
+    ],
   );
+  if (pixels) {
+    const box = {
+      left: axes.left / whole,
+      top: axes.top / tall,
+      width: width / whole,
+      height: height / tall,
+    };
+    for (const [side, share] of Object.entries(box)) surface.canvas.style[side] = `${100 * share}%`;
+  }
+  const drawn = (list) => list.map((shape) => boardShape(shape, Math.max(4, pen / 2)));
 
   function tiles() {
     const found = new Map();
@@ -57,7 +115,7 @@ function boardPicture(data) {
       if (!slides(look)) continue;
       const [x, y] = corner(cell);
       const key = look.role === "car" ? look : cell;
-      if (!found.has(key)) found.set(key, { name: look.text, tint: look.tint, x, y, gap: 3, font: 26 });
+      if (!found.has(key)) found.set(key, { name: look.text, tint: look.tint, x, y, gap: 4, font: 26 });
       const piece = found.get(key);
       Object.assign(piece, { width: x - piece.x + SQUARE, height: y - piece.y + SQUARE });
     }
@@ -70,12 +128,41 @@ function boardPicture(data) {
     else paintAll();
     painted = true;
     if (!pixels) pieces.show(tiles());
-    const way = centres.slice(0, reach[frame] ?? 0);
+    const at = (frames) => frames[Math.min(frame, frames.length - 1)];
+    const all = [...shapes, ...(at(overlays) ?? [])];
+    under.replaceChildren(...drawn(all.filter(([kind]) => UNDER_PIECES.includes(kind))));
+    over.replaceChildren(...drawn(all.filter(([kind]) => !UNDER_PIECES.includes(kind))));
+    const way = centres.slice(0, at(reach) ?? 0);
     set(line, { points: way.join(" ") });
-    token.style.display = way.length && !data.faint ? "" : "none";
     if (way.length) moveTo(token, ...way.at(-1));
+    const current = picture.querySelector(".square.current, .token, .shape.moved");
+    if (current) scrollToShow(result.element, current);
   }
 
-  const element = fitted(html("div", { class: "board" }, surface.canvas, shapes), width, height, 2);
-  return { element: data.names ? withRowNames(element, data.names) : element, show };
+  /** Frame some variables' squares, for the reason that is being read. */
+  function spot(list) {
+    spotlight.replaceChildren(...drawn(list.map((variable) => ["spot", ...variables[variable].slice(1)])));
+  }
+
+  const board = html("div", { class: `board ${variables ? "askable" : ""}` }, surface.canvas, picture);
+  // Figures in the corners of squares stay legible on a phone, unless the board is too large to be read anyway.
+  const hasFigures = tape.looks.some((look) => look.text && look.small.length && !slides(look));
+  const least = Math.min(hasFigures ? 0.7 : 0.5, 620 / whole, 480 / tall);
+  const result = { element: fit(viewport("Board", board), whole, tall, { least, most: 2 }), show, spot };
+  picture.onclick = (event) => {
+    const { x, y } = clickedPoint(picture, event);
+    const [row, column] = [y, x].map((at) => Math.floor(at / SQUARE));
+    const holds = ([, top, left, bottom, end]) =>
+      top <= row && row <= bottom && left <= column && column <= end;
+    if (variables) result.onPick?.(variables.findIndex(holds));
+    else if (holds(["", 0, 0, rows - 1, columns - 1])) {
+      const look = tape.look(row * columns + column);
+      announce(
+        picture,
+        `(${row + data.origin[0]}, ${column + data.origin[1]})`,
+        slides(look) ? look.small[0] : look.text,
+      );
+    }
+  };
+  return result;
 }

@@ -3,7 +3,7 @@
 
 function filled(element, attributes, children) {
   set(element, attributes);
-  element.append(...children.flat().filter((child) => child || child === 0));
+  element.append(...children.flat(2).filter((child) => child || child === 0));
   return element;
 }
 
@@ -19,21 +19,12 @@ function svg(tag, attributes = {}, ...children) {
   return filled(document.createElementNS("http://www.w3.org/2000/svg", tag), attributes, children);
 }
 
-/** A picture that fits the stage, but is enlarged at most `zoom` times. */
-function drawing(label, width, height, zoom, ...children) {
-  const element = svg(
-    "svg",
-    { viewBox: `0 0 ${width} ${height}`, role: "img", "aria-label": label },
-    ...children,
-  );
-  return fitted(element, width, height, zoom);
-}
-
-function fitted(element, width, height, zoom) {
-  element.classList.add("fitted");
-  element.style.setProperty("--ratio", width / height);
-  element.style.setProperty("--widest", `${width * zoom}px`);
-  return element;
+/** Call `draw` with an element's width, once it is on the page and whenever that changes. */
+function onResize(element, draw) {
+  let width = 0;
+  new ResizeObserver(() => {
+    if (element.clientWidth && element.clientWidth !== width) draw((width = element.clientWidth));
+  }).observe(element);
 }
 
 function moveTo(element, x, y) {
@@ -45,8 +36,9 @@ function fontFor(text, width, most) {
   return Math.min(most, width / (0.62 * Math.max(1, text.length)));
 }
 
-const TINTS = 10;
-const tintClass = (number) => `tint-${number % TINTS}`;
+const TINTS = 20;
+const tintClass = (tint) => `tint-${typeof tint === "number" ? tint % TINTS : tint}`;
+const longest = (texts) => largest([0, ...texts.map((text) => text.length)]);
 const range = (count) => Array.from({ length: count }, (_, at) => at);
 const sum = (numbers) => numbers.reduce((a, b) => a + b, 0);
 const mean = (numbers) => sum(numbers) / numbers.length;

@@ -1,10 +1,12 @@
 // Where a graph's nodes and edges go. Each layout gives a size, each node's centre, and each edge's points
 // and the centre of its label.
 
-const STAGE_SHAPE = 1.7; // its usual width over its height
+const STAGE_SHAPE = innerWidth < innerHeight ? 0.9 : 1.7; // its usual width over its height
 const MOST_ITEMS_TO_TRY = 20_000; // a second layering that needs more is not worth the wait
 const SIBLING_GAP = 12;
-const BRANCH_HEIGHT = 26;
+const BRANCH_HEIGHT = 30;
+const MOST_BOXES_ON_A_MAP = 150;
+const LARGEST_MAP = [1300, 800];
 
 /** Of two layerings in two directions, the drawing that best combines a good fit with short, clear edges. */
 function layeredLayout(sizes, edges) {
@@ -72,21 +74,57 @@ function treeLayout(sizes, edges) {
   };
 }
 
-function ringLayout(sizes, edges) {
-  const widest = largest(sizes.map((size) => size.width));
-  const radius = Math.max(110, (sizes.length * (widest + 26)) / (2 * Math.PI));
-  const middle = radius + widest / 2 + 8;
-  const around = (turns) => ({
-    x: middle + radius * Math.sin(2 * Math.PI * turns),
-    y: middle - radius * Math.cos(2 * Math.PI * turns),
+/** How far to go from a box's centre towards a point to leave the box, as a share of the way. */
+const shareToLeave = ({ width, height }, dx, dy) =>
+  Math.min(width / 2 / Math.abs(dx), height / 2 / Math.abs(dy));
+
+/** The least scale at which no two boxes touch, and each edge has room for its label. */
+function scaleToPart(sizes, edges, places) {
+  const needed = (a, b, room) => {
+    const [dx, dy] = [0, 1].map((axis) => places[a][axis] - places[b][axis]);
+    const width = sizes[a].width + sizes[b].width + 2 * room.width;
+    return shareToLeave({ width, height: sizes[a].height + sizes[b].height + 2 * room.height }, dx, dy);
+  };
+  const apart = sizes.flatMap((_, a) => range(a).map((b) => needed(a, b, { width: 8, height: 10 })));
+  const joined = edges.map(([a, b, label]) => {
+    const { width, height } = labelSize(label);
+    return a === b ? 0 : needed(a, b, { width: width + 14, height: height + 12 });
   });
-  const clear = (widest / 2 + 4) / (2 * Math.PI * radius);
-  const arc = ([from]) =>
-    range(9).map((at) => around(from / sizes.length + clear + (at / 8) * (1 / sizes.length - 2 * clear)));
+  return largest([0, ...apart, ...joined]);
+}
+
+/** Nodes where the model puts them. If their boxes would need too large a map, they are `dots`. */
+function mapLayout(boxes, edges, places) {
+  const [xs, ys] = [0, 1].map((axis) => places.map((place) => place[axis]));
+  const [left, top] = [smallest(xs), largest(ys)];
+  const [across, down] = [largest(xs) - left || 1e-9, top - smallest(ys) || 1e-9];
+  const fitting = (width, height) => Math.min(width / across, height / down);
+  const parting = boxes.length <= MOST_BOXES_ON_A_MAP ? scaleToPart(boxes, edges, places) : Infinity;
+  const dots = parting > fitting(...LARGEST_MAP);
+  const wide = Math.min(820, innerWidth - 100);
+  const scale = dots ? fitting(wide, 460) : Math.max(parting, fitting(wide / 2, 280));
+  const sizes = dots ? boxes.map(() => ({ width: 12, height: 12 })) : boxes;
+  const padX = dots ? 30 : largest(sizes.map(({ width }) => width / 2)) + MARGIN;
+  const padY = dots ? 24 : largest(sizes.map(({ height }) => height / 2)) + MARGIN;
+  const nodes = places.map(([x, y]) => ({ x: padX + (x - left) * scale, y: padY + (top - y) * scale }));
+  const joined = new Set(edges.map(([a, b]) => `${a} ${b}`));
+  const line = ([a, b]) => {
+    const [dx, dy] = [nodes[b].x - nodes[a].x, nodes[b].y - nodes[a].y];
+    const length = Math.hypot(dx, dy);
+    const aside = joined.has(`${b} ${a}`) && length ? 22 / length : 0; // opposite edges bow apart
+    const at = (share, bow = 0) => ({
+      x: nodes[a].x + share * dx - bow * dy,
+      y: nodes[a].y + share * dy + bow * dx,
+    });
+    const [from, to] = [a, b].map((end) => Math.min(0.5, shareToLeave(sizes[end], dx, dy)));
+    const middle = (from + 1 - to) / 2;
+    return { points: [at(from), at(middle, aside), at(1 - to)], ...at(middle, aside * 0.7) };
+  };
   return {
-    width: 2 * middle,
-    height: 2 * middle,
-    nodes: sizes.map((_, at) => around(at / sizes.length)),
-    edges: edges.map((edge) => ({ points: arc(edge) })),
+    width: across * scale + 2 * padX,
+    height: down * scale + 2 * padY,
+    nodes,
+    edges: edges.map(line),
+    dots,
   };
 }

@@ -1,30 +1,57 @@
 // The page: its heading, a tab for each view, the theme and the keyboard.
 
-function linesView({ lines, numbered }) {
-  const rows = lines.map((line) => {
-    const comment = numbered && /^\s*#/.test(line);
-    return html("span", { class: comment ? "comment" : "" }, `${line}\n`);
+/** The model with the parameters of this run beside their lines, or prose in which indented lines are quoted. */
+function linesView({ title, lines, numbered, settings = {} }) {
+  const rows = lines.map((line, at) => {
+    const kind = numbered ? (/^\s*#/.test(line) ? "comment" : "") : line.startsWith(" ") ? "quoted" : "prose";
+    return html(
+      "span",
+      { class: kind },
+      line,
+      settings[at + 1] && html("mark", {}, `in this run, ${settings[at + 1]}`),
+      "\n",
+    );
   });
-  return { element: html("pre", { class: `card lines ${numbered ? "numbered" : ""}`, tabindex: 0 }, rows) };
+  const attributes = {
+    class: `card lines ${numbered ? "numbered" : ""}`,
+    tabindex: 0,
+    role: "group",
+    "aria-label": title,
+  };
+  return { element: html("pre", attributes, rows) };
 }
 
-const VIEWS = { film: (view) => new Player(view), runs: runsView, lines: linesView };
+const VIEWS = { film: (view) => new Player(view), runs: runsView, charts: chartsView, lines: linesView };
+
+// The address keeps the view, the step and a chosen theme, for a reload or a link.
+const kept = new URLSearchParams(location.hash.slice(1));
+
+function keep(values) {
+  const before = kept.toString();
+  for (const [name, value] of Object.entries(values)) kept.set(name, value);
+  // A page in a frame has no address that a reader sees.
+  if (kept.toString() !== before && window === parent) history.replaceState(null, "", `#${kept}`);
+}
 
 function themeButton() {
   const system = matchMedia("(prefers-color-scheme: dark)");
   const button = html("button", { class: "theme", "aria-label": "Dark theme", title: "Light or dark" }, "◐");
-  const choose = (dark) => {
-    document.documentElement.dataset.theme = dark ? "dark" : "light";
-    set(button, { "aria-pressed": dark });
+  const isDark = () => (kept.has("theme") ? kept.get("theme") === "dark" : system.matches);
+  const apply = () => {
+    document.documentElement.dataset.theme = isDark() ? "dark" : "light";
+    set(button, { "aria-pressed": isDark() });
     document.dispatchEvent(new Event("theme"));
   };
-  system.onchange = () => choose(system.matches);
-  button.onclick = () => choose(document.documentElement.dataset.theme !== "dark");
-  choose(system.matches);
+  system.onchange = apply;
+  button.onclick = () => {
+    keep({ theme: isDark() ? "light" : "dark" });
+    apply();
+  };
+  apply();
   return button;
 }
 
-function heading({ title, status, summary, facts, remarks }) {
+function heading({ title, given = [], status, summary, facts, remarks }, theme) {
   return html(
     "header",
     {},
@@ -32,6 +59,7 @@ function heading({ title, status, summary, facts, remarks }) {
       "div",
       { class: "title" },
       html("h1", {}, title),
+      given.map((setting) => html("code", {}, setting)),
       badge(status),
       html("p", { class: "summary" }, summary),
     ),
@@ -40,7 +68,7 @@ function heading({ title, status, summary, facts, remarks }) {
       { class: "facts" },
       facts.map(([name, value]) => html("div", {}, html("dt", {}, name), html("dd", {}, value))),
     ),
-    themeButton(),
+    theme,
     remarks.map((remark) => html("p", { class: "remark" }, remark)),
   );
 }
@@ -48,7 +76,7 @@ function heading({ title, status, summary, facts, remarks }) {
 function start(page) {
   const main = html("main");
   const built = [];
-  let current = null;
+  let [current, view] = [null, 0];
   const tabs = page.views.map(({ title }, at) => {
     const tab = html(
       "button",
@@ -63,25 +91,45 @@ function start(page) {
     return tab;
   });
 
-  function select(at) {
+  function select(at, frame) {
+    view = at;
     current?.pause?.();
     if (current) current.element.hidden = true;
     current = built[at] ??= VIEWS[page.views[at].kind](page.views[at]);
     if (!current.element.isConnected) main.append(current.element);
     current.element.hidden = false;
     tabs.forEach((tab, index) => set(tab, { "aria-pressed": index === at }));
-    current.open?.();
+    current.open?.(frame);
   }
 
-  document.body.append(heading(page), html("nav", { "aria-label": "Views" }, tabs.length > 1 && tabs), main);
-  if (tabs.length) select(0);
-  document.addEventListener("keydown", (event) => {
-    const owned =
-      event.target.matches("select") || (event.key === " " && event.target.matches("nav button, .theme"));
-    if (owned || event.ctrlKey || event.metaKey || event.altKey) return;
-    if (/^[1-9]$/.test(event.key) && tabs[event.key - 1]) select(event.key - 1);
-    else if (current?.press?.(event.key)) event.preventDefault();
-  });
+  function onKey(event) {
+    const { key, target } = event;
+    const isSideways = key === "ArrowLeft" || key === "ArrowRight";
+    if (event.ctrlKey || event.metaKey || event.altKey || (key === " " && target.matches("button"))) return;
+    if (target.matches("select")) {
+      if (!isSideways) return;
+      current.slider.focus({ preventScroll: true }); // or the menu would take the key too
+    }
+    if (isSideways && event.shiftKey) {
+      const scroller = target.closest(".viewport") ?? current?.element.querySelector(".viewport");
+      scroller?.scrollBy(key === "ArrowLeft" ? -80 : 80, 0);
+    } else if (/^[1-9]$/.test(key) && tabs[key - 1]) select(key - 1);
+    else if (current?.press?.(key)) event.preventDefault();
+  }
+
+  const theme = themeButton();
+  const nav = tabs.length > 1 && html("nav", { "aria-label": "Views" }, tabs);
+  document.body.classList.toggle("bare", Boolean(page.bare));
+  document.body.append(...[!page.bare && heading(page, theme), nav, main].filter(Boolean));
+  const [first, step] = ["view", "step"].map((name) => Number.parseInt(kept.get(name)));
+  if (tabs.length) select(tabs[first - 1] ? first - 1 : 0, step >= 0 ? step : undefined);
+  document.addEventListener("keydown", onKey);
+  if (page.bare)
+    document.addEventListener("pick", ({ detail }) => parent.postMessage({ clicked: detail }, "*"));
+  // Browsers limit how often an address may change, so it follows the reader's hand and not each frame.
+  for (const type of ["keyup", "click", "change"]) {
+    document.addEventListener(type, () => keep({ view: view + 1, step: current?.frame ?? 0 }));
+  }
 }
 
 start(JSON.parse(document.getElementById("data").textContent));

@@ -1,14 +1,16 @@
 // Things that slide. Each keeps its element from frame to frame, and the style sheet animates the move.
 
+const LOOKS = ["name", "tint", "width", "height"];
+
 class Pieces {
-  /** `dress(element, piece)` draws a piece whose name is new to that element. */
+  /** `dress(element, piece)` draws a piece whose looks are new to that element. */
   constructor(dress) {
     this.element = svg("g");
     this.dress = dress;
     this.shown = [];
   }
 
-  /** Each piece has a `name`, `x` and `y`. */
+  /** Each piece has a `name`, `x` and `y`. One that was shown before is told where it came `from`. */
   show(pieces) {
     const spare = new Set(this.shown);
     const distance = (a, b) => Math.abs(a.x - b.x) + Math.abs(a.y - b.y);
@@ -25,7 +27,8 @@ class Pieces {
         if (!old) continue;
         spare.delete(old);
         piece.element = old.element;
-        if (old.name !== piece.name) this.dress(piece.element, piece);
+        piece.from = { x: old.x, y: old.y };
+        if (LOOKS.some((part) => old[part] !== piece[part])) this.dress(piece.element, piece);
       }
     }
     for (const old of spare) old.element.remove();
@@ -40,7 +43,13 @@ class Pieces {
 function dressPiece(element, { name, width, height, tint, gap, font }) {
   set(element, { class: `piece ${tintClass(tint)}` });
   element.replaceChildren(
-    svg("rect", { x: gap, y: gap, width: width - 2 * gap, height: height - 2 * gap, rx: 8 }),
+    svg("rect", {
+      x: gap,
+      y: gap,
+      width: width - 2 * gap,
+      height: height - 2 * gap,
+      rx: tint === "player" && width === height && width <= SQUARE ? SQUARE : 8,
+    }),
     svg("text", { x: width / 2, y: height / 2, "font-size": fontFor(name, width - 4 * gap, font) }, name),
   );
 }

@@ -7,7 +7,12 @@ const LAYER_GAP = 22;
 const MOST_PLACING_SWEEPS = 80;
 const PLACING_EFFORT = 100_000; // sweeps times items, so that a large graph gets fewer sweeps
 
-const labelSize = (label) => (label ? { width: 7 * label.length + 6, height: 12 } : { width: 0, height: 0 });
+function labelSize(label) {
+  const lines = label ? label.split("\n") : [];
+  const arrow = lines.length > 1 ? 4 : 0;
+  return { width: lines.length && 7 * (longest(lines) + arrow) + 6, height: 14 * lines.length };
+}
+
 const turned = ({ x, y, width, height }) => ({ x: y, y: x, width: height, height: width });
 
 /**

@@ -5,9 +5,12 @@ const PICTURES = {
   stacks: stacksPicture,
   graph: graphPicture,
   gantt: ganttPicture,
+  grid: gridPicture,
   table: tablePicture,
   text: textPicture,
+  each: eachPicture,
 };
+const WRITTEN = ["table", "text"]; // these lie under the others
 const ICONS = {
   first: "M6 5h2v14H6zM19 5v14l-10-7z",
   back: "M15.5 5 17 6.5 11.5 12l5.5 5.5-1.5 1.5-7-7z",
@@ -21,6 +24,7 @@ const HINTS = [
   [["←", "→"], "step"],
   [["Home", "End"], "first, last"],
   [["+", "−"], "speed"],
+  [["Shift", "←", "→"], "scroll"],
 ];
 const SPEEDS = [0.25, 0.5, 1, 2, 4, 8];
 
@@ -28,30 +32,58 @@ const icon = (name) =>
   svg("svg", { viewBox: "0 0 24 24", "aria-hidden": true }, svg("path", { d: ICONS[name] }));
 const noteList = (notes) => notes.map((note) => html("p", { class: "note" }, note));
 
+const keyItem = ([classes, words]) => html("li", {}, classes && html("i", { class: classes }), words);
+
+/** A different picture in each frame, such as the tour of each solution. */
+function eachPicture({ pictures }) {
+  const element = html("div", { class: "each" });
+
+  function show(frame) {
+    const data = pictures[Math.min(frame, pictures.length - 1)];
+    const picture = PICTURES[data.kind](data);
+    element.replaceChildren(picture.element);
+    picture.show(Infinity);
+  }
+
+  return { element, show };
+}
+
 class Player {
-  constructor({ captions, pictures, notes, legend = [], atEnd }) {
+  /** A `still` film shows only the frame of that number. */
+  constructor({ captions, pictures, notes, legend = [], panel, atEnd, still }) {
     this.captions = captions;
-    this.last = captions.length - 1;
+    this.last = still === undefined ? captions.length - 1 : 0;
     this.frame = atEnd ? this.last : 0;
+    this.still = still;
     this.timer = null;
-    this.pictures = pictures.map((picture) => PICTURES[picture.kind](picture));
+    this.parts = pictures.map((picture) => PICTURES[picture.kind](picture));
+    this.keysAt = (frame) => [
+      ...legend,
+      ...pictures.flatMap((each) => (each.pictures?.[frame] ?? each).key ?? []),
+    ];
+    this.key = html("ul", { class: "legend", "aria-label": "Key" });
+    const [drawn, written] = [false, true].map((isWritten) =>
+      this.parts
+        .filter((_, at) => WRITTEN.includes(pictures[at].kind) === isWritten)
+        .map((part) => part.element),
+    );
     this.stage = html(
       "div",
       { class: "stage" },
-      this.pictures.map((picture) => picture.element),
+      drawn.length > 0 && html("div", { class: "drawn" }, drawn),
+      written.length > 0 &&
+        html("div", { class: "written", tabindex: 0, role: "group", "aria-label": "Values" }, written),
     );
-    const key = legend.map(([role, words]) => html("li", {}, role && html("i", { class: role }), words));
-    const screen = html(
-      "div",
-      { class: "card screen" },
-      this.stage,
-      key.length > 0 && html("ul", { class: "legend" }, key),
-      noteList(notes),
-    );
-    this.element = html("div", { class: this.last ? "film" : "" }, screen);
+    const foot = html("div", { class: "foot" }, this.key, drawn.length > 0 && zoomButtons(this.stage));
+    const screen = html("div", { class: "card screen" }, this.stage, foot, noteList(notes));
+    this.element = html("div", { class: this.last ? "film" : "film single" }, screen);
     if (!this.last) return;
-    screen.append(...this.controls());
-    this.element.append(this.list());
+    const aside = panel && PANELS[panel.kind](panel, this.parts[0]);
+    if (aside) this.parts.push(aside);
+    this.element.append(
+      html("div", { class: "side" }, aside?.element, this.list()),
+      html("div", { class: "card controls" }, this.controls()),
+    );
   }
 
   controls() {
@@ -61,7 +93,7 @@ class Player {
       return element;
     };
     this.toggle = button("play", "Play", () => this.press(" "));
-    this.slider = html("input", { type: "range", min: 0, max: this.last, "aria-label": "Frame" });
+    this.slider = html("input", { type: "range", min: 0, max: this.last, "aria-label": "Step" });
     this.slider.oninput = () => this.jump(Number(this.slider.value));
     this.speed = html(
       "select",
@@ -107,16 +139,16 @@ class Player {
   }
 
   /** Pictures are drawn only once they are on the page, where they have colours and sizes. */
-  open() {
-    const [stage, screen] = [this.stage, this.stage.parentNode].map((each) => each.getBoundingClientRect());
-    this.stage.style.setProperty("--around", `${scrollY + stage.top + screen.bottom - stage.bottom + 58}px`);
-    this.show(this.frame);
+  open(frame = this.frame) {
+    this.show(frame);
   }
 
   show(frame) {
     this.rows?.[this.frame].removeAttribute("aria-current");
     this.frame = Math.max(0, Math.min(this.last, frame));
-    for (const picture of this.pictures) picture.show(this.frame);
+    const key = new Map(this.keysAt(this.frame).map((entry) => [entry.join(), entry]));
+    this.key.replaceChildren(...[...key.values()].map(keyItem));
+    for (const part of this.parts) part.show(this.still ?? this.frame);
     if (!this.last) return;
     const [number, words, figure, detail] = this.captions[this.frame];
     const row = this.rows[this.frame];
@@ -139,11 +171,12 @@ class Player {
   /** A long film plays faster, so that it ends within about half a minute. */
   play() {
     const delay = Math.max(16, Math.min(550, 25000 / this.last) / this.speed.value);
-    this.stage.style.setProperty("--move", `${Math.min(300, delay * 0.8)}ms`);
+    this.stage.style.setProperty("--move", `${Math.min(280, delay * 0.55)}ms`);
     this.timer = setTimeout(() => {
       this.show(this.frame + 1);
       if (this.frame < this.last) this.play();
       else this.pause();
+      if (!this.timer) this.element.dispatchEvent(new Event("change", { bubbles: true }));
     }, delay);
   }
 

@@ -10,6 +10,15 @@ function badge(status) {
 
 function runsView({ columns, bars, problems, charts, notes }) {
   const scales = bars.map((bar) => scaleFor(bar.values));
+  // The columns up to the solver's name a run. As one heading, they stay in view when the table scrolls.
+  const naming = columns.slice(0, 1 + columns.findIndex(({ title }) => title === "solver"));
+  const others = columns.slice(naming.length);
+  const name = (scope, text) =>
+    html(
+      "th",
+      { scope },
+      naming.map((column) => html("span", {}, `${text(column)} `)),
+    );
   const plainCell = ({ title, cells, numeric }, at) =>
     html("td", { class: numeric ? "number" : "" }, title === "status" ? badge(cells[at]) : cells[at]);
   const barCell = ({ values, texts, hints }, index, at) => {
@@ -25,7 +34,8 @@ function runsView({ columns, bars, problems, charts, notes }) {
   const head = html(
     "tr",
     {},
-    columns.map(({ title, numeric }) => html("th", { scope: "col", class: numeric ? "number" : "" }, title)),
+    name("col", ({ title }) => title),
+    others.map(({ title, numeric }) => html("th", { scope: "col", class: numeric ? "number" : "" }, title)),
     bars.map(({ title }, index) =>
       html("th", { scope: "col" }, title, scales[index].logarithmic && html("small", {}, "log scale")),
     ),
@@ -34,17 +44,18 @@ function runsView({ columns, bars, problems, charts, notes }) {
     html(
       "tr",
       { class: at && problem !== problems[at - 1] ? "next" : "" },
-      columns.map((column) => plainCell(column, at)),
+      name("row", ({ cells }) => cells[at]),
+      others.map((column) => plainCell(column, at)),
       bars.map((bar, index) => barCell(bar, index, at)),
     ),
   );
   const table = html("table", {}, html("thead", {}, head), html("tbody", {}, rows));
-  return {
-    element: html(
-      "div",
-      { class: "runs" },
-      charts.length > 0 && [chartLegend(charts[0]), html("div", { class: "charts" }, charts.map(chart))],
-      html("div", { class: "card", tabindex: 0 }, table, noteList(notes)),
-    ),
-  };
+  const { element } = chartsView({ charts });
+  const scroller = html(
+    "div",
+    { class: "scroller", tabindex: 0, role: "group", "aria-label": "Runs" },
+    table,
+  );
+  element.append(html("div", { class: "card" }, scroller, noteList(notes)));
+  return { element };
 }

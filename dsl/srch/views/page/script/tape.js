@@ -2,7 +2,7 @@
 
 class Tape {
   constructor({ looks, changes }) {
-    this.looks = looks.map(([role, text, small, tint]) => ({ role, text, small, tint }));
+    this.looks = looks.map(([role, text, small, tint, struck]) => ({ role, text, small, tint, struck }));
     this.changes = changes;
     this.undoings = [];
     this.cells = new Map();

@@ -171,7 +171,7 @@ def test_a_limit_leaves_the_early_plan(monkeypatch):
     outcome = solve(
         problem_of((MODELS / "blocks.srch").read_text(), **TWELVE_BLOCKS), "auto", heuristic="lmcut"
     )
-    assert (outcome.status, outcome.solver, outcome.reason) == (Status.SOLVED, "greedy", "Time is up.")
+    assert (outcome.status, outcome.solver, outcome.reason) == (Status.SOLVED, "lama", "Time is up.")
 
 
 @pytest.mark.parametrize("solver", ["auto", "astar", "idastar"])

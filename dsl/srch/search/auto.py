@@ -51,10 +51,14 @@ def _is_tree_for_cluster(run: SolverRun) -> bool:
     return run.options.remote_for(run.problem) is not None and run.derivation.is_tree_like
 
 
-def _is_strips(run: SolverRun) -> bool:
+def _can_relax(run: SolverRun) -> bool:
     """The model's own heuristic is far quicker to compute than a relaxation, so it has its chance first."""
     is_waiting = run.declared(Claim.DECLARED) is not None and run.outcome.optimal_if is None
-    return not is_waiting and run.derivation.suits_relaxation
+    return not is_waiting and run.derivation.has_relaxation
+
+
+def _is_strips(run: SolverRun) -> bool:
+    return _can_relax(run) and run.derivation.suits_relaxation
 
 
 def _is_puzzle(run: SolverRun) -> bool:
@@ -83,7 +87,8 @@ ATTEMPTS = (
 SATISFICING = (
     ScheduleRow("dfs", GUIDE, share=1),
     ScheduleRow("greedy", GUIDE, share=1),
-    ScheduleRow("greedy", "ff", share=2, when=_is_strips),  # it tends to succeed long before a proof does
+    ScheduleRow("lama", "ff", share=2, when=_can_relax, persists=True),
+    ScheduleRow("bfws", "ff", share=2, when=_can_relax),
 )
 # These look for a cheapest plan, one at a time. A later row takes over if its heuristic is clearly
 # stronger. Of the rows with one heuristic, a later one takes over when memory runs out.
@@ -100,7 +105,7 @@ OPTIMAL = (
 )
 
 # If `--heuristic` names one of these, the schedule is just their rows.
-_RELAXED = {row.heuristic for row in SATISFICING + OPTIMAL if row.when is _is_strips}
+_RELAXED = {row.heuristic for row in SATISFICING + OPTIMAL if row.when in (_can_relax, _is_strips)}
 
 
 def solve(paths: Mapping[str, str], problem: PlanningProblem, options: Options, budget: Budget) -> Outcome:
@@ -152,8 +157,6 @@ def _rows(
     """Those that the model and `--heuristic` allow."""
     name = run.options.heuristic
     if run.is_asked_to_derive and name in _RELAXED:
-        return [
-            ScheduleRow(row.solver, row.heuristic, row.share) for row in rows if row.heuristic in _RELAXED
-        ]
+        return [row._replace(when=lambda _: True) for row in rows if row.heuristic in _RELAXED]
     allowed = [BLIND] if name == BLIND and not formulas else [BLIND, UNMET, *formulas, *HEURISTICS]
     return [row for row in rows if row.heuristic in allowed]

@@ -46,7 +46,8 @@ class RunningSearch:
 
     @property
     def work_per_expansion(self) -> float:
-        return self.searcher.work * self.run.heft + self.heuristic.work
+        searcher = self.searcher
+        return searcher.work * self.run.heft + self.heuristic.work * searcher.estimates_per_expansion
 
     def advance(self, work: float = INT_MAX) -> bool:
         """Search on for so much more work. Return whether it has ended, or all is settled."""

@@ -106,6 +106,11 @@ class Searcher(ABC):
         return False
 
     @property
+    def estimates_per_expansion(self) -> float:
+        """How often it has paid the heuristic's `work` for each expansion so far."""
+        return 1
+
+    @property
     def may_compile(self) -> bool:
         return self.options.ties is not Ties.NAME
 

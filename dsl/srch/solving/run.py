@@ -7,7 +7,7 @@ from typing import Any
 
 from srch.errors import LimitReached
 from srch.problem.outcome import Options, Outcome, Status
-from srch.problem.problem import Kind, Problem
+from srch.problem.problem import Kind, PlanningProblem, Problem
 from srch.results.replay import replayed
 from srch.results.result import Result, cut_short
 from srch.solvers import Solver
@@ -30,6 +30,10 @@ def result_of(
 ) -> Result:
     """A limit gives a result, not an error. `solve` stands in for `solver.solve`, as on a cluster."""
     solve, outcome = solve or solver.solve, Outcome()
+    # A memo serves other starts too, and a trace or a cluster speaks of the problem as it was given.
+    is_as_given = options.memo is not None or options.trace or options.remote
+    if not is_as_given and any(each.whole for each in problem.declarations):
+        solve = partial(_with_steady_lengths, solve)
     improvements = None
     if on_improve or options.trace:
         from srch.solving.improving import Improvements
@@ -53,6 +57,14 @@ def result_of(
         options.watch(outcome)  # the verdict stands, even if the run is ended while it is being explained
         return explained(result, problem, budget)
     return result
+
+
+def _with_steady_lengths(solve: Solve, problem: Problem, options: Options, budget: Budget) -> Outcome:
+    if isinstance(problem, PlanningProblem):
+        from srch.analysis.lengths import with_steady_lengths
+
+        problem = with_steady_lengths(problem, budget.check)
+    return solve(problem, options, budget)
 
 
 def explained(result: Result, problem: Problem, budget: Budget) -> Result:

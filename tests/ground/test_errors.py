@@ -104,7 +104,7 @@ DOUBLING = " ".join(f"def f{n + 1}(i) = f{n}(2 * i) + f{n}(i)" for n in range(40
         (STATE + "state b: bool = false operator f effect b := 2", "holds a condition"),
         (STATE + "operator f effect x := 0.5", "holds an integer"),
         (STATE + "operator f(i: 0..1) effect i := 1", "local name"),
-        (STATE + "operator f(i: 0..x) effect x := i", "must be constant"),
+        (STATE + "state y: 0..x = 0", "must be constant"),
         (STATE + "operator f effect x += 1 cost 1 cost 2", "one `cost`"),
         (STATE + "operator f effect x += 1 operator f effect x -= 1", "declared twice"),
         (STATE + "operator f(d: 1..10**12) effect x += d", "`f`"),

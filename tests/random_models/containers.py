@@ -1,5 +1,6 @@
 """Variables that hold lists and sets, and random terms and effects on them."""
 
+import math
 import operator
 from dataclasses import dataclass, replace
 from itertools import combinations, pairwise, product
@@ -146,6 +147,11 @@ def _last(xs, back):
     return xs[-back]
 
 
+def _the(xs):
+    require(len(xs) == 1)
+    return xs[0]
+
+
 def _best(function):
     def run(xs):
         require(len(xs) > 0)
@@ -245,7 +251,7 @@ class ContainerScope(Scope):
             )
         if shape > 5 or self.chance(0.2):
             return self.sliced(old)
-        if self.held in _ORDERED and self.chance(0.4):
+        if self.held != "bool" and self.chance(0.4):
             return call("sorted", sorted, old)
         if self.chance(0.2):
             return strict(
@@ -300,6 +306,8 @@ class ContainerScope(Scope):
             return self.unless_risky(
                 call(best.__name__, _best(best), xs), compare(size, ">", literal(0)), otherwise
             )
+        if shape == 0:
+            return self.unless_risky(call("the", _the, xs), compare(size, "==", literal(1)), otherwise)
         if shape < 3:
             back = self.rng.choice([1, 1, 2])
             term = strict("atom", f"{{:atom}}[-{back}]", lambda xs: _last(xs, back), xs)
@@ -314,6 +322,8 @@ class ContainerScope(Scope):
             return call("len", len, xs)
         if shape == 3 and self.held == "int":
             return call("sum", sum, xs)
+        if shape == 3:
+            return strict("atom", "len(subsets({}, 2))", lambda xs: math.comb(len(set(xs)), 2), xs)
         if shape == 4:
             run = lambda xs, x: sum(i for i, each in enumerate(xs, 1) if each == x)  # noqa: E731
             return strict(
@@ -358,6 +368,12 @@ class ContainerScope(Scope):
 
     def finish(self, step):
         del step.effects[1:]
+        source = self.rng.choice(self.containers)
+        if self.chance(0.3) and not source.text.startswith("["):
+            is_ascending = source.kind == "list" and self.held in ("int", "bool")
+            step.parameters["k"] = sorted(source.pool) if is_ascending else source.pool
+            step.sources["k"] = self.read(source, self.valid_key(source.axes))
+            self = self.bind(self.held, named("k"))
         if self.chance(0.6):
             step.effects.clear()
         for variable in self.rng.sample(self.containers, self.rng.randint(1, len(self.containers))):

@@ -66,10 +66,14 @@ class Operator:
     pres: list[Term] = field(default_factory=list)
     effects: list[Effect] = field(default_factory=list)
     cost: Term | None = None
+    sources: dict = field(default_factory=dict)  # for some parameters, a domain that reads variables
     edits: list = field(default_factory=list)  # the effects on each variable that holds lists or sets
 
     def __str__(self):
-        parameters = ", ".join(f"{name}: {written_set(values)}" for name, values in self.parameters.items())
+        parameters = ", ".join(
+            f"{name}: {self.sources.get(name) or written_set(values)}"
+            for name, values in self.parameters.items()
+        )
         clauses = [*self.lets, *(f"pre {pre}" for pre in self.pres), *map(str, self.effects + self.edits)]
         clauses += [f"cost {self.cost}"] if self.cost else []
         return "\n    ".join([f"operator {self.name}{f'({parameters})' if parameters else ''}", *clauses])
@@ -81,6 +85,8 @@ class Operator:
 
     def changes(self, env):
         """The new value of each cell written, or None if a precondition fails."""
+        if not all(env[name] in list(source.run(env)) for name, source in self.sources.items()):
+            return None
         if not all(pre.run(env) for pre in self.pres):
             return None
         assigned, summed = [], {}

@@ -40,7 +40,7 @@ _COLLECTIONS = (LIST, SET, DICT)
 def _refused(site: Site, op: Op, a: Value, b: Value) -> ModelError:
     kinds = (kind_of(a), kind_of(b))
     advice = ""
-    if op in (Op.UNION, Op.INTERSECT) and NUMBER in kinds:
+    if op in (Op.UNION, Op.INTERSECT) and NUMBER in kinds and SET not in kinds:
         advice = f"`{op.value}` is for sets; join conditions with `{'or' if op is Op.UNION else 'and'}`."
     elif ARRAY in kinds:
         advice = (

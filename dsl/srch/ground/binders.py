@@ -6,9 +6,10 @@ from itertools import islice, product
 
 from srch.errors import ModelError
 from srch.ground import limits
-from srch.ground.context import Frame, Site
+from srch.ground.context import Frame, ReadsVariable, Site
 from srch.ground.expressions import Compiler
 from srch.ground.scope import Scope
+from srch.ground.sequences import candidates
 from srch.problem.values import Value, ValueSet
 from srch.syntax import tree
 
@@ -19,6 +20,12 @@ def _size(values: Values) -> int:
     return values.size if isinstance(values, ValueSet) else len(values)
 
 
+def _blanks(pattern: tree.Pattern | None) -> int:
+    if isinstance(pattern, tree.TuplePattern):
+        return sum(map(_blanks, pattern.items))
+    return bool(pattern and pattern.name == "_")
+
+
 class Binders:
     def __init__(
         self,
@@ -27,22 +34,45 @@ class Binders:
         binders: Sequence[tree.Binder],
         scope: Scope,
         as_domain: Callable[[Site, Value, str], Values],
+        may_vary: bool = False,
     ) -> None:
-        """Declares the binders' names in `scope`, which must be new."""
+        """Declares the binders' names in `scope`, which must be new.
+
+        If `may_vary`, a domain may read variables. It then gives all that it could hold.
+        """
+        # A value is put together again from its names, which two blanks would not allow.
+        self._may_vary = may_vary and sum(_blanks(each.pattern) for each in binders) < 2
+        self.varying: set[int] = set()  # the binders whose domains have been seen to read variables
+        self.earlier = []  # the names that each domain sees
         self._as_domain = as_domain
         self.context = compiler.context
         self.owner = owner
         self._domains = []
         self._binds = []
         for binder in binders:
+            self.earlier.append(dict(scope.names))
             self._domains.append((compiler.site(binder.domain), compiler.compile(binder.domain, scope)))
             self._binds.append(scope.pattern(self.context, binder.pattern) if binder.pattern else None)
         self._independent = scope.layout.slots_read.isdisjoint(scope.own.values())
 
     def domain(self, at: int, frame: Frame) -> Values:
         site, code = self._domains[at]
-        with self.context.constant(f"A domain of `{self.owner.name}`"):
-            return self._as_domain(site, code(frame), "A domain")
+        if at not in self.varying:
+            try:
+                with self.context.constant(f"A domain of `{self.owner.name}`"):
+                    return self._as_domain(site, code(frame), "A domain")
+            except ReadsVariable:
+                if not self._may_vary:
+                    raise
+                self.varying.add(at)
+        context = self.context
+        # The inspector gives an empty state where it asks only what the arguments could be.
+        state, context.state = context.state, context.state or None
+        try:
+            return candidates(site, code(frame))
+        finally:
+            context.state = state
+            context.take_faults()  # the operator's test of the value meets them again
 
     def bind(self, frame: Frame, combination: Sequence[Value]) -> None:
         """Bind the names of a combination, or of its first few values."""

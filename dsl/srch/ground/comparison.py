@@ -1,6 +1,7 @@
 """Equality, order and membership. Each gives a bool for constants, and a Term otherwise."""
 
 from collections.abc import Callable, Iterable, Sequence
+from itertools import pairwise
 
 from srch.ground import numbers
 from srch.ground.context import Site
@@ -110,6 +111,10 @@ def _equal_in_order(site: Site, a: Sequence[Value], b: Sequence[Value]) -> Value
 
 def _equal_lists(site: Site, a: Value, b: Value) -> Value:
     left, right = sorted((positional(site, a), positional(site, b)), key=lambda each: -each.length.lo)
+    for xs, ordered in ((left, right), (right, left)):
+        if ordered.unsorted and numbers.condition_expr(equal(site, xs, ordered.unsorted)) is build.TRUE:
+            # `xs == sorted(xs)` needs no sorting.
+            return every(_if_present(g, at_most(site, x, y)) for (_, x), (g, y) in pairwise(xs.items))
     alike = (
         _if_present(guard, equal(site, value, right.at(build.const(at))))
         for at, (guard, value) in enumerate(left.items[: right.most])
@@ -301,8 +306,11 @@ def _in_picked(site: Site, picked: Picked, value: Value) -> Value:
 
 
 def _numbered_members(options: Sequence[Value]) -> ValueSet | None:
-    """Listed constant sets as one set of (which, member) pairs, so that a test is one lookup."""
-    if all(isinstance(option, ValueSet) and isinstance(option.members, dict) for option in options):
+    """Listed constant collections as one set of (which, member) pairs, so that a test is one lookup."""
+    if all(
+        _is_set_like(option) if type(option) is list else type(getattr(option, "members", option)) is dict
+        for option in options
+    ):
         return ValueSet.of((at, member) for at, option in enumerate(options) for member in option)
     return None
 

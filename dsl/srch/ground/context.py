@@ -27,6 +27,10 @@ _STEPS_BETWEEN_CHECKS = 1000
 _TRANSLATED_AFTER = 2000  # steps of a loop; by then its closures have cost about as much as translating does
 
 
+class ReadsVariable(ModelError):
+    """What must be constant is not."""
+
+
 class Guards:
     """The conditions on variables under which evaluation has come this far, as a linked list."""
 
@@ -188,8 +192,8 @@ class Site(NamedTuple):
         context = self.context
         if context.constant_only:
             advice = "Use a `def` to name an expression that reads variables."
-            raise self.error(
-                f"{context.constant_only} must be constant, but it reads `{store.name}`.", advice
+            raise ReadsVariable(
+                f"{context.constant_only} must be constant, but it reads `{store.name}`.", advice, self.span
             )
         if store.container:
             return store.container.read(self, at)

@@ -34,6 +34,7 @@ _HABITS = {
     "range": "Write a range as `0..n - 1`; both ends are included.",
     "list": "A list's domain says what it holds and how many at most, as in `lists(Card, 7)`.",
     "set": "A set's domain says what it may hold, as in `subsets(Key)`.",
+    "str": 'A text\'s domain is a set of strings, or `lists("abc", 8)` for a list of its characters.',
     "deque": "A queue is a list: add with `q += [x]`, read `q[0]`, and drop it with `q := q[1:]`.",
     "tuple": "Write `list(xs)`: a tuple has a fixed length, and `+` adds tuples element by element.",
     "append": "Write `xs + [x]`.",
@@ -305,4 +306,6 @@ def _check_arguments(call: tree.Call) -> None:
             advice = "Write `reversed(sorted(xs))`."
         elif len(call.arguments) > 1 and list(signature(name).parameters) in (["xs"], ["conditions"]):
             advice = f"It takes one collection, as in `{name}([a, b, c])`."
+        if not call.arguments and name in ("set", "list"):
+            advice = "An empty set is `{}`, and an empty list `[]`."
         raise ModelError(f"Wrong arguments for `{name}`: {error}.", advice, call.span) from None

@@ -43,9 +43,10 @@ class Schema:
         self._names, self._statement = names, statement
         self.name = statement.name
         self.layout = scope.layout
-        self.binders = Binders(compiler, statement.name, statement.parameters, scope, distinct)
+        self.binders = Binders(compiler, statement.name, statement.parameters, scope, distinct, may_vary=True)
         if rows:
             rows.take_over(scope)
+        self._memberships = [self._membership(at, scope) for at in range(len(statement.parameters))]
         self.preconditions: list[ConditionLine] = []
         self.pre_scopes: list[tuple[tree.Pre, Scope]] = []
         self.effects: list[EffectLine] = []
@@ -80,6 +81,22 @@ class Schema:
                 case tree.Odds():
                     self.odds = Site(self.context, clause.span), compiler.compile(clause.value, scope)
 
+    def _membership(self, at: int, scope: Scope) -> ConditionLine:
+        """That a parameter's value is in its domain, which sees only the parameters before it."""
+        compiler, (pattern, domain) = self._names.compiler, self._statement.parameters[at]
+        assert pattern
+        earlier, argument = Scope(scope), tree.Name(pattern.span, "the argument")  # no model has this name
+        earlier.names = {
+            **self.binders.earlier[at],
+            argument.name: LetValue(compiler.compile(_as_expr(pattern), scope), 0),
+        }
+        test = tree.Comparison(domain.span, argument, (tree.Link(domain.span, tree.Op.IN, domain),))
+        return ConditionLine(compiler, tree.Pre(domain.span, test, ()), earlier)
+
+    def _tests(self) -> list[ConditionLine]:
+        """A domain that reads variables gives all that it could hold, so the value is tested first."""
+        return [*(self._memberships[at] for at in sorted(self.binders.varying)), *self.preconditions]
+
     def ground(self, constraints: Requirement) -> Iterator[tuple[Operator | Family, Value]]:
         """Each operator or family, and its cost. The cost goes in once the unit of all costs is known."""
         frame = self.layout.frame()
@@ -89,6 +106,7 @@ class Schema:
         if listed:
             rows = lifting.Rows(self._names, self._statement, listed)
             lifted = Schema(self._names, self._statement, rows)
+            lifted.binders.varying = self.binders.varying
             rows.narrow(partial(lifted._preconditions, blank, lifted.layout.frame()))
             instantiate = partial(lifted._instance, blank, lifted.layout.frame(), constraints)
             if family := not self.odds and rows.family(instantiate):
@@ -129,7 +147,7 @@ class Schema:
 
     def _preconditions(self, operator: Operator, frame: Frame) -> Operator:
         preconditions: list[Condition] = []
-        for line in self.preconditions:
+        for line in self._tests():
             preconditions += line.instances(frame)
             if line.ended:
                 break
@@ -138,7 +156,7 @@ class Schema:
     def _instance(self, operator: Operator, frame: Frame, constraints: Requirement) -> tuple[Operator, Value]:
         context = self.context
         preconditions: list[Condition] = []
-        for line in self.preconditions:
+        for line in self._tests():
             preconditions += line.instances(frame)
             if line.ended:
                 return operator._replace(preconditions=tuple(preconditions), faults=context.take_faults()), 1
@@ -189,3 +207,11 @@ def _if_allowed(faults: Sequence[Fault], operator: Operator, constraints: Requir
     sound = build.negation(any_fault(constraints.faults))
     (allowed,) = substitute([build.all_of((constraints.holds, sound))], operator.next_values())
     return guarded(faults, allowed)
+
+
+def _as_expr(pattern: tree.Pattern) -> tree.Expr:
+    return (
+        pattern
+        if isinstance(pattern, tree.Name)
+        else tree.TupleOf(pattern.span, tuple(map(_as_expr, pattern.items)))
+    )

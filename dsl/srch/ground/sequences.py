@@ -1,11 +1,12 @@
 """Going through a collection, and making one."""
 
+import math
 from collections.abc import Sequence
-from itertools import accumulate, islice, pairwise
+from itertools import accumulate, islice, pairwise, product
 
 from srch.errors import ModelError
 from srch.ground.context import Site
-from srch.ground.lookup import choose, components, select
+from srch.ground.lookup import choose, components, reached, select
 from srch.ground.symbolic import (
     STRING,
     Coded,
@@ -30,7 +31,7 @@ from srch.problem.rewrite import tabulate
 from srch.problem.values import Value, ValueSet, written
 
 _LONGEST_TABULATED = 256
-_FILTER_INSTEAD = "Run over a constant collection, and test the variables in an `if` after it."
+_FILTER_INSTEAD = "Loop over its elements. `show` and `expect that` read a known state, and so may do this."
 
 
 def elements(site: Site, collection: Value) -> Sequence[Value]:
@@ -52,7 +53,10 @@ def elements(site: Site, collection: Value) -> Sequence[Value]:
     if varies(collection):
         items = items_of(site, collection)
         if any(guard for guard, _ in items):
-            raise site.error(f"The length of `{site.span.excerpt}` depends on variables.", _FILTER_INSTEAD)
+            raise site.error(
+                f"`{site.span.excerpt}` needs a collection whose length does not depend on variables.",
+                _FILTER_INSTEAD,
+            )
         return [value for _, value in items]
     advice = "For a range, write `1..n`." if isinstance(collection, int) else ""
     raise site.error(f"A collection is needed here, not {describe(collection)}.", advice)
@@ -110,6 +114,26 @@ def _picked_items(site: Site, picked: Picked) -> list[Item]:
             (guard, select(site, picked.index, [row[at] if at < len(row) else filler for row in rows]))
         )
     return items
+
+
+def candidates(site: Site, collection: Value) -> ValueSet | list[Value]:
+    """All the constants that a collection could hold, whatever the variables are."""
+
+    def values(value: Value) -> Sequence[Value]:
+        if is_constant(value):
+            return [value]
+        if isinstance(value, Coded):
+            return reached(value)
+        if isinstance(value, Term) and not value.digits:
+            site.check_size((codes := build.values_of(value.expr)).size)
+            return list(map(value.type, codes))
+        if not isinstance(value, tuple):
+            raise site.error(f"`{site.span.excerpt}` holds {describe(value)} that depends on variables.")
+        parts = list(map(values, value))
+        site.check_size(math.prod(map(len, parts)))
+        return list(product(*parts))
+
+    return distinct(site, [each for _, item in items_of(site, collection) for each in values(item)], "")
 
 
 def count_of(items: Sequence[Item]) -> Expr:
@@ -217,7 +241,8 @@ def distinct(site: Site, collection: Value, what: str) -> ValueSet | list[Value]
 def unhashable(site: Site, what: str) -> ModelError:
     return site.error(
         f"{what} cannot be a list, a dict or an array, nor depend on variables.",
-        "Use a constant tuple `(a, b)`, or number the rows with `indices(...)`.",
+        "Use a constant tuple `(a, b)`, or number the rows with `indices(...)`. "
+        "Lists can be kept in a list, or in an array such as `pile[1..3]: lists(Card, 7)`.",
     )
 
 

@@ -52,6 +52,10 @@ class Symbolic:
     __slots__ = ()
     __hash__ = None  # type: ignore[assignment]
 
+    def __repr__(self) -> str:
+        """A loop may run over variables. In messages, they go by their names."""
+        return str(getattr(getattr(self, "expr", self), "name", "..."))
+
 
 class Term(Symbolic):
     """A boolean, an integer, or a decimal counted in units of 10 ** -digits."""
@@ -112,6 +116,7 @@ class Positional(Filtered):
         self.most = max(0, min(most, length.hi))
         self.at = cache(at)
         self.origin = origin
+        self.unsorted: Value = None  # what it is the `sorted` of, if anything
 
     @cached_property
     def items(self) -> list[Item]:  # type: ignore[override]

@@ -32,6 +32,11 @@ def plain(value: Value, hashable: bool = False) -> Any:
     return value
 
 
+def _for_json(value: Value) -> Any:
+    """JSON has no sets, so one is a list, in the order of its domain."""
+    return plain(list(value) if isinstance(value, ValueSet) else value)
+
+
 class State(Mapping[str, Any]):
     """The variables by name, in a state of a plan or in a solution. An array is a dict."""
 
@@ -71,9 +76,9 @@ class State(Mapping[str, Any]):
     def as_json(self) -> dict[str, Any]:
         """The variables, with each array keyed by its indexes as written."""
         return {
-            name: {as_text(key): plain(item) for key, item in value.items()}
+            name: {as_text(key): _for_json(item) for key, item in value.items()}
             if isinstance(value, dict)
-            else plain(value)
+            else _for_json(value)
             for name, value in self.problem.decode(self.codes).items()
         }
 

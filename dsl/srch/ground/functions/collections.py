@@ -8,9 +8,10 @@ from srch.data.rows import FlawedRow
 from srch.ground import arithmetic, comparison, numbers
 from srch.ground.context import Site
 from srch.ground.indexing import subscript
-from srch.ground.lookup import choose, select
+from srch.ground.lookup import choose, locate, select
 from srch.ground.sequences import (
     as_set,
+    candidates,
     constants,
     count_of,
     distinct,
@@ -28,6 +29,7 @@ from srch.ground.symbolic import (
     DICT,
     LIST,
     STRING,
+    Codebook,
     Coded,
     Filtered,
     Item,
@@ -42,6 +44,7 @@ from srch.ground.symbolic import (
     holds_strings,
     is_constant,
     kind_of,
+    present,
 )
 from srch.ground.text_order import refuse_misleading
 from srch.problem import build
@@ -132,10 +135,10 @@ def pairs(site: Site, xs: Value) -> Value:
     for at, (guard, value) in enumerate(found):
         waiting = guard or build.TRUE
         for later in range(at + 1, len(found)):
-            present, other = found[later][0] or build.TRUE, found[later][1]
-            if (meets := build.all_of((waiting, present))) is not build.FALSE:
+            is_there, other = found[later][0] or build.TRUE, found[later][1]
+            if (meets := build.all_of((waiting, is_there))) is not build.FALSE:
                 neighbours.append((None if meets is build.TRUE else meets, (value, other)))
-            if (waiting := build.all_of((waiting, build.negation(present)))) is build.FALSE:
+            if (waiting := build.all_of((waiting, build.negation(is_there)))) is build.FALSE:
                 break
     return _listed(neighbours)
 
@@ -173,13 +176,28 @@ def product(site: Site, first: Value, *rest: Value) -> Value:
 
 def subsets(site: Site, xs: Value, k: Value = None) -> Value:
     if varies(xs) and kind_of(xs) != STRING:
-        advice = "Run over the subsets of a constant set, and test each, as in `pre group <= here`."
-        raise site.error("`subsets` takes constants only, but this depends on variables.", advice)
+        return _subsets_of_varying(site, xs, k)
     pool = as_set(site, xs, "`subsets`")
     if k is None:
         return ValueSet(Collections(pool, 0, pool.size, are_lists=False))
     size = numbers.constant_integer(site, k, "The size of the subsets")
     return ValueSet(Collections(pool, size, size, are_lists=False) if 0 <= size <= pool.size else {})
+
+
+def _subsets_of_varying(site: Site, xs: Value, k: Value) -> Membership:
+    possible = subsets(site, candidates(site, xs), k)
+
+    def test(site: Site, group: Value) -> Value:
+        return comparison.every(
+            (comparison.contains(site, possible, group), comparison.is_subset(site, group, xs))
+        )
+
+    def listing() -> list[Item]:
+        return present(
+            (numbers.condition_expr(test(site, group)), group) for group in elements(site, possible)
+        )
+
+    return Membership(test, listing)
 
 
 def lists(site: Site, xs: Value, most: Value = None) -> Value:
@@ -246,7 +264,9 @@ def in_order(site: Site, xs: Value) -> Value:
     found = items_of(site, xs) if varies(xs) else None
     values = elements(site, xs) if found is None else [value for _, value in found]
     if not is_constant(values):
-        return _sorted_by_network(site, found or [(None, value) for value in values])
+        result = _sorted_by_network(site, found or [(None, value) for value in values])
+        result.unsorted = xs if kind_of(xs) == LIST else None
+        return result
     key = comparison.sort_key(site, values)
     ordered = sorted(values, key=key)
     if ordered and holds_strings(kind_of(ordered[0])):
@@ -254,20 +274,41 @@ def in_order(site: Site, xs: Value) -> Value:
     return ordered if found is None else _listed(sorted(found, key=lambda item: key(item[1])))
 
 
-def _sorted_by_network(site: Site, found: list[Item]) -> Value:
-    """An insertion sort of minimums and maximums. What is absent ranks highest, and is cut off."""
+def _sorted_by_network(site: Site, found: list[Item]) -> Positional:
+    """A bubble sort of minimums and maximums, so that a test of the first element needs only one pass.
+
+    What is absent ranks highest, and is cut off.
+    """
     site.check_size(len(found) ** 2)
-    ranks, value_of = comparison.ranks(site, [value for _, value in found])
+    values = [value for _, value in found]
+    if isinstance(kind_of(values[0]), tuple):  # which have no `<`, and so no ranks of their own
+        book = Codebook(in_order(site, candidates(site, values)))
+        codes = [Term(locate(site, book, value).code) for value in values]
+        ordered = _sorted_by_network(
+            site, [(guard, code) for (guard, _), code in zip(found, codes, strict=True)]
+        )
+        return Positional(
+            ordered.length, ordered.most, lambda at: select(site, ordered.at(at).expr, book.values)
+        )
+    ranks, value_of = comparison.ranks(site, values)
     highest = build.const(max(rank.hi for rank in ranks))
     ranks = [build.if_else(g or build.TRUE, rank, highest) for (g, _), rank in zip(found, ranks, strict=True)]
-    for end in range(1, len(ranks)):
-        for at in range(end, 0, -1):
+    for done in range(len(ranks)):
+        for at in range(len(ranks) - 1, done, -1):
             pair = ranks[at - 1 : at + 1]
             ranks[at - 1 : at + 1] = build.minimum(pair), build.maximum(pair)
     return Positional(count_of(found), len(ranks), lambda at: value_of(build.element(at, ranks)))
 
 
 def the(site: Site, xs: Value) -> Value:
+    if varies(xs):
+        row, advice = positional(site, xs), "Guard it: test that the `len` is 1 first."
+        site.fault(
+            build.unequal(row.length, build.ONE),
+            lambda read: f"`{site.span.excerpt}` needs exactly one element, but finds {read(row.length)}.",
+            advice,
+        )
+        return row.at(build.ZERO)
     found = constants(site, xs, "`the`")
     if len(found) != 1:
         shown = f": {brief(list(found[:5]))}" if found else ""

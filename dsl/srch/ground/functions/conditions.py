@@ -16,6 +16,7 @@ from srch.ground.symbolic import (
     SYMBOL,
     Codebook,
     Item,
+    Positional,
     Store,
     Term,
     brief,
@@ -72,9 +73,10 @@ def all_different(site: Site, xs: Value) -> Value:
 def increasing(site: Site, xs: Value) -> Value:
     items = members(site, xs)
     comparison.refuse_array(site, *(value for _, value in items))
-    if not _is_plain(items):
+    has_no_gaps = _is_plain(items) or isinstance(xs, Positional)
+    if not has_no_gaps:
         site.check_size(len(items) ** 2 // 2)
-    pairs = pairwise(items) if _is_plain(items) else combinations(items, 2)
+    pairs = pairwise(items) if has_no_gaps else combinations(items, 2)
     return comparison.every(_when_present(a, b, comparison.at_most(site, a[1], b[1])) for a, b in pairs)
 
 

@@ -263,7 +263,7 @@ def _constraint_lines(trace: ConstraintTrace, shown: int, columns: int, terminal
     clashes = (each.clashes for each in reasoned(trace) if each.event)
     for step, (event, action, broken) in enumerate(zip(events, actions, clashes, strict=False), 1):
         if isinstance(event, Solution):
-            details, style = _abridged(_solution(trace, event, names), room, 2), "green"
+            details, style = _abridged(_solution(trace, event), room, 2), "green"
         elif isinstance(event, Backtrack):
             details, style = [printable(f"no more values for {names[event.variable]}")], "dim"
         else:
@@ -282,9 +282,13 @@ def _action(event: ConstraintEvent, names: VariableNames, indents: bool) -> str:
     return " " * (event.depth - 1) * indents + printable(text)
 
 
-def _solution(trace: ConstraintTrace, event: Solution, names: VariableNames) -> list[str]:
+def _solution(trace: ConstraintTrace, event: Solution) -> list[str]:
     cost = [] if event.cost is None else [f"cost {written(trace.problem.amount(event.cost))}"]
-    values = [f"{names[at]} = {as_text(names.decode(at, code))}" for at, code in enumerate(event.state)]
+    values = [
+        f"{entry.name} = {as_text(each.value_at(at, event.state))}"
+        for each in trace.problem.named
+        for at, entry in enumerate(each.entries)
+    ]
     return [*cost, *map(printable, values)]
 
 

@@ -151,7 +151,7 @@ def test_plain_operators_and_goals_are_read_from_tables(seed, force):
     sample = PlainSample(seed)
     problem = replace(sample.problem(), goal=Requirement((Condition(sample.condition(2), SPAN),)))
     model, evaluator = CompiledProblem(problem, Budget()), Evaluator(problem)
-    assert model.is_generic
+    assert model.size < 30  # lines, whatever the operators are
     for _ in range(60):
         state = tuple(map(sample.value, problem.variables))
         found = [(operator, after, cost) for after, operator, cost in model.successors(state)]

@@ -40,7 +40,7 @@ class Pacer:
     ) -> None:
         """`compiling` is roughly the seconds that it would take to compile `step`; infinity forbids it.
 
-        `keep` caches the machine code, which suits code that is the same for many models.
+        `keep` caches the machine code, for the next run of this model or of one that has the same code.
         `level` 2 compiles for longer, which pays where a loop waits for the processor and not for memory.
         If even one unit of the quota `is_slow` in Python, the step is compiled before its first slice.
         """
@@ -54,10 +54,10 @@ class Pacer:
         patience = 0 if is_slow else max(_PATIENCE, compiling / 4)
         self._patience = threshold(patience, python=float("inf"), native=0)  # seconds left in Python
 
-    def slice(self, most: int = sys.maxsize) -> int:
+    def slice(self, most: int = sys.maxsize, may_compile: bool = True) -> int:
         """Check the budget, then take one step with a quota of at most `most`, and return its signal."""
         self._budget.check()
-        if self._patience <= 0:
+        if self._patience <= 0 and may_compile:
             self._compile()
         quota, started = min(self._quota, most), time.perf_counter()
         signal = self._step(quota)

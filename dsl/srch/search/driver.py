@@ -25,7 +25,7 @@ class Driver:
             searcher.advance,
             problem.budget,
             COMPILING_PER_LINE * problem.size if searcher.may_compile else inf,
-            keep=searcher.is_compute_bound or problem.is_reused or problem.is_generic,
+            keep=True,
             level=2 if searcher.is_compute_bound else 1,
             is_slow=searcher.heuristic.compile_first,
         )

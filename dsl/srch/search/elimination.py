@@ -28,7 +28,7 @@ def shortened(problem: PlanningProblem, plan: RawPlan, cost: int, budget: Budget
     compiled = Tolerant(replace(problem, operators=[problem.operators[each] for each in used]), budget)
     job = _Elimination(compiled, compiled.pack(plan.initial), [number[step] for step in plan.steps], cost)
     is_slow = len(plan.steps) > _LONGEST_IN_PYTHON
-    Pacer(job.step, budget, COMPILING_PER_LINE * compiled.size, compiled.is_generic, is_slow=is_slow).run()
+    Pacer(job.step, budget, COMPILING_PER_LINE * compiled.size, keep=True, is_slow=is_slow).run()
     return RawPlan(plan.initial, [used[step] for step in job.plan[: job.length]])
 
 

@@ -31,7 +31,7 @@ def scaled(states: int, problem: CompiledProblem) -> int:
 
 
 def _paced(problem: CompiledProblem, step: Callable[[int], int]) -> Pacer:
-    return Pacer(step, problem.budget, COMPILING_PER_LINE * problem.size)
+    return Pacer(step, problem.budget, COMPILING_PER_LINE * problem.size, keep=True)
 
 
 def list_states(graph: StateGraph, roots: Iterable[RawState], most: int) -> bool:

@@ -48,7 +48,6 @@ class Indexed(Successors):
                 (plain if self._rows.plainness.of_operator(group) else others).append((at, group))
         self._add_plain(plain)
         self._add_shapes(others)
-        self.is_generic = len(plain) == len(problem.operators) and not self.constrained
         self._file_candidates()
         self._write_expand(len(problem.operators))
 

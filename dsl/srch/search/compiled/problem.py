@@ -48,7 +48,6 @@ class CompiledProblem:
     stride: Final[int]  # the words of a successor: its state, operator and cost
     branching: int  # no state has more successors
     tolerates_faults: ClassVar[bool] = False
-    is_reused = False  # for one start after another, so that its machine code is worth keeping
 
     def __init__(self, problem: PlanningProblem, budget: Budget) -> None:
         self.problem = problem
@@ -61,7 +60,6 @@ class CompiledProblem:
         self.size = 0  # the lines of generated code
         operators = templates(problem.operators)
         self.steps_may_fault = bool(problem.constraints.faults) or any(each.faults for each in operators)
-        self.is_generic = False  # whether its code holds nothing of the problem but the width of a state
         if are_few(len(problem.operators)):
             self._steps = prepared(problem, budget.check)
             self.branching = len(self._steps)
@@ -91,7 +89,6 @@ class CompiledProblem:
             "    return passes(table, table[table[0]], states, at)",
         ]
         self.is_goal = self._load(lines, tables)["is_goal"]
-        self.is_generic = successors.is_generic
 
     def _goal_as_code(self) -> StateFunction:
         tables, goal = Tables(self.budget.check), self.problem.goal
@@ -118,7 +115,7 @@ class CompiledProblem:
     def reused(self, problem: PlanningProblem, budget: Budget) -> Self:
         """The same code, for a problem that differs only in its starts. Only one may search at a time."""
         reused = copy(self)
-        reused.problem, reused.budget, reused.is_reused = problem, budget, True
+        reused.problem, reused.budget = problem, budget
         return reused
 
     def estimator(self, estimate: Estimate) -> StateFunction:

@@ -38,7 +38,7 @@ class Searcher(ABC):
     own_heuristic: ClassVar[str | None] = None  # the derived one that it is built on, and takes in any case
     is_anytime = False  # if so, it can `restart_below` a plan's cost, and misses no cheaper plan
     is_complete = True  # if not, its failure is reported as such, and no proof of unsolvability is sought
-    is_compute_bound = False  # if so, its machine code is worth optimizing further, and caching
+    is_compute_bound = False  # if so, its machine code is worth optimizing further
     work: float = 1  # the time of one expansion, if a search that stores its nodes takes 1
     preliminaries: Sequence["Searcher"] = ()  # searches that must end before it begins
 

@@ -3,6 +3,7 @@
 from collections.abc import Callable, Generator, Iterable, Mapping
 from dataclasses import replace
 from functools import cached_property, partial
+from os import PathLike
 from typing import TYPE_CHECKING, Any, Unpack, cast
 
 from srch.data.files import FilePath, normalised
@@ -262,12 +263,18 @@ class Model:
         return report_on(self.problem, budget_of(budget, time_limit, memory_limit))
 
     @default_decimal_context()
-    def validate(self, answer: str, *, name: str = "<answer>", budget: Budget | None = None) -> "Validation":
-        """Judge the text of a plan or an assignment; errors call it `name`."""
+    def validate(
+        self, answer: str | PathLike[str], *, name: str = "<answer>", budget: Budget | None = None
+    ) -> "Validation":
+        """Judge a plan or an assignment: a file's Path, or a text that errors call `name`."""
         from srch.stepping.validation import validate
+        from srch.stepping.workbook import read_answer
 
-        check_type("answer", answer, str, "Give its text; `srch.read_text` reads a file.")
-        return validate(self, Source(name, normalised(answer)), budget_of(budget))
+        check_type("answer", answer, str | PathLike, "Give its text, or its file as a Path.")
+        source = (
+            Source(name, normalised(answer)) if isinstance(answer, str) else read_answer(answer, self.problem)
+        )
+        return validate(self, source, budget_of(budget))
 
     @default_decimal_context()
     def evaluate(self, expression: str, state: State) -> Any:

@@ -38,10 +38,9 @@ class Listing:
 
     def _lines(self, answer: Plan | State) -> list[str]:
         if self.as_csv:
-            from srch.views.exports.answers import answer_lines, header
+            from srch.views.exports.answers import answer_lines
 
-            titles = [header(answer.problem, numbered=True)] if self.count == 1 else []
-            return titles + answer_lines(answer, self.count)
+            return answer_lines(answer, self.count)
         if self.as_plan_file and isinstance(answer, Plan):
             return listed_plan_lines(self.count, answer)
         return listed_lines(self.count, answer, self._terminal)

@@ -27,7 +27,8 @@ class Format(NamedTuple):
 
 
 FORMATS = {
-    "csv": Format("CSV", (".csv",), "A spreadsheet opens it, and can save it as a workbook."),
+    "csv": Format("CSV", (".csv",), "`--xlsx` writes a workbook."),
+    "xlsx": Format("a workbook", (".xlsx",)),
     "html": Format("a web page", (".html", ".htm"), "A browser opens it, and can print it as PDF."),
     "markdown": Format("Markdown", (".md", ".markdown")),
     "mermaid": Format("Mermaid's text", (".mmd", ".mermaid"), "Mermaid's `mmdc` makes a picture of it."),
@@ -40,7 +41,7 @@ FORMATS = {
 # Any other ending, such as `.txt` or `.out`, promises nothing.
 _PROMISING = {
     *(ending for name, each in FORMATS.items() if name != "text" for ending in each.endings),
-    *(".xlsx", ".xlsm", ".xlsb", ".xls", ".ods", ".numbers", ".tsv", ".parquet", ".sqlite", ".db"),
+    *(".xlsm", ".xlsb", ".xls", ".ods", ".numbers", ".tsv", ".parquet", ".sqlite", ".db"),
     *(
         ".pdf",
         ".png",
@@ -78,6 +79,8 @@ def check_targets(
     `targets` go by their kinds in `FORMATS`. `is_printing` says that standard output is taken already.
     """
     named = [target for target in targets.values() if target is not None]
+    if targets.get("xlsx") == STANDARD_OUTPUT:
+        raise UsageError("A workbook cannot go to standard output.", "Name a file, or use `--csv -`.")
     if named.count(STANDARD_OUTPUT) + is_printing > 1:
         raise UsageError("Only one format can go to standard output.", "Name a file for the others.")
     files = [target for target in named if target != STANDARD_OUTPUT]

@@ -86,6 +86,16 @@ def read_parameter(path: FilePath, stream: BinaryIO | None = None) -> FileText:
     return text
 
 
+def sheets_in(path: FilePath) -> list[str]:
+    """The names of a workbook's sheets; none for another file, or if the name picks a sheet."""
+    workbook = _WORKBOOK.fullmatch(os.fspath(path))
+    if not workbook or workbook[2]:
+        return []
+    from srch.data.workbooks import sheet_names
+
+    return sheet_names(workbook[1], _read_bytes(workbook[1]))
+
+
 def file_of(name: str) -> str:
     """A name without the sheet that it may pick."""
     return workbook[1] if (workbook := _WORKBOOK.fullmatch(name)) else name
@@ -145,7 +155,7 @@ def check_target(name: str, in_use: Iterable[str], is_model: bool = False) -> No
     raise UsageError(f"Cannot write `{name}`: {cause}.", "Name another file.")
 
 
-def write_whole(name: str, text: str) -> None:
+def write_whole(name: str, text: str | bytes) -> None:
     """Replace a file in one step, so that a failure leaves it as it was."""
     import shutil
     import tempfile
@@ -154,7 +164,10 @@ def write_whole(name: str, text: str) -> None:
     try:
         with tempfile.TemporaryDirectory(prefix=".srch-", dir=target.parent) as folder:
             draft = Path(folder, "draft")
-            draft.write_text(text, encoding="utf-8", errors="backslashreplace")
+            if isinstance(text, bytes):
+                draft.write_bytes(text)
+            else:
+                draft.write_text(text, encoding="utf-8", errors="backslashreplace")
             if target.exists():
                 shutil.copymode(target, draft)
             draft.replace(target)

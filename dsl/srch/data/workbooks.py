@@ -5,8 +5,9 @@ A child process reads it: the library may take gigabytes for one stray cell, and
 
 import csv
 import io
+from collections.abc import Callable
 from decimal import Decimal
-from typing import TYPE_CHECKING
+from typing import TYPE_CHECKING, TypeVar
 
 from srch.data.cells import LARGEST_EXACT_FLOAT, Cell, Flaw, cleaned, text_of
 from srch.data.guards import unguarded
@@ -21,15 +22,25 @@ from srch.system.worker import WorkerLost
 if TYPE_CHECKING:
     from python_calamine import CalamineSheet, CalamineWorkbook
 
+T = TypeVar("T")
+
 MOST_CELLS = 10_000_000  # from A1 to the last one in use, empty ones included
 
 
 def read_sheet(name: str, data: bytes, sheet: str | None) -> tuple[str, Sheet]:
     """The sheet named, or the only visible one that is not empty."""
+    return _in_child(_read, name, data, sheet)
+
+
+def sheet_names(name: str, data: bytes) -> list[str]:
+    return _in_child(_names, name, data)
+
+
+def _in_child(function: Callable[..., T], name: str, *arguments: object) -> T:
     try:
         with borrowed(f"{__name__}:serve", current_budget.get() or Budget()) as child:
-            child.send((name, data, sheet))
-            reply: tuple[str, Sheet] | UsageError = child.receive()
+            child.send((function, name, *arguments))
+            reply: T | UsageError = child.receive()
     except WorkerLost:
         advice = "Look for a stray cell far from the table, or an impossible date; or save it as CSV."
         raise UsageError(f"Cannot read the workbook `{name}`.", advice) from None
@@ -45,9 +56,9 @@ def serve(channel: Channel) -> None:
     from python_calamine import CalamineError
 
     while True:
-        name, data, sheet = channel.receive()
+        function, name, *arguments = channel.receive()
         try:
-            channel.send(_read(name, data, sheet))
+            channel.send(function(name, *arguments))
         except UsageError as error:
             channel.send(error)
         except (CalamineError, BadZipFile, ParseError, ValueError) as error:
@@ -56,14 +67,24 @@ def serve(channel: Channel) -> None:
             )
 
 
-def _read(name: str, data: bytes, sheet: str | None) -> tuple[str, Sheet]:
-    from python_calamine import CalamineError, CalamineWorkbook
-
-    from srch.data.xlsx import corrections
+def _opened(name: str, data: bytes) -> "CalamineWorkbook":
+    from python_calamine import CalamineWorkbook
 
     if not data:
         raise UsageError(f"`{name}` is empty.", "Save it again.")
-    book = CalamineWorkbook.from_filelike(io.BytesIO(data))
+    return CalamineWorkbook.from_filelike(io.BytesIO(data))
+
+
+def _names(name: str, data: bytes) -> list[str]:
+    return _opened(name, data).sheet_names
+
+
+def _read(name: str, data: bytes, sheet: str | None) -> tuple[str, Sheet]:
+    from python_calamine import CalamineError
+
+    from srch.data.xlsx import corrections
+
+    book = _opened(name, data)
     sheet = _chosen(name, book, sheet)
     cells = book.get_sheet_by_name(sheet, load_merged_cells=not name.lower().endswith(".ods"))
     corrected = list(corrections(data, sheet))

@@ -19,7 +19,7 @@ from srch.ground.parameters import Fitter
 from srch.ground.scope import Scope
 from srch.ground.structure import check_parameters, check_structure
 from srch.ground.symbolic import Store
-from srch.ground.variables import VariableTable
+from srch.ground.variables import VariableTable, index_names
 from srch.problem import build
 from srch.problem.expr import Expr
 from srch.problem.families import Family, Operators
@@ -331,6 +331,11 @@ class Grounder:
             tuple(constraints),
             objective=objective,
             soft=tuple(soft),
+            indexes={
+                each.name.name: index_names(each)
+                for line in self._all(tree.Variables)
+                for each in line.declared
+            },
         )
 
     def _objective_of_solutions(self, soft_lines: Sequence[tree.Constraint]) -> Objective | None:

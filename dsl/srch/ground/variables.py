@@ -90,6 +90,16 @@ class VariableTable(Integers):
         return cells, Codebook(cell.key for cell in cells) if declared.binders else None
 
 
+def index_names(declared: tree.Declared) -> list[str]:
+    """A title for each index of an array: the name of its collection, or else of its pattern."""
+    names: list[str] = []
+    for at, (pattern, domain) in enumerate(declared.binders, 1):
+        offered = [each.name for each in (domain, pattern) if isinstance(each, tree.Name)]
+        taken = {name.casefold() for name in (*names, "answer", "variable", "index", "value")}
+        names.append(next((name for name in offered if name.casefold() not in taken), f"index {at}"))
+    return names
+
+
 def _as_domain(site: Site, collection: Value) -> Value:
     return collection if is_unlisted(collection) else distinct(site, collection, "A domain")
 

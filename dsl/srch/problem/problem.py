@@ -367,6 +367,7 @@ class Problem:
     show: Callable[[Sequence[int]], list[Value]]  # the value of each `show` line; an array comes as a dict
     pictures: Sequence[Mapping[str, PictureSetting]] = field(default=(), kw_only=True)  # of each `show` line
     given: Sequence[GivenParameter] = field(default=(), kw_only=True)
+    indexes: Mapping[str, Sequence[str]] = field(default_factory=dict, kw_only=True)  # the names, by array
     # It judges a solution, or a plan's last state. There its faults are among the goal's.
     objective: Objective | None = field(default=None, kw_only=True)
     soft: tuple[SoftConstraint, ...] = field(default=(), kw_only=True)  # the objective already counts them

@@ -104,6 +104,12 @@ class Result:
         """The plans or the solutions, if all were asked for."""
         return self.plans or self.solutions or ()
 
+    def to_frame(self, name: str | None = None) -> Any:
+        """One of the answer's tables as a pandas DataFrame, by its sheet's name; by default, the first."""
+        from srch.results.frames import frame_of
+
+        return frame_of(self.answer, name)
+
     def __repr__(self) -> str:
         shown = without_none(
             cost=self.cost,

@@ -5,12 +5,11 @@ from collections.abc import Iterator, Mapping
 from contextlib import suppress
 from typing import Any, NamedTuple, cast
 
-from srch.data.files import read_source
 from srch.data.objects import built_in
 from srch.errors import Source, UsageError, counted
 from srch.problem.evaluator import AssignmentJudge
 from srch.problem.outcome import Incumbent, Options
-from srch.problem.problem import ConstraintProblem, Kind, RawState
+from srch.problem.problem import ConstraintProblem, Kind, Problem, RawState
 from srch.problem.values import Value
 from srch.results.answers import Plan, State
 from srch.results.plain_data import dumps
@@ -19,6 +18,7 @@ from srch.stepping.cells import Cells, VariableFinder
 from srch.stepping.notation import Pairs
 from srch.stepping.transcript import json_in, solutions_in_json
 from srch.stepping.validation import Steppable, UnknownStep, judge_plans, written_assignments
+from srch.stepping.workbook import read_answer
 from srch.system.arguments import check_type
 from srch.system.budget import Budget
 
@@ -37,7 +37,7 @@ def hinted(model: Steppable, hint: object, options: Options, budget: Budget) -> 
     if model.problem.kind is not Kind.PLANNING:
         raise UsageError(f"A {model.problem.kind} takes no hint.", "Drop it.")
     try:
-        first = judge_plans(model, source := _as_source(hint), budget)[0]
+        first = judge_plans(model, source := _as_source(hint, model.problem), budget)[0]
     except UnknownStep as error:
         return Hinted(options, f"The hint was not used. {error.cause}")
     if first.plan is None:
@@ -50,9 +50,9 @@ def hinted(model: Steppable, hint: object, options: Options, budget: Budget) -> 
     return Hinted(options._replace(incumbent=Incumbent(first.plan, first.packed)), None)
 
 
-def _as_source(hint: Any) -> Source:
+def _as_source(hint: Any, problem: Problem) -> Source:
     if isinstance(hint, str | os.PathLike):
-        return read_source(hint)
+        return read_answer(hint, problem)
     if isinstance(hint, Plan):
         hint = {"initial": hint.initial.as_json() if hint.chosen else {}, "plan": hint.labels}
     elif isinstance(hint, Result):
@@ -79,7 +79,7 @@ def _key_text(key: object) -> str:
 
 
 def _with_values(model: Steppable, hint: object, options: Options, budget: Budget) -> Hinted:
-    problem, source = cast(ConstraintProblem, model.problem), _as_source(hint)
+    problem, source = cast(ConstraintProblem, model.problem), _as_source(hint, model.problem)
     variables = VariableFinder(problem)
     if (data := json_in(source)) is None:
         cells = written_assignments(model, variables, source)[0].cells

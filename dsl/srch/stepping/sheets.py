@@ -14,8 +14,11 @@ from srch.data.cells import BadValue
 from srch.data.guards import unguarded
 from srch.errors import Source, UsageError
 from srch.problem.expr import Var
+from srch.problem.problem import Named
+from srch.problem.values import Value
+from srch.results.tables import index_columns
 from srch.stepping.cells import Cells, VariableFinder
-from srch.stepping.notation import read_value, unescaped
+from srch.stepping.notation import Matcher, read_value, unescaped
 from srch.stepping.space import StateSpace
 from srch.stepping.transcript import WrittenAnswer, line_span, no_answer
 
@@ -119,6 +122,8 @@ class _SheetReader:
         self._orders = (order,) if order else _EITHER_ORDER
         self._last_steps: dict[str, int] = {}
         self._starts: dict[str, str] = {}
+        self._columns = index_columns(variables.problem)
+        self._parts: dict[tuple[str, int], Matcher[Value]] = {}
 
     def _answer(self, row: _SheetRow) -> WrittenAnswer:
         if row.under("answer") not in self.answers:
@@ -146,9 +151,16 @@ class _SheetReader:
     def take_value(self, row: _SheetRow) -> None:
         variables, index, text = self.variables, row.under("index"), row.under("value")
         declaration = variables.named(row.under("variable"))
+        columns = [title.lower() for title in self._columns.get(declaration.name, ())]
         if declaration.keys is None and not index:
             cell = declaration.entries[0]
+        elif "index" not in row.cells and len(columns) > 1:
+            cell = variables.cell(
+                declaration,
+                tuple(self._part(declaration, at, row.under(title)) for at, title in enumerate(columns)),
+            )
         else:
+            index = row.cells.get(columns[0], index) if columns else index
             index = self._meant(index, lambda text: bool(variables.cells_at(declaration, text)))
             cell = variables.cell(declaration, index)
         cells = self._answer(row).cells
@@ -156,6 +168,18 @@ class _SheetReader:
             cells.set(cell, self._meant(text, lambda text: variables.code(cell, text) is not None))
         elif text:
             cells.set(cell, read_value(text))
+
+    def _part(self, array: Named, at: int, text: str) -> Value:
+        """One index of an array that has several."""
+        if (array.name, at) not in self._parts:
+            parts = dict.fromkeys(key[at] for key in array.keys or ())
+            self._parts[array.name, at] = Matcher((part, part) for part in parts)
+        find = self._parts[array.name, at].find
+        text = self._meant(text, lambda text: bool(find(text)))
+        found = find(text)
+        with suppress(UsageError):
+            found = found or find(read_value(text))
+        return found[0] if len(found) == 1 else text
 
     def _meant(self, text: str, is_known: Callable[[str], bool]) -> str:
         """The model's own text for a cell. A spreadsheet saves `2027-03-01` as `3/1/2027` or `01.03.2027`."""

@@ -8,7 +8,9 @@ from typing import Any
 
 from srch.errors import Source, Span, UsageError, did_you_mean
 from srch.problem.expr import Var
-from srch.problem.values import Value
+from srch.problem.problem import Declaration
+from srch.problem.values import Value, as_text
+from srch.results.tables import Table, grid_of
 from srch.stepping import notation
 from srch.stepping.cells import Cells, VariableFinder, rows_of
 from srch.stepping.notation import NAME, Pairs, Unquoted
@@ -128,6 +130,11 @@ def _written(source: Source, variables: VariableFinder, state: Value, steps: Val
     except RecursionError:
         raise _too_deep(source) from None
     return answer
+
+
+def _is_board(array: Declaration) -> bool:
+    """A board has no headers, even if its first row looks like them."""
+    return all(type(part) is int for key in array.keys or () for part in key)
 
 
 def _content(line: str) -> str:
@@ -262,9 +269,21 @@ class _AssignmentReader(_TextReader):
         return line
 
     def _rows(self, rows: list[list[Var]], first: str, answer: WrittenAnswer) -> None:
-        for at, cells in enumerate(rows):
-            answer.cells.set_row(cells, self._next_line() if at else first)
+        array = self.variables.owners[rows[0][0]]
+        grid = grid_of(dict(zip(array.keys or (), array.cells, strict=True)))
+        if grid and first.split() == " ".join(map(as_text, grid.titles)).split() and not _is_board(array):
+            self._headed_rows(grid, answer)
+        else:
+            for at, cells in enumerate(rows):
+                answer.cells.set_row(cells, self._next_line() if at else first)
         answer.present = True
+
+    def _headed_rows(self, grid: Table, answer: WrittenAnswer) -> None:
+        for label, *cells in grid.rows:
+            name, line = as_text(label).strip(), self._next_line().strip()
+            if not line.startswith(name):
+                raise UsageError(f"This should be the row of `{name}`.", "Keep the rows in their order.")
+            answer.cells.set_row([cell for cell in cells if cell], line.removeprefix(name))
 
     def _bindings(self, text: str, answer: WrittenAnswer) -> None:
         parts, depth = [text], notation.open_brackets(text)

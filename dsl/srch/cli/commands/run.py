@@ -22,6 +22,7 @@ from srch.cli.targets import (
     page_report,
     write_files,
 )
+from srch.data.files import write_whole
 from srch.errors import LimitReached, UsageError
 from srch.frontends import front_end_of
 from srch.frontends.sources import one_model
@@ -73,6 +74,9 @@ def run(
     dot: options.Dot = None,
     html: options.Html = None,
     csv: options.Csv = None,
+    xlsx: Annotated[
+        str | None, Option("--xlsx", metavar="FILE", help="Write a workbook, with a sheet for each table.")
+    ] = None,
     cluster: options.Cluster = None,
     json: options.Json = False,
     **settings: Unpack[Settings],
@@ -89,11 +93,13 @@ def run(
     budget = session.start(time_limit, memory_limit, options.inputs(path, params, data, with_files, hints))
     sources = one_model(path, with_files)
     names = [source.name for source in sources]
-    targets = {"mermaid": mermaid, "dot": dot, "html": html, "csv": csv}
+    targets = {"mermaid": mermaid, "dot": dot, "html": html, "csv": csv, "xlsx": xlsx}
     check_targets(targets, json or trace, options.inputs(names, params, data, hints))
     find = Question.ALL if list_all else Question.COUNT if count else Question.ONE
     chosen, asked = request(solver, find, settings)  # a misspelt name should not wait for the model to load
-    streams = list_all and not (json or trace or draws) and html is None and csv in (None, STANDARD_OUTPUT)
+    streams = (
+        list_all and not (json or trace or draws) and html is xlsx is None and csv in (None, STANDARD_OUTPUT)
+    )
     as_plan_file = front_end_of(sources).prints_plan_files
     listing = Listing(session, as_csv=csv is not None, as_plan_file=as_plan_file) if streams else None
     lines = competition_lines if as_plan_file else result_lines
@@ -102,7 +108,7 @@ def run(
     def set_fallback(result: Result) -> None:
         """What to print if this process is lost. Then no file is written, and no diagram."""
         table = csv_report(model, result, False, csv) if csv == STANDARD_OUTPUT and not list_all else list
-        is_whole = (mermaid, dot, html) == (None, None, None) and csv in (None, STANDARD_OUTPUT)
+        is_whole = mermaid is dot is html is xlsx is None and csv in (None, STANDARD_OUTPUT)
         result = result if is_whole else replace(result, reason=f"{result.reason} No file was written.")
         session.set_fallback(
             lambda terminal: table() if csv == STANDARD_OUTPUT else lines(result, terminal),
@@ -159,6 +165,10 @@ def run(
         return _EXITS[brief.status]
     if not session.interrupted:
         write_files(reports)
+        if xlsx is not None:
+            from srch.views.exports.workbook import workbook_of
+
+            write_whole(xlsx, workbook_of(model.problem if model else None, result, list_all))
     if csv == STANDARD_OUTPUT and result.status is Status.UNKNOWN:
         session.warn(LimitReached(f"The table is incomplete. {result.reason or ''}".rstrip()))
     if listing and listing.fault:

@@ -7,37 +7,43 @@ from srch.problem.problem import Problem
 from srch.problem.values import Value, as_text, written
 from srch.results.answers import Plan, State
 from srch.results.result import Result
+from srch.results.tables import cell_titles, index_columns
 from srch.stepping.notation import is_word
 from srch.views.exports.spreadsheets import csv_line
 from srch.views.text.states import on_one_line
 
 _STEP_TITLES = ["step", "operator", "arguments", "cost", "total"]
-_CELL_TITLES = ["variable", "index", "value"]
 
 
 def csv_lines(problem: Problem | None, result: Result, numbered: bool) -> Iterator[str]:
+    return map(csv_line, result_rows(problem, result, numbered))
+
+
+def result_rows(problem: Problem | None, result: Result, numbered: bool) -> Iterator[Sequence[object]]:
     """With no answer, only the header."""
     if result.starts is not None:
-        yield csv_line(["start", "initial", "status", "cost"])
+        yield ["start", "initial", "status", "cost"]
         for number, (initial, status, cost) in enumerate(result.starts, 1):
-            yield csv_line([number, on_one_line(initial, initial.problem.named), status, cost])
+            yield [number, on_one_line(initial, initial.problem.named), status, cost]
         return
-    yield header(problem, numbered)
+    yield titles(problem, numbered)
     answers = result.listed if numbered or result.answer is None else [result.answer]
     for number, answer in enumerate(answers, 1):
-        yield from answer_lines(answer, number if numbered else None)
+        yield from ([number, *row] if numbered else row for row in answer_rows(answer))
 
 
-def header(problem: Problem | None, numbered: bool) -> str:
+def titles(problem: Problem | None, numbered: bool) -> list[str]:
     """If a limit kept the model from loading, its kind is not known."""
-    titles = _CELL_TITLES
+    own = cell_titles(problem) if problem else ["variable", "index", "value"]
     if problem and problem.has_states:
-        titles = _STEP_TITLES + ["initial"] * bool(problem.chosen)
-    return csv_line(["answer"] * numbered + titles)
+        own = _STEP_TITLES + ["initial"] * bool(problem.chosen)
+    return ["answer"] * numbered + own
 
 
-def answer_lines(answer: Plan | State, number: int | None) -> list[str]:
-    return [csv_line(row if number is None else [number, *row]) for row in answer_rows(answer)]
+def answer_lines(answer: Plan | State, number: int) -> list[str]:
+    """One answer of a list, after the header if it is the first."""
+    header = [titles(answer.problem, numbered=True)] if number == 1 else []
+    return [*map(csv_line, header), *(csv_line([number, *row]) for row in answer_rows(answer))]
 
 
 @singledispatch
@@ -82,8 +88,10 @@ def _argument(value: Value) -> str:
 
 @answer_rows.register
 def _cells(solution: State) -> Iterator[Sequence[object]]:
-    for name, value in solution.problem.decode(solution.codes).items():
-        if isinstance(value, dict):
-            yield from ([name, as_text(key), as_text(item)] for key, item in value.items())
-        else:
-            yield [name, None, as_text(value)]
+    problem = solution.problem
+    columns, every = index_columns(problem), cell_titles(problem)[1:-1]
+    for name, value in problem.decode(solution.codes).items():
+        own = columns[name]
+        for key, item in value.items() if own else [((), value)]:
+            parts = dict(zip(own, [key] if len(own) == 1 else key, strict=True))
+            yield [name, *(as_text(parts[each]) if each in parts else None for each in every), as_text(item)]

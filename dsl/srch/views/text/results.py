@@ -88,11 +88,10 @@ answer_text.register(Plan, plan_lines)
 
 @answer_text.register
 def _solution_lines(answer: State, terminal: Terminal) -> list[str]:
-    picture = shown(answer) if terminal.pictures else []
-    lines = fitted(
-        picture + variables(answer) if picture is STOPPED else picture or variables(answer), terminal
-    )
-    return lines + soft_lines(answer, terminal)
+    lines = shown(answer, terminal.columns) if terminal.pictures else []
+    if not lines or lines is STOPPED:
+        lines = lines + variables(answer, terminal.columns)
+    return fitted(lines, terminal) + soft_lines(answer, terminal)
 
 
 def soft_lines(answer: State | None, terminal: Terminal) -> list[str]:

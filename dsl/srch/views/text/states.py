@@ -8,7 +8,9 @@ from srch.errors import LimitReached, ModelError
 from srch.problem.problem import Declaration, Named, Problem, cells_of
 from srch.problem.values import Value, ValueSet, as_text, written
 from srch.results.answers import State
+from srch.results.tables import Table, grid_of, rows_in
 from srch.views.terminal import Terminal, printable, right, width
+from srch.views.text.tables import cell_text, table_lines
 
 _SPARSEST_BOARD = 16  # squares for each entry; pairs further apart are more likely the edges of a graph
 _WIDEST_SPACED_BOARD = 40
@@ -17,24 +19,43 @@ _MOST_WRAPS = 30
 STOPPED = ["(`show` was stopped before it had finished)"]
 
 
-def shown(state: State) -> list[str]:
-    """The model's `show` lines; nothing if it has none."""
+def shown(state: State, columns: int | None = None) -> list[str]:
+    """The model's `show` lines; nothing if it has none. Tables are cut to fit so many `columns`."""
     try:
         values = state.problem.show(state.codes)
     except LimitReached:
         return STOPPED
     lines: list[str] = []
-    for value in values:
-        lines += board(value) or map(printable, as_text(value).expandtabs().split("\n"))
+    for number, value in enumerate(values, 1):
+        if rows := board(value):
+            lines += rows
+        elif table := _table(value, state.problem):
+            lines += table_lines(table, columns) + [""] * (number < len(values))
+        else:
+            lines += map(printable, as_text(value).expandtabs().split("\n"))
     return lines
 
 
-def variables(state: State) -> list[str]:
+def _table(value: Value, problem: Problem) -> Table | None:
+    """A plan shows many states, so there a list of tuples stays on its line."""
+    table = grid_of(value) or rows_in(value)
+    return table if table and (table.titles or not problem.has_states) else None
+
+
+def variables(state: State, columns: int | None = None) -> list[str]:
     lines = []
     for name, value in state.problem.decode(state.codes).items():
-        rows = board(value) if isinstance(value, dict) and all(map(_is_word, value.values())) else []
-        lines += [f"{name} =", *(f"  {row}" for row in rows)] if rows else [_binding(name, value)]
+        rows = []
+        if isinstance(value, dict) and all(map(_is_word, value.values())):
+            rows = board(value) or _headed(value, columns and columns - 2)
+        lines += [f"{name} =", *(f"  {row}".rstrip() for row in rows)] if rows else [_binding(name, value)]
     return lines
+
+
+def _headed(array: dict[Value, Value], columns: int | None) -> list[str]:
+    """Only if it can be read back: with a gap it could not, and numbered headers would pass for a board."""
+    grid = None if all(map(is_square, array)) else grid_of(array)
+    return table_lines(grid, columns) if grid and all(None not in row for row in grid.rows) else []
 
 
 def picture(state: State, terminal: Terminal) -> list[str]:
@@ -79,7 +100,7 @@ def board(value: Value) -> list[str]:
     if found is None:
         return []
     rows, columns = found
-    texts = {square: _mark(item) for square, item in value.items()}
+    texts = {square: cell_text(item) for square, item in value.items()}
     marks = {text: printable(text) for text in {"", *texts.values()}}
     size = max(map(width, marks.values()))
     padded = {text: right(mark, size) for text, mark in marks.items()}
@@ -98,10 +119,6 @@ def extent(squares: Collection[Value]) -> tuple[range, range] | None:
 
 def is_square(key: Value) -> bool:
     return type(key) is tuple and len(key) == 2 and type(key[0]) is int and type(key[1]) is int
-
-
-def _mark(item: Value) -> str:
-    return ("#" if item else ".") if isinstance(item, bool) else as_text(item)
 
 
 class Changes:

@@ -8,8 +8,9 @@ from srch.errors import UsageError, counted
 from srch.ground.inspection import Reason
 from srch.live.jobs import Message
 from srch.problem.evaluator import AssignmentJudge
+from srch.problem.expr import Var
 from srch.problem.problem import ConstraintProblem, per_kind
-from srch.problem.values import written
+from srch.problem.values import as_text, written
 from srch.results.answers import Step
 from srch.stepping.playing import STARTS_LISTED, PartialAssignment, PartialPlan
 from srch.stepping.validation import Judgement, optimum
@@ -39,9 +40,18 @@ def _position(
 def _steps(steps: list[Step]) -> list[Message]:
     is_priced = any(step.cost != 1 for step in steps)
     return [
-        {"move": step.label, "text": printable(step.label) + f" +{written(step.cost)}" * is_priced}
+        {
+            "move": step.label,
+            "text": printable(step.label) + f" +{written(step.cost)}" * is_priced,
+            "things": _things(step),
+        }
         for step in steps
     ]
+
+
+def _things(step: Step) -> list[str]:
+    """Its arguments as a picture names them, so that a click there can choose the step."""
+    return [as_text(argument) for argument in step.arguments]
 
 
 def _words(reason: Reason) -> str:
@@ -91,19 +101,24 @@ def _assignment(model: Model, order: Message, budget: Budget) -> Message:
         cost = AssignmentJudge(problem).replay(tuple(state.codes))
         best = None if cost is None else optimum(problem, cost, budget)
         status = f"Solved: {merits(Judgement.costing(cost, state), best)}"
-    cells = [cell for each in problem.shown for cell in each.cells]
-    chosen = [var for var in cells if var.name == order.get("option")]
+    cells = [cell for each in problem.shown for cell in each.entries]
+    chosen = [each for each in cells if each.name == order.get("option")]
     cell = next(iter(chosen or unset or cells), None)
     if order.get("hint"):
         result = assignment.best_completion(budget)
         said.append(view.value_hint(assignment, result))
         if result.solution is not None and unset:
             cell = unset[0]
-            hint = " = ".join(assignment.binding(cell, result.solution.codes[cell.index]))
-    bindings = (
-        [assignment.binding(cell, code) for code in islice(cell.order, _MOST_CHOICES + 1)] if cell else []
-    )
-    choices = [{"move": f"{name} = {value}", "text": printable(value)} for name, value in bindings]
+            hint = f"{cell.name} = {written(assignment.variables.value(cell, result.solution.codes))}"
+    choices = []
+    if cell:
+        values = (
+            map(assignment.variables.owners[cell].decode, cell.order)
+            if isinstance(cell, Var)
+            else cell.domain
+        )
+        texts = map(written, islice(values, _MOST_CHOICES + 1))
+        choices = [{"move": f"{cell.name} = {text}", "text": printable(text)} for text in texts]
     page = (
         lines_page(view.assignment_lines(assignment, state, Terminal())[2:]) if unset else state_page(state)
     )

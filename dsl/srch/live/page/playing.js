@@ -4,6 +4,10 @@ class Board {
   /** `send` starts a job of playing. */
   constructor(send) {
     this.send = send;
+    window.onmessage = ({ source, data }) => {
+      const isPicture = [...byId("output").children].some((frame) => frame.contentWindow === source);
+      if (isPicture && Array.isArray(data?.clicked)) this.clicked(data.clicked);
+    };
   }
 
   begin() {
@@ -49,6 +53,18 @@ class Board {
     );
     byId("board").hidden = false;
     if (this.hadFocus) byId("board").querySelector(".choices .primary, .choices button, .bar button")?.focus();
+  }
+
+  /** A click on the picture keeps the moves that name what was clicked, and takes the move if one is left. */
+  clicked(things) {
+    const buttons = [...byId("board").querySelectorAll(".choices button:enabled")];
+    if (byId("board").hidden || !buttons.length) return;
+    const isNamed = (at) => this.position.choices[at].things?.some((thing) => things.includes(thing));
+    const named = buttons.filter((_, at) => isNamed(at));
+    const narrowed = named.filter((each) => !each.hidden);
+    const kept = narrowed.length ? narrowed : named.length ? named : buttons;
+    for (const each of buttons) each.hidden = !kept.includes(each);
+    if (named.length && kept.length === 1) kept[0].click();
   }
 
   restart() {

@@ -29,8 +29,8 @@ def as_squares(value: Value) -> Value:
 
 
 def _as_boards(frames: Sequence[Shown]) -> list[Shown] | None:
-    """A set of squares marks them, on a board that holds those of every frame."""
-    values = [frame.value for frame in frames]
+    """A set of squares marks them. A text, drawn for a terminal, gives way to any squares that have names."""
+    values = [said.names if isinstance(value, str) else value for value, said in frames]
     if all(isinstance(value, ValueSet) and is_square(next(iter(value), (0, 0))) for value in values):
         grid = SquareGrid.around({square for value in values for square in value})
         squares = [(r, c) for r in grid.rows for c in grid.columns] if grid and grid.has_text else []

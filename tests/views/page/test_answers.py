@@ -2,6 +2,7 @@
 
 import json
 from itertools import combinations, pairwise
+from math import dist
 
 import pytest
 
@@ -147,6 +148,20 @@ def test_vans_drive_on_a_map(view, model):
     assert (count(page, ".edge.tint-0"), count(page, ".edge.tint-1")) == (3, 2)
 
 
+def test_a_map_is_worked_out_from_the_objective(view):
+    page = view("""
+        const at = [(30, 0), (30, 40), (-60, 0), (0, 0), (0, 0)]  # the last two are copies of the depot
+        def km(a, b) = round(sqrt((at[a][0] - at[b][0]) ** 2 + (at[a][1] - at[b][1]) ** 2))
+        const length = {(a, b): km(a, b) for a in 0..4 for b in 0..4}
+        var next[0..4]: 0..4 constraint circuit(next) and next[3] == 0 and next[0] == 1 and next[1] == 4
+        minimize sum(length[c, next[c]] for c in 0..4)
+        """)
+    assert sorted(key(page)) == ["route 1: 120", "route 2: 120"]
+    places = each(page, ".node", "it => (({ e, f }) => [e, f])(new DOMMatrix(it.style.transform))")
+    at = dict(zip(texts(page, ".node > text:not(.small)"), places, strict=True))
+    assert dist(at["0"], at["1"]) / dist(at["0"], at["2"]) == pytest.approx(40 / 90, rel=0.05)
+
+
 def test_a_gantt_chart_names_everything(view):
     page = view("job_shop", "-p", TWELVE_JOBS, "-s", "cpsat", "--threads", "1")
     assert texts(page, ".resource")[:2] == ["machine 0", "machine 1"]
@@ -206,7 +221,7 @@ def test_a_roster_is_a_grid_with_its_broken_wishes_and_progress(view):
 
 def test_no_answer_is_explained_with_the_parameters_of_the_run(view):
     page = view("missionaries", "-p", "n=4", code=1)
-    assert "n = 4unsolvable" in page.get_by_role("banner").text_content()
+    assert page.locator("header code").text_content() == "n = 4"
     assert texts(page, ".quoted")[1].strip().startswith("9 steps would break right_safe")
     press(page, "3")
     assert texts(page, "span:has(mark)") == [

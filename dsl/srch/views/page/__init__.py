@@ -8,7 +8,7 @@ answers, searches, domains      the films of an answer, a search of states, and 
 frontiers, choices              the words beside those films: what comes next, and why a value went
 meaning                         what a `show` line says of its picture
 boards, maps, marks, grids      pictures on squares
-graphs, networks, tours         pictures of nodes and edges
+graphs, networks, tours, routes pictures of nodes and edges
 stacks, schedules, tables       the other pictures
 film, document                  the form of frames; and data, script and style as one file
 """

@@ -98,7 +98,7 @@ def solutions_film(problem: ConstraintProblem, solutions: Sequence[State], room:
     if all(films):
         texts = zip(*([line.value for line in shown_in(problem, codes)] for codes in states), strict=False)
         pictures = [each_in_turn([each["pictures"][0] for each in films if each])]
-        pictures += [tables.plain(values) for values in texts if isinstance(values[0], str)]
+        pictures += [tables.plain(values) for values in texts if _is_text(values[0])]
     else:
         pictures = _pictures(Series(problem, states, moving=False, constraints=problem.constraints), room)
     pictures += [_broken([solutions[at] for at in kept])] if problem.soft else []
@@ -118,6 +118,14 @@ def _unfolding(problem: ConstraintProblem, codes: Sequence[int], room: int) -> D
         return None  # the model draws its own lines on a board
     timed = None if meaning.places else schedule(problem, codes, meaning, room)
     return timed or tour(problem, codes, lines, room)
+
+
+def _is_text(value: Value) -> bool:
+    """Whether a shown value adds words to a tour or a schedule, and is not just its numbers again."""
+    return isinstance(value, str) or (
+        isinstance(value, dict)
+        and all(isinstance(item, str) and item not in value for item in value.values())
+    )
 
 
 def _broken(solutions: Sequence[State]) -> Data:
@@ -155,13 +163,15 @@ def _pictures(series: Series, room: int) -> list[Data]:
     frames = [shown_in(problem, codes) for codes in states]
     if all(frames):
         pictures = [_picture(lines, series, room) for lines in zip(*frames, strict=True)]
+        rest = [] if _draws(pictures) else problem.shown
     else:
-        values = [[Shown(each.value(codes)) for codes in states] for each in problem.shown]
-        pictures = [picture for lines in values if _draws([picture := _picture(lines, series, room)])]
-        if len(pictures) == len(values):
-            return pictures
-    lacks = not (all(frames) and _draws(pictures)) and problem.variables
-    return [*pictures, tables.variables(problem, states)] if lacks else pictures
+        guesses = {
+            each.name: _picture([Shown(each.value(codes)) for codes in states], series, room)
+            for each in problem.shown
+        }
+        pictures = [picture for picture in guesses.values() if _draws([picture])]
+        rest = [each for each in problem.shown if not _draws([guesses[each.name]])]
+    return [*pictures, tables.variables(rest, states)] if rest else pictures
 
 
 def _draws(pictures: list[Data]) -> bool:

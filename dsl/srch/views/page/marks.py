@@ -68,7 +68,8 @@ class MarkStyle:
         if player is not None or piece is not None:
             role = "car" if text in self._cars and role not in ("floor", "dot") else "tile"
         elif wall is not None or (role == "wall" and not meaning.walls and colour is None):
-            self._key["wall", wall or "wall"] = None
+            if wall is not None or item is not True:  # `true` is only drawn as a wall is
+                self._key["wall", wall or "wall"] = None
             return Look("wall")
         elif found(meaning.blanks, *things) is not None or (
             role == "dot" and found(meaning.goals, *things) is not None

@@ -2,7 +2,7 @@
 
 from collections.abc import Sequence
 
-from srch.problem.problem import Problem
+from srch.problem.problem import Named
 from srch.problem.values import Value, as_text, written
 from srch.views.page.film import TINTS, Data, Look, Tape, text_of
 from srch.views.page.meaning import Palette, Shown, found
@@ -32,8 +32,8 @@ def table_picture(names: Sequence[str], tape: Tape, title: str) -> Data:
     return {"kind": "table", "title": title, "names": names[:MOST_ROWS], "rest": rest, "tape": tape.data()}
 
 
-def variables(problem: Problem, states: Sequence[Sequence[int]]) -> Data:
-    entries = [(entry.name, each, at) for each in problem.shown for at, entry in enumerate(each.entries)]
+def variables(named: Sequence[Named], states: Sequence[Sequence[int]]) -> Data:
+    entries = [(entry.name, each, at) for each in named for at, entry in enumerate(each.entries)]
     tape = Tape()
     for codes in states:
         values = (text_of(written(each.value_at(at, codes))) for _, each, at in entries[:MOST_ROWS])

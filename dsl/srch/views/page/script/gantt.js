@@ -62,7 +62,7 @@ function ganttPicture({ rows, times }) {
   const axis = html("div", { class: "axis" });
   const chart = html("div", { class: "gantt" }, bands, html("div", { class: "resource" }), axis);
   const crowd = largest(lanes.map((bars) => sum(bars.map(({ name }) => nameWidth(name.textContent)))));
-  chart.style.setProperty("--narrowest", `${Math.max(crowd, 160) + 130}px`);
+  chart.style.setProperty("--narrowest", `${Math.max(1.5 * crowd, 160) + 130}px`);
   chart.style.gridTemplateRows = `${bands.map(([, band]) => `minmax(${band.children.length * 42}px, ${band.children.length}fr)`).join(" ")} 40px`;
   chart.style.maxHeight = `${lanes.length * 84 + 40}px`;
   onResize(axis, (width) => {

@@ -108,7 +108,8 @@ function mapLayout(boxes, edges, places) {
   const padY = dots ? 24 : largest(sizes.map(({ height }) => height / 2)) + MARGIN;
   const nodes = places.map(([x, y]) => ({ x: padX + (x - left) * scale, y: padY + (top - y) * scale }));
   const joined = new Set(edges.map(([a, b]) => `${a} ${b}`));
-  const line = ([a, b]) => {
+  const labels = []; // each keeps clear of those before it, if it can
+  const line = ([a, b, label]) => {
     const [dx, dy] = [nodes[b].x - nodes[a].x, nodes[b].y - nodes[a].y];
     const length = Math.hypot(dx, dy);
     const aside = joined.has(`${b} ${a}`) && length ? 22 / length : 0; // opposite edges bow apart
@@ -118,7 +119,13 @@ function mapLayout(boxes, edges, places) {
     });
     const [from, to] = [a, b].map((end) => Math.min(0.5, shareToLeave(sizes[end], dx, dy)));
     const middle = (from + 1 - to) / 2;
-    return { points: [at(from), at(middle, aside), at(1 - to)], ...at(middle, aside * 0.7) };
+    const size = labelSize(label);
+    const isClear = ({ x, y }) =>
+      labels.every((other) => Math.abs(other.x - x) > size.width || Math.abs(other.y - y) > size.height);
+    const spots = [0, -0.2, 0.2].map((shift) => at(middle + shift * (1 - from - to), aside * 0.7));
+    const spot = (label && !dots && spots.find(isClear)) || spots[0];
+    labels.push(spot);
+    return { points: [at(from), at(middle, aside), at(1 - to)], ...spot };
   };
   return {
     width: across * scale + 2 * padX,

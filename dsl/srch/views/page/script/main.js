@@ -59,9 +59,9 @@ function heading({ title, given = [], status, summary, facts, remarks }, theme) 
       "div",
       { class: "title" },
       html("h1", {}, title),
-      given.map((setting) => html("code", {}, setting)),
       badge(status),
       html("p", { class: "summary" }, summary),
+      given.length > 0 && html("code", {}, given.join(", ")),
     ),
     html(
       "dl",

@@ -67,15 +67,14 @@ class Player {
         .filter((_, at) => WRITTEN.includes(pictures[at].kind) === isWritten)
         .map((part) => part.element),
     );
-    this.stage = html(
-      "div",
-      { class: "stage" },
+    const values = { class: "written", tabindex: 0, role: "group", "aria-label": "Values" };
+    this.stage = html("div", { class: "stage" });
+    filled(this.stage, {}, [
       drawn.length > 0 && html("div", { class: "drawn" }, drawn),
-      written.length > 0 &&
-        html("div", { class: "written", tabindex: 0, role: "group", "aria-label": "Values" }, written),
-    );
-    const foot = html("div", { class: "foot" }, this.key, drawn.length > 0 && zoomButtons(this.stage));
-    const screen = html("div", { class: "card screen" }, this.stage, foot, noteList(notes));
+      html("div", { class: "foot" }, this.key, drawn.length > 0 && zoomButtons(this.stage)),
+      written.length > 0 && html("div", values, written),
+    ]);
+    const screen = html("div", { class: "card screen" }, this.stage, noteList(notes));
     this.element = html("div", { class: this.last ? "film" : "film single" }, screen);
     if (!this.last) return;
     const aside = panel && PANELS[panel.kind](panel, this.parts[0]);

@@ -345,3 +345,19 @@ def test_a_limit_ends_the_explanation_without_an_error(gallery, name, n):
     why = explain(srch.load(gallery / f"{name}.srch", {"n": n}).problem, srch.Budget(seconds=0))
     assert "time limit" in why.stopped
     assert not why.is_minimal
+
+
+def test_vans_that_cannot_carry_the_load(command, write, children):
+    text = """
+    const Stop = 1..6
+    var next[Stop]: 0..6
+    helper load[Stop]: 4..9
+    constraint routes(next, 0)
+    constraint vans: count(next[s] == 0 for s in Stop) <= 2
+    constraint order: next[1] != 2
+    constraint weight: next[a] == b implies load[b] >= load[a] + 4 for a in Stop for b in Stop
+    """
+    ran = command("run", write(text), "--json").json["explanation"]
+    assert "24" in ran["proof"] and "18" in ran["proof"]
+    assert {each.get("name") for each in ran["conflict"]} == {None, "vans", "weight"}
+    assert len(ran["repair"]["dropped"]) == 1

@@ -5,11 +5,12 @@ from itertools import chain
 
 from srch.analysis.effort import Effort
 from srch.analysis.obstacles import find_obstacle
+from srch.constraints.routing import overload
 from srch.diagnosis.explaining.learning_solver import LearningSolver
 from srch.diagnosis.explaining.reasons import Reasons
 from srch.diagnosis.explaining.repairs import find_repair
 from srch.diagnosis.explaining.subsets import minimal_subset
-from srch.diagnosis.explaining.totals import find_total
+from srch.diagnosis.explaining.totals import Total, find_total
 from srch.errors import Span
 from srch.problem import build
 from srch.problem.problem import Condition, ConstraintProblem
@@ -32,7 +33,7 @@ def explain_constraints(problem: ConstraintProblem, budget: Budget, reasons: Rea
             find_conflict(LearningSolver(problem, budget), reasons.conflict or conditions, reasons)
             assert reasons.conflict
             exprs = [each.expr for each in reasons.conflict]
-            total = find_total(reasons.conflict, budget)
+            total = _total(reasons.conflict, budget)
             reasons.proof = (
                 total.words if total else find_obstacle(problem, exprs, Effort(_ARGUING, budget.check))
             )
@@ -41,12 +42,17 @@ def explain_constraints(problem: ConstraintProblem, budget: Budget, reasons: Rea
         reasons.repair = find_repair(problem, reasons.conflict, budget)
 
 
+def _total(conditions: list[Condition], budget: Budget) -> Total | None:
+    """The loads of routes add up along arcs, which no sum in the model says."""
+    too_heavy = overload([each.expr for each in conditions], budget.check)
+    return Total(conditions, too_heavy) if too_heavy else find_total(conditions, budget)
+
+
 def _argue_from_totals(conditions: list[Condition], budget: Budget, reasons: Reasons) -> None:
     """Look for an argument, and then for one with the fewest rules. Search is slow to find either."""
 
     def argue(some: list[Condition]) -> bool:
-        total = find_total(some, budget)
-        if total:
+        if total := _total(some, budget):
             reasons.conflict, reasons.proof, reasons.is_total = total.conditions, total.words, True
         return bool(total)
 

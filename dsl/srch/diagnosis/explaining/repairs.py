@@ -1,5 +1,6 @@
 """The fewest cases to drop so that a constraint model has a solution, and such a solution."""
 
+from collections import Counter
 from collections.abc import Sequence
 
 from srch.diagnosis.explaining.learning_solver import LearningSolver, with_switches
@@ -13,18 +14,27 @@ from srch.problem.outcome import Status
 from srch.problem.problem import Condition, ConstraintProblem
 from srch.system.budget import Budget
 
+_MOST_CASES = 1000  # of a rule in a conflict; one with more, as on every arc of a graph, is not worth a try
+
 
 def find_repair(
     problem: ConstraintProblem, conflict: Sequence[Condition], budget: Budget
 ) -> RawRepair | None:
     """A global condition, such as a circuit, is the very shape of the answer, so it is never dropped."""
     cases = [each for each in problem.constraints if not each.fault]
-    # An empty domain, or a false case of a loop, ends the grounding, so the rest of the model is not known.
-    if any(each.expr is build.FALSE and (each.loop_values or not each.read_again) for each in cases):
+    # An empty domain, or a false case of an unnamed line, ends the grounding, so the rest is not known.
+    if any(
+        each.expr is build.FALSE and (not each.read_again or (each.loop_values and not each.name))
+        for each in cases
+    ):
         return None
     plain = [each for each in cases if not isinstance(each.expr, Global)]
     blamed = {(each.span, id(each.loop_values)) for each in conflict}
+    sizes = Counter(each.span for each in conflict)
+    plain = [each for each in plain if sizes[each.span] <= _MOST_CASES]
     suspects = [each for each in plain if (each.span, id(each.loop_values)) in blamed]
+    if not suspects:
+        return None
 
     repairer = _Repairer(problem, LearningSolver(problem, budget))
     status = repairer.try_dropping(suspects)
@@ -46,8 +56,6 @@ class _Repairer:
 
     def try_dropping(self, candidates: Sequence[Condition]) -> Status:
         """Drop as few of these as can be."""
-        if not candidates:
-            return Status.UNSOLVABLE
         switches, switched = with_switches(candidates)
         dropped = build.linear(((-1, switch) for switch in switches), len(switches))
         # The model has no solution, which the solver would be slow to prove again.

@@ -180,6 +180,8 @@ def test_what_run_prints_is_read_back(command, write, text, form):
 def test_values_are_shown_whole(command, write):
     assert '1. move(0) | pile[0] = ["a"], pile[1] = ["b"], moved = {"b"}' in command("run", write(STACKS)).out
     assert "pile   7^2 = 49" in command("check", write(STACKS)).out
+    unsolvable = write("var xs: lists(1..3, 2) constraint x > 3 for x in xs constraint xs != []")
+    assert command("run", unsolvable).out.count("`xs` (line 1)") == 1
     solution = {"word": ["b", "b"], "team": {"1": [1, 2], "2": [1, 3]}}
     assert command("run", write(CHOICES), "--json").json["solution"] == solution
     assert dict(srch.loads(CHOICES).solve().solution) == {"word": ["b", "b"], "team": {1: {1, 2}, 2: {1, 3}}}

@@ -20,7 +20,7 @@ from srch.ground.effects import Write, code_of, effect_of
 from srch.ground.encoding import Cell, Integers, cell_name, codes_of, encoding
 from srch.ground.indexing import position_in
 from srch.ground.lookup import locate, note_meeting
-from srch.ground.sequences import as_set, gap, items_of, positional, simplest
+from srch.ground.sequences import as_set, gap, items_of, positional, simplest, varies
 from srch.ground.symbolic import (
     BRACES,
     LIST,
@@ -71,7 +71,7 @@ def declare(
         if cell.first is None:
             conditions = [
                 *holder.canonical(entry),
-                holder.allows(site, build.const(at), holder.stored(site, at)),
+                holder.allows(site, build.const(at), holder.stored(at)),
             ]
             if (condition := build.all_of(conditions)) is not build.TRUE:
                 table.implicit.append(Condition(condition, site.span))
@@ -110,12 +110,18 @@ class Holder(ABC):
 
     def __init__(self, store: Store, cells: Sequence[Cell]) -> None:
         self.store = store
+        self._values: dict[Expr, Value] = {}
         self.domains = [cell.domain for cell in cells]
         self.labels = [cell_name(store.name, cell.key) for cell in cells]
 
+    def stored(self, at: int | Expr) -> Value:
+        """The value of an entry, in terms of its variables. It is kept, so its items are listed once."""
+        if (position := self._position(at)) not in self._values:
+            self._values[position] = self._value(position)
+        return self._values[position]
+
     @abstractmethod
-    def stored(self, site: Site, at: int | Expr) -> Value:
-        """The value of an entry, in terms of its variables."""
+    def _value(self, position: Expr) -> Value: ...
 
     @abstractmethod
     def _effects(self, write: Write) -> Iterator[Checked]: ...
@@ -162,7 +168,7 @@ class Holder(ABC):
     def read(self, site: Site, at: int | Expr) -> Value:
         state, reads = site.context.state, site.context.reads
         if state is None or not isinstance(at, int):
-            return self.stored(site, at)
+            return self.stored(at)
         value = self.entries[at].value(state)
         if reads is not None:
             reads[self.labels[at]] = value
@@ -176,6 +182,14 @@ class Holder(ABC):
 
     def effects(self, write: Write) -> Iterator[Checked]:
         self.require_kind(write.site, write.value)
+        value = write.value
+        if isinstance(value, Picked) and any(map(varies, value.options)):
+            # Taken one by one, the branches of `a if c else b` can each write only what differs.
+            for which, option in enumerate(value.options):
+                when = build.all_of((write.when, build.between(value.index, which, which)))
+                if when is not build.FALSE:
+                    yield from self.effects(write._replace(when=when, value=option))
+            return
         yield from self._effects(write)
         yield None, build.implies(write.when, self.allows(write.site, write.position, write.value))
 
@@ -277,8 +291,7 @@ class Lists(Holder):
             is_used = build.between(entry.length, at + 1, self.width)
             yield build.any_of((is_used, build.between(cell, cell.lo, cell.lo)))
 
-    def stored(self, site: Site, at: int | Expr) -> Value:
-        position = self._position(at)
+    def _value(self, position: Expr) -> Value:
         length = _picked(self.lengths, position)
         return Positional(
             length,
@@ -371,8 +384,7 @@ class Sets(Holder):
     def _declarations(self, span: Span) -> list[Declaration]:
         return [Declaration(self.store.name, span, self._keyed_by(self.book.values), self.places.cells, bool)]
 
-    def stored(self, site: Site, at: int | Expr) -> Value:
-        position = self._position(at)
+    def _value(self, position: Expr) -> Value:
 
         def test(site: Site, value: Value) -> Value:
             found, place = self._located(site, value)

@@ -223,7 +223,7 @@ def explanation_of(problem: Problem, budget: Budget) -> Explanation:
         minimal=found.is_minimal,
         is_total=found.is_total,
         repair=found.repair and _repair(problem, found.repair),
-        domains=[each.span for each in problem.declarations if not read.isdisjoint(each.cells)],
+        domains=[each.span for each in problem.named if not read.isdisjoint(each.cells)],
         states=found.states,
         all_states=found.saw_all,
         never_met=[*map(line_instance, found.never_met)],

@@ -102,7 +102,9 @@ def test_slices_with_variable_bounds_are_pythons(step):
         "[xs for xs in lists({1}, 2)] == [[], [1], [1, 1]]",
     ],
 )
-def test_constants(claim):
+def test_constants(claim, force):
+    force("large")  # so that the loop is translated, as a long one is
+    claim = f"all({claim} for _ in 1..3)"
     srch.loads(f"assert {claim}\nvar x: bool")
     with pytest.raises(ModelError, match="Assertion failed"):
         srch.loads(f"assert not ({claim})\nvar x: bool")

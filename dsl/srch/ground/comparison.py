@@ -262,6 +262,8 @@ def _is_set_like(values: Sequence[Value]) -> bool:
 
 
 def _in_collections(site: Site, collections: Collections, value: Value) -> Value:
+    if type(value) is ValueSet and not collections.are_lists:
+        return value in collections
     require_kind(site, value, [LIST if collections.are_lists else SET])
     size = build.between(count_of(items_of(site, value)), collections.least, collections.most)
     fits = bool(size.lo) if is_constant(value) else Term(size, bool)

@@ -44,7 +44,7 @@ def elements(site: Site, collection: Value) -> Sequence[Value]:
     match collection:
         case dict() | ValueSet():
             site.check_size(collection.size if isinstance(collection, ValueSet) else len(collection))
-            return list(collection)
+            return site.context.derived(collection, list) if is_unlisted(collection) else list(collection)
         case Store():
             site.context.spend(collection.size, site.span)
             return [site.read(collection, at) for at in range(collection.size)]
@@ -222,7 +222,7 @@ def as_set(site: Site, collection: Value, what: str) -> ValueSet:
         return site.context.derived(collection, ValueSet)
     found = constants(site, collection, what)
     try:
-        return ValueSet.of(found)
+        return site.context.derived(found, ValueSet.of) if is_unlisted(collection) else ValueSet.of(found)
     except TypeError:
         raise unhashable(site, "An element of a set") from None
 

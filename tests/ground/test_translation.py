@@ -30,11 +30,14 @@ FORMS = {
     "max(I, B); B + B;"
     "twice(I); far(P, P); fact(I); P[0]; P[I]; Ints[I]; Grid[I, I];"
     "height[P]; age[Cat]; len(S); int(str(I));"
-    "sum(I L); count(B L); max(I L); len({P L}); I if B else I; gcd(I, I); Rows[I].n; sum(Few); floor(I / 2)",
+    "sum(I L); count(B L); max(I L); len({P L}); I if B else I; gcd(I, I); Rows[I].n; sum(Few); floor(I / 2);"
+    "len(set(P)); get(height, P, I); sum(u * v for (u, v) in zip(P, P)); sum(values(age)); int(S);"
+    "sum(u * v for (u, v) in enumerate(P)); count(u == v for (u, v) in pairs(S)); Ints[-1]",
     "B": "I < I; I <= I < I; I == I; P != P; S == S; S < S; B == B; not B; B and B; B or B; B implies B;"
     "I in Few; I not in Holes; I in Ints; I in I..I; I in {I, I}; P in Near; P in height; S in S;"
-    "I in None; all(B L); any(B L); Rows[I].km > I; I in [I L]; I in {I L}; I == x",
-    "P": "(I, I); P + P; P - P; I * P; -P; min(P L); Points[I]; P if B else P; sorted([P, P])[0]",
+    "I in None; all(B L); any(B L); Rows[I].km > I; I in [I L]; I in {I L}; I == x; alldifferent([I L])",
+    "P": "(I, I); P + P; P - P; I * P; -P; min(P L); Points[I]; P if B else P; sorted([P, P])[0];"
+    "max(P, P); items(age)[I]",
     "S": 'Words[I]; S[I]; S + S; str(I); Rows[I].w; f"{P}"; upper(S)',
 }
 LEAVES = {

@@ -10,7 +10,7 @@ from srch.errors import ModelError, did_you_mean
 from srch.ground import numbers
 from srch.ground.context import Code, Context, Frame, Site
 from srch.ground.expressions import Compiler
-from srch.ground.functions import FUNCTIONS
+from srch.ground.functions import FUNCTIONS, ROUNDED
 from srch.ground.loops import LoopText, Translated, junction
 from srch.ground.nesting import bounded
 from srch.ground.recursion import Recursion
@@ -24,7 +24,6 @@ _PENDING, _IN_PROGRESS = object(), object()  # no value of a model has the bare 
 _LONGEST_RECURSION = 8  # constants that wait for each other on Python's stack
 # The functions that nest their arguments deeper.
 _PAIRING = ("zip", "product", "enumerate", "items", "grouped", "subsets", "grid", "pairs")
-_ROUNDING = ("round", "floor", "ceil")
 
 _HABITS = {
     "True": "Write `true`.",
@@ -243,6 +242,9 @@ class Names:
 
         return run
 
+    def built_in(self, name: str) -> Callable[..., Value]:
+        return partial(_pairing, FUNCTIONS[name]) if name in _PAIRING else FUNCTIONS[name]
+
     def _call_built_in(self, call: tree.Call, scope: Scope) -> Code:
         name, compiler, site = call.function.name, self.compiler, Site(self.context, call.span)
         _check_arguments(call)
@@ -258,14 +260,14 @@ class Names:
                 lambda frame, guard: (guard, under(guard, test, frame)), generator.element, name == "all"
             )
             return lambda frame: junction(site.context, tested(frame), name == "all")
-        function = partial(_pairing, FUNCTIONS[name]) if name in _PAIRING else FUNCTIONS[name]
+        function = self.built_in(name)
         if name == "sqrt":
             advice = "Write it as in `round(sqrt(x), 2)`. `isqrt(n)` is the square root, rounded down."
             scope.require_rounding(call.span, "This `sqrt` needs rounding.", advice)
             scope = scope.rounded()
         arguments = [
             compiler.rounded(argument, scope)
-            if name in _ROUNDING and not at
+            if name in ROUNDED and name != "sqrt" and not at
             else compiler.compile(argument, scope)
             for at, argument in enumerate(call.arguments)
         ]

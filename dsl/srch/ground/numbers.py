@@ -189,6 +189,8 @@ def _least(expr: Expr) -> int:
 
 
 def power(site: Site, base: Value, exponent: Value) -> Value:
+    if type(base) is type(exponent) is int and 0 <= exponent < 64:
+        return checked(site, base**exponent)
     if Decimal in (type(base), type(exponent)):
         advice = "Put it inside `round`, `floor` or `ceil`, as in `round(1.05 ** 10, 2)`."
         raise site.error(f"`{site.span.excerpt}` needs integers, unless it is rounded.", advice)

@@ -12,23 +12,26 @@ from srch.problem.values import Value, ValueSet
 from srch.syntax import tree
 
 _FRAMES = 50 * limits.RECURSION  # that Python's stack may grow by
+_MOST_KEPT = 200_000  # results, from one outermost call to the next
 _LONGEST_COMPARED = 100  # elements; a longer collection is most likely handed down as it is
 
 
 class Recursion:
-    """Results are remembered until the outermost call returns, so the context is the same for all of them."""
+    """A result that may rest on variables or on the context is forgotten when the outermost call returns."""
 
     def __init__(self, context: Context) -> None:
         self.context = context
         self._depth = 0
+        # Each result is held with its arguments, which keeps their identities from being reused.
         self._known: dict[object, tuple[Value, Sequence[Value]]] = {}
+        self._lasting: dict[object, tuple[Value, Sequence[Value]]] = {}
 
     def call(
         self, name: tree.Name, apply: Callable[[Sequence[Value]], Value], arguments: Sequence[Value]
     ) -> Value:
         key = (name.name, *map(_identity, arguments))
-        if key in self._known:
-            return self._known[key][0]
+        if known := self._lasting.get(key) or self._known.get(key):
+            return known[0]
         if self._depth >= limits.RECURSION:
             raise self._endless(name, arguments)
         risks = self.context.risks
@@ -38,13 +41,16 @@ class Recursion:
         try:
             result = apply(arguments)
             if self.context.risks == risks:  # a fault must be recorded again, under the next caller's guards
-                self._known[key] = result, arguments  # holding them keeps their identities from being reused
+                lasts = self.context.state is None and not self.context.sketch and is_constant(result)
+                (self._lasting if lasts else self._known)[key] = result, arguments
             return result
         finally:
             self._depth -= 1
             if not self._depth:
                 sys.setrecursionlimit(sys.getrecursionlimit() - _FRAMES)
                 self._known.clear()
+                if len(self._lasting) > _MOST_KEPT:
+                    self._lasting.clear()
 
     def _endless(self, name: tree.Name, arguments: Sequence[Value]) -> ModelError:
         cause = f"`{name.name}` calls itself more than {limits.RECURSION:,} deep"

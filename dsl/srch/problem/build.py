@@ -195,6 +195,11 @@ def clamp(a: Expr, lo: int, hi: int) -> Expr:
 def member(a: Expr, domain: Domain) -> Expr:
     if isinstance(a, Sum) and len(a.args) == 1:
         return member(a.args[0], preimage(domain, a.weights[0], a.offset))
+    if len(domain.intervals) == 1 and domain.intervals[0][0] <= a.lo and a.hi <= domain.intervals[0][1]:
+        return TRUE
+    known: Expr | None = _nodes.get((In, (a,), domain))
+    if known is not None:
+        return known
     possible = values_of(a)
     met = domain & possible
     if not met:

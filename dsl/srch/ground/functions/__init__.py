@@ -19,7 +19,9 @@ from srch.ground.functions.collections import make_set
 from srch.ground.functions.text import formatted, text_of
 from srch.problem.values import Value
 
-__all__ = ["FUNCTIONS", "formatted", "make_set", "rounding", "text_of"]
+__all__ = ["FUNCTIONS", "ROUNDED", "formatted", "make_set", "rounding", "text_of"]
+
+ROUNDED = ("round", "floor", "ceil", "sqrt")  # their arguments may use `/`
 
 FUNCTIONS: dict[str, Callable[..., Value]] = {
     "all": aggregates.all_hold,

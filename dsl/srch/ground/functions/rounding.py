@@ -94,8 +94,9 @@ def _floor(site: Site, x: Value, factor: Fraction | int, offset: Fraction | int)
         numbers.require_number(site, side, "What is rounded")
     if Term in map(type, sides):
         return _floor_of_terms(site, factor, offset, *sides)
-    exact = (divide(site, *sides) if len(sides) > 1 else Fraction(x)) * factor + offset
-    top, bottom = exact.as_integer_ratio()
+    top, bottom = (divide(site, *sides) if len(sides) > 1 else x).as_integer_ratio()
+    top, bottom = top * factor.numerator, bottom * factor.denominator
+    top, bottom = top * offset.denominator + bottom * offset.numerator, bottom * offset.denominator
     if bottom % _GRAIN == 0:
         top += bottom // _TOLERANCE
     return numbers.checked(site, top // bottom)

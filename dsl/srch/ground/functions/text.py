@@ -76,6 +76,8 @@ def upper(site: Site, text: Value) -> Value:
 
 
 def integer(site: Site, text: Value) -> Value:
+    if type(text) is str and text.isdecimal() and len(text) < 19:  # digits in a loop, which surely fit
+        return int(text)
     if number_type(text) in (bool, int):
         return Term(text.expr) if isinstance(text, Term) else int(text)
     if kind_of(text) == NUMBER:

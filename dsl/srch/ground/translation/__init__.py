@@ -14,8 +14,9 @@ from srch.ground import limits
 from srch.ground.context import Frame
 from srch.ground.loops import LoopText
 from srch.ground.scope import LetValue
+from srch.ground.translation.runtime import Unfit
 from srch.ground.translation.shapes import UNKNOWN, Shape, Shapes
-from srch.ground.translation.writer import ModelNames, Unfit, Writer
+from srch.ground.translation.writer import ModelNames, Writer
 from srch.problem.values import Value
 from srch.syntax import tree
 

@@ -42,6 +42,10 @@ class Shape(NamedTuple):
         return {bool: int, int: int, Decimal: int, str: str, Symbol: Symbol}.get(self.type)
 
     @property
+    def is_constant(self) -> bool:
+        return self.type is not object and all(part.is_constant for part in self.parts)
+
+    @property
     def size(self) -> int:
         return 1 + sum(part.size for part in self.parts)
 

@@ -16,7 +16,7 @@ def rows(bench: Bench) -> Iterator[str]:
     cost = re.findall(r"cost \d+", bench.output(peer))[0]
     route = ("-p", f"roads=@{roads}", "-p", "start=T0_0", "-p", f"finish={last}")
     ours = srch("run", "models/route.srch", *route, answer=f"optimal: {cost},")
-    yield bench.compare("100,800 roads from CSV", ours, "`roads_networkx.py`", peer, "CPU ratio ≤ 3")
+    yield bench.compare("100,800 roads from CSV", ours, "`roads_networkx.py`", peer, "CPU ratio ≤ 1")
 
     maze = bench.folder("movingai") / "maze512-32-9.map"
     longest = max(scenarios(maze), key=lambda scenario: float(scenario[4]))

@@ -39,6 +39,9 @@ def _solve(
         Option("--var", "-v", metavar="NAME[=VARIABLE]", help="Set a parameter from a notebook's variable."),
     ] = None,
     data: options.Data = None,
+    with_files: options.WithFiles = None,
+    relax: options.Relax = None,
+    hint: options.Hint = None,
     list_all: Annotated[bool, Option("--all", help="List every best answer.")] = False,
     count: options.Count = False,
     trace: Annotated[bool, Option("--trace", help="Record the solver's work step by step.")] = False,
@@ -55,11 +58,13 @@ def _solve(
             raise UsageError(f"`{name}` is no name for a variable.", "Write one such as `result`.")
     values = options.parameters(params, data) | dict(_variable(each, namespace) for each in variables or ())
     budget = Budget(time_limit, memory_limit)
-    model = loads(text, values, name="<cell>", budget=budget)
+    model = loads(text, values, name="<cell>", with_files=with_files, budget=budget).relaxed(
+        options.names(relax)
+    )
     if model_name:
         namespace[model_name] = model
     find = "all" if list_all else "count" if count else "one"
-    result = model.solve(solver, find=find, trace=trace, explain=True, budget=budget, **settings)
+    result = model.solve(solver, find=find, hint=hint, trace=trace, explain=True, budget=budget, **settings)
     if out:
         namespace[out] = result
     return result

@@ -48,10 +48,12 @@ def judge(truth, model, solver, find="one", streamed=False, **options):
         assert find == "one", "it counted answers that it has not proved best"
         return Told.ANSWER
     is_proof = result.status is not Status.SOLVED or find != "one"
+    is_proof = is_proof and result.total != 0  # free steps to the highest value that can be written need none
     assert result.solver not in INCOMPLETE or not is_proof, "an incomplete method claims a proof"
     proved = Status.SOLVED if truth.cost is None else Status.OPTIMAL
     assert result.status is (proved if truth.solvable else Status.UNSOLVABLE), f"it says {result.status}"
     assert result.cost == truth.cost, f"its optimum is {result.cost}, not {truth.cost}"
+    assert result.total == getattr(truth, "total", None), f"its steps cost {result.total}"
     assert result.count == (None if find == "one" else truth.count), f"it counts {result.count}"
     assert find != "all" or len(answers) == truth.count, f"it lists {len(answers)} of {truth.count}"
     return Told.VERDICT
@@ -62,13 +64,13 @@ def _check_answers(truth, model, result, listed):
     first = result.solution if result.plan is None else result.plan
     check = _checked_plan if isinstance(truth, PlanningModel) else _checked_solution
     if first is not None:
-        check(truth, model.problem, first, result.cost)
-    keys = {check(truth, model.problem, answer, result.cost) for answer in listed}
+        check(truth, model.problem, first, result)
+    keys = {check(truth, model.problem, answer, result) for answer in listed}
     assert len(keys) == len(listed), "it lists an answer twice"
     assert result.status is not Status.SOLVED or first is not None or result.count, "it shows no answer"
 
 
-def _checked_plan(truth, problem, plan, cost):
+def _checked_plan(truth, problem, plan, result):
     start = state = cells(problem, plan.initial.codes)
     assert start in truth.starts, "the plan has a false start"
     total = 0
@@ -78,12 +80,13 @@ def _checked_plan(truth, problem, plan, cost):
         state, price = steps[label]
         total += price
     assert state in truth.goals, "the plan ends at no goal"
-    assert total == cost, f"the plan costs {total}, not {cost}"
+    costs = (total, None) if truth.values is None else (truth.values[state], total)
+    assert costs == (result.cost, result.total), f"the plan costs {costs}, not {result.cost, result.total}"
     return start, tuple(plan.labels)
 
 
-def _checked_solution(truth, problem, solution, cost):
-    values = cells(problem, solution.codes)
+def _checked_solution(truth, problem, solution, result):
+    values, cost = cells(problem, solution.codes), result.cost
     assert values in truth.feasible, "the assignment is no solution"
     assert truth.feasible[values] == cost, f"the objective is {truth.feasible[values]}, not {cost}"
     return values
@@ -99,5 +102,7 @@ def _check_estimates(truth, model, result, weight):
     trusted = re.search(r"`(\w+)` never overestimates", result.optimal_if or result.reason or "")
     assert trusted or not result.optimal_if, "it does not name the heuristic that it trusts"
     if trusted and truth.admissible[trusted[1]]:
-        most = truth.cost if result.optimal_if else weight * truth.cost
-        assert result.cost <= most, f"an admissible heuristic led to {result.cost}, over {most}"
+        found, least = (result.cost, truth.cost) if truth.values is None else (result.total, truth.total)
+        most = least if result.optimal_if else weight * least
+        assert found <= most, f"an admissible heuristic led to {found}, over {most}"
+        assert truth.values is None or result.cost == truth.cost, "it trusts a heuristic for its objective"

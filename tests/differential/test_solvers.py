@@ -6,12 +6,13 @@ import pytest
 
 import srch
 from differential.judge import Told, judge
-from differential.trials import FIRST_WIDE, runs, truth_of
+from differential.trials import FIRST_JUDGED, FIRST_WIDE, runs, truth_of
 from random_models import constraint_model, planning_model
 from search.support import INCOMPLETE
 from srch.solvers import SOLVERS
 from srch.system.child import keeping_children
 
+JUDGED_SOLVERS = "auto", "ucs", "dfs", "ac3", "cpsat"
 WIDE_SOLVERS = "auto", "cpsat", "ac3", "backtrack", "anneal"
 
 
@@ -36,6 +37,10 @@ def assert_right_and_decided(seeds, solvers, share):
 @pytest.mark.parametrize("first", [0, 30])
 def test_every_solver_agrees_with_brute_force(first):
     assert_right_and_decided(range(first, first + 30), SOLVERS, 0.8)
+
+
+def test_objectives_agree_with_brute_force():
+    assert_right_and_decided(range(FIRST_JUDGED, FIRST_JUDGED + 12), JUDGED_SOLVERS, 0.6)
 
 
 def test_numbers_of_any_size_agree_with_brute_force():

@@ -14,6 +14,7 @@ from differential.expectations import declared_heuristics, expected, meets
 from differential.judge import Told, judge
 from differential.sharing import sharing
 from random_models import ENDLESS, constraint_model, planning_model
+from random_models.objectives import judged_model, ranked_model, reward_model
 from random_models.wide_constraint import wide_constraint_model
 from random_models.wide_planning import wide_planning_model
 from search.support import INCOMPLETE, RELAXATIONS, SEARCHERS, running
@@ -25,6 +26,7 @@ from srch.system.paths import PATHS, forcing
 WRONG = "wrong"
 _NATIVE_SHARES = 0.025, 0.01  # of the larger and of the small models, on which one solver is compiled
 _MOST_LISTED = 60
+FIRST_JUDGED = 500_000  # from this seed on, objectives are ranked or judge plans, and constraints are soft
 FIRST_WIDE = 1_000_000  # from this seed on, numbers are of any size, and some models are of middle size
 _IN_A_CHILD = ("cpsat", "python-constraint")
 _LOCAL = [solver for solver in INCOMPLETE if solver not in SEARCHERS]
@@ -47,6 +49,8 @@ def is_planning(seed):
 def style_of(seed):
     if seed >= FIRST_WIDE:
         return "wide"
+    if seed >= FIRST_JUDGED:
+        return "objectives"
     return {2: "puzzle", 4: "large", 5: "large", 8: "containers", 9: "containers"}.get(seed % 10, "plain")
 
 
@@ -60,6 +64,8 @@ def truth_of(seed):
     with localcontext(prec=200):
         if style_of(seed) == "wide":
             return (wide_planning_model if is_planning(seed) else wide_constraint_model)(seed)
+        if style_of(seed) == "objectives":
+            return (ranked_model, reward_model, ranked_model, judged_model)[(seed + 1) % 4](seed)
         make = planning_model if is_planning(seed) else constraint_model
         return make(seed // 2, style_of(seed), is_small(seed))
 
@@ -73,7 +79,7 @@ def runs(seed, solvers=SOLVERS):
         try:
             model = srch.loads(truth.text)
         except Exception as error:
-            may_pass = style_of(seed) in ("large", "wide")
+            may_pass = style_of(seed) in ("large", "wide", "objectives")
             if not (may_pass and isinstance(error, ModelError) and "64 bits" in error.message):
                 yield Run("(loading)", WRONG, 0, traceback.format_exc())
             return

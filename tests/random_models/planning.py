@@ -43,6 +43,9 @@ class PlanningModel:
     goals: frozenset[tuple[str, ...]]
     steps: dict[tuple[str, ...], list[tuple]]  # from each reachable state, in the order of successors
     slip: bool = False  # a reachable state allows a step of negative cost, so the model must not load
+    # With an objective: its value in each goal, and the least total of steps to a best one.
+    values: dict | None = None
+    total: int | Decimal | None = None
 
     @property
     def solvable(self):

@@ -7,13 +7,17 @@ one of that value, if it is a cheapest one for its own target.
 
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import cache, partial
 from typing import cast
 
+from srch.analysis.rewards.ceilings import ceilings, convert, is_worth_thoroughness
 from srch.bridges import Solve, carry_over, derived
 from srch.errors import LimitReached, Stop
+from srch.problem import build
 from srch.problem.evaluator import Evaluator
+from srch.problem.expr import Expr
 from srch.problem.outcome import Options, Outcome, Question, Status
-from srch.problem.problem import PlanningProblem, RawPlan
+from srch.problem.problem import PlanningProblem, RawPlan, Requirement
 from srch.system.budget import Budget
 from srch.system.child import keeping_children
 
@@ -47,6 +51,7 @@ class _Targets:
         self.outcome = Outcome(count=0 if options.counting else None)
         self.proved: list[int] = []  # the optima of the first ranks
         self.found = Outcome()  # of the problem that gave the best plan
+        self._ceilings = cache(partial(ceilings, problem, budget.check))
 
     @property
     def values(self) -> list[int]:
@@ -123,10 +128,19 @@ class _Targets:
         return part
 
     def _posed(self, targets: Sequence[int]) -> PlanningProblem:
-        problem = self.problem
-        met = derived(*(rank.no_worse_than(each) for rank, each in zip(problem.ranks, targets, strict=False)))
+        """The targets join the goal. No state of a plan may have a ceiling below them."""
+        problem, pairs = self.problem, [*zip(self.problem.ranks, targets, strict=False)]
+        met = [rank.no_worse_than(target) for rank, target in pairs]
+        is_thorough = is_worth_thoroughness(self.outcome.stats.get("expanded", 0))
+        in_reach = [
+            build.at_most(build.const(convert(rank, target)), self._ceilings(is_thorough)[at])
+            for at, (rank, target) in enumerate(pairs)
+        ]
         return replace(
-            problem, objective=None, goal=problem.goal._replace(conditions=problem.goal.conditions + met)
+            problem,
+            objective=None,
+            goal=_joined(problem.goal, met),
+            constraints=_joined(problem.constraints, in_reach),
         )
 
     def count(self) -> None:
@@ -146,3 +160,8 @@ class _Targets:
 
         options = self.options._replace(watch=take, memo=None, incumbent=None)
         take(self.solver(self._posed(values), options, self.budget))
+
+
+def _joined(requirement: Requirement, conditions: Sequence[Expr]) -> Requirement:
+    added = derived(*(each for each in conditions if each is not build.TRUE))
+    return requirement._replace(conditions=requirement.conditions + added)

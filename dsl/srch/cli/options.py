@@ -38,6 +38,11 @@ WithFiles = Annotated[
     list[str] | None,
     Option("--with", metavar="FILE", help="Add this file's statements; its objective replaces the model's."),
 ]
+Relax = Annotated[
+    list[str] | None,
+    Option("--relax", metavar="NAME", help="Let this constraint be broken, as little as can be."),
+]
+Hint = Annotated[str | None, Option("--hint", metavar="FILE", help="Start from an earlier answer.")]
 SOLVER_HELP = f"{', '.join(EVERY_SOLVER)}; or a variant, as in astar:manhattan or backtrack:most-constrained."
 SolverName = Annotated[
     str,
@@ -126,6 +131,11 @@ def inputs(paths: list[str], params: list[str] | None, *others: list[str] | None
         *(file for files in others for file in files or ()),
         *(text[1:] for text in texts if text.startswith("@")),
     ]
+
+
+def names(given: list[str] | None) -> list[str]:
+    """Those of an option that may be repeated, or list several with commas."""
+    return [parameter_name(name) for each in given or () for name in each.split(",")]
 
 
 def parameter_value(text: str) -> object:

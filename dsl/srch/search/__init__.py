@@ -1,6 +1,7 @@
 """State-space search. Each layer uses only those below it:
 
 auto, exploration      the schedule of `auto`; the figures of a whole state space
+rewards                `auto` for the objective of a plan
 lanes                  a schedule on several threads
 entry, scheduler       run one named search; share the effort among those of a `schedule`
 counting               counts and lists the cheapest plans

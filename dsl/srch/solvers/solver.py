@@ -126,6 +126,12 @@ def _projected(solver: Solver, problem: Any, options: Options, budget: Budget) -
 
 
 def _by_targets(solver: Solver, problem: Any, options: Options, budget: Budget) -> Outcome:
+    """`auto` has a search of its own for this, unless an option asks for one of the others."""
+    is_steered = options.heuristic or options.weight != 1 or options.searches_tree
+    if solver.proves is Proves.OPTIMUM_IN_REACH and not is_steered:
+        from srch.search import rewards
+
+        return rewards.solve(problem, solver.solve, options, budget)
     from srch.bridges import targets
 
     return targets.solve(problem, solver.solve, options, budget)

@@ -8,9 +8,9 @@ from dataclasses import replace
 from itertools import combinations
 from typing import TYPE_CHECKING, NamedTuple
 
+from srch.analysis.bounds import bounds, loosest
 from srch.bridges import NOWHERE, derived
 from srch.bridges.assigning import tours
-from srch.bridges.assigning.bounds import bounds
 from srch.errors import Refused
 from srch.problem import build
 from srch.problem.domain import INT_MAX, Domain
@@ -92,7 +92,7 @@ class Translation:
 
     def _bounds(self, expr: Expr, depth: int) -> tuple[Expr, Expr]:
         self.check()
-        return bounds(expr, lambda var: self._depth[var] <= depth)
+        return bounds(expr, lambda var: (var, var) if self._depth[var] <= depth else loosest(var))
 
     def _schedule(self, condition: Expr) -> None:
         """Test a condition, as far as it can be, whenever one of its variables is set."""

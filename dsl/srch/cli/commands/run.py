@@ -56,13 +56,8 @@ def run(
     each_start: Annotated[
         bool, Option("--each-start", help="Solve from every initial state, and name the worst.")
     ] = False,
-    relax: Annotated[
-        list[str] | None,
-        Option("--relax", metavar="NAME", help="Let this constraint be broken, as little as can be."),
-    ] = None,
-    hint: Annotated[
-        str | None, Option("--hint", metavar="FILE", help="Start from an earlier answer.")
-    ] = None,
+    relax: options.Relax = None,
+    hint: options.Hint = None,
     improving: Annotated[
         bool, Option("--watch", help="Print each better answer as it is found, on standard error.")
     ] = False,
@@ -121,7 +116,7 @@ def run(
 
     try:
         model = load(sources, options.parameters(params, data), budget=budget)
-        model = model.relaxed(name.strip() for names in relax or () for name in names.split(","))
+        model = model.relaxed(options.names(relax))
         if html is not None:
             from srch.views.page.meaning import check_pictures
 

@@ -1,4 +1,4 @@
-"""What a partial assignment says of an expression: bounds that read only the variables that are set."""
+"""Interval arithmetic on expressions: the bounds of one, from bounds on the variables that it reads."""
 
 from collections.abc import Callable, Sequence
 
@@ -11,13 +11,13 @@ from srch.problem.rewrite import rebuild
 Bounds = tuple[Expr, Expr]
 
 
-def bounds(root: Expr, is_set: Callable[[Var], bool]) -> Bounds:
-    """The least and the most that `root` can become. Once every variable is set, both are `root`."""
+def bounds(root: Expr, range_of: Callable[[Var], Bounds]) -> Bounds:
+    """The least and the most that `root` can become. If each variable is its own range, both are `root`."""
     found: dict[Expr, Bounds] = {}
     for node in postorder([root]):
         args = [found[arg] for arg in node.args]
         if isinstance(node, Var):
-            found[node] = (node, node) if is_set(node) else _loosest(node)
+            found[node] = range_of(node)
         elif all(pair == (arg, arg) for pair, arg in zip(args, node.args, strict=True)):
             found[node] = node, node
         else:
@@ -25,7 +25,7 @@ def bounds(root: Expr, is_set: Callable[[Var], bool]) -> Bounds:
     return found[root]
 
 
-def _loosest(node: Expr) -> Bounds:
+def loosest(node: Expr) -> Bounds:
     return build.const(node.lo), build.const(node.hi)
 
 
@@ -61,7 +61,7 @@ def _partial(node: Expr, args: Sequence[Bounds]) -> Bounds:
             )
         case ir.Global():
             return build.FALSE, node.relaxed(lows, highs) or build.TRUE
-    return _loosest(node)
+    return loosest(node)
 
 
 def _hull(domain: Domain) -> Bounds:

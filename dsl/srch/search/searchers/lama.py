@@ -75,7 +75,7 @@ class Lama(GraphSearcher):
         node = child.node
         by_ff = self.priority(child.g, self.by_ff)
         by_landmarks = self.priority(child.g, self.by_landmarks)
-        if child.parent != NONE and self.heuristic.is_helpful(child.operator):
+        if child.parent != NONE and self.is_helpful(child):
             self.frontier.push(_HELPFUL_BY_FF, by_ff, node)
             self.frontier.push(_HELPFUL_BY_LANDMARKS, by_landmarks, node)
         if self.reached.is_best_path or by_ff < self.waits_with[node]:
@@ -87,6 +87,13 @@ class Lama(GraphSearcher):
         if self.observer and self.reached.is_best_path:
             self.observer.estimated(self.by_ff)
             self.observer.queued(node, (by_ff, node))
+
+    @inline
+    def is_helpful(self, child: Child) -> int:
+        """Whether its step is in the relaxed plan, or reaches a landmark that is wanted."""
+        return self.heuristic.is_helpful(child.operator) or self.landmarks.is_gained(
+            child.parent, child.states, child.at
+        )
 
     @inline
     def priority(self, g: int, h: int) -> int:

@@ -7,7 +7,7 @@ from srch.native.arrays import filled
 from srch.search.heuristics.derivation import Derivation
 from srch.search.heuristics.heuristic import CostlyHeuristic
 from srch.search.heuristics.relaxation.agendas import Agendas
-from srch.search.heuristics.relaxation.facts import Facts, include, members
+from srch.search.heuristics.relaxation.facts import Facts, has, include, members
 from srch.search.heuristics.relaxation.ff import price_in_costs
 from srch.search.heuristics.relaxation.steps import Lists
 from srch.search.records.nodes import NONE, Nodes
@@ -61,6 +61,14 @@ class LandmarkCount(CostlyHeuristic):
         else:
             self.agendas.inherit(node)
         return self.price_of_rest(self.agendas.pool.cells, self.agendas.of[node])
+
+    def is_gained(self, node: int, states: Array, at: int) -> int:
+        """Whether a successor of the node last evaluated has a landmark that the node wants."""
+        self.facts.compare(self.nodes.states, self.nodes.offset(node), states, at)
+        for change in range(self.facts.changes):
+            if has(self.wanted, 0, self.facts.gained[change]):
+                return 1
+        return 0
 
     def price_of_rest(self, agendas: Array, agenda: int) -> int:
         wanted = self.wanted

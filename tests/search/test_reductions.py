@@ -134,6 +134,19 @@ def test_every_class_has_one_key(text, count):
     assert classes(problem_of(text)) == count
 
 
+def test_a_read_that_a_test_rules_out_hides_no_symmetry():
+    problem = problem_of("""
+        state ball[t: 0..2, i: 0..1]: 0..2 = [[1, 2], [2, 1], [0, 0]][t][i]
+        state height[t: 0..2]: 0..2 = [2, 2, 0][t]
+        def top(t) = ball[t, height[t] - 1]
+        operator pour(a: 0..2, b: (0..2) - {a})
+            pre height[a] > 0 and height[b] < 2 and (height[b] == 0 or top(b) == top(a))
+            effect ball[a, height[a] - 1] := 0, ball[b, height[b]] := top(a), height[a] -= 1, height[b] += 1
+        goal ball[t, 1] == ball[t, 0] for t in 0..2
+    """)
+    assert find_symmetries(problem, Budget()).order == 6 * 2  # of the tubes, and of the colours
+
+
 @pytest.mark.parametrize("values", ["0..5000", "-2**62..2**62", "0..40"])
 def test_wide_things_are_sorted_across_words(values):
     text = f"""
@@ -179,7 +192,7 @@ def test_the_answer_says_what_was_used_and_other_runs_see_every_state():
     result, plain = model.solve(), model.solve("bfs")
     assert result.cost == plain.cost == 4 and result.stats["expanded"] < plain.stats["expanded"]
     assert result.as_dict()["reductions"] == [
-        "It searched one of each class of symmetric states. The symmetries rearrange `at`."
+        "It searched one of each class of symmetric states. The symmetries exchange 4 parts of `at`."
     ]
     assert plain.reductions is model.solve(trace=True).reductions is None
     assert model.solve(find="count").count == 24 * 24

@@ -27,7 +27,7 @@ class Driver:
             COMPILING_PER_LINE * problem.size if searcher.may_compile else inf,
             keep=True,
             level=2 if searcher.is_compute_bound else 1,
-            is_slow=searcher.heuristic.compile_first,
+            is_slow=searcher.heuristic.compile_first or getattr(problem, "canonical", None) is not None,
         )
 
     def run(self, expansions: int = INT_MAX) -> int:

@@ -25,6 +25,7 @@ from srch.system.paths import threshold
 _FIRST_TURN = 500  # which Python does at once, and which answers a small model with the textbook's counts
 _STARTING = 1_000_000  # starting srch
 _COMPILING, _COMPILING_A_LINE = 300_000, 400  # compiling a search, and each generated line in it
+_REFUTING_A_LINE = 5  # that is generated; this work is in Python, which is far slower
 _RELAXING = 30_000  # the delete relaxation of a STRIPS task
 _ANALYSING, _ANALYSING_A_STEP = 250_000, 500  # finding out what can be derived, and each operator in that
 _DERIVING = 10_000_000  # building tables, and compiling searches for them
@@ -86,7 +87,8 @@ class Scheduler:
         self.bounds.append(run.outcome.bound or 0)
         # A refutation costs about an expansion an operator, so it is tried this early only with few.
         is_cheap = len(run.problem.operators) <= _FIRST_TURN and not run.is_asked_to_derive
-        if self.leader and is_cheap and not run.is_settled:
+        is_paid_for = self.clock >= threshold(_REFUTING_A_LINE * run.compiled.size, derived=0)
+        if self.leader and is_cheap and is_paid_for and not run.is_settled:
             run.refute()
         return not run.is_settled and bool(self.leader or self.others or not self.may_derive)
 

@@ -26,7 +26,8 @@ __all__ = ["EFFORT", "Group", "Permutation", "find_symmetries"]
 EFFORT = 3_000_000
 
 _WIDEST = 1024  # values of a variable that may be renamed
-_PER_OPERATOR = 10 * NODE  # the least that one takes, all told
+_PER_OPERATOR = 25 * NODE  # what a plain one takes, all told
+_PAID_FOR = 10_000  # operators; up to so many, it may take about as long again as grounding them did
 
 
 def find_symmetries(
@@ -40,6 +41,7 @@ def find_symmetries(
 
     If spelling out the values is too much effort, only variables are permuted. None if that is too much too.
     """
+    units += 2 * _PER_OPERATOR * min(len(problem.operators), _PAID_FOR)
     if _PER_OPERATOR * len(problem.operators) > units:
         return None
     goal, constraints = problem.goal, problem.constraints

@@ -11,7 +11,9 @@ So a permutation of the facts that maps the circuit to itself maps each step to 
 import math
 from collections import defaultdict
 from collections.abc import Hashable, Iterable, Iterator, Mapping, Sequence
+from functools import reduce
 from itertools import accumulate, product
+from operator import or_
 
 from srch.analysis.effort import NODE, Effort
 from srch.analysis.symmetry.graph import Graph
@@ -24,6 +26,7 @@ Split = dict[int, int]  # for each value of an expression, the node of the condi
 Meaning = Split | int  # or else the node of a condition, or of something opaque
 
 _MOST_COMBINED = 1024  # combinations of arguments that are spelled out
+_DEEPEST = 8  # nested conditions whose tests narrow the scope of the rest
 _COMMUTATIVE = (ir.Min, ir.Max, ir.Product, ir.Equal)
 _CONDITIONS = (ir.In, ir.Equal, ir.AtMost, ir.Not)
 
@@ -36,6 +39,7 @@ class Facts:
         self.values = values
         self.effort = effort
         self._tables: dict[Expr, dict[int, int]] = {}
+        self._read: dict[Expr, int] = {}
 
     def every(self, var: Var) -> int:
         return (1 << len(self.values[var])) - 1
@@ -51,12 +55,21 @@ class Facts:
             self._tables[expr] = dict(table)
         return self._tables[expr]
 
-    def narrowed(self, tests: Iterable[Expr]) -> dict[Var, int]:
-        """The values that pass those of some tests that read one variable."""
+    def read_by(self, root: Expr) -> int:
+        """The variables that an expression reads, as a bit for each."""
+        if root not in self._read:
+            for node in postorder([root], lambda node: node in self._read or node.sole is not None):
+                if node not in self._read:
+                    parts = [1 << node.sole.index] if node.sole else map(self._read.__getitem__, node.args)
+                    self._read[node] = reduce(or_, parts, 0)
+        return self._read[root]
+
+    def narrowed(self, tests: Iterable[Expr], result: int = 1) -> dict[Var, int]:
+        """The values with which those of some tests that read one variable all have a result."""
         masks: dict[Var, int] = {}
         for test in tests:
             if (var := test.sole) and var in self.values:
-                masks[var] = masks.get(var, -1) & self.table(test).get(1, 0)
+                masks[var] = masks.get(var, -1) & self.table(test).get(result, 0)
         return masks
 
 
@@ -107,8 +120,9 @@ class Circuit(Graph):
         self.sets: dict[int, tuple[Var, int]] = {}  # the nodes that only test one variable
         self._set_nodes: dict[tuple[Var, int], int] = {}
         self.operators: dict[int, Operator] = {}
-        self._scopes: dict[Hashable, _Scope] = {}
-        self._everywhere = self._scope({})
+        self.scopes: dict[Hashable, _Scope] = {}
+        self.everywhere = _Scope(self, {}, None)
+        self.nesting = 0
         for var in problem.variables:
             leaves = range(*self.first_leaf[var.index : var.index + 2])
             # A constant is not worth moving, so it gets a label of its own.
@@ -117,16 +131,16 @@ class Circuit(Graph):
 
     def keep(self, expressions: Sequence[Expr]) -> None:
         """Let no symmetry change the value of any of these."""
-        self.roots[self.sequence("kept", *map(self._everywhere.term, expressions))] += 1
+        self.roots[self.sequence("kept", *map(self.everywhere.term, expressions))] += 1
 
     def add(self, operator: Operator, kept: Sequence[Expr]) -> None:
         """Add an operator, with expressions that have a meaning only where it applies."""
         self.effort.spend(4 * NODE)
         tests, parts = _tests(operator), []
-        if operator.faults and (fault := self._everywhere.truth(any_fault(operator.faults))) != self.false:
+        if operator.faults and (fault := self.everywhere.truth(any_fault(operator.faults))) != self.false:
             parts.append(self.node("fault", fault))
         masks = self.known.narrowed(tests)
-        scope = self._scope(masks) if all(masks.values()) else None
+        scope = self.everywhere.within(masks) if all(masks.values()) else None
         rest = [scope.truth(test) for test in tests if test.sole not in masks] if scope else []
         if scope and self.false not in rest:
             parts += {*(self.set(*each) for each in masks.items()), *rest} - {self.true}
@@ -138,12 +152,6 @@ class Circuit(Graph):
             root = self.node("operator", *parts)
             self.roots[root] += 1
             self.operators[root] = operator
-
-    def _scope(self, masks: dict[Var, int]) -> "_Scope":
-        key = frozenset(masks.items())
-        if key not in self._scopes:
-            self._scopes[key] = _Scope(self, masks)
-        return self._scopes[key]
 
     def set(self, var: Var, mask: int) -> int:
         """The condition that a variable has one of some values. It lists them or the others, if fewer."""
@@ -167,15 +175,25 @@ class Circuit(Graph):
 
 
 class _Scope:
-    """What expressions mean in the states that pass an operator's tests of single variables.
+    """What expressions mean where some variables have only some values: those that pass the tests before them.
 
     Elsewhere an index may be clamped or a look-up may miss, which gives values that are not symmetric.
     """
 
-    def __init__(self, circuit: Circuit, masks: Mapping[Var, int]) -> None:
+    def __init__(self, circuit: Circuit, masks: dict[Var, int], outer: "_Scope | None") -> None:
         self.circuit = circuit
         self.masks = masks
+        self._outer = outer  # which is asked about expressions that read no variable that is narrower here
+        self._narrower = sum(1 << var.index for var in masks if outer and masks[var] != outer.masks.get(var))
         self._meanings: dict[Expr, Meaning] = {}
+
+    def within(self, masks: Mapping[Var, int]) -> "_Scope":
+        both = self.masks | {var: mask & self.masks.get(var, -1) for var, mask in masks.items()}
+        if both == self.masks or not all(both.values()):
+            return self
+        if (key := frozenset(both.items())) not in self.circuit.scopes:
+            self.circuit.scopes[key] = _Scope(self.circuit, both, self)
+        return self.circuit.scopes[key]
 
     def truth(self, condition: Expr) -> int:
         meaning = self._meaning(condition)
@@ -219,7 +237,7 @@ class _Scope:
 
     def _target(self, cell: Var) -> int:
         """A variable with the names of all its values, also those that this scope rules out."""
-        return self.circuit._everywhere.term(cell)
+        return self.circuit.everywhere.term(cell)
 
     # Expressions
 
@@ -232,18 +250,61 @@ class _Scope:
         return meanings[root]
 
     def _is_leaf(self, node: Expr) -> bool:
-        return node in self._meanings or node.sole in self.circuit.known.values or isinstance(node, ir.Global)
+        return (
+            node in self._meanings
+            or node.sole in self.circuit.known.values
+            or self._is_guarded(node)
+            or isinstance(node, ir.Global)
+            or self._is_outer(node)
+        )
+
+    def _is_outer(self, node: Expr) -> bool:
+        return bool(self._outer) and not self.circuit.known.read_by(node) & self._narrower
+
+    def _is_guarded(self, node: Expr) -> bool:
+        """Whether some of its arguments may matter only where another, of one variable, lets them."""
+        has_test = isinstance(node, ir.And | ir.Or | ir.If) and any(arg.sole for arg in node.args)
+        return has_test and self.circuit.nesting < _DEEPEST
+
+    def _guarded(self, node: Expr) -> Meaning:
+        """As in `n == 0 or top(n) == 1`, where `top(0)` reads some other cell."""
+        known = self.circuit.known
+
+        def where(tests: Sequence[Expr], result: int, parts: Sequence[Expr]) -> _Scope:
+            read = reduce(or_, (known.read_by(part) for part in parts if not part.sole), 0)
+            return self.within(
+                known.narrowed((each for each in tests if each.sole and read & known.read_by(each)), result)
+            )
+
+        self.circuit.nesting += 1
+        meaning: Meaning
+        if isinstance(node, ir.If):
+            test, *branches = node.args
+            options = (self.split(test) or {}).items()
+            meaning = self._choice(
+                {when: (where([test], value, branches), branches[1 - value]) for value, when in options}
+            )
+        else:
+            kind = ir.And if isinstance(node, ir.And) else ir.Or
+            inner = where(node.args, kind is ir.And, node.args)
+            meaning = self._junction(kind, [(self if arg.sole else inner).truth(arg) for arg in node.args])
+        self.circuit.nesting -= 1
+        return meaning
 
     def _made(self, node: Expr) -> Meaning:
         """The meaning of a node, from those of its arguments."""
         circuit, args = self.circuit, node.args
         if isinstance(node, ir.Const):
             return {node.value: circuit.true}
+        if self._outer and self._is_outer(node):
+            return self._outer._meaning(node)
         if (var := node.sole) and var in circuit.known.values:
             table, passing = circuit.known.table(node), self.masks.get(var, -1)
             circuit.effort.spend(NODE // 8 * len(table))
             return {value: self._set(var, mask) for value, mask in table.items() if mask & passing}
         circuit.effort.spend(NODE + len(args))
+        if self._is_guarded(node):
+            return self._guarded(node)
         match node:
             case Var():
                 return circuit.first_leaf[node.index]
@@ -254,9 +315,9 @@ class _Scope:
             case ir.Or():
                 return self._junction(ir.Or, map(self.truth, args))
             case ir.If() if (options := self.split(args[0])) is not None:
-                return self._choice({when: args[2 - value] for value, when in options.items()})
+                return self._choice({when: (self, args[2 - value]) for value, when in options.items()})
             case ir.Element() if (options := self.split(args[0])) is not None:
-                return self._choice({when: args[1 + at] for at, when in options.items()})
+                return self._choice({when: (self, args[1 + at]) for at, when in options.items()})
         if (spelled := self._spelled_out(node)) is not None:
             return spelled.get(1, circuit.false) if isinstance(node, _CONDITIONS) else spelled
         terms = [self.term(arg) for arg in args]
@@ -290,11 +351,16 @@ class _Scope:
             if least <= (result := node.apply(*values)) <= node.hi
         )
 
-    def _choice(self, options: Mapping[int, Expr]) -> Meaning:
+    def _choice(self, options: Mapping[int, tuple["_Scope", Expr]]) -> Meaning:
         """The value of whichever expression has its condition hold."""
-        splits = {when: split for when, each in options.items() if (split := self.split(each)) is not None}
+        splits = {
+            when: split for when, (scope, each) in options.items() if (split := scope.split(each)) is not None
+        }
         if len(splits) < len(options):
-            pairs = (self.circuit.sequence("option", when, self.term(each)) for when, each in options.items())
+            pairs = (
+                self.circuit.sequence("option", when, scope.term(each))
+                for when, (scope, each) in options.items()
+            )
             return self.circuit.node("choice", *pairs)
         self.circuit.effort.spend(NODE // 2 * sum(map(len, splits.values())))
         return self._joined(

@@ -5,7 +5,7 @@ symmetries, such as a board's, are each tried in turn. If there are many, they a
 and some symmetric states then keep different keys. States with one key are always symmetric.
 """
 
-from collections.abc import Iterator, Mapping, Sequence
+from collections.abc import Iterable, Iterator, Mapping, Sequence
 from itertools import groupby
 from random import Random
 from typing import Final
@@ -210,11 +210,19 @@ def canonical_form(problem: PlanningProblem, group: Group, layout: Layout) -> Ca
 
 
 def _summary(problem: PlanningProblem, group: Group, others: Sequence[Permutation]) -> str:
-    exchanged = [each for each in group.sets if each.names][:_MOST_NAMED]
+    def arrays(permutations: Iterable[Permutation]) -> str:
+        moved = {var for permutation in permutations for var in permutation}
+        return listed([f"`{each.name}`" for each in problem.named if not moved.isdisjoint(each.cells)])
+
+    def things(swaps: list[Permutation]) -> str:
+        are_values = all(var is move.target for swap in swaps for var, move in swap.items())
+        return f"{len(swaps) + 1} {'values' if are_values else 'parts'} of {arrays(swaps)}"
+
+    # A lone swap without a name may as well be a reflection.
+    exchanged = [each for each in group.sets if each.names or len(each.swaps) > 1][:_MOST_NAMED]
     rest = [*others, *(swap for each in group.sets if each not in exchanged for swap in each.swaps)]
-    moved = {var for permutation in rest for var in permutation}
-    arrays = [f"`{each.name}`" for each in problem.declarations if not moved.isdisjoint(each.cells)]
-    parts = [f"exchange {each.names}" for each in exchanged] + [f"rearrange {listed(arrays)}"] * bool(arrays)
+    parts = [f"exchange {each.names or things(each.swaps)}" for each in exchanged]
+    parts += [f"rearrange {arrays(rest)}"] if rest else []
     return f"It searched one of each class of symmetric states. The symmetries {'; '.join(parts)}."
 
 

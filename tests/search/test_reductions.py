@@ -11,7 +11,6 @@ from random_models import planning_model
 from random_models.state_space import distances
 from random_models.symmetric import symmetric_model
 from search.support import problem_of, solve
-from srch.analysis.invariants import Invariants
 from srch.analysis.progress import least_cost
 from srch.analysis.symmetry import find_symmetries
 from srch.problem import build
@@ -87,7 +86,7 @@ def test_no_reduction_loses_a_cheapest_plan_from_any_state(seed, force):
             (distance[each] for each in initial_states(problem, lambda: None) if each in distance),
             default=None,
         )
-        assert best is None or least_cost(Invariants(problem, Budget())) <= best
+        assert best is None or least_cost(problem, Budget()) <= best
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))

@@ -9,7 +9,7 @@ from contextlib import suppress
 from fractions import Fraction
 
 from srch.analysis.cases import Case
-from srch.analysis.effort import NODE, Effort, GaveUp
+from srch.analysis.effort import Effort, GaveUp
 from srch.analysis.invariants import Invariants
 from srch.analysis.regions.region import Region
 from srch.problem import build
@@ -19,17 +19,20 @@ from srch.problem.expr import Expr, In, Sum, Var, conjuncts, variables_of
 from srch.problem.families import templates, uniform_cost
 from srch.problem.problem import Estimate, PlanningProblem
 from srch.problem.rewrite import terms_of
+from srch.system.budget import Budget
 
 _EFFORT = 300_000
 _FARTHEST = 1 << 20  # that a guide counts of one distance, so that its sum is small
 
 
-def least_cost(invariants: Invariants) -> int:
+def least_cost(problem: PlanningProblem, budget: Budget) -> int:
     """A cost that no plan can beat."""
-    problem, best = invariants.problem, Fraction(0)
-    effort = Effort(_EFFORT, invariants.budget.check)
+    effort, invariants, best = (
+        Effort(_EFFORT, budget.check),
+        Invariants(problem, budget, _EFFORT),
+        Fraction(0),
+    )
     with suppress(GaveUp):
-        effort.spend(10 * NODE * len(problem.operators))
         cases, goal = invariants.cases_using(effort), Region(effort).where([problem.goal.holds])
         for measure, wanted in _measures(problem, goal) if goal and invariants.starts else ():
             values = [evaluate(measure, start) for start in invariants.starts or ()]

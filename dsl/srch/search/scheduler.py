@@ -14,6 +14,7 @@ from math import inf
 
 from srch.errors import ModelError, OutOfMemory, Refused
 from srch.problem.domain import INT_MAX
+from srch.search.compiled.successors import are_few
 from srch.search.heuristics import BLIND, HEURISTICS, Claim
 from srch.search.heuristics.heuristic import Blind, CostlyHeuristic, Formula, Heuristic
 from srch.search.running import RunningSearch, start
@@ -21,15 +22,15 @@ from srch.search.schedule import DECLARED, GUIDE, UNMET, Schedule, ScheduleRow
 from srch.search.solver_run import Credit, SolverRun
 from srch.system.paths import threshold
 
-# What things cost, in work. A unit takes about a fifth of a microsecond.
-_FIRST_TURN = 500  # which Python does at once, and which answers a small model with the textbook's counts
+# What things cost, in work. A unit takes a fraction of a microsecond.
+_FIRST_TURN = 500  # which answers a small model with the textbook's counts
 _STARTING = 1_000_000  # starting srch
 _COMPILING, _COMPILING_A_LINE = 300_000, 400  # compiling a search, and each generated line in it
-_REFUTING_A_LINE = 5  # that is generated; this work is in Python, which is far slower
 _RELAXING = 30_000  # the delete relaxation of a STRIPS task
-_ANALYSING, _ANALYSING_A_STEP = 250_000, 500  # finding out what can be derived, and each operator in that
+_ANALYSING = 250_000  # finding out what can be derived, apart from splitting the operators
 _DERIVING = 10_000_000  # building tables, and compiling searches for them
-_INTERPRETED = 20  # a successor, or 160 generated lines, in Python
+_INTERPRETED = 20  # a successor, 160 generated lines or 4 indexed operators, in Python
+_EFFORT_A_UNIT = 4  # of an analysis
 
 _PROOF_BUDGET = 3_000_000  # successors that a blind search generates in a fraction of a second
 _AFTER_A_PLAN = 1 / 4  # of its share, for a row that persists
@@ -76,7 +77,7 @@ class Scheduler:
                 return False
         self.leader = self._leader()
         renewals = (int(left) for left in map(self._life_left, self.derived_at) if left > 0)
-        work = min([self.clock or threshold(_FIRST_TURN, derived=1, reduced=1), *renewals])
+        work = min([self.clock or self._first_turn(), *renewals])
         if self.leader:
             self._reduce(self.leader)
             self._give_turn(self.leader, work * self.leader.share)
@@ -85,14 +86,22 @@ class Scheduler:
             run.heft = max(run.heft, self.state_size_factor * max(branching, _BRANCHING) // _BRANCHING)
         self.clock += work
         self.bounds.append(run.outcome.bound or 0)
-        # A refutation costs about an expansion an operator, so it is tried this early only with few.
+        # A refutation costs about as much as deriving does, and grows with the operators.
         is_cheap = len(run.problem.operators) <= _FIRST_TURN and not run.is_asked_to_derive
-        is_paid_for = self.clock >= threshold(_REFUTING_A_LINE * run.compiled.size, derived=0)
-        if self.leader and is_cheap and is_paid_for and not run.is_settled:
-            run.refute()
+        if self.leader and is_cheap and not run.is_settled and (self.derives or not self.served):
+            run.refute(at_a_glance=not self.derives)
         return not run.is_settled and bool(self.leader or self.others or not self.may_derive)
 
     # Who gets a turn
+
+    def _interpreted(self, branching: float) -> float:
+        """The work that one expansion takes in Python."""
+        indexed = 0 if are_few(operators := len(self.run.problem.operators)) else operators
+        return _INTERPRETED * (1 + branching + self.run.compiled.size / 160 + indexed / 4)
+
+    def _first_turn(self) -> int:
+        """It ends before the search is worth compiling, since that may start again with reductions."""
+        return threshold(min(_FIRST_TURN, 1 + int(_COMPILING / self._interpreted(0))), derived=1, reduced=1)
 
     def _allowance(self, row: ScheduleRow, work: float) -> float:
         """A row's part of a round. Until its share pays for compiling, an attempt gets a moment in Python."""
@@ -102,8 +111,9 @@ class Scheduler:
             return work * share
         stats = self.searches[row].searcher.stats() if row in self.searches else {}
         expanded = max(1, stats.get("expanded", 0))
-        price = _INTERPRETED * (1 + stats.get("generated", 0) / expanded + lines / 160)
-        left = (_STARTING * share - row.setup) / price - expanded
+        left = (_STARTING * share - row.setup) / self._interpreted(
+            stats.get("generated", 0) / expanded
+        ) - expanded
         return min(threshold(work * share / _INTERPRETED, reduced=0), left * self.run.heft)
 
     def _leader(self) -> ScheduleRow | None:
@@ -131,6 +141,12 @@ class Scheduler:
 
         return is_strips_like(self.run.problem)
 
+    @cached_property
+    def _decoupling_effort(self) -> int:
+        from srch.analysis.patterns.factors import decoupling_effort
+
+        return decoupling_effort(self.run.problem, self.run.budget.check)
+
     def _is_time_to_derive(self) -> bool:
         """Blind search that has gone on for a moment seldom solves a STRIPS task, but often a puzzle."""
         if not self.leader or self.run.is_asked_to_derive:
@@ -145,12 +161,10 @@ class Scheduler:
         return not 0 < threshold(2, derived=INT_MAX) * self.bounds[-3] <= self.bounds[-1]
 
     def _should_derive(self, leader: ScheduleRow | None) -> bool:
-        """Whether to derive a heuristic for a proof. That can wait while another seeks the first plan."""
+        """Whether to derive a heuristic for a proof."""
         if not leader or self.run.is_asked_to_derive:
             return True
-        is_seeking = not self.has_plan and any(row.heuristic in HEURISTICS for row in self.others)
-        price = threshold(_ANALYSING_A_STEP, derived=0) * len(self.run.problem.operators)
-        if is_seeking and self.clock < price:
+        if self.clock * _EFFORT_A_UNIT < threshold(self._decoupling_effort, derived=0):
             return False
         # Blind search lists every state of a small space in less time than deriving takes.
         most = threshold(_DERIVING, derived=0)

@@ -20,6 +20,8 @@ if TYPE_CHECKING:
     from srch.search.heuristics.derivation import Derivation
     from srch.search.reductions import Reductions
 
+_GLANCE = 100_000  # effort, for each kind of invariant
+
 
 class Credit(NamedTuple):
     """What an outcome says of the search behind it."""
@@ -112,14 +114,16 @@ class SolverRun:
     def is_settled(self) -> bool:
         return self.outcome.status in (Status.OPTIMAL, Status.UNSOLVABLE)
 
-    def refute(self) -> bool:
-        """Try, once, to prove from invariants that there is no plan. Return whether that settled it."""
+    def refute(self, at_a_glance: bool = False) -> bool:
+        """Try to prove from invariants that there is no plan; in earnest only once. Return whether it did."""
         if self._sought_refutation or self.outcome.cost is not None:
             return False
+        from srch.analysis.invariants import Invariants
         from srch.analysis.unsolvable import why_unsolvable
 
-        self._sought_refutation = True
-        if reason := why_unsolvable(self.invariants):
+        self._sought_refutation = not at_a_glance
+        invariants = Invariants(self.problem, self.budget, _GLANCE) if at_a_glance else self.invariants
+        if reason := why_unsolvable(invariants):
             self.outcome.is_exhaustive, self.outcome.reason = True, reason
         return reason is not None
 
@@ -142,7 +146,7 @@ class SolverRun:
         if not self.is_settled:
             from srch.analysis.progress import least_cost
 
-            if bound := least_cost(self.invariants):
+            if bound := least_cost(self.problem, self.budget):
                 self.prove_bound(bound)
 
     def prove_bound(self, bound: int) -> None:

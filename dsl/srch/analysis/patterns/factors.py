@@ -6,12 +6,14 @@ to a goal in any few factors never overestimates.
 """
 
 import math
-from collections.abc import Container, Iterable, Iterator, Mapping, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
 
 from srch.analysis.cases import Case, couplings
-from srch.analysis.effort import Effort
+from srch.analysis.effort import Effort, GaveUp
 from srch.analysis.finite_domain import FiniteDomainTask
 from srch.problem import build
 from srch.problem.domain import Domain
@@ -22,6 +24,7 @@ from srch.problem.problem import PlanningProblem, RawState
 WIDEST = 1024  # values of a variable; a wider one is left out of every pattern
 
 _MOST_CASES = 2048  # of one operator
+_SAMPLED, _SAMPLING = 16, 100_000  # operators, and the effort for them
 
 Moves = tuple[tuple[int, int], ...]  # pairs of positions: before and after
 
@@ -80,6 +83,16 @@ def is_narrow(var: Var) -> bool:
 def decoupled(task: FiniteDomainTask, kept: Container[Var] = ()) -> Iterator[Case]:
     """The cases that factors can follow most closely: where possible, no variable depends on another."""
     return task.cases(lambda case: filter(is_narrow, couplings(case, kept)), _MOST_CASES)
+
+
+def decoupling_effort(problem: PlanningProblem, check: Callable[[], None]) -> int:
+    """Roughly what it takes to make all those cases, judged by a few. It errs on the low side."""
+    sample = problem.operators[:: len(problem.operators) // _SAMPLED + 1]
+    effort, begun = Effort(_SAMPLING, check), 1
+    with suppress(GaveUp):
+        for case in decoupled(FiniteDomainTask(replace(problem, operators=sample), effort, WIDEST)):
+            begun = case.operator + 1
+    return (_SAMPLING - effort.left) * len(problem.operators) // begun
 
 
 def of_variables(

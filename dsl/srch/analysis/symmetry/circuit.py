@@ -175,7 +175,7 @@ class Circuit(Graph):
 
 
 class _Scope:
-    """What expressions mean where some variables have only some values: those that pass the tests before them.
+    """What expressions mean where variables have only the values that pass the tests before them.
 
     Elsewhere an index may be clamped or a look-up may miss, which gives values that are not symmetric.
     """

@@ -7,14 +7,16 @@ it takes in all that may not commute with it. Some cheapest plan then begins wit
 
 from collections import defaultdict
 from collections.abc import Iterable, Iterator, Sequence
+from functools import cache
 from itertools import accumulate, chain
 from random import Random
 from typing import Final, NamedTuple
 
 from srch.native import I32, I64, Array, Element, inline, zeros
 from srch.native.arrays import filled
+from srch.problem import build
 from srch.problem.expr import Expr, Var, as_fact, conjuncts, variables_of
-from srch.problem.problem import Operator, PlanningProblem
+from srch.problem.problem import Condition, Effect, PlanningProblem
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.compiled.runtime import copy, read
 from srch.system.paths import threshold
@@ -34,43 +36,35 @@ class _Access(NamedTuple):
     writes: list[tuple[Var, int | None]]  # None unless the value is constant
 
 
-class _Request(NamedTuple):
-    """The operators that write a variable, or else read it: those with one value, or with any but one."""
-
-    are_writers: bool
-    var: Var
-    only: int | None = None
-    but: int | None = None
-
-
-def _access(tests: Iterable[Expr], others: Iterable[Expr], writes: list[tuple[Var, int | None]]) -> _Access:
-    needs, rest = [], list(others)
-    for test in conjuncts(tests):
-        if (fact := as_fact(test)) and fact[1].size == 1:
-            needs.append((fact[0], fact[1].lo))
-        else:
-            rest.append(test)
-    return _Access(needs, variables_of(rest), writes)
+# The operators that write a variable, if True, or else read it; except those that do so with one given value.
+_Request = tuple[bool, Var, int | None]
 
 
 def _accesses(problem: PlanningProblem) -> Iterator[_Access]:
     """Those of the operators, and then the goal's. A step reads each constraint that it could break."""
-    constraints = defaultdict(list)
+    read_by = cache(lambda expr: variables_of([expr]))
+    constrained = defaultdict[Var, dict[Var, None]](dict)
     for constraint in conjuncts([problem.constraints.holds]):
-        for var in variables_of([constraint]):
-            constraints[var].append(constraint)
+        for var in read_by(constraint):
+            constrained[var] |= dict.fromkeys(read_by(constraint))
 
-    def of_operator(operator: Operator) -> _Access:
-        read, writes = [operator.cost], []
-        for cells, position, value, when, _ in operator.effects:
-            read += position, value, when
+    def access(tests: Iterable[Condition], effects: Iterable[Effect], cost: Expr) -> _Access:
+        needs, others, reads, writes = [], [cost], dict[Var, None](), []
+        for test in conjuncts(each.expr for each in tests):
+            if (fact := as_fact(test)) and fact[1].size == 1:
+                needs.append((fact[0], fact[1].lo))
+            else:
+                others.append(test)
+        for cells, position, value, when, _ in effects:
+            others += position, value, when
             for cell in cells[position.lo : position.hi + 1]:
                 writes.append((cell, value.lo if value.lo == value.hi else None))
-                read += constraints.get(cell, ())
-        return _access((each.expr for each in operator.preconditions + operator.domain_checks), read, writes)
+                reads |= constrained.get(cell, ())
+        return _Access(needs, list(reads | {var: None for each in others for var in read_by(each)}), writes)
 
-    yield from map(of_operator, problem.operators)
-    yield _access([problem.goal.holds], (), [])
+    for operator in problem.operators:
+        yield access(operator.preconditions + operator.domain_checks, operator.effects, operator.cost)
+    yield access(problem.goal.conditions, (), build.ZERO)
 
 
 class _Tables:
@@ -92,30 +86,38 @@ class _Tables:
             tuple[int, int, int], int
         ] = {}  # of slots: the first, the end, and one to leave out
         self.lists: list[list[int]] = []  # of ranges
+        self._range_of = cache(self._all_but)
+
+    def _achieving(self, var: Var, value: int) -> list[int]:
+        numbers = self._numbers[True, var]
+        return [numbers[each] for each in (value, None) if each in numbers]
 
     def size(self, var: Var, value: int) -> int:
         """How many operators may give a variable a value."""
-        numbers = self._numbers[True, var]
-        return sum(len(self.slots[numbers[each]]) for each in (value, None) if each in numbers)
+        return sum(len(self.slots[slot]) for slot in self._achieving(var, value))
 
-    def list_of(self, requests: Iterable[_Request]) -> int:
-        ranges = []
-        for are_writers, var, only, but in requests:
-            numbers = self._numbers[are_writers, var]
-            if only is not None:
-                ranges += [(numbers[each], numbers[each] + 1, -1) for each in (only, None) if each in numbers]
-            elif numbers:
-                first = next(iter(numbers.values()))
-                ranges.append((first, first + len(numbers), -1 if but is None else numbers.get(but, -1)))
-        self.lists.append([self.ranges.setdefault(each, len(self.ranges)) for each in dict.fromkeys(ranges)])
+    def add_achievers(self, var: Var, value: int) -> int:
+        """List those operators, and return the list's number."""
+        self.lists.append([self._range(slot, slot + 1, -1) for slot in self._achieving(var, value)])
         return len(self.lists) - 1
+
+    def add_list(self, requests: Iterable[_Request]) -> None:
+        self.lists.append(list(dict.fromkeys(map(self._range_of, requests))))
+
+    def _all_but(self, request: _Request) -> int:
+        numbers, but = self._numbers[request[:2]], request[2]
+        first = next(iter(numbers.values()), 0)
+        return self._range(first, first + len(numbers), -1 if but is None else numbers.get(but, -1))
+
+    def _range(self, first: int, end: int, but: int) -> int:
+        return self.ranges.setdefault((first, end, but), len(self.ranges))
 
 
 def _conflicts(access: _Access) -> Iterator[_Request]:
     """The operators that may disable an operator, be disabled by it, or change what either of them does."""
-    yield from (_Request(True, var, but=value) for var, value in chain(access.needs, access.writes))
-    yield from (_Request(True, var) for var in access.reads)
-    yield from (_Request(False, var, but=value) for var, value in access.writes)
+    yield from ((True, var, value) for var, value in chain(access.needs, access.writes))
+    yield from ((True, var, None) for var in access.reads)
+    yield from ((False, var, value) for var, value in access.writes)
 
 
 def _packed(lists: Sequence[Sequence[int]], element: Element = I32) -> tuple[Array, Array]:
@@ -138,13 +140,13 @@ class StubbornSets:
         # Each operator has two lists: for when it applies, and for when something else than a fact stops it.
         for access in accesses:
             compiled.budget.check()
-            tables.list_of(_conflicts(access))
-            tables.list_of(_Request(True, var) for var in access.reads)
+            tables.add_list(_conflicts(access))
+            tables.add_list((True, var, None) for var in access.reads)
         for access in accesses:
             own = []
             for var, value in sorted(access.needs, key=lambda fact: tables.size(*fact)):
                 if (var, value) not in achievers:
-                    achievers[var, value] = tables.list_of([_Request(True, var, only=value)])
+                    achievers[var, value] = tables.add_achievers(var, value)
                 field = compiled.layout.fields[var.index]
                 own += [field.place, field.mask, value - field.base, achievers[var, value]]
             tests.append(own)

@@ -40,7 +40,7 @@ class RunningSearch:
         self._proves_bounds = searcher.bound() is not None and run.is_admissible(heuristic)
         # The driver must not refer to this object, or the searcher's memory would outlive it in a cycle.
         self._record = partial(_record, run, searcher, self._proves_bounds, Counter())
-        self._driver = _driver(run, searcher, self._record)
+        self.driver = _driver(run, searcher, self._record)
         self._to_beat: int | None = None  # the cost below which an anytime search looks
         self._preliminaries = [RunningSearch(run, each, Blind()) for each in searcher.preliminaries]
 
@@ -93,11 +93,11 @@ class RunningSearch:
         self._record()
         self._to_beat = outcome.cost
         self.searcher.restart_below(self._to_beat)
-        self._driver.begin_again()
+        self.driver.begin_again()
 
     def _search_to(self, expansions: int) -> bool:
         try:
-            signal = self._driver.run(expansions)
+            signal = self.driver.run(expansions)
         finally:
             self._record()
         if signal == FOUND:
@@ -129,7 +129,7 @@ class RunningSearch:
         if self._to_beat is not None:
             self.run.prove_bound(self._to_beat)
             return
-        if self.searcher.overflowed and self._blind(BreadthFirst)._driver.run() == FOUND:
+        if self.searcher.overflowed and self._blind(BreadthFirst).driver.run() == FOUND:
             raise cost_overflow(self.run.problem)
         self.run.outcome.is_exhaustive = True
         self.run.credit()

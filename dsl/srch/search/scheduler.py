@@ -103,11 +103,17 @@ class Scheduler:
         """It ends before the search is worth compiling, since that may start again with reductions."""
         return threshold(min(_FIRST_TURN, 1 + int(_COMPILING / self._interpreted(0))), derived=1, reduced=1)
 
+    def _share(self, row: ScheduleRow) -> float:
+        return row.share * (_AFTER_A_PLAN if self.has_plan else 1)
+
+    def _stays_in_python(self, row: ScheduleRow) -> bool:
+        price = row.setup + _COMPILING + _COMPILING_A_LINE * self.run.compiled.size
+        return row in self.schedule.attempts and self.clock * self._share(row) < threshold(price, native=0)
+
     def _allowance(self, row: ScheduleRow, work: float) -> float:
         """A row's part of a round. Until its share pays for compiling, an attempt gets a moment in Python."""
-        share = row.share * (_AFTER_A_PLAN if self.has_plan else 1)
-        lines, earned = self.run.compiled.size, self.clock * share
-        if row not in self.schedule.attempts or earned >= row.setup + _COMPILING + _COMPILING_A_LINE * lines:
+        share = self._share(row)
+        if not self._stays_in_python(row):
             return work * share
         stats = self.searches[row].searcher.stats() if row in self.searches else {}
         expanded = max(1, stats.get("expanded", 0))
@@ -300,6 +306,7 @@ class Scheduler:
             problem = run.reduced() if row in self.optimal and kind.keeps_reached else run.compiled
             self.searches[row] = start(run, kind, self._heuristic(row), problem)
         search = self.searches[row]
+        search.driver.stays_in_python = self._stays_in_python(row)
         run.working = Credit(row.solver, row.heuristic if row.heuristic in HEURISTICS else None)
         if is_named := cost is None and row not in self.schedule.attempts:
             run.credit()

@@ -7,7 +7,6 @@ to a goal in any few factors never overestimates.
 
 import math
 from collections.abc import Callable, Container, Iterable, Iterator, Mapping, Sequence
-from contextlib import suppress
 from dataclasses import replace
 from itertools import combinations
 from typing import NamedTuple
@@ -24,7 +23,8 @@ from srch.problem.problem import PlanningProblem, RawState
 WIDEST = 1024  # values of a variable; a wider one is left out of every pattern
 
 _MOST_CASES = 2048  # of one operator
-_SAMPLED, _SAMPLING = 16, 100_000  # operators, and the effort for them
+_SAMPLED, _SAMPLING = 8, 20_000  # operators, and the effort for each
+_UNFINISHED = 10 * _SAMPLING  # a guess at what one takes that needs more
 
 Moves = tuple[tuple[int, int], ...]  # pairs of positions: before and after
 
@@ -86,13 +86,16 @@ def decoupled(task: FiniteDomainTask, kept: Container[Var] = ()) -> Iterator[Cas
 
 
 def decoupling_effort(problem: PlanningProblem, check: Callable[[], None]) -> int:
-    """Roughly what it takes to make all those cases, judged by a few. It errs on the low side."""
-    sample = problem.operators[:: len(problem.operators) // _SAMPLED + 1]
-    effort, begun = Effort(_SAMPLING, check), 1
-    with suppress(GaveUp):
-        for case in decoupled(FiniteDomainTask(replace(problem, operators=sample), effort, WIDEST)):
-            begun = case.operator + 1
-    return (_SAMPLING - effort.left) * len(problem.operators) // begun
+    """Roughly what it takes to make all those cases, judged by a few operators."""
+    sample, spent = problem.operators[:: len(problem.operators) // _SAMPLED + 1], 0
+    for operator in sample:
+        effort = Effort(_SAMPLING, check)
+        try:
+            list(decoupled(FiniteDomainTask(replace(problem, operators=[operator]), effort, WIDEST)))
+            spent += _SAMPLING - effort.left
+        except GaveUp:
+            spent += _UNFINISHED
+    return spent * len(problem.operators) // max(1, len(sample))
 
 
 def of_variables(

@@ -22,7 +22,11 @@ def main() -> None:
         "--against", type=Path, metavar="CHECKOUT", help="time an earlier srch, not the peers"
     )
     parser.add_argument(
-        "--only", nargs="+", default=(), metavar="PATTERN", help="of ipc_wide: some tracks or problems"
+        "--only",
+        nargs="+",
+        default=(),
+        metavar="PATTERN",
+        help="some tracks, problems or models of a large set",
     )
     parser.add_argument("--jobs", type=int, default=1, metavar="N", help="of ipc_wide: problems at once")
     arguments = parser.parse_args()

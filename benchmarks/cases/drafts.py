@@ -8,6 +8,9 @@ MODELS = ROOT / "benchmarks" / "models"
 
 # The name of a model and its peer, the model's answer, the peer's arguments and answer, and the CPU target.
 DRAFTS = [
+    ("klotski", "optimal: cost 116,", [], "cost 116 ", 1.5),
+    ("generators", "optimal: cost 71,", [], "cost 71 ", 1.5),
+    ("peg_solitaire", "optimal: cost 31,", [], "cost 31", 1.5),
     ("word_ladder", "optimal: cost 6,", [MODELS / "word_ladder.srch", "head", "tail"], "cost 6", 1.0),
     ("sum_and_product", r"pair = \(4, 13\)", [], r"\[\(4, 13\)\]", 1.0),
     ("pentominoes", "solved", [MODELS / "pentominoes.srch"], "12 pieces", 1.5),

@@ -1,13 +1,17 @@
 """The principles by which `auto` shares its effort, each on a model that turns on it."""
 
+import threading
+
 import pytest
 
 from analysis.patterns.puzzles import ROOT, SLIDING
+from random_models.symmetric import symmetric_model
 from search.support import HANOI, problem_of, solve
-from srch.errors import Stop
+from srch.errors import ModelError, Stop, UsageError
 from srch.problem.outcome import Status
 from srch.search import auto
-from srch.search.scheduler import ScheduleRow
+from srch.search.schedule import ScheduleRow
+from srch.solvers.settings import request
 from srch.system.budget import Budget
 
 EIGHT = {"start": [[8, 6, 7], [2, 5, 4], [3, 0, 1]], "target": [[1, 2, 3], [4, 5, 6], [7, 8, 0]]}
@@ -76,3 +80,63 @@ def test_a_new_search_is_just_a_row(monkeypatch):
     assert (outcome.status, outcome.cost, outcome.stop) == (Status.OPTIMAL, 31, None)
     assert solve(gallery("sliding", start=EIGHT["start"]), "beam").cost in costs
     assert outcome.stats != solve(gallery("sliding", start=EIGHT["start"]), "astar").stats
+
+
+PEGS = """
+const Hole = {(r, c) for r in 0..5 for c in 0..r}
+state peg[p: Hole]: bool = p != (0, 0)
+operator jump(p: Hole, d: {(0, 1), (1, 0), (1, 1), (0, -1), (-1, 0), (-1, -1)})
+    pre p + 2 * d in Hole and peg[p] and peg[p + d] and not peg[p + 2 * d]
+    effect peg[p] := false, peg[p + d] := false, peg[p + 2 * d] := true
+goal count(peg) == 1
+"""
+
+
+@pytest.mark.parametrize("threads", [1, 2, 4])
+def test_an_attempt_finds_a_plan_and_a_measure_of_progress_proves_it(threads):
+    before = threading.active_count()
+    outcome = solve(problem_of(PEGS), "auto", heuristic="none", threads=threads, speed="python")
+    assert credit(outcome) == (Status.OPTIMAL, 19, "dfs", None)
+    assert threading.active_count() == before
+
+
+def test_a_fault_that_only_an_attempt_meets_does_not_end_the_run(force):
+    force("native")
+    text = """
+    state x, y, z: 0..40 = 0
+    operator a pre 1 // (30 - x) >= 0 effect x += 1
+    operator b effect y += 1
+    operator c effect z += 2
+    goal x * y * z == 7 * 7 * 14 and y == 7
+    """
+    with pytest.raises(ModelError):
+        solve(problem_of(text), "dfs")
+    assert credit(solve(problem_of(text), "auto", heuristic="none"))[:2] == (Status.OPTIMAL, 21)
+
+
+@pytest.mark.parametrize("seed", range(8))
+def test_searches_on_several_threads_agree_with_brute_force(seed, force):
+    force("derived")
+    model = symmetric_model(seed, flawed=True)
+    outcome = solve(problem_of(model.text), "auto", threads=2 + seed % 3, speed="python")
+    assert (outcome.status, outcome.cost) == (
+        Status.OPTIMAL if model.solvable else Status.UNSOLVABLE,
+        model.cost,
+    )
+
+
+def test_a_limit_ends_every_thread_and_keeps_the_plan():
+    before, budget = threading.active_count(), Budget(60)
+
+    def watch(outcome):
+        budget.interrupted |= outcome.cost is not None
+
+    problem = gallery("sliding", start=EIGHT["start"])
+    outcome = solve(problem, "auto", threads=2, budget=budget, watch=watch, speed="python")
+    assert outcome.cost >= 31 and threading.active_count() == before
+
+
+@pytest.mark.parametrize("word", ["restarts=3", "horizon=9", "forward-checking"])
+def test_auto_has_no_variant_for_a_solver_that_it_never_runs(word):
+    with pytest.raises(UsageError, match="has no variant"):
+        request(f"auto:{word}", "one", {})

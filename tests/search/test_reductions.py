@@ -186,15 +186,22 @@ goal on[i] == 2 for i in 1..n
 """
 
 
-def test_the_answer_says_what_was_used_and_other_runs_see_every_state():
+def test_the_answer_says_what_was_used_and_other_runs_see_every_state(force):
+    force("reduced", "python")
     model = srch.loads(PIECES.replace("== 7", "== 30"), {"n": 4, "size": 9})
     result, plain = model.solve(), model.solve("bfs")
     assert result.cost == plain.cost == 4 and result.stats["expanded"] < plain.stats["expanded"]
-    assert result.as_dict()["reductions"] == [
-        "It searched one of each class of symmetric states. The symmetries exchange 4 parts of `at`."
-    ]
-    assert plain.reductions is model.solve(trace=True).reductions is None
+    assert result.as_dict()["reductions"][0].endswith("The symmetries exchange 4 parts of `at`.")
+    assert plain.reductions is None
     assert model.solve(find="count").count == 24 * 24
+
+
+def test_a_trace_shows_every_state_for_as_long_as_it_records(force):
+    force("reduced", "impatient", "python")
+    model = srch.loads(PIECES.replace("== 7", "== 30"), {"n": 4, "size": 9})
+    result, plain = model.solve(trace=True), model.solve("bfs", trace=True)
+    assert result.cost == 4 and result.reductions and result.trace.cut
+    assert result.as_dict()["trace"] == plain.as_dict()["trace"]
 
 
 def test_steps_that_commute_are_tried_in_one_order(force):

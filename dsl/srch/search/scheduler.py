@@ -100,18 +100,20 @@ class Scheduler:
         return _INTERPRETED * (1 + branching + self.run.compiled.size / 160 + indexed / 4)
 
     def _first_turn(self) -> int:
-        """It ends before the search is worth compiling, since that may start again with reductions."""
+        """It ends before the search is worth compiling, since it may then start again with reductions."""
         return threshold(min(_FIRST_TURN, 1 + int(_COMPILING / self._interpreted(0))), derived=1, reduced=1)
 
     def _share(self, row: ScheduleRow) -> float:
         return row.share * (_AFTER_A_PLAN if self.has_plan else 1)
 
     def _stays_in_python(self, row: ScheduleRow) -> bool:
+        """The first turn does, and an attempt until its share pays for compiling."""
         price = row.setup + _COMPILING + _COMPILING_A_LINE * self.run.compiled.size
-        return row in self.schedule.attempts and self.clock * self._share(row) < threshold(price, native=0)
+        is_waiting = row in self.schedule.attempts and self.clock * self._share(row) < price
+        return threshold(is_waiting or not self.clock, native=False)
 
     def _allowance(self, row: ScheduleRow, work: float) -> float:
-        """A row's part of a round. Until its share pays for compiling, an attempt gets a moment in Python."""
+        """A row's part of a round. In Python, an attempt gets at most its share of the start-up time."""
         share = self._share(row)
         if not self._stays_in_python(row):
             return work * share

@@ -93,7 +93,7 @@ def few_states(monkeypatch):
 def test_auto_gives_up_a_star_for_ida_star(few_states):
     text = """
     state x[1..14]: 0..1 = 0
-    operator set(i: 1..14) pre x[i] == 0 effect x[i] := 1
+    operator set(i: 1..14) pre x[i] == 0 and y != 10 * i effect x[i] := 1
     state y: 0..9999 = 0
     operator drift(d: 1..9) effect y := (y * 10 + d) % 10000
     goal y == 9999 and x[1] == 1 and sum(x) < 14

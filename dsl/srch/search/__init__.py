@@ -3,7 +3,7 @@
 auto, exploration      the schedule of `auto`; the figures of a whole state space
 rewards                `auto` for the objective of a plan
 lanes                  a schedule on several threads
-entry, scheduler       run one named search; share the effort among those of a `schedule`
+entry, scheduler       run one named search; share the effort among those of a `schedule`, by `prices`
 counting               counts and lists the cheapest plans
 running                starts one search, and records what it finds and proves
 solver_run             what the searches of one run share, and their outcome

@@ -76,18 +76,20 @@ def _is_puzzle_with_few_cycles(run: SolverRun) -> bool:
 # These are cheap, and on some models succeed at once, so each gets a small share from the start.
 ATTEMPTS = (
     ScheduleRow("dfs", BLIND, share=1 / 4, when=_has_no_estimate, gives_up=_wanders),
-    ScheduleRow("greedy", UNMET, share=1 / 8, when=_has_no_estimate, persists=True),
-    ScheduleRow("greedy", DECLARED, share=1 / 4, persists=True),
-    ScheduleRow("beam", DECLARED, share=1 / 16, persists=True),
+    ScheduleRow("greedy", UNMET, share=1 / 8, later_share=1 / 32, when=_has_no_estimate),
+    ScheduleRow("greedy", DECLARED, share=1 / 4, later_share=1 / 16),
+    ScheduleRow("beam", DECLARED, share=1 / 16, later_share=1 / 64),
     ScheduleRow("beam", GUIDE, share=1 / 16),
-    ScheduleRow("bidirectional", BLIND, share=1 / 4, when=_has_few_goals, setup=_REVERSING, persists=True),
+    ScheduleRow(
+        "bidirectional", BLIND, share=1 / 4, later_share=1 / 16, when=_has_few_goals, setup=_REVERSING
+    ),
 )
 # These look for any plan, and take turns until there is one.
 # A guide may rank a state's successors or all states, so it gets a search for each.
 SATISFICING = (
     ScheduleRow("dfs", GUIDE, share=1),
     ScheduleRow("greedy", GUIDE, share=1),
-    ScheduleRow("lama", "ff", share=2, when=_can_relax, persists=True),
+    ScheduleRow("lama", "ff", share=2, later_share=2 / 5, when=_can_relax),
     ScheduleRow("bfws", "ff", share=2, when=_can_relax),
 )
 # These look for a cheapest plan, one at a time. A later row takes over if its heuristic is clearly

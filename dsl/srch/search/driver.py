@@ -9,7 +9,6 @@ from srch.problem.domain import INT_MAX
 from srch.search.searchers.searcher import Searcher
 
 COMPILING_PER_LINE = 0.0002  # seconds, roughly
-_PYTHON_QUOTA = 16
 
 
 class Driver:
@@ -21,7 +20,7 @@ class Driver:
         self.on_slice = on_slice
         self.has_begun = has_begun
         self.signal = PAUSED
-        self.stays_in_python = False  # for as long as the caller leaves it so
+        self.may_compile = True  # a caller may hold it back
         problem = searcher.problem
         self._pacer = Pacer(
             searcher.advance,
@@ -70,11 +69,8 @@ class Driver:
             searcher.problem.budget.check()
             signal = searcher.advance(1)
             searcher.observer.end_step()
-        elif self.stays_in_python:
-            searcher.problem.budget.check()
-            signal = searcher.advance(min(most, _PYTHON_QUOTA))
         else:
-            signal = self._pacer.slice(most)
+            signal = self._pacer.slice(most, self.may_compile)
         searcher.problem.raise_fault()
         self.on_slice()
         return signal

@@ -47,7 +47,9 @@ class RunningSearch:
     @property
     def work_per_expansion(self) -> float:
         searcher = self.searcher
-        return searcher.work * self.run.heft + self.heuristic.work * searcher.estimates_per_expansion
+        form = getattr(searcher.problem, "canonical", None)
+        blind: float = searcher.work * self.run.heft * (form.slowdown if form else 1)
+        return blind + self.heuristic.work * searcher.estimates_per_expansion
 
     def advance(self, work: float = INT_MAX) -> bool:
         """Search on for so much more work. Return whether it has ended, or all is settled."""

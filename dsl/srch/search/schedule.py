@@ -19,10 +19,10 @@ class ScheduleRow(NamedTuple):
     solver: str  # its name in the table of solvers
     heuristic: str
     share: float  # of a round's work
+    later_share: float = 0  # once there is a plan, if it is no optimal search but may find a better one
     when: Callable[[SolverRun], bool] = lambda _: True  # asked only once the row is due
     least_work: int = 0  # it is not worth starting if its heuristic is upgraded sooner
     setup: int = 0  # the work of starting an attempt, which its share must cover first
-    persists: bool = False  # it goes on once there is a plan, since it may find a better one
     gives_up: Callable[[Searcher], bool] = lambda _: False
 
 

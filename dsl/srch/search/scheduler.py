@@ -5,7 +5,7 @@
 3. All attempts and satisficing searches take turns. Of the optimal ones only the best, the leader, does.
 4. Nothing is derived, and no attempt is compiled, until the run has spent about what that costs.
 5. A search is dropped when it runs out of memory, or when one with an admissible heuristic overtakes it.
-6. Once there is a plan, most of the work goes into proving it.
+6. Most of the work goes into finding a plan. Once there is one, most goes into proving it.
 7. A model that brings its own estimate asks for speed. Once that has found a plan, the proof has a budget.
 """
 
@@ -14,30 +14,19 @@ from math import inf
 
 from srch.errors import ModelError, OutOfMemory, Refused
 from srch.problem.domain import INT_MAX
-from srch.search.compiled.successors import are_few
 from srch.search.heuristics import BLIND, HEURISTICS, Claim
 from srch.search.heuristics.heuristic import Blind, CostlyHeuristic, Formula, Heuristic
+from srch.search.prices import ANALYSING, COMPILING, DERIVING, INTERPRETING, RELAXING, STARTING, Prices
 from srch.search.running import RunningSearch, start
 from srch.search.schedule import DECLARED, GUIDE, UNMET, Schedule, ScheduleRow
 from srch.search.solver_run import Credit, SolverRun
 from srch.system.paths import threshold
 
-# What things cost, in work. A unit takes a fraction of a microsecond.
-_FIRST_TURN = 500  # which answers a small model with the textbook's counts
-_STARTING = 1_000_000  # starting srch
-_COMPILING, _COMPILING_A_LINE = 300_000, 400  # compiling a search, and each generated line in it
-_RELAXING = 30_000  # the delete relaxation of a STRIPS task
-_ANALYSING = 250_000  # finding out what can be derived, apart from splitting the operators
-_DERIVING = 10_000_000  # building tables, and compiling searches for them
-_INTERPRETED = 20  # a successor, 160 generated lines or 4 indexed operators, in Python
-_EFFORT_A_UNIT = 4  # of an analysis
-
+_FIRST_TURN = 500  # work, which answers a small model with the textbook's counts
 _PROOF_BUDGET = 3_000_000  # successors that a blind search generates in a fraction of a second
-_AFTER_A_PLAN = 1 / 4  # of its share, for a row that persists
+_WHILE_WAITING = 1 / 4  # of its share, for a leader that waits for the first plan
 _LONG_SHOT = 4  # a heuristic too weak to use waits this much longer to grow, since the next may be so too
 _STEPS = 16  # a search stops to look at the incumbent whenever its work has grown by one part in so many
-_CACHE_WORDS = 4  # a state of more words than this makes a successor dearer in proportion
-_BRANCHING = 8  # more successors than this make an expansion dearer in proportion
 
 
 class Scheduler:
@@ -53,7 +42,7 @@ class Scheduler:
         self.clock = 0  # the work of all rounds so far, for a share of 1
         self.served = 0  # the clock when the others last had their turns
         self.bounds = [0, 0, 0]  # the bound that was proved after each round
-        self.state_size_factor = max(1, run.compiled.width // _CACHE_WORDS)
+        self.prices = Prices(run)
         self.may_derive = False  # whether the run has gone on for long enough to derive a heuristic
         self.derives = False  # whether it does so for the optimal rows too
         self.has_plan = self.has_proof_budget = False
@@ -68,7 +57,7 @@ class Scheduler:
     def round(self) -> bool:
         """Give each search its turn. Return whether there is more to do."""
         if self.clock and not self.may_derive and self._is_time_to_derive():
-            self.may_derive, self.clock = True, max(self.clock, threshold(_ANALYSING, derived=4))
+            self.may_derive, self.clock = True, max(self.clock, threshold(ANALYSING, derived=4))
         run, work, self.served = self.run, self.clock - self.served, self.clock
         for row in self.others[:] if work else ():
             if row in self.others and (self.may_derive or row.heuristic not in HEURISTICS):
@@ -80,10 +69,10 @@ class Scheduler:
         work = min([self.clock or self._first_turn(), *renewals])
         if self.leader:
             self._reduce(self.leader)
-            self._give_turn(self.leader, work * self.leader.share)
+            self._give_turn(self.leader, work * self._share(self.leader))
         if not self.clock:
             branching = run.outcome.stats["generated"] // max(1, run.outcome.stats["expanded"])
-            run.heft = max(run.heft, self.state_size_factor * max(branching, _BRANCHING) // _BRANCHING)
+            run.heft = max(run.heft, self.prices.expanding(branching))
         self.clock += work
         self.bounds.append(run.outcome.bound or 0)
         # A refutation costs about as much as deriving does, and grows with the operators.
@@ -94,23 +83,28 @@ class Scheduler:
 
     # Who gets a turn
 
-    def _interpreted(self, branching: float) -> float:
-        """The work that one expansion takes in Python."""
-        indexed = 0 if are_few(operators := len(self.run.problem.operators)) else operators
-        return _INTERPRETED * (1 + branching + self.run.compiled.size / 160 + indexed / 4)
-
     def _first_turn(self) -> int:
         """It ends before the search is worth compiling, since it may then start again with reductions."""
-        return threshold(min(_FIRST_TURN, 1 + int(_COMPILING / self._interpreted(0))), derived=1, reduced=1)
+        most = 1 + int(COMPILING / self.prices.interpreting(0))
+        return threshold(min(_FIRST_TURN, most), derived=1, reduced=1)
+
+    @property
+    def _waits_for_a_plan(self) -> bool:
+        """Whether all else gives way to the searches that seek a first plan with a derived heuristic."""
+        is_seeking = not self.has_plan and any(row.heuristic in HEURISTICS for row in self.others)
+        price = threshold(self.prices.preparing_a_proof, derived=0, reduced=0)
+        return self.may_derive and is_seeking and self.clock < price and not self.run.is_asked_to_derive
 
     def _share(self, row: ScheduleRow) -> float:
-        return row.share * (_AFTER_A_PLAN if self.has_plan else 1)
+        if row in self.optimal:
+            return row.share * (_WHILE_WAITING if self._waits_for_a_plan else 1)
+        return row.later_share if self.has_plan else row.share
 
     def _stays_in_python(self, row: ScheduleRow) -> bool:
         """The first turn does, and an attempt until its share pays for compiling."""
-        price = row.setup + _COMPILING + _COMPILING_A_LINE * self.run.compiled.size
-        is_waiting = row in self.schedule.attempts and self.clock * self._share(row) < price
-        return threshold(is_waiting or not self.clock, native=False)
+        is_paid_for = self.clock * self._share(row) >= row.setup + self.prices.compiling
+        is_held = row in self.schedule.attempts and (self._waits_for_a_plan or not is_paid_for)
+        return threshold(is_held or not self.clock, native=False)
 
     def _allowance(self, row: ScheduleRow, work: float) -> float:
         """A row's part of a round. In Python, an attempt gets at most its share of the start-up time."""
@@ -119,10 +113,9 @@ class Scheduler:
             return work * share
         stats = self.searches[row].searcher.stats() if row in self.searches else {}
         expanded = max(1, stats.get("expanded", 0))
-        left = (_STARTING * share - row.setup) / self._interpreted(
-            stats.get("generated", 0) / expanded
-        ) - expanded
-        return min(threshold(work * share / _INTERPRETED, reduced=0), left * self.run.heft)
+        price = self.prices.interpreting(stats.get("generated", 0) / expanded)
+        left = ((STARTING * share - row.setup) / price - expanded) * self.run.heft
+        return threshold(min(work * share / INTERPRETING, left), reduced=0)
 
     def _leader(self) -> ScheduleRow | None:
         """The first optimal search that is ready, unless later ones overtake it."""
@@ -149,21 +142,13 @@ class Scheduler:
 
         return is_strips_like(self.run.problem)
 
-    @cached_property
-    def _decoupling_effort(self) -> int:
-        from srch.analysis.patterns.factors import decoupling_effort
-
-        return decoupling_effort(self.run.problem, self.run.budget.check)
-
     def _is_time_to_derive(self) -> bool:
         """Blind search that has gone on for a moment seldom solves a STRIPS task, but often a puzzle."""
         if not self.leader or self.run.is_asked_to_derive:
             return True
-        if any(
-            row.heuristic == GUIDE for row in self.others
-        ):  # the model's own guide gets to find its plan first
-            return False
-        if self.clock < threshold(_RELAXING if self._is_strips else _ANALYSING, derived=4):
+        if any(row.heuristic == GUIDE for row in self.others):
+            return False  # the model's own guide gets to find its plan first
+        if self.clock < threshold(RELAXING if self._is_strips else ANALYSING, derived=4):
             return False
         # If the bound doubled in the last two rounds, the search is doing well without help.
         return not 0 < threshold(2, derived=INT_MAX) * self.bounds[-3] <= self.bounds[-1]
@@ -172,10 +157,10 @@ class Scheduler:
         """Whether to derive a heuristic for a proof."""
         if not leader or self.run.is_asked_to_derive:
             return True
-        if self.clock * _EFFORT_A_UNIT < threshold(self._decoupling_effort, derived=0):
+        if self._waits_for_a_plan or self.clock < threshold(self.prices.splitting, derived=0):
             return False
         # Blind search lists every state of a small space in less time than deriving takes.
-        most = threshold(_DERIVING, derived=0)
+        most = threshold(DERIVING, derived=0)
         return leader.heuristic != BLIND or not 1 < self.run.derivation.states <= most
 
     def _is_ready(self, row: ScheduleRow) -> bool:
@@ -210,11 +195,8 @@ class Scheduler:
         if not (heuristic := self.heuristics[name]) or heuristic.work_before_upgrade == INT_MAX:
             return INT_MAX
         is_in_use = self.leader is not None and self.leader.heuristic == name
-        return (
-            self.derived_at[name]
-            + heuristic.work_before_upgrade * (1 if is_in_use else _LONG_SHOT)
-            - self.clock
-        )
+        lifetime = heuristic.work_before_upgrade * (1 if is_in_use else _LONG_SHOT)
+        return self.derived_at[name] + lifetime - self.clock
 
     def _heuristic(self, row: ScheduleRow) -> Heuristic:
         heuristic = self.heuristics[row.heuristic]
@@ -239,18 +221,22 @@ class Scheduler:
         return any(new.is_dead_end(new.estimate(state, 0)) for state in run.derivation.sample.states)
 
     def _reduce(self, leader: ScheduleRow) -> None:
-        """Seek symmetries and stubborn sets before the leader is compiled, unless it will soon give way."""
+        """Seek symmetries and stubborn sets before the leader is compiled. With any, it starts again."""
         if not self.clock or not self.schedule.searchers(leader.solver).keeps_reached:
             return
-        is_passing = self._heuristic(leader).work_before_upgrade < _RELAXING or (
-            leader.heuristic == BLIND and not self.may_derive and self._is_strips
-        )
-        if self.run.options.trace and (
-            leader not in self.searches or self.searches[leader].searcher.observer
-        ):
+        search = self.searches.get(leader)
+        if self.run.options.trace and (not search or search.searcher.observer):
             return  # a trace shows every state for as long as it records
-        if threshold(not is_passing, reduced=True) and self.run.reduce(self.clock):
-            self.searches = {row: search for row, search in self.searches.items() if row not in self.optimal}
+        if threshold(self._is_worth_reducing(leader), reduced=True) and self.run.reduce(self.clock):
+            self.searches = {row: each for row, each in self.searches.items() if row not in self.optimal}
+
+    def _is_worth_reducing(self, leader: ScheduleRow) -> bool:
+        """Not if the leader will soon end or give way."""
+        if self.prices.listing <= ANALYSING or self._waits_for_a_plan:
+            return False
+        if leader.heuristic == BLIND:
+            return self.may_derive or not self._is_strips
+        return self._heuristic(leader).work_before_upgrade >= RELAXING
 
     def _drop(self, *rows: ScheduleRow) -> None:
         self.others = [row for row in self.others if row not in rows]
@@ -273,7 +259,7 @@ class Scheduler:
         if not self.has_plan and self.run.outcome.cost is not None:
             self.has_plan = True
             self.has_proof_budget |= GUIDE in self.schedule.formulas
-            self._drop(*(row for row in self.others if not row.persists))
+            self._drop(*(row for row in self.others if not row.later_share))
             self.run.bound_by_progress()
 
     def _end(self, row: ScheduleRow) -> None:
@@ -308,7 +294,7 @@ class Scheduler:
             problem = run.reduced() if row in self.optimal and kind.keeps_reached else run.compiled
             self.searches[row] = start(run, kind, self._heuristic(row), problem)
         search = self.searches[row]
-        search.driver.stays_in_python = self._stays_in_python(row)
+        search.driver.may_compile = not self._stays_in_python(row)
         run.working = Credit(row.solver, row.heuristic if row.heuristic in HEURISTICS else None)
         if is_named := cost is None and row not in self.schedule.attempts:
             run.credit()
@@ -324,7 +310,7 @@ class Scheduler:
         search = self.searches[row]
         is_asked_for = self.run.is_asked_to_derive and row.heuristic in HEURISTICS
         has_budget = self.has_proof_budget and row in self.optimal and not is_asked_for
-        most: float = threshold(_PROOF_BUDGET // self.state_size_factor, impatient=5)
+        most: float = threshold(_PROOF_BUDGET // self.prices.state_size_factor, impatient=5)
         most /= search.searcher.work + search.heuristic.work
         while work > 0:
             if has_budget and search.searcher.stats()["generated"] >= most:

@@ -17,6 +17,7 @@ from srch.analysis.symmetry.automorphisms import Generator, generators
 from srch.analysis.symmetry.circuit import Circuit
 from srch.analysis.symmetry.group import Group, Permutation, group_of
 from srch.problem.expr import Expr
+from srch.problem.families import templates
 from srch.problem.problem import Operator, PlanningProblem, any_fault
 from srch.system.budget import Budget
 from srch.system.paths import threshold
@@ -41,7 +42,7 @@ def find_symmetries(
 
     If spelling out the values is too much effort, only variables are permuted. None if that is too much too.
     """
-    units += 2 * _PER_OPERATOR * min(len(problem.operators), _PAID_FOR)
+    units += 2 * _PER_OPERATOR * min(len(templates(problem.operators)), _PAID_FOR)
     if _PER_OPERATOR * len(problem.operators) > units:
         return None
     goal, constraints = problem.goal, problem.constraints

@@ -24,7 +24,7 @@ _LOW_BITS = (1 << 30) - 1
 
 class Generator(NamedTuple):
     images: dict[int, int]  # of the leaves that it moves, and of the nodes above them
-    index: int  # with it, the generators so far make this many symmetries
+    order: int  # with it, the generators so far make this many symmetries
 
 
 @inline

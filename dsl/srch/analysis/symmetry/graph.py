@@ -1,7 +1,7 @@
 """A coloured acyclic graph over facts, in which equal nodes are one. Its automorphisms are symmetries."""
 
 from collections import Counter
-from collections.abc import Hashable, Iterable, Mapping
+from collections.abc import Iterable, Mapping
 from functools import cached_property
 from itertools import count
 
@@ -16,26 +16,26 @@ class Graph:
     The leaves come first. A permutation of them is an automorphism if it maps the roots to themselves.
     """
 
-    def __init__(self, leaves: Iterable[Hashable], effort: Effort) -> None:
+    def __init__(self, leaves: Iterable[object], effort: Effort) -> None:
         """`leaves` has the label of each."""
         self.effort = effort
-        self._colours: dict[Hashable, int] = {}
+        self._colours: dict[object, int] = {}
         self.shapes: list[Shape] = [(self.colour(label), ()) for label in leaves]
         self.leaves = len(self.shapes)
         self.roots = Counter[int]()
         self._numbers: dict[Shape, int] = {}
 
-    def colour(self, label: Hashable) -> int:
+    def colour(self, label: object) -> int:
         return self._colours.setdefault(label, len(self._colours))
 
-    def node(self, label: Hashable, *children: int) -> int:
+    def node(self, label: object, *children: int) -> int:
         shape = self.colour(label), tuple(sorted(children))
         number = self._numbers.setdefault(shape, len(self.shapes))
         if number == len(self.shapes):
             self.shapes.append(shape)
         return number
 
-    def sequence(self, label: Hashable, *children: int) -> int:
+    def sequence(self, label: object, *children: int) -> int:
         """A node whose children keep their order."""
         return self.node(label, *map(self.node, count(), children))
 

@@ -86,7 +86,7 @@ def group_of(circuit: Circuit, found: Sequence[Generator]) -> Group:
             taken |= moved
             swaps = [others.pop(at) for at in chain]
             sets.append(Interchangeable(swaps, _names(circuit, [found[at].images for at in chain])))
-    return Group(sets, list(others.values()), found[-1].index if found else 1, circuit.known.values)
+    return Group(sets, list(others.values()), found[-1].order if found else 1, circuit.known.values)
 
 
 def _permutation(circuit: Circuit, images: Mapping[int, int], moved: Iterable[int]) -> Permutation:

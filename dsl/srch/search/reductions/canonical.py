@@ -22,6 +22,7 @@ from srch.search.compiled.runtime import copy
 _CHUNK = 8  # bits of a state that one table translates
 _MOST_COSETS = 48  # as many as a cube has symmetries
 _CHEAP = 128  # pieces of a key, which take about as long as finding a state in a large table
+_TRIES = 10  # of swaps, which take about as long as making and storing a successor
 _PROBES = 3
 _MOST_NAMED = 3  # sets of things
 
@@ -138,7 +139,13 @@ class CanonicalForm:
         firsts = {var: at for at, swap in reversed(list(enumerate(swaps))) for var in swap}
         self.back = filled(I32, (min(map(firsts.__getitem__, swap)) for swap in swaps))
         self.state, self.image, self.spare, self.least = (zeros(I64, self.width) for _ in range(4))
+        self.written = self.tries = 0  # keys, and swaps for them
         self.summary = ""  # what it uses, in the model's terms
+
+    @property
+    def slowdown(self) -> float:
+        """How many times as long a successor has taken with its key as it would have without."""
+        return 1 + self.tries / (_TRIES * max(1, self.written))
 
     def of(self, state: RawState) -> tuple[int, ...]:
         """The key of an unpacked state."""
@@ -149,6 +156,7 @@ class CanonicalForm:
 
     def write(self, states: Array, at: int, keys: Array, to: int) -> None:
         """Write the key of the state at `states[at]` to `keys[to]`. It is a packed state itself."""
+        self.written += 1
         copy(states, at, self.least, 0, self.width)
         self.sort(self.least)
         if self.has_trials:
@@ -164,6 +172,7 @@ class CanonicalForm:
     def sort(self, state: Array) -> None:
         swap = 0
         while swap < self.swaps:
+            self.tries += 1
             if self.permutations.lessens(swap, state):
                 copy(state, 0, self.spare, 0, self.width)
                 self.permutations.apply(swap, self.spare, state)
@@ -205,6 +214,7 @@ def canonical_form(problem: PlanningProblem, group: Group, layout: Layout) -> Ca
     if not swaps and not trials:
         return None
     form = CanonicalForm(layout, swaps, trials)
+    form.of(start)  # which gives it a first idea of its slowdown
     form.summary = _summary(problem, group, others)
     return form
 

@@ -1,0 +1,52 @@
+"""What the steps of a schedule cost on one problem, in work. A unit takes about a third of a microsecond."""
+
+from functools import cached_property
+from math import prod
+
+from srch.search.compiled.successors import are_few
+from srch.search.solver_run import SolverRun
+
+STARTING = 1_000_000  # starting srch
+COMPILING = 300_000  # compiling a search, apart from the problem's own code
+RELAXING = 30_000  # the delete relaxation of a STRIPS task
+ANALYSING = 250_000  # finding out what can be derived, apart from splitting the operators
+DERIVING = 10_000_000  # building tables, and compiling searches for them
+INTERPRETING = 20  # a successor, 160 generated lines or 4 indexed operators, in Python
+
+_COMPILING_A_LINE = 400
+_PREPARING_A_STEP = 1000  # for a proof: its symmetries, stubborn sets and abstractions
+_EFFORT = 4  # of an analysis, in one unit
+_SUCCESSORS = 4  # of a narrow state, in one unit
+_CACHE_WORDS = 4  # a state of more words than this makes a successor dearer in proportion
+
+
+class Prices:
+    def __init__(self, run: SolverRun) -> None:
+        self.run = run
+        self.state_size_factor = max(1, run.compiled.width // _CACHE_WORDS)
+        self.preparing_a_proof = _PREPARING_A_STEP * len(run.problem.operators)
+
+    def expanding(self, branching: int) -> int:
+        """One expansion by a blind search, as machine code."""
+        return self.state_size_factor * max(1, branching // _SUCCESSORS)
+
+    def interpreting(self, branching: float) -> float:
+        """The same in Python."""
+        indexed = 0 if are_few(operators := len(self.run.problem.operators)) else operators
+        return INTERPRETING * (1 + branching + self.run.compiled.size / 160 + indexed / 4)
+
+    @property
+    def compiling(self) -> int:
+        return COMPILING + _COMPILING_A_LINE * self.run.compiled.size
+
+    @cached_property
+    def listing(self) -> int:
+        """Expanding every state that the variables' domains allow."""
+        return self.run.heft * prod(var.domain.size for var in self.run.problem.variables)
+
+    @cached_property
+    def splitting(self) -> int:
+        """Splitting the operators for abstractions."""
+        from srch.analysis.patterns.factors import decoupling_effort
+
+        return decoupling_effort(self.run.problem, self.run.budget.check) // _EFFORT

@@ -28,7 +28,7 @@ SEEDS = int(os.environ.get("SRCH_SEEDS", "40"))
 
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_lama_improves_to_the_optimum_and_the_others_find_a_plan(seed, force):
-    force(*Random(seed).sample(["large", "forgetful", "stepwise"], seed % 3))
+    force(*Random(seed).sample(["large", "forgetful", "stepwise", "impatient"], seed % 4))
     problem, seen = problem_of(strips_text(seed)), {}
     _, cost = true_costs(problem)
     outcome = solve(problem, "lama", speed="python", watch=lambda so_far: seen.setdefault(so_far.cost))

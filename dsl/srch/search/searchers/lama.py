@@ -7,7 +7,7 @@ that plan is a cheapest one.
 """
 
 from srch.native import I64, inline
-from srch.native.pace import EXHAUSTED, PAUSED
+from srch.native.pace import EXHAUSTED, PAUSED, RESTART
 from srch.problem.domain import INT_MAX
 from srch.problem.trace import Order, SearchTrace
 from srch.search.heuristics.relaxation.ff import FF
@@ -20,11 +20,13 @@ from srch.search.records.observer import Observer
 from srch.search.records.reached import CheapestPaths
 from srch.search.records.space import Child, SearchSpace
 from srch.search.searchers.searcher import GraphSearcher
+from srch.system.paths import threshold
 
 # The queues. Two hold only the states that helpful steps lead to.
 _BY_FF, _HELPFUL_BY_FF, _BY_LANDMARKS, _HELPFUL_BY_LANDMARKS, _BY_NOVELTY = _QUEUES = range(5)
 _BOOST = 1000  # the turns that those two are given whenever an estimate is the lowest yet
 _WEIGHTS = (5, 3, 2, 1)
+_LEAST_PATIENCE = 8000  # expansions
 
 
 class Lama(GraphSearcher):
@@ -44,6 +46,8 @@ class Lama(GraphSearcher):
         for _ in self.turns(quota):
             if self.frontier.is_empty():
                 return EXHAUSTED
+            if self.space.expanded >= self.gives_up_at:
+                return RESTART
             node = self.frontier.pop()
             if self.space.is_goal(node):
                 return self.found(node)
@@ -115,26 +119,35 @@ class Lama(GraphSearcher):
         self.landmarks = LandmarkCount(self.heuristic.derivation)
         self.landmarks.attach(self.nodes)
         self.novelty = Novelty(self.landmarks.facts, self.problem.budget)
-        self.weights = iter(_WEIGHTS)
+        self.restarts = 0
+        self.gives_up_at = INT_MAX  # expansions
         self.h_weight = 0  # while it is greedy
-        self._forget_estimates()
-
-    def _forget_estimates(self) -> None:
-        self.by_ff = self.by_landmarks = self.by_novelty = 0  # of the node being expanded
-        self.least_by_ff = self.least_by_landmarks = INT_MAX
 
     def restart_below(self, cost: int) -> None:
         if self.observer:
             self.observer.flush()
             self.observer.trace.cut = True
-        if not self.h_weight:
+        if not self.reached.reopens:
+            self.patience = max(threshold(_LEAST_PATIENCE, impatient=1), self.expanded)
             self.heuristic.count_costs()
             self.landmarks.count_costs()
-        self.h_weight = next(self.weights, 1)
         self.reached.most, self.reached.reopens = cost - 1, 1
-        for record in self.nodes, self.frontier, self.landmarks.agendas:
-            record.clear()
-        self._forget_estimates()
+
+    def begin(self) -> None:
+        """Once there is a plan, each search takes the next weight.
+
+        One that finds no better plan gives way after a while, which doubles once all have had a turn.
+        """
+        if self.reached.reopens:
+            rounds, turn = divmod(self.restarts, len(_WEIGHTS))
+            self.restarts += 1
+            self.h_weight = _WEIGHTS[turn]
+            self.gives_up_at = self.expanded + (self.patience << rounds)
+            for record in self.nodes, self.frontier, self.landmarks.agendas:
+                record.clear()
+        self.by_ff = self.by_landmarks = self.by_novelty = 0  # of the node being expanded
+        self.least_by_ff = self.least_by_landmarks = INT_MAX
+        super().begin()
 
     def grow(self) -> None:
         super().grow()

@@ -82,7 +82,7 @@ class Searcher(ABC):
         """The plan, once `step` has returned FOUND."""
 
     def restart_below(self, cost: int) -> None:
-        """Forget all nodes, so as to `begin` again and look only for plans that cost less."""
+        """From the next `begin` on, look only for plans that cost less."""
         raise NotImplementedError
 
     def bound(self) -> int | None:

@@ -11,7 +11,7 @@ from srch.system.watchdog import watched
 # Each is one operation that takes many seconds and gigabytes.
 LARGE = {
     "domain": ("var x: product(1..3000, 1..3000)", {}),
-    "subsets": ("var x: 0..len(subsets(1..4000, 2))", {}),
+    "subsets": ("var x: 0..len(list(subsets(1..4000, 2)))", {}),
     "sample": ("var x: sample(1..9000000, 9000000, 1)", {}),
     "condition": ("var x: 0..1 constraint alldifferent(1..9000000)", {}),
     "parameter": ("param xs = [1] var x: 0..len(xs)", {"xs": range(9_000_000)}),

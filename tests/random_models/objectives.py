@@ -127,6 +127,7 @@ def _reward_operator(rng):
     tests = ["not got[to]"] * 4 + ["to != at", f"a >= {n}", f"b <= {m}", f"b >= {n}", "a <= fuel", "at == to"]
     tests += [f"a + b <= {4 + m}", f"2 * got[0] + got[1] + 3 * got[2] + {table}[to] <= 4", f"b != {n}"]
     gains = [f"{n}", f"{table}[to]", f"{table}[at]", "b", "fuel", f"{table}[to] * (fuel - 1)", "fuel * b"]
+    gains += [f"{[rng.randint(0, 5) for _ in range(7)]}[fuel]"] * 2
     gains += [f"-{n}", "b // 2", f"{n} - b"]
     whens = ["True"] * 4 + ["not got[to]", "not got[at]", f"b >= {n}", f"a <= {m}"]
     choices = {

@@ -166,3 +166,18 @@ def test_workers_and_journals_see_an_added_file(write, command, tmp_path):
     for _ in range(2):  # the second is recalled
         out = command("test", model, "--with", extra, "--out", journal).out
         assert f"line 3 of {extra} failed: expect unsolvable" in out and "1 passed, 1 failed" in out
+
+
+def test_lists_sets_and_helpers_come_back_from_an_answer():
+    text = """
+    enum C = {A, B, D}
+    var s: subsets(C)
+    var pile[1..2]: lists(C, 3)
+    helper size: 0..3
+    constraint A in s and len(pile[1]) == 2 and B in pile[2] and size == len(s)
+    """
+    first = srch.loads(text).solve("ac3", hint={"s": {"A", "D"}, "pile": {1: ["D", "B"], 2: ["B"]}})
+    assert first.solution == {"s": {"A", "D"}, "pile": {1: ["D", "B"], 2: ["B"]}} and first.note is None
+    stay = "param old = {} minimize (s != old.s) + count(pile[i] != old.pile[i] for i in 1..2)"
+    again = srch.loads(text + stay, {"old": first}).solve()
+    assert (again.cost, again.solution) == (0, first.solution)

@@ -68,6 +68,7 @@ class _RankByRank:
         problem, options, outcome, rank = self.problem, self.options, self.outcome, self.ranks[at]
         is_last = at == len(self.ranks) - 1
         options = options._replace(watch=partial(self._watch, at, dict(outcome.stats)))
+        options = options._replace(trace=options.trace and not outcome.trace)
         if not is_last:
             options = options._replace(question=Question.ONE, sink=None)
         kept = []
@@ -87,7 +88,9 @@ class _RankByRank:
         options.watch(part)
         if options.counting and part.answers:
             outcome.answers, outcome.is_exhaustive = part.answers, part.is_exhaustive
-        outcome.trace = outcome.trace or part.trace
+        if part.trace and not outcome.trace:
+            note = f"{part.trace.note or ''} Only the first rank of the objective is traced.".lstrip()
+            outcome.trace = replace(part.trace, note=note)
         return part
 
     def _make_way(self, deadline: float) -> None:

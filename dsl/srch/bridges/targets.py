@@ -16,7 +16,7 @@ from srch.errors import LimitReached, Stop
 from srch.problem import build
 from srch.problem.evaluator import Evaluator
 from srch.problem.expr import Expr
-from srch.problem.outcome import Options, Outcome, Question, Status
+from srch.problem.outcome import Incumbent, Options, Outcome, Question, Status
 from srch.problem.problem import PlanningProblem, RawPlan, Requirement
 from srch.system.budget import Budget
 from srch.system.child import keeping_children
@@ -27,13 +27,20 @@ _NO_PROOF = "The solver found no better plan, but cannot prove that there is non
 def solve(
     problem: PlanningProblem, solver: Solve, options: Options, budget: Budget, optimizer: Solve | None = None
 ) -> Outcome:
-    """An `optimizer` takes the objective itself, and leaves the `solver` only the counting."""
+    """An `optimizer` takes the objective itself, and leaves the `solver` the counting or the total."""
     run = _Targets(problem, solver, options, budget)
     try:
         with keeping_children():
             if optimizer:
                 run.outcome = optimizer(problem, run.one._replace(watch=run.watch_optimizer), budget)
                 run.outcome.count = 0 if options.counting else None
+                if (
+                    not options.counting
+                    and not run.outcome.stop
+                    and run.outcome.status is Status.SOLVED
+                    and run.is_proved
+                ):
+                    run.cheapen()
             else:
                 run.optimize()
             if options.counting and run.outcome.answers:
@@ -58,6 +65,13 @@ class _Targets:
         """Of the ranks, in the best plan."""
         return self.problem.unpacked(cast(int, self.outcome.cost))[:-1]
 
+    @property
+    def is_proved(self) -> bool:
+        """Whether no plan has better values."""
+        return (
+            self.outcome.bound is not None and self.problem.unpacked(self.outcome.bound)[:-1] == self.values
+        )
+
     def watch_optimizer(self, outcome: Outcome) -> None:
         self.options.watch(replace(outcome, count=self.outcome.count))
 
@@ -73,10 +87,24 @@ class _Targets:
         for at in range(len(self.problem.ranks)):
             self._improve(at)
         if len(self.proved) == len(self.problem.ranks):
-            outcome.bound = self.problem.packed([*self.proved, self.found.bound or 0])
-            outcome.optimal_if = self.found.optimal_if
-            outcome.is_heuristic_proved = self.found.is_heuristic_proved
-            outcome.stop, outcome.reason = self.found.stop, self.found.reason
+            self._conclude()
+
+    def cheapen(self) -> None:
+        """Find the cheapest steps to the values of the best plan, which are proved."""
+        outcome = self.outcome
+        *self.proved, total = self.problem.unpacked(cast(int, outcome.cost))
+        self._attempt(self.proved, Incumbent(outcome.answers[0], total))
+        self._conclude()
+
+    def _conclude(self) -> None:
+        """The values are proved, so what the solver proved of its last plan holds for the total."""
+        outcome, found = self.outcome, self.found
+        outcome.bound = self.problem.packed([*self.proved, found.bound or 0])
+        outcome.optimal_if, outcome.is_heuristic_proved = found.optimal_if, found.is_heuristic_proved
+        if outcome.status is not Status.OPTIMAL:
+            outcome.stop, outcome.reason = found.stop, found.reason
+            if not outcome.optimal_if and not outcome.stop:
+                outcome.reason = "The value is proved best, but cheaper steps may reach it."
 
     def _improve(self, at: int) -> None:
         rank, outcome = self.problem.ranks[at], self.outcome
@@ -107,7 +135,7 @@ class _Targets:
             self.outcome.bound = self.problem.packed([*self.proved, limit])
         self.options.watch(self.outcome)
 
-    def _attempt(self, targets: Sequence[int]) -> Outcome:
+    def _attempt(self, targets: Sequence[int], incumbent: Incumbent | None = None) -> Outcome:
         """Look for a plan whose first ranks are no worse than these values."""
         outcome, earlier = self.outcome, dict(self.outcome.stats)
 
@@ -116,7 +144,9 @@ class _Targets:
             self.options.watch(outcome)
 
         self.budget.check()
-        part = self.solver(self._posed(targets), self.one._replace(watch=watch, incumbent=None), self.budget)
+        part = self.solver(
+            self._posed(targets), self.one._replace(watch=watch, incumbent=incumbent), self.budget
+        )
         if part.answers:
             self.found, plan = part, cast(RawPlan, part.answers[0])
             outcome.answers, outcome.cost = [plan], self.evaluator.cost(*self.evaluator.replay(plan))
@@ -146,7 +176,7 @@ class _Targets:
     def count(self) -> None:
         """Count or list the cheapest plans that reach the best values."""
         problem, outcome, earlier, values = self.problem, self.outcome, dict(self.outcome.stats), self.values
-        if outcome.bound is None or problem.unpacked(outcome.bound)[:-1] != values:
+        if not self.is_proved:
             raise outcome.limit()
 
         def take(part: Outcome) -> None:

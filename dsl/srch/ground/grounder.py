@@ -122,7 +122,8 @@ class Grounder:
                 with suppress(ModelError):
                     self.names.force(entry)
         highest = [var.hi for var in self.table.variables]
-        return {each.name: each.value(highest) for each in self.table.declarations}
+        named = {(each.whole or each).name: each.whole or each for each in self.table.declarations}
+        return {name: each.value(highest) for name, each in named.items()}
 
     def _evaluate(self, expr: tree.Expr) -> Value:
         scope = Scope()

@@ -1,6 +1,6 @@
 """`auto` for a plan's objective: passes of branch and bound, with derived ceilings and dominance."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
@@ -27,13 +27,14 @@ _NO_TRACE = "Its passes are not traced. Name a solver, as in `-s ucs`, to see th
 
 _WIDENING = 8  # from one pass to the next
 _DEEPEST = 1000  # a pass ends after so many times its width in expansions, so that none wanders for ever
+_SMALL = 20_000  # expansions, which take less time than it does to set up another search
 _LOST_AFTER = (
     1_000_000  # expansions with no plan; then the goal is the hard part, and gets a search of its own
 )
 
 
 def solve(problem: PlanningProblem, auto: Solve, options: Options, budget: Budget) -> Outcome:
-    """`auto` takes the ordinary problems that arise: to reach a hard goal, and to count the best plans."""
+    """`auto` takes the ordinary problems that arise: to reach a hard goal, or a proved value."""
     return targets.solve(problem, auto, options, budget, partial(_optimize, auto))
 
 
@@ -73,14 +74,16 @@ class _Passes:
     def search(self, dominance: Dominance) -> set[Var]:
         """Search to the end, or else give the variables whose relaxed domains have misled it."""
         derived = cache(partial(ceilings, dominance.relaxed, self.budget.check))
-        in_use, width = None, 1
-        while True:
+        in_use = None
+        for width, trusts_ceiling in self._schedule():
             if (latest := derived(is_worth_thoroughness(self.outcome.stats["expanded"]))) != in_use:
                 searcher, in_use = self._searcher(dominance, latest), latest
                 driver = Driver(searcher, partial(self._show, searcher), has_begun=True)
                 self._counted = dict.fromkeys(self._counted, 0)
             self._seed(searcher)
-            searcher.prepare_pass(width, min(width * threshold(_DEEPEST, impatient=2), INT_MAX))
+            searcher.prepare_pass(
+                width, min(width * threshold(_DEEPEST, impatient=2), INT_MAX), trusts_ceiling
+            )
             self._shown = NONE, 0
             try:
                 searcher.begin()
@@ -98,8 +101,21 @@ class _Passes:
                     return self._past_their_domains(plan, dominance)
                 self._settle(plan, cost)
             self.has_overflowed = searcher.overflowed
-            if self.has_overflowed or self._conclude(searcher) or self._has_no_plan():
-                return set()
+            if self.has_overflowed or self._conclude(searcher) or self._has_no_plan() or self._leaves_total():
+                break
+        return set()
+
+    def _schedule(self) -> Iterator[tuple[int, bool]]:
+        """The width and order of each pass. Narrow ones try both orders; the last to improve goes on."""
+        width, favourite = 1, False
+        while True:
+            for order in (False, True) if width <= _WIDENING else (favourite,):
+                before = self._settled
+                yield width, order
+                if self._settled is not before:
+                    favourite = order
+                elif width > _WIDENING:
+                    favourite = not order
             width *= _WIDENING
 
     def _searcher(self, dominance: Dominance, derived: Sequence[Expr]) -> BranchAndBound:
@@ -182,6 +198,13 @@ class _Passes:
                 outcome.bound = bound
         self.options.watch(outcome)
         return bool(is_proved)
+
+    def _leaves_total(self) -> bool:
+        """Once the value is proved, the cheapest way to it is an ordinary problem, which `auto` suits."""
+        cost, bound = self.outcome.cost, self.outcome.bound
+        if cost is None or bound is None or self.outcome.stats["expanded"] < threshold(_SMALL, derived=0):
+            return False
+        return self.problem.unpacked(cost)[:-1] == self.problem.unpacked(bound)[:-1]
 
     def _has_no_plan(self) -> bool:
         """If the passes are lost, let `auto` look for any plan. Return whether there is none."""

@@ -9,7 +9,7 @@ from srch.data.objects import built_in
 from srch.errors import Source, UsageError, counted
 from srch.problem.evaluator import AssignmentJudge
 from srch.problem.outcome import Incumbent, Options
-from srch.problem.problem import ConstraintProblem, Kind, Problem, RawState
+from srch.problem.problem import ConstraintProblem, Kind, Problem, RawState, cells_of
 from srch.problem.values import Value
 from srch.results.answers import Plan, State
 from srch.results.plain_data import dumps
@@ -95,10 +95,11 @@ def _with_values(model: Steppable, hint: object, options: Options, budget: Budge
         )
     values = [cells.codes.get(var) for var in problem.variables]
     options = options._replace(hint=values)
-    if missing := values.count(None):
-        return Hinted(
-            options, f"The hint had no usable value for {counted(missing, 'variable')} of {len(values):,}."
-        )
+    if None in values:
+        shown = [entry for each in problem.shown for entry in each.entries]  # no answer gives the helpers
+        missing = sum(any(cell not in cells.codes for cell in cells_of(entry)) for entry in shown)
+        note = f"The hint had no usable value for {counted(missing, 'variable')} of {len(shown):,}."
+        return Hinted(options, note if missing else None)
     solution, judge = cast(RawState, tuple(values)), AssignmentJudge(problem)
     if not judge.allows(solution):
         return Hinted(options, "The hint breaks a constraint, so it only guided the search.")

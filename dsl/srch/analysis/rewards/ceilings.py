@@ -4,6 +4,8 @@ It is the least of several bounds, each of which relaxes the problem in its own 
 
 - A variable that only rises or only falls has a narrower range in the future than its domain.
 - A step that sets such a variable to its last value, as `open[v] := true` does, earns its gain only *once*.
+  So does one that moves a *stage* on, as `i += 1` does in going through a list.
+- The last step of a plan leaves some variables with known values, such as one peg on the board.
 - A *resource* is a sum that only rises and has a limit, such as the time spent. Steps that can be repeated
   earn at most its room times their best rate. Those that earn once make a knapsack of it, whose linear
   relaxation is bounded by putting a price on the room.
@@ -12,11 +14,12 @@ It is the least of several bounds, each of which relaxes the problem in its own 
   step, as if all steps that may apply were taken at once. That sees gains which must first be built up.
 """
 
+from bisect import bisect_left, bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from fractions import Fraction
 from functools import cache
-from itertools import islice
+from itertools import accumulate, islice
 from typing import NamedTuple
 
 from srch.analysis.bounds import Bounds, bounds, loosest
@@ -28,17 +31,31 @@ from srch.analysis.rewards.travel import Travel
 from srch.problem import build
 from srch.problem.domain import INT_MAX, INT_MIN, Domain
 from srch.problem.evaluator import Program
-from srch.problem.expr import Expr, If, In, Max, Min, Sum, Var, as_fact, conjuncts, postorder, variables_of
+from srch.problem.expr import (
+    Expr,
+    If,
+    In,
+    Lookup,
+    Max,
+    Min,
+    Sum,
+    Var,
+    as_fact,
+    conjuncts,
+    postorder,
+    variables_of,
+)
 from srch.problem.families import Family, grouped
 from srch.problem.problem import Objective, PlanningProblem
 from srch.problem.rewrite import columns, substitute, terms_of
 from srch.system.paths import threshold
 
-_EFFORT = 4_000_000
+_EFFORT = 10_000_000
 _MOST_PRICES = 6  # that are tried for one resource; each adds a sum over the gains to every evaluation
 _MOST_RESOURCES = 4
 _MOST_TRAVELS = 2
 _MOST_PLACES = 1024
+_MOST_STAGES = 2048
 _MOST_FOLLOWED = 2000  # effects, over all the steps that are followed; each is evaluated for every node
 _WIDEST_FOLLOWED = 64
 _THOROUGH_AFTER = 200  # expansions
@@ -106,7 +123,7 @@ class _Future:
         for index, group in grouped(problem.operators):
             guard = (group.template if isinstance(group, Family) else group).guard
             if whole := task.whole(index, group):
-                self.guards |= dict.fromkeys(split(whole, write_indexes), guard)
+                self.guards |= dict.fromkeys(split(whole, _pivots), guard)
         self.rising, self.falling = set[Var](), set[Var]()  # the variables that some step may raise, or lower
         for case in self.guards:
             for var, value in case.after.items():
@@ -129,9 +146,17 @@ class _Future:
         candidates = [bounds(value, self._range)[1], build.const(value.hi)]
         if (gain := self._gain(weights)) is not None:
             candidates.append(build.total([linear, gain, rest]))
+        candidates.append(build.maximum([value, build.const(self._most_after_a_step(value, weights))]))
         can_finish = build.all_of(each.can_finish() for each in self.travels)
         most = build.minimum(filter(_fits, candidates))
         return next(filter(_fits, [build.if_else(can_finish, most, build.const(value.lo - 1)), most]))
+
+    def _most_after_a_step(self, value: Expr, weights: dict[Var, int]) -> int:
+        def shortfall(case: Case) -> int:
+            written = ((weights[var], var, after) for var, after in case.after.items() if var in weights)
+            return sum(max(0, build.scale(var, w).hi - build.scale(after, w).hi) for w, var, after in written)
+
+        return value.hi - min(map(shortfall, self.guards), default=0)
 
     def _range(self, var: Var) -> Bounds:
         lo, hi = loosest(var)
@@ -259,6 +284,9 @@ class _Future:
             if (gain := self._change(case, weights, at_most=True)).hi <= 0:
                 continue
             self.effort.spend(4 * NODE * len(postorder([gain])))
+            if is_ahead := self._stage_ahead(case):
+                once.setdefault(is_ahead, []).append(_Gain(case, bounds(gain, self._range)[1]))
+                continue
             if spent := next(self._spent_by(case, gain), None):
                 var, last = spent
                 is_left = build.unequal(var, last)
@@ -274,6 +302,14 @@ class _Future:
         if not (limits := [each for each in rates if each is not None and _fits(each)]):
             return None
         return build.add(build.minimum(limits), self._earned_once(once))
+
+    def _stage_ahead(self, case: Case) -> Expr | None:
+        """If a step belongs to one stage and leaves it for good: that this stage has not been passed."""
+        for var in case.pivots:
+            if (var in self.rising) != (var in self.falling) and _moves_on(case, var):
+                stage = case.before(var)
+                return build.at_most(var, stage) if var in self.rising else build.at_most(stage, var)
+        return None
 
     def _last_values(self, case: Case) -> dict[Var, Expr]:
         """The variables that a step sets to a value that they never leave."""
@@ -305,6 +341,20 @@ class _Future:
                 self.effort.spend(8 * NODE * sum(map(len, by_flag.values())))
                 options += filter(_fits, [_priced(once, resource, price)])
         return build.minimum(options)
+
+
+def _pivots(case: Case) -> list[Var]:
+    """Split until it is known which cells are written, and which stage's row of a table is read."""
+    indexes = write_indexes(case)
+    tables = (node for node in postorder(effect.value for effect in case.effects) if isinstance(node, Lookup))
+    keys = (node.sole for node in tables if node.sole and node.sole.domain.size <= _MOST_STAGES)
+    stages = (var for var in keys if not indexes and _moves_on(case, var))
+    return [*indexes, *stages]
+
+
+def _moves_on(case: Case, var: Var) -> bool:
+    change = build.subtract(case.after.get(var, var), case.before(var))
+    return var in case.after and (change.lo > 0 or change.hi < 0)
 
 
 def _difference(after: Expr, before: Expr, weight: int, at_most: bool = False) -> Expr:
@@ -369,13 +419,30 @@ def _prices(groups: Sequence[Sequence[_Gain]], resource: _Resource) -> list[Frac
 def _priced(once: Sequence[tuple[Expr, list[_Gain]]], resource: _Resource, price: Fraction) -> Expr:
     """Counted in units of 1 / the price's denominator, and then rounded down."""
     terms = [build.scale(resource.room, price.numerator)]
+    staged: dict[Var, list[tuple[Domain, int]]] = {}
     for is_left, gains in once:
         profits = [
             build.linear([(price.denominator, most)], -price.numerator * resource.uses.get(case, 0))
             for case, most in gains
         ]
-        terms.append(build.multiply(is_left, build.maximum([*profits, build.ZERO])))
+        profit, fact = build.maximum([*profits, build.ZERO]), as_fact(is_left)
+        if fact and 2 < fact[0].domain.size <= _MOST_STAGES and profit.lo == profit.hi:
+            staged.setdefault(fact[0], []).append((fact[1], profit.lo))
+        else:
+            terms.append(build.multiply(is_left, profit))
+    terms += [_summed_by_value(var, amounts) for var, amounts in staged.items()]
     return build.quotient(build.total(terms), build.const(price.denominator))
+
+
+def _summed_by_value(var: Var, amounts: Sequence[tuple[Domain, int]]) -> Expr:
+    """One table of the total, where each amount counts if the variable has one of its values."""
+    values = list(var.domain)
+    changes = [0] * (len(values) + 1)
+    for domain, amount in amounts:
+        for lo, hi in domain.intervals:
+            changes[bisect_left(values, lo)] += amount
+            changes[bisect_right(values, hi)] -= amount
+    return build.tabulated(var, dict(zip(values, accumulate(changes), strict=False)))
 
 
 def _fits(expr: Expr) -> bool:

@@ -40,7 +40,9 @@ class BacktrackingDriver:
         self, inference: Inference, problem: ConstraintProblem, options: Options, budget: Budget
     ) -> None:
         self.budget = budget
-        self.model = lower(problem, FORMS, budget.check, options.question is Question.ALL, numeric=True)
+        self.model = lower(
+            problem, FORMS, budget.check, options.question is Question.ALL, numeric=True, hint=options.hint
+        )
         network = ConstraintNetwork(self.model, budget, inference is Inference.ARC_CONSISTENCY)
         self.search, self._native = _assemble(network, inference.under(options), problem, options)
         self.store, self.cost = self.search.store, self.search.cost

@@ -15,7 +15,7 @@ A solver gives its own forms of the global conditions that it takes whole, and c
 """
 
 import math
-from collections.abc import Callable
+from collections.abc import Callable, Sequence
 
 from srch.constraints.flat import FlatModel
 from srch.constraints.lowering.arithmetic import ArithmeticRewriter
@@ -25,7 +25,7 @@ from srch.constraints.lowering.relations import tabulate_pairs
 from srch.constraints.lowering.system import ConstraintSystem
 from srch.constraints.lowering.terms import Terms
 from srch.problem import build
-from srch.problem.expr import In, Var, conjuncts, variables_of
+from srch.problem.expr import Expr, In, Var, conjuncts, variables_of
 from srch.problem.problem import ConstraintProblem
 
 
@@ -36,6 +36,7 @@ def lower(
     listing: bool,
     numeric: bool = False,
     linear: bool = False,
+    hint: Sequence[int | None] | None = None,
 ) -> FlatModel:
     """The flat model of a problem, for a solver that has these `forms` of globals.
 
@@ -49,7 +50,7 @@ def lower(
 
     model = FlatModel(prefers_sums=linear)
     if not listing:
-        system, model.multiplicity = fix_unread(system)
+        system, model.multiplicity = fix_unread(system, hint)
     known = {test.args[0]: test.domain for test in system.conditions if isinstance(test, In)}
     terms = Terms(model, known, arithmetic, numeric)
     flatten(system.conditions, terms, forms)
@@ -84,9 +85,18 @@ def narrowed(problem: ConstraintProblem, check: Callable[[], None]) -> Constrain
     return narrow(system, check)
 
 
-def fix_unread(system: ConstraintSystem) -> tuple[ConstraintSystem, int]:
-    """Fix each variable that nothing reads; also return how many solutions each one left stands for."""
+def fix_unread(
+    system: ConstraintSystem, hint: Sequence[int | None] | None = None
+) -> tuple[ConstraintSystem, int]:
+    """Fix each variable that nothing reads, if possible at its hint.
+
+    Also return how many solutions each one that is left stands for.
+    """
     read = set(variables_of([*system.conditions, system.objective]))
     unread = {var for var in system.outputs if isinstance(var, Var) and var not in read}
-    outputs = [build.const(output.lo) if output in unread else output for output in system.outputs]
+    values: dict[Expr, int] = {var: var.lo for var in unread}
+    for output, wish in zip(system.outputs, hint or (), strict=False):
+        if isinstance(output, Var) and output in unread and wish is not None and wish in output.domain:
+            values[output] = wish
+    outputs = [build.const(values[each]) if each in values else each for each in system.outputs]
     return system._replace(outputs=outputs), math.prod(var.domain.size for var in unread)

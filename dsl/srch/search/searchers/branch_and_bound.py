@@ -72,6 +72,7 @@ class BranchAndBound(GraphSearcher):
         self.ranks, self.ways = ranks, ways
         self.has_plan, self.total = 0, 0  # of the incumbent
         self.width = self.allowance = 0  # the most expansions at one depth, and in the rest of the pass
+        self.trusts_ceiling = 0
         self.depth = self.taken = 0  # of the nodes being expanded, and how many of them have been
         self.has_cut, self.highest_cut = 0, INT_MIN  # whether a node was left out, and its ceiling
         super().__init__(problem, guide, Options())
@@ -86,13 +87,14 @@ class BranchAndBound(GraphSearcher):
         has_order = any(way is not Way.EQUAL for way in self.ways.values())
         self.rivals = Rivals(self.nodes, self.reached.g, self.ways) if has_order else None
 
-    def prepare_pass(self, width: int, allowance: int) -> None:
+    def prepare_pass(self, width: int, allowance: int, trusts_ceiling: bool) -> None:
         """Forget all nodes, so as to `begin` again."""
         self.nodes.clear()
         self.grow()
         if self.rivals:
             self.rivals.clear()
         self.width, self.allowance, self.goal = width, allowance, NONE
+        self.trusts_ceiling = int(trusts_ceiling)
         self.depth, self.has_cut, self.highest_cut = -1, 0, INT_MIN
 
     def grow(self) -> None:
@@ -153,10 +155,11 @@ class BranchAndBound(GraphSearcher):
 
     @inline
     def order_of(self, child: Child, ceiling: int) -> int:
-        """The model's guide. Otherwise the middle of what a node has and what it may get, highest first."""
+        """The model's guide. Otherwise the ceiling or, if that is loose, the middle of it and the merit."""
         if self.is_informed:
             return self.estimate(child)
-        return -_limited(ceiling) - _limited(self.ranks.merit(child.states, child.at))
+        merit = ceiling if self.trusts_ceiling else self.ranks.merit(child.states, child.at)
+        return -_limited(ceiling) - _limited(merit)
 
     @inline
     def is_cheaper(self, node: int) -> int:

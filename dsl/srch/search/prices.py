@@ -5,15 +5,15 @@ from math import prod
 
 from srch.search.compiled.successors import are_few
 from srch.search.solver_run import SolverRun
+from srch.system.paths import threshold
 
 STARTING = 1_000_000  # starting srch
-COMPILING = 300_000  # compiling a search, apart from the problem's own code
 RELAXING = 30_000  # the delete relaxation of a STRIPS task
 ANALYSING = 250_000  # finding out what can be derived, apart from splitting the operators
 DERIVING = 10_000_000  # building tables, and compiling searches for them
 INTERPRETING = 20  # a successor, 160 generated lines or 4 indexed operators, in Python
 
-_COMPILING_A_LINE = 400
+_COMPILING, _COMPILING_A_LINE = 300_000, 400  # a search, and each generated line in it
 _PREPARING_A_STEP = 1000  # for a proof: its symmetries, stubborn sets and abstractions
 _EFFORT = 4  # of an analysis, in one unit
 _SUCCESSORS = 4  # of a narrow state, in one unit
@@ -35,9 +35,14 @@ class Prices:
         indexed = 0 if are_few(operators := len(self.run.problem.operators)) else operators
         return INTERPRETING * (1 + branching + self.run.compiled.size / 160 + indexed / 4)
 
+    def opening(self, branching: int) -> int:
+        """The work that Python does in the time that compiling would take."""
+        expansions = 1 + int(_COMPILING / self.interpreting(branching))
+        return threshold(expansions * self.run.heft, derived=1, reduced=1)
+
     @property
     def compiling(self) -> int:
-        return COMPILING + _COMPILING_A_LINE * self.run.compiled.size
+        return _COMPILING + _COMPILING_A_LINE * self.run.compiled.size
 
     @cached_property
     def listing(self) -> int:

@@ -14,9 +14,10 @@ from math import inf
 
 from srch.errors import ModelError, OutOfMemory, Refused
 from srch.problem.domain import INT_MAX
+from srch.search.compiled.successors import are_few
 from srch.search.heuristics import BLIND, HEURISTICS, Claim
 from srch.search.heuristics.heuristic import Blind, CostlyHeuristic, Formula, Heuristic
-from srch.search.prices import ANALYSING, COMPILING, DERIVING, INTERPRETING, RELAXING, STARTING, Prices
+from srch.search.prices import ANALYSING, DERIVING, INTERPRETING, RELAXING, STARTING, Prices
 from srch.search.running import RunningSearch, start
 from srch.search.schedule import DECLARED, GUIDE, UNMET, Schedule, ScheduleRow
 from srch.search.solver_run import Credit, SolverRun
@@ -33,6 +34,7 @@ class Scheduler:
     def __init__(self, run: SolverRun, schedule: Schedule) -> None:
         self.run = run
         self.schedule = schedule
+        self.prices = Prices(run)
         self.others = [*schedule.attempts, *schedule.satisficing]
         self.optimal = list(schedule.optimal)
         self.leader: ScheduleRow | None = None
@@ -40,9 +42,9 @@ class Scheduler:
         self.derived_at: dict[str, float] = {}  # by the clock
         self.searches: dict[ScheduleRow, RunningSearch] = {}  # those that have begun
         self.clock = 0  # the work of all rounds so far, for a share of 1
+        self.opening = self.prices.opening(0)  # the work that is done in Python, and without reductions
         self.served = 0  # the clock when the others last had their turns
         self.bounds = [0, 0, 0]  # the bound that was proved after each round
-        self.prices = Prices(run)
         self.may_derive = False  # whether the run has gone on for long enough to derive a heuristic
         self.derives = False  # whether it does so for the optimal rows too
         self.has_plan = self.has_proof_budget = False
@@ -60,19 +62,17 @@ class Scheduler:
             self.may_derive, self.clock = True, max(self.clock, threshold(ANALYSING, derived=4))
         run, work, self.served = self.run, self.clock - self.served, self.clock
         for row in self.others[:] if work else ():
-            if row in self.others and (self.may_derive or row.heuristic not in HEURISTICS):
+            if row in self.others and self._is_due(row):
                 self._give_turn(row, self._allowance(row, work))
             if run.is_settled:
                 return False
         self.leader = self._leader()
-        renewals = (int(left) for left in map(self._life_left, self.derived_at) if left > 0)
-        work = min([self.clock or self._first_turn(), *renewals])
+        work = self._turn()
         if self.leader:
             self._reduce(self.leader)
             self._give_turn(self.leader, work * self._share(self.leader))
         if not self.clock:
-            branching = run.outcome.stats["generated"] // max(1, run.outcome.stats["expanded"])
-            run.heft = max(run.heft, self.prices.expanding(branching))
+            self._measure()
         self.clock += work
         self.bounds.append(run.outcome.bound or 0)
         # A refutation costs about as much as deriving does, and grows with the operators.
@@ -83,10 +83,18 @@ class Scheduler:
 
     # Who gets a turn
 
-    def _first_turn(self) -> int:
-        """It ends before the search is worth compiling, since it may then start again with reductions."""
-        most = 1 + int(COMPILING / self.prices.interpreting(0))
-        return threshold(min(_FIRST_TURN, most), derived=1, reduced=1)
+    def _turn(self) -> int:
+        """The work of this round. It ends with the opening, or where a heuristic is due for an upgrade."""
+        usual = self.clock or threshold(_FIRST_TURN, derived=1, reduced=1)
+        limits = [self.opening - self.clock, *map(self._life_left, self.derived_at)]
+        return min([usual, *(int(left) for left in limits if left > 0)])
+
+    def _measure(self) -> None:
+        """Take the prices of an expansion from the first turn."""
+        run, stats = self.run, self.run.outcome.stats
+        branching = stats["generated"] // max(1, stats["expanded"])
+        run.heft = max(run.heft, self.prices.expanding(branching))
+        self.opening = self.prices.opening(branching)
 
     @property
     def _waits_for_a_plan(self) -> bool:
@@ -95,21 +103,30 @@ class Scheduler:
         price = threshold(self.prices.preparing_a_proof, derived=0, reduced=0)
         return self.may_derive and is_seeking and self.clock < price and not self.run.is_asked_to_derive
 
+    def _is_due(self, row: ScheduleRow) -> bool:
+        """On a puzzle, a search with a derived heuristic also waits for as long as compiling both takes."""
+        if row.heuristic not in HEURISTICS:
+            return True
+        is_wanted = not self.leader or self.run.is_asked_to_derive or self._is_strips
+        return self.may_derive and (
+            is_wanted or self.clock >= threshold(2 * self.prices.compiling, derived=0)
+        )
+
     def _share(self, row: ScheduleRow) -> float:
         if row in self.optimal:
             return row.share * (_WHILE_WAITING if self._waits_for_a_plan else 1)
         return row.later_share if self.has_plan else row.share
 
     def _stays_in_python(self, row: ScheduleRow) -> bool:
-        """The first turn does, and an attempt until its share pays for compiling."""
+        """Every search does during the opening, and an attempt until its share pays for compiling."""
         is_paid_for = self.clock * self._share(row) >= row.setup + self.prices.compiling
         is_held = row in self.schedule.attempts and (self._waits_for_a_plan or not is_paid_for)
-        return threshold(is_held or not self.clock, native=False)
+        return threshold(is_held or self.clock < self.opening, native=False)
 
     def _allowance(self, row: ScheduleRow, work: float) -> float:
         """A row's part of a round. In Python, an attempt gets at most its share of the start-up time."""
         share = self._share(row)
-        if not self._stays_in_python(row):
+        if row not in self.schedule.attempts or not self._stays_in_python(row):
             return work * share
         stats = self.searches[row].searcher.stats() if row in self.searches else {}
         expanded = max(1, stats.get("expanded", 0))
@@ -138,12 +155,14 @@ class Scheduler:
 
     @cached_property
     def _is_strips(self) -> bool:
+        """Whether it is a STRIPS task with many operators, which blind search seldom solves."""
+        if are_few(len(self.run.problem.operators)):
+            return False
         from srch.analysis.strips import is_strips_like
 
         return is_strips_like(self.run.problem)
 
     def _is_time_to_derive(self) -> bool:
-        """Blind search that has gone on for a moment seldom solves a STRIPS task, but often a puzzle."""
         if not self.leader or self.run.is_asked_to_derive:
             return True
         if any(row.heuristic == GUIDE for row in self.others):
@@ -222,7 +241,7 @@ class Scheduler:
 
     def _reduce(self, leader: ScheduleRow) -> None:
         """Seek symmetries and stubborn sets before the leader is compiled. With any, it starts again."""
-        if not self.clock or not self.schedule.searchers(leader.solver).keeps_reached:
+        if self.clock < self.opening or not self.schedule.searchers(leader.solver).keeps_reached:
             return
         search = self.searches.get(leader)
         if self.run.options.trace and (not search or search.searcher.observer):

@@ -195,3 +195,13 @@ def test_a_limit_keeps_the_best_so_far():
     outcome = SOLVERS["anneal"].solve(problem, Options(), budget)
     assert outcome.status is Status.SOLVED and "Ctrl-C" in outcome.reason
     assert AssignmentJudge(problem).replay(outcome.answers[0]) == outcome.cost
+
+
+@pytest.mark.parametrize("algorithm", ["min-conflicts", "anneal", "genetic"])
+def test_a_hint_is_the_first_assignment(algorithm):
+    problem = grounded("""
+        var next[1..6]: 1..6  var rank[1..4]: 1..5  var x: 0..99
+        constraint circuit(next) and alldifferent(rank) and x >= rank[1]
+    """)
+    hint = (3, 6, 5, 1, 2, 4, 5, 1, 4, 2, 77)
+    assert SOLVERS[algorithm].solve(problem, Options(hint=hint), Budget()).answers == [hint]

@@ -97,3 +97,23 @@ def test_deep_shared_expressions_take_linear_room():
     for a, b in pairwise(xs[1:]):
         shared = build.if_else(a, build.any_of((b, shared)), build.negation(shared))
     assert len(lowered(xs, [shared]).constraints) < 40 * len(xs)
+
+
+SHOP = """
+    const takes = [[3, 5], [4, 2], [6, 6]]
+    var machine[0..2]: 0..1
+    var start[0..2]: 0..30
+    def end(t) = start[t] + takes[t][machine[t]]
+    constraint no_overlap((start[t], takes[t][m]) for t in 0..2 if machine[t] == m) for m in 0..1
+    constraint machine[a] == machine[b] implies end(a) + 2 <= start[b] or end(b) + 1 <= start[a]
+        for (a, b) in subsets(0..2, 2)
+    minimize max(end(t) for t in 0..2)
+"""
+
+
+def test_set_ups_share_the_literals_of_the_machines_and_one_order_for_each_pair():
+    problem = ground(parse(Source("shop", SHOP)), {}, Budget())
+    model = lower(problem, FORMS, lambda: None, listing=False, may_decide=True)
+    assert model.domains.count(flat.BOOLEAN) == 3 + 3
+    guarded = [each for each in model.constraints if isinstance(each, flat.LinearIn) and each.when]
+    assert [len(each.terms) for each in guarded] == [2] * (3 * 2 * 2)

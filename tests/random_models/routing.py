@@ -120,11 +120,14 @@ class _Writer:
     def tour(self):
         km = "const km = {(a, b): table[place(a)][place(b)] for a in Node for b in Node}"
         if self.has_depot:
-            used = self.rng.choice(["next[s] == 0", "s not in next", "all(next[a] != s for a in Stop)"])
+            used = self.rng.choice(
+                ["next[s] == 0", "s not in next", "all(next[a] != s for a in Stop)", "is_first[s]"]
+            )
             return [
                 f"const Node = 0..n  const End = {{0}}  {km}  var next[Stop]: Node",
                 f"def used() = count({used} for s in Stop)",
                 "constraint routes(next, 0) and used() <= vans",
+                "var is_first[Stop]: bool  constraint is_first[s] == (s not in next) for s in Stop",
             ]
         lines = ["const Start = n + 1..n + vans", "def used() = count(next[d] in Stop for d in Start)", km]
         if self.shape == "copies":
@@ -145,7 +148,13 @@ class _Writer:
         return f"constraint {rule.format(b='b')} for a in {tails} for b in Stop if a != b and next[a] == b"
 
     def loads(self):
-        style = self.rng.randrange(5)
+        style = self.rng.randrange(7)
+        if style == 5:
+            arrivals = "sum(load[a] for a in Stop if next[a] == s)"
+            return [f"var load[Stop]: 0..most  constraint load[s] == kg[s] + {arrivals} for s in Stop"]
+        if style == 6:
+            rule = "load[b] >= load[a] + kg[b] - 99 * (1 - (next[a] == b))"
+            return [f"var load[s: Stop]: kg[s]..most  constraint {rule} for a in Stop for b in Stop"]
         if style == 0 and not self.has_depot:
             return [
                 "var van[1..n + vans]: 1..vans  constraint van[d] == d - n for d in Start",
@@ -175,7 +184,8 @@ class _Writer:
         )
         lines.append(f"constraint next[a] in End implies {leave} + table[a][0] <= open[0][1] for a in Stop")
         if self.has_depot:
-            return [*lines, "constraint s not in next implies at[s] >= km[0, s] for s in Stop"]
+            first = self.rng.choice(["s not in next", "is_first[s]"])
+            return [*lines, f"constraint {first} implies at[s] >= km[0, s] for s in Stop"]
         return [*lines, self.along("at[{b}] >= km[a, {b}]", "Start")]
 
     def objective(self):

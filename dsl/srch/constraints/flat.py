@@ -2,7 +2,7 @@
 
 Variables are numbered from 0. A literal is a 0..1 variable `v` or its negation `~v`; variable 0 is always 1.
 The user's variables are read off a solution through `FlatModel.outputs`. Every other variable is a function
-of theirs, so the model has exactly as many solutions as the problem.
+of theirs, so the model has exactly as many solutions as the problem, unless it `may_decide`.
 """
 
 from __future__ import annotations
@@ -120,6 +120,9 @@ class FlatModel:
     objective: Linear | None = None  # to minimize
     outputs: list[Linear] = field(default_factory=list)  # the value of each of the problem's variables
     multiplicity: int = 1  # how many of the problem's solutions each solution stands for
+    may_decide: bool = (
+        False  # it may have variables that are choices of its own, so it is no good for counting
+    )
     prefers_sums: bool = False  # to constraints that hold under a condition, which weaken a linear relaxation
     conjunctions: dict[frozenset[Literal], Literal] = field(default_factory=dict)  # by their parts
 

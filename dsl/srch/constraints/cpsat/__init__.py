@@ -41,7 +41,10 @@ class _CpSat(Adapter):
         problem, self.hint = self.problem, self.options.hint
         if not (self.options.counting or self.hint):  # breaking symmetry could rule out the hint
             problem, self.hint = break_value_symmetry(problem, self.budget.check)
-        self.model = lower(problem, FORMS, self.budget.check, self.listing, hint=self.options.hint)
+        is_one = not self.options.counting
+        self.model = lower(
+            problem, FORMS, self.budget.check, self.listing, hint=self.options.hint, may_decide=is_one
+        )
         if any(isinstance(each, flat.Clause) and not each.literals for each in self.model.constraints):
             return False
         self.multiplicity = self.model.multiplicity

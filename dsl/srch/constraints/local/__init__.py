@@ -35,7 +35,9 @@ _NO_PROOF = "Local search cannot prove that there is none."
 def solve(method: type[LocalSearch], problem: ConstraintProblem, options: Options, budget: Budget) -> Outcome:
     outcome = Outcome(stats={"moves": 0})
     try:
-        structure = structure_of(fix_unread(narrowed(problem, budget.check))[0], budget.check)
+        structure = structure_of(
+            fix_unread(narrowed(problem, budget.check))[0], budget.check, options.hint or ()
+        )
         if build.FALSE in structure.system.conditions:
             raise LimitReached("No solution was found.", _NO_PROOF)
         decode = Program([*structure.system.outputs, structure.system.objective], structure.variables)

@@ -77,7 +77,8 @@ class Moves:
         for permutation in structure.permutations:
             values += shuffled(permutation.members[0].domain)
         free = range(len(values), len(structure.variables))
-        return values + [self.options.draw(self.row[var], self.chance) for var in free]
+        values += [self.options.draw(self.row[var], self.chance) for var in free]
+        return list(map(structure.start.get, structure.variables, values))
 
     @inline
     def choices(self, var: int) -> int:

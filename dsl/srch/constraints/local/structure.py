@@ -3,7 +3,7 @@
 Tours and permutations become groups, which every move keeps whole, so their own conditions are dropped.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from typing import NamedTuple
 
 from srch.constraints.local import distinct, schedule, tours
@@ -14,7 +14,8 @@ from srch.problem import build
 from srch.problem.domain import INT_MAX, INT_MIN, Domain
 from srch.problem.expr import Expr, Global, Max, Min, Sum, Var, variables_of
 from srch.problem.globals.distinct import AllDifferent
-from srch.problem.globals.tours import Tour
+from srch.problem.globals.tours import Circuit, Tour
+from srch.problem.rewrite import results_by_value
 
 
 class Structure(NamedTuple):
@@ -24,6 +25,7 @@ class Structure(NamedTuple):
     variables: list[Var]  # the members of each tour, then of each permutation, then the free ones
     free: list[Var]
     ceiling: Var | None  # on the terms of a bottleneck objective; no move changes it
+    start: dict[Var, int]  # the first values of some variables, which leave each group whole
 
     def assignments(self, most: int) -> int:
         """How many assignments the moves can reach, or `most` if that is fewer."""
@@ -40,7 +42,9 @@ class Structure(NamedTuple):
         yield from (var.domain.size for var in self.free)
 
 
-def structure_of(system: ConstraintSystem, check: Callable[[], None]) -> Structure:
+def structure_of(
+    system: ConstraintSystem, check: Callable[[], None], hint: Sequence[int | None] = ()
+) -> Structure:
     grouped = {arg.sole for each in system.conditions if isinstance(each, Global) for arg in each.args}
     system = compute_defined(system, lambda var: var not in grouped, check)
     # No two groups share a variable. Tours choose first, since they are the harder to repair.
@@ -69,7 +73,29 @@ def structure_of(system: ConstraintSystem, check: Callable[[], None]) -> Structu
         ceiling = Var(-1, "ceiling", Domain.between(system.objective.lo - 1, system.objective.hi))
         conditions += [build.at_most(term, ceiling) for term in terms]
     system = system._replace(conditions=conditions)
-    return Structure(system, [*cycles.values()], [*permutations.values()], [*members, *free], free, ceiling)
+    hinted = {at: value for at, value in enumerate(hint) if value is not None}
+    start = {
+        var: hinted[var.index] for var in free if var.index in hinted and hinted[var.index] in var.domain
+    }
+    for group in groups.values() if hinted else ():
+        start |= _hinted_members(group, hinted)
+    variables = [*members, *free]
+    return Structure(system, [*cycles.values()], [*permutations.values()], variables, free, ceiling, start)
+
+
+def _hinted_members(group: VariableGroup, hinted: dict[int, int]) -> dict[Var, int]:
+    """The members' values that give the problem's variables their hints, if those leave the group whole."""
+    known = {member: heads[0] for member, heads in zip(group.members, group.allowed, strict=False)}
+    for var, value in group.replacements.items():
+        if isinstance(var, Var) and var.index in hinted and (member := value.sole):
+            results = results_by_value(value, member.domain)
+            fitting = [at for at, result in results.items() if result == hinted[var.index]]
+            for at in fitting[:1]:
+                known[member] = hinted[var.index] if hinted[var.index] in fitting else at
+    spare = iter(group.members[0].domain - Domain.of(known.values()))
+    values = [known[member] if member in known else next(spare) for member in group.members]
+    is_whole = Circuit().apply(*values) if group.allowed else len(set(values)) == len(values)
+    return dict(zip(group.members, values, strict=True)) if known and is_whole else {}
 
 
 def _bottleneck(system: ConstraintSystem) -> list[Expr]:

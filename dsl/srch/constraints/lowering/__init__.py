@@ -37,6 +37,7 @@ def lower(
     numeric: bool = False,
     linear: bool = False,
     hint: Sequence[int | None] | None = None,
+    may_decide: bool = False,
 ) -> FlatModel:
     """The flat model of a problem, for a solver that has these `forms` of globals.
 
@@ -48,7 +49,7 @@ def lower(
     system = system.rewritten(arithmetic.rewrite)
     system = system._replace(conditions=conjuncts(system.conditions + arithmetic.take_definitions()))
 
-    model = FlatModel(prefers_sums=linear)
+    model = FlatModel(prefers_sums=linear, may_decide=may_decide)
     if not listing:
         system, model.multiplicity = fix_unread(system, hint)
     known = {test.args[0]: test.domain for test in system.conditions if isinstance(test, In)}

@@ -22,7 +22,7 @@ def compute_defined(
     conditions = []
     for condition in system.conditions:
         check()
-        found = next(_definitions(condition, lambda var: var not in taken and wanted(var)), None)
+        found = next(definitions(condition, lambda var: var not in taken and wanted(var)), None)
         if found is None:
             conditions.append(condition)
             continue
@@ -34,7 +34,8 @@ def compute_defined(
     return system._replace(conditions=conditions).replacing(defined)
 
 
-def _definitions(condition: Expr, wanted: Callable[[Var], bool]) -> Iterator[tuple[Var, Expr]]:
+def definitions(condition: Expr, wanted: Callable[[Var], bool]) -> Iterator[tuple[Var, Expr]]:
+    """Each `wanted` variable for which an equation can be solved, the widest first, and its value."""
     if isinstance(condition, Equal):
         zero = build.subtract(*condition.args)
     elif isinstance(condition, In) and condition.domain.size == 1:

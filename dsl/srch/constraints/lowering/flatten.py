@@ -38,6 +38,7 @@ class _Flattener:
         self.model = terms.model
         self.forms = forms
         self.opened: set[Expr] = set()
+        self.orders: dict[tuple[Expr, Expr], Literal] = {}
 
     def require(self, condition: Expr) -> None:
         pending: list[tuple[Expr, When]] = [(condition, ())]
@@ -103,10 +104,32 @@ class _Flattener:
             return [(parts[1], (*when, test)), (parts[2], (*when, ~test))]
         if isinstance(node, ir.And) != negated:
             return [(part, when) for part in parts]
+        rivals = [part for part in parts if isinstance(part, ir.AtMost)] if self.model.may_decide else []
+        if len(rivals) == 2 and (first := self._decision(*rivals)) is not None:
+            when += tuple(~self.terms.literal(part) for part in parts if part not in rivals)
+            for rival, literal in zip(rivals, (first, ~first), strict=True):
+                self.model.add_linear(*self.terms.comparison(rival), (*when, literal))
+            return []
         # One alternative of a disjunction needs no literal: it must hold if all the others fail.
         last = max(reversed(parts), key=_cost_of_literal)
         when += tuple(~self.terms.literal(part) for part in parts if part is not last)
         return [(last, when)] if _cost_of_literal(last) else self._clause(last, when)
+
+    def _decision(self, one: Expr, other: Expr) -> Literal | None:
+        """A literal that picks one of two inequalities, as between two orders of a pair of tasks.
+
+        Unlike the literal of a condition, it says nothing where it is false. All the disjunctions that put
+        the same two variables in one order or the other share it.
+        """
+        if self.terms.is_lowered(one) or self.terms.is_lowered(other):
+            return None
+        pair = _strict_order(one)
+        if pair is None or pair[::-1] != _strict_order(other):
+            return self.model.variable()
+        if pair not in self.orders:
+            self.orders[pair] = self.model.variable()
+            self.orders[pair[1], pair[0]] = ~self.orders[pair]
+        return self.orders[pair]
 
     def _relation(self, lookup: ir.Lookup, results: Domain) -> None:
         """A test on a table with several keys allows some rows, or forbids some."""
@@ -123,6 +146,14 @@ class _Flattener:
             self.model.constraints.append(flat.InTable(keys, rows, forbidden))
         elif not forbidden:
             self.model.add_clause(())
+
+
+def _strict_order(inequality: Expr) -> tuple[Expr, Expr] | None:
+    """Two terms, if it says only that the second exceeds the first by a margin."""
+    gap = build.subtract(*inequality.args)
+    if not (isinstance(gap, ir.Sum) and gap.offset > 0 and sorted(gap.weights) == [-1, 1]):
+        return None
+    return gap.args[gap.weights.index(1)], gap.args[gap.weights.index(-1)]
 
 
 def _cost_of_literal(condition: Expr) -> int:

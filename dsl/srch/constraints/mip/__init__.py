@@ -34,7 +34,13 @@ class Mip(Adapter):
     def prepare(self) -> bool:
         if not self._is_prepared:
             self.model = lower(
-                self.problem, FORMS, self.budget.check, listing=False, linear=True, hint=self.options.hint
+                self.problem,
+                FORMS,
+                self.budget.check,
+                listing=False,
+                linear=True,
+                hint=self.options.hint,
+                may_decide=True,
             )
             self.program = program_of(self.model, self.budget.check)
             if not tolerances.fits(self.program):

@@ -2,7 +2,6 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from functools import cached_property
 from itertools import islice, pairwise
 from typing import NamedTuple
 
@@ -43,9 +42,18 @@ class Fleet:
         for condition in network.totals:
             self._read_limit(condition)
         self._by_label: dict[tuple[Var, int], list[Difference]] = defaultdict(list)
-        self._shared_loads: list[Load] = []
+        self.loads: list[Load] = []
+        self.time: Dimension | None = None  # the first dimension that is no load; PyVRP has room for only one
+        # The total demand of each load, and the most that any route can carry. Unlike the vans' labels and
+        # their own capacities, which are partly guesses, these follow from the model.
+        self._totals = [found[1:] for each in self.growing if (found := self._as_load(each))]
         if self.labels and self.stops:
             self._read_labels(self.labels)
+        for dimension in self.growing:
+            if found := self._as_load(dimension):
+                self.loads.append(found[0])
+            else:
+                self.time = self.time or dimension
 
     def _find_vans(self, dimensions: list[Dimension]) -> None:
         """A circuit has a copy of the depot for each van, or one to start from and one to end at."""
@@ -73,12 +81,13 @@ class Fleet:
                 continue
             amounts, rest = self.on_arcs(terms)
             starts, ends = {van.start for van in self.vans}, {van.end for van in self.vans}
-            kinds: dict[tuple[bool, bool], set[int]] = defaultdict(set)
-            for arc in self.network.arcs.difference(self.joins):
-                kinds[arc[0] in starts, arc[1] in ends].add(amounts.get(arc, 0))
+            kinds: dict[tuple[bool, bool] | None, set[int]] = defaultdict(set)  # None for the joins
+            for tail, head in self.network.arcs:
+                is_join = tail in ends and tail not in starts
+                kinds[None if is_join else (tail in starts, head in ends)].add(amounts.get((tail, head), 0))
             if all(len(each) == 1 for each in kinds.values()):
                 inner, back, out, idle = (sum(kinds[a, b]) for a in (False, True) for b in (False, True))
-                base = least((offset, rest)) + sum(amounts.get(arc, 0) for arc in self.joins)
+                base = least((offset, rest)) + sum(kinds[None]) * len(self.joins)
                 allowed = [
                     used
                     for used in range(self.fewest, self.most + 1)
@@ -111,20 +120,19 @@ class Fleet:
             values = {value for var in variables if var for value in islice(var.domain, len(self.stops))}
             self.vans = [Van(DEPOT, DEPOT, value) for value in sorted(values)]
         else:
-            self.vans = [
-                van._replace(label=min(labels.at_head((van.start, stop)) for stop in self.stops))
-                for van in self.vans
-            ]
+            # The model may tie a route's label to its start, or to its end.
+            by_start = [min(labels.at_head((van.start, stop)) for stop in self.stops) for van in self.vans]
+            by_end = [max(labels.at_tail((stop, van.end)) for stop in self.stops) for van in self.vans]
+            own = by_start if len(set(by_start)) >= len(set(by_end)) else by_end
+            self.vans = [van._replace(label=label) for van, label in zip(self.vans, own, strict=True)]
         values = {van.label for van in self.vans if van.label is not None}
         for packing in packings(network.apart, network.check):
             demands = [packing.weights.get(var, 0) if var else 0 for var in variables]
             rooms = {value: each.room for value, each in packing.bins.items()}
-            self._shared_loads.append(
-                Load(demands, [rooms.get(van.label or 0, sum(demands)) for van in self.vans])
-            )
-        own = set(variables)
+            self.loads.append(Load(demands, [rooms.get(van.label or 0, sum(demands)) for van in self.vans]))
+        labelled = set(variables)
         for condition in network.apart:
-            read = [var for var in variables_of([condition]) if var in own]
+            read = [var for var in variables_of([condition]) if var in labelled]
             if len(read) == 1:
                 cases = Cases(read[0], [value for value in values if value in read[0].domain])
                 for value in cases:
@@ -137,12 +145,15 @@ class Fleet:
             given = given + self._by_label.get((label, van.label), [])
         return dimension.latest(stop, given)
 
-    def as_load(self, dimension: Dimension) -> Load | None:
+    def _as_load(self, dimension: Dimension) -> tuple[Load, int, int] | None:
         """The dimension as a load, if only the sum of a route's demands matters, and not their order.
 
         Take the least value at each stop where it is first on a route, and the greatest where it is last. For
-        a load, the gap between the two is the capacity less the stop's demand.
+        a load, the gap between the two is the capacity less the stop's demand. The total demand and that
+        capacity come with the load.
         """
+        if not self.inner_arcs:
+            return None
         kinds, stops = list(dict.fromkeys(self.vans)), self.stops
         lows = {van: [dimension.at_head((van.start, stop)) for stop in stops] for van in kinds}
         highs = {van: [self.limit_on_return(dimension, van, stop) for stop in stops] for van in kinds}
@@ -159,41 +170,26 @@ class Fleet:
             - min(high[stop] - own for stop, own in zip(stops, highs[van], strict=True))
             for van in kinds
         }
-        return Load(demands, [max(0, capacities[van]) for van in self.vans]) if min(demands) >= 0 else None
-
-    @cached_property
-    def _as_loads(self) -> list[Load | None]:
-        return list(map(self.as_load, self.growing))
-
-    @property
-    def loads(self) -> list[Load]:
-        return [*filter(None, self._as_loads), *self._shared_loads]
-
-    @property
-    def time(self) -> Dimension | None:
-        """The first dimension that is no load. PyVRP has room for only one."""
-        return next((each for each, load in zip(self.growing, self._as_loads, strict=True) if not load), None)
+        load = Load(demands, [max(0, capacities[van]) for van in self.vans])
+        return (load, sum(demands), capacity) if min(demands) >= 0 else None
 
     def overload(self) -> str | None:
         """Why the vans cannot carry what the stops need, if they cannot."""
-        for demands, capacities in filter(None, self._as_loads):
-            largest = max(capacities)
-            if self.most and sum(demands) > self.most * largest:
-                vans = f"{self.most:,} vans of {largest:,} carry" if self.most > 1 else "one van carries"
-                return (
-                    f"The {len(demands):,} stops need {sum(demands):,} in all,"
-                    f" and {vans} at most {self.most * largest:,}."
-                )
+        for total, capacity in self._totals:
+            if self.most and total > self.most * capacity:
+                vans = f"{self.most:,} vans of {capacity:,} carry" if self.most > 1 else "one van carries"
+                need = f"The {len(self.stops):,} stops need {total:,} in all"
+                return f"{need}, and {vans} at most {self.most * capacity:,}."
         return None
 
     def implied(self) -> Expr:
         """That there are routes enough for the loads, which a solver that reasons on arcs is slow to see."""
-        needed = [-(-sum(demands) // max(1, *rooms)) for demands, rooms in filter(None, self._as_loads)]
+        needed = max((-(-total // capacity) for total, capacity in self._totals if capacity > 0), default=0)
         ends, network = {van.end for van in self.vans}, self.network
-        lasts = [arc for arc in network.arcs if arc[1] in ends and arc[0] in self.numbers]
-        chosen = [network.chosen_by.get(arc) for arc in sorted(lasts)]
+        lasts = sorted(arc for arc in network.arcs if arc[1] in ends and arc[0] in self.numbers)
+        chosen = map(network.chosen_by.get, lasts)
         used = [build.between(each[0], each[1], each[1]) if each else build.TRUE for each in chosen]
-        return build.at_most(build.const(max(needed, default=0)), build.total(used))
+        return build.at_most(build.const(needed), build.total(used))
 
     def arcs(self, routes: Sequence[Route]) -> Iterator[Arc]:
         """All the arcs that some routes use. A van that stays at home goes straight to its end."""

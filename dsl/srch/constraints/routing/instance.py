@@ -14,6 +14,7 @@ from srch.constraints.routing.fleet import Fleet, Van
 from srch.constraints.routing.network import Arc
 from srch.constraints.routing.request import Legs, Load, Request, Timetable
 from srch.problem.expr import Expr, Var
+from srch.problem.rewrite import substitute
 
 _LARGEST = 2**40  # PyVRP adds such numbers up, and multiplies them by penalties, in 64 bits
 _FINEST = 1000  # it rounds penalties to whole units, so small costs are scaled up to about this
@@ -49,19 +50,11 @@ def _legs(
 
 
 def _prices(fleet: Fleet, objective: Expr) -> Counter[Arc]:
-    """What each arc adds to the objective, also by way of a variable such as `total` or `leg[stop]`."""
+    """What each arc adds to the objective, also by way of a variable that the arc bounds from below."""
     network = fleet.network
-    forms = Cases().lower_bounds(network.with_firsts(objective))
+    forms = Cases().lower_bounds(network.with_firsts(*substitute([objective], network.computed)))
     prices, rest = fleet.on_arcs(forms[0][1] if len(forms) == 1 else ())
     weights = {term: weight for weight, term in rest if isinstance(term, Var)}
-    for condition in network.totals if weights else ():
-        for _, terms in Cases().inequalities(condition):
-            for own, var in terms:
-                # The sum of the other terms bounds this variable from the side to which it is pushed.
-                if var in weights and weights[var] * own < 0:
-                    weight = weights.pop(var)
-                    amounts, _ = fleet.on_arcs(terms)
-                    prices.update({arc: -weight * amount // own for arc, amount in amounts.items()})
     carried = {each.variable(node) for each in fleet.growing for node in network.nodes}
     for arc, found in network.on_arc.items() if weights.keys() - carried else ():
         for greater, lesser, gap in found:

@@ -6,19 +6,23 @@ usually a difference, such as "the load at the head is at least the load at the 
 
 from collections import defaultdict
 from collections.abc import Callable, Iterable, Sequence
+from itertools import islice
 from typing import NamedTuple
 
 from srch.constraints.lowering.cases import Cases, Form, least
+from srch.constraints.lowering.definitions import definitions
 from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.domain import Domain
-from srch.problem.expr import Expr, Var, as_fact, postorder, variables_of
+from srch.problem.expr import Expr, Var, as_fact, conjuncts, postorder, variables_of
 from srch.problem.globals.routes import DEPOT, Routes
 from srch.problem.globals.tours import Circuit, Exits, HamiltonianPath
-from srch.problem.rewrite import rebuild
+from srch.problem.rewrite import rebuild, substitute
 
 Arc = tuple[int, int]  # its tail and its head
 Graph = Circuit | HamiltonianPath | Routes
+
+_DEEPEST_DEFINITION = 3  # as when a cost is computed from a total, which is computed from the legs
 
 
 class Difference(NamedTuple):
@@ -62,6 +66,7 @@ class Network:
         self.unguarded: list[Expr] = []  # all the others
         self.totals: list[Expr] = []  # those of the others that read several arcs' variables
         self.apart: list[Expr] = []  # and those that read none
+        self.computed: dict[Expr, Expr] = {}  # the variables that only depend on the arcs, and their values
         self.reserved: dict[frozenset[int], set[int]] = {}  # nodes, and the only ones that can lead to them
         self._with_firsts: dict[Expr, Expr] = {}
 
@@ -71,14 +76,61 @@ class Network:
             return
         condition = self.with_firsts(condition)
         self.unguarded.append(condition)
-        read = [var for var in variables_of([condition]) if var in self.choices]
+        parts = self._parts_on_arcs(condition)
+        read = {part.sole for part in parts}
         if len(read) > 1:
             self.totals.append(condition)
-        elif read:
-            self._read_cases(condition, read[0], list(self.choices[read[0]]))
+            self._read_sum_of_arrivals(condition)
+        elif read and (var := read.pop()):
+            # An inequality with a test for one arc in it, as with a "big M", says little of the others.
+            arc = self._tested_arc(parts[0]) if len(parts) == 1 and isinstance(condition, ir.AtMost) else None
+            self._read_cases(condition, var, [self.chosen_by[arc][1]] if arc else list(self.choices[var]))
         else:
             self.apart.append(condition)
             self.always += differences(Cases().inequalities(condition)) or ()
+
+    def _parts_on_arcs(self, root: Expr) -> list[Expr]:
+        """The largest parts of an expression that read only a variable that chooses arcs."""
+        return [
+            node
+            for node in postorder([root], lambda node: node.sole is not None)
+            if node.sole in self.choices
+        ]
+
+    def _tested_arc(self, test: Expr) -> Arc | None:
+        """The arc, if a condition says only that it is used."""
+        fact = as_fact(test) if test.is_condition else None
+        return self.choices.get(fact[0], {}).get(fact[1].lo) if fact and fact[1].size == 1 else None
+
+    def _read_sum_of_arrivals(self, condition: Expr) -> None:
+        """Read `load[c] >= sum(load[a] for a in Stop if next[a] == c)`, where one term at most counts."""
+        sums = [arg for arg in condition.args if isinstance(arg, ir.Sum)]
+        total = max(sums, key=lambda each: len(each.args), default=None)
+        rest: list[tuple[int, Expr]] = []
+        own: dict[Arc, list[tuple[int, Expr]]] = defaultdict(list)
+        for weight, term in zip(total.weights, total.args, strict=True) if total else ():
+            tests = self._parts_on_arcs(term)
+            if not tests:
+                rest.append((weight, term))
+            elif len(tests) > 1 or substitute([term], {tests[0]: build.FALSE}) != [build.ZERO]:
+                return
+            elif arc := self._tested_arc(tests[0]):
+                own[arc].append((weight, term))
+            elif not self._is_never(tests[0]):
+                return
+        heads = {head for _, head in own}
+        if total is None or len(heads) != 1:
+            return
+        for arc in [(tail, head) for head in heads for tail in self.nodes if (tail, head) in self.chosen_by]:
+            [case] = substitute([condition], {total: build.linear([*rest, *own[arc]], total.offset)})
+            self._read_cases(case, self.chosen_by[arc][0], [self.chosen_by[arc][1]])
+
+    def _is_never(self, test: Expr) -> bool:
+        """Whether it tests for a value that stands for no arc, as when a stop would lead to itself."""
+        fact = as_fact(test) if test.is_condition else None
+        return bool(
+            fact and fact[0].index >= 0 and fact[1].size == 1 and fact[1].lo not in self.choices[fact[0]]
+        )
 
     def _read_implication(self, condition: Expr) -> bool:
         """Read `next[a] == b implies ...`. A model may have one for each arc, so this must be quick."""
@@ -118,26 +170,22 @@ class Network:
         if not isinstance(node, ir.Or | ir.And | ir.Sum):
             return node
         self.check()
+        is_and = isinstance(node, ir.And)
         weights = node.weights if isinstance(node, ir.Sum) else [1] * len(node.args)
         tests: dict[tuple[int, int], dict[Var, Expr]] = defaultdict(dict)  # by the head, and by their weight
-        for weight, arg in zip(weights, node.args, strict=True):
-            if arg.sole in self.choices and (fact := as_fact(arg)):
-                var, values = fact[0], fact[0].domain - fact[1] if isinstance(node, ir.And) else fact[1]
-                if values.size == 1 and (arc := self.choices[var].get(values.lo)):
-                    tests[arc[1], weight][var] = arg
         new: dict[Expr, Expr] = {}
+        for weight, arg in zip(weights, node.args, strict=True):
+            if arg.sole and arg.sole in self.choices and arg.is_condition and arg.sole.index >= 0:
+                test = build.negation(arg) if is_and else arg
+                if arc := self._tested_arc(test):
+                    tests[arc[1], weight][arg.sole] = arg
+                elif self._is_never(test):
+                    new[arg] = build.const(is_and)
         for (head, _), found in tests.items():
-            if head in self.firsts and self._ways_in[head] and found.keys() >= self._ways_in[head]:
-                one, *others = (test for var, test in found.items() if var in self._ways_in[head])
-                is_and = isinstance(node, ir.And)
+            if head in self.firsts and found.keys() == self._ways_in[head]:
+                one, *others = found.values()
                 new[one] = self.firsts[head] if is_and else build.negation(self.firsts[head])
                 new.update(dict.fromkeys(others, build.const(is_and)))
-        # A stop never leads to itself.
-        for arg in node.args if new else ():
-            if (fact := as_fact(arg)) and fact[0] in self.choices and fact[0].index >= 0:
-                values = fact[0].domain - fact[1] if isinstance(node, ir.And) else fact[1]
-                if values.size == 1 and values.lo not in self.choices[fact[0]]:
-                    new[arg] = build.const(isinstance(node, ir.And))
         return rebuild(node, [new.get(arg, arg) for arg in node.args])
 
     def drop_rivals(self) -> None:
@@ -173,11 +221,33 @@ def network_of(conditions: Sequence[Expr], objective: Expr, check: Callable[[], 
     if not tour or not exits or any(len(set(heads.values())) < len(heads) for _, heads in exits):
         return None
     network = Network(tour, exits, check)
-    for condition in conditions:
-        if condition is not tour:
-            network.read(condition)
+    others = [each for each in conditions if each is not tour]
+    others, network.computed = _with_definitions(others, set(network.choices), check)
+    network.unguarded += [build.equal(var, value) for var, value in network.computed.items()]
+    for condition in others:
+        network.read(condition)
     network.drop_rivals()
     return network
+
+
+def _with_definitions(
+    conditions: list[Expr], known: set[Var], check: Callable[[], None]
+) -> tuple[list[Expr], dict[Expr, Expr]]:
+    """Replace each variable that an equation computes from the `known` ones, as it might a `total`."""
+    computed: dict[Expr, Expr] = {}
+    for _ in range(_DEEPEST_DEFINITION):
+        found: dict[Expr, Expr] = {}
+        for condition in conditions:
+            check()
+            for var, value in islice(definitions(condition, lambda var: var not in known), 1):
+                if (read := variables_of([value])) and known.issuperset(read):
+                    found.setdefault(var, value)
+        if not found:
+            break
+        limits = [build.member(value, build.values_of(var)) for var, value in found.items()]
+        conditions = conjuncts([*substitute(conditions, found), *limits])
+        computed |= found
+    return conditions, computed
 
 
 def differences(forms: Iterable[Form]) -> list[Difference] | None:

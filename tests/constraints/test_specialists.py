@@ -43,6 +43,13 @@ def test_mip_gives_no_answer_that_only_its_tolerance_allows():
     assert result.status in ("solved", "unknown") and (result.cost or 0) <= 2
 
 
+@pytest.mark.parametrize(
+    "rule", ["max(x, y) >= 5", "max(x, y) == 5", "min(9 - x, 9 - y) <= 4", "abs(x - y) >= 5"]
+)
+def test_mip_does_not_overstate_a_maximum_that_must_be_large(rule, one_child):
+    assert srch.loads(f"var x, y: 0..9  constraint {rule}  minimize x + y").solve("mip").cost == 5
+
+
 @pytest.mark.parametrize("solver", ["mip", "pyvrp"])
 def test_a_specialist_says_what_it_does_not_take(solver, gallery, one_child):
     product = srch.loads("var x, y: 2..300  constraint x * y == 391")

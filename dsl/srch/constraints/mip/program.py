@@ -92,7 +92,8 @@ class _Writer:
                 gains.update((variable, sign * weight // abs(weight)) for variable, weight in terms)
         for target, items in reversed(self.maxima):  # an outer one may make an inner one matter
             own = sum(self.model.span(item.minus(target)).hi > 0 for item in items)
-            if any(gains[variable, weight // abs(weight)] > own for variable, weight in target.terms):
+            has_floor = self.model.span(target).lo > max(self.model.span(item).lo for item in items)
+            if has_floor or any(gains[at, weight // abs(weight)] > own for at, weight in target.terms):
                 for item, literal in zip(items, self.one_of(len(items)), strict=True):
                     self.at_most(target, item, (literal,))
                     gains.update((variable, weight // abs(weight)) for variable, weight in item.terms)

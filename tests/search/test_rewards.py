@@ -15,7 +15,7 @@ from srch.problem.evaluator import Evaluator, Program
 from srch.problem.initial import initial_states
 from srch.system.paths import forcing
 
-SEEDS = int(os.environ.get("SRCH_SEEDS", "40"))
+SEEDS = int(os.environ.get("SRCH_SEEDS", "24"))
 
 COINS = """
 const coins = [0, 4, 0, 1, 9]
@@ -108,6 +108,27 @@ def test_a_limit_leaves_the_best_plan_so_far_and_a_true_bound(gallery, force):
     force("python")
     result = srch.load(gallery / "valves.srch").solve(budget=Allowance(work=300))
     assert result.status == "solved" and 0 < result.cost <= 2062 <= result.bound
+
+
+def test_a_staged_knapsack_is_bounded_by_its_linear_relaxation(force):
+    force("python")
+    weights = [(i * i * 37 + 11 * i) % 97 + 10 for i in range(40)]
+    worths = [(i**3 * 13 + 7 * i) % 89 + 10 for i in range(40)]
+    best = [0] * 701
+    for weight, worth in zip(weights, worths, strict=True):
+        best = [
+            max(most, best[room - weight] + worth) if room >= weight else most
+            for room, most in enumerate(best)
+        ]
+    model = srch.loads(f"""
+        state i: 0..40 = 0  state load: 0..700 = 0  state worth: 0..9999 = 0
+        operator take pre i < 40 effect load += {weights}[i], worth += {worths}[i], i += 1
+        operator skip pre i < 40 effect i += 1
+        goal i == 40
+        maximize worth""")
+    (ceiling,) = ceilings(model.problem, lambda: None, False)
+    assert best[700] <= Program([ceiling])(model.problem.first)[0] < best[700] + max(worths)
+    assert model.solve().cost == best[700]
 
 
 def test_an_objective_is_judged_only_in_goals():

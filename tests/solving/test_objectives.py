@@ -56,18 +56,20 @@ def test_ranks_are_right_where_their_weighted_sum_passes_64_bits(solver, one_chi
     assert (result.status, result.cost) == ("optimal", [3, -(10**15), Decimal("4.5")])
 
 
-def test_a_rank_with_no_proof_leaves_time_for_the_next():
-    model = srch.loads("var x[1..40]: 0..9 constraint x[1] + x[2] >= 3 minimize x[1] + x[2], -sum(x)")
-    result = model.solve("min-conflicts", budget=Ticking(seconds=400))
-    assert (result.status, result.cost[0]) == ("solved", 3) and result.cost[1] < -300
+def test_a_rank_with_no_proof_leaves_time_for_the_next(force):
+    force("python", "stepwise")
+    model = srch.loads("var x[1..12]: 0..9 constraint x[1] + x[2] >= 3 minimize x[1] + x[2], -sum(x)")
+    result = model.solve("min-conflicts", budget=Ticking(seconds=1000 * Ticking.HOUR))
+    assert (result.status, result.stopped, result.cost[0]) == ("solved", "time", 3) and result.cost[1] < -85
 
 
 class Ticking(srch.Budget):
-    """Its clock advances by a second at each check."""
+    """An hour passes whenever a solver reports its figures, so that the real clock does not matter."""
 
-    def check(self):
-        self.started -= 1
-        super().check()
+    HOUR = 3600
+
+    def report(self, **figures):
+        self.started -= self.HOUR
 
 
 @pytest.mark.parametrize(

@@ -24,13 +24,3 @@ NOWHERE = Span(Source("<translation>", ""), 0, 0)  # the place of what no line o
 
 def derived(*conditions: Expr) -> tuple[Condition, ...]:
     return tuple(Condition(condition, NOWHERE) for condition in conditions)
-
-
-def carry_over(part: Outcome, whole: Outcome, earlier: dict[str, int]) -> None:
-    """Tell the outcome of a whole run who is solving a part of it, and the work so far."""
-    stats = Counter(earlier)
-    stats.update(part.stats)
-    if "horizon" in stats:
-        stats["horizon"] = max(earlier.get("horizon", 0), part.stats.get("horizon", 0))
-    whole.stats, whole.solver = dict(stats), part.solver or whole.solver
-    whole.heuristic = part.heuristic or whole.heuristic

@@ -8,7 +8,7 @@ from dataclasses import replace
 from functools import partial
 from typing import cast
 
-from srch.bridges import Solve, carry_over, derived
+from srch.bridges import Solve, derived
 from srch.errors import LimitReached, Stop
 from srch.problem.evaluator import Program
 from srch.problem.outcome import Incumbent, Options, Outcome, Question, Status
@@ -100,7 +100,7 @@ class _RankByRank:
 
     def _watch(self, at: int, earlier: dict[str, int], part: Outcome) -> None:
         problem, outcome = self.problem, self.outcome
-        carry_over(part, outcome, earlier)
+        outcome.carry_over(part, earlier)
         if part.answers and self._latest != (at, part.cost):
             self._latest = at, part.cost
             self._offer(cast(RawState, part.answers[0]))

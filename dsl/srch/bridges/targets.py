@@ -5,13 +5,13 @@ value is proved best when the least improvement on it is unsolvable. The solver'
 one of that value, if it is a cheapest one for its own target.
 """
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cache, partial
 from typing import cast
 
 from srch.analysis.rewards.ceilings import ceilings, convert, is_worth_thoroughness
-from srch.bridges import Solve, carry_over, derived
+from srch.bridges import Solve, derived
 from srch.errors import LimitReached, Stop
 from srch.problem import build
 from srch.problem.evaluator import Evaluator
@@ -21,18 +21,24 @@ from srch.problem.problem import PlanningProblem, RawPlan, Requirement
 from srch.system.budget import Budget
 from srch.system.child import keeping_children
 
+Optimizer = Callable[[PlanningProblem, Options, Budget], Outcome | None]  # None if it cannot serve
+
 _NO_PROOF = "The solver found no better plan, but cannot prove that there is none."
 
 
 def solve(
-    problem: PlanningProblem, solver: Solve, options: Options, budget: Budget, optimizer: Solve | None = None
+    problem: PlanningProblem,
+    solver: Solve,
+    options: Options,
+    budget: Budget,
+    optimizer: Optimizer | None = None,
 ) -> Outcome:
     """An `optimizer` takes the objective itself, and leaves the `solver` the counting or the total."""
     run = _Targets(problem, solver, options, budget)
     try:
         with keeping_children():
-            if optimizer:
-                run.outcome = optimizer(problem, run.one._replace(watch=run.watch_optimizer), budget)
+            if best := optimizer and optimizer(problem, run.one._replace(watch=run.watch_optimizer), budget):
+                run.outcome = best
                 run.outcome.count = 0 if options.counting else None
                 if (
                     not options.counting
@@ -140,7 +146,7 @@ class _Targets:
         outcome, earlier = self.outcome, dict(self.outcome.stats)
 
         def watch(part: Outcome) -> None:
-            carry_over(part, outcome, earlier)
+            outcome.carry_over(part, earlier)
             self.options.watch(outcome)
 
         self.budget.check()
@@ -180,7 +186,7 @@ class _Targets:
             raise outcome.limit()
 
         def take(part: Outcome) -> None:
-            carry_over(part, outcome, earlier)
+            outcome.carry_over(part, earlier)
             if part.answers and part.cost is not None:
                 outcome.answers, outcome.cost = part.answers, problem.packed([*values, part.cost])
                 outcome.bound = problem.packed([*values, part.bound or 0])

@@ -172,6 +172,14 @@ class Outcome:
         self.stop, self.reason = limit.stop, limit.message
         return self
 
+    def carry_over(self, part: "Outcome", earlier: dict[str, int]) -> None:
+        """Take in who is solving a part of this run, and add its work to what was done before it began."""
+        self.stats = earlier | {
+            name: max(count, earlier.get(name, 0)) if name == "horizon" else count + earlier.get(name, 0)
+            for name, count in part.stats.items()
+        }
+        self.solver, self.heuristic = part.solver or self.solver, part.heuristic or self.heuristic
+
     def limit(self) -> LimitReached:
         """Why it stopped short, as an error again."""
         kind = next((each for each in LimitReached.__subclasses__() if each.stop is self.stop), LimitReached)

@@ -1,12 +1,11 @@
 """`auto` for a plan's objective: passes of branch and bound, with derived ceilings and dominance."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import replace
 from functools import cache, partial
 
 from srch.analysis.rewards.ceilings import ceilings, convert, is_worth_thoroughness, merit
 from srch.analysis.rewards.dominance import Dominance, dominance_in
-from srch.bridges import Solve, carry_over, targets
 from srch.errors import LimitReached, ModelError
 from srch.problem.domain import INT_MAX
 from srch.problem.evaluator import Evaluator
@@ -22,6 +21,8 @@ from srch.search.searchers.branch_and_bound import BranchAndBound, Rank
 from srch.system.budget import Budget
 from srch.system.paths import threshold
 
+Solve = Callable[[PlanningProblem, Options, Budget], Outcome]
+
 NAME = "branch and bound"  # the solver that its results name
 _NO_TRACE = "Its passes are not traced. Name a solver, as in `-s ucs`, to see the search for the best plan."
 
@@ -33,12 +34,11 @@ _LOST_AFTER = (
 )
 
 
-def solve(problem: PlanningProblem, auto: Solve, options: Options, budget: Budget) -> Outcome:
-    """`auto` takes the ordinary problems that arise: to reach a hard goal, or a proved value."""
-    return targets.solve(problem, auto, options, budget, partial(_optimize, auto))
+def optimize(auto: Solve, problem: PlanningProblem, options: Options, budget: Budget) -> Outcome | None:
+    """`auto` is asked for a first plan if the goal is hard to reach.
 
-
-def _optimize(auto: Solve, problem: PlanningProblem, options: Options, budget: Budget) -> Outcome:
+    None if a path was dropped for a cost beyond 64 bits, since that may lead to a better value.
+    """
     run = _Passes(problem, auto, options, budget)
     try:
         uncapped: set[Var] = set()
@@ -46,8 +46,7 @@ def _optimize(auto: Solve, problem: PlanningProblem, options: Options, budget: B
             uncapped |= misleading
     except LimitReached as limit:
         return run.outcome.stopped_by(limit)
-    # A path that was dropped for a cost beyond 64 bits may lead to a better value. The searches can tell.
-    return targets.solve(problem, auto, options, budget) if run.has_overflowed else run.outcome
+    return None if run.has_overflowed else run.outcome
 
 
 class _Passes:
@@ -214,7 +213,7 @@ class _Passes:
         self._sought_goal = True
 
         def watch(part: Outcome) -> None:
-            carry_over(replace(part, solver=NAME, heuristic=None), outcome, earlier)
+            outcome.carry_over(replace(part, solver=NAME, heuristic=None), earlier)
             self.options.watch(outcome)
 
         options = self.options._replace(watch=watch, first=True, trace=False)

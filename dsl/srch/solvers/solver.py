@@ -3,6 +3,7 @@
 from collections.abc import Callable, Mapping
 from dataclasses import dataclass
 from enum import StrEnum
+from functools import partial
 from pkgutil import resolve_name
 from typing import Any, NamedTuple
 
@@ -127,14 +128,14 @@ def _projected(solver: Solver, problem: Any, options: Options, budget: Budget) -
 
 def _by_targets(solver: Solver, problem: Any, options: Options, budget: Budget) -> Outcome:
     """`auto` has a search of its own for this, unless an option asks for one of the others."""
-    is_steered = options.heuristic or options.weight != 1 or options.searches_tree
-    if solver.proves is Proves.OPTIMUM_IN_REACH and not is_steered:
-        from srch.search import rewards
-
-        return rewards.solve(problem, solver.solve, options, budget)
     from srch.bridges import targets
 
-    return targets.solve(problem, solver.solve, options, budget)
+    is_steered = options.heuristic or options.weight != 1 or options.searches_tree
+    if solver.proves is not Proves.OPTIMUM_IN_REACH or is_steered:
+        return targets.solve(problem, solver.solve, options, budget)
+    from srch.search.rewards import optimize
+
+    return targets.solve(problem, solver.solve, options, budget, partial(optimize, solver.solve))
 
 
 def _unrolled(solver: Solver, problem: PlanningProblem, options: Options, budget: Budget) -> Outcome:

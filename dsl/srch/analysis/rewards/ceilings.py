@@ -222,9 +222,9 @@ class _Future:
                 for end, reached in enumerate(bounds(after, range_of)):
                     moves.setdefault((var, end), {}).setdefault(reached, []).append(may_apply)
         widened = {var: list(pair) for var, pair in ranges.items()}
-        for (var, end), reached in moves.items():
+        for (var, end), tests_of in moves.items():
             old = ranges[var][end]
-            options = [build.if_else(build.any_of(tests), value, old) for value, tests in reached.items()]
+            options = [build.if_else(build.any_of(tests), value, old) for value, tests in tests_of.items()]
             new = build.clamp((build.maximum if end else build.minimum)([old, *options]), var.lo, var.hi)
             widened[var][end] = build.if_else(has_time, new, old)
         return {var: (lo, hi) for var, (lo, hi) in widened.items()}

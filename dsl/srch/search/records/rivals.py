@@ -28,7 +28,8 @@ class Rivals:
 
     def __init__(self, nodes: Nodes, g: GrowingArray, ways: Mapping[Var, Way]) -> None:
         self.nodes, self.g, self.width = nodes, g, nodes.width
-        equal, ordered = [0] * self.width, []
+        equal = [0] * self.width
+        ordered: list[int] = []
         for (word, shift, mask, _), way in zip(nodes.problem.layout.fields, ways.values(), strict=True):
             if way is Way.EQUAL:
                 equal[word] |= mask << shift

@@ -181,3 +181,12 @@ def test_lists_sets_and_helpers_come_back_from_an_answer():
     stay = "param old = {} minimize (s != old.s) + count(pile[i] != old.pile[i] for i in 1..2)"
     again = srch.loads(text + stay, {"old": first}).solve()
     assert (again.cost, again.solution) == (0, first.solution)
+
+
+def test_a_game_can_be_watched_and_given_a_gap():
+    game = srch.loads("""
+        state n: 0..5 = 5  state turn: bool = false
+        operator take(k: 1..2) effect n -= k, turn := not turn
+        opponent turn  goal n == 0  maximize turn""")
+    seen = []
+    assert game.solve(on_improve=seen.append, gap="5%").cost == seen[-1].cost == 1

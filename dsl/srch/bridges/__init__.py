@@ -7,7 +7,6 @@ of a plan as ever higher goals. `projection` counts the solutions that differ in
 Each is handed the solver to call, and knows nothing else of it.
 """
 
-from collections import Counter
 from collections.abc import Callable
 from typing import Any
 

@@ -6,7 +6,7 @@ where the helpers are very free, it asks instead for one solution at a time that
 
 from dataclasses import replace
 
-from srch.bridges import Solve, carry_over, derived
+from srch.bridges import Solve, derived
 from srch.problem import build
 from srch.problem.evaluator import Program
 from srch.problem.expr import Expr
@@ -88,7 +88,7 @@ def _one_at_a_time(solve: Solve, problem: ConstraintProblem, tally: _Tally, budg
         tally.watch(outcome)
         constraints = problem.constraints + derived(*level, tally.unseen())
         other = solve(replace(problem, constraints=constraints, objective=None), options, budget)
-        carry_over(other, outcome, dict(outcome.stats))
+        outcome.carry_over(other, dict(outcome.stats))
         if not other.answers:
             outcome.is_exhaustive, outcome.stop = other.is_exhaustive, other.stop
             outcome.reason = other.reason if other.stop else None

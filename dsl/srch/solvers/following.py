@@ -50,8 +50,8 @@ def _why_enough(problem: Problem, options: Options, outcome: Outcome) -> LimitRe
         return FirstAnswer("It stopped at the first answer, as asked.")
     if options.counting or outcome.cost is None or outcome.bound is None:
         return None
-    if outcome.cost == outcome.bound and options.incumbent:
-        return WithinGap("The answer that it started from is a best one.")
+    if outcome.cost == outcome.bound:  # the solver is about to end, unless it does not know of the incumbent
+        return WithinGap("The answer that it started from is a best one.") if options.incumbent else None
     pairs = list(zip(problem.unpacked(outcome.cost), problem.unpacked(outcome.bound), strict=True))
     judged = pairs[:-1] if problem.has_total else pairs
     if options.gap is None or any(abs(cost - bound) > options.gap * abs(cost) for cost, bound in judged):

@@ -49,9 +49,9 @@ class Improvements:
             costs = (None if each is None else problem.decode_cost(each) for each in self._latest)
             self.history.append(Moment(round(budget.elapsed, 3), *costs))
         if self._on_improve and outcome.answers and self._is_better(outcome):
-            self._best = Outcome(outcome.solver or self._solver.name, outcome.heuristic, outcome.answers[:1])
+            facts = replace(outcome, count=None, is_exhaustive=False, stop=None, reason=None, trace=None)
             self._best = replace(
-                self._best, cost=outcome.cost, bound=outcome.bound, stats=dict(outcome.stats)
+                facts, solver=outcome.solver or self._solver.name, answers=outcome.answers[:1]
             )
             result = replayed(problem, self._best, Question.ONE, budget)
             try:
@@ -60,6 +60,6 @@ class Improvements:
                 raise Escape(error) from None
 
     def _is_better(self, outcome: Outcome) -> bool:
-        if self._best is None:
-            return True
-        return outcome.cost is not None and beats(outcome.cost, self._best.cost, self._problem.sign)
+        if self._best is None or outcome.cost is None:
+            return self._best is None
+        return self._best.cost is None or beats(outcome.cost, self._best.cost, self._problem.sign)

@@ -89,8 +89,8 @@ ATTEMPTS = (
 SATISFICING = (
     ScheduleRow("dfs", GUIDE, share=1),
     ScheduleRow("greedy", GUIDE, share=1),
-    ScheduleRow("lama", "ff", share=2, later_share=2 / 5, when=_can_relax),
-    ScheduleRow("bfws", "ff", share=2, when=_can_relax),
+    ScheduleRow("lama", "ff", share=4, later_share=2 / 5, when=_can_relax),
+    ScheduleRow("bfws", "ff", share=4, when=_can_relax),
 )
 # These look for a cheapest plan, one at a time. A later row takes over if its heuristic is clearly
 # stronger. Of the rows with one heuristic, a later one takes over when memory runs out.

@@ -46,10 +46,8 @@ class RunningSearch:
 
     @property
     def work_per_expansion(self) -> float:
-        searcher = self.searcher
-        form = getattr(searcher.problem, "canonical", None)
-        blind: float = searcher.work * self.run.heft * (form.slowdown if form else 1)
-        return blind + self.heuristic.work * searcher.estimates_per_expansion
+        form = getattr(self.searcher.problem, "canonical", None)
+        return self.searcher.work_per_expansion(self.run.heft * (form.slowdown if form else 1))
 
     def advance(self, work: float = INT_MAX) -> bool:
         """Search on for so much more work. Return whether it has ended, or all is settled."""

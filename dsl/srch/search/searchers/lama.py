@@ -9,8 +9,7 @@ that plan is a cheapest one.
 from srch.native import I64, inline
 from srch.native.pace import EXHAUSTED, PAUSED, RESTART
 from srch.problem.domain import INT_MAX
-from srch.problem.trace import Order, SearchTrace
-from srch.search.heuristics.relaxation.ff import FF
+from srch.problem.trace import SearchTrace
 from srch.search.heuristics.relaxation.landmarks import LandmarkCount
 from srch.search.heuristics.relaxation.novelty import Novelty
 from srch.search.heuristics.weight import capped_sum
@@ -19,7 +18,7 @@ from srch.search.records.nodes import NONE, Nodes
 from srch.search.records.observer import Observer
 from srch.search.records.reached import CheapestPaths
 from srch.search.records.space import Child, SearchSpace
-from srch.search.searchers.searcher import GraphSearcher
+from srch.search.searchers.satisficing import Satisficing
 from srch.system.paths import threshold
 
 # The queues. Two hold only the states that helpful steps lead to.
@@ -29,14 +28,11 @@ _WEIGHTS = (5, 3, 2, 1)
 _LEAST_PATIENCE = 8000  # expansions
 
 
-class Lama(GraphSearcher):
-    order = Order.H
+class Lama(Satisficing):
     rule = "queues by relaxed plans, landmarks and novelty take turns, and helpful steps get more of them"
-    own_heuristic = "ff"
     is_anytime = True
-    work = 4
+    work = 16  # its queues wait for memory
 
-    heuristic: FF
     frontier: Alternation
     reached: "Paths"
     least_by_ff: int
@@ -58,8 +54,7 @@ class Lama(GraphSearcher):
     @inline
     def evaluate(self, node: int) -> int:
         """Return whether the node may lead to a goal."""
-        self.estimates += 1
-        self.by_ff = self.heuristic.estimate(self.nodes.states, self.nodes.offset(node))
+        self.by_ff = self.plan_relaxed(node)
         if self.heuristic.is_dead_end(self.by_ff):
             self.skip("is a dead end")
             return 0
@@ -105,7 +100,7 @@ class Lama(GraphSearcher):
 
     @inline
     def has_room(self) -> int:
-        return GraphSearcher.has_room(self) and self.landmarks.has_room()
+        return Satisficing.has_room(self) and self.landmarks.has_room()
 
     # The rest runs as Python.
 
@@ -115,7 +110,6 @@ class Lama(GraphSearcher):
         self.reached = Paths(self.nodes, self.frontier)
         self.space = SearchSpace(self.nodes, self.problem.expand, self.observer)
         self.waits_with = self.nodes.column(I64)  # the least key of each node in the queue by FF
-        self.estimates = 0
         self.landmarks = LandmarkCount(self.heuristic.derivation)
         self.landmarks.attach(self.nodes)
         self.novelty = Novelty(self.landmarks.facts, self.problem.budget)
@@ -152,10 +146,6 @@ class Lama(GraphSearcher):
     def grow(self) -> None:
         super().grow()
         self.landmarks.grow()
-
-    @property
-    def estimates_per_expansion(self) -> float:
-        return (self.estimates + 1) / (self.expanded + 1)
 
     def stats(self) -> dict[str, int]:
         return super().stats() | {"reopened": self.reached.reopened}

@@ -105,10 +105,9 @@ class Searcher(ABC):
         """Whether a path was dropped because its cost passed 64 bits."""
         return False
 
-    @property
-    def estimates_per_expansion(self) -> float:
-        """How often it has paid the heuristic's `work` for each expansion so far."""
-        return 1
+    def work_per_expansion(self, heft: float) -> float:
+        """With its heuristic's, on a problem where a blind search takes `heft`."""
+        return self.work * heft + self.heuristic.work
 
     @property
     def may_compile(self) -> bool:

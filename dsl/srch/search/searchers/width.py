@@ -7,27 +7,21 @@ plan is made only where a goal has just been reached, so most states cost far le
 
 from srch.native import I32, I64, inline, popcount, zeros
 from srch.native.pace import EXHAUSTED, PAUSED
-from srch.problem.trace import Order
 from srch.search.heuristics.relaxation.agendas import Agendas
 from srch.search.heuristics.relaxation.facts import Facts, has
-from srch.search.heuristics.relaxation.ff import FF
 from srch.search.heuristics.relaxation.novelty import Novelty
 from srch.search.records.frontiers import PriorityQueue
 from srch.search.records.nodes import NONE, Nodes
 from srch.search.records.reached import CountedPaths
 from srch.search.records.space import Child, SearchSpace
-from srch.search.searchers.searcher import GraphSearcher
+from srch.search.searchers.satisficing import Satisficing
 
 _CLASSES_PER_GOAL = 251
 
 
-class BestFirstWidth(GraphSearcher):
-    order = Order.H
+class BestFirstWidth(Satisficing):
     rule = "the most novel state comes first, and then the one with the fewest goals left, which is h"
-    own_heuristic = "ff"
-    work = 8
 
-    heuristic: FF
     frontier: PriorityQueue
 
     def step(self, quota: int) -> int:
@@ -49,8 +43,7 @@ class BestFirstWidth(GraphSearcher):
         if parent != NONE and self.goals_left[node] >= self.goals_left[parent]:
             self.agendas.inherit(node)
             return 1
-        self.estimates += 1
-        if self.heuristic.is_dead_end(self.heuristic.estimate(self.nodes.states, self.nodes.offset(node))):
+        if self.heuristic.is_dead_end(self.plan_relaxed(node)):
             self.skip("is a dead end")
             return 0
         self.heuristic.list_needs(self.needed)
@@ -99,7 +92,7 @@ class BestFirstWidth(GraphSearcher):
 
     @inline
     def has_room(self) -> int:
-        return GraphSearcher.has_room(self) and self.agendas.has_room()
+        return Satisficing.has_room(self) and self.agendas.has_room()
 
     # The rest runs as Python.
 
@@ -108,7 +101,6 @@ class BestFirstWidth(GraphSearcher):
         self.frontier = PriorityQueue(self.nodes, None, self.observer)
         self.reached = CountedPaths(self.nodes)
         self.space = SearchSpace(self.nodes, self.problem.expand, self.observer)
-        self.estimates = 0
         task = self.heuristic.derivation.task
         self.facts = Facts(task, self.problem.layout)
         self.agendas = Agendas(self.facts, self.nodes)
@@ -116,10 +108,6 @@ class BestFirstWidth(GraphSearcher):
         self.goals = self.facts.bitmap(task.goals)
         self.needed = zeros(I64, self.facts.words)
         self.goals_left, self.passed = self.nodes.column(I32), self.nodes.column(I32)
-
-    @property
-    def estimates_per_expansion(self) -> float:
-        return (self.estimates + 1) / (self.expanded + 1)
 
     def grow(self) -> None:
         super().grow()

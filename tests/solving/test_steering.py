@@ -83,6 +83,8 @@ def test_an_earlier_answer_is_a_parameter(write, command):
     old = write(command("run", model, "--hint", hint, "--json").out, "old.json")
     again = command("run", model, "--with", stay, "-p", f"old=@{old}", "-p", 'sick={("7", 2)}', "--json").json
     assert again["cost"] == 2 and again["solution"]["on"]['("Bo", 2)'] == "Early"
+    torn = write(old.read_text().replace("}}", "},}"), "torn.json")
+    assert "This is not JSON" in command("run", model, "--with", stay, "-p", f"old=@{torn}").err
     # Someone has left, someone has come, and a shift has another name.
     changed = write(ROSTER.replace("Late", "Night").replace('"Bo"', '"Cy"'), "changed.srch")
     assert command("run", changed, "--with", stay, "-p", f"old=@{old}", "--json").json["cost"] == 0

@@ -1,11 +1,11 @@
 """An earlier answer as a parameter's value: a dict of the variables, in which each array is a dict."""
 
-import json
 from collections.abc import Callable, Mapping
 from contextlib import suppress
-from decimal import Decimal
 
-from srch.errors import ModelError
+from srch.data.documents import parse_document
+from srch.data.files import FileText
+from srch.errors import ModelError, Source
 from srch.ground.context import Site
 from srch.problem.values import Value, as_text
 
@@ -13,12 +13,22 @@ Fit = Callable[[object, Value], Value]  # gives a plain value the kind of an exa
 
 
 def solution_in(site: Site, name: str, text: str) -> dict[str, object] | None:
-    """The solution in what `srch run --json` printed. None if the text is anything else."""
-    try:
-        document = json.loads(text, parse_float=Decimal)
-    except (ValueError, RecursionError):
+    """The solution in what `srch run --json` printed. None if the text is anything else.
+
+    A `.json` file that cannot be read is an error, since the parameter is not one for text.
+    """
+    is_json = isinstance(text, FileText) and text.path.lower().endswith(".json")
+    if not is_json and not text.lstrip().startswith("{"):
         return None
-    if not isinstance(document, dict) or not {"status", "solver"} <= document.keys():
+    try:
+        document = parse_document(Source(text.path if isinstance(text, FileText) and is_json else name, text))
+    except ModelError:
+        if is_json:
+            raise
+        return None
+    if not isinstance(document, dict) or not (
+        "solution" in document or {"status", "solver"} <= document.keys()
+    ):
         return None
     if not isinstance(solution := document.get("solution"), dict):
         advice = "Give what `srch run --json` prints when it solves a constraint model."

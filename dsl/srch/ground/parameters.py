@@ -75,7 +75,7 @@ class Fitter:
         if type(given) in (bool, int):  # which every default takes as they are
             return self._fit(given, None, hashable=False)
         like = self._shape_of(default)
-        if isinstance(given, str) and not isinstance(like, str) and given.lstrip().startswith("{"):
+        if isinstance(given, str) and (like is None or isinstance(like, dict | ValueSet)):
             from srch.ground import earlier
 
             if (solution := earlier.solution_in(self.site, self.name, given)) is not None:

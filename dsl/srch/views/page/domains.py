@@ -18,6 +18,7 @@ from srch.views.page.tables import MOST_ROWS, table_picture
 
 _MOST_CANDIDATES = 16  # in one square
 _WIDEST_MATRIX = 40
+_SPARSEST_MATRIX = 4  # squares for each value
 _PER_FACT = 15  # roughly how many values of the room a fact takes
 _KEY = {
     "current": "chosen now",
@@ -138,7 +139,7 @@ def _matrix(variables: Sequence[Var], frames: list[DomainFrame], names: Variable
         return None
     texts = [{code: text_of(names.decode(var.index, code)) for code in var.order} for var in variables]
     columns = list(dict.fromkeys(text for row in texts for text in row.values()))
-    if len(columns) > _WIDEST_MATRIX:
+    if len(columns) > _WIDEST_MATRIX or len(columns) * len(texts) > _SPARSEST_MATRIX * sum(map(len, texts)):
         return None
     grid = SquareGrid(range(len(texts)), range(len(columns)))
     squares = {

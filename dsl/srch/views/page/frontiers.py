@@ -16,7 +16,8 @@ from srch.problem.trace import (
 )
 from srch.views.page.film import Data, Look, Tape, text_of
 
-_LONGEST_NAME = 24  # of a state
+_LONGEST_NAME = 24  # of a state; half as long if it has many variables, and so is hard to read
+_FEW_VARIABLES = 5
 _MOST_LISTED = 12  # nodes of a frontier
 _TIES = {"first": "the oldest", "last": "the newest", "name": "the first by name"}
 _FIGURES = {Order.DEPTH: "depth", Order.G: "g", Order.H: "h", Order.F: "f"}
@@ -25,7 +26,10 @@ _FIGURES = {Order.DEPTH: "depth", Order.G: "g", Order.H: "h", Order.F: "f"}
 class NodeWords:
     def __init__(self, trace: SearchTrace) -> None:
         self.trace = trace
-        self.names = NodeNames(trace, _LONGEST_NAME)
+        self.names = NodeNames(
+            trace,
+            _LONGEST_NAME // (1 + (len(trace.problem.variables) > _FEW_VARIABLES and not trace.assigns)),
+        )
         self.is_numbered = self.names.states.numbered and not trace.assigns
         self.has_sides = any(node.backward for node in trace.nodes)
         # The figure by which it orders nodes comes first.
@@ -134,10 +138,10 @@ def _next(
     if len(frontier) == 1:
         return f"Next is {name}, the only node."
     rival = frontier[1]
-    if rival.rank[0] != node.rank[0]:
+    if rival.rank[:1] != node.rank[:1]:
         return f"Next is {name}, as {figure} is the least."
     tie = f"Next is {name}. It ties with {words.name(rival)} on {figure}"
-    if rival.rank[1] != node.rank[1]:
+    if rival.rank[1:2] != node.rank[1:2]:
         return f"{tie}, and has the lower h: {words.amount(node.h)} against {words.amount(rival.h)}."
     also = " and on h" * (trace.order is Order.F and trace.informed and not trace.ties)
     return f"{tie}{also}, and is {_TIES[trace.ties or 'first']}."

@@ -1,6 +1,7 @@
 """A search's events as a film: on the map or the graph if a state is a place, and otherwise as its tree."""
 
 from collections.abc import Iterator, Sequence
+from decimal import Decimal
 from itertools import pairwise
 from typing import NamedTuple
 
@@ -134,7 +135,7 @@ def _on_map(words: NodeWords, beats: list[Beat], terrain: Map) -> Data:
         if beat.afresh:
             tape.update((cell, terrain.ground.get(cell, Look())) for cell in used)
         for node, role in beat.roles:
-            text, *small = words.figures(node) if terrain.grid.has_text else ("",)
+            text, *small = map(_short, words.figures(node)) if terrain.grid.has_text else ("",)
             text = beat.meeting if role == "current" and beat.meeting and text else text
             used.add(cell := terrain.cell(node.state))
             tape.set(cell, Look(role, text, tuple(small), _SHADES * node.g // deepest))
@@ -142,6 +143,11 @@ def _on_map(words: NodeWords, beats: list[Beat], terrain: Map) -> Data:
     found = beats[-1].path if isinstance(trace.events[len(beats) - 1], Goal) else []
     route = [terrain.cell(node.state) for node in found]
     return terrain.picture(tape, route, [0] * (len(beats) - 1) + [len(route)])
+
+
+def _short(figure: str) -> str:
+    """A square has room for two decimals. The frontier beside it gives them all."""
+    return f"{Decimal(figure):.2f}" if len(figure.partition(".")[2]) > 2 else figure
 
 
 def _sampled(trace: SearchTrace, terrain: Map, plan: Sequence[RawState], room: int) -> Data:

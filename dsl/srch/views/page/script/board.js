@@ -2,6 +2,7 @@
 
 const WALL = { role: "wall", text: "", small: [], tint: 0 };
 const FLOOR = { ...WALL, role: "floor" };
+const MOST_NAMED = 40; // rows or columns, of which each has its name written
 const UNDER_PIECES = ["arrow", "line", "box"];
 const slides = (look) => look.role === "tile" || look.role === "car";
 
@@ -30,25 +31,38 @@ function boardShape([kind, top, left, bottom, right, label], pen) {
   );
 }
 
-/** The names of the rows and columns, and the room that they take. On a large board only some are written. */
+/**
+ * The names of the rows and columns, and the room that they take. On a large board only some are written.
+ * `follow` keeps them in view when the board is scrolled so far.
+ */
 function boardAxes(rows, columns) {
-  const size = Math.max(16, (Math.max(rows.length, columns.length * 0.8) * SQUARE) / 32);
+  const usual = Math.max(18, (Math.max(rows.length, columns.length * 0.8) * SQUARE) / 32);
+  const size = rows.length <= MOST_NAMED ? Math.min(usual, SQUARE * 0.7) : usual;
+  const tight = Math.max(size * 0.6, fontFor("0".repeat(longest(columns)), SQUARE - 12, size));
+  const columnSize = columns.length <= MOST_NAMED ? tight : size;
+  const [left, top] = [size * (0.6 * longest(rows) + 0.8), size * 1.6];
   const some = (names, room) => [...names.entries()].filter(([at]) => at % Math.ceil(room / SQUARE) === 0);
-  const isTight = longest(columns) * size * 0.62 > SQUARE && columns.length <= 40;
-  const columnSize = isTight
-    ? Math.max(size * 0.6, fontFor("0".repeat(longest(columns)), SQUARE - 4, size))
-    : size;
-  const element = svg(
+  const down = svg(
     "g",
-    { class: "axes", "font-size": size },
+    { "font-size": size },
+    svg("rect", { x: -left - 2, width: left - 2, height: rows.length * SQUARE }),
     some(rows, size * 1.3).map(([at, name]) =>
       svg("text", { class: "end", x: -size / 2, y: (at + 0.5) * SQUARE }, name),
     ),
+  );
+  const across = svg(
+    "g",
+    { "font-size": columnSize },
+    svg("rect", { y: -top - 2, width: columns.length * SQUARE, height: top - 2 }),
     some(columns, longest(columns) * columnSize * 0.62).map(([at, name]) =>
-      svg("text", { x: (at + 0.5) * SQUARE, y: -size * 0.8, "font-size": columnSize }, name),
+      svg("text", { x: (at + 0.5) * SQUARE, y: -size * 0.8 }, name),
     ),
   );
-  return { element, left: size * (0.6 * longest(rows) + 0.8), top: size * 1.6 };
+  const follow = (x, y) => {
+    moveTo(down, x, 0);
+    moveTo(across, 0, y);
+  };
+  return { element: svg("g", { class: "axes" }, down, across), left, top, follow };
 }
 
 function boardPicture(data) {
@@ -86,7 +100,6 @@ function boardPicture(data) {
       "aria-label": `A board of ${rows} rows and ${columns} columns`,
     },
     [
-      axes.element,
       surface.under,
       under,
       line,
@@ -95,6 +108,7 @@ function boardPicture(data) {
       pieces.element,
       over,
       spotlight,
+      axes.element,
     ],
   );
   if (pixels) {
@@ -135,7 +149,7 @@ function boardPicture(data) {
     const way = centres.slice(0, at(reach) ?? 0);
     set(line, { points: way.join(" ") });
     if (way.length) moveTo(token, ...way.at(-1));
-    const current = picture.querySelector(".square.current, .token, .shape.moved");
+    const current = picture.querySelector(".square:is(.current, .failed), .token, .shape.moved");
     if (current) scrollToShow(result.element, current);
   }
 
@@ -147,8 +161,12 @@ function boardPicture(data) {
   const board = html("div", { class: `board ${variables ? "askable" : ""}` }, surface.canvas, picture);
   // Figures in the corners of squares stay legible on a phone, unless the board is too large to be read anyway.
   const hasFigures = tape.looks.some((look) => look.text && look.small.length && !slides(look));
-  const least = Math.min(hasFigures ? 0.7 : 0.5, 620 / whole, 480 / tall);
+  const least = pixels ? 0 : Math.min(hasFigures ? 0.7 : variables ? 0.5 : 0.35, 620 / whole, 480 / tall);
   const result = { element: fit(viewport("Board", board), whole, tall, { least, most: 2 }), show, spot };
+  result.element.onscroll = ({ target }) => {
+    const { a: scale } = picture.getScreenCTM();
+    axes.follow(target.scrollLeft / scale, target.scrollTop / scale);
+  };
   picture.onclick = (event) => {
     const { x, y } = clickedPoint(picture, event);
     const [row, column] = [y, x].map((at) => Math.floor(at / SQUARE));

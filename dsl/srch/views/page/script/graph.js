@@ -42,7 +42,7 @@ function edgeShapes({ points, x, y }, [, , label, bothWays]) {
 function nodeShapes(lines, { width, height }, tag, isDot) {
   const row = (index) => (isDot ? 26 * index - 13 : PADDING + (index + 0.5) * LINE - height / 2);
   const [wide, high] = isDot ? [tag ? 16 : 9, tag ? 16 : 9] : [width, height];
-  const tagWidth = 7 * tag?.length + 10;
+  const tagWidth = 7.6 * tag?.length + 10;
   const kind = ["start", "goal", "depot"].includes(tag) ? `is-${tag}` : "";
   return [
     svg("rect", { x: -wide / 2, y: -high / 2, width: wide, height: high, rx: 8, class: kind }),

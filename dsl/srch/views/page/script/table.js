@@ -11,6 +11,8 @@ function tablePicture({ title, names, rest, listed, tape: recorded }) {
     rest > 0 &&
       html("p", { class: "note" }, `To keep the page small, ${rest.toLocaleString("en")} more are left out.`),
   );
+  const characters = longest(names) + longest(tape.looks.map(({ text }) => text));
+  element.style.setProperty("--wide", `${Math.min(46, characters + 7)}ch`);
 
   function show(frame) {
     for (const at of tape.seek(frame)) rows[at].lastChild.textContent = tape.look(at).text;
@@ -20,6 +22,8 @@ function tablePicture({ title, names, rest, listed, tape: recorded }) {
       set(row, { class: role === "value" && changed.has(at) ? "changed" : role });
       row.hidden = role === "floor";
     }
+    const marked = element.querySelector(".current, .failed") ?? element.querySelector(".changed");
+    if (marked) scrollToShow(element.parentNode, marked);
   }
 
   return { element, show };

@@ -219,6 +219,15 @@ def test_a_roster_is_a_grid_with_its_broken_wishes_and_progress(view):
     assert texts(page, ".curve.tint-0 title")[-1].endswith(": 5")
 
 
+def test_a_list_of_rows_is_a_table_beside_its_tour(view):
+    page = view("""
+        var next[1..3]: 1..3 constraint circuit(next) and next[1] == 2
+        show [{"stop": stop, "at": f"{480 + stop:time}"} for stop in visits(next, 1)]
+        """)
+    assert page.get_by_role("columnheader").all_text_contents() == ["stop", "at"]
+    assert (texts(page, "tbody td")[:4], count(page, ".edge.route")) == (["1", "08:01", "2", "08:02"], 3)
+
+
 def test_no_answer_is_explained_with_the_parameters_of_the_run(view):
     page = view("missionaries", "-p", "n=4", code=1)
     assert page.locator("header code").text_content() == "n = 4"

@@ -1,6 +1,8 @@
 """The page as a file: where it may be written, and what it holds."""
 
 import json
+import os
+import random
 import re
 from contextlib import suppress
 
@@ -8,6 +10,7 @@ import pytest
 
 import srch
 from random_models import constraint_model, planning_model
+from srch.syntax.tree import PICTURE_WORDS
 from srch.views import page
 
 
@@ -105,3 +108,35 @@ def test_any_model_has_a_page(seed):
         for view in data_of(page.page(result))["views"]:
             tapes = [each["tape"]["changes"] for each in view.get("pictures", ()) if "tape" in each]
             assert all(len(changes) in (1, len(view["captions"])) for changes in tapes)
+
+
+VALUES = [
+    "x", '"#"', "(x, 1)", "[x, 3]", "[[x], [1, 2]]", "[[x, 1], [1, 2]]", "{x, 5}", "{(x, 0), (1, 1)}",
+    "{}", "[]",
+    "cell", '{1: x, 2: "red"}', '{(0, 1): x, (1, 2): 2.5}', '{("a", x): true}', "{0: [x], 1: []}", "next",
+    "{i: (i, x) for i in 0..2}", '[{"a": x}]', "{(0, 0): [x], (0, 1): {1: 2}}", "{((0, 0), (x, 0.5))}",
+]  # fmt: skip
+MODELS = [
+    "state x: 0..2 = 0 const next = [1, 2, 0] operator up effect x += 1 goal x == 2",
+    "state p: keys(cell) = (0, 0) def f() = p[1] const next = [] "
+    "operator up effect p += (0, 1) goal p == (0, 2)",
+    "var x: 0..2 var next[0..2]: 0..2 constraint circuit(next) minimize sum(i * next[i] for i in 0..2)",
+    "var x: 0..2 var next[0..1]: 0..2 constraint no_overlap((next[i], 1) for i in 0..1)",
+    "var x: 0..2 var next[0..2]: 0..2 constraint next[0] != next[1]",
+]
+
+
+def test_any_settings_give_a_page_or_an_error_and_change_no_answer():
+    for seed in range(int(os.environ.get("SRCH_SEEDS", "40"))):
+        dice, text = random.Random(seed), MODELS[seed % len(MODELS)]
+        words = dice.sample(PICTURE_WORDS, dice.randint(1, 2))
+        settings = ", ".join(f"{word} = {dice.choice(VALUES)}" for word in words)
+        line = f"show {dice.choice(VALUES)} with {settings}"
+        line = re.sub(r"\bx\b", "f()", line) if "def f" in text else line
+        text, solver = f'const cell = grid("...\\n.#.") {text}', "bfs" if "state" in text else "backtrack"
+        result = srch.loads(f"{text} {line}").solve(solver, trace=True)
+        assert result.final == srch.loads(text).solve(solver).final
+        try:
+            assert data_of(page.page(result))["views"], line
+        except srch.ModelError as error:
+            assert " takes " in error.cause, line

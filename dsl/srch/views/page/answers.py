@@ -19,7 +19,7 @@ from srch.views.page.graphs import places
 from srch.views.page.grids import SquareGrid
 from srch.views.page.maps import map_of
 from srch.views.page.meaning import Shown, joined, shown_in
-from srch.views.page.networks import borders, network
+from srch.views.page.networks import network, with_borders
 from srch.views.page.schedules import schedule
 from srch.views.page.stacks import stacks
 from srch.views.page.tours import tour
@@ -98,7 +98,7 @@ def solutions_film(problem: ConstraintProblem, solutions: Sequence[State], room:
     if all(films):
         texts = zip(*([line.value for line in shown_in(problem, codes)] for codes in states), strict=False)
         pictures = [each_in_turn([each["pictures"][0] for each in films if each])]
-        pictures += [tables.plain(values) for values in texts if _is_text(values[0])]
+        pictures += filter(None, map(_beside, texts))
     else:
         pictures = _pictures(Series(problem, states, moving=False, constraints=problem.constraints), room)
     pictures += [_broken([solutions[at] for at in kept])] if problem.soft else []
@@ -120,12 +120,13 @@ def _unfolding(problem: ConstraintProblem, codes: Sequence[int], room: int) -> D
     return timed or tour(problem, codes, lines, room)
 
 
-def _is_text(value: Value) -> bool:
-    """Whether a shown value adds words to a tour or a schedule, and is not just its numbers again."""
-    return isinstance(value, str) or (
-        isinstance(value, dict)
-        and all(isinstance(item, str) and item not in value for item in value.values())
+def _beside(values: Sequence[Value]) -> Data | None:
+    """A shown value that adds words or a table to a tour or a schedule, and is not just its numbers again."""
+    first = values[0]
+    are_words = isinstance(first, dict) and all(
+        type(item) is str and item not in first for item in first.values()
     )
+    return tables.plain(values) if are_words or isinstance(first, str) else tables.listing(values)
 
 
 def _broken(solutions: Sequence[State]) -> Data:
@@ -179,24 +180,24 @@ def _draws(pictures: list[Data]) -> bool:
 
 
 def _picture(lines: Sequence[Shown], series: Series, room: int) -> Data:
-    (value, meaning), values = lines[0], [line.value for line in lines]
+    values = [line.value for line in lines]
     fits = all(len(each) <= room for each in map(as_squares, values) if isinstance(each, dict))
-    # Squares with headings are a table, unless the model speaks of them as a board.
-    is_table = (meaning.rows or meaning.columns) and not (
-        series.moving or meaning.walls or meaning.pieces or meaning.edges
-    )
-    are_piles = isinstance(value, list) and series.moving and meaning.columns and not meaning.rows
-    if fits and not meaning.places and not are_piles:
-        squares = [line._replace(value=as_squares(line.value)) for line in lines]
-        if picture := (is_table and tables.grid(squares)) or board(lines, series):
-            return picture
-    if meaning.edges is None and series.constraints and isinstance(value, dict):
-        arrays = [each for each in series.problem.declarations if each.value(series.states[0]) == value]
-        edges = borders(series.constraints, arrays[0]) if arrays else None
-        lines = [line._replace(meaning=line.meaning._replace(edges=edges)) for line in lines]
+    may_pile = series.moving or isinstance(values[0], dict)
     return (
-        network(lines)
+        (_on_squares(lines, series) if fits else None)
+        or network(with_borders(lines, series))
         or (tables.grid(lines) if fits else None)
-        or (stacks(lines, series.moving) if series.moving or isinstance(value, dict) else None)
+        or (stacks(lines, series.moving) if may_pile else None)
+        or tables.listing(values)
         or tables.plain(values)
     )
+
+
+def _on_squares(lines: Sequence[Shown], series: Series) -> Data | None:
+    """A board, unless what the model says of it suits a map, stacks or a table with headings."""
+    value, said = lines[0]
+    if said.places or (series.moving and isinstance(value, list) and said.columns and not said.rows):
+        return None
+    if (said.rows or said.columns) and not (series.moving or said.walls or said.pieces or said.edges):
+        return tables.grid([line._replace(value=as_squares(line.value)) for line in lines])
+    return board(lines, series)

@@ -12,7 +12,7 @@ from srch.views.page.film import text_of
 
 _NOTHING = Domain(())
 _NO_FACT = -1
-_FAILS = "fails"
+_FAILS = "✗"
 
 
 class Fact(NamedTuple):
@@ -144,7 +144,7 @@ class Story:
             broken = "; and ".join(
                 "the constraint " * bool(clash.condition) + clash.text(names) for clash in step.clashes
             )
-            figure = f"{_FAILS}: {step.clashes[0].rule.partition(' (')[0][:16]}" if step.clashes else _FAILS
+            figure = f"{_FAILS} {step.clashes[0].rule.partition(' (')[0]}" if step.clashes else _FAILS
             return words, figure, f"it breaks {broken or 'the constraints, taken together'}"
         return words, figure, f"{counted(lost, 'value')} pruned" if lost else ""
 

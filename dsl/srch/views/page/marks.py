@@ -1,11 +1,11 @@
 """What each mark on a board is: as the model says, or else as guessed from how the marks move."""
 
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from itertools import pairwise
 
 from srch.problem.values import Value
-from srch.views.page.film import Key, Look, swatch, text_of
+from srch.views.page.film import Key, Look, Tint, swatch, text_of
 from srch.views.page.grids import Square, SquareGrid
 from srch.views.page.meaning import Meaning, Palette, Shown, found
 
@@ -59,39 +59,38 @@ class MarkStyle:
         return {at: self._look(at, value[at], text, meaning) for at, text in self._frames[frame].items()}
 
     def _look(self, at: Square, item: Value, text: str, meaning: Meaning) -> Look:
-        role, things = self._roles[text], (at, item)
-        player, piece = found(meaning.player, *things), found(meaning.pieces, *things)
-        colour, wall = found(meaning.colours, *things), found(meaning.walls, *things)
-        written = text if (name := found(meaning.names, *things)) is None else text_of(name)
-        if role not in (*PIECES, "mark") and name is None:
-            written = ""
-        if player is not None or piece is not None:
-            role = "car" if text in self._cars and role not in ("floor", "dot") else "tile"
-        elif wall is not None or (role == "wall" and not meaning.walls and colour is None):
+        def said(things: Mapping[Value, Value]) -> Value:
+            return found(things, at, item)
+
+        role, colour, name = self._roles[text], said(meaning.colours), said(meaning.names)
+        words = text_of(name) if name is not None else text if role in (*PIECES, "mark") else ""
+        if (player := said(meaning.player)) is not None:
+            return self._piece(text, words, player or "player", colour, is_player=True)
+        if (piece := said(meaning.pieces)) is not None:
+            return self._piece(text, words, piece, colour)
+        if (wall := said(meaning.walls)) is not None or (
+            role == "wall" and not meaning.walls and colour is None
+        ):
             if wall is not None or item is not True:  # `true` is only drawn as a wall is
                 self._key["wall", wall or "wall"] = None
             return Look("wall")
-        elif found(meaning.blanks, *things) is not None or (
-            role == "dot" and found(meaning.goals, *things) is not None
-        ):
-            return Look() if colour is None else Look("painted", tint=self._palette.tint(colour))
-        elif role == "wall":
-            role, written = "mark", written or text * (colour is None)
-        if role not in PIECES:
-            return (
-                Look(role, written)
-                if colour is None
-                else Look("painted", written, tint=self._palette.tint(colour))
-            )
+        if said(meaning.blanks) is not None or (role == "dot" and said(meaning.goals) is not None):
+            role, words = "floor", ""
+        if role in PIECES:
+            return self._piece(text, words, "", colour)
         if colour is not None:
-            tint = self._palette.tint(colour)
+            return Look("painted", words, tint=self._palette.tint(colour))
+        return Look("mark", words or text) if role == "wall" else Look(role, words)
+
+    def _piece(self, mark: str, words: str, name: str, colour: Value, is_player: bool = False) -> Look:
+        """Pieces of one name share a colour. The mark, in small print, tells apart cars that look alike."""
+        if colour is None and is_player:
+            tint: Tint = "player"
         else:
-            tint = (
-                "player" if player is not None else self._palette.tint(piece or self._kinds.get(text, text))
-            )
-        if words := (player or "player") if player is not None else piece:
-            self._key[swatch("painted", tint), words] = None
-        return Look(role, written, (text,), tint)  # the mark tells apart cars that have one name
+            tint = self._palette.tint(name or self._kinds.get(mark, mark) if colour is None else colour)
+        if name:
+            self._key[swatch("painted", tint), name] = None
+        return Look("car" if mark in self._cars else "tile", words, (mark,), tint)
 
 
 def _guessed_roles(frames: Sequence[Marks], texts: list[str], cars: set[str], moving: bool) -> dict[str, str]:

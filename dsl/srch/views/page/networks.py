@@ -5,9 +5,9 @@ from collections.abc import Sequence
 from srch.problem.expr import Equal, Not, conjuncts
 from srch.problem.problem import Condition, Declaration
 from srch.problem.values import Value, ValueSet
-from srch.views.page.film import Data, Look, Tape, text_of
+from srch.views.page.film import Data, Look, Series, Tape, text_of
 from srch.views.page.graphs import graph_picture, places_of
-from srch.views.page.meaning import Palette, Shown, found
+from srch.views.page.meaning import Meaning, Palette, Shown, found
 
 _MOST_NODES = 500
 _MOST_EDGES = 3000
@@ -26,36 +26,36 @@ def network(frames: Sequence[Shown]) -> Data | None:
         return None
     numbers = {node: at for at, node in enumerate(nodes)}
     pairs = [(a, b) for a, b in labels if a != b and not ((b, a) in labels and numbers[b] < numbers[a])]
-    colours = [frame.meaning.colours or each for frame, each in zip(frames, values, strict=True)]
-    palette = Palette(colour for each in colours for colour in each.values() if type(colour) is not bool)
+    palette = Palette(
+        colour
+        for frame, held in zip(frames, values, strict=True)
+        for colour in (frame.meaning.colours or held).values()
+        if type(colour) is not bool
+    )
     node_tape, edge_tape = Tape(), Tape()
-    for (_, said), held, painted in zip(frames, values, colours, strict=True):
-        for node, at in numbers.items():
-            value, colour = held.get(node), found(painted, node, *[held.get(node)] * bool(said.colours))
-            text = "" if value is None or type(value) is bool else text_of(value)
-            role = "floor" if colour is None or colour is False else "painted"
-            node_tape.set(
-                at,
-                Look(role, text, tint=0 if type(colour) is bool or colour is None else palette.tint(colour)),
-            )
-        node_tape.cut()
-        edges = said.edges or {}
-        edge_tape.cut(
-            (at, Look("floor" if (a, b) in edges or (b, a) in edges else "unseen"))
-            for at, (a, b) in enumerate(pairs)
-        )
+    for (_, said), held in zip(frames, values, strict=True):
+        node_tape.cut(enumerate(_look(node, held.get(node), said, palette) for node in nodes))
+        present = {frozenset(edge) for edge in said.edges or ()}
+        edge_tape.cut(enumerate(Look() if frozenset(pair) in present else Look("unseen") for pair in pairs))
+    texts = {pair: "" if label is None else text_of(label) for pair, label in labels.items()}
     return graph_picture(
         list(map(meaning.name, nodes)),
-        [
-            (numbers[a], numbers[b], "" if labels[a, b] is None else text_of(labels[a, b]), True)
-            for a, b in pairs
-        ],
+        [(numbers[a], numbers[b], texts[a, b], True) for a, b in pairs],
         node_tape,
         edge_tape,
         tags={numbers[node]: name or "goal" for node, name in meaning.goals.items() if node in numbers},
         places=places_of(nodes, meaning),
         key=palette.key(),
     )
+
+
+def _look(node: Value, value: Value, meaning: Meaning, palette: Palette) -> Look:
+    """Unless the model gives colours, a node has that of its value."""
+    colour = found(meaning.colours, node, value) if meaning.colours else value
+    text = "" if value is None or type(value) is bool else text_of(value)
+    if colour is None or colour is False:
+        return Look(text=text)
+    return Look("painted", text, tint=0 if colour is True else palette.tint(colour))
 
 
 def _on_nodes(value: Value) -> dict[Value, Value]:
@@ -69,8 +69,19 @@ def _on_nodes(value: Value) -> dict[Value, Value]:
     return {member: True for member in members if not isinstance(member, list | dict)}
 
 
-def borders(constraints: Sequence[Condition], array: Declaration) -> dict[tuple[Value, Value], Value] | None:
-    """The edges that `!=` puts between the elements of an array, as in colouring a map."""
+def with_borders(frames: Sequence[Shown], series: Series) -> Sequence[Shown]:
+    """An array has an edge for each `!=` between its elements, as a map to be coloured has."""
+    (value, meaning), state = frames[0], series.states[0]
+    is_open = meaning.edges is None and series.constraints and isinstance(value, dict)
+    arrays = [each for each in series.problem.declarations if is_open and each.value(state) == value]
+    if not arrays:
+        return frames
+    edges = _borders(series.constraints, arrays[0])
+    return [Shown(each, said._replace(edges=edges)) for each, said in frames]
+
+
+def _borders(constraints: Sequence[Condition], array: Declaration) -> dict[tuple[Value, Value], Value] | None:
+    """None where all must differ, which is no map."""
     keys = dict(zip(array.cells, array.keys or (), strict=False))
     tests = [node.args[0] for node in conjuncts(each.expr for each in constraints) if isinstance(node, Not)]
     pairs = [test.args for test in tests if isinstance(test, Equal) and all(arg in keys for arg in test.args)]

@@ -1,16 +1,17 @@
 """Values that have no better picture: a grid with headings, a list in which changes stand out, or text."""
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
+from itertools import product
 
 from srch.problem.problem import Named
 from srch.problem.values import Value, as_text, written
+from srch.results.tables import grid_of, rows_in
 from srch.views.page.film import TINTS, Data, Look, Tape, text_of
-from srch.views.page.meaning import Palette, Shown, found
+from srch.views.page.meaning import Meaning, Palette, Shown, found
 from srch.views.terminal import printable
 
 MOST_ROWS = 400
 _MOST_CELLS = 20_000  # of a grid
-_SPARSEST_GRID = 8  # cells for each entry
 _LONGEST_TEXT = 4000
 _BLANKS = {"": "", " ": "", ".": "", "-": ""}
 
@@ -41,51 +42,65 @@ def variables(named: Sequence[Named], states: Sequence[Sequence[int]]) -> Data:
     return table_picture([text_of(name) for name, *_ in entries], tape, "Variables")
 
 
-def has_two_indexes(value: Value) -> bool:
-    return (
-        isinstance(value, dict) and bool(value) and all(type(key) is tuple and len(key) == 2 for key in value)
-    )
-
-
 def grid(frames: Sequence[Shown]) -> Data | None:
     """A dict keyed by pairs, such as a roster. Where values repeat, each has a colour."""
-    if not all(has_two_indexes(frame.value) for frame in frames):
+    if not all(isinstance(frame.value, dict) for frame in frames):
         return None
-    keys = {key: None for frame in frames for key in frame.value}
-    rows, columns = ({key[axis]: None for key in keys} for axis in (0, 1))
-    if len(rows) * len(columns) > min(_MOST_CELLS, _SPARSEST_GRID * len(keys)):
+    whole = grid_of({key: None for frame in frames for key in frame.value})
+    if whole is None or len(whole.rows) * len(whole.titles) > _MOST_CELLS:
         return None
-    meaning = frames[0].meaning
+    rows, columns, meaning = [row[0] for row in whole.rows], whole.titles[1:], frames[0].meaning
     items = {text_of(item): item for frame in frames for item in frame.value.values()}
-    labels = [
-        item
-        for item in items.values()
-        if not isinstance(item, int) and found(meaning.blanks or _BLANKS, item) is None
-    ]
-    is_coloured = not meaning.colours and 0 < len(labels) <= min(TINTS, len(keys) // 2)
+    labels = [item for item in items.values() if not isinstance(item, int) and not _is_blank(meaning, item)]
+    is_coloured = not meaning.colours and 0 < len(labels) <= min(TINTS, len(frames[0].value) // 2)
     palette = Palette(labels if is_coloured else meaning.colours.values())
 
-    def look(key: Value, item: Value, frame: Shown) -> Look:
-        said = frame.meaning
-        if item is None or item is False or found(said.blanks or _BLANKS, key, item) is not None:
+    def look(pair: Value, item: Value, said: Meaning) -> Look:
+        if item is None or item is False or _is_blank(said, pair, item):
             return Look()
-        colour = (
-            item if is_coloured or (item is True and not said.colours) else found(said.colours, key, item)
-        )
-        name = found(said.names, key, item)
+        is_its_own = is_coloured or (item is True and not said.colours)
+        colour, name = item if is_its_own else found(said.colours, pair, item), found(said.names, pair, item)
         text = text_of(name if name is not None else "✓" if item is True else item)
         return Look("value", text) if colour is None else Look("painted", text, tint=palette.tint(colour))
 
     key, tape = palette.key(), Tape()
-    for frame in frames:
-        pairs = ((row, column) for row in rows for column in columns)
-        tape.cut((at, look(pair, frame.value.get(pair), frame)) for at, pair in enumerate(pairs))
+    for value, said in frames:
+        tape.cut(enumerate(look(pair, value.get(pair), said) for pair in product(rows, columns)))
+    headings = (
+        [meaning.rows.get(row, row) for row in rows],
+        [meaning.columns.get(each, each) for each in columns],
+    )
+    return _grid_picture(*headings, tape) | {"key": key}
+
+
+def _is_blank(meaning: Meaning, *things: Value) -> bool:
+    return found(meaning.blanks or _BLANKS, *things) is not None
+
+
+def listing(values: Sequence[Value]) -> Data | None:
+    """A list of rows, such as a timetable. They are numbered, unless they keep the same names."""
+    tables = [table for table in map(rows_in, values) if table]
+    if len(tables) < len(values) or any(table.titles != tables[0].titles for table in tables):
+        return None
+    names = {tuple(row[0] for row in table.rows) for table in tables} if tables[0].labels else set()
+    first = int(len(names) == 1)
+    width = max(len(table.rows[0]) for table in tables) - first
+    height = min(max(len(table.rows) for table in tables), _MOST_CELLS // width)
+    tape = Tape()
+    for table in tables:
+        cells = {(r, c): cell for r, row in enumerate(table.rows) for c, cell in enumerate(row[first:])}
+        texts = (cells.get(pair) for pair in product(range(height), range(width)))
+        tape.cut(enumerate(Look() if cell is None else Look("value", text_of(cell)) for cell in texts))
+    rows = names.pop()[:height] if first else range(1, height + 1)
+    return _grid_picture(rows, tables[0].titles[first:] or [""] * width, tape)
+
+
+def _grid_picture(rows: Iterable[Value], columns: Iterable[Value], tape: Tape) -> Data:
     return {
         "kind": "grid",
-        "rows": [text_of(meaning.rows.get(row, row)) for row in rows],
-        "columns": [text_of(meaning.columns.get(column, column)) for column in columns],
+        "rows": [*map(text_of, rows)],
+        "columns": [*map(text_of, columns)],
         "tape": tape.data(),
-        "key": key,
     }
 
 

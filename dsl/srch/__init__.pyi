@@ -24,11 +24,13 @@ from srch.results.answers import State as State
 from srch.results.answers import Step as Step
 from srch.results.broken import Broken as Broken
 from srch.results.explanation import Explanation as Explanation
+from srch.results.games import GameAnswer as GameAnswer
 from srch.results.report import Report as Report
 from srch.results.result import Result as Result
 from srch.results.result import Start as Start
 from srch.search.census import Exploration as Exploration
 from srch.solvers.settings import Settings as Settings
+from srch.stepping.matches import Match as Match
 from srch.stepping.space import StateSpace as StateSpace
 from srch.stepping.validation import Judgement as Judgement
 from srch.stepping.validation import Validation as Validation

@@ -12,8 +12,8 @@ from srch.errors import LimitReached, Source, UsageError
 from srch.frontends import problem_of
 from srch.frontends.front_end import FrontEnd
 from srch.problem.outcome import Options, Outcome, Question
-from srch.problem.problem import PlanningProblem, Problem, RawPlan, RawState
-from srch.results.answers import Plan, State, is_state_of, plain
+from srch.problem.problem import Kind, PlanningProblem, Problem, RawPlan, RawState
+from srch.results.answers import Plan, State, Step, is_state_of, plain
 from srch.results.result import Result, cut_short
 from srch.search.heuristics import check_heuristic
 from srch.solvers import AUTO, SOLVERS, Solver
@@ -27,6 +27,7 @@ if TYPE_CHECKING:
     from srch.results.report import Report
     from srch.search.census import Exploration, GraphExcerpt
     from srch.solving.given_start import GivenStarts
+    from srch.stepping.matches import Match
     from srch.stepping.space import StateSpace
     from srch.stepping.validation import Validation
 
@@ -50,7 +51,7 @@ class Model:
 
     @property
     def kind(self) -> str:
-        """Either "planning" or "constraint"."""
+        """One of "planning", "constraint" and "game"."""
         return self.problem.kind.value
 
     @property
@@ -101,6 +102,13 @@ class Model:
         model = Model(relaxed(self.dialect.problem, self.dialect.rules, every), self._front_end)
         model._relaxed = every
         return model
+
+    @default_decimal_context()
+    def blind(self, *, budget: Budget | None = None) -> "Model":
+        """The planning model whose plans work from every initial state of this one. It can only be solved."""
+        from srch.solving.beliefs import blind
+
+        return Model(blind(self.problem, budget_of(budget)))
 
     # Solving
 
@@ -154,6 +162,7 @@ class Model:
         model = self.relaxed(relax or ())
         problem, note = model.problem if start is None else self._started(start), None
         if hint is not None:
+            self._refuse_game("takes no `hint`")
             from srch.stepping.hints import hinted
 
             try:
@@ -176,6 +185,35 @@ class Model:
             explain=explain,
         )
         return replace(result, note=f"{note} {result.note or ''}".rstrip()) if note else result
+
+    def best_move(
+        self,
+        state: Values | None = None,
+        solver: str = "auto",
+        *,
+        time_limit: float | None = None,
+        memory_limit: float | None = None,
+        budget: Budget | None = None,
+        **settings: Unpack[Settings],
+    ) -> Step | None:
+        """In a game, the best step for the side that is to move. None where play stops or chance draws.
+
+        A limit gives the best so far, and raises its error only if there is none.
+        """
+        self._require_game()
+        result = self.solve(
+            solver, start=state, budget=budget_of(budget, time_limit, memory_limit), **settings
+        )
+        if result.stopped and not (result.game and result.game.line):
+            raise Outcome(stop=result.stopped, reason=result.reason).limit()
+        return result.move
+
+    def match(self, side: str = "you", solver: str = "auto", **settings: Unpack[Settings]) -> "Match":
+        """A game against srch, as "you", the "opponent" or "both". `seed` rolls the dice."""
+        from srch.stepping.matches import Match
+
+        self._require_game()
+        return Match(self.space, side, *self._request(solver, "one", settings))
 
     def solutions(
         self,
@@ -202,6 +240,7 @@ class Model:
     ) -> Generator[Plan, None, None]:
         """A planning model's cheapest plans, each found when it is asked for. A limit raises its error."""
         self._require_answers("plan")
+        self._refuse_game("lists no plans", '`solve(find="all")` gives the value of each first move.')
         return self._answers(solver, start, budget_of(budget, time_limit, memory_limit), settings)
 
     @default_decimal_context()
@@ -219,6 +258,7 @@ class Model:
 
         from srch.solving.each_start import solve_each
 
+        self._refuse_game("has one initial state")
         problem = self._planning_problem("initial states", "Solve it once, or count its solutions.")
         chosen, options = self._request(solver, "one", settings)
         return solve_each(problem, chosen, options, budget_of(budget, time_limit, memory_limit), explain)
@@ -305,6 +345,16 @@ class Model:
     def _require_answers(self, name: str) -> None:
         if (own := self.problem.answer_name) != name:
             raise UsageError(f"A {self.kind} model's answers are {own}s.", f"Use `{own}s()`.")
+
+    def _require_game(self) -> None:
+        if self.problem.kind is not Kind.GAME:
+            raise UsageError(
+                f"A {self.kind} model is no game.", "A game has an `opponent` or a `chance` line."
+            )
+
+    def _refuse_game(self, fact: str, advice: str = "") -> None:
+        if self.problem.kind is Kind.GAME:
+            raise UsageError(f"A game {fact}.", advice)
 
     def _planning_problem(self, needed: str, advice: str = "Count its solutions instead.") -> PlanningProblem:
         if not self.problem.has_states:

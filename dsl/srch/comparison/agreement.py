@@ -29,6 +29,7 @@ class RunSummary(NamedTuple):
     solutions: int | None = None
     optimal_if: str | None = None
     total: int | Decimal | None = None  # of a plan's steps, if its cost is an objective
+    depth: int | None = None  # at which a game was cut short, so that the cost is another game's value
 
     @property
     def has_answer(self) -> bool:
@@ -68,6 +69,11 @@ def judge(claims: Sequence[RunSummary], maximize: bool = False) -> tuple[list[St
 
 def _refutation(proof: RunSummary, witness: RunSummary, sign: int) -> str | None:
     """How what `witness` found shows that what `proof` claims is false, if it does."""
+    if proof.depth != witness.depth:
+        return None
+    if proof.depth is not None and proof.cost != witness.cost:
+        values = f"{written(proof.cost)} and {written(witness.cost)}"
+        return f"`{proof.name}` and `{witness.name}` look equally far ahead, but find {values}."
     if proof.status is Status.UNSOLVABLE and witness.has_answer:
         return f"`{proof.name}` says that there is no answer, but `{witness.name}` found one."
     if witness.cost is not None:
@@ -91,7 +97,9 @@ def _beats(cost: Cost, other: Cost | None, sign: int) -> bool:
 
 
 def _beaten(claims: Sequence[RunSummary], sign: int) -> Iterator[Discrepancy]:
-    costs: dict[int, Any] = {at: claim.cost for at, claim in enumerate(claims) if claim.cost is not None}
+    costs: dict[int, Any] = {
+        at: claim.cost for at, claim in enumerate(claims) if claim.cost is not None and claim.depth is None
+    }
     if not costs:
         return
     best = (min if sign > 0 else max)(costs, key=costs.__getitem__)

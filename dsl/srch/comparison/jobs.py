@@ -125,6 +125,7 @@ class Run(NamedTuple):
             self.variant,
             status,
             *map(self.exact_report.get, ("cost", "bound", "count", "optimal_if", "total")),
+            depth=None if self.cost is None else self.exact_report.get("depth"),
         )
 
 

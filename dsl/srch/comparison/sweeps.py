@@ -13,7 +13,7 @@ from srch.frontends import front_end_of
 from srch.frontends.sources import Sources
 from srch.ground.structure import check_parameters
 from srch.search.heuristics import BUILT_IN, check_heuristic
-from srch.solvers import AUTO, SOLVERS
+from srch.solvers import AUTO, GAME_SOLVERS, SOLVERS
 from srch.solvers.settings import request
 from srch.syntax import tree
 from srch.system.arguments import check_type
@@ -41,6 +41,12 @@ class _Outline(NamedTuple):
         estimates = {each.name.name for each in module.statements if isinstance(each, tree.Estimate)}
         return _Outline(sources, module, parameters, estimates)
 
+    @property
+    def solvers(self) -> list[str]:
+        """All that take it, but `auto`, which picks among the others."""
+        is_game = any(isinstance(each, tree.Turn) for each in self.module.statements)
+        return [name for name in (GAME_SOLVERS if is_game else SOLVERS) if name != AUTO.name]
+
     def own(self, values: Parameters) -> dict[str, object]:
         return {name: value for name, value in values.items() if name in self.parameters}
 
@@ -55,17 +61,17 @@ def list_jobs(
     """Every job, model by model and point by point. A model takes only the parameters that it declares."""
     if not sources or (variants is not None and not variants):
         raise UsageError("There is nothing to compare.", "Name at least one model and one solver.")
-    every = [name for name in SOLVERS if name != AUTO.name]  # which only picks one of the others
-    named = list(dict.fromkeys(variant.strip() for variant in variants or every))
+    given = list(dict.fromkeys(variant.strip() for variant in variants or ()))
     outlines = [_Outline.of(source) for source in dict.fromkeys(sources)]
     estimates = {name for outline in outlines for name in outline.estimates}
-    for variant in named:  # a misspelt name should not wait for the solvers before it
+    for variant in given or [AUTO.name]:  # a misspelt name should not wait for the solvers before it
         check_heuristic(request(variant, template.find, template.settings)[1].heuristic, estimates)
     points = _points(sweep)
     declared = {name for outline in outlines for name in outline.parameters}
     check_parameters(outlines[0].module, dict.fromkeys(sorted({*params, *points[0]} - declared)))
     jobs: list[RunJob] = []
     for outline in outlines:
+        named = given or outline.solvers
         own_points = {repr(own): own for own in map(outline.own, points)}
         for point in own_points.values():
             job = template._replace(

@@ -65,6 +65,15 @@ class _PlanningDiagnosis:
         explain_planning(problem, budget, reasons)
 
 
+class _GameDiagnosis(_PlanningDiagnosis):
+    """A game that is lost is explained by its line of play, which the solver gives."""
+
+    def check(self, problem: Any, budget: Budget, findings: "CheckFindings") -> None:
+        from srch.diagnosis.checking.games import GameChecker
+
+        GameChecker(problem, budget, findings).run()
+
+
 class _ConstraintDiagnosis:
     def refuse_slips(self, problem: ConstraintProblem, budget: Budget) -> None:
         if any(each.fault for each in problem.constraints):
@@ -82,5 +91,5 @@ class _ConstraintDiagnosis:
 
 
 _DIAGNOSES: dict[Kind, Any] = per_kind(
-    planning=_PlanningDiagnosis(), constraint=_ConstraintDiagnosis(), game=_PlanningDiagnosis()
+    planning=_PlanningDiagnosis(), constraint=_ConstraintDiagnosis(), game=_GameDiagnosis()
 )

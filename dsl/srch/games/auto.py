@@ -64,7 +64,13 @@ class Auto:
     def best(self, played: Sequence[RawState]) -> Choice:
         # Steps that each keep a win may go round in a circle, unless they come from one analysis.
         self.seeks_proof &= played[-1] not in played[:-1]
-        found = self.appraise(played[-1], Appraisal(self.rules, *self.rules.extremes))
+        found = Appraisal(self.rules, *self.rules.extremes)
+        if (
+            self.seeks_proof and len(played) > 1
+        ):  # the score has not changed, and only a move that keeps it is sought
+            is_yours = evaluate(self.rules.mover, played[-1]) == YOU
+            found.low, found.high = (found.low, self.guess) if is_yours else (self.guess, found.high)
+        self.appraise(played[-1], found)
         return Choice(found.low, found.line[0] if found.line else None)
 
     def appraise(self, state: RawState, found: Appraisal) -> Appraisal:

@@ -6,10 +6,10 @@ from typing import Final
 from srch.games.compiled import OVER, CompiledGame
 from srch.games.minimax import AlphaBeta, Minimax
 from srch.games.numbers import Numbers
-from srch.native import I64, Array, inline, prefetch, shift_right, wrap, zeros
+from srch.native import I16, I64, Array, inline, prefetch, shift_right, wrap, zeros
 from srch.native.arrays import filled, with_room
 from srch.problem.domain import INT_MIN
-from srch.problem.games import CHANCE
+from srch.problem.games import YOU
 from srch.problem.problem import RawState
 from srch.search.compiled.runtime import copy
 from srch.search.records.nodes import GOLDEN, hash_of, same
@@ -17,7 +17,11 @@ from srch.system.paths import threshold
 
 _FIRST_SLOTS = 1 << 12
 _MOST_SLOTS = 1 << 30
-_HISTORY_BITS = 14
+_CACHED_SLOTS = 1 << 20  # a larger table is slow to read and dear to keep, so it must earn its growth
+_HISTORY_BITS = 12
+_CERTAINTY = 256  # the rank of a kind of move that has always cut off
+_RANK_OF_A_TERM = _CERTAINTY // 8  # of the goal, that a move helps along
+_PRIOR = 16  # the trials that every kind of move starts with, half of them good
 
 # The notes on a move, which lie at the same place in `notes` as the move does in the path.
 _MOVER, _RANK, _KIND = range(3)
@@ -53,7 +57,7 @@ class TranspositionTable:
                 self.game.budget.check()
                 self.cells[start : start + size] = old
             self.slots *= 4
-        self.stores_left = self.slots
+        self.stores_left = self.slots * (1 if self.slots <= _CACHED_SLOTS else 4)
 
     # The rest may be compiled, so it keeps to the subset of `srch.native`.
 
@@ -86,6 +90,32 @@ class TranspositionTable:
         self.stores_left -= 1
 
 
+class History:
+    """How often each kind of move has cut off. Unlike a sum of rewards, a rate soon settles, and an order
+    that holds still meets more transpositions.
+    """
+
+    def __init__(self) -> None:
+        self.trials = zeros(I64, 1 << _HISTORY_BITS)
+        self.successes = zeros(I64, 1 << _HISTORY_BITS)
+        self.rates = zeros(I16, 1 << _HISTORY_BITS)  # less one half
+
+    @inline
+    def rate(self, kind: int) -> int:
+        return self.rates[kind]
+
+    @inline
+    def note(self, kind: int, has_cut_off: int) -> None:
+        self.trials[kind] += 1
+        self.successes[kind] += has_cut_off
+        if self.trials[kind] < _PRIOR or not self.trials[kind] % _PRIOR:
+            self.rates[kind] = (
+                _CERTAINTY
+                * (2 * self.successes[kind] - self.trials[kind])
+                // (2 * (self.trials[kind] + _PRIOR))
+            )
+
+
 class TableSearch(AlphaBeta):
     """It looks at all of a state's moves before it searches any, since a goal or the table may settle it.
 
@@ -97,6 +127,7 @@ class TableSearch(AlphaBeta):
     def __init__(self, game: CompiledGame, on_slice: Callable[[], None]) -> None:
         super().__init__(game, on_slice)
         self.table_hits = 0
+        self.deepest = 0  # the depth of the state that was last entered or left
         self.notes = zeros(I64, 0)
         # Two moves are of one kind if they change the same bits of the model's own variables.
         own = [0] * game.width
@@ -104,12 +135,13 @@ class TableSearch(AlphaBeta):
             for field in (game.layout.fields[cell.index] for cell in declaration.cells):
                 own[field.word] |= field.mask << field.shift
         self.own_bits = filled(I64, map(wrap, own))
-        self.history = zeros(I64, 1 << _HISTORY_BITS)  # of each kind of move: the search that it has saved
+        self.history = History()
 
     @inline
     def enter(self, move: int, mover: int, free: int, alpha: int, beta: int) -> None:
         Minimax.enter(self, move, mover, free, alpha, beta)
         path = self.path
+        self.deepest = path.depth
         first = path.first[path.depth]
         end = path.end[path.depth]
         child = first
@@ -135,7 +167,7 @@ class TableSearch(AlphaBeta):
         else:
             prefetch(self.table.cells, self.table.slot(moves, move))
             kind = self.notes[move + _KIND] = self.kind_of(parent, move)
-            self.notes[move + _RANK] = self.history[kind] + self.game.watches.promise
+            self.notes[move + _RANK] = self.history.rate(kind) + _RANK_OF_A_TERM * self.game.watches.promise
 
     @inline
     def kind_of(self, parent: int, move: int) -> int:
@@ -187,28 +219,21 @@ class TableSearch(AlphaBeta):
 
     @inline
     def conclude(self) -> int:
+        """A state that a glance settled is quicker to settle again than to remember, and teaches nothing."""
         path = self.path
         depth = path.depth
         score = Minimax.conclude(self)
-        low = score if score > path.alpha[depth] else self.table.lowest
-        high = score if score < path.beta[depth] else self.table.highest
-        self.table.narrow(path.moves, path.at[depth], low, high)
-        if self.is_cut_off() and path.mover[depth] != CHANCE:
-            self.learn()
+        if self.deepest > depth:
+            low = score if score > path.alpha[depth] else self.table.lowest
+            high = score if score < path.beta[depth] else self.table.highest
+            self.table.narrow(path.moves, path.at[depth], low, high)
+            if depth > self.root:
+                is_good = (
+                    score >= path.beta[depth] if path.mover[depth - 1] == YOU else score <= path.alpha[depth]
+                )
+                self.history.note(self.notes[path.at[depth] + _KIND], is_good)
+        self.deepest = depth
         return score
-
-    @inline
-    def learn(self) -> None:
-        """The move that cut off gains a rank from each that was searched in vain before it."""
-        path = self.path
-        notes = self.notes
-        chosen = path.chosen[path.depth]
-        move = path.first[path.depth]
-        while notes[chosen + _RANK] == _TRIED and move < path.end[path.depth]:
-            if notes[move + _RANK] == _TRIED:
-                self.history[notes[move + _KIND]] -= 1
-                self.history[notes[chosen + _KIND]] += 1
-            move += path.stride
 
     @inline
     def has_room(self) -> int:

@@ -12,16 +12,19 @@ from srch.problem.expr import Var
 from srch.problem.problem import ConstraintProblem, per_kind
 from srch.problem.values import as_text, written
 from srch.results.answers import Step
+from srch.stepping.matches import SECONDS, SIDES
 from srch.stepping.playing import STARTS_LISTED, PartialAssignment, PartialPlan
 from srch.stepping.validation import Judgement, optimum
 from srch.system.budget import Budget
 from srch.views.page.panels import lines_page, state_page
 from srch.views.terminal import Terminal, printable
+from srch.views.text import matches
 from srch.views.text import play as view
 from srch.views.text.states import on_one_line
 from srch.views.text.validation import merits
 
 _MOST_CHOICES = 500
+_MOST_REPLIES = 200  # in a row, since play may never come back to the person
 
 
 def play(model: Model, order: Message, budget: Budget) -> Message:
@@ -88,6 +91,30 @@ def _plan(model: Model, order: Message, budget: Budget) -> Message:
     )
 
 
+def _game(model: Model, order: Message, budget: Budget) -> Message:
+    """The moves are those of both sides and of chance. srch adds replies until it is the person's turn."""
+    side = order["option"] if order.get("option") in SIDES else SIDES[0]
+    match, said, hint = model.match(side, seed=order.get("seed", 0)), [], None
+    for label in order["moves"]:
+        match.play(label)
+    while not match.is_over and not match.is_my_turn and len(said) < _MOST_REPLIES:
+        before = match.state
+        said.append(matches.reply(match, before, match.reply(budget=_thinking(budget))))
+    if order.get("hint"):
+        result = match.best_from_here(_thinking(budget))
+        said.append(matches.move_hint(result))
+        hint = result.move and result.move.label
+    page, status = state_page(match.initial, match.steps), matches.standing(match).capitalize()
+    options = {"title": "Side", "values": list(SIDES), "value": side, "restarts": True}
+    moves, choices = [step.label for step in match.steps], _steps(match.moves())
+    return _position(page, status, moves, choices, said, hint=hint, options=options, isDone=match.is_over)
+
+
+def _thinking(budget: Budget) -> Budget:
+    """A part of a job's time, for one move."""
+    return Budget(min(SECONDS, max(0.05, (budget.seconds_left or 4 * SECONDS) / 4)), budget.megabytes)
+
+
 def _assignment(model: Model, order: Message, budget: Budget) -> Message:
     problem = cast(ConstraintProblem, model.problem)
     assignment = PartialAssignment(problem)
@@ -129,4 +156,4 @@ def _assignment(model: Model, order: Message, budget: Budget) -> Message:
     )
 
 
-_PLAYERS = per_kind(planning=_plan, constraint=_assignment, game=_plan)
+_PLAYERS = per_kind(planning=_plan, constraint=_assignment, game=_game)

@@ -479,6 +479,8 @@ class PlanningProblem(Problem):
     goal: Requirement
     estimates: tuple[Estimate, ...]
     schemas: tuple[OperatorSchema, ...] = ()
+    # If its states are beliefs: this replays a plan from each start of the model itself, and gives its cost.
+    replay_blind: Callable[[RawPlan], int] | None = field(default=None, kw_only=True)
 
     @property
     def sizes(self) -> dict[str, int]:

@@ -30,6 +30,8 @@ def replayed(problem: Problem, outcome: Outcome, question: Question, budget: Bud
         answers: list[Plan | State] = [game.line] * len(outcome.answers)
         reason = escape(game) if outcome.status is Status.UNSOLVABLE else reason
     else:
+        if outcome.status is Status.UNSOLVABLE and getattr(problem, "replay_blind", None):
+            reason = "No one plan works from every initial state."
         _check_form(outcome, question)
         answers, stopped = _replay_all(problem, outcome, budget)
     form, status = _FORMS[problem.kind], outcome.status
@@ -112,6 +114,7 @@ def _plan_judge(problem: PlanningProblem) -> Judge:
 
     def judge(plan: RawPlan) -> tuple[Plan, int]:
         last, total = evaluator.replay(plan)
+        total = problem.replay_blind(plan) if problem.replay_blind else total
         return Plan(evaluator, plan, last), evaluator.cost(last, total)
 
     return judge

@@ -55,6 +55,7 @@ class Report:
     guides: list[str]
     never_apply: list[IdleOperator]
     faults: list[FaultReport]
+    warnings: list[FaultReport]  # in a game: where you lose for want of a step, and chance on a cycle
     unsolvable: str | None  # the reason, if it is proved that there is no plan
     reason: str | None  # the limit that ended the check
     stats: dict[str, float]
@@ -84,11 +85,14 @@ def _state_fields(report: Report) -> dict[str, Any]:
         heuristics=list(map(_heuristic, report.heuristics)),
         guides=report.guides,
         never_apply=[{"name": name, **place_of(span)} for name, span in report.never_apply],
-        faults=[
-            {"message": error.message, **place_of(error.span), **_way(path)} for error, path in report.faults
-        ],
+        faults=list(map(_fault, report.faults)),
+        warnings=list(map(_fault, report.warnings)) or None,
         unsolvable=report.unsolvable,
     )
+
+
+def _fault(fault: FaultReport) -> dict[str, Any]:
+    return {"message": fault.error.message, **place_of(fault.error.span), **_way(fault.path)}
 
 
 def approximately(number: int) -> str:
@@ -147,6 +151,7 @@ def report_on(problem: Problem, budget: Budget) -> Report:
         guides=found.guides,
         never_apply=found.idle,
         faults=[FaultReport(error, path and walked(problem, path)) for error, path in found.faults],
+        warnings=[FaultReport(error, path and walked(problem, path)) for error, path in found.warnings],
         unsolvable=found.unsolvable,
         reason=found.reason,
         stats=usage(budget),

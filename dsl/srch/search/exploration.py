@@ -58,7 +58,7 @@ def excerpt(problem: PlanningProblem, plan: RawPlan | None, most: int, budget: B
         Transition(tail, numbers[child], operator, cost)
         for tail, state in enumerate(states)
         for child, operator, cost in compiled.successors(state)
-        if child in numbers
+        if child in numbers and not (problem.stops_at_goals and compiled.is_goal(compiled.pack(state), 0))
     ]
     roots = [state for node, state in enumerate(nearest) if graph.nodes.parent[node] == NONE]
     initial = {numbers[state] for state in (*roots, *walk[:1]) if state in numbers}

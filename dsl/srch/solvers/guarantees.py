@@ -34,7 +34,11 @@ def _of_run(solver: Solver, problem: Problem, options: Options, outcome: Outcome
         return Guarantee(Holds.NO, Holds.NO, "it takes no model of this kind")
     if problem.kind is Kind.GAME and solver.proves is not Proves.NOTHING:
         limit = options.depth_limit
-        return _BOTH if limit is None else _bounded(_BOTH, f"the depth limit of {limit}")
+        return (
+            _BOTH
+            if limit is None
+            else Guarantee(Holds.BOUNDED, Holds.BOUNDED, f"it looks only {limit} steps ahead")
+        )
     if is_search and options.counting:  # which always runs uniform-cost search
         return _BOTH
     if solver.proves is Proves.NOTHING:

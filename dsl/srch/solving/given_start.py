@@ -6,7 +6,7 @@ from typing import Any, NamedTuple, cast
 
 from srch.diagnosis.slips.costs import Costs
 from srch.problem.outcome import Options, Outcome
-from srch.problem.problem import PlanningProblem, Problem, RawState
+from srch.problem.problem import Kind, PlanningProblem, Problem, RawState
 from srch.solvers import Solver
 from srch.solving.backward import BackwardSearch
 from srch.system.budget import Budget
@@ -41,7 +41,8 @@ class GivenStarts:
         started = cast(PlanningProblem, started)
         self.refuse_negative_costs(started, budget)
         with self._work() as work:
-            share = share and not started.objective  # the backward search knows only the costs of steps
+            # The backward search knows only the costs of steps.
+            share = share and started.kind is Kind.PLANNING and not started.objective
             shared = _shared_outcome(work, cast(RawState, started.first), budget) if share else None
             return shared or solver.solve(started, options._replace(memo=work.memo), budget)
 

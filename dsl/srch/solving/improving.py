@@ -22,6 +22,7 @@ class Improvements:
         self.history: list[Moment] = []
         self._latest: tuple[int | None, int | None] = None, None  # the cost and the bound
         self._best: Outcome | None = None  # the last that was handed on
+        self._move: list[int] = []  # and its first move, in a game
 
     def solve(
         self,
@@ -53,6 +54,7 @@ class Improvements:
             self._best = replace(
                 facts, solver=outcome.solver or self._solver.name, answers=outcome.answers[:1]
             )
+            self._move = outcome.appraisal.line[:1] if outcome.appraisal else []
             result = replayed(problem, self._best, Question.ONE, budget)
             try:
                 self._on_improve(result)
@@ -60,6 +62,8 @@ class Improvements:
                 raise Escape(error) from None
 
     def _is_better(self, outcome: Outcome) -> bool:
+        if self._best and outcome.appraisal:  # a game's answer is its first move, and in the end its value
+            return (self._best.cost, self._move) != (outcome.cost, outcome.appraisal.line[:1])
         if self._best is None or outcome.cost is None:
             return self._best is None
         return self._best.cost is None or beats(outcome.cost, self._best.cost, self._problem.sign)

@@ -53,7 +53,8 @@ def result_of(
     result = replace(result, guarantee=guarantee(solver, problem, options, outcome))
     if improvements and options.trace:
         result = replace(result, history=improvements.history)
-    if explain and result.status is Status.UNSOLVABLE and not result.game:  # a game's line explains it
+    is_explained = result.game or getattr(problem, "replay_blind", None)  # by its line, or by its reason
+    if explain and result.status is Status.UNSOLVABLE and not is_explained:
         options.watch(outcome)  # the verdict stands, even if the run is ended while it is being explained
         return explained(result, problem, budget)
     return result

@@ -1,5 +1,6 @@
 """A model taken one step at a time: by a student's own searcher, by `srch validate` and by `srch play`.
 
+matches                a game against srch: the legal moves, its replies, and dice from a seed
 validation | playing   judge a whole answer; keep a player's place
 transcript, sheets     read whole answers from text, JSON and CSV
 starts                 finds the state that given values describe

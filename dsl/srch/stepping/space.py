@@ -5,7 +5,7 @@ from typing import Any
 
 from srch.errors import InternalError, ModelError, UsageError, did_you_mean
 from srch.ground.inspection import Reason
-from srch.problem.evaluator import Program, raise_fault
+from srch.problem.evaluator import Program, evaluate, raise_fault
 from srch.problem.initial import initial_states
 from srch.problem.problem import PlanningProblem, RawState
 from srch.problem.values import Value
@@ -45,10 +45,24 @@ class StateSpace:
     def successors(self, state: State) -> list[Step]:
         """The steps that apply, in the model's order; each holds the state that it leads to."""
         codes = self._codes(state)
+        if self.has_stopped(codes):
+            return []
         return [step for at in self.stepper.candidates(codes) if (step := self.step(codes, at))]
 
     def is_goal(self, state: State) -> bool:
         return self.stepper.evaluator.is_goal(self._codes(state))
+
+    def to_move(self, state: State) -> str:
+        """Who picks the step: "you", or in a game the "opponent" or "chance"."""
+        from srch.problem.games import MOVERS, YOU, GameProblem
+
+        problem = self.problem
+        return MOVERS[
+            evaluate(problem.mover, self._codes(state)) if isinstance(problem, GameProblem) else YOU
+        ]
+
+    def has_stopped(self, codes: RawState) -> bool:
+        return self.problem.stops_at_goals and self.stepper.evaluator.is_goal(codes)
 
     def unmet_goals(self, state: State) -> list[Reason]:
         return self.inspector.unmet(tree.Goal, self._codes(state))
@@ -71,6 +85,10 @@ class StateSpace:
         codes = self._codes(state)
         operator = self.operator(label, codes)
         try:
+            if self.has_stopped(codes):
+                return Reason(
+                    "goal", "Play has stopped, since this is a goal.", self.problem.goal.conditions[0].span
+                )
             if operator is not None and (step := self.step(codes, operator)):
                 return step
         except ModelError as fault:

@@ -19,7 +19,8 @@ _NUMBERING = re.compile(
     r"\s*(?:[-*•]\s+)?(?:step\s*\d+(?:\s*[-.):]\s*|\s+)(?=[^\W\d]|\()|\d+(?:\.\d+)?\s*[-.):]?|[(\[]\d+[)\]])?\s*",
     re.IGNORECASE,
 )
-_COST = re.compile(r"(?:\s|(?<=\)))\+[0-9.]+$")
+# What follows a step: its cost, and in a game who took it.
+_COST = re.compile(r"(?:(?:\s|(?<=\)))\+[0-9.]+)?(?:(?<=[\w)])\s+(?:you|opponent|chance))?$")
 _VERDICT = re.compile(r"\s*(optimal|solved|unsolvable|unknown): ")
 _HEADING = re.compile(r"\s*(?:plan|solution) \d+\s*$")
 _INITIAL = re.compile(rf"initial(?:ly)?(?::\s*|\s+)(?={NAME}\s*(?:\[.*\]\s*)?=)", re.IGNORECASE)

@@ -1,16 +1,20 @@
 """Judge a plan or an assignment that someone wrote down, and set its cost against the optimum."""
 
+from collections.abc import Iterator
+from contextlib import contextmanager, suppress
 from dataclasses import dataclass, field, replace
 from typing import Any, NamedTuple, Protocol, cast
 
 from srch.errors import InternalError, LimitReached, ModelError, Source, UsageError
 from srch.ground.inspection import Reason
 from srch.problem.evaluator import Program
+from srch.problem.games import ChanceOnCycle
 from srch.problem.outcome import Options, Outcome, Question, Status
 from srch.problem.problem import (
     Condition,
     ConstraintProblem,
     Cost,
+    Kind,
     Problem,
     RawPlan,
     RawState,
@@ -22,6 +26,7 @@ from srch.results.answers import Amount, State
 from srch.results.plain_data import for_json, place_of, without_none
 from srch.results.replay import replayed
 from srch.solvers import AUTO
+from srch.solving.run import result_of
 from srch.stepping.cells import Cells, VariableFinder
 from srch.stepping.completion import with_helpers
 from srch.stepping.dialect import Dialect, Inspection
@@ -154,12 +159,35 @@ class Steppable(Protocol):
 def validate(model: Steppable, source: Source, budget: Budget) -> Validation:
     problem = model.problem
     answers = _JUDGES[problem.kind](model, source, budget)
+    if problem.kind is Kind.GAME:
+        return Validation(answers, _value(problem, budget) if any(each.valid for each in answers) else None)
     costs = [problem.sign * each.packed for each in answers if each.packed is not None]
     return Validation(answers, optimum(problem, problem.sign * min(costs), budget) if costs else None)
 
 
+def _value(game: Problem, budget: Budget) -> Optimum | None:
+    """A line of play may be better than a game's value or worse, since either side may have erred."""
+    with suppress(ChanceOnCycle), _briefly(budget):
+        result = result_of(game, AUTO, Options(), budget)
+        if result.status is Status.OPTIMAL and result.cost is not None:
+            return Optimum(result.cost, True)
+    return None
+
+
+@contextmanager
+def _briefly(budget: Budget) -> Iterator[None]:
+    """Leave the block what is left of a time limit, or else a few seconds."""
+    limit = budget.seconds
+    if limit is None:
+        budget.seconds = round(budget.elapsed + OPTIMUM_SECONDS, 1)
+    try:
+        yield
+    finally:
+        budget.seconds = limit
+
+
 def optimum(problem: Problem, known: int, budget: Budget) -> Optimum:
-    """Solve, in what is left of a time limit or else a few seconds. An answer that costs `known` exists."""
+    """Solve briefly. An answer that costs `known` exists."""
 
     def found(cost: int, proved: bool, reason: str | None = None) -> Optimum:
         reason = reason and f"{reason.rstrip('.')}."
@@ -167,18 +195,14 @@ def optimum(problem: Problem, known: int, budget: Budget) -> Optimum:
 
     if known == problem.least_cost and not problem.objective:
         return found(known, True)
-    limit = budget.seconds
-    if limit is None:
-        budget.seconds = round(budget.elapsed + OPTIMUM_SECONDS, 1)
     try:
-        outcome = AUTO.solve(problem, Options(), budget)
-        replayed(problem, outcome, Question.ONE, budget)
+        with _briefly(budget):
+            outcome = AUTO.solve(problem, Options(), budget)
+            replayed(problem, outcome, Question.ONE, budget)
     except LimitReached as stop:
         outcome = Outcome().stopped_by(stop)
     except ModelError as error:
         return found(known, False, f"Solving the model met an error: {error}")
-    finally:
-        budget.seconds = limit
     best = known if outcome.cost is None or beats(known, outcome.cost, problem.sign) else outcome.cost
     if outcome.status is Status.UNSOLVABLE or (outcome.status is Status.OPTIMAL and best != outcome.cost):
         raise InternalError(
@@ -267,6 +291,7 @@ def _judge_plan(space: StateSpace, plan: WrittenAnswer, source: Source, budget: 
     if isinstance(start, list):
         return Judgement(start, steps=count, step=0)
     codes, total, taken = start, 0, []
+    earlier = set[RawState]()  # in a game, the states before this one
     step, is_goal = space.stepper.step, space.stepper.evaluator.is_goal
     for at, label in enumerate(plan.steps):
         budget.check()
@@ -274,7 +299,7 @@ def _judge_plan(space: StateSpace, plan: WrittenAnswer, source: Source, budget: 
             operator = space.operator(label, codes)
             if problem.goal.faults:
                 is_goal(codes)  # no plan passes through a fault
-            result = None if operator is None else step(codes, operator)
+            result = None if operator is None or space.has_stopped(codes) else step(codes, operator)
             reason = None if result else space.why_not(State(problem, codes), label)
         except ModelError as fault:
             result, reason = None, Reason.of_fault(fault)
@@ -285,6 +310,8 @@ def _judge_plan(space: StateSpace, plan: WrittenAnswer, source: Source, budget: 
             assert reason
             line = plan.lines[at] if plan.lines else None
             return Judgement([reason], None, count, at + 1, label, line, State(problem, codes))
+        if problem.stops_at_goals:
+            earlier.add(codes)
         codes, total = result[0], total + result[1]
         taken.append(cast(int, operator))
     state = State(problem, codes)
@@ -294,6 +321,8 @@ def _judge_plan(space: StateSpace, plan: WrittenAnswer, source: Source, budget: 
             return replace(valid, plan=RawPlan(start, taken))
     except ModelError as fault:
         return Judgement([Reason.of_fault(fault)], steps=count, state=state)
+    if problem.objective and codes in earlier:  # play has come round, and endless play counts 0
+        return Judgement.costing(0, state, count)
     return Judgement(at_least_one(space.unmet_goals(state)), steps=count, state=state)
 
 

@@ -150,6 +150,10 @@ def _finding(line: Expectation, solve: Callable[[Problem, Question], Result], bu
     result = solve(line.problem, Question.ONE)
     if result.status is Status.UNSOLVABLE:
         return _PASSED if line.claim is Claim.UNSOLVABLE else (Verdict.FAILED, "The problem is unsolvable.")
+    if result.game and (result.status is not Status.OPTIMAL or (line.holds and not result.game.ending)):
+        return _unproved(result, f"`{result.solver}` has not solved the game.")
+    if result.game and result.game.fraction == line.value:  # which may have more places than are printed
+        return _PASSED
     if line.claim is Claim.COST:
         assert line.value is not None
         return _cost(result, line.value, line.problem.sign)
@@ -210,6 +214,8 @@ def _cost(result: Result, expected: Cost, sign: int) -> Finding:
 
 
 def _solutions(result: Result, expected: int) -> Finding:
+    if result.game and result.status is Status.SOLVED:
+        return _cannot_tell(result)
     if _is_proved(result):
         return _compared("number of solutions", result.count, expected)
     if result.status is Status.SOLVED:

@@ -88,6 +88,7 @@ def _cells(run: Run) -> dict[str, str]:
         "status": ("skipped" if run.job.skip else run.status) + MARKS.get(run.standing, ""),
         "cost": "" if run.cost is None else written(run.cost),
         "bound": "" if bound is None or run.status == Status.OPTIMAL else written(bound),
+        "best move": run.exact_report.get("move", ""),
         "steps": "" if run.steps is None else f"{run.steps:,}",
         "count": "" if count is None or (partial and not count) else f"{count:,}{partial}",
         "stopped": run.stopped or "",

@@ -56,6 +56,9 @@ def run(
     each_start: Annotated[
         bool, Option("--each-start", help="Solve from every initial state, and name the worst.")
     ] = False,
+    blind: Annotated[
+        bool, Option("--blind", help="Find one plan that works from every initial state.")
+    ] = False,
     relax: options.Relax = None,
     hint: options.Hint = None,
     improving: Annotated[
@@ -84,6 +87,8 @@ def run(
         raise UsageError(
             "`--each-start` runs many searches, and `--hint` or `--watch` follows one.", "Drop one."
         )
+    if blind and (each_start or hint is not None):
+        raise UsageError("`--blind` does not go with `--each-start` or `--hint`.", "Drop one.")
     hints = [] if hint is None else [hint]
     budget = session.start(time_limit, memory_limit, options.inputs(path, params, data, with_files, hints))
     sources = one_model(path, with_files)
@@ -121,6 +126,7 @@ def run(
             from srch.views.page.meaning import check_pictures
 
             check_pictures(model.problem)
+        model = model.blind(budget=budget) if blind else model
         if each_start:
             result = _with_cluster_note(
                 model.solve_each_start(solver, explain=explain, budget=budget, **settings), cluster

@@ -10,7 +10,7 @@ from srch.cli.session import Session
 from srch.errors import UsageError
 from srch.ground.inspection import Reason
 from srch.problem.evaluator import AssignmentJudge
-from srch.problem.problem import ConstraintProblem, per_kind
+from srch.problem.problem import ConstraintProblem
 from srch.problem.values import written
 from srch.results.answers import State, Step
 from srch.stepping.playing import STARTS_LISTED, PartialAssignment, PartialPlan
@@ -22,10 +22,6 @@ from srch.views.text.results import soft_lines
 from srch.views.text.validation import merits, reason_lines
 
 
-def player_of(model: Model, session: Session, budget: Budget, seconds: float) -> Prompt:
-    return _PLAYERS[model.problem.kind](model, session, budget, seconds)
-
-
 def _number(text: str, most: int, what: str) -> int:
     if not (text.isdecimal() and len(text) < 10 and 1 <= int(text) <= most):
         raise UsageError(
@@ -34,7 +30,7 @@ def _number(text: str, most: int, what: str) -> int:
     return int(text)
 
 
-def _undone(text: str, most: int) -> int:
+def undone(text: str, most: int) -> int:
     """How many moves `undo` takes back."""
     if not most:
         raise UsageError("There is nothing to undo.")
@@ -123,7 +119,7 @@ class PlanPlayer(Prompt):
         return [printable(f"{step.label} is allowed here, and costs {written(step.cost)}.")]
 
     def _undo(self, count: str) -> Iterable[str]:
-        del self.walk.steps[-_undone(count, len(self.walk.steps)) :]
+        del self.walk.steps[-undone(count, len(self.walk.steps)) :]
         return self.position()
 
     def _restart(self, _: str) -> Iterable[str]:
@@ -226,7 +222,7 @@ class AssignmentPlayer(Prompt):
         return self.position()
 
     def _undo(self, count: str) -> Iterable[str]:
-        del self.assignment.versions[-_undone(count, len(self.assignment.versions) - 1) :]
+        del self.assignment.versions[-undone(count, len(self.assignment.versions) - 1) :]
         return self.position()
 
     def _restart(self, _: str) -> Iterable[str]:
@@ -236,6 +232,3 @@ class AssignmentPlayer(Prompt):
     def _hint(self, _: str) -> list[str]:
         with self.solving() as budget:
             return [view.value_hint(self.assignment, self.assignment.best_completion(budget))]
-
-
-_PLAYERS = per_kind(planning=PlanPlayer, constraint=AssignmentPlayer, game=PlanPlayer)

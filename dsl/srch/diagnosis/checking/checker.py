@@ -64,6 +64,7 @@ class Checker:
             self._explain_faults(graph)
         if findings.complete and not graph.goals and not findings.faults:
             findings.unsolvable = findings.unsolvable or "No reachable state is a goal."
+        self._find_dead_ends(graph)
         self._find_idle(graph)
         self._audit(graph)
         del graph
@@ -106,6 +107,9 @@ class Checker:
                 self.findings.faults.append(ReachedFault(error, graph.nodes.path(node)))
         else:
             raise InternalError("The check met a fault that the reference evaluator does not.")
+
+    def _find_dead_ends(self, graph: StateGraph) -> None:
+        """They are nothing amiss in a planning model."""
 
     def _find_idle(self, graph: StateGraph) -> None:
         """An operator that the listing never applied is idle if the listing is whole, or by a proof."""

@@ -48,5 +48,6 @@ class CheckFindings:
     overestimates: dict[str, Overestimate] = field(default_factory=dict)
     idle: list[IdleOperator] = field(default_factory=list)
     faults: list[ReachedFault] = field(default_factory=list)
+    warnings: list[ReachedFault] = field(default_factory=list)  # of a game that is sound, but may surprise
     unsolvable: str | None = None  # the reason, if it is proved that there is no plan
     reason: str | None = None  # the limit that ended the check

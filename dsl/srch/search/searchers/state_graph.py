@@ -34,7 +34,7 @@ class StateGraph(BreadthFirst):
     def assemble(self) -> None:
         super().assemble()
         operators = len(self.problem.problem.operators)
-        self.goals = self.dead_ends = self.max_branching = self.steps = 0
+        self.goals = self.dead_ends = self.first_dead_end = self.max_branching = self.steps = 0
         self.is_goal = self.nodes.column(U8)
         self.has_applied = zeros(U8, operators)
         # The first node, plus 1, at which the goal meets a fault, and then the same for each operator.
@@ -64,7 +64,9 @@ class StateGraph(BreadthFirst):
         if self.keeps_steps:
             self.last_out[node] = self.steps
         self.goals += self.is_goal[node]
-        self.dead_ends += self.space.generated == before and not self.is_goal[node]
+        if self.space.generated == before and not self.is_goal[node]:
+            self.first_dead_end = self.first_dead_end if self.dead_ends else node
+            self.dead_ends += 1
         self.max_branching = max(self.max_branching, self.space.generated - before)
 
     @inline

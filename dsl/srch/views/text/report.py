@@ -43,6 +43,9 @@ def report_lines(report: Report, terminal: Terminal) -> list[str]:
     )
     if report.unsolvable:
         blocks.append([f"{warning} There is no plan. {printable(report.unsolvable)}"])
+    for error, path in report.warnings:
+        said = f"{printable(repr(error.span))}: {warning} {printable(error.message)}"
+        blocks.append([said, *([] if path is None else _way(path, terminal))])
     for error, path in report.faults:
         blocks.append([*error_lines(error, terminal), *([] if path is None else _way(path, terminal))])
     lines = [line for block in blocks if block for line in (*block, "")]

@@ -6,6 +6,7 @@ from operator import attrgetter
 from typing import TYPE_CHECKING
 
 from srch.errors import counted
+from srch.problem.problem import Kind
 from srch.problem.values import written
 from srch.views.terminal import Terminal, printable
 from srch.views.text.errors import advice_lines, located
@@ -40,6 +41,9 @@ def validation_lines(validation: "Validation", name: str, terminal: Terminal) ->
 
 def merits(answer: "Judgement", optimum: "Optimum | None") -> str:
     """What a valid answer costs, and how far that is from the optimum."""
+    if answer.state is not None and answer.state.problem.kind is Kind.GAME:
+        value = f"; with best play by both it is {written(optimum.best)}" if optimum else ""
+        return f"{counted(answer.steps or 0, 'step')}, which end with the value {written(answer.cost)}{value}"
     if answer.cost is None or optimum is None:
         return "every constraint holds"
     steps = "" if answer.steps is None else f", {steps_and_total(answer.steps, answer.total)}"

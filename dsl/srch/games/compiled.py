@@ -3,7 +3,7 @@
 from collections.abc import Callable, Sequence
 from dataclasses import replace
 from functools import cached_property
-from typing import Final
+from typing import TYPE_CHECKING, Final
 
 from srch.errors import ModelError
 from srch.games.watches import Watches
@@ -22,9 +22,14 @@ from srch.search.compiled.tables import Tables
 from srch.search.compiled.writer import Writer
 from srch.system.budget import Budget
 
+if TYPE_CHECKING:
+    from srch.search.reductions.canonical import CanonicalForm
+
 # What `examine` says of a state, if not who moves there.
 OVER = CHANCE + 1  # it is a goal, whose score is left in `score[0]`
 FORFEIT = CHANCE + 2  # you have lost
+
+_LONGEST_INLINED = 120  # lines
 
 
 class CompiledGame(CompiledProblem):
@@ -62,6 +67,15 @@ class CompiledGame(CompiledProblem):
         odds = self.rules.weight(operator) if self.has_chance else build.ZERO
         return operator._replace(cost=build.linear([(1 << self.odds_bits, cost), (1, odds)]))
 
+    def canonical_form(self) -> "CanonicalForm | None":
+        """One key for all the states that a symmetry of the game maps to one another."""
+        from srch.analysis.symmetry import find_symmetries
+        from srch.search.reductions.canonical import canonical_form
+
+        rules = self.rules  # whose odds are part of each cost here
+        group = find_symmetries(self.problem, self.budget, [rules.mover, rules.score, rules.is_forfeit])
+        return group and canonical_form(self.problem, group, self.layout)
+
     @cached_property
     def _examine(self) -> Callable[[Array, int, int, Array], int]:
         return self._examiner(self._roots, [])
@@ -85,7 +99,7 @@ class CompiledGame(CompiledProblem):
             code.line(f"score[0] = {code.value(score)}")
             code.line(f"return {OVER} + {code.value(is_forfeit)}")
         code.line(f"return {code.value(mover)}")
-        lines = ["def examine(states, at, flags, score):", *code.lines]
+        lines = [*["@inline"] * (len(code.lines) <= _LONGEST_INLINED), "def examine(states, at, flags, score):", *code.lines]
         examine: Callable[[Array, int, int, Array], int] = self._load(lines, tables)["examine"]
         return examine
 

@@ -26,10 +26,10 @@ class Engine(ABC):
         compiling = COMPILING_PER_LINE * self.game.size if numbers.may_compile else inf
         self._pacer = Pacer(self.step, self.game.budget, compiling, keep=self.is_compute_bound)
 
-    def slice(self, most: int) -> int:
+    def slice(self) -> int:
         """Work for a moment, and return the signal."""
         try:
-            signal = self._pacer.slice(most)
+            signal = self._pacer.slice()
         except MemoryError as error:
             raise OutOfMemory("The machine ran out of memory.") from error
         self.game.raise_fault()

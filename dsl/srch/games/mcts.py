@@ -155,7 +155,7 @@ class MonteCarlo(Engine):
     def run(self) -> None:
         game = self.game
         game.raise_fault()
-        while (signal := self.slice(INT_MAX)) != DONE or self.is_stuck:
+        while (signal := self.slice()) != DONE or self.is_stuck:
             if self.is_stuck:
                 raise stuck(game.rules, game.unpack(self.scratch, 0))
             if signal == FULL:

@@ -38,6 +38,7 @@ class Minimax(Engine):
         self.nodes = self.leaves = self.pruned = self.repeats = 0
         self.most_repeats = _MOST_REPEATS
         self.root = 0  # its depth on the path
+        self.until = INT_MAX  # the count of nodes at which it gives up
         self.obstacle = 0
         self.culprit = self.culprit_state = 0  # of chance on a cycle: its move, and the move before
 
@@ -140,7 +141,7 @@ class Minimax(Engine):
     def turns(self, quota: int) -> Iterator[int]:
         """As `range(quota)`, but it ends early when Python must step in."""
         for turn in range(quota):
-            if rarely(self.obstacle or self.numbers.divisor or not self.has_room()):
+            if rarely(self.obstacle or self.numbers.divisor or self.nodes >= self.until or not self.has_room()):
                 return
             yield turn
 
@@ -167,7 +168,7 @@ class Minimax(Engine):
         self, played: Sequence[RawState], alpha: Score, beta: Score, most: int = INT_MAX
     ) -> Choice | None:
         """A score outside the window is only a bound. None if it would take over `most` nodes."""
-        counts, end = [getattr(self, name) for name in self.counted], self.nodes + most
+        counts, self.until = [getattr(self, name) for name in self.counted], min(self.nodes + most, INT_MAX)
         while True:
             move = self.begin(played)
             path, numbers = self.path, self.numbers
@@ -182,9 +183,9 @@ class Minimax(Engine):
             self.game.raise_fault()
             signal = PAUSED
             while signal != DONE and self._may_go_on():
-                if self.nodes >= end:
+                if self.nodes >= self.until:
                     return None
-                signal = self.slice(min(INT_MAX, end - self.nodes))
+                signal = self.slice()
             score = self.conclude() if signal == DONE else 0
             if signal == DONE and self._may_go_on():
                 has_moves = path.end[self.root] > path.first[self.root]

@@ -194,7 +194,7 @@ class Retrograde(Engine):
             self.offers.entries = numbers.array(3 * (self.graph.steps + 1) * self.components.has_cycle)
             self.opened = self.closed = 0  # places in the order of the components
             self.current = self.culprit = NONE
-            while (signal := self.slice(INT_MAX)) == PAUSED:
+            while (signal := self.slice()) == PAUSED:
                 pass
             self._raise_for_culprit()
             self.is_solved = signal == DONE and not numbers.divisor

@@ -1,6 +1,6 @@
 """Alpha-beta that remembers: the bounds that it has proved on each state, and which moves tend to cut off."""
 
-from collections.abc import Callable, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from typing import Final
 
 from srch.games.compiled import OVER, CompiledGame
@@ -16,8 +16,10 @@ from srch.search.records.nodes import GOLDEN, hash_of, same
 from srch.system.paths import threshold
 
 _FIRST_SLOTS = 1 << 12
+_NEAR_SLOTS = 1 << 14  # which stay in the processor's cache
 _MOST_SLOTS = 1 << 30
-_CACHED_SLOTS = 1 << 20  # a larger table is slow to read and dear to keep, so it must earn its growth
+_LONG_SEARCH = 128  # nodes; a shorter one takes no longer than a canonical form and a read from memory
+_DEPTHS = 64  # that are told apart
 _HISTORY_BITS = 12
 _CERTAINTY = 256  # the rank of a kind of move that has always cut off
 _RANK_OF_A_TERM = _CERTAINTY // 8  # of the goal, that a move helps along
@@ -25,7 +27,7 @@ _PRIOR = 16  # the trials that every kind of move starts with, half of them good
 
 # The notes on a move, which lie at the same place in `notes` as the move does in the path.
 _MOVER, _RANK, _KIND = range(3)
-_TRIED, _KNOWN = INT_MIN + 1, INT_MIN  # the ranks of moves that need no more search
+_TRIED = INT_MIN  # the rank of a move that needs no more search
 
 
 class TranspositionTable:
@@ -38,8 +40,8 @@ class TranspositionTable:
     stride: Final[int]
 
     def __init__(self, game: CompiledGame, numbers: Numbers) -> None:
-        self.numbers, self.width, self.stride = numbers, game.width, game.width + 2
-        self.game = game
+        self.game, self.numbers = game, numbers
+        self.width, self.stride = game.width, game.width + 2
         self.clear()
 
     def clear(self) -> None:
@@ -57,14 +59,16 @@ class TranspositionTable:
                 self.game.budget.check()
                 self.cells[start : start + size] = old
             self.slots *= 4
-        self.stores_left = self.slots * (1 if self.slots <= _CACHED_SLOTS else 4)
+        self.stores_left = self.slots
 
     # The rest may be compiled, so it keeps to the subset of `srch.native`.
 
     @inline
-    def slot(self, states: Array, at: int) -> int:
+    def slot(self, states: Array, at: int, is_dear: int) -> int:
+        """A state that is not dear to search again has its place among the first few slots."""
         mixed = hash_of(states, at, self.width)
-        return (shift_right(wrap(mixed ^ shift_right(mixed, 32)) * GOLDEN, 32) & self.slots - 1) * self.stride
+        slots = self.slots if is_dear else min(self.slots, _NEAR_SLOTS)
+        return (shift_right(wrap(mixed ^ shift_right(mixed, 32)) * GOLDEN, 32) & slots - 1) * self.stride
 
     @inline
     def holds(self, slot: int, states: Array, at: int) -> int:
@@ -79,15 +83,15 @@ class TranspositionTable:
         return self.highest - self.cells[slot + self.width + 1]
 
     @inline
-    def narrow(self, states: Array, at: int, low: int, high: int) -> None:
-        slot = self.slot(states, at)
+    def narrow(self, states: Array, at: int, is_dear: int, low: int, high: int) -> None:
+        slot = self.slot(states, at, is_dear)
         if self.holds(slot, states, at):
             low = max(low, self.low(slot))
             high = min(high, self.high(slot))
         copy(states, at, self.cells, slot, self.width)
         self.cells[slot + self.width] = low - self.lowest
         self.cells[slot + self.width + 1] = self.highest - high
-        self.stores_left -= 1
+        self.stores_left -= is_dear
 
 
 class History:
@@ -127,63 +131,76 @@ class TableSearch(AlphaBeta):
     def __init__(self, game: CompiledGame, on_slice: Callable[[], None]) -> None:
         super().__init__(game, on_slice)
         self.table_hits = 0
-        self.deepest = 0  # the depth of the state that was last entered or left
+        self.history = History()
+        self.symmetry = game.canonical_form()
         self.notes = zeros(I64, 0)
+        self.keys = zeros(I64, 0)  # what each move's state is stored under: its canonical form, or itself
+        self.began = zeros(I64, 0)  # for each depth of the path: the count of nodes when it was entered
+        self.is_dear = zeros(I64, 0)  # and whether its moves count as dear to search
+        self.excess = zeros(I64, _DEPTHS)  # by how much the searches at each depth have lately been long
+        self.latest = 0  # the depth that was last entered or left
         # Two moves are of one kind if they change the same bits of the model's own variables.
         own = [0] * game.width
         for declaration in game.rules.declarations:
             for field in (game.layout.fields[cell.index] for cell in declaration.cells):
                 own[field.word] |= field.mask << field.shift
         self.own_bits = filled(I64, map(wrap, own))
-        self.history = History()
 
     @inline
     def enter(self, move: int, mover: int, free: int, alpha: int, beta: int) -> None:
         Minimax.enter(self, move, mover, free, alpha, beta)
         path = self.path
-        self.deepest = path.depth
-        first = path.first[path.depth]
-        end = path.end[path.depth]
-        child = first
-        while child < end and self.alpha() < self.beta():
+        depth = self.latest = path.depth
+        self.began[depth] = self.nodes
+        self.is_dear[depth] = self.excess[depth % _DEPTHS] >= 0
+        for child in self.moves_until_cut_off():
             self.glance(move, child)
-            child += path.stride
-        child = first
-        while child < end and self.alpha() < self.beta():
-            if self.notes[child + _RANK] == _KNOWN or self.recall(child):
-                self.notes[child + _RANK] = _KNOWN
+        for child in self.moves_until_cut_off():
+            if self.notes[child + _RANK] != _TRIED:
+                self.prepare(move, child)
+        for child in self.moves_until_cut_off():
+            if self.notes[child + _RANK] == _TRIED or self.recall(child):
+                self.notes[child + _RANK] = _TRIED
                 path.next_move()
-            child += path.stride
+
+    def moves_until_cut_off(self) -> Iterator[int]:
+        path = self.path
+        move = path.first[path.depth]
+        while move < path.end[path.depth] and not self.is_cut_off():
+            yield move
+            move += path.stride
 
     @inline
     def glance(self, parent: int, move: int) -> None:
-        """Score a move that ends play. For any other, start to fetch its slot, and rank it."""
-        moves = self.path.moves
+        """Score a move if it ends play."""
         self.nodes += 1
-        mover = self.notes[move + _MOVER] = self.game.examine_after(moves, parent, move)
+        mover = self.notes[move + _MOVER] = self.game.examine_after(self.path.moves, parent, move)
+        self.notes[move + _RANK] = _TRIED if mover >= OVER else _RANK_OF_A_TERM * self.game.watches.promise
         if mover >= OVER:
-            self.notes[move + _RANK] = _KNOWN
             self.back_up(move, self.numbers.final(mover))
-        else:
-            prefetch(self.table.cells, self.table.slot(moves, move))
-            kind = self.notes[move + _KIND] = self.kind_of(parent, move)
-            self.notes[move + _RANK] = self.history.rate(kind) + _RANK_OF_A_TERM * self.game.watches.promise
 
     @inline
-    def kind_of(self, parent: int, move: int) -> int:
-        moves = self.path.moves
+    def prepare(self, parent: int, move: int) -> None:
+        """Rank a move, and start to fetch its slot."""
+        path = self.path
+        if self.symmetry and self.is_dear[path.depth]:
+            self.symmetry.write(path.moves, move, self.keys, move)
+        else:
+            copy(path.moves, move, self.keys, move, path.width)
+        prefetch(self.table.cells, self.table.slot(self.keys, move, self.is_dear[path.depth]))
         mixed = 0
-        for word in range(self.path.width):
-            changed = (moves[parent + word] ^ moves[move + word]) & self.own_bits[word]
+        for word in range(path.width):
+            changed = (path.moves[parent + word] ^ path.moves[move + word]) & self.own_bits[word]
             mixed = wrap((mixed ^ shift_right(mixed, 29) ^ changed) * GOLDEN)
-        return shift_right(mixed, 64 - _HISTORY_BITS)
+        kind = self.notes[move + _KIND] = shift_right(mixed, 64 - _HISTORY_BITS)
+        self.notes[move + _RANK] += self.history.rate(kind)
 
     @inline
     def recall(self, move: int) -> int:
         """Back up what the table knows of a move's state, if that is enough. Return whether it is."""
         table = self.table
-        slot = table.slot(self.path.moves, move)
-        is_held = table.holds(slot, self.path.moves, move)
+        slot = table.slot(self.keys, move, self.is_dear[self.path.depth])
+        is_held = table.holds(slot, self.keys, move)
         low = table.low(slot) if is_held else table.lowest
         high = table.high(slot) if is_held else table.highest
         toll = self.numbers.toll(self.path.last_word(move))
@@ -210,6 +227,7 @@ class TableSearch(AlphaBeta):
 
     @inline
     def visit(self, move: int) -> None:
+        """The search of an earlier move may have settled this one."""
         if not self.recall(move) and not self.is_repeated(move):
             self.descend(move, self.notes[move + _MOVER])
 
@@ -220,20 +238,23 @@ class TableSearch(AlphaBeta):
     @inline
     def conclude(self) -> int:
         """A state that a glance settled is quicker to settle again than to remember, and teaches nothing."""
+        score = Minimax.conclude(self)
+        if self.latest > self.path.depth > self.root:
+            self.remember(score)
+        self.latest = self.path.depth
+        return score
+
+    @inline
+    def remember(self, score: int) -> None:
         path = self.path
         depth = path.depth
-        score = Minimax.conclude(self)
-        if self.deepest > depth:
-            low = score if score > path.alpha[depth] else self.table.lowest
-            high = score if score < path.beta[depth] else self.table.highest
-            self.table.narrow(path.moves, path.at[depth], low, high)
-            if depth > self.root:
-                is_good = (
-                    score >= path.beta[depth] if path.mover[depth - 1] == YOU else score <= path.alpha[depth]
-                )
-                self.history.note(self.notes[path.at[depth] + _KIND], is_good)
-        self.deepest = depth
-        return score
+        low = score if score > path.alpha[depth] else self.table.lowest
+        high = score if score < path.beta[depth] else self.table.highest
+        self.table.narrow(self.keys, path.at[depth], self.is_dear[depth - 1], low, high)
+        is_good = score >= path.beta[depth] if path.mover[depth - 1] == YOU else score <= path.alpha[depth]
+        self.history.note(self.notes[path.at[depth] + _KIND], is_good)
+        excess = self.excess[(depth - 1) % _DEPTHS] + self.nodes - self.began[depth] - _LONG_SEARCH
+        self.excess[(depth - 1) % _DEPTHS] = max(-_LONG_SEARCH << 12, min(excess, _LONG_SEARCH << 12))
 
     @inline
     def has_room(self) -> int:
@@ -258,6 +279,8 @@ class TableSearch(AlphaBeta):
 
     def grow(self) -> None:
         super().grow()
-        self.notes = with_room(self.notes, self.path.room, self.game.budget)
+        path, budget = self.path, self.game.budget
+        self.notes, self.keys = (with_room(each, path.room, budget) for each in (self.notes, self.keys))
+        self.began, self.is_dear = (with_room(each, path.depths, budget) for each in (self.began, self.is_dear))
         if self.table.stores_left <= 0:
             self.table.grow()

@@ -46,6 +46,7 @@ class Auto:
         self.seeks_proof = not rules.chance and not rules.counts_costs  # by the table
         self.shortage: OutOfMemory | None = None  # what ended the listing, if anything did
         self.guess: Score = Fraction(0)  # of the next score that is asked for
+        self.rounds = 0  # that have been begun; a game that the first one lists is listed whole
         self.until = 0  # the count of nodes at which the search must give way
 
     @cached_property
@@ -55,7 +56,11 @@ class Auto:
 
     @cached_property
     def listing(self) -> Retrograde:
-        return Retrograde(CompiledGame(self.rules, self.budget), self.on_slice)
+        return Retrograde(CompiledGame(self.rules, self.budget), self.on_slice, merges=self.rounds > 0)
+
+    @property
+    def is_listed(self) -> bool:
+        return "listing" in vars(self) and self.listing.is_solved
 
     def stats(self) -> dict[str, int]:
         engines = [vars(self)[name] for name in ("search", "listing") if name in vars(self)]
@@ -78,11 +83,14 @@ class Auto:
         position = _Position(self, state, found)
         deepening, proof = position.deepen(), position.prove()
         for effort in (threshold(_FIRST_ROUND, derived=2) << doublings for doublings in count()):
-            if self._is_listed(effort):
+            if self._list(effort):
                 score, operator = self.listing.best([state])
                 found.low = found.high = score
                 found.line = [] if operator is None else [operator]
                 return found
+            self.rounds += 1
+            if self.rounds == 1 and "listing" in vars(self):
+                del self.listing
             share = effort // _DEEPENING_SHARE
             goes_on = self._run(
                 deepening, share if self.search.numbers.may_compile else share // _SLOWER_IN_FRACTIONS
@@ -99,10 +107,10 @@ class Auto:
                 raise self.shortage
         raise AssertionError
 
-    def _is_listed(self, states: int) -> bool:
+    def _list(self, states: int) -> bool:
         """List so many states, unless the table seeks the proof. Return whether that solved the game."""
         if self.seeks_proof or self.shortage:
-            return "listing" in vars(self) and self.listing.is_solved
+            return self.is_listed
         try:
             return self.listing.solve(states)
         except OutOfMemory as shortage:

@@ -76,6 +76,11 @@ class CompiledGame(CompiledProblem):
         group = find_symmetries(self.problem, self.budget, [rules.mover, rules.score, rules.is_forfeit])
         return group and canonical_form(self.problem, group, self.layout)
 
+    def reduced(self, form: "CanonicalForm") -> CompiledProblem:
+        from srch.search.reductions import Reduced
+
+        return Reduced(self, form, self.expand)
+
     @cached_property
     def _examine(self) -> Callable[[Array, int, int, Array], int]:
         return self._examiner(self._roots, [])
@@ -99,7 +104,11 @@ class CompiledGame(CompiledProblem):
             code.line(f"score[0] = {code.value(score)}")
             code.line(f"return {OVER} + {code.value(is_forfeit)}")
         code.line(f"return {code.value(mover)}")
-        lines = [*["@inline"] * (len(code.lines) <= _LONGEST_INLINED), "def examine(states, at, flags, score):", *code.lines]
+        lines = [
+            *["@inline"] * (len(code.lines) <= _LONGEST_INLINED),
+            "def examine(states, at, flags, score):",
+            *code.lines,
+        ]
         examine: Callable[[Array, int, int, Array], int] = self._load(lines, tables)["examine"]
         return examine
 

@@ -4,7 +4,7 @@ from collections.abc import Callable
 from fractions import Fraction
 from typing import cast
 
-from srch.errors import HorizonReached, LimitReached, Refused, counted
+from srch.errors import HorizonReached, InternalError, LimitReached, Refused, counted
 from srch.games.auto import Auto
 from srch.games.compiled import CompiledGame
 from srch.games.engine import Engine
@@ -15,7 +15,9 @@ from srch.problem.games import CHANCE, LOST, Appraisal, GameProblem, depth_limit
 from srch.problem.outcome import Options, Outcome
 from srch.problem.problem import RawPlan
 from srch.search.heuristics import BLIND
+from srch.search.records.nodes import NONE
 from srch.system.budget import Budget
+from srch.system.paths import threshold
 
 # A game is small if it has no more states than this, and none is that takes a search more nodes than that.
 _SMALL_STATES, _SMALL_NODES = 1 << 13, 1 << 20
@@ -39,9 +41,21 @@ def solve(
 
 def auto(run: "GameRun") -> None:
     player = run.engine = Auto(run.rules, run.guide, run.budget, run.publish)
+    known = run.memo.get("listing")
+    if known and known.node_of(run.rules.start) != NONE:  # as in each later move of a match
+        run.take_first_move(known)
+        run.follow(known, None)
+        run.outcome.solver = "retrograde"
+        return
     player.appraise(run.rules.start, run.found)
+    is_listed = player.is_listed and not player.seeks_proof
+    run.outcome.solver = "retrograde" if is_listed else ""
+    symmetry = player.listing.symmetry if is_listed else player.rounds > 1 and player.search.symmetry
+    run.outcome.reductions = [symmetry.summary] if symmetry else []
     run.follow(player, lambda: player.listing)
-    run.outcome.solver = "" if player.seeks_proof or player.shortage else "retrograde"
+    if player.is_listed:
+        run.memo["listing"] = player.listing
+    run.draw(player.listing if is_listed else None)
 
 
 def minimax(run: "GameRun") -> None:
@@ -56,6 +70,7 @@ def retrograde(run: "GameRun") -> None:
     player = run.engine = Retrograde(run.compiled(), run.publish)
     run.take_first_move(player)
     run.follow(player, lambda: player)
+    run.draw(player)
 
 
 def mcts(run: "GameRun") -> None:
@@ -69,7 +84,10 @@ def mcts(run: "GameRun") -> None:
         run.publish()
 
     tree = run.engine = MonteCarlo(run.compiled(), note_favourite, run.options.seed, run.options.playouts)
-    tree.run()
+    try:
+        tree.run()
+    finally:
+        run.draw(tree)
     if run.rules.counts_costs:
         run.outcome.reason = "Playouts cannot show that a goal is sure to be reached."
 
@@ -81,6 +99,12 @@ class GameRun:
         limit = options.depth_limit
         self.rules = game if limit is None else depth_limited(game, limit, self.guide)
         self.found = Appraisal(self.rules, *self.rules.extremes, depth_limit=limit, guide=self.guide)
+        # What is kept for other starts. A depth limit makes each start's game another.
+        self.memo: dict[str, Retrograde] = (
+            {}
+            if limit is not None or options.trace or options.memo is None
+            else options.memo.setdefault("games", {})
+        )
         self.outcome = Outcome(appraisal=self.found)
         self.engine: Auto | Engine | None = None  # whose counts are the run's
 
@@ -91,27 +115,29 @@ class GameRun:
         self.engine = player
         self.take_first_move(player)
         self.follow(player, lambda: Retrograde(player.game, self.publish))
+        self.draw(player)
 
     def take_first_move(self, player: Player) -> None:
         score, operator = player.best([self.rules.start])
         self.found.low = self.found.high = score
         self.found.line = [] if operator is None else [operator]
 
-    def follow(self, player: Player, listing: Callable[[], Retrograde]) -> None:
+    def follow(self, player: Player, listing: Callable[[], Retrograde] | None) -> None:
         """With the score known, complete the answer. The counts stay those of the search that found it."""
         self.found.is_settled = True
         self.publish()
         self.engine, stats = None, self.outcome.stats
         if self.options.counting:
             self.outcome.count = 0
-        if stats.get("nodes", 0) <= _SMALL_NODES and stats.get("states", 0) <= _SMALL_STATES:
+        if listing and stats.get("nodes", 0) <= _SMALL_NODES and stats.get("states", 0) <= _SMALL_STATES:
             whole = listing()
-            if whole.solve(_SMALL_STATES):
+            if whole.solve(threshold(_SMALL_STATES, impatient=0)):
                 self.found.strategy = lambda state: whole.best([state]).operator
-                if isinstance(player, Auto):  # whose own first move may not be the quickest
-                    self.found.line = [
-                        step for step in [whole.best([self.rules.start]).operator] if step is not None
-                    ]
+                if isinstance(player, Auto) or self.found.low == LOST:  # its line is the most telling
+                    player, score = whole, self.found.low
+                    self.take_first_move(whole)
+                    if self.found.low != score:
+                        raise InternalError("The search and the listing of the states give different values.")
         self._extend_line(player)
         if self.options.counting:
             self._score_moves(player)
@@ -137,6 +163,13 @@ class GameRun:
         is_drawn = evaluate(rules.mover, rules.start) == CHANCE
         self.outcome.count = sum(is_drawn or score == found.low for score in moves.values()) or 1
         self.outcome.is_exhaustive = True
+
+    def draw(self, engine: Engine | None) -> None:
+        """Record the game tree, if a trace is wanted."""
+        if self.options.trace:
+            from srch.games.tracing import traced
+
+            self.outcome.trace = traced(self.rules, engine, self.budget)
 
     def publish(self) -> None:
         """Bring the outcome up to date with what is found."""

@@ -141,7 +141,9 @@ class Minimax(Engine):
     def turns(self, quota: int) -> Iterator[int]:
         """As `range(quota)`, but it ends early when Python must step in."""
         for turn in range(quota):
-            if rarely(self.obstacle or self.numbers.divisor or self.nodes >= self.until or not self.has_room()):
+            if rarely(
+                self.obstacle or self.numbers.divisor or self.nodes >= self.until or not self.has_room()
+            ):
                 return
             yield turn
 

@@ -7,15 +7,18 @@ that are never settled are where play goes on for ever.
 
 from collections.abc import Callable, Sequence
 
+from functools import cached_property
+
 from srch.games.compiled import OVER, CompiledGame
 from srch.games.components import Components
 from srch.games.engine import Engine
 from srch.native import I32, U8, inline, zeros
 from srch.native.pace import DONE, FULL, PAUSED
 from srch.problem.domain import INT_MAX
-from srch.problem.games import CHANCE, YOU, Choice, chance_on_cycle, stuck
+from srch.problem.games import CHANCE, LOST, YOU, Choice, chance_on_cycle, stuck
 from srch.problem.problem import RawState
 from srch.search.driver import Driver
+from srch.search.graph import Distances
 from srch.search.records.heap import Heap
 from srch.search.records.nodes import NONE
 from srch.search.searchers.state_graph import StateGraph
@@ -26,9 +29,11 @@ _UNSETTLED = -1  # plies
 class Retrograde(Engine):
     """Of equally good steps, a side that is winning takes the quickest, and any other the slowest."""
 
-    def __init__(self, game: CompiledGame, on_slice: Callable[[], None]) -> None:
+    def __init__(self, game: CompiledGame, on_slice: Callable[[], None], merges: bool = False) -> None:
+        """If it `merges` symmetric states, it lists one of each class."""
         super().__init__(game, on_slice)
-        self.graph = StateGraph(game, keeps_steps=True)
+        self.symmetry = game.canonical_form() if merges else None
+        self.graph = StateGraph(game.reduced(self.symmetry) if self.symmetry else game, keeps_steps=True)
         self._lister = Driver(self.graph, on_slice)
         self.is_solved = False
 
@@ -175,10 +180,32 @@ class Retrograde(Engine):
 
     def best(self, played: Sequence[RawState]) -> Choice:
         self.solve()
-        graph = self.graph
-        node = graph.nodes.find(self.game.pack(played[-1]), 0)
-        step = self.best_step(node)
-        return Choice(self.numbers.exact(self.score[node]), None if step == NONE else graph.operator[step])
+        graph, state = self.graph, played[-1]
+        node = self.node_of(state)
+        score, step = self.numbers.exact(self.score[node]), self.best_step(node)
+        if score == LOST and step != NONE and self.mover[node] == YOU:
+            step = min(
+                graph.steps_from(node), key=lambda each: graph.cost[each] + self._hopes.cost[graph.head[each]]
+            )
+        if step == NONE or graph.nodes.state(node) == state:
+            return Choice(score, None if step == NONE else graph.operator[step])
+        wanted = graph.head[step], graph.cost[step]  # of a step from another state of the class
+        moves = self.game.successors(state)
+        return Choice(
+            score, next(move.operator for move in moves if (self.node_of(move.state), move.cost) == wanted)
+        )
+
+    @cached_property
+    def _hopes(self) -> Distances:
+        """The costs if the opponent helped. In a lost game you try that way, which shows how it is stopped."""
+        return Distances(self.graph)
+
+    def node_of(self, state: RawState) -> int:
+        """NONE if it is not listed."""
+        key = self.game.pack(state)
+        if self.symmetry:
+            self.symmetry.write(key, 0, key, 0)
+        return self.graph.nodes.find(key, 0)
 
     def _score_all(self) -> None:
         budget = self.game.budget

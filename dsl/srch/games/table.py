@@ -281,6 +281,8 @@ class TableSearch(AlphaBeta):
         super().grow()
         path, budget = self.path, self.game.budget
         self.notes, self.keys = (with_room(each, path.room, budget) for each in (self.notes, self.keys))
-        self.began, self.is_dear = (with_room(each, path.depths, budget) for each in (self.began, self.is_dear))
+        self.began, self.is_dear = (
+            with_room(each, path.depths, budget) for each in (self.began, self.is_dear)
+        )
         if self.table.stores_left <= 0:
             self.table.grow()

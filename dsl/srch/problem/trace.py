@@ -8,6 +8,7 @@ from bisect import bisect_left, insort
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from dataclasses import dataclass, field, replace
 from enum import StrEnum
+from fractions import Fraction
 from typing import Any, NamedTuple
 
 from srch.problem.domain import Domain
@@ -301,7 +302,65 @@ class ConstraintTrace:
             yield event, levels[-1]
 
 
-Trace = SearchTrace | ConstraintTrace
+# Games
+
+
+class Visited(StrEnum):
+    """What became of a node of a game tree."""
+
+    OPENED = "opened"  # its children are recorded
+    CLOSED = "closed"  # it was searched, but its children are not recorded
+    END = "end"  # play stops there
+    REPEAT = "repeat"  # its state is higher up the tree as well
+    PRUNED = "pruned"
+
+
+Window = tuple[Fraction | float, Fraction | float]  # alpha and beta, as scores
+
+
+class GameNode(NamedTuple):
+    """Its score is of play from here on. In a game without an objective that leaves out the costs so far."""
+
+    number: int  # its place in `GameTrace.events`
+    parent: int | None
+    operator: int | None
+    state: RawState
+    mover: int
+    fate: Visited
+    score: Fraction | float | None = None
+    window: Window | None = None  # as it was entered; a score outside it is only a bound
+    last_window: Window | None = None  # as it was left
+    probability: Fraction | None = None  # of the step of chance that leads here
+    visits: int | None = None  # by playouts, of which the score is the mean
+
+
+@dataclass
+class GameTrace:
+    """The top of a game tree, level by level."""
+
+    problem: PlanningProblem
+    algorithm: str
+    events: list[GameNode] = field(default_factory=list)
+    cut: bool = False
+    note: str | None = None
+
+    def shortened(self, most: int) -> "GameTrace":
+        """A node keeps all its children or none."""
+        if len(self.events) <= most:
+            return self
+        last = self.events[most].parent or 0
+        kept = [node for node in self.events if node.parent is None or node.parent < last]
+        closed = [
+            node._replace(fate=Visited.CLOSED) if node.fate is Visited.OPENED else node
+            for node in kept[last:]
+        ]
+        return replace(self, events=kept[:last] + closed, cut=True)
+
+    def add_answers(self, answers: Sequence[object], cost: int | None) -> None:
+        pass
+
+
+Trace = SearchTrace | ConstraintTrace | GameTrace
 
 
 def solutions_only(problem: ConstraintProblem, solver: str) -> ConstraintTrace:
@@ -315,7 +374,13 @@ def _no_search(problem: PlanningProblem, solver: str) -> SearchTrace:
     )
 
 
+def _no_tree(problem: PlanningProblem, solver: str) -> GameTrace:
+    return GameTrace(
+        problem, solver, note="No game tree is shown. To see one, use `alphabeta` with a `--depth-limit`."
+    )
+
+
 # The trace of a solver that shows nothing of its work.
 BARE_TRACES: dict[Kind, Callable[[Any, str], Trace]] = per_kind(
-    planning=_no_search, constraint=solutions_only, game=_no_search
+    planning=_no_search, constraint=solutions_only, game=_no_tree
 )

@@ -109,7 +109,9 @@ def escape(answer: GameAnswer) -> str:
         states = [answer.line.initial, *(step.state for step in answer.line)]
         since = states.index(states[-1])
         back = f"as it was after step {since}" if since else "as it was at the start"
-        return f"{who}, play can be kept from every goal. Along this line it comes round to the state {back}."
+        return (
+            f"{who}, play can be kept from every goal. Along this line the state comes round again, {back}."
+        )
     if answer.ending == "stuck":
         return f"{who}, play can be kept from every goal. This line ends in a state where no step applies."
     return f"{who}, play can be kept from every goal."

@@ -13,6 +13,7 @@ from srch.problem.trace import (
     ConstraintTrace,
     Expansion,
     Filling,
+    GameTrace,
     Goal,
     IterationStart,
     Node,
@@ -62,6 +63,13 @@ def _search_fields(trace: SearchTrace) -> _Fields:
     rounds = [event.states for event in trace.events if isinstance(event, Filling)]
     filling = [[names.states[state] for state in states] for states in rounds]
     return list(_search_steps(trace, names)), {"filling": filling} if filling else {}
+
+
+@_fields.register
+def _game_fields(trace: GameTrace) -> _Fields:
+    from srch.results.game_trees import described
+
+    return [node.as_dict() for node in described(trace)], {}
 
 
 def _search_steps(trace: SearchTrace, names: NodeNames) -> Iterator[dict[str, Any]]:

@@ -12,6 +12,7 @@ from srch.problem.trace import (
     ConstraintTrace,
     Expansion,
     Fate,
+    GameTrace,
     Goal,
     IterationStart,
     Node,
@@ -20,6 +21,7 @@ from srch.problem.trace import (
     SearchTrace,
     Solution,
     Trace,
+    Visited,
 )
 from srch.problem.values import written
 from srch.results.result import Result
@@ -139,6 +141,27 @@ def _search_tree(trace: SearchTrace, result: Result) -> Diagram:
     diagram.arrows += [Arrow(tail, head, "same state", True) for tail, head in pairwise(meeting)]
     if len(kept) < len(nodes):
         diagram.notes.append(f"Only {len(kept):,} of the {len(nodes):,} nodes recorded are drawn.")
+    return diagram
+
+
+@trace_tree.register
+def _game_tree(trace: GameTrace, result: Result) -> Diagram:
+    from srch.results.game_trees import described
+
+    top = trace.shortened(MOST_BOXES)
+    diagram = Diagram(True, [f"Game tree of {trace.algorithm}."])
+    for node in described(top, result.game.line.labels if result.game else []):
+        is_pruned = node.fate is Visited.PRUNED
+        lines = [f"{node.side} {node.value_text}".strip(), node.window_text(node.last_window)]
+        diagram.boxes[node.number] = Box(
+            [*filter(None, lines)], node.parent is None, node.fate is Visited.END, node.is_on_line, is_pruned
+        )
+        if node.parent is not None:
+            diagram.arrows.append(Arrow(node.parent, node.number, node.label, node.is_on_line, is_pruned))
+    if top is not trace:
+        diagram.notes.append(
+            f"Only {len(top.events):,} of the {len(trace.events):,} nodes recorded are drawn."
+        )
     return diagram
 
 

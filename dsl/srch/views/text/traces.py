@@ -13,6 +13,7 @@ from srch.problem.trace import (
     ConstraintTrace,
     Expansion,
     Filling,
+    GameTrace,
     Goal,
     IterationStart,
     Moment,
@@ -54,7 +55,11 @@ def trace_lines(trace: Trace, terminal: Terminal) -> list[str]:
     if shown < len(trace.events):
         outro.append(f"... {left_out(len(trace.events) - shown, 'row')}")
     if trace.cut:
-        outro.append("The trace was cut here, and the run went on unrecorded.")
+        outro.append(
+            "Only the top of the tree is shown."
+            if isinstance(trace, GameTrace)
+            else "The trace was cut here, and the run went on unrecorded."
+        )
     head = [line for text in (*intro, trace.note) if text for line in wrap(printable(text), columns)]
     return [*head, *([""] if trace.events else []), *lines, *outro, ""]
 
@@ -75,6 +80,13 @@ def _search_table(trace: SearchTrace, shown: int, columns: int, terminal: Termin
 @trace_table.register
 def _constraint_table(trace: ConstraintTrace, shown: int, columns: int, terminal: Terminal) -> _Table:
     return [f"Trace of {trace.algorithm}."], _constraint_lines(trace, shown, columns, terminal)
+
+
+@trace_table.register
+def _game_table(trace: GameTrace, shown: int, columns: int, terminal: Terminal) -> _Table:
+    from srch.views.text.game_trees import tree_table
+
+    return tree_table(trace.shortened(shown), columns, terminal)
 
 
 def _rule(trace: SearchTrace) -> str:

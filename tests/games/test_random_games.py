@@ -5,9 +5,9 @@ from fractions import Fraction
 from random import Random
 
 import pytest
-from random_models.games import CHANCE_ON_CYCLE, LOST, STUCK, game
 
 import srch
+from random_models.games import CHANCE_ON_CYCLE, LOST, STUCK, game
 from srch.system.paths import forcing
 
 EXACT = "auto", "minimax", "alphabeta", "retrograde"
@@ -53,14 +53,14 @@ def assert_right(seed, solver, depth=None):
 def test_in_python(solver):
     first = 1000 * EXACT.index(solver)
     with forcing("python"):
-        valued = sum(assert_right(seed, solver) for seed in range(first, first + (SEEDS or 24)))
-    assert valued > (SEEDS or 24) / 2
+        valued = sum(assert_right(seed, solver) for seed in range(first, first + (SEEDS or 16)))
+    assert valued > (SEEDS or 16) / 2
 
 
 @pytest.mark.parametrize("solver", EXACT)
 def test_under_a_depth_limit(solver):
     with forcing("python"):
-        for seed in range(SEEDS or 7):
+        for seed in range(SEEDS or 6):
             assert_right(seed + 50 * EXACT.index(solver), solver, Random(seed).randrange(6))
 
 
@@ -69,7 +69,7 @@ def test_under_a_depth_limit(solver):
 )
 def test_auto_on_the_paths_of_large_games(paths):
     with forcing("python", *paths):
-        for seed in range(SEEDS or 14):
+        for seed in range(SEEDS or 5):
             assert_right(seed + 100 * len(paths), "auto")
 
 

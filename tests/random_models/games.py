@@ -1,4 +1,4 @@
-"""Seeded random games, and their values by brute force: rounds of backward induction until nothing changes."""
+"""Seeded random games, and their values by brute force: backward induction until nothing changes."""
 
 import math
 from fractions import Fraction
@@ -94,7 +94,7 @@ def _graph(rng):
     """Any graph. A side may move many times in a row, and two steps may lead to one state."""
     size, sense = rng.randint(2, 11), rng.choice(["maximize", "minimize", None])
     backward, luck = rng.choice([0, 0, 0.15, 0.4]), rng.choice([0, 0.3])
-    unit = rng.choice([1, 1, Fraction(1, 4), 10**17 if sense else 10**16])
+    unit = rng.choice([1, 1, Fraction(1, 4), 10**17 if sense else 10**7 if luck else 10**16])
     goals = {node for node in range(size) if node == size - 1 or rng.random() < 0.4 * node / size}
     movers = {
         node: "chance" if rng.random() < luck else rng.choice(["you", "opponent"]) for node in range(size)
@@ -115,10 +115,9 @@ def _graph(rng):
                 _number(rng, 0, 3, unit),
                 rng.choice([Fraction(1), Fraction(3), Fraction(7, 10), Fraction(10**9 + 7)] if luck else [1]),
             )
+            price = f"cost {_written(move.cost)}"
             odds = f" odds {_written(move.odds)}" if move.odds != 1 else ""
-            lines.append(
-                f"operator {move.label} pre at == {node} effect at := {move.state} cost {_written(move.cost)}{odds}"
-            )
+            lines.append(f"operator {move.label} pre at == {node} effect at := {move.state} {price}{odds}")
             moves[node].append(move)
     # Chance wins over the opponent, so the two may overlap.
     others = [node for node, who in movers.items() if who == "opponent" or (who == "chance" and node % 2)]

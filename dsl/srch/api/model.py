@@ -186,6 +186,7 @@ class Model:
         )
         return replace(result, note=f"{note} {result.note or ''}".rstrip()) if note else result
 
+    @default_decimal_context()
     def best_move(
         self,
         state: Values | None = None,
@@ -201,9 +202,13 @@ class Model:
         A limit gives the best so far, and raises its error only if there is none.
         """
         self._require_game()
-        result = self.solve(
-            solver, start=state, budget=budget_of(budget, time_limit, memory_limit), **settings
+        chosen, options = self._request(solver, "one", settings)
+        game, budget = (
+            self.problem if state is None else self._started(state),
+            budget_of(budget, time_limit, memory_limit),
         )
+        solve = partial(self._given_starts.solve, chosen, False)
+        result = result_of(game, chosen, options._replace(wants_only_move=True), budget, solve=solve)
         if result.stopped and not (result.game and result.game.line):
             raise Outcome(stop=result.stopped, reason=result.reason).limit()
         return result.move

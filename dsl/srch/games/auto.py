@@ -9,7 +9,7 @@ from fractions import Fraction
 from functools import cached_property
 from itertools import count
 
-from srch.errors import OutOfMemory
+from srch.errors import InternalError, OutOfMemory
 from srch.games.compiled import CompiledGame
 from srch.games.minimax import Circling
 from srch.games.retrograde import Retrograde
@@ -46,7 +46,10 @@ class Auto:
         self.seeks_proof = not rules.chance and not rules.counts_costs  # by the table
         self.shortage: OutOfMemory | None = None  # what ended the listing, if anything did
         self.guess: Score = Fraction(0)  # of the next score that is asked for
-        self.rounds = 0  # that have been begun; a game that the first one lists is listed whole
+        self.rounds = 0  # that the search has had
+        self.merges = (
+            False  # symmetric states in the listing; not at first, since a tiny game is quicker without
+        )
         self.until = 0  # the count of nodes at which the search must give way
 
     @cached_property
@@ -56,7 +59,7 @@ class Auto:
 
     @cached_property
     def listing(self) -> Retrograde:
-        return Retrograde(CompiledGame(self.rules, self.budget), self.on_slice, merges=self.rounds > 0)
+        return Retrograde(CompiledGame(self.rules, self.budget), self.on_slice, merges=self.merges)
 
     @property
     def is_listed(self) -> bool:
@@ -89,8 +92,6 @@ class Auto:
                 found.line = [] if operator is None else [operator]
                 return found
             self.rounds += 1
-            if self.rounds == 1 and "listing" in vars(self):
-                del self.listing
             share = effort // _DEEPENING_SHARE
             goes_on = self._run(
                 deepening, share if self.search.numbers.may_compile else share // _SLOWER_IN_FRACTIONS
@@ -112,7 +113,10 @@ class Auto:
         if self.seeks_proof or self.shortage:
             return self.is_listed
         try:
-            return self.listing.solve(states)
+            if not (is_solved := self.listing.solve(states)) and not self.merges:
+                self.merges = True
+                del self.listing
+            return is_solved
         except OutOfMemory as shortage:
             if self.budget.bytes_left() <= 0:
                 raise
@@ -146,12 +150,13 @@ class _Position:
         found = self.found
         for depth in range(1, _UNLIMITED):
             for outlook in (AT_WORST, AT_BEST) if self.has_looked else ():
-                choice = yield from self._search(depth, outlook, found.low, found.high)
-                self._learn(choice, is_low=outlook == AT_WORST)
-                if self.is_settled:
-                    return
+                if not found.is_exact:
+                    choice = yield from self._search(depth, outlook, found.low, found.high)
+                    self._learn(choice, is_low=outlook == AT_WORST)
+            if self.is_settled:
+                return
             score, self.likely = yield from self._search(depth, GUIDED, *self.auto.search.game.rules.extremes)
-            found.estimate, found.depth = None if score == LOST else score, depth
+            found.estimate, found.depth = None if abs(score) == -LOST else score, depth
             self.has_looked = True
             self._choose()
 
@@ -180,6 +185,8 @@ class _Position:
         found = self.found
         if choice.score > found.low if is_low else choice.score < found.high:
             found.low, found.high = (choice.score, found.high) if is_low else (found.low, choice.score)
+            if found.low > found.high:
+                raise InternalError("The bounds on a game's value have crossed.")
             if self.mover != (OPPONENT if is_low else YOU):
                 self.sure = choice.operator
             self._choose()

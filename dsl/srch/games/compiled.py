@@ -47,7 +47,7 @@ class CompiledGame(CompiledProblem):
         self.most_odds = max((rules.weight(each).hi for each in operators if self.has_chance), default=0)
         self.dearest = max((each.cost.hi for each in operators if self.counts_costs), default=0)
         self.odds_bits = self.most_odds.bit_length()
-        if self.dearest << self.odds_bits | self.most_odds > INT_MAX:
+        if max(self.dearest + 1, len(rules.operators)) << self.odds_bits > INT_MAX:
             cause = "A step's odds, together with its cost, could pass 64 bits."
             raise ModelError(cause, "Use smaller numbers or fewer decimals.", rules.chance)
         super().__init__(replace(rules, operators=changed(rules.operators, self._with_odds)), budget)

@@ -52,6 +52,7 @@ def auto(run: "GameRun") -> None:
     run.outcome.solver = "retrograde" if is_listed else ""
     symmetry = player.listing.symmetry if is_listed else player.rounds > 1 and player.search.symmetry
     run.outcome.reductions = [symmetry.summary] if symmetry else []
+    player.merges |= player.seeks_proof
     run.follow(player, lambda: player.listing)
     if player.is_listed:
         run.memo["listing"] = player.listing
@@ -138,7 +139,10 @@ class GameRun:
                     self.take_first_move(whole)
                     if self.found.low != score:
                         raise InternalError("The search and the listing of the states give different values.")
-        self._extend_line(player)
+        if self.options.wants_only_move:
+            self.found.strategy = None
+        else:
+            self._extend_line(player)
         if self.options.counting:
             self._score_moves(player)
 

@@ -52,7 +52,7 @@ class Path:
         for name in "at", "mover", "first", "next", "end", "chosen", "shallower":
             setattr(self, name, with_room(getattr(self, name), depths, budget))
         for name in "best", "weight", "alpha", "beta":
-            setattr(self, name, self.numbers.with_room(getattr(self, name), depths))
+            setattr(self, name, self.numbers.with_room(getattr(self, name), len(self.at)))
         self.moves = with_room(
             self.moves, max(listed, depths * self.stride) + 2 * self.most_listed + 1, budget
         )

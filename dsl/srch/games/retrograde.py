@@ -6,7 +6,6 @@ that are never settled are where play goes on for ever.
 """
 
 from collections.abc import Callable, Sequence
-
 from functools import cached_property
 
 from srch.games.compiled import OVER, CompiledGame
@@ -197,7 +196,7 @@ class Retrograde(Engine):
 
     @cached_property
     def _hopes(self) -> Distances:
-        """The costs if the opponent helped. In a lost game you try that way, which shows how it is stopped."""
+        """The costs if the opponent helped. In a lost game you try that way, to show what stops it."""
         return Distances(self.graph)
 
     def node_of(self, state: RawState) -> int:

@@ -79,10 +79,12 @@ class _Tracer:
             if node.window and alpha >= beta:
                 children.append(child._replace(fate=Visited.PRUNED))
                 continue
-            children.append(child := self._scored(child, (alpha + cost, beta + cost)))
+            child = self._scored(child, (alpha + cost, beta + cost))
             if node.window and child.score is not None:
                 alpha = max(alpha, child.score - cost) if node.mover == YOU else alpha
                 beta = min(beta, child.score - cost) if node.mover == OPPONENT else beta
+                child = child._replace(window_after=(alpha, beta))
+            children.append(child)
         last_window = (alpha, beta) if node.window and node.mover != CHANCE else None
         self.nodes[node.number] = node._replace(
             fate=Visited.OPENED if moves else Visited.END, last_window=last_window

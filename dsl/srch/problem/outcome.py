@@ -76,6 +76,7 @@ class Options(NamedTuple):
     incumbent: "Incumbent | None" = (
         None  # an answer that is known to be valid, and stands unless it is beaten
     )
+    wants_only_move: bool = False  # of a game, and no line of play
     shares_time: bool = False  # other problems wait their turn, so local search must not use up a time limit
     # Under Question.ALL, takes each best answer as it is found. A solver that cannot do so just lists them.
     sink: "Callable[[Answer], None] | None" = None
@@ -107,7 +108,18 @@ USER_DEFAULTS = {
     name: usual
     for name, usual in Options._field_defaults.items()
     if name
-    not in ("question", "trace", "hint", "incumbent", "shares_time", "sink", "watch", "remote", "memo")
+    not in (
+        "question",
+        "trace",
+        "hint",
+        "incumbent",
+        "shares_time",
+        "wants_only_move",
+        "sink",
+        "watch",
+        "remote",
+        "memo",
+    )
 }
 
 

@@ -330,6 +330,7 @@ class GameNode(NamedTuple):
     score: Fraction | float | None = None
     window: Window | None = None  # as it was entered; a score outside it is only a bound
     last_window: Window | None = None  # as it was left
+    window_after: Window | None = None  # its parent's, once its score was backed up
     probability: Fraction | None = None  # of the step of chance that leads here
     visits: int | None = None  # by playouts, of which the score is the mean
 

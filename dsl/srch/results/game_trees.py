@@ -29,6 +29,7 @@ class TreeNode(NamedTuple):
     relation: str  # of the true value to that: "≤", "≥" or nothing
     window: tuple[Value, Value] | None
     last_window: tuple[Value, Value] | None
+    window_after: tuple[Value, Value] | None
     probability: Fraction | None
     visits: int | None
     is_on_line: bool  # of best play
@@ -115,6 +116,7 @@ def described(trace: GameTrace, line: Sequence[str] = ()) -> list[TreeNode]:
                 relation,
                 window(node.window),
                 window(node.last_window),
+                window(node.window_after),
                 node.probability,
                 node.visits,
                 follows_line,

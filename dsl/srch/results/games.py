@@ -6,7 +6,7 @@ from typing import Any, NamedTuple
 
 from srch.errors import LimitReached
 from srch.problem.evaluator import Evaluator
-from srch.problem.games import CHANCE, LOST, MOVERS, Appraisal, GameProblem, Score
+from srch.problem.games import CHANCE, LOST, MOVERS, Appraisal, GameProblem, Score, rounded
 from srch.problem.problem import RawPlan
 from srch.problem.strategies import GameJudge
 from srch.results.answers import Amount, Plan, Step, walked
@@ -95,7 +95,9 @@ def judged(game: GameProblem, found: Appraisal, budget: Budget) -> GameAnswer:
         ending=ending,
         fraction=game.value_of(found.low) if found.is_settled and found.low != LOST else None,
         bounds=(ends[0] or 0, ends[1]) if is_open and (found.low, found.high) != game.extremes else None,
-        estimate=None if found.is_settled else value_of(game, found.estimate),
+        estimate=None
+        if found.is_settled or found.estimate is None
+        else rounded(game.value_of(found.estimate)),
         depth=found.depth_limit if found.is_settled else found.depth,
         moves=moves or None,
         is_strategy_checked=is_checked,

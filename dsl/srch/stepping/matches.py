@@ -31,7 +31,7 @@ class Match(PartialPlan):
         self.game = cast(GameProblem, space.problem)
         if not solver.takes(self.game.kind):
             raise UsageError(f"`{solver.name}` takes no games.", f"Use one of: {', '.join(GAME_SOLVERS)}.")
-        self.side, self._solver, self._options = side, solver, options._replace(memo={})
+        self.side, self._solver, self._options = side, solver, options._replace(memo={}, wants_only_move=True)
 
     @property
     def is_over(self) -> bool:

@@ -29,8 +29,8 @@ _STEPS_AHEAD = 12
 _MOST_OPERATORS = 1000  # that are tried in each of those steps
 
 
-def plan_film(problem: PlanningProblem, plan: Plan, room: int) -> Data:
-    """`room` is roughly how many values the film may hold, over all its frames."""
+def plan_film(problem: PlanningProblem, plan: Plan, room: int, movers: Sequence[str] = ()) -> Data:
+    """`room` is roughly how many values the film may hold, over all its frames. A game has `movers`."""
     terrain = map_of(problem, [plan.initial.codes, plan.final.codes])
     kept = sample(len(plan) + 1, room // (1 if terrain else _size(plan.initial)))
     wanted, total = set(kept), Decimal(0)
@@ -42,9 +42,10 @@ def plan_film(problem: PlanningProblem, plan: Plan, room: int) -> Data:
         if number in wanted:
             states.append(tuple(step.state.codes))
             cost = written(total)
-            captions.append(
-                [f"{number:,}", text_of(step.label), cost * (total != number), f"cost so far {cost}"]
-            )
+            aside, remark = cost * (total != number), f"cost so far {cost}"
+            if movers:
+                aside, remark = movers[number - 1], "" if problem.objective else remark
+            captions.append([f"{number:,}", text_of(step.label), aside, remark])
     if terrain:
         pictures = [terrain.picture(terrain.still(), route, [at + 1 for at in kept], token=True)]
     else:

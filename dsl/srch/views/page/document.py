@@ -11,9 +11,9 @@ from srch.views.page.film import Data
 # Joined into one script in this order; each file uses only those before it.
 _SCRIPTS = (
     "dom", "tape", "stage", "surface", "pieces", "board", "stacks", "ordering", "placing", "layout", "graph",
-    "gantt", "table", "asides", "player", "chart", "runs", "main",
+    "gantt", "table", "asides", "player", "chart", "runs", "gametree", "main",
 )  # fmt: skip
-_STYLES = ("theme", "page", "pictures")
+_STYLES = ("theme", "page", "pictures", "gametree")
 
 
 def asset(*path: str) -> str:

@@ -6,7 +6,7 @@ from typing import TYPE_CHECKING, cast
 from srch.errors import Source, counted
 from srch.problem.outcome import Status
 from srch.problem.problem import ConstraintProblem, GivenParameter, Problem, RawState
-from srch.problem.trace import ConstraintTrace, SearchTrace, Trace
+from srch.problem.trace import ConstraintTrace, GameTrace, SearchTrace, Trace
 from srch.problem.values import ValueSet, written
 from srch.results.answers import Plan, State
 from srch.results.result import Result
@@ -18,6 +18,7 @@ from srch.views.page.progress import progress_view
 from srch.views.page.searches import search_film
 from srch.views.terminal import Terminal, printable
 from srch.views.text.explanations import explanation_lines
+from srch.views.text.games import move_lines
 from srch.views.text.results import caveats, summary
 from srch.views.text.starts import start_lines
 
@@ -29,7 +30,7 @@ _LONGEST_SETTING = 90  # characters; a sudoku on one line fits
 
 
 def result_data(result: Result, room: int) -> Data:
-    answer = result.answer
+    answer = result.game.line if result.game else result.answer
     problem = answer.problem if answer is not None else _traced_problem(result.trace)
     source, repair = source_of(problem), result.explanation and result.explanation.repair
     views = [
@@ -37,6 +38,9 @@ def result_data(result: Result, room: int) -> Data:
         result.explanation
         and lines_view("Why", explanation_lines(result.explanation, Terminal(), said=result.reason), room),
         repair and repaired_view(repair.solution, room),
+        result.game
+        and result.game.moves
+        and lines_view("First moves", [f" {line}" for line in move_lines(result.game, Terminal())], room),
         result.starts and lines_view("Starts", start_lines(result, Terminal()), room),
         result.trace and trace_view(result.trace, result, room),
         progress_view(result.history or (), result.stats.get("seconds", 0)),
@@ -141,7 +145,7 @@ def answer_view(answer: Plan | State, result: Result, room: int) -> Data:
 
 @answer_view.register
 def _plan_view(plan: Plan, result: Result, room: int) -> Data:
-    return plan_film(plan.problem, plan, room)
+    return plan_film(plan.problem, plan, room, result.game.movers if result.game else ())
 
 
 @answer_view.register
@@ -157,6 +161,13 @@ def trace_view(trace: Trace, result: Result, room: int) -> Data | None:
 @trace_view.register
 def _choices_view(trace: ConstraintTrace, result: Result, room: int) -> Data | None:
     return domains_film(trace, room)
+
+
+@trace_view.register
+def _game_view(trace: GameTrace, result: Result, room: int) -> Data | None:
+    from srch.views.page.game_trees import game_tree
+
+    return game_tree(trace, result, room)
 
 
 @trace_view.register

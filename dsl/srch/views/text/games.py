@@ -9,10 +9,6 @@ from srch.views.terminal import Terminal, left, printable, width
 from srch.views.text.plans import plan_lines
 
 _WHOSE = {"you": "best move", "opponent": "the opponent's best move"}
-_ENDINGS = {
-    "endless": "Play goes on like this for ever.",
-    "depth limit": "The depth limit ends the line here.",
-}
 _LONGEST_FRACTION = 30  # characters
 
 
@@ -22,12 +18,7 @@ def game_lines(result: Result, game: GameAnswer, terminal: Terminal) -> list[str
     if result.count is not None and result.status is not Status.UNSOLVABLE:
         return []
     notes = [] if set(game.movers) <= {"you"} else game.movers
-    ending = _ENDINGS.get(game.ending or "") if result.status is not Status.UNSOLVABLE else None
-    return (
-        [*plan_lines(game.line, terminal, notes), *filter(None, [ending]), ""]
-        if game.line or game.ending
-        else []
-    )
+    return [*plan_lines(game.line, terminal, notes), ""] if game.line or game.ending else []
 
 
 def move_lines(game: GameAnswer, terminal: Terminal) -> list[str]:
@@ -52,6 +43,8 @@ def game_summary(result: Result, game: GameAnswer) -> str:
             f"value {written(result.cost)}"
             + (f" ({exact})" if exact and len(exact) <= _LONGEST_FRACTION else "")
         )
+    if game.ending == "endless" and not game.moves:
+        parts.append("the line goes round for ever")
     if game.bounds:
         low, high = game.bounds
         parts.append(

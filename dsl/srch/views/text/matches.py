@@ -33,7 +33,7 @@ def standing(match: Match) -> str:
 
 
 def move_hint(result: Result) -> str:
-    if result.game and result.game.ending and not result.game.line:
+    if result.game and not result.game.line and not result.stopped:
         return "Play has stopped."
     if not result.move:
         return printable(f"No hint was found. {result.reason or ''}".rstrip())

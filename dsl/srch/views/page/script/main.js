@@ -21,7 +21,13 @@ function linesView({ title, lines, numbered, settings = {} }) {
   return { element: html("pre", attributes, rows) };
 }
 
-const VIEWS = { film: (view) => new Player(view), runs: runsView, charts: chartsView, lines: linesView };
+const VIEWS = {
+  film: (view) => new Player(view),
+  gameTree: (view) => new GameTree(view),
+  runs: runsView,
+  charts: chartsView,
+  lines: linesView,
+};
 
 // The address keeps the view, the step and a chosen theme, for a reload or a link.
 const kept = new URLSearchParams(location.hash.slice(1));

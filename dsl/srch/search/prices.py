@@ -3,7 +3,7 @@
 from functools import cached_property
 from math import prod
 
-from srch.search.compiled.successors import are_few
+from srch.problem.families import templates
 from srch.search.solver_run import SolverRun
 from srch.system.paths import threshold
 
@@ -11,12 +11,13 @@ STARTING = 1_000_000  # starting srch
 RELAXING = 30_000  # the delete relaxation of a STRIPS task
 ANALYSING = 250_000  # finding out what can be derived, apart from splitting the operators
 DERIVING = 10_000_000  # building tables, and compiling searches for them
-INTERPRETING = 20  # a successor, 160 generated lines or 4 indexed operators, in Python
+INTERPRETING = 20  # a successor, 160 generated lines or 4 rows of tables, in Python
 
 _COMPILING, _COMPILING_A_LINE = 300_000, 400  # a search, and each generated line in it
 _PREPARING_A_STEP = 1000  # for a proof: its symmetries, stubborn sets and abstractions
 _EFFORT = 4  # of an analysis, in one unit
 _SUCCESSORS = 4  # of a narrow state, in one unit
+_CANDIDATES = 64  # operators that an index offers and a state rules out, in one unit
 _CACHE_WORDS = 4  # a state of more words than this makes a successor dearer in proportion
 
 
@@ -28,12 +29,21 @@ class Prices:
 
     def expanding(self, branching: int) -> int:
         """One expansion by a blind search, as machine code."""
-        return self.state_size_factor * max(1, branching // _SUCCESSORS)
+        compiled = self.run.compiled
+        sifting = compiled.branching // _CANDIDATES if compiled.is_indexed else 0
+        return sifting + self.state_size_factor * max(1, branching // _SUCCESSORS)
 
     def interpreting(self, branching: float) -> float:
         """The same in Python."""
-        indexed = 0 if are_few(operators := len(self.run.problem.operators)) else operators
-        return INTERPRETING * (1 + branching + self.run.compiled.size / 160 + indexed / 4)
+        return INTERPRETING * (1 + branching + self.run.compiled.size / 160 + self._rows / 4)
+
+    @cached_property
+    def _rows(self) -> int:
+        """Of the tables of indexed operators: one for each operator, and one for each effect."""
+        operators = self.run.problem.operators
+        if not self.run.compiled.is_indexed:
+            return 0
+        return len(operators) + sum(len(each.effects) for each in templates(operators))
 
     def opening(self, branching: int) -> int:
         """The work that Python does in the time that compiling would take."""

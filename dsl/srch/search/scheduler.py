@@ -14,7 +14,6 @@ from math import inf
 
 from srch.errors import ModelError, OutOfMemory, Refused
 from srch.problem.domain import INT_MAX
-from srch.search.compiled.successors import are_few
 from srch.search.heuristics import BLIND, HEURISTICS, Claim
 from srch.search.heuristics.heuristic import Blind, CostlyHeuristic, Formula, Heuristic
 from srch.search.prices import ANALYSING, DERIVING, INTERPRETING, RELAXING, STARTING, Prices
@@ -155,8 +154,8 @@ class Scheduler:
 
     @cached_property
     def _is_strips(self) -> bool:
-        """Whether it is a STRIPS task with many operators, which blind search seldom solves."""
-        if are_few(len(self.run.problem.operators)):
+        """Whether it is a large STRIPS task, which blind search seldom solves."""
+        if not self.run.compiled.is_indexed:
             return False
         from srch.analysis.strips import is_strips_like
 

@@ -13,7 +13,7 @@ from srch.problem.rewrite import columns_over, tabulate
 from srch.search.compiled.layout import Layout
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.compiled.splitting import split_operators
-from srch.search.compiled.successors import PreparedOperator, WrittenOut, are_few, largest_tabulated
+from srch.search.compiled.successors import PreparedOperator, WrittenOut, largest_tabulated
 from srch.search.compiled.tables import Tables
 from srch.search.compiled.tallies import tallied
 from srch.search.compiled.writer import Writer
@@ -53,7 +53,7 @@ class IncrementalProblem(CompiledProblem):
     def offering(self) -> Callable[..., Iterator[Any]] | None:
         """The generator that `Offers` writes, unless a successor must be built before it can be judged."""
         problem, estimate = self.problem, self.estimate
-        if any(problem.constraints) or (estimate and estimate.faults) or not are_few(len(problem.operators)):
+        if any(problem.constraints) or (estimate and estimate.faults) or self.is_indexed:
             return None
         tables = Tables(self.budget.check)
         offers = Offers(problem, self._steps, self.layout, tables, estimate.expr if estimate else build.ZERO)

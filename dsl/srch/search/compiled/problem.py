@@ -13,7 +13,7 @@ from srch.problem.evaluator import Evaluator
 from srch.problem.expr import Expr, conjuncts
 from srch.problem.families import templates
 from srch.problem.initial import initial_states
-from srch.problem.problem import Estimate, Fault, PlanningProblem, RawState, any_fault
+from srch.problem.problem import Estimate, Fault, Operator, PlanningProblem, RawState, any_fault
 from srch.problem.rewrite import tabulate
 from srch.search.compiled import runtime
 from srch.search.compiled.layout import Layout
@@ -29,12 +29,22 @@ StateFunction = Callable[[Array, int], int]  # of the packed state at an offset 
 GOAL = -1
 _FIRST_ESTIMATE = -2  # and downwards
 _LONGEST_INLINED = 120  # lines
+_MOST_EFFECTS = 1000  # of plain operators that are written out
 
 
 class Successor(NamedTuple):
     state: RawState
     operator: int
     cost: int
+
+
+def _are_long_and_plain(operators: Sequence[Operator]) -> bool:
+    """Whether a few operators have so many effects that they too are better read from tables."""
+    if sum(len(each.effects) for each in operators) <= _MOST_EFFECTS:
+        return False
+    from srch.analysis.plain import Plainness
+
+    return all(map(Plainness().of_operator, operators))
 
 
 class CompiledProblem:
@@ -60,7 +70,8 @@ class CompiledProblem:
         self.size = 0  # the lines of generated code
         operators = templates(problem.operators)
         self.steps_may_fault = bool(problem.constraints.faults) or any(each.faults for each in operators)
-        if are_few(len(problem.operators)):
+        self.is_indexed = not are_few(len(problem.operators)) or _are_long_and_plain(problem.operators)
+        if not self.is_indexed:
             self._steps = prepared(problem, budget.check)
             self.branching = len(self._steps)
             self.is_goal = self._goal_as_code()
@@ -190,7 +201,7 @@ class CompiledProblem:
             evaluator.estimate([*self._estimators][_FIRST_ESTIMATE - code], state)
         else:
             # Code for few operators may try them in either order, but the first one's fault is reported.
-            for operator in range(0 if are_few(len(self.problem.operators)) else code, code + 1):
+            for operator in range(code if self.is_indexed else 0, code + 1):
                 evaluator.step(state, operator)
         raise InternalError("The search met a fault that the reference evaluator does not.")
 

@@ -8,6 +8,7 @@ OBJECTS = {"a": "small", "b": "small", "c": "big", "d": "odd"}
 TYPES = {"small": "ab", "big": "c", "thing": "abc", "object": "abcd", "(either big odd)": "cd", "none": ""}
 ARITIES = {"p": 0, "q": 1, "r": 1, "at": 2, "link": 2, "fixed": 1}
 STATIC = ("link", "fixed")
+STRATA = [{"near": 2, "odd": 1}, {"safe": 1, "calm": 0}]  # derived predicates, with their arities
 
 
 def text(form):
@@ -61,8 +62,10 @@ def outcomes(form, state, binding):
 
 
 class RandomTask:
-    def __init__(self, seed):
+    def __init__(self, seed, derived=False, recursive=True):
         self.random = rng = random.Random(seed)
+        self.arities = dict(ARITIES)
+        self.strata = [self.stratum(arities, recursive) for arities in STRATA * derived]
         self.metric = rng.random() < 0.5
         self.tidy = rng.random() < 0.5  # `at` mostly moves things, so that some facts exclude each other
         self.actions = [self.action() for _ in range(rng.randint(2, 4))]
@@ -74,9 +77,54 @@ class RandomTask:
         self.prices = {("price", name): rng.choice([0, 2, Decimal("1.5")]) for name in rng.sample("abcd", 3)}
         self.goal = ("and", self.atom([], "qr"), self.condition([], 2))
 
-    def atom(self, scope, names=tuple(ARITIES)):
-        name = self.random.choice(names)
-        return (name, *(self.random.choice([*scope * 4, *OBJECTS]) for _ in range(ARITIES[name])))
+    def atom(self, scope, names=None):
+        name = self.random.choice(names or [*self.arities])
+        return (name, *(self.random.choice([*scope * 4, *OBJECTS]) for _ in range(self.arities[name])))
+
+    def stratum(self, arities, recursive):
+        """Axioms that may negate the predicates so far, and read their own only positively."""
+        rng, lower, axioms = self.random, dict(self.arities), []
+
+        def body(scope, depth):
+            word = rng.choice(
+                ["and", "and", "or", "exists", "exists", "forall"] if depth else ["own", "lower"]
+            )
+            if word in ("and", "or"):
+                return word, body(scope, 0), body(scope, depth - 1)
+            if word in ("exists", "forall"):
+                variables = self.variables(1)
+                return word, variables, body([*scope, *variables], depth - 1)
+            is_own = recursive and word == "own"
+            self.arities = arities if is_own else lower
+            return self.atom(scope) if is_own else self.condition(scope, rng.randint(0, 1))
+
+        for name, arity in arities.items():
+            for depth in 0, *[3] * rng.randint(0, 2):
+                parameters = self.variables(arity)
+                axioms.append((name, parameters, body([*parameters], depth)))
+            if arity and recursive:  # it spreads along a graph that has cycles
+                parameters = dict.fromkeys(["?x", "?y"][:arity], "object")
+                edge = rng.choice([("at", "?x", "?z"), ("not", ("at", "?z", "?x")), ("link", "?x", "?z")])
+                spread = ("and", edge, (name, "?z", *[*parameters][1:]))
+                axioms.append((name, parameters, ("exists", {"?z": "object"}, spread)))
+        self.arities = lower | arities
+        return axioms
+
+    def closure(self, state):
+        """A state with all that the axioms derive in it."""
+        facts = set(state)
+        for axioms in self.strata:
+            while fresh := {
+                (name, *binding.values())
+                for name, parameters, body in axioms
+                for binding in bindings(parameters, {})
+                if (name, *binding.values()) not in facts and holds(body, facts, binding)
+            }:
+                facts |= fresh
+        return facts
+
+    def is_goal(self, state):
+        return holds(self.goal, self.closure(state), {})
 
     def variables(self, count):
         kinds = [*TYPES, "thing", "object", "small"]
@@ -130,11 +178,14 @@ class RandomTask:
 
     @property
     def text(self):
-        predicates = " ".join(text((name, *["?v"] * arity)) for name, arity in ARITIES.items())
+        predicates = " ".join(text((name, *["?v"] * arity)) for name, arity in self.arities.items())
         actions = "\n".join(
             f"(:action act{at} :parameters {text(over)} :precondition {text(needs)} :effect {text(effect)})"
             for at, (over, needs, effect) in enumerate(self.actions)
         )
+        for axioms in reversed(self.strata):
+            for name, parameters, body in axioms:
+                actions += f"\n(:derived ({name} {text(parameters)[1:]} {text(body)})"
         initial = [*sorted(self.initial), *(("=", *pair) for pair in self.prices.items())]
         return f"""(define (domain random) (:types small big - thing odd none) (:constants {text(OBJECTS)[1:]}
             (:predicates {predicates}) (:functions (total-cost) (price ?v))\n{actions})
@@ -147,10 +198,11 @@ class RandomTask:
                 yield text((f"act{at}", *binding.values())), needs, effect, binding
 
     def steps(self, state):
+        facts = self.closure(state)
         for label, needs, effect, binding in self.calls():
-            if holds(needs, state, binding):
+            if holds(needs, facts, binding):
                 done = {"add": [], "delete": [], "cost": []}
-                for kind, what in outcomes(effect, state, binding):
+                for kind, what in outcomes(effect, facts, binding):
                     done[kind].append(what)
                 costs = [self.prices.get(each) if isinstance(each, tuple) else each for each in done["cost"]]
                 if not (self.metric and None in costs):

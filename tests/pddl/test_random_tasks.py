@@ -3,11 +3,12 @@
 import os
 import random
 import re
+from itertools import product
 
 import pytest
 
 import srch
-from pddl.random_tasks import RandomTask, holds
+from pddl.random_tasks import RandomTask
 from random_models import planning_model
 from random_models.state_space import distances
 from srch.syntax import KEYWORDS
@@ -20,7 +21,7 @@ def assert_same_graph(task, edges, model, label_of):
     space = model.space
     twins = {frozenset(task.initial): next(space.initial_states())}
     for state, steps in edges.items():
-        assert space.is_goal(twins[state]) == holds(task.goal, state, {})
+        assert space.is_goal(twins[state]) == task.is_goal(state)
         found = {label_of(step): step for step in space.successors(twins[state])}
         assert {label: step.cost for label, step in found.items()} == {
             label: cost for label, _, cost in steps
@@ -31,20 +32,22 @@ def assert_same_graph(task, edges, model, label_of):
     return twins
 
 
-@pytest.mark.parametrize("seed", SEEDS)
-def test_a_task_means_what_the_book_says(seed):
-    task = RandomTask(seed)
+@pytest.mark.parametrize(("seed", "derived"), [*product(SEEDS, [False]), *product(SEEDS[::3], [True])])
+def test_a_task_means_what_the_book_says(seed, derived, force):
+    if seed % 2:
+        force("large")
+    task = RandomTask(seed, derived)
     print(task.text)  # shown on failure
-    model, (edges, complete) = srch.loads(task.text), task.graph(60)
+    model, (edges, complete) = srch.loads(task.text), task.graph(20 if derived else 60)
     twins = assert_same_graph(task, edges, model, lambda step: step.label)
 
     last = list(edges)[-1]
     allowed = {label for label, _, _ in edges[last]}
     for label, *_ in task.calls():
         assert (model.space.why_not(twins[last], label) is None) == (label in allowed)
-    assert bool(model.space.unmet_goals(twins[last])) != holds(task.goal, last, {})
+    assert bool(model.space.unmet_goals(twins[last])) != task.is_goal(last)
     if complete:
-        goals = [state for state in edges if holds(task.goal, state, {})]
+        goals = [state for state in edges if task.is_goal(state)]
         assert model.solve().cost == distances(edges, goals).get(frozenset(task.initial))
 
 
@@ -55,7 +58,7 @@ NARROWING = [(), ("impatient",), ("large",)]
 @pytest.mark.parametrize("seed", SEEDS)
 def test_a_converted_task_means_the_same(seed, force):
     force(*NARROWING[seed % 3])
-    task = RandomTask(seed)
+    task = RandomTask(seed, derived=seed % 4 == 3, recursive=False)
     converted = srch.convert(srch.Source("task.pddl", task.text))["model"]
     print(task.text, converted, sep="\n")
 
@@ -87,7 +90,7 @@ def test_a_task_converts_whatever_its_names(seed, force):
     steps = model.space.successors(next(model.space.initial_states()))
     assert sorted(step.cost for step in steps) == sorted(cost for _, _, cost in edges[start])
     if complete:
-        goals = [state for state in edges if holds(task.goal, state, {})]
+        goals = [state for state in edges if task.is_goal(state)]
         assert model.solve().cost == distances(edges, goals).get(start)
 
 

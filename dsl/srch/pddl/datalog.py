@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from itertools import filterfalse, repeat
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -14,7 +15,7 @@ Picker = Callable[[Row], Row]
 _BATCH = 512  # rows joined between two looks at the budget
 
 
-def _picker(places: Sequence[int]) -> Picker:
+def picker(places: Sequence[int]) -> Picker:
     if len(places) > 1:
         return itemgetter(*places)
     return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
@@ -50,7 +51,7 @@ class Relation:
 
 
 def _file(rows: Iterable[Row], places: Places, index: dict[Row, list[Row]]) -> dict[Row, list[Row]]:
-    key = _picker(places)
+    key = picker(places)
     for row in rows:
         index.setdefault(key(row), []).append(row)
     return index
@@ -80,7 +81,7 @@ class _Join:
         self.heads = [(head.relation, self._pick(head.terms)) for head in rule.heads]
 
     def _pick(self, terms: Iterable[str]) -> Picker:
-        return _picker([self._slots[term] for term in terms])
+        return picker([self._slots[term] for term in terms])
 
     def _known(self, pattern: RuleAtom) -> Places:
         return tuple(at for at, term in enumerate(pattern.terms) if term in self._slots)
@@ -139,7 +140,7 @@ class Database:
         self._new: dict[Hashable, dict[Row, None]] = defaultdict(dict)
 
     def saturate(self, rules: Sequence[HornRule]) -> None:
-        """Add all that the rules derive. Each round joins only what the last one added."""
+        """Add all that the rules derive. One relation grows at a time, and only its new rows are joined."""
         # By relation, places of constants and those constants: the rules and their atoms.
         readers: dict[Hashable, dict[Places, dict[Row, list[tuple[int, int]]]]] = defaultdict(dict)
         unmatched: list[set[int]] = []  # a rule waits until each positive atom has some row
@@ -149,23 +150,23 @@ class Database:
             for at, pattern in enumerate(rule.body):
                 if pattern.positive:
                     places = _constant_places(pattern)
-                    key = _picker(places)(pattern.terms)
+                    key = picker(places)(pattern.terms)
                     readers[pattern.relation].setdefault(places, {}).setdefault(key, []).append((number, at))
                     if key not in self.relations[pattern.relation].index(places):
                         unmatched[number].add(at)
             if not unmatched[number]:
                 self._fire(_Join(rule, None, self.relations), [()])
-        while added := {name: rows for name, rows in self._new.items() if rows}:
-            self._new = defaultdict(dict)
-            for name, rows in added.items():
-                self.relations[name].add(rows)
-            for name, rows in added.items():
-                for places, by_key in readers[name].items():
-                    for key, matches in _file(rows, places, {}).items():
-                        for number, at in by_key.get(key, ()):
-                            unmatched[number].discard(at)
-                            if not unmatched[number]:
-                                self._fire(self._join(rules[number], number, at), matches)
+        while self._new:
+            name = next(iter(self._new))
+            relation = self.relations[name]
+            rows = list(filterfalse(relation.rows.__contains__, self._new.pop(name)))
+            relation.add(rows)
+            for places, by_key in readers[name].items():
+                for key, matches in _file(rows, places, {}).items():
+                    for number, at in by_key.get(key, ()):
+                        unmatched[number].discard(at)
+                        if not unmatched[number]:
+                            self._fire(self._join(rules[number], number, at), matches)
 
     def _join(self, rule: HornRule, number: int, at: int) -> _Join:
         """The order is chosen again whenever the relations have doubled."""
@@ -178,5 +179,4 @@ class Database:
     def _fire(self, join: _Join, matches: list[Row]) -> None:
         for rows in join.results(matches, self._check):
             for name, pick in join.heads:
-                known = self.relations[name].rows
-                self._new[name].update({row: None for row in map(pick, rows) if row not in known})
+                self._new[name].update(zip(map(pick, rows), repeat(None)))

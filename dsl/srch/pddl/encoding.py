@@ -3,12 +3,18 @@
 import heapq
 import textwrap
 from collections import Counter
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from decimal import Decimal
-from itertools import groupby
+from functools import partial, reduce
+from itertools import compress, groupby, repeat
+from operator import add, attrgetter
+from typing import NamedTuple
 
 from srch.errors import ModelError, Span
-from srch.pddl.grounding import TRUE, Change, Grounding, GroundStep, Test, required
+from srch.pddl.conditions import TRUE, Test, required
+from srch.pddl.datalog import Picker, Row
+from srch.pddl.expressions import Expressions
+from srch.pddl.grounding import Change, Grounding, Part, Piece, Steps, key_of
 from srch.pddl.mutexes import MutexGroup, mutex_groups
 from srch.pddl.task import Atom, LiftedTask, atom_text
 from srch.problem import build
@@ -26,6 +32,7 @@ from srch.problem.problem import (
 from srch.problem.values import Value
 
 _NONE = 0  # the value of a variable when none of its facts holds; they count from 1
+_COST = -1  # stands for the cost, among the indexes of variables
 _MOST_DIGITS = 18
 
 
@@ -37,15 +44,33 @@ class GroundAction(Operator):
         return atom_text((self.name, self.arguments))
 
 
+class _Bundle(NamedTuple):
+    """Parts of an action that are encoded together, because they may speak of the same variable."""
+
+    key: Picker
+    pieces: list[
+        tuple[Row, Piece, dict[int, list[Change]]]
+    ]  # a step that has each, and its changes by variable
+
+
+class _Encoded(NamedTuple):
+    """One bundle's share of an operator."""
+
+    conditions: tuple[Condition, ...]
+    effects: tuple[Effect, ...]
+    cost: Expr | None
+
+
 class Encoding:
     def __init__(self, task: LiftedTask, check: Callable[[], None]) -> None:
         self.task = task
+        self._check = check
         grounding = Grounding(task, check)
         self._atoms, self._initial = grounding.facts, grounding.initial
         changing = {
             change.fact
-            for step in grounding.steps
-            for change in step.changes
+            for piece in grounding.pieces()
+            for change in piece.changes
             if change.adds != (change.fact in self._initial)
         }
         self._always = [self._atoms[fact] for fact in sorted(self._initial - changing)]
@@ -58,16 +83,20 @@ class Encoding:
         self._first = [_NONE] * len(self._groups)
         for index, value in map(self._places.__getitem__, self._initial & changing):
             self._first[index] = value
-        self._variables = self._make_variables(grounding.steps)
-        self._tests: dict[Test, Expr] = {}
+        bundles = [list(self._bundles(steps)) for steps in grounding.actions]
+        self._variables = self._make_variables(bundle for own in bundles for bundle in own)
+        self._exprs = Expressions(grounding.valuation, self._fact)
         self._conditions: dict[tuple[Test, int], Condition] = {}
         self._effects: dict[tuple[int, int, Expr, int], Effect] = {}
-        amounts = {amount for step in grounding.steps for _, amount in step.charges}
+        amounts = {amount for piece in grounding.pieces() for _, amount in piece.charges}
         self._digits = min(max(map(_decimals, amounts), default=0), _MOST_DIGITS)
-        self.problem = self._problem(grounding, check)
+        operators: list[Operator] = []
+        for steps, own in zip(grounding.actions, bundles, strict=True):
+            operators += self._operators(steps, own)
+        self.problem = self._problem(grounding, operators)
 
     def facts(self, state: Sequence[int]) -> list[Atom]:
-        """Those that hold in a state, apart from static ones."""
+        """Those that hold in a state, apart from static and derived ones."""
         held = (group.facts[value - 1] for group, value in zip(self._groups, state, strict=True) if value)
         return [self._atoms[fact] for fact in sorted(held)] + self._always
 
@@ -98,23 +127,48 @@ class Encoding:
             name = atom_text(self._atoms[fact])
             yield MutexGroup(f"{name} 0" if name in names else name, [fact])
 
-    def _make_variables(self, steps: list[GroundStep]) -> list[Var]:
+    def _make_variables(self, bundles: Iterable[_Bundle]) -> list[Var]:
         """A variable has no value for "none" if it starts with a fact and every delete comes with an add."""
         emptied = {index for index, value in enumerate(self._first) if value == _NONE}
-        for step in steps:
-            for index, changes in self._by_variable(step).items():
-                if not any(change.adds and change.when is TRUE for change in changes):
-                    adding = [change.when for change in changes if change.adds]
-                    if any(change.when not in adding for change in changes):
-                        emptied.add(index)
+        for bundle in bundles:
+            self._check()
+            for _, _, by_variable in bundle.pieces:
+                for index, changes in by_variable.items():
+                    if index not in emptied:
+                        adding = [change.when for change in changes if change.adds]
+                        if TRUE not in adding and any(change.when not in adding for change in changes):
+                            emptied.add(index)
         return [
             Var(index, name, Domain.between(0 if index in emptied else 1, len(facts)))
             for index, (name, facts) in enumerate(self._groups)
         ]
 
-    def _by_variable(self, step: GroundStep) -> dict[int, list[Change]]:
+    def _bundles(self, steps: Steps) -> Iterator[_Bundle]:
+        """No two bundles share a variable, and only one has charges."""
+        groups: list[tuple[set[int], list[Part]]] = []
+        for part in steps.parts:
+            touched = self._touched(part)
+            met = [group for group in groups if not touched.isdisjoint(group[0])]
+            groups = [group for group in groups if touched.isdisjoint(group[0])]
+            earlier = [each for _, parts in met for each in parts]
+            groups.append((touched.union(*(variables for variables, _ in met)), [*earlier, part]))
+        for _, parts in groups:
+            pieces = [(row, piece, self._by_variable(piece)) for row, piece in steps.combinations(parts)]
+            yield _Bundle(key_of(parts), pieces)
+
+    def _touched(self, part: Part) -> set[int]:
+        """The variables of which a part may need or change a fact, and _COST if it has a charge."""
+        self._check()
+        pieces = part.pieces.values()
+        facts = {change.fact for piece in pieces for change in piece.changes}
+        facts.update(fact for piece in pieces for test, _ in piece.preconditions for fact in required(test))
+        touched = {place[0] for place in map(self._places.get, facts) if place}
+        return touched | {_COST} if any(piece.charges for piece in pieces) else touched
+
+    def _by_variable(self, piece: Piece) -> dict[int, list[Change]]:
+        self._check()
         changes: dict[int, list[Change]] = {}
-        for change in step.changes:
+        for change in piece.changes:
             if place := self._places.get(change.fact):
                 changes.setdefault(place[0], []).append(change)
         return changes
@@ -128,60 +182,74 @@ class Encoding:
 
     # Operators
 
-    def _expr(self, test: Test) -> Expr:
-        expr = self._tests.get(test)
-        if expr is None:
-            if not isinstance(test, int):
-                expr = (build.all_of if test.every else build.any_of)(map(self._expr, test.parts))
-            elif test < 0:
-                expr = build.negation(self._expr(~test))
-            elif place := self._places.get(test):
-                expr = build.between(self._variables[place[0]], place[1], place[1])
-            else:
-                expr = build.const(test in self._initial)
-            self._tests[test] = expr
-        return expr
-
-    def _condition(self, test: Test, span: Span) -> Condition:
-        key = test, span.start
-        if key not in self._conditions:
-            self._conditions[key] = Condition(self._expr(test), span)
-        return self._conditions[key]
+    def _fact(self, fact: int) -> Expr:
+        if place := self._places.get(fact):
+            return build.between(self._variables[place[0]], place[1], place[1])
+        return build.const(fact in self._initial)
 
     def _effect(self, index: int, value: int, when: Expr, span: Span) -> Effect:
         key = index, value, when, span.start
-        if key not in self._effects:
-            self._effects[key] = Effect((self._variables[index],), build.ZERO, build.const(value), when, span)
-        return self._effects[key]
+        if not (effect := self._effects.get(key)):
+            effect = Effect((self._variables[index],), build.ZERO, build.const(value), when, span)
+            self._effects[key] = effect
+        return effect
 
-    def _operator(self, step: GroundStep) -> Operator | None:
+    def _operators(self, steps: Steps, bundles: list[_Bundle]) -> Iterator[Operator]:
+        """Each step is put together from its share of each bundle."""
+        rows, (name, *_, span) = steps.rows, steps.action
+        tables = []
+        for key, pieces in bundles:
+            table = {key(each[0]): share for each in pieces if (share := self._encoded(name, span, *each))}
+            if len(table) < len(pieces):
+                rows = list(compress(rows, map(table.__contains__, map(key, rows))))
+            tables.append((key, table))
+        conditions: list[Iterable[tuple[Condition, ...]]] = []
+        effects: list[Iterable[tuple[Effect, ...]]] = []
+        free = build.ZERO if self.task.has_metric else build.ONE
+        costs: Iterable[Expr] = repeat(free)
+        for key, table in tables:
+            self._check()
+            shares = list(map(table.__getitem__, map(key, rows)))
+            if any(share.conditions for share in table.values()):
+                conditions.append(map(attrgetter("conditions"), shares))
+            if any(share.effects for share in table.values()):
+                effects.append(map(attrgetter("effects"), shares))
+            if any(share.cost for share in table.values()):
+                costs = [share.cost or free for share in shares]
+        needs, does = (
+            reduce(partial(map, add), columns or [repeat(())]) for columns in (conditions, effects)
+        )
+        return map(GroundAction, repeat(name), rows, repeat(span), needs, repeat(()), does, costs, repeat(()))
+
+    def _encoded(
+        self, name: str, action: Span, row: Row, piece: Piece, by_variable: dict[int, list[Change]]
+    ) -> _Encoded | None:
+        """None if its preconditions never hold."""
+        self._check()
         held: dict[int, int] = {}  # by variable, the fact that the step needs
         conditions = []
-        for test, span in step.preconditions:
-            for fact in required(test):
+        for test, span in piece.preconditions:
+            for fact in (test,) if isinstance(test, int) else required(test):
                 if (place := self._places.get(fact)) and held.setdefault(place[0], fact) != fact:
                     return None
-            condition = self._condition(test, span)
+            if not (condition := self._conditions.get(key := (test, span.start))):
+                condition = self._conditions[key] = Condition(self._exprs[test], span)
             if condition.expr is build.FALSE:
                 return None
             if condition.expr is not build.TRUE:
                 conditions.append(condition)
-        effects = [
-            effect
-            for index, changes in self._by_variable(step).items()
-            for effect in self._writes(index, changes, held.get(index))
-        ]
-        name, span = step.action.name, step.action.span
-        return GroundAction(
-            name, step.arguments, span, tuple(conditions), (), tuple(effects), self._cost(step), ()
-        )
+        effects: list[Effect] = []
+        for index, changes in by_variable.items():
+            effects += self._writes(index, changes, held.get(index))
+        cost = self._cost(piece.charges, (name, row), action) if piece.charges else None
+        return _Encoded(tuple(conditions), tuple(effects), cost)
 
     def _writes(self, index: int, changes: list[Change], held: int | None) -> Iterator[Effect]:
         """An add beats a delete. A delete empties the variable only if its fact is the one that holds."""
         added: list[Expr] = []
         values: set[int] = set()
         for when, fact, adds, span in changes:
-            if adds and (happens := self._expr(when)) is not build.FALSE:
+            if adds and (happens := self._exprs[when]) is not build.FALSE:
                 # Two adds to one variable never both happen in a reachable state. The first wins in the
                 # others, since the effects of an Operator may not conflict in any state.
                 values.add(value := self._places[fact][1])
@@ -194,29 +262,22 @@ class Encoding:
         for when, fact, adds, span in changes:
             if not adds and held in (None, fact):
                 is_sure = held == fact or len(self._groups[index].facts) == 1
-                happens = self._expr(when)
+                happens = self._exprs[when]
                 if added or not is_sure:
-                    holds = build.TRUE if is_sure else self._expr(fact)
+                    holds = build.TRUE if is_sure else self._exprs[fact]
                     happens = build.all_of([happens, holds, *map(build.negation, added)])
                 if happens is not build.FALSE:
                     yield self._effect(index, _NONE, happens, span)
 
-    def _cost(self, step: GroundStep) -> Expr:
-        if not self.task.has_metric:
-            return build.ONE
-        terms = [(amount.scaleb(self._digits), self._expr(when)) for when, amount in step.charges]
+    def _cost(self, charges: list[tuple[Test, Decimal]], step: Atom, span: Span) -> Expr:
+        terms = [(amount.scaleb(self._digits), self._exprs[when]) for when, amount in charges]
         cost = build.linear((int(units), when) for units, when in terms)
         if cost.hi > INT_MAX or any(units != int(units) for units, _ in terms):
-            cause = f"The cost of `{atom_text((step.action.name, step.arguments))}` passes 64 bits."
-            raise ModelError(cause, "Use smaller costs or fewer decimals.", step.action.span)
+            cause = f"The cost of `{atom_text(step)}` passes 64 bits."
+            raise ModelError(cause, "Use smaller costs or fewer decimals.", span)
         return cost
 
-    def _problem(self, grounding: Grounding, check: Callable[[], None]) -> PlanningProblem:
-        operators = []
-        for step in grounding.steps:
-            check()
-            if operator := self._operator(step):
-                operators.append(operator)
+    def _problem(self, grounding: Grounding, operators: list[Operator]) -> PlanningProblem:
         return PlanningProblem(
             variables=tuple(self._variables),
             declarations=tuple(map(self._declaration, self._variables, self._groups)),
@@ -226,7 +287,7 @@ class Encoding:
             initially=Requirement(),
             constraints=Requirement(),
             operators=operators,
-            goal=Requirement(tuple(Condition(self._expr(test), span) for test, span in grounding.goals)),
+            goal=Requirement(tuple(Condition(self._exprs[test], span) for test, span in grounding.goals)),
             estimates=(),
             schemas=tuple(OperatorSchema(action.name, action.span) for action in self.task.actions),
         )

@@ -183,5 +183,5 @@ def _types(item: Item) -> tuple[Word, ...]:
 
 
 def refusal(feature: str, span: Span) -> ModelError:
-    advice = "It reads classical planning: STRIPS and ADL, with action costs."
+    advice = "It reads classical planning: STRIPS and ADL, with action costs and derived predicates."
     return ModelError(f"srch does not support {feature}.", advice, span)

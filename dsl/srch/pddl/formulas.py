@@ -1,9 +1,9 @@
-"""Forms to the conditions and effects of one action, or of the goal."""
+"""Forms to the conditions and effects of one action or axiom, or of the goal."""
 
 from collections.abc import Iterator, Mapping
 from decimal import Decimal
 
-from srch.errors import ModelError, Span, did_you_mean
+from srch.errors import ModelError, did_you_mean
 from srch.pddl.forms import Form, Item, Word, as_form, as_name, operands, refusal, typed_list
 from srch.pddl.hierarchy import Parameter, Signature, Type, type_of
 from srch.pddl.task import (
@@ -33,9 +33,8 @@ _REFUSED = {
 
 
 class Formulas:
-    def __init__(self, task: LiftedTask, derived: Mapping[str, Span]) -> None:
+    def __init__(self, task: LiftedTask) -> None:
         self.task = task
-        self.derived = derived
         self._variables: dict[str, Type] = {}  # by their unique names
 
     def parameters(self, items: list[Item], scope: Scope) -> tuple[tuple[Parameter, ...], Scope]:
@@ -90,8 +89,6 @@ class Formulas:
 
     def literal(self, form: Form, scope: Scope, positive: bool) -> Literal:
         head = form.head
-        if head in self.derived:
-            raise refusal(f"derived predicates (`{head}`)", self.derived[head])
         if head == EQUALS:
             sides = operands(form, 2, "(= ?x ?y)")
             if any(isinstance(side, Form) or self._is_function(side) for side in sides):
@@ -158,7 +155,12 @@ class Formulas:
         atom = form if positive else as_form(operands(form, 1, "(not (fact))")[0], "a fact in brackets")
         if atom.head in (EQUALS, "and", "or", "not", "imply", "exists") and not self._is_atom(atom):
             raise ModelError(f"`{atom.head}` cannot stand here.", "Write a fact or its negation.", atom.span)
-        return self.literal(atom, scope, positive)._replace(span=form.span)
+        if axioms := self.task.axioms.get(atom.head):
+            cause = f"`{atom.head}` is a derived predicate, so no effect and no `:init` can set it."
+            advice = f"Set the facts that it is derived from, on {axioms[0].span.place(atom.span)}."
+            raise ModelError(cause, advice, atom.span)
+        literal = self.literal(atom, scope, positive)
+        return literal if positive else literal._replace(span=form.span)
 
     def amount(self, item: Item, scope: Scope) -> Amount | Decimal:
         if isinstance(item, Word) and item.kind == "NUMBER":

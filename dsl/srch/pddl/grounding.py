@@ -1,40 +1,33 @@
-"""The reachable actions of a task, over numbered facts. Static facts are gone."""
+"""The reachable actions of a task, over numbered facts. Static facts are gone.
+
+An action may have a great many steps, but each of its conditions and effects reads only a few arguments. So
+it is cut into parts, and a part is ground once for each combination of the arguments that it reads. Later
+passes also work on these, and leave what must be done for every step to `map` and `zip`.
+"""
 
 from __future__ import annotations
 
-from collections.abc import Callable, Iterable, Iterator
+from collections import defaultdict
+from collections.abc import Callable, Collection, Iterable, Iterator, Sequence
 from decimal import Decimal
-from itertools import product
+from itertools import compress
 from typing import NamedTuple
 
 from srch.errors import ModelError, Span
-from srch.pddl.hierarchy import Parameter
-from srch.pddl.reachability import Reachable, is_plain
+from srch.pddl.conditions import FALSE, TRUE, Test, Valuation, negated
+from srch.pddl.datalog import Picker, Places, Row, picker
+from srch.pddl.reachability import Clause, Reachable
 from srch.pddl.task import (
-    EQUALS,
     ActionSchema,
-    Atom,
     Binding,
     Charge,
     Formula,
-    Junction,
-    LiftedEffect,
     LiftedTask,
     Literal,
     atom_text,
     bound,
     names_of,
 )
-
-
-class Joined(NamedTuple):
-    every: bool
-    parts: tuple[Test, ...]
-
-
-Test = int | Joined  # fact n holds; ~n, it does not
-TRUE = Joined(True, ())
-FALSE = Joined(False, ())
 
 
 class Change(NamedTuple):
@@ -44,119 +37,153 @@ class Change(NamedTuple):
     span: Span
 
 
-class GroundStep(NamedTuple):
-    action: ActionSchema
-    arguments: tuple[str, ...]
+class Piece(NamedTuple):
+    """Some of what a step needs and does."""
+
     preconditions: list[tuple[Test, Span]]
     changes: list[Change]
     charges: list[tuple[Test, Decimal]]
 
 
-def joined(every: bool, tests: Iterable[Test]) -> Test:
-    parts: list[Test] = []
-    for test in tests:
-        if isinstance(test, int) or (test.every != every and test.parts):
-            parts.append(test)
-        elif test.every == every:
-            parts += test.parts
-        else:
-            return FALSE if every else TRUE
-    return parts[0] if len(parts) == 1 else Joined(every, tuple(parts)) if parts else TRUE if every else FALSE
+class Part(NamedTuple):
+    """The preconditions and effects of an action that read the same parameters."""
+
+    places: Places
+    preconditions: list[Formula]
+    clauses: list[Clause]
+    pieces: dict[Row, Piece]  # by the arguments in those places
 
 
-def negated(test: Test) -> Test:
-    return ~test if isinstance(test, int) else joined(not test.every, map(negated, test.parts))
+class Steps:
+    """All the steps of one action."""
+
+    def __init__(self, action: ActionSchema, rows: list[Row], parts: list[Part]) -> None:
+        self.action = action
+        self.rows = rows  # the arguments of each step
+        self.parts = parts
+        self._samples: dict[Places, Collection[Row]] = {tuple(range(len(action.parameters))): rows}
+
+    def combinations(self, parts: Sequence[Part]) -> Iterator[tuple[Row, Piece]]:
+        """Each distinct piece that some parts make together, after the arguments of a step that has it."""
+        places = _places_of(parts)
+        if places not in self._samples:
+            self._samples[places] = dict(zip(map(picker(places), self.rows), self.rows, strict=True)).values()
+        rows = self._samples[places]
+        columns = [map(part.pieces.__getitem__, map(picker(part.places), rows)) for part in parts]
+        pieces = columns[0] if len(parts) == 1 else map(_together, zip(*columns, strict=True))
+        return zip(rows, pieces, strict=True)
+
+    def whole(self, row: Row) -> Piece:
+        return _together([part.pieces[picker(part.places)(row)] for part in self.parts])
 
 
-def required(test: Test) -> list[int]:
-    """The literals that plainly hold where a test does."""
-    if isinstance(test, int):
-        return [test]
-    return [part for part in test.parts if isinstance(part, int)] if test.every else []
+def _places_of(parts: Iterable[Part]) -> Places:
+    return tuple(sorted({place for part in parts for place in part.places}))
 
 
-class Valuation:
-    """What conditions mean, given what is known of each fact that can change: a number, TRUE or absent."""
+def key_of(parts: Iterable[Part]) -> Picker:
+    """What picks, from a step's arguments, those that some parts read."""
+    return picker(_places_of(parts))
 
-    def __init__(self, task: LiftedTask, facts: dict[Atom, Test], check: Callable[[], None]) -> None:
-        self.task = task
-        self.check = check
-        static = [atom for atom in task.initial if atom[0] not in task.fluents]
-        static += [(EQUALS, (name, name)) for name in task.objects]
-        self.known: dict[Atom, Test] = {**dict.fromkeys(static, TRUE), **facts}
 
-    def test(self, formula: Formula, binding: Binding) -> Test:
-        if isinstance(formula, Literal):
-            predicate, terms, positive, _ = formula
-            test = self.known.get((predicate, tuple(map(binding.get, terms, terms))), FALSE)
-            return test if positive else negated(test)
-        if isinstance(formula, Junction):
-            return joined(formula.every, (self.test(part, binding) for part in formula.parts))
-        bindings = self.bindings(formula.parameters, binding)
-        return joined(formula.every, (self.test(formula.body, inner) for inner in bindings))
-
-    def all_hold(self, formulas: Iterable[Formula], binding: Binding) -> Test:
-        return joined(True, (self.test(formula, binding) for formula in formulas))
-
-    def bindings(self, parameters: tuple[Parameter, ...], outer: Binding) -> Iterator[Binding]:
-        names = names_of(parameters)
-        for objects in product(*(self.task.members(kind) for _, kind in parameters)):
-            self.check()
-            yield {**outer, **dict(zip(names, objects, strict=True))}
+def _together(pieces: Iterable[Piece]) -> Piece:
+    preconditions, changes, charges = whole = Piece([], [], [])
+    for needs, changed, charged in pieces:
+        preconditions += needs
+        changes += changed
+        charges += charged
+    return whole
 
 
 class Grounding:
     def __init__(self, task: LiftedTask, check: Callable[[], None]) -> None:
         self.task = task
+        self._check = check
         self._reachable = reachable = Reachable(task, check)
-        rank = {name: at for at, name in enumerate(task.objects)}
-
-        def in_order(rows: Iterable[tuple[str, ...]]) -> list[tuple[str, ...]]:
-            return sorted(rows, key=lambda row: tuple(map(rank.__getitem__, row)))
-
+        self._ranks = {name: at for at, name in enumerate(task.objects)}
         fluents = [name for name in task.predicates if name in task.fluents]
-        self.facts = [(name, row) for name in fluents for row in in_order(reachable.facts(name))]
+        self.facts = [(name, row) for name in fluents for row in self._in_order(reachable.facts(name))]
         self._numbers = {atom: at for at, atom in enumerate(self.facts)}
-        self._valuation = Valuation(task, dict(self._numbers), check)
+        self.valuation = Valuation(task, dict(self._numbers), check)
         self.initial = {self._numbers[atom] for atom in task.initial if atom in self._numbers}
-        self.goals = [(self._valuation.test(goal, {}), goal.span) for goal in task.goals]
-        self.steps: list[GroundStep] = []
-        for number, action in enumerate(task.actions):
-            names = names_of(action.parameters)
-            for arguments in in_order(reachable.arguments(number)):
-                check()
-                if step := self._step(number, arguments, dict(zip(names, arguments, strict=True))):
-                    self.steps.append(step)
+        self.goals = [(self.valuation.test(goal, {}), goal.span) for goal in task.goals]
+        self.actions = [steps for steps in map(self._steps, range(len(task.actions))) if steps.rows]
 
-    def _step(self, number: int, arguments: tuple[str, ...], binding: Binding) -> GroundStep | None:
-        action, valuation = self.task.actions[number], self._valuation
-        step = GroundStep(action, arguments, [], [], [])
+    def pieces(self) -> Iterator[Piece]:
+        return (piece for steps in self.actions for part in steps.parts for piece in part.pieces.values())
+
+    def _in_order(self, rows: Collection[Row]) -> list[Row]:
+        """Sorted as the objects were declared. A row is read as a number, with a digit for each object."""
+        keys, base = [0] * len(rows), len(self._ranks)
+        for place in range(len(next(iter(rows))) if len(rows) > 1 else 0):
+            self._check()
+            keys = [key * base + self._ranks[row[place]] for key, row in zip(keys, rows, strict=True)]
+        return list(map(dict(zip(keys, rows, strict=True)).__getitem__, sorted(keys)))
+
+    def _steps(self, number: int) -> Steps:
+        action, rows = self.task.actions[number], self._in_order(self._reachable.arguments(number))
+        if not rows:
+            return Steps(action, [], [])
+        contents: dict[Places, tuple[list[Formula], list[Clause]]] = defaultdict(lambda: ([], []))
         for formula in action.preconditions:
-            if (test := valuation.test(formula, binding)) is FALSE:
-                return None
-            if test is not TRUE:
-                step.preconditions.append((test, formula.span))
-        for at, effect in enumerate(action.effects):
-            if is_plain(effect):
-                self._add(step, effect, TRUE, binding)
-                continue
-            names = names_of(action.parameters + effect.parameters)
-            for row in self._reachable.instances(number, at).get(arguments, ()):
-                inner = dict(zip(names, row, strict=True))
-                if (when := valuation.all_hold(effect.conditions, inner)) is not FALSE:
-                    self._add(step, effect, when, inner)
-        return step
+            # Reachability has settled the static literals.
+            if not (isinstance(formula, Literal) and self.task.is_static(formula.predicate)):
+                contents[action.places([formula])][0].append(formula)
+        for clause in self._reachable.clauses[number]:
+            contents[clause.places][1].append(clause)
+        parts = [Part(places, *content, {}) for places, content in contents.items()]
+        possible = rows
+        for part in parts:
+            possible = self._ground_preconditions(action, part, possible)
+        for part in parts:
+            if len(possible) < len(rows):
+                for key in part.pieces.keys() - map(picker(part.places), possible):
+                    del part.pieces[key]
+            for clause in part.clauses:
+                self._ground_clause(action, part, clause, possible)
+        return Steps(action, possible, parts)
 
-    def _add(self, step: GroundStep, effect: LiftedEffect, when: Test, binding: Binding) -> None:
-        change = effect.change
-        if not isinstance(change, Charge):
-            fact = self._numbers.get((change.predicate, bound(change.terms, binding)))
-            if fact is not None:
-                step.changes.append(Change(when, fact, change.positive, change.span))
-        elif (amount := self.task.amount(change.amount, binding)) is None:
-            step.preconditions.append((negated(when), change.span))  # a step with no cost cannot be taken
-        elif amount < 0:
-            cause = f"This gives `{atom_text((step.action.name, step.arguments))}` the cost {amount}."
-            raise ModelError(cause, "A cost is never negative.", change.span)
-        else:
-            step.charges.append((when, amount))
+    def _ground_preconditions(self, action: ActionSchema, part: Part, rows: list[Row]) -> list[Row]:
+        """Begin a part's pieces. Return the steps whose preconditions in it can hold."""
+        pick, test_of = picker(part.places), self.valuation.test
+        names, keys = pick(names_of(action.parameters)), dict.fromkeys(map(pick, rows))
+        for key in keys:
+            self._check()
+            binding, needs = dict(zip(names, key, strict=True)), []
+            for formula in part.preconditions:
+                if (test := test_of(formula, binding)) is FALSE:
+                    break
+                if test is not TRUE:
+                    needs.append((test, formula.span))
+            else:
+                part.pieces[key] = Piece(needs, [], [])
+        if len(part.pieces) == len(keys):
+            return rows
+        return list(compress(rows, map(part.pieces.__contains__, map(pick, rows))))
+
+    def _ground_clause(self, action: ActionSchema, part: Part, clause: Clause, rows: list[Row]) -> None:
+        pick = picker(part.places)
+        names = pick(names_of(action.parameters)) + names_of(clause.parameters)
+        instances = None if clause.is_plain else self._reachable.instances(clause)
+        for key, piece in part.pieces.items():
+            self._check()
+            for objects in (key,) if instances is None else instances.get(key, ()):
+                binding = dict(zip(names, objects, strict=True))
+                when = self.valuation.all_hold(clause.conditions, binding) if clause.conditions else TRUE
+                for change in () if when is FALSE else clause.changes:
+                    if isinstance(change, Literal):
+                        fact = self._numbers.get((change.predicate, bound(change.terms, binding)))
+                        if fact is not None:
+                            piece.changes.append(Change(when, fact, change.positive, change.span))
+                    elif (amount := self._charge(piece, change, when, binding)) < 0:
+                        step = atom_text((action.name, next(row for row in rows if pick(row) == key)))
+                        cause = f"This gives `{step}` the cost {amount}."
+                        raise ModelError(cause, "A cost is never negative.", change.span)
+
+    def _charge(self, piece: Piece, charge: Charge, when: Test, binding: Binding) -> Decimal:
+        """Add a charge to a piece, and return its amount. A step with no cost cannot be taken."""
+        if (amount := self.task.amount(charge.amount, binding)) is None:
+            piece.preconditions.append((negated(when), charge.span))
+            return Decimal(0)
+        piece.charges.append((when, amount))
+        return amount

@@ -4,10 +4,11 @@ from collections.abc import Collection, Iterator, Sequence
 
 from srch.errors import Source, did_you_mean
 from srch.ground.inspection import Line, Pick, Reason
+from srch.pddl.conditions import TRUE, Valuation
 from srch.pddl.encoding import Encoding
+from srch.pddl.expressions import Expressions
 from srch.pddl.forms import parse
 from srch.pddl.formulas import Formulas
-from srch.pddl.grounding import FALSE, TRUE, Valuation
 from srch.pddl.task import (
     ActionSchema,
     Binding,
@@ -20,9 +21,21 @@ from srch.pddl.task import (
     literals,
     names_of,
 )
+from srch.problem import build
 from srch.problem.problem import RawState
 from srch.problem.values import Value, as_text, written
 from srch.syntax import tree
+
+
+class _InState(Valuation):
+    """The truth of conditions in one state. Only derived facts are numbered, and they come out constant."""
+
+    def __init__(self, encoding: Encoding, state: Sequence[int]) -> None:
+        super().__init__(encoding.task, dict.fromkeys(encoding.facts(state), TRUE), lambda: None)
+        self._exprs = Expressions(self, lambda _: build.FALSE)
+
+    def holds(self, formulas: Sequence[Formula], binding: Binding) -> bool:
+        return self._exprs[self.all_hold(formulas, binding)] is build.TRUE
 
 
 class PddlInspector:
@@ -35,17 +48,14 @@ class PddlInspector:
         self.shows: list[str] = []
         self.names: list[str] = []
 
-    def _valuation(self, state: Sequence[int]) -> Valuation:
-        return Valuation(self._task, dict.fromkeys(self._encoding.facts(state), TRUE), lambda: None)
-
     def evaluate(self, text: str, state: Sequence[int]) -> Value:
         """Whether a condition, written in PDDL, holds."""
-        formulas = Formulas(self._task, {})
+        formulas = Formulas(self._task)
         forms = parse(
             Source("expression", text if text.lstrip().startswith("(") else f"({text})"), lambda: None
         )
         parts = [part for form in forms for part in formulas.conditions(form, {})]
-        return self._valuation(state).all_hold(parts, {}) is TRUE
+        return _InState(self._encoding, state).holds(parts, {})
 
     def cells_read(self, text: str, state: Sequence[int]) -> Collection[str]:
         """A condition names facts, and never the variables that encode them."""
@@ -53,14 +63,16 @@ class PddlInspector:
 
     def unmet(self, kind: type[Line], state: Sequence[int]) -> list[Reason]:
         goals = self._task.goals if kind is tree.Goal else ()
-        return list(_breaches(self._valuation(state), goals, {}, Reason("goal", "A goal is not met.")))
+        return list(
+            _breaches(_InState(self._encoding, state), goals, {}, Reason("goal", "A goal is not met."))
+        )
 
     def arguments(self, name: str, given: Sequence[Value], pick: Pick) -> tuple[Value, ...] | None:
         return tuple(map(as_text, given))
 
     def refusal(self, name: str, given: Sequence[Value], pick: Pick, state: RawState) -> Reason | None:
         """Of several actions with one name, the first that takes these objects answers."""
-        objects, valuation = tuple(map(as_text, given)), self._valuation(state)
+        objects, valuation = tuple(map(as_text, given)), _InState(self._encoding, state)
         namesakes = [(each, self._misfit(each, objects)) for each in self._task.actions if each.name == name]
         action, misfit = min(namesakes, key=lambda pair: pair[1] is not None)
         if misfit:
@@ -84,27 +96,30 @@ class PddlInspector:
                 return Reason("argument", cause, action.span, advice=did_you_mean(name, members))
         return None
 
-    def _unpriced(self, valuation: Valuation, action: ActionSchema, binding: Binding) -> Iterator[Reason]:
+    def _unpriced(self, valuation: _InState, action: ActionSchema, binding: Binding) -> Iterator[Reason]:
         for parameters, conditions, change in action.effects:
             if isinstance(change, Charge):
                 for inner in valuation.bindings(parameters, binding):
-                    happens = valuation.all_hold(conditions, inner) is TRUE
+                    happens = valuation.holds(conditions, inner)
                     if happens and self._task.amount(change.amount, inner) is None:
                         yield Reason("cost", "The problem gives this cost no value.", change.span)
 
 
 def _breaches(
-    valuation: Valuation, formulas: Sequence[Formula], binding: Binding, reason: Reason
+    valuation: _InState, formulas: Sequence[Formula], binding: Binding, reason: Reason
 ) -> Iterator[Reason]:
     """Each false formula, with the facts that it reads; of a `forall`, each false instance."""
     for formula in formulas:
-        if valuation.test(formula, binding) is not FALSE:
+        if valuation.holds([formula], binding):
             continue
         if isinstance(formula, Quantified) and formula.every:
             for inner in valuation.bindings(formula.parameters, binding):
                 yield from _breaches(valuation, list(conjuncts(formula.body)), inner, reason)
             continue
-        atoms = [(each.predicate, bound(each.terms, binding)) for each in literals(formula)]
-        ground = [atom for atom in atoms if not any(term.startswith("?") for term in atom[1])]
-        values = {atom_text(atom): written(atom in valuation.known) for atom in ground}
+        facts = [each._replace(terms=bound(each.terms, binding), positive=True) for each in literals(formula)]
+        values = {
+            atom_text((fact.predicate, fact.terms)): written(valuation.holds([fact], {}))
+            for fact in facts
+            if not any(term.startswith("?") for term in fact.terms)
+        }
         yield reason._replace(span=formula.span, values=tuple(values.items()))

@@ -1,15 +1,18 @@
 """Groups of facts of which at most one holds in any reachable state.
 
 Guesses are made over predicates, as in "for each x, one of (at x *) and (carry x *)". Each is proved by
-induction over the ground steps, and a step that refutes a guess suggests which predicate to add to it.
+induction over the steps, and a step that refutes a guess suggests which predicate to add to it.
 """
 
 from collections import Counter, defaultdict, deque
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from itertools import combinations, product
 from typing import NamedTuple
 
-from srch.pddl.grounding import TRUE, Change, Grounding, GroundStep, required
+from srch.pddl.conditions import TRUE, required
+from srch.pddl.grounding import Change, Grounding, Part, Piece, Steps
+from srch.pddl.reachability import Clause
+from srch.pddl.task import Formula, Literal, literals, names_of
 
 Key = tuple[str, ...]
 Guess = frozenset[tuple[str, tuple[int, ...]]]  # predicates, each with the places that hold a group's key
@@ -27,6 +30,61 @@ def mutex_groups(grounding: Grounding, check: Callable[[], None]) -> list[MutexG
     return list(_MutexProver(grounding, check).groups())
 
 
+class _Action:
+    """An action's steps, with its effects and its parts listed by predicate."""
+
+    def __init__(self, steps: Steps) -> None:
+        self.steps = steps
+        self._effects: dict[str, list[tuple[Clause, Literal]]] = defaultdict(list)
+        self._parts: dict[str, set[int]] = defaultdict(set)
+        for at, part in enumerate(steps.parts):
+            for formula in part.preconditions:
+                for literal in literals(formula):
+                    self._parts[literal.predicate].add(at)
+            for clause in part.clauses:
+                for change in clause.changes:
+                    if isinstance(change, Literal):
+                        self._effects[change.predicate].append((clause, change))
+                        self._parts[change.predicate].add(at)
+        self.adds = [name for name, own in self._effects.items() if any(change.positive for _, change in own)]
+
+    def _effects_on(self, guess: Guess) -> list[tuple[Clause, Literal, Key]]:
+        """Each with the terms that name its group."""
+        return [
+            (clause, change, tuple([change.terms[at] for at in places]))
+            for predicate, places in guess
+            for clause, change in self._effects.get(predicate, ())
+        ]
+
+    def is_balanced(self, guess: Guess) -> bool:
+        """Whether it plainly adds just one fact to a group, and then deletes one there that it needs."""
+        effects = self._effects_on(guess)
+        (clause, add, key), *others = [effect for effect in effects if effect[1].positive]
+        if others or any(name in add.terms and name not in key for name in names_of(clause.parameters)):
+            return False
+        needs = (*self.steps.action.preconditions, *clause.conditions)
+        return any(
+            not change.positive
+            and terms == key
+            and (
+                own.is_plain or (own.conditions is clause.conditions and own.parameters is clause.parameters)
+            )
+            and _is_among(change, needs)
+            for own, change, terms in effects
+        )
+
+    def parts_for(self, guess: Guess) -> list[Part]:
+        """Those that bear on a guess: they speak of its predicates, or of what its effects depend on."""
+        conditions = [formula for clause, _, _ in self._effects_on(guess) for formula in clause.conditions]
+        predicates = {*dict(guess), *(each.predicate for formula in conditions for each in literals(formula))}
+        chosen = {at for predicate in predicates for at in self._parts.get(predicate, ())}
+        return [self.steps.parts[at] for at in sorted(chosen)]
+
+
+def _is_among(fact: Literal, formulas: Iterable[Formula]) -> bool:
+    return any(isinstance(each, Literal) and each.positive and each[:2] == fact[:2] for each in formulas)
+
+
 class _MutexProver:
     def __init__(self, grounding: Grounding, check: Callable[[], None]) -> None:
         self.grounding = grounding
@@ -35,11 +93,11 @@ class _MutexProver:
         self.facts: dict[str, list[int]] = defaultdict(list)
         for fact, (predicate, _) in enumerate(grounding.facts):
             self.facts[predicate].append(fact)
-        self.adders: dict[str, dict[int, GroundStep]] = defaultdict(dict)
-        for at, step in enumerate(grounding.steps):
-            for change in step.changes:
-                if change.adds:
-                    self.adders[grounding.facts[change.fact][0]][at] = step
+        self.adders: dict[str, list[_Action]] = defaultdict(list)
+        for action in map(_Action, grounding.actions):
+            check()
+            for predicate in action.adds:
+                self.adders[predicate].append(action)
 
     def groups(self) -> Iterator[MutexGroup]:
         pending = deque(self._first_guesses())
@@ -73,29 +131,35 @@ class _MutexProver:
         starting = Counter(key for fact, key in keys.items() if fact in self.grounding.initial)
         return {fact: key for fact, key in keys.items() if starting[key] <= 1}
 
-    def _refutation(self, guess: Guess, keys: dict[int, Key]) -> tuple[GroundStep, Change, Key] | None:
+    def _refutation(self, guess: Guess, keys: dict[int, Key]) -> tuple[Piece, Change, Key] | None:
         """A step that might leave two facts of a group true."""
-        adders = [self.adders[predicate] for predicate, _ in sorted(guess) if keys]
-        for number, steps in enumerate(adders):
-            for at, step in steps.items():
-                if any(at in earlier for earlier in adders[:number]):
-                    continue
+        adders = (action for predicate, _ in sorted(guess) if keys for action in self.adders[predicate])
+        for action in dict.fromkeys(adders):
+            self.work += 1
+            if action.is_balanced(guess):
+                continue
+            for row, piece in action.steps.combinations(action.parts_for(guess)):
                 self.work += 1
                 self.check()
-                own = [change for change in step.changes if change.fact in keys]
-                for change in own:
-                    if change.adds and not self._is_safe(step, change, own, keys):
-                        return step, change, keys[change.fact]
+                groups: dict[Key, list[Change]] = {}
+                for change in piece.changes:
+                    if (key := keys.get(change.fact)) is not None:
+                        groups.setdefault(key, []).append(change)
+                needs = _needs(piece)
+                for key, changes in groups.items():
+                    for change in changes:
+                        if change.adds and not self._is_safe(needs, change, changes, keys):
+                            return action.steps.whole(row), change, key
         return None
 
-    def _is_safe(self, step: GroundStep, add: Change, changes: list[Change], keys: dict[int, Key]) -> bool:
+    def _is_safe(self, needs: set[int], add: Change, changes: list[Change], keys: dict[int, Key]) -> bool:
         """Whether the added fact is alone in its group afterwards, given at most one there before."""
-        key, known = keys[add.fact], _known(step, add)
+        key, known = keys[add.fact], needs if add.when is TRUE else needs.union(required(add.when))
         held = [fact for fact in known if keys.get(fact) == key]
         if len(held) > 1:
             return True  # the step needs two facts of the group, so it never applies
         self.work += len(changes) // 4
-        rivals = [each for each in changes if keys[each.fact] == key and each.fact != add.fact]
+        rivals = [each for each in changes if each.fact != add.fact]
         for rival in rivals:
             if rival.adds and not any(
                 ~fact in known or (held and keys.get(fact) == key and fact != held[0])
@@ -104,9 +168,9 @@ class _MutexProver:
                 return False
         return held == [add.fact] or any(each.fact in held and _deletes(each, add, known) for each in rivals)
 
-    def _widened(self, guess: Guess, step: GroundStep, add: Change, key: Key) -> Iterator[Guess]:
+    def _widened(self, guess: Guess, step: Piece, add: Change, key: Key) -> Iterator[Guess]:
         """Wider guesses, each with one more predicate: one whose fact the step needs and deletes."""
-        known = _known(step, add)
+        known = _needs(step).union(required(add.when))
         for change in step.changes:
             predicate, objects = self.grounding.facts[change.fact]
             if change.fact in known and _deletes(change, add, known) and predicate not in dict(guess):
@@ -125,9 +189,9 @@ class _MutexProver:
                 yield MutexGroup(f"({' '.join([predicate, *shown])})", sorted(facts))
 
 
-def _known(step: GroundStep, change: Change) -> set[int]:
-    """The literals that hold before a step in which a change happens."""
-    known = set() if change.when is TRUE else set(required(change.when))
+def _needs(step: Piece) -> set[int]:
+    """The literals that hold before a step."""
+    known = set()
     for test, _ in step.preconditions:
         if isinstance(test, int):
             known.add(test)

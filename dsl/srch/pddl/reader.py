@@ -13,7 +13,7 @@ from srch.errors import ModelError, Source, Span, did_you_mean
 from srch.pddl.forms import Form, Item, Word, as_form, as_name, operands, parse, refusal, typed_list, types_in
 from srch.pddl.formulas import Formulas, is_total_cost
 from srch.pddl.hierarchy import Parameter, Signature, Types, type_of
-from srch.pddl.task import EQUALS, ActionSchema, Amount, Atom, LiftedTask, atom_text
+from srch.pddl.task import EQUALS, ActionSchema, Amount, Atom, Axiom, LiftedTask, atom_text
 
 _SECTIONS = {
     "domain": (":requirements", ":types", ":constants", ":predicates", ":functions", ":action", ":derived"),
@@ -23,7 +23,7 @@ _REFUSED = {
     ":durative-action": "durative actions",
     ":process": "processes",
     ":event": "events",
-    ":axiom": "derived predicates (`:axiom`)",
+    ":axiom": "`:axiom`, whose place `:derived` has taken",
     ":constraints": "trajectory constraints (`:constraints`)",
     ":safety": "safety constraints",
     ":timeless": "timeless facts (`:timeless`)",
@@ -80,10 +80,7 @@ class _SectionReader:
         task.types = self._types(domain)
         task.predicates = self._signatures(self._items(":predicates"))
         task.functions = self._signatures([each for each in self._items(":functions") if type(each) is Form])
-        heads = [
-            (as_form(form.items[1], "a predicate"), form) for form in self.sections[":derived"] if form.rest
-        ]
-        self.derived = {head.head: form.span for head, form in heads}
+        self._axioms(self.sections[":derived"])
         task.has_metric = bool(self.sections[":metric"])
         task.actions = [self._action(form) for form in self.sections[":action"]]
         self._initial(self._items(":init"))
@@ -117,7 +114,7 @@ class _SectionReader:
 
     def _formulas(self) -> Formulas:
         self.check()
-        return Formulas(self.task, self.derived)
+        return Formulas(self.task)
 
     def _types(self, domain: Form) -> Types:
         """Give each object its types and their ancestors."""
@@ -145,6 +142,30 @@ class _SectionReader:
                 cause = f"`{name}` is declared on line {first.span.line} with another number of arguments."
                 raise ModelError(cause, "Rename one of them.", form.span)
         return signatures
+
+    def _axioms(self, forms: list[Form]) -> None:
+        """An axiom's head declares its predicate, if `:predicates` does not."""
+        task, shape = self.task, "(:derived (name ?x - type) CONDITION)"
+        heads = [as_form(operands(form, 2, shape)[0], "a predicate in brackets") for form in forms]
+        task.predicates = self._signatures([*self._items(":predicates"), *heads])
+        for head, form in zip(heads, forms, strict=True):
+            if head.head == EQUALS:
+                raise ModelError("`=` cannot be derived.", "Give the predicate a name.", head.span)
+            formulas = self._formulas()
+            parameters, scope = formulas.parameters(head.rest, {})
+            axiom = Axiom(parameters, formulas.conditions(form.items[2], scope), head.span)
+            task.axioms.setdefault(head.head, []).append(axiom)
+        for name in task.axioms:
+            for other, _, positive, span in task.reads(name):
+                if not positive and name in task.beneath(other):
+                    loop = (
+                        "its own negation"
+                        if other == name
+                        else f"the negation of `{other}`, which depends on it"
+                    )
+                    cause = f"The axioms cannot be stratified: `{name}` depends on {loop}."
+                    advice = "Negate it only outside its recursion. `imply` negates its first part."
+                    raise ModelError(cause, advice, span)
 
     def _action(self, form: Form) -> ActionSchema:
         name = as_name(form.items[1] if form.rest else form, "the action's name")

@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Iterator, Mapping
+from collections.abc import Iterable, Iterator, Mapping
 from dataclasses import dataclass, field
 from decimal import Decimal
 from functools import cached_property
@@ -67,6 +67,24 @@ class ActionSchema(NamedTuple):
     effects: tuple[LiftedEffect, ...]
     span: Span  # of its name
 
+    def places(self, formulas: Iterable[Formula | Charge]) -> tuple[int, ...]:
+        """Those of the parameters that some formulas read."""
+        if not self.parameters:
+            return ()
+        terms: set[str] = set()
+        for formula in formulas:
+            for each in lookups(formula.amount) if isinstance(formula, Charge) else literals(formula):
+                terms.update(each.terms)
+        return tuple([at for at, (name, _) in enumerate(self.parameters) if name in terms])
+
+
+class Axiom(NamedTuple):
+    """A derived predicate holds of all values of the parameters where the conditions do."""
+
+    parameters: tuple[Parameter, ...]
+    conditions: tuple[Formula, ...]
+    span: Span  # of its head
+
 
 @dataclass
 class LiftedTask:
@@ -76,6 +94,7 @@ class LiftedTask:
     predicates: dict[str, Signature] = field(default_factory=dict)
     functions: dict[str, Signature] = field(default_factory=dict)
     actions: list[ActionSchema] = field(default_factory=list)
+    axioms: dict[str, list[Axiom]] = field(default_factory=dict)  # by derived predicate
     initial: dict[Atom, None] = field(default_factory=dict)
     values: dict[Atom, Decimal] = field(default_factory=dict)
     goals: tuple[Formula, ...] = ()
@@ -95,9 +114,26 @@ class LiftedTask:
 
     @cached_property
     def fluents(self) -> set[str]:
-        """The predicates that some effect changes. The others are static."""
+        """The predicates that some effect changes."""
         changes = (effect.change for action in self.actions for effect in action.effects)
         return {change.predicate for change in changes if isinstance(change, Literal)}
+
+    def is_static(self, predicate: str) -> bool:
+        return predicate not in self.fluents and predicate not in self.axioms
+
+    def reads(self, predicate: str) -> list[Literal]:
+        """The literals of derived predicates in a derived predicate's axioms."""
+        conditions = (formula for axiom in self.axioms[predicate] for formula in axiom.conditions)
+        return [each for formula in conditions for each in literals(formula) if each.predicate in self.axioms]
+
+    def beneath(self, predicate: str) -> set[str]:
+        """The derived predicates on which one depends. It is among them only if it is recursive."""
+        found, pending = set[str](), [predicate]
+        while pending:
+            fresh = {each.predicate for each in self.reads(pending.pop())} - found
+            found |= fresh
+            pending += fresh
+        return found
 
     def amount(self, amount: Amount | Decimal, binding: Binding) -> Decimal | None:
         """None if the problem gives some function no value there."""
@@ -136,6 +172,14 @@ def literals(formula: Formula) -> Iterator[Literal]:
     else:
         for part in formula.parts if isinstance(formula, Junction) else (formula.body,):
             yield from literals(part)
+
+
+def lookups(amount: Amount | Decimal) -> Iterator[Amount]:
+    if isinstance(amount, Amount):
+        if not amount.operands:
+            yield amount
+        for operand in amount.operands:
+            yield from lookups(operand)
 
 
 def atom_text(atom: Atom) -> str:

@@ -1,4 +1,7 @@
-"""A task as a lifted model: types and static predicates are sets, and other predicates arrays of booleans."""
+"""A task as a lifted model: types and static predicates are sets, and other predicates arrays of booleans.
+
+A derived predicate is a function of the state, so it cannot be recursive.
+"""
 
 import math
 from collections import defaultdict
@@ -6,6 +9,7 @@ from collections.abc import Callable, Hashable, Iterable, Iterator, Mapping, Seq
 from decimal import Decimal
 from typing import NamedTuple
 
+from srch.errors import ModelError
 from srch.pddl.hierarchy import OBJECT, Parameter, Type
 from srch.pddl.naming import Namer, filled
 from srch.pddl.reachability import Reachable
@@ -20,6 +24,8 @@ from srch.pddl.task import (
     LiftedTask,
     Literal,
     literals,
+    lookups,
+    names_of,
 )
 from srch.problem.values import written
 from srch.syntax import KEYWORDS
@@ -41,6 +47,10 @@ class _Set(NamedTuple):
 
 
 def to_srch(task: LiftedTask, check: Callable[[], None]) -> str:
+    for name, axioms in task.axioms.items():
+        if name in task.beneath(name):
+            cause = f"`{name}` is derived from itself, and a model's functions cannot say that of a state."
+            raise ModelError(cause, "Run the PDDL as it is.", axioms[0].span)
     return _ModelWriter(task, check).text()
 
 
@@ -74,6 +84,9 @@ class _ModelWriter:
         operators = [_OperatorWriter(self, action) for action in task.actions]
         goal = _FormulaWriter(self)
         readers = [*(pair for each in operators for pair in each.reads()), *goal.ranges(task.goals)]
+        derived = sorted(task.axioms, key=lambda name: len(task.beneath(name)))
+        functions = [_FunctionWriter(self, name) for name in derived]
+        readers += [pair for each in functions for pair in each.reads()]
         states = [self._state(name, readers) for name in self.arrays]
         operator_names = Namer("_", KEYWORDS)
         bodies = [
@@ -81,12 +94,14 @@ class _ModelWriter:
             for at, each in enumerate(operators)
         ]
         goals = [f"goal {goal.line(each)}" for each in task.goals] or ["goal true"]
+        definitions = "\n".join(each.text() for each in functions)
         title = f"# The PDDL problem {task.name!a}, of the domain {task.domain!a}."
         objects = filled("enum Object = {", self.objects.values(), "}", ",")
         blocks = [
             f"{title}\n{objects}",
             "\n".join(self.constants[name] for name in sorted(self.constants)),
             "\n".join(states) or f"state {self.names.name('placeholder', 'unchanged')}: bool = true",
+            definitions,
             *(bodies or ["operator wait\n    pre    false"]),
             "\n".join(goals),
         ]
@@ -94,6 +109,8 @@ class _ModelWriter:
 
     def predicate(self, name: str) -> str:
         """A static predicate of one object is as good as a type, and is named like one."""
+        if name in self.task.axioms:  # the prefix keeps it from hiding a built-in function
+            return self.names.name(("predicate", name), f"is {name}")
         is_kind = name not in self.task.fluents and len(self.task.predicates[name].parameters) == 1
         return self.names.name(("predicate", name), _capitalised(name) if is_kind else name)
 
@@ -240,12 +257,41 @@ class _FormulaWriter:
         model, sign = self.model, "" if positive else "not "
         if predicate == EQUALS:
             return (" == " if positive else " != ").join(map(self.term, terms))
+        if predicate in model.task.axioms:
+            return f"{sign}{model.predicate(predicate)}({', '.join(map(self.term, terms))})"
         if predicate in model.listed:
             return f"{sign}({self.key(terms)} in {model.listed[predicate]} and {self.cell(literal)})"
         if predicate in model.arrays:
             return sign + self.cell(literal)
         name = model.static(predicate)
         return f"{self.key(terms)} {sign}in {name}" if terms else sign + name
+
+
+class _FunctionWriter:
+    """The `def` of a derived predicate, with an alternative for each axiom."""
+
+    def __init__(self, model: _ModelWriter, predicate: str) -> None:
+        self.model = model
+        self.predicate = predicate
+        self.axioms = [(axiom, _FormulaWriter(model)) for axiom in model.task.axioms[predicate]]
+
+    def reads(self) -> Iterator[tuple[Literal, Mapping[str, _Set]]]:
+        for axiom, writer in self.axioms:
+            writer.declare(axiom.parameters)
+            yield from writer.ranges(axiom.conditions)
+
+    def text(self) -> str:
+        first = names_of(self.axioms[0][0].parameters)
+        # Several axioms get new names, which none of their quantifiers has.
+        names = [self.model.names.name(name if len(self.axioms) == 1 else (name, 1), name) for name in first]
+        alternatives = []
+        for (parameters, conditions, _), writer in self.axioms:
+            own = dict(zip(names_of(parameters), names, strict=True))
+            sets = [(name, writer.sets[variable].text) for variable, name in own.items()]
+            tests = [f"{name} in {members}" for name, members in sets if members != "Object"]
+            tests += _RenamingWriter(writer, own).conjunction(conditions)
+            alternatives.append(" and ".join(tests) or "true")
+        return f"def {self.model.predicate(self.predicate)}({', '.join(names)}) = {' or '.join(alternatives)}"
 
 
 class _OperatorWriter(_FormulaWriter):
@@ -260,7 +306,7 @@ class _OperatorWriter(_FormulaWriter):
     def _is_static(self, formula: Formula) -> bool:
         if not isinstance(formula, Literal) or not formula.positive:
             return False
-        return formula.predicate != EQUALS and formula.predicate not in self.model.arrays
+        return formula.predicate != EQUALS and self.model.task.is_static(formula.predicate)
 
     def _serves_as_type(self, formula: Formula) -> bool:
         """Take a precondition such as `(room ?x)`, of an untyped domain, as the parameter's type."""
@@ -288,7 +334,7 @@ class _OperatorWriter(_FormulaWriter):
             (each, each.change.amount) for each in self.action.effects if isinstance(each.change, Charge)
         ]
         for effect, amount in charges:
-            for lookup in _lookups(amount):
+            for lookup in lookups(amount):
                 test = self._has_value(lookup)
                 cause = " and ".join(self.conjunction(effect.conditions))
                 yield f"    pre    {cause and f'{cause} implies '}{test}{self._loops_of(effect)}"
@@ -299,7 +345,7 @@ class _OperatorWriter(_FormulaWriter):
             yield f"    cost   {' + '.join(self._charge(*charge) for charge in charges) or 0}"
 
     def _reads_state(self, formula: Formula) -> bool:
-        return any(literal.predicate in self.model.arrays for literal in literals(formula))
+        return not all(self.model.task.is_static(literal.predicate) for literal in literals(formula))
 
     def _loops_of(self, effect: LiftedEffect) -> str:
         return self.loops(each.name for each in effect.parameters)
@@ -380,7 +426,7 @@ class _OperatorWriter(_FormulaWriter):
         text = self._amount(amount)
         if effect.conditions:
             # A missing key is an error before solving, unless a constant condition rules it out.
-            tests = [*map(self._has_value, _lookups(amount)), *self.conjunction(effect.conditions)]
+            tests = [*map(self._has_value, lookups(amount)), *self.conjunction(effect.conditions)]
             text = f"({text} if {' and '.join(tests)} else 0)"
         return f"sum({text}{self._loops_of(effect)})" if effect.parameters else text
 
@@ -405,11 +451,3 @@ class _RenamingWriter(_FormulaWriter):
 
     def term(self, term: str) -> str:
         return self._names.get(term) or super().term(term)
-
-
-def _lookups(amount: Amount | Decimal) -> Iterator[Amount]:
-    if isinstance(amount, Amount):
-        if not amount.operands:
-            yield amount
-        for operand in amount.operands:
-            yield from _lookups(operand)

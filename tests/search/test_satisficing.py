@@ -15,7 +15,7 @@ from srch.errors import UsageError
 from srch.problem.evaluator import Evaluator
 from srch.problem.outcome import Options, Status
 from srch.problem.problem import RawPlan
-from srch.search.elimination import shortened
+from srch.search.elimination import Elimination
 from srch.search.heuristics.relaxation.facts import Facts
 from srch.search.heuristics.relaxation.novelty import NEW_FACT, NEW_PAIR, NOTHING_NEW, Novelty
 from srch.search.records.alternation import Alternation
@@ -24,6 +24,12 @@ from srch.search.solver_run import SolverRun
 from srch.system.budget import Budget
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "40"))
+
+
+def shortened(problem, plan, cost):
+    return Elimination(SolverRun(problem, Options(), Budget()).compiled, len(plan.steps)).shortened(
+        plan, cost
+    )
 
 
 @pytest.mark.parametrize("seed", range(SEEDS))
@@ -144,7 +150,7 @@ def test_a_shortened_plan_is_a_plan_and_costs_no_more(seed):
         plans += [RawPlan(problem.first, steps[:])] if evaluator.is_goal(state) else []
     for plan in plans[-1:]:
         _, cost = evaluator.replay(plan)
-        shorter = shortened(problem, plan, cost, Budget())
+        shorter = shortened(problem, plan, cost)
         assert evaluator.replay(shorter)[1] <= cost and len(shorter.steps) < max(len(plan.steps), 20)
 
 
@@ -156,7 +162,7 @@ def test_a_step_goes_together_with_the_one_that_undoes_it():
         operator finish effect done := true cost 1 if lit else 2
         goal done and not lit
     """)
-    assert shortened(problem, RawPlan(problem.first, [0, 1, 0, 2, 1]), 5, Budget()).steps == [2]
+    assert shortened(problem, RawPlan(problem.first, [0, 1, 0, 2, 1]), 5).steps == [2]
 
 
 def test_a_step_stays_if_it_makes_a_later_one_cheaper():
@@ -166,7 +172,7 @@ def test_a_step_stays_if_it_makes_a_later_one_cheaper():
         operator finish effect done := true cost 1 if lit else 5
         goal done
     """)
-    assert shortened(problem, RawPlan(problem.first, [0, 1]), 2, Budget()).steps == [0, 1]
+    assert shortened(problem, RawPlan(problem.first, [0, 1]), 2).steps == [0, 1]
 
 
 @pytest.mark.parametrize("solver", ["lama", "auto"])

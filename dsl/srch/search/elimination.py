@@ -4,48 +4,48 @@ Leave out one step, and with it each later step that then does not apply. If the
 greater cost, it becomes the plan.
 """
 
-from dataclasses import replace
-
 from srch.native import I32, I64, Array, inline, zeros
 from srch.native.arrays import filled
 from srch.native.pace import DONE, PAUSED, Pacer
-from srch.problem.problem import PlanningProblem, RawPlan
-from srch.search.compiled.problem import CompiledProblem, Tolerant
+from srch.problem.problem import RawPlan
+from srch.search.compiled.problem import CompiledProblem
 from srch.search.compiled.runtime import copy
 from srch.search.driver import COMPILING_PER_LINE
 from srch.search.heuristics.weight import capped_sum
-from srch.system.budget import Budget
 
-_MOST_TRIED = 4_000_000  # steps; the work grows with the square of a plan's length
-_LONGEST_IN_PYTHON = 500  # steps
+_MOST_WORK = 4_000_000  # successors for one plan, since the work grows with the square of its length
+_LONGEST_IN_PYTHON = 500  # steps, or operators in an index
 _DOES_NOT_APPLY = -1
 
 
-def shortened(problem: PlanningProblem, plan: RawPlan, cost: int, budget: Budget) -> RawPlan:
-    """It works on a problem with just the plan's own operators, whose successors are few."""
-    used = sorted(set(plan.steps))
-    number = {operator: at for at, operator in enumerate(used)}
-    compiled = Tolerant(replace(problem, operators=[problem.operators[each] for each in used]), budget)
-    job = _Elimination(compiled, compiled.pack(plan.initial), [number[step] for step in plan.steps], cost)
-    is_slow = len(plan.steps) > _LONGEST_IN_PYTHON
-    Pacer(job.step, budget, COMPILING_PER_LINE * compiled.size, keep=True, is_slow=is_slow).run()
-    return RawPlan(plan.initial, [used[step] for step in job.plan[: job.length]])
+class Elimination:
+    """One serves all the plans of a problem, so that it is compiled once."""
 
-
-class _Elimination:
-    def __init__(self, problem: CompiledProblem, start: Array, steps: list[int], cost: int) -> None:
+    def __init__(self, problem: CompiledProblem, steps: int) -> None:
+        """`steps` is roughly the length of the plans."""
         self.problem, self.expand = problem, problem.expand
-        self.plan, self.length = filled(I32, steps), len(steps)
-        self.kept = 0  # so many steps at the start of the plan are known to be needed
-        self.state, self.cost = start, cost  # after those steps, and of all the others
         self.trial = zeros(I64, problem.width)
-        self.rest = zeros(I32, len(steps))
         self.out = zeros(I64, problem.branching * problem.stride)
-        self.tried = 0
+        is_slow = max(steps, len(problem.problem.operators)) > _LONGEST_IN_PYTHON
+        self._pacer = Pacer(
+            self.step, problem.budget, COMPILING_PER_LINE * problem.size, True, is_slow=is_slow
+        )
+
+    def shortened(self, plan: RawPlan, cost: int) -> RawPlan:
+        self.plan, self.length = filled(I32, plan.steps), len(plan.steps)
+        self.rest = zeros(I32, self.length)
+        self.kept = 0  # so many steps at the start of the plan are known to be needed
+        self.state, self.cost = self.problem.pack(plan.initial), cost  # after those steps, and of the others
+        self.work = 0
+        self._pacer.run()
+        self.problem.fault[0] = 0  # a step that meets one does not apply, and no search need go there
+        return RawPlan(plan.initial, self.plan[: self.length].tolist())
+
+    # The rest may be compiled, so it keeps to the subset of `srch.native`.
 
     def step(self, quota: int) -> int:
         for _ in range(quota):
-            if self.kept == self.length or self.tried > _MOST_TRIED:
+            if self.kept == self.length or self.work > _MOST_WORK:
                 return DONE
             if not self.drop_next():
                 self.cost -= self.take(self.plan[self.kept], self.state)
@@ -71,9 +71,10 @@ class _Elimination:
 
     def take(self, operator: int, state: Array) -> int:
         """Change a state by a step, and return its cost."""
-        self.tried += 1
         width = self.problem.width
-        for at in range(0, self.expand(state, 0, self.out, 0), self.problem.stride):
+        end = self.expand(state, 0, self.out, 0)
+        self.work += 1 + end // self.problem.stride
+        for at in range(0, end, self.problem.stride):
             if self.out[at + width] == operator:
                 copy(self.out, at, state, 0, width)
                 return self.out[at + width + 1]

@@ -2,7 +2,8 @@
 
 from collections import Counter
 from collections.abc import Callable
-from functools import partial
+from functools import cached_property, partial
+from typing import TYPE_CHECKING, cast
 
 from srch.errors import Refused
 from srch.native.pace import EXHAUSTED, FOUND, PAUSED
@@ -21,6 +22,9 @@ from srch.search.searchers.breadth_first import BreadthFirst
 from srch.search.searchers.searcher import Searcher
 from srch.search.solver_run import SolverRun
 from srch.system.paths import threshold
+
+if TYPE_CHECKING:
+    from srch.search.elimination import Elimination
 
 # Expansions, after which invariants get one chance to show that there is no plan. By then a search has taken
 # about as long as that proof does, and one of a smaller space has ended with the textbook's counts.
@@ -79,16 +83,20 @@ class RunningSearch:
                 break
         return self.run.is_settled
 
+    @cached_property
+    def _elimination(self) -> "Elimination":
+        from srch.search.elimination import Elimination
+
+        return Elimination(self.run.compiled, len(cast(RawPlan, self.run.outcome.answers[0]).steps))
+
     def _aim_below_incumbent(self) -> None:
         """After any search has found a better plan, drop its needless steps and look for one better still."""
         run, outcome = self.run, self.run.outcome
         if outcome.cost is None or outcome.cost == self._to_beat:
             return
-        from srch.search.elimination import shortened
-
         [plan] = outcome.answers
         assert isinstance(plan, RawPlan)
-        plan = shortened(run.problem, plan, outcome.cost, run.budget)
+        plan = self._elimination.shortened(plan, outcome.cost)
         run.offer(plan, run.cost_of(plan))
         self._record()
         self._to_beat = outcome.cost

@@ -16,16 +16,17 @@ _FACTOR, _SLACK = 3, 0.3
 
 
 def rows(bench: Bench) -> Iterator[str]:
-    folders = [ROOT / "models", ROOT / "benchmarks" / "models"]
+    folders = {"gallery": ROOT / "models", "drafts": ROOT / "benchmarks" / "models"}
     with suppress(NoData):
-        folders.append(bench.folder("puzzles"))
-    for path in (path for folder in folders for path in sorted(folder.glob("*.srch"))):
-        if bench.wants(f"{path.parent.name}/{path.stem}"):
-            with suppress(ModelError):  # some models are there to be refused
-                yield _row(bench, path)
+        folders["puzzles"] = bench.folder("puzzles")
+    for label, folder in folders.items():
+        for path in sorted(folder.glob("*.srch")):
+            if bench.wants(name := f"{label}/{path.stem}"):
+                with suppress(ModelError):  # some models are there to be refused
+                    yield _row(bench, path, f"first answer to `{name}`")
 
 
-def _row(bench: Bench, path: Path) -> str:
+def _row(bench: Bench, path: Path, title: str) -> str:
     kind = load(path).problem.kind
     ours = bench.measure(_first(path, AUTO.name, 60))
     times: dict[str, Usage] = {}
@@ -35,7 +36,6 @@ def _row(bench: Bench, path: Path) -> str:
             with suppress(NoAnswer):
                 limit = 2 * min(each.wall for each in (ours, *times.values()))
                 times[name] = bench.measure(_first(path, name, limit))
-    title = f"first answer to `{path.parent.name}/{path.stem}`"
     if not times:
         return row(title, "no named solver is near", [ours], "")
     best = min(times, key=lambda name: times[name].cpu)

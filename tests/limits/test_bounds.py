@@ -8,6 +8,7 @@ import pytest
 import srch
 from limits.checked import OutOfBounds, checked
 from random_models import constraint_model, planning_model
+from random_models.symmetric import symmetric_model
 from search.support import SEARCHERS
 from srch.errors import ModelError
 from srch.native import I64, jit, zeros
@@ -65,3 +66,12 @@ def test_random_and_extreme_models(seed, solver):
         solve((planning_model if is_search else constraint_model)(number, style).text, solver)
         if seed < 3:
             solve(edges[(seed + number % 20 + 2) % 3] if is_search else edges[3], solver)
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_symmetry_and_stubborn_sets(seed, force):
+    force("reduced")
+    model = symmetric_model(seed)
+    with checked():
+        result = srch.loads(model.text).solve(heuristic="none")
+    assert result.cost == model.cost

@@ -41,6 +41,8 @@ def _operators(rng):
         ),
         _Operator(thing, ["at[i] == hand"], [("done", "i", "done[i] + 1", "True")]),
         _Operator(thing, [], [("done", "i", "1 - done[i]", "True")], rng.choice("013")),
+        _Operator(thing, ["at[i] == 0 or mark[at[i] - 1] == 0"], [("at", "i", "at[i] + 1", "True")]),
+        _Operator(thing, [], [("done", "i", "mark[at[i] + 1] if at[i] < n - 1 else 1", "True")]),
         _Operator(thing, ["done[i] == 1"], [("at", "i", "(at[i] + 1) % n", "True")]),
     ]
 

@@ -42,7 +42,6 @@ def result_lines(result: Result, terminal: Terminal) -> list[str]:
     if result.note:
         lines.append(result.note)
     method = f"{result.solver} with {result.heuristic}" if result.heuristic else result.solver
-    lines += [terminal.paint(printable(each), "dim") for each in result.reductions or ()]
     lines.append(terminal.paint(f"{method}: {figures(result.stats)}", "dim"))
     return lines
 
@@ -133,9 +132,9 @@ def steps_and_total(steps: int, total: Amount | None) -> str:
 
 
 def caveats(result: Result) -> list[str]:
-    """What an unproved optimum rests on, and why the solver stopped short or found nothing."""
+    """What an unproved optimum rests on, why the solver stopped short or found none, and what it left out."""
     promise = result.optimal_if and f"It is optimal if {result.optimal_if.rstrip('.')}."
-    return [text for text in (promise, result.reason) if text]
+    return [text for text in (promise, result.reason, *(result.reductions or ())) if text]
 
 
 def figures(stats: Mapping[str, object]) -> str:

@@ -19,6 +19,7 @@ def rows(bench: Bench) -> Iterator[str]:
     folders = {"gallery": ROOT / "models", "drafts": ROOT / "benchmarks" / "models"}
     with suppress(NoData):
         folders["puzzles"] = bench.folder("puzzles")
+    bench.measure(_first(ROOT / "models" / "hanoi.srch", AUTO.name, 60))  # which caches the parser
     for label, folder in folders.items():
         for path in sorted(folder.glob("*.srch")):
             if bench.wants(name := f"{label}/{path.stem}"):

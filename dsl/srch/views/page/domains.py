@@ -1,14 +1,16 @@
 """A constraint solver's events as a film of shrinking domains, beside the reason for each loss."""
 
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from itertools import compress, count
 from math import isqrt
+from operator import is_not
+from typing import NamedTuple
 
 from srch.problem.domain import Domain
 from srch.problem.expr import Var
 from srch.problem.names import VariableNames
 from srch.problem.problem import ConstraintProblem
 from srch.problem.trace import Backtrack, ConstraintTrace, Root
-from srch.problem.values import Value
 from srch.views.page.boards import boxes, givens
 from srch.views.page.choices import DomainFrame, Story
 from srch.views.page.film import Data, Look, Tape, film, start_note, text_of
@@ -73,10 +75,33 @@ def domains_film(trace: ConstraintTrace, room: int) -> Data | None:
     )
 
 
-def _tape(frames: list[DomainFrame], looks: Callable[[DomainFrame], Iterable[tuple[int, Look]]]) -> Tape:
-    tape = Tape()
+class _Standing(NamedTuple):
+    """All that decides how one variable looks in a frame."""
+
+    before: Domain
+    after: Domain
+    tried: Container[int]
+    untried: Container[int]
+    mark: str  # "failed", "current" or ""
+
+
+def _tape(frames: list[DomainFrame], looks: Callable[[int, _Standing], Iterable[tuple[int, Look]]]) -> Tape:
+    """`looks` gives the cells of one variable. A step touches few, so only those are asked for."""
+    tape, last, touched = Tape(), frames[0].step.after, set(range(len(frames[0].step.after)))
+    standings: dict[int, _Standing] = {}
     for frame in frames:
-        tape.cut(looks(frame))
+        (_, before, after, *_), failed = frame.step, frame.failed
+        special = {*failed, *frame.tried, *frame.untried, *compress(count(), map(is_not, before, after))}
+        for at in special.union(touched, compress(count(), map(is_not, last, after))):
+            mark = "failed" if at in failed else "current" if at == frame.chosen else ""
+            standing = _Standing(
+                before[at], after[at], frame.tried.get(at, ()), frame.untried.get(at, ()), mark
+            )
+            if standings.get(at) != standing:
+                standings[at] = standing
+                tape.update(looks(at, standing))
+        tape.cut()
+        last, touched = after, special
     return tape
 
 
@@ -106,26 +131,19 @@ def _on_board(problem: ConstraintProblem, frames: list[DomainFrame]) -> Data | N
     given = givens(problem.constraints, array)
     squares = {var.index: square for square, var in zip(array.keys, array.cells, strict=True)}
 
-    def look(frame: DomainFrame, failed: set[int], at: int, square: Value) -> Look:
-        before, after = frame.step.before[at], frame.step.after[at]
-        role = "pruned" if before != after else "assigned" if after.size == 1 else "floor"
-        role = "failed" if at in failed else "current" if at == frame.chosen else role
+    def look(square: Square, standing: _Standing) -> Look:
+        before, after, tried, _, mark = standing
+        role = mark or ("pruned" if before != after else "assigned" if after.size == 1 else "floor")
         if after.size == 1 and (square in given or before == after or not pencilled):
-            return Look(
-                "given" if square in given and role != "failed" else role, text_of(array.decode(after.lo))
-            )
+            is_given = square in given and role != "failed"
+            return Look("given" if is_given else role, text_of(array.decode(after.lo)))
         if not pencilled:
             return Look(role, "", (f"{after.size:,} left",))
-        tried = frame.tried.get(at, ())
         struck = sum(1 << bit for bit, code in enumerate(pencilled) if code not in after or code in tried)
         return Look(role, "", tuple(text * (code in before) for code, text in pencilled.items()), 0, struck)
 
-    def looks(frame: DomainFrame) -> Iterable[tuple[int, Look]]:
-        failed = frame.failed
-        return ((grid.cell(square), look(frame, failed, at, square)) for at, square in squares.items())
-
     return grid.picture(
-        _tape(frames, looks),
+        _tape(frames, lambda at, standing: [(grid.cell(squares[at]), look(squares[at], standing))]),
         array.keys,
         shapes=boxes(problem.constraints, array, grid),
         overlays=[list(_overlay(frame, grid, lambda at: (squares[at], squares[at]))) for frame in frames],
@@ -146,23 +164,10 @@ def _matrix(variables: Sequence[Var], frames: list[DomainFrame], names: Variable
         (at, code): (at, columns.index(text)) for at, row in enumerate(texts) for code, text in row.items()
     }
 
-    def role(frame: DomainFrame, failed: set[int], at: int, code: int) -> str:
-        domain = frame.step.after[at]
-        if code in frame.tried.get(at, ()):
-            return "tried"
-        if code not in frame.step.before[at]:
-            return "untried" if code in frame.untried.get(at, ()) else "gone"
-        if at in failed:
-            return "failed"
-        if code not in domain:
-            return "pruned"
-        return "current" if at == frame.chosen else "assigned" if domain.size == 1 else "floor"
-
-    def looks(frame: DomainFrame) -> Iterable[tuple[int, Look]]:
-        failed = frame.failed
-        for (at, code), square in squares.items():
-            kind = role(frame, failed, at, code)
-            yield grid.cell(square), Look(kind, texts[at][code] * (kind != "gone"))
+    def looks(at: int, standing: _Standing) -> Iterable[tuple[int, Look]]:
+        for code, text in texts[at].items():
+            role = _role_of_value(code, standing)
+            yield grid.cell(squares[at, code]), Look(role, text * (role != "gone"))
 
     def overlay(frame: DomainFrame) -> list[Shape]:
         def ends(at: int) -> tuple[Square, Square]:
@@ -181,11 +186,20 @@ def _matrix(variables: Sequence[Var], frames: list[DomainFrame], names: Variable
     )
 
 
+def _role_of_value(code: int, standing: _Standing) -> str:
+    before, after, tried, untried, mark = standing
+    if code in tried:
+        return "tried"
+    if code not in before:
+        return "untried" if code in untried else "gone"
+    if code not in after and mark != "failed":
+        return "pruned"
+    return mark or ("assigned" if after.size == 1 else "floor")
+
+
 def _listed(variables: Sequence[Var], frames: list[DomainFrame], names: VariableNames) -> Data:
-    def looks(frame: DomainFrame) -> Iterable[tuple[int, Look]]:
-        failed = frame.failed
-        for at, domain in enumerate(frame.step.after[:MOST_ROWS]):
-            role = "failed" if at in failed else "current" if at == frame.chosen else "value"
-            yield at, Look(role, text_of(names.listed(at, domain) or "none"))
+    def looks(at: int, standing: _Standing) -> Iterable[tuple[int, Look]]:
+        if at < MOST_ROWS:
+            yield at, Look(standing.mark or "value", text_of(names.listed(at, standing.after) or "none"))
 
     return table_picture([text_of(var.name) for var in variables], _tape(frames, looks), "Values left")

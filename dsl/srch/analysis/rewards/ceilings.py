@@ -82,7 +82,7 @@ def ceilings(problem: PlanningProblem, check: Callable[[], None], is_thorough: b
     Where it is less than any merit, no goal can be reached. Thorough ones may be far longer to evaluate.
     """
     merits = [*map(merit, problem.ranks)]
-    found = [build.const(each.hi) for each in merits]
+    found: list[Expr] = [build.const(each.hi) for each in merits]
     with suppress(GaveUp):
         future = _Future(problem, Effort(_EFFORT, check))
         for at, each in enumerate(merits):

@@ -35,6 +35,7 @@ class Command(NamedTuple):
     arguments: Sequence[str | Path]
     answer: Answer
     is_peer: bool = False  # whether it is a Python program that does not use srch
+    code: int = 0  # that it must exit with
 
 
 Job = Command | list[Command]  # the times of several add up
@@ -136,7 +137,7 @@ class Bench(NamedTuple):
     def measure(self, command: Command, seed: int = 0) -> Usage:
         arguments = [str(argument).replace("{seed}", str(seed)) for argument in command.arguments]
         if not self.earlier:
-            return self._run(arguments, command.answer, ROOT, "cache")
+            return self._run(arguments, command, ROOT, "cache")
         if command.is_peer or arguments[0] != sys.executable:
             return Usage(1, 1, 1)  # its row is not printed
         root = self.earlier.root
@@ -144,11 +145,12 @@ class Bench(NamedTuple):
             str(root / ".venv/bin/python"),
             *(each.replace(str(ROOT), str(root)) for each in arguments[1:]),
         ]
-        before = self._run(there, command.answer, root, "cache/earlier")
-        self.earlier.pairs.append((now := self._run(arguments, command.answer, ROOT, "cache"), before))
+        before = self._run(there, command, root, "cache/earlier")
+        self.earlier.pairs.append((now := self._run(arguments, command, ROOT, "cache"), before))
         return now
 
-    def _run(self, arguments: Sequence[str], answer: Answer, folder: Path, cache: str) -> Usage:
+    def _run(self, arguments: Sequence[str], command: Command, folder: Path, cache: str) -> Usage:
+        answer = command.answer
         environment = {**os.environ, "SRCH_CACHE_DIR": str(self.scratch / cache)}
         environment.pop("PYTHONDONTWRITEBYTECODE", None)
         with tempfile.TemporaryFile("w+") as output:
@@ -160,7 +162,9 @@ class Bench(NamedTuple):
             process.returncode = os.waitstatus_to_exitcode(status)
             output.seek(0)
             text = output.read()
-            if process.returncode or not (answer(text) if callable(answer) else re.search(answer, text)):
+            if process.returncode != command.code or not (
+                answer(text) if callable(answer) else re.search(answer, text)
+            ):
                 raise NoAnswer(arguments, process.returncode)
         largest_process = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
         return Usage(used.ru_utime + used.ru_stime, wall, max(largest_process, peak()) / 2**20)

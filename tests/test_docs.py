@@ -1,7 +1,8 @@
 """Run the examples in the README and the docs.
 
-Each page gets a folder that holds the gallery as `models/`. A block whose fence names a file, as in
-```srch jugs.srch, is saved there first. In a console block, a line `...` stands for any lines.
+Each page gets a folder that holds `models/` and `examples/`. A block whose fence names a file, as in
+```srch jugs.srch, is saved there first. In a console block, a line `...` stands for any lines, and `> FILE`
+saves what is printed.
 A `python` block is run, while a `py` block quotes the source.
 """
 
@@ -42,6 +43,7 @@ def masked(text):
 def test_example(page, language, name, text, write, command, gallery, tmp_path, monkeypatch):
     monkeypatch.chdir(tmp_path)
     shutil.copytree(gallery, "models")
+    shutil.copytree(ROOT / "examples", "examples")
     for _, file, content in blocks(page):
         if file:
             write(content, file)
@@ -55,9 +57,12 @@ def test_example(page, language, name, text, write, command, gallery, tmp_path, 
         before, *sessions = re.split(r"^\$ ", text, flags=re.MULTILINE)
         assert not before, "a console block starts with a command"
         for session in sessions:
-            line, _, expected = session.partition("\n")
-            program, *arguments = shlex.split(line, comments=True)
+            line, _, expected = session.replace("\\\n", "").partition("\n")
+            program, *arguments = shlex.split(line.partition(" # ")[0])
             assert program == "srch", "other commands belong in an sh block"
+            if arguments[-2:-1] == [">"]:
+                write(command(*arguments[:-2]).out, arguments[-1])
+                continue
             ran = command(*arguments)
             printed = ran.out + ran.err
             pattern = r"(.*\n)*".join(map(re.escape, re.split(r"(?m)^\.\.\.\n", masked(expected))))

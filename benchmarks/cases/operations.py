@@ -5,9 +5,10 @@ The models are as a newcomer might write them, and their data is generated. Only
 
 import json
 import re
-from collections.abc import Iterator
+from collections.abc import Callable, Iterator
 from pathlib import Path
 from statistics import median
+from typing import Any
 
 from benchmarks.harness import ROOT, Answer, Bench, Command, python, srch
 
@@ -20,10 +21,13 @@ TABLES = {
     "fjsp": ["ops", "setups"],
     "rcpsp": ["tasks"],
     "binpack": ["items"],
+    "roster": ["staff", "shifts", "wishes"],
 }
 
 
 def rows(bench: Bench) -> Iterator[str]:
+    if bench.wants("explained"):
+        yield from explanations(bench)
     for model in filter(bench.wants, ("vrp", "vrp_element")):
         yield race(bench, f"`{model}`", arguments(model), ["vrp"], 3, "cost 4515")
     if bench.wants("facility"):
@@ -41,6 +45,34 @@ def rows(bench: Bench) -> Iterator[str]:
                 f"cost ≤ {best * 1.01:.0f} or the peer's",
             )
             yield race(bench, f"`cvrp`, {file.stem}", ours, ["cvrp", file], 20, target)
+
+
+def explanations(bench: Bench) -> Iterator[str]:
+    """Three jobs with no answer, each beside the time of solving the job that has one."""
+
+    def explained(own: list[str], is_right: Callable[[dict[str, Any]], bool]) -> Command:
+        return run(own, lambda output: is_right(json.loads(output)["explanation"]))._replace(code=1)
+
+    roster, solved = arguments("roster"), run(arguments("roster"), '"optimal".*"cost": 13\\b')
+    course = explained(
+        [*roster, "--with", str(FOLDER / "course.srch")], lambda why: len(why["conflict"]) <= 12
+    )
+    yield bench.compare(
+        "`roster` with a course, explained", course, "solving `roster`", solved, "time ratio ≤ 2"
+    )
+    by_hand = python("by_hand_core.py", FOLDER, answer="INFEASIBLE")
+    yield bench.compare("The same, with its repair", course, "a core by hand in CP-SAT", by_hand)
+    short = explained(
+        [*roster, "-p", "extra=1"], lambda why: bool(re.search("cover.*460.*hours.*440", why["proof"]))
+    )
+    yield bench.compare("`roster` short of staff, explained", short, "solving `roster`", solved)
+    tight = bench.scratch / "tight.csv"
+    tight.write_text((FOLDER / "customers.csv").read_text().replace("130,14:00,15:30", "130,07:00,07:05"))
+    late = explained(
+        [str(FOLDER / "vrp.srch"), "-p", f"customers=@{tight}"],
+        lambda why: all(each["values"]["j"] == 7 for each in why["conflict"] if "values" in each),
+    )
+    yield bench.compare("`vrp` with a customer out of reach, explained", late)
 
 
 def arguments(model: str) -> list[str]:

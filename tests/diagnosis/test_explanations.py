@@ -12,7 +12,7 @@ import srch
 from random_models import constraint_model, planning_model
 from srch.analysis.effort import Effort
 from srch.analysis.obstacles import find_obstacle
-from srch.diagnosis.explaining.totals import find_total
+from srch.constraints.totals import find_total
 from srch.diagnosis.kinds import explain
 from srch.problem import build
 from srch.problem.domain import Domain

@@ -116,3 +116,14 @@ def test_every_form_reads_back_the_same_values(command, write, tmp_path, one_chi
     for file in files:
         ran = command("validate", model, file)
         assert ran.code == 0, (file.name, ran.out, ran.err)
+
+
+def test_the_rows_of_a_table_show_their_times_and_dates(command, write):
+    text = """
+    param visits: table(who: text, on: date, at: time) = "who,on,at\\nAnn,1 March 2027,8:30"
+    var x: 0..0
+    constraint late: x > v.at for v in visits cost 1
+    show visits
+    """
+    out = command("run", write(text)).out
+    assert "Ann  2027-03-01  08:30" in out and '"on": "2027-03-01", "at": "08:30"' in out

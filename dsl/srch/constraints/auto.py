@@ -25,6 +25,7 @@ _EFFORT = 30_000_000  # about what it costs to start CP-SAT
 _EFFORT_PER_VARIABLE = 200_000  # so that a large model can be assigned once through
 _EFFORT_PER_SOLUTION = 1_000_000  # while solutions come this often, CP-SAT would count no faster
 _COUNTING_PROOF_EFFORT = 100  # for each variable, in the units of `Effort`: about 25 arcs of a tour
+_SECONDS_BEFORE_TOTALS = 1  # about what the argument costs on a large model; it changes no verdict
 _MOST_REMEMBERED = 10_000  # once a sink has had more solutions than this, the solver is not changed
 _MOST_BITS = 60  # branch and bound stands a chance on a model with at most this many bits of choice
 _BITS_OF_A_RANGE = 5  # the most that one variable counts for, since bounds narrow a wide one quickly
@@ -59,8 +60,12 @@ def solve(problem: ConstraintProblem, options: Options, budget: Budget) -> Outco
                 return outcome
             stronger, hint = advice.problem, advice.hint
 
-    # 4. CP-SAT.
-    cpsat = _cpsat(stronger, options._replace(hint=hint, watch=partial(joined.watch, "cpsat")), sink, budget)
+    # 4. CP-SAT, and an argument from totals if that is slow to find any solution.
+    watch = _TotalsIfSlow(problem, budget, partial(joined.watch, "cpsat"))
+    try:
+        cpsat = _cpsat(stronger, options._replace(hint=hint, watch=watch), sink, budget)
+    except _Refuted as refutation:
+        return Outcome(count=0 if options.counting else None, is_exhaustive=True, reason=str(refutation))
     if (outcome := joined.with_latest("cpsat", cpsat)).stop is None:
         return outcome
 
@@ -88,6 +93,28 @@ def _settles(run: BacktrackingRun) -> bool:
             return False
         effort = sys.maxsize if run.may_share else 2 * effort
     return True
+
+
+class _Refuted(Exception):
+    pass
+
+
+class _TotalsIfSlow:
+    """A watch. A solver that learns clauses may never see that 32 shifts do not fit into 31."""
+
+    def __init__(self, problem: ConstraintProblem, budget: Budget, watch: Callable[[Outcome], None]) -> None:
+        self.problem, self.budget, self.watch = problem, budget, watch
+        self.due: float | None = None  # counted from the first report, when the lowering is over
+
+    def __call__(self, outcome: Outcome) -> None:
+        self.watch(outcome)
+        self.due = self.due or self.budget.elapsed + threshold(_SECONDS_BEFORE_TOTALS, derived=0)
+        if not outcome.answers and not outcome.count and self.budget.elapsed >= self.due:
+            from srch.constraints.totals import find_total
+
+            self.due = math.inf
+            if total := find_total(self.problem.constraints, self.budget):
+                raise _Refuted(total.words)
 
 
 class _WithoutRepeats:

@@ -230,6 +230,11 @@ class Grounder:
             GivenParameter(name, self.names.values[name].name.span, self.global_value(name))
             for name in self._given
         ]
+        if tables := self._all(tree.Table):
+            from srch.ground.tables import with_times_written
+
+            readable = with_times_written(tables)
+            problem = replace(problem, readable=readable, show=lambda state: readable(show(state)))
         return replace(problem, pictures=list(map(self._picture, self._all(tree.Show))), given=given)
 
     def _picture(self, show: tree.Show) -> dict[str, PictureSetting]:

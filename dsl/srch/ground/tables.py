@@ -1,8 +1,8 @@
 """`param staff: table(...)`: its columns as the model declares them, and its rows as they are given."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterable
 
-from srch.data import kinds
+from srch.data import kinds, times
 from srch.data.cells import BadValue, quoted
 from srch.data.grids import TableRequest
 from srch.data.tables import DeclaredColumn, read_table
@@ -90,3 +90,26 @@ class TableParameter:
         if kind_of(members) not in (SET, LIST, DICT) and not isinstance(members, tuple):
             raise site.error(f"`{expr.span.excerpt}` is {describe(members)}, and no kind of column.", _KINDS)
         return kinds.MemberKind(as_set(site, members, "A column's kind"), expr.span.excerpt)
+
+
+def with_times_written(tables: Iterable[tree.Table]) -> Callable[[Value], Value]:
+    """A function that writes out the times and dates in rows of these tables, known by their columns."""
+    writers = {"time": times.time_text, "date": times.date_text}
+    by_columns = {}
+    for table in tables:
+        own = {each.name.name: each.kind.name for each in table.columns if isinstance(each.kind, tree.Name)}
+        if timed := {name: writers[kind] for name, kind in own.items() if kind in writers}:
+            by_columns[tuple(each.name.name for each in table.columns)] = timed
+
+    def readable(value: Value) -> Value:
+        if not by_columns or type(value) not in (list, dict):
+            return value
+        if type(value) is list:
+            return [*map(readable, value)]
+        timed = by_columns.get(tuple(value), {})
+        return {
+            key: timed[key](item) if key in timed and type(item) is int else readable(item)
+            for key, item in value.items()
+        }
+
+    return readable

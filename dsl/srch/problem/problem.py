@@ -368,6 +368,8 @@ class Problem:
     pictures: Sequence[Mapping[str, PictureSetting]] = field(default=(), kw_only=True)  # of each `show` line
     given: Sequence[GivenParameter] = field(default=(), kw_only=True)
     indexes: Mapping[str, Sequence[str]] = field(default_factory=dict, kw_only=True)  # the names, by array
+    # Gives a value with the times and dates in its tables' rows written out, as they are shown.
+    readable: Callable[[Value], Value] = field(default=lambda value: value, kw_only=True)
     # It judges a solution, or a plan's last state. There its faults are among the goal's.
     objective: Objective | None = field(default=None, kw_only=True)
     soft: tuple[SoftConstraint, ...] = field(default=(), kw_only=True)  # the objective already counts them

@@ -30,7 +30,7 @@ def broken_in(solution: State) -> list[Broken]:
     problem = solution.problem
     held = Program([case.condition.expr for case in problem.soft])(solution.codes)
     return [
-        Broken(line_instance(condition._replace(read_again=None)), cost)
+        Broken(line_instance(problem, condition._replace(read_again=None)), cost)
         for (condition, cost), holds in zip(problem.soft, held, strict=True)
         if not holds
     ]

@@ -1,6 +1,7 @@
 """Why there is no answer, in the model's own terms."""
 
 from dataclasses import dataclass
+from functools import partial
 from typing import Any, NamedTuple
 
 from srch.diagnosis.explaining.reasons import RawRepair
@@ -176,13 +177,13 @@ def _named(value: Value) -> Value:
     return value
 
 
-def line_instance(condition: Condition) -> LineInstance:
+def line_instance(problem: Problem, condition: Condition) -> LineInstance:
     values = [(name, _named(value)) for name, value in condition.loop_values]
     return LineInstance(
         condition.span,
         condition.name,
         {name: plain(value) for name, value in values},
-        {name: written(value) for name, value in values},
+        {name: written(problem.readable(value)) for name, value in values},
         _bounds(condition),
     )
 
@@ -209,31 +210,32 @@ def _repair(problem: Problem, repair: RawRepair) -> Repair:
 
     solution, dropped, is_smallest = repair
     return Repair(
-        [*map(line_instance, dropped)], [*map(move, dropped)], is_smallest, State(problem, solution)
+        [line_instance(problem, each) for each in dropped],
+        [*map(move, dropped)],
+        is_smallest,
+        State(problem, solution),
     )
 
 
 def explanation_of(problem: Problem, budget: Budget) -> Explanation:
     """Why a problem that a solver has proved unsolvable is so."""
-    found = explain(problem, budget)
+    found, instance = explain(problem, budget), partial(line_instance, problem)
     read = set(variables_of(each.expr for each in found.conflict or ()))
     return Explanation(
         proof=found.proof,
-        conflict=None if found.conflict is None else [*map(line_instance, found.conflict)],
+        conflict=None if found.conflict is None else [*map(instance, found.conflict)],
         minimal=found.is_minimal,
         is_total=found.is_total,
         repair=found.repair and _repair(problem, found.repair),
         domains=[each.span for each in problem.named if not read.isdisjoint(each.cells)],
         states=found.states,
         all_states=found.saw_all,
-        never_met=[*map(line_instance, found.never_met)],
-        never_together=[*map(line_instance, found.never_together)],
+        never_met=[*map(instance, found.never_met)],
+        never_together=[*map(instance, found.never_together)],
         nearest=found.nearest and walked(problem, found.nearest),
-        missed=[*map(line_instance, found.missed)],
-        unused=[Unused(name, span, by and line_instance(by), *kind) for name, span, by, *kind in found.idle],
-        blocked=[
-            Blocker(line_instance(condition), domain, steps) for condition, domain, steps in found.blocks
-        ],
+        missed=[*map(instance, found.missed)],
+        unused=[Unused(name, span, by and instance(by), *kind) for name, span, by, *kind in found.idle],
+        blocked=[Blocker(instance(condition), domain, steps) for condition, domain, steps in found.blocks],
         examined=found.examined,
         stopped=found.stopped,
     )

@@ -6,11 +6,11 @@ from itertools import chain
 from srch.analysis.effort import Effort
 from srch.analysis.obstacles import find_obstacle
 from srch.constraints.routing import overload
+from srch.constraints.totals import Total, find_total
 from srch.diagnosis.explaining.learning_solver import LearningSolver
 from srch.diagnosis.explaining.reasons import Reasons
 from srch.diagnosis.explaining.repairs import find_repair
 from srch.diagnosis.explaining.subsets import minimal_subset
-from srch.diagnosis.explaining.totals import Total, find_total
 from srch.errors import Span
 from srch.problem import build
 from srch.problem.problem import Condition, ConstraintProblem

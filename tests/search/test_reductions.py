@@ -94,7 +94,7 @@ def test_auto_finds_the_optimum_under_both_reductions(seed, force):
     force("reduced", *["derived"] * (seed % 3 == 0))
     for flawed in False, True:
         model = symmetric_model(seed, flawed)
-        heuristic = "lmcut" if seed % 6 == 1 else None
+        heuristic = {1: "lmcut", 3: "scp"}.get(seed % 6)
         outcome = solve(
             problem_of(model.text),
             "auto",

@@ -160,7 +160,7 @@ def test_lmcut_saves_most_expansions_even_if_its_pool_is_full():
 
 def test_auto_proves_a_plan_for_twelve_blocks():
     outcome = solve(problem_of((MODELS / "blocks.srch").read_text(), **TWELVE_BLOCKS), "auto")
-    assert (outcome.status, outcome.heuristic) == (Status.OPTIMAL, "lmcut")
+    assert (outcome.status, outcome.heuristic) == (Status.OPTIMAL, "scp")
 
 
 def test_a_limit_leaves_the_early_plan(monkeypatch):

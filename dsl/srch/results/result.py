@@ -54,7 +54,7 @@ class Result:
     stopped: Stop | None = None  # why the solver stopped short
     reason: str | None = None  # the same in words, or why there is no answer
     guarantee: Guarantee | None = None  # what the run would achieve with time and memory enough
-    heuristic: str | None = None  # the one that srch derived: "patterns", "lmcut" or "ff"
+    heuristic: str | None = None  # the one that srch derived: "patterns", "scp", "lmcut" or "ff"
     reductions: list[str] | None = None  # a sentence on each symmetry or pruning that was used
     note: str | None = None  # why a cluster, or some of a hint, was not used
     stats: dict[str, float] = field(default_factory=dict)

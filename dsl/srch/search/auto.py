@@ -21,6 +21,7 @@ from srch.system.budget import Budget
 
 _COMPILING = 2000  # the work after which a search is compiled; until then IDA* is no faster than A*
 _REVERSING = 500_000  # the work of undoing a problem's steps
+_CUTTING = 500_000  # the work of compiling a search with LM-cut
 _LONGEST_ATTEMPT = 10_000  # steps; a plan that wanders for longer is of no use to anyone
 _MOST_GOALS = 100  # states, from which a search backwards may start
 
@@ -93,14 +94,16 @@ SATISFICING = (
     ScheduleRow("bfws", "ff", share=4, when=_can_relax),
 )
 # These look for a cheapest plan, one at a time. A later row takes over if its heuristic is clearly
-# stronger. Of the rows with one heuristic, a later one takes over when memory runs out.
+# stronger. Of the rows with one heuristic, a later one takes over when memory runs out. Those
+# that race go on side by side, since only a trial shows which of them suits a problem.
 OPTIMAL = (
-    ScheduleRow("bfs", BLIND, share=1, when=_costs_are_equal),
-    ScheduleRow("ucs", BLIND, share=1, when=_costs_differ),
+    ScheduleRow("bfs", BLIND, share=1, when=_costs_are_equal, races=True),
+    ScheduleRow("ucs", BLIND, share=1, when=_costs_differ, races=True),
     ScheduleRow("idastar", DECLARED, share=1, when=_is_tree_for_cluster),
     ScheduleRow("astar", DECLARED, share=1),
     ScheduleRow("idastar", DECLARED, share=1),
-    ScheduleRow("astar", "lmcut", share=1, when=_is_strips),
+    ScheduleRow("astar", "scp", share=1, when=_is_strips, races=True),
+    ScheduleRow("astar", "lmcut", share=1, when=_is_strips, races=True, setup=_CUTTING),
     ScheduleRow("idastar", "patterns", share=1, when=_is_tree_puzzle, least_work=_COMPILING),
     ScheduleRow("astar", "patterns", share=1, when=_is_puzzle),
     ScheduleRow("idastar", "patterns", share=1, when=_is_puzzle_with_few_cycles),
@@ -159,6 +162,7 @@ def _rows(
     """Those that the model and `--heuristic` allow."""
     name = run.options.heuristic
     if run.is_asked_to_derive and name in _RELAXED:
-        return [row._replace(when=lambda _: True) for row in rows if row.heuristic in _RELAXED]
+        kept = "ff", "lmcut" if name == "ff" else name
+        return [row._replace(when=lambda _: True, setup=0) for row in rows if row.heuristic in kept]
     allowed = [BLIND] if name == BLIND and not formulas else [BLIND, UNMET, *formulas, *HEURISTICS]
     return [row for row in rows if row.heuristic in allowed]

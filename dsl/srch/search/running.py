@@ -53,6 +53,11 @@ class RunningSearch:
         form = getattr(self.searcher.problem, "canonical", None)
         return self.searcher.work_per_expansion(self.run.heft * (form.slowdown if form else 1))
 
+    @property
+    def work(self) -> float:
+        """That of all its expansions so far."""
+        return self.searcher.expanded * self.work_per_expansion
+
     def advance(self, work: float = INT_MAX) -> bool:
         """Search on for so much more work. Return whether it has ended, or all is settled."""
         run, searcher = self.run, self.searcher

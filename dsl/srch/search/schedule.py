@@ -22,7 +22,8 @@ class ScheduleRow(NamedTuple):
     later_share: float = 0  # once there is a plan, if it is no optimal search but may find a better one
     when: Callable[[SolverRun], bool] = lambda _: True  # asked only once the row is due
     least_work: int = 0  # it is not worth starting if its heuristic is upgraded sooner
-    setup: int = 0  # the work of starting an attempt, which its share must cover first
+    setup: int = 0  # the work of starting an attempt or a rival, which must be spent on the others first
+    races: bool = False  # whether it shares the leader's work, if that races too
     gives_up: Callable[[Searcher], bool] = lambda _: False
 
 

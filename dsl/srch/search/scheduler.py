@@ -2,7 +2,8 @@
 
 1. Effort is counted in work (see `RunningSearch`), never in seconds, so a run always decides the same way.
 2. Searches take turns, and each round doubles the total work. Round 1 runs only the first optimal search.
-3. All attempts and satisficing searches take turns. Of the optimal ones only the best, the leader, does.
+3. All attempts and satisficing searches take turns. Of the optimal ones only the best, the leader, does,
+   with any rivals that race it (see `race.py`).
 4. Nothing is derived, and no attempt is compiled, until the run has spent about what that costs.
 5. A search is dropped when it runs out of memory, or when one with an admissible heuristic overtakes it.
 6. Most of the work goes into finding a plan. Once there is one, most goes into proving it.
@@ -17,6 +18,7 @@ from srch.problem.domain import INT_MAX
 from srch.search.heuristics import BLIND, HEURISTICS, Claim
 from srch.search.heuristics.heuristic import Blind, CostlyHeuristic, Formula, Heuristic
 from srch.search.prices import ANALYSING, DERIVING, INTERPRETING, RELAXING, STARTING, Prices
+from srch.search.race import Race
 from srch.search.running import RunningSearch, start
 from srch.search.schedule import DECLARED, GUIDE, UNMET, Schedule, ScheduleRow
 from srch.search.solver_run import Credit, SolverRun
@@ -37,6 +39,7 @@ class Scheduler:
         self.others = [*schedule.attempts, *schedule.satisficing]
         self.optimal = list(schedule.optimal)
         self.leader: ScheduleRow | None = None
+        self.race = Race[ScheduleRow]()
         self.heuristics: dict[str, Heuristic | None] = {}
         self.derived_at: dict[str, float] = {}  # by the clock
         self.searches: dict[ScheduleRow, RunningSearch] = {}  # those that have begun
@@ -69,7 +72,9 @@ class Scheduler:
         work = self._turn()
         if self.leader:
             self._reduce(self.leader)
-            self._give_turn(self.leader, work * self._share(self.leader))
+            for row, share in self.race.shares(self._rivals(self.leader)).items():
+                if row in self.optimal and not run.is_settled:
+                    self._give_turn(row, work * share * self._share(row))
         if not self.clock:
             self._measure()
         self.clock += work
@@ -143,14 +148,25 @@ class Scheduler:
                 self.derives = self.derives or (self.may_derive and self._should_derive(leader))
                 if not self.derives:
                     continue
-            if leader and leader.heuristic == row.heuristic:
+            if leader and (leader.heuristic == row.heuristic or self._is_too_soon(row, leader)):
                 continue
             if self._is_ready(row) and (not leader or self._overtakes(row, leader)):
                 leader = row
         if leader and self.run.is_admissible(self._heuristic(leader)):
             earlier = self.optimal[: self.optimal.index(leader)]
-            self._drop(*(row for row in earlier if row.heuristic != leader.heuristic))
+            rivals = self._rivals(leader)
+            self._drop(*(row for row in earlier if row.heuristic != leader.heuristic and row not in rivals))
         return leader
+
+    def _is_too_soon(self, row: ScheduleRow, leader: ScheduleRow) -> bool:
+        """A second derived heuristic waits until the first has had as much work as starting it takes."""
+        since = self.clock - self.derived_at[leader.heuristic]
+        return leader.heuristic in HEURISTICS and since < threshold(row.setup, derived=0)
+
+    def _rivals(self, leader: ScheduleRow) -> list[ScheduleRow]:
+        """The leader, and those that race it."""
+        racing = [row for row in self.optimal if row.races and leader.races and row != leader]
+        return [leader, *(row for row in racing if self.heuristics.get(row.heuristic) and row.when(self.run))]
 
     @cached_property
     def _is_strips(self) -> bool:
@@ -247,6 +263,7 @@ class Scheduler:
             return  # a trace shows every state for as long as it records
         if threshold(self._is_worth_reducing(leader), reduced=True) and self.run.reduce(self.clock):
             self.searches = {row: each for row, each in self.searches.items() if row not in self.optimal}
+            self.race = Race()
 
     def _is_worth_reducing(self, leader: ScheduleRow) -> bool:
         """Not if the leader will soon end or give way."""
@@ -317,7 +334,7 @@ class Scheduler:
         if is_named := cost is None and row not in self.schedule.attempts:
             run.credit()
         try:
-            return search.advance(work) if is_named else self._in_steps(row, work)
+            return search.advance(work) if is_named and not self.derives else self._in_steps(row, work)
         finally:
             is_shown = is_named or outcome.cost != cost or outcome.is_exhaustive
             if is_shown and (trace := search.trace()):
@@ -337,5 +354,7 @@ class Scheduler:
             step = min(work, (1 + search.searcher.expanded // _STEPS) * search.work_per_expansion)
             if search.advance(step) or row.gives_up(search.searcher):
                 return True
+            if row.races:
+                self.race.note(row, search.work, search.searcher.bound() or 0)
             work -= step
         return False

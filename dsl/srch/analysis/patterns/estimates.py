@@ -8,14 +8,13 @@ from srch.analysis.finite_domain import EFFORT, FiniteDomainTask
 from srch.analysis.patterns.factors import (
     WIDEST,
     FactoredSystem,
-    decoupled,
     is_narrow,
-    of_variables,
     with_exclusion,
 )
 from srch.analysis.patterns.selection import Pattern, Selector, Sums
 from srch.analysis.patterns.tables import DistanceTables
 from srch.analysis.patterns.tokens import of_tokens
+from srch.analysis.patterns.variables import of_task
 from srch.native import Array
 from srch.problem import build
 from srch.problem.expr import Block, Expr, Var, variables_of
@@ -108,9 +107,9 @@ def _arrays(problem: PlanningProblem, wanted: list[Var]) -> list[tuple[Var, ...]
 
 
 def _by_variables(task: FiniteDomainTask, starts: list[RawState], effort: Effort) -> FactoredSystem:
-    system = of_variables(task.problem.variables, decoupled(task), task.goal_values())
+    system = of_task(task)
     with suppress(GaveUp):
-        system = with_exclusion(_possible(system), task.problem, starts, effort)
+        system = with_exclusion(system, task.problem, starts, effort)
     return _possible(system)
 
 

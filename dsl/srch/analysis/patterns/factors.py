@@ -21,8 +21,8 @@ from srch.problem.globals.distinct import AllDifferent
 from srch.problem.problem import PlanningProblem, RawState
 
 WIDEST = 1024  # values of a variable; a wider one is left out of every pattern
+MOST_CASES = 2048  # of one operator
 
-_MOST_CASES = 2048  # of one operator
 _SAMPLED, _SAMPLING = 8, 20_000  # operators, and the effort for each
 _UNFINISHED = 10 * _SAMPLING  # a guess at what one takes that needs more
 
@@ -80,9 +80,13 @@ def is_narrow(var: Var) -> bool:
     return var.domain.size <= WIDEST
 
 
+def narrow_couplings(case: Case, kept: Container[Var] = ()) -> Iterator[Var]:
+    return filter(is_narrow, couplings(case, kept))
+
+
 def decoupled(task: FiniteDomainTask, kept: Container[Var] = ()) -> Iterator[Case]:
     """The cases that factors can follow most closely: where possible, no variable depends on another."""
-    return task.cases(lambda case: filter(is_narrow, couplings(case, kept)), _MOST_CASES)
+    return task.cases(lambda case: narrow_couplings(case, kept), MOST_CASES)
 
 
 def decoupling_effort(problem: PlanningProblem, check: Callable[[], None]) -> int:

@@ -22,6 +22,7 @@ class Derived(NamedTuple):
 
 HEURISTICS = {
     "patterns": Derived("pattern databases", Claim.ADMISSIBLE, "patterns:pattern_databases"),
+    "scp": Derived("many small abstractions", Claim.ADMISSIBLE, "abstractions.online:cost_partitioning"),
     "hmax": Derived("the dearest fact that the goal needs", Claim.ADMISSIBLE, "relaxation.hmax:HMax"),
     "lmcut": Derived("landmark cuts", Claim.ADMISSIBLE, "relaxation.inheritance:InheritedLandmarks"),
     "ff": Derived("the length of a relaxed plan", Claim.NOTHING, "relaxation.ff:FF"),

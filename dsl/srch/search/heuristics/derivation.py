@@ -5,8 +5,12 @@ from itertools import islice
 from pkgutil import resolve_name
 from typing import NamedTuple
 
+from srch.analysis.effort import Effort, GaveUp
+from srch.analysis.finite_domain import EFFORT, FiniteDomainTask
 from srch.analysis.patterns.estimates import Databases
+from srch.analysis.patterns.factors import WIDEST, FactoredSystem
 from srch.analysis.patterns.selection import Sums
+from srch.analysis.patterns.variables import of_task
 from srch.analysis.strips import NoRelaxation, is_strips_like, relax, vacuous
 from srch.analysis.strips.task import RelaxedTask
 from srch.errors import Refused
@@ -15,6 +19,7 @@ from srch.problem.evaluator import evaluate
 from srch.problem.families import templates, uniform_cost
 from srch.problem.problem import Estimate
 from srch.search.compiled.problem import CompiledProblem
+from srch.search.compiled.successors import are_few
 from srch.search.heuristics import HEURISTICS
 from srch.search.heuristics.heuristic import Heuristic
 from srch.system.paths import threshold
@@ -84,6 +89,15 @@ class Derivation:
     @cached_property
     def databases(self) -> Databases:
         return Databases(self.problem, self.budget, self.threads)
+
+    @cached_property
+    def variables(self) -> FactoredSystem | None:
+        """A factor for each narrow variable; None if the steps have too many cases."""
+        task = FiniteDomainTask(self.problem, Effort(EFFORT, self.budget.check), WIDEST)
+        try:
+            return of_task(task, splits_plain=are_few(len(self.problem.operators)))
+        except GaveUp:
+            return None
 
     @property
     def states(self) -> int:

@@ -1,7 +1,7 @@
 """What a searcher asks of any heuristic, and the two simplest: none at all, and a formula."""
 
 from abc import abstractmethod
-from typing import Final
+from typing import ClassVar, Final
 
 from srch.native import Array, inline
 from srch.problem.domain import INT_MAX
@@ -69,6 +69,8 @@ class CostlyHeuristic(Heuristic):
     Such a heuristic may save work for lazy A* by carrying it from a node to its children.
     """
 
+    is_final: ClassVar[int] = 1  # if not, lazy A* asks again each time that a node's turn comes
+
     def attach(self, nodes: Nodes) -> None:
         self.nodes = nodes
 
@@ -82,6 +84,11 @@ class CostlyHeuristic(Heuristic):
     @inline
     def evaluate(self, node: int) -> int:
         return self.estimate(self.nodes.states, self.nodes.offset(node))
+
+    @inline
+    def evaluate_beyond(self, node: int, enough: int) -> int:
+        """One that is not final may stop as soon as it has found more than `enough`."""
+        return self.evaluate(node)
 
     @inline
     def before_expansion(self, node: int) -> None:

@@ -64,12 +64,18 @@ class LazyAStar(Lazy, AStar):
         super().assemble()
         self.h = self.nodes.column(I64)  # the greatest lower bound known
         self.is_evaluated = self.nodes.column(U8)
+        self.evaluations = 0
+
+    def work_per_expansion(self, heft: float) -> float:
+        return self.work * heft + self.heuristic.work * (self.evaluations + 1) / (self.expanded + 1)
 
     @inline
     def is_still_best(self, node: int) -> int:
         if not self.is_evaluated[node]:
-            self.is_evaluated[node] = 1
-            self.h[node] = max(self.h[node], self.heuristic.evaluate(node))
+            self.is_evaluated[node] = self.heuristic.is_final
+            self.evaluations += 1
+            enough = self.frontier.last_priority - self.reached.g[node]
+            self.h[node] = max(self.h[node], self.heuristic.evaluate_beyond(node, enough))
         if self.heuristic.is_dead_end(self.h[node]):
             self.skip("is a dead end")
             return 0

@@ -11,7 +11,7 @@ from srch.search.heuristics.derivation import Derivation
 from srch.search.heuristics.relaxation.exploration import UNREACHED, inverted
 from srch.search.heuristics.relaxation.hmax import HMax
 
-_EXPLORATIONS = 4  # an expansion takes a few evaluations, and each of those a few cuts
+_EXPLORATIONS = 2  # an evaluation takes one, and its cuts about as much again
 _MOST_WORK = 1 << 27  # cuts in one evaluation times the task's size, so that limits are heard
 
 # A fact's mark is the cut's stamp plus one of these.

@@ -1,6 +1,6 @@
 """From the relaxed task's actions back to the steps of a state."""
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from itertools import accumulate, chain
 
 from srch.analysis.strips.task import RelaxedTask
@@ -16,6 +16,11 @@ class Lists:
     def __init__(self, lists: Sequence[Sequence[int]]) -> None:
         self.starts = filled(I32, accumulate(map(len, lists), initial=0))
         self.items = filled(I32, chain.from_iterable(lists))
+
+    def of(self, index: int) -> Iterator[int]:
+        items = self.items
+        for at in range(self.starts[index], self.starts[index + 1]):
+            yield items[at]
 
 
 class Steps:

@@ -1,0 +1,222 @@
+"""The greatest of several saturated cost partitionings, which are made as the search goes on (Seipp, 2021).
+
+Lazy A* pauses whenever `has_room` is false. The heuristic then makes an order for the state that was last
+expanded, and keeps it if that raises the state's estimate. Now and then it first adds abstractions.
+"""
+
+from collections.abc import Sequence
+from typing import ClassVar, NamedTuple
+
+from srch.analysis.patterns.factors import FactoredSystem
+from srch.errors import OutOfMemory
+from srch.native import I32, I64, Array, inline, zeros
+from srch.native.arrays import GrowingArray, filled
+from srch.problem.domain import INT_MAX
+from srch.problem.problem import DEAD_END
+from srch.search.compiled.runtime import copy, read
+from srch.search.heuristics.abstractions.labels import NEVER, Labels
+from srch.search.heuristics.abstractions.partitioning import Partitioner
+from srch.search.heuristics.derivation import Derivation
+from srch.search.heuristics.heuristic import CostlyHeuristic
+from srch.system.paths import threshold
+
+_FIRST_EFFORT = 20_000_000  # ticks for the first abstractions
+_GROWTH = 4  # of the effort for abstractions, from one time to the next
+_BACKING_OFF = 1.3  # of the pause between orders, after one that was no use
+_TICKS_PER_UNIT = 150  # of a search's work
+_NODE = 150  # ticks that a search takes for a node that it evaluates
+_SAMPLES = 64
+_SAMPLED = 16  # of so many states that are expanded, one is sampled
+_TRIAL = 2000  # evaluations, after which an order that has decided none is dropped
+_LARGEST = 1 << 24  # the size of a store to which nothing is added
+
+
+class _Order(NamedTuple):
+    lookups: list[tuple[int, int]]  # an abstraction, and where its table starts
+    born: int  # by the count of evaluations
+
+
+def cost_partitioning(derivation: Derivation) -> "OnlinePartitioning | None":
+    system = derivation.variables
+    if not system or derivation.start is None or not (labels := Labels(system)).wanted:
+        return None
+    try:
+        return OnlinePartitioning(derivation, system, labels, derivation.start)
+    except OutOfMemory:
+        return None  # a search may still fit
+
+
+class OnlinePartitioning(CostlyHeuristic):
+    """Its `program` has a part for each order: where its look-ups start and end, the abstractions that no
+    earlier order has located, and the look-ups.
+    """
+
+    is_final: ClassVar[int] = 0
+
+    def __init__(self, derivation: Derivation, system: FactoredSystem, labels: Labels, start: Array) -> None:
+        self.budget, self.width = derivation.budget, derivation.compiled.width
+        self.labels = labels
+        self.partitioner = Partitioner(labels, self.budget)
+        self.store = self.partitioner.store
+        self.highest = (DEAD_END - 1) // labels.unit
+        fields: list[int] = []
+        facts: list[int] = []
+        for at, factor in enumerate(system.factors):
+            [var] = factor.cells
+            field = derivation.compiled.layout.fields[var.index]
+            fields += field.place, field.mask, len(facts)
+            ranks = {value: rank for rank, value in enumerate(var.domain)}
+            facts += (labels.first_fact[at] + ranks.get(value, 0) for value in range(var.lo, var.hi + 1))
+        self.fields, self.fact_of = filled(I32, fields), filled(I32, facts)
+        self.facts = zeros(I32, labels.factors)  # of the state at hand
+        self.orders: list[_Order] = []
+        self.tables, self.tabled = GrowingArray(I32), 0
+        self.samples = zeros(I64, _SAMPLES * self.width)
+        self.latest = zeros(I64, self.width)
+        self.latest[:] = start
+        self.evaluations = self.expansions = self.reviewed = 0
+        self.ticks = self.due = 0  # of the search, and when it next pauses
+        self.effort = threshold(min(_FIRST_EFFORT, 20_000 * labels.size), derived=300_000)
+        self.patience = 1.0
+        self.wins = zeros(I64, 0)
+        self._extend()
+        self.setup = self.store.ticks
+
+    @property
+    def work(self) -> float:  # type: ignore[override]
+        return (self.ticks + self.store.ticks - self.setup) / _TICKS_PER_UNIT / max(1, self.evaluations)
+
+    def grow(self) -> None:
+        if self.has_room():
+            return
+        try:
+            if self.ticks >= self.effort and self.store.size < _LARGEST:
+                self._extend()
+            else:
+                collections, chance = self.partitioner.collections, self.partitioner.random
+                self._add_order(chance.choice(collections) if collections and chance.random() < 0.5 else ())
+        except OutOfMemory:
+            self.due = INT_MAX  # the orders that it has are still whole
+
+    def _facts(self, states: Array, at: int) -> list[int]:
+        self.look_at(states, at)
+        return self.facts.tolist()
+
+    def _extend(self) -> None:
+        sampled = range(0, min(self.expansions // _SAMPLED, _SAMPLES) * self.width, self.width)
+        samples = [self._facts(self.latest, 0), *(self._facts(self.samples, at) for at in sampled)]
+        known = len(self.partitioner.collections)
+        self.partitioner.extend(self.effort, samples)
+        self.effort *= _GROWTH
+        self._write_program()
+        for first in (), *self.partitioner.collections[known:]:
+            self.patience = 1
+            self._add_order(first)
+
+    def _add_order(self, first: Sequence[int]) -> None:
+        """The search then goes on for about as long as this took, and for longer after failures."""
+        store, partitioner, began = self.store, self.partitioner, self.store.ticks
+        to_beat = self.estimate(self.latest, 0) // self.labels.unit if self.orders else -1
+        useful = partitioner.partition(self._facts(self.latest, 0), to_beat, first)
+        if useful is not None:
+            lookups = []
+            for each in useful:
+                table = partitioner.table.cells[store.first_state[each] : store.first_state[each + 1]]
+                self.tables.make_room(self.tabled + len(table), self.budget)
+                self.tables.cells[self.tabled : self.tabled + len(table)] = table
+                lookups.append((each, self.tabled))
+                self.tabled += len(table)
+            self._write_program(_Order(lookups, self.evaluations))
+            store.ticks += 200 * self.program_end
+        self.patience = max(1, self.patience / 2) if useful else self.patience * _BACKING_OFF
+        self.due = self.ticks + int((store.ticks - began) * self.patience)
+
+    def _write_program(self, *new: _Order) -> None:
+        """The orders that have decided the most estimates come first. The last only looks for dead ends."""
+        wins = self.wins.tolist()
+        is_review = self.evaluations >= self.reviewed + _TRIAL
+        ranked = sorted(zip(wins, self.orders, strict=False), key=lambda each: -each[0])
+        if is_review:
+            ranked = [(won // 2, order) for won, order in ranked if won or order.born > self.reviewed]
+            self.reviewed = self.evaluations
+        ranked += [(0, order) for order in new]
+        self.orders = [order for _, order in ranked]
+        self.wins = filled(I64, [*(won for won, _ in ranked), 0])
+        deadly = [each for each in range(self.store.count) if self.partitioner.has_dead_ends[each]]
+        program: list[int] = []
+        located: set[int] = set()
+        for lookups, needed in (
+            *((o.lookups, [each for each, _ in o.lookups]) for o in self.orders),
+            ([], deadly),
+        ):
+            fresh = [each for each in needed if each not in located]
+            located.update(fresh)
+            first = len(program) + 2 + len(fresh)
+            program += first, first + 2 * len(lookups), *fresh
+            for lookup in lookups:
+                program += lookup
+        self.program, self.program_end = filled(I32, program), len(program)
+        self.where = zeros(I32, self.store.count)
+
+    # The rest may be compiled, so it keeps to the subset of `srch.native`.
+
+    @inline
+    def has_room(self) -> int:
+        return self.ticks < self.due
+
+    @inline
+    def look_at(self, states: Array, at: int) -> None:
+        fields = self.fields
+        for factor in range(self.labels.factors):
+            bits = read(states, at, fields[3 * factor], fields[3 * factor + 1])
+            self.facts[factor] = self.fact_of[fields[3 * factor + 2] + bits]
+
+    @inline
+    def estimate(self, states: Array, at: int) -> int:
+        return self.estimate_beyond(states, at, INT_MAX)
+
+    @inline
+    def evaluate_beyond(self, node: int, enough: int) -> int:
+        return self.estimate_beyond(self.nodes.states, self.nodes.offset(node), enough)
+
+    def estimate_beyond(self, states: Array, at: int, enough: int) -> int:
+        """It stops at the first order that gives more than `enough`."""
+        self.look_at(states, at)
+        program = self.program
+        tables = self.tables.cells
+        where = self.where
+        facts = self.facts
+        best = winner = order = part = 0
+        self.evaluations += 1
+        ticks = _NODE + self.labels.factors
+        while part < self.program_end and best <= enough:
+            for entry in range(part + 2, program[part]):
+                abstraction = program[entry]
+                where[abstraction] = state = self.store.locate(abstraction, facts, 0)
+                ticks += 5
+                if self.partitioner.alone[self.store.first_state[abstraction] + state] == NEVER:
+                    self.ticks += ticks
+                    return DEAD_END
+            total = 0
+            for entry in range(program[part], program[part + 1], 2):
+                total += tables[program[entry + 1] + where[program[entry]]]
+            total = min(total, self.highest) * self.labels.unit
+            if total > best:
+                best = total
+                winner = order
+            ticks += (program[part + 1] - program[part]) >> 2
+            part = program[part + 1]
+            order += 1
+        self.wins[winner] += 1
+        self.ticks += ticks
+        return best
+
+    @inline
+    def before_expansion(self, node: int) -> None:
+        states = self.nodes.states
+        copy(states, self.nodes.offset(node), self.latest, 0, self.width)
+        if self.expansions % _SAMPLED == 0:
+            copy(
+                self.latest, 0, self.samples, self.expansions // _SAMPLED % _SAMPLES * self.width, self.width
+            )
+        self.expansions += 1

@@ -5,6 +5,7 @@ from collections.abc import Iterable, Sequence
 from itertools import chain
 
 from srch.analysis.effort import Effort
+from srch.analysis.plain import is_connective
 from srch.analysis.strips.task import ALWAYS, AXIOM, GOAL, Rule
 from srch.problem import build
 from srch.problem.expr import And, Expr, Not, Or, Var, as_fact, indexing, postorder, variables_of
@@ -70,13 +71,25 @@ class Conditions:
             everywhere = len(values) == var.domain.size
             return () if everywhere else self._either((self.fact(var, value),) for value in values)
         if depth > _DEEPEST:
-            return ()
+            return self._bottom_up(condition, holds) if is_connective(condition) else ()
         if type(condition) is Not:
             return self.needs(condition.args[0], not holds, depth)
         if type(condition) in (And, Or):
             parts = [self.needs(part, holds, depth) for part in condition.args]
             return _both(parts) if (type(condition) is And) == holds else self._either(parts)
         return self._split(condition, holds, depth)
+
+    def _bottom_up(self, condition: Expr, holds: bool) -> Needs:
+        """Translate the `and`, `or` and `not` of a deep condition from the leaves, with no recursion."""
+        pending = [(condition, holds)]
+        while pending:
+            node, truth = pending[-1]
+            parts = [(part, truth != (type(node) is Not)) for part in node.args if is_connective(part)]
+            if missing := [part for part in parts if part not in self._known]:
+                pending += missing
+            else:
+                self.needs(*pending.pop(), _DEEPEST - 1)
+        return self._known[condition, holds]
 
     def satisfying(self, condition: Expr, var: Var, holds: bool = True) -> list[int]:
         """The values of the one small variable that a condition reads, for which it is `holds`."""

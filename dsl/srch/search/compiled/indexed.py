@@ -126,23 +126,25 @@ class Indexed(Successors):
         index = self.tables.add(self._index)
         self.tables.set_root([index, index + len(self._index), (operators >> 12) + 1, *self._directory])
         code = Writer(self.layout, self.tables)
-        code.line("root = table[0]")
-        code.line("mark_candidates(marks, summary, table, table[root], table[root + 1], states, at)")
+        opening, state = self._rows.state()
+        for line in *opening, "root = table[0]":
+            code.line(line)
+        code.line(f"mark_candidates(marks, summary, table, table[root], table[root + 1], {state})")
         with code.block("for block in range(table[root + 2]):"), code.block("while summary[block]:"):
             code.line("operator = take_first(marks, summary, block)")
             code.line("function = table[root + 3 + 2 * operator]")
             code.line("row = table[root + 4 + 2 * operator]")
-            _dispatch(code, 0, self._functions)
+            _dispatch(code, state, 0, self._functions)
         self.lines += [f"def expand({SIGNATURE}):", *code.lines, "    return end"]
 
 
-def _dispatch(code: Writer, lo: int, hi: int) -> None:
+def _dispatch(code: Writer, state: str, lo: int, hi: int) -> None:
     """Call `function`, which lies in lo..hi - 1, by bisection."""
     if hi - lo == 1:
-        code.line(f"end = take{lo}({SIGNATURE}, operator, row)")
+        code.line(f"end = take{lo}({state}, out, end, operator, row)")
     elif hi > lo:
         middle = (lo + hi) // 2
         with code.block(f"if function < {middle}:"):
-            _dispatch(code, lo, middle)
+            _dispatch(code, state, lo, middle)
         with code.block("else:"):
-            _dispatch(code, middle, hi)
+            _dispatch(code, state, middle, hi)

@@ -4,16 +4,17 @@ from array import array
 from collections.abc import Callable, Iterator, Sequence
 from copy import copy
 from functools import cached_property
+from itertools import accumulate
 from typing import Any, ClassVar, Final, NamedTuple, Self
 
 from srch.errors import InternalError
 from srch.native import I64, Array, inline, load, zeros
 from srch.problem import build
 from srch.problem.evaluator import Evaluator
-from srch.problem.expr import Expr, conjuncts
+from srch.problem.expr import Expr, conjuncts, postorder
 from srch.problem.families import templates
 from srch.problem.initial import initial_states
-from srch.problem.problem import Estimate, Fault, Operator, PlanningProblem, RawState, any_fault
+from srch.problem.problem import Estimate, Fault, PlanningProblem, RawState, any_fault
 from srch.problem.rewrite import tabulate
 from srch.search.compiled import runtime
 from srch.search.compiled.layout import Layout
@@ -30,6 +31,7 @@ GOAL = -1
 _FIRST_ESTIMATE = -2  # and downwards
 _LONGEST_INLINED = 120  # lines
 _MOST_EFFECTS = 1000  # of plain operators that are written out
+_MOST_NODES = 5000  # in their conditions and the goal
 
 
 class Successor(NamedTuple):
@@ -38,10 +40,17 @@ class Successor(NamedTuple):
     cost: int
 
 
-def _are_long_and_plain(operators: Sequence[Operator]) -> bool:
-    """Whether a few operators have so many effects that they too are better read from tables."""
+def _are_long_and_plain(problem: PlanningProblem) -> bool:
+    """Whether a few operators have such long effects or conditions that tables serve them better too."""
+    operators = problem.operators
     if sum(len(each.effects) for each in operators) <= _MOST_EFFECTS:
-        return False
+        tests = [
+            [test.expr for test in each.preconditions] + [effect.when for effect in each.effects]
+            for each in operators
+        ]
+        sizes = (len(postorder(roots)) for roots in [*tests, [problem.goal.holds]])
+        if all(total <= _MOST_NODES for total in accumulate(sizes)):
+            return False
     from srch.analysis.plain import Plainness
 
     return all(map(Plainness().of_operator, operators))
@@ -70,7 +79,7 @@ class CompiledProblem:
         self.size = 0  # the lines of generated code
         operators = templates(problem.operators)
         self.steps_may_fault = bool(problem.constraints.faults) or any(each.faults for each in operators)
-        self.is_indexed = not are_few(len(problem.operators)) or _are_long_and_plain(problem.operators)
+        self.is_indexed = not are_few(len(problem.operators)) or _are_long_and_plain(problem)
         if not self.is_indexed:
             self._steps = prepared(problem, budget.check)
             self.branching = len(self._steps)
@@ -94,11 +103,9 @@ class CompiledProblem:
             self.is_goal = self._goal_as_code()
             return
         tables.set_root([rows.all_of(conditions)])
-        lines = [
-            "@inline",
-            "def is_goal(states, at):",
-            "    return passes(table, table[table[0]], states, at)",
-        ]
+        opening, state = rows.state()
+        body = [*opening, f"return passes(table, table[table[0]], {state})"]
+        lines = ["@inline", "def is_goal(states, at):", *(f"    {line}" for line in body)]
         self.is_goal = self._load(lines, tables)["is_goal"]
 
     def _goal_as_code(self) -> StateFunction:

@@ -4,13 +4,17 @@ A test is five words: a word of the state, a mask, the bits that it must leave, 
 does and if it does not. That is another test, or else HOLDS or FAILS.
 An operator is its cost, where its row ends, and four words for each effect: the test on which it depends,
 a word of the state, the mask of the bits that stay, and the new bits.
+
+In a circuit, each `and` and `or` is a *gate*. The gates are worked out once for each state, into words that
+follow a copy of it, and tests read those as they read any other.
 """
 
 from collections.abc import Iterable, Sequence
 
-from srch.analysis.plain import Plainness
-from srch.native import wrap
-from srch.problem.expr import And, Expr, Not, Var, as_fact
+from srch.analysis.plain import Plainness, is_connective
+from srch.native import I64, wrap, zeros
+from srch.native.arrays import filled
+from srch.problem.expr import And, Expr, Not, Or, Var, as_fact, postorder
 from srch.problem.problem import Operator
 from srch.search.compiled.layout import Layout
 from srch.search.compiled.runtime import FAILS, HOLDS
@@ -23,7 +27,10 @@ class Rows:
     def __init__(self, layout: Layout, tables: Tables) -> None:
         self.plainness = Plainness()
         self._fields = layout.fields
+        self._width = layout.width
         self._tables = tables
+        self._gates: dict[Expr, int] = {}  # the word of each
+        self._gate_tests: list[int] = []
         self._bits: dict[tuple[Var, int], Bits] = {}
         self._tests: dict[tuple[Expr, int, int], int] = {}
 
@@ -62,6 +69,20 @@ class Rows:
             yes = self._tables.add((word, masks, held, yes, no))
         return yes
 
+    def state(self) -> tuple[list[str], str]:
+        """When all is written: the statements that come before any test, and the state that tests read."""
+        if not self._gates:
+            return [], "states, at"
+        self._tables.arrays["gates"] = filled(I64, [len(self._gates), *self._gate_tests])
+        self._tables.arrays["wide"] = zeros(I64, self._width + len(self._gates))
+        return [f"run_gates(table, gates, states, at, wide, {self._width})"], "wide, 0"
+
+    def _add_gates(self, condition: Expr) -> None:
+        for node in postorder([condition], lambda node: node in self._gates or not is_connective(node)):
+            if type(node) in (And, Or) and node not in self._gates:
+                self._gate_tests.append(self._junction(node, HOLDS, FAILS))
+                self._gates[node] = self._width + len(self._gates)
+
     def _test(self, condition: Expr, yes: int, no: int) -> int:
         key = condition, yes, no
         if key not in self._tests:
@@ -78,6 +99,13 @@ class Rows:
             return self._one_of(var, list(var.domain - allowed), no, yes)
         if type(condition) is Not:
             return self._test(condition.args[0], no, yes)
+        if self.plainness.is_circuit(condition):
+            self._add_gates(condition)
+        if condition in self._gates:
+            return self._tables.add((self._gates[condition], HOLDS, HOLDS, yes, no))
+        return self._junction(condition, yes, no)
+
+    def _junction(self, condition: Expr, yes: int, no: int) -> int:
         if type(condition) is And:
             return self.all_of(condition.args, yes, no)
         for alternative in reversed(condition.args):

@@ -63,6 +63,13 @@ def passes(table: Array, test: int, states: Array, at: int) -> int:
     return test
 
 
+def run_gates(table: Array, gates: Array, states: Array, at: int, wide: Array, width: int) -> None:
+    """Copy a state to `wide`, and add a word for each gate. `gates` holds their number, then their tests."""
+    copy(states, at, wide, 0, width)
+    for gate in range(gates[0]):
+        wide[width + gate] = passes(table, gates[gate + 1], wide, 0)
+
+
 @inline
 def apply_effects(table: Array, row: int, states: Array, at: int, out: Array, end: int) -> None:
     for effect in range(row + 2, table[row + 1], 4):

@@ -16,6 +16,7 @@ class Tables:
         self._starts: dict[Hashable, int] = {}
         self._sorted: dict[Hashable, tuple[int, int]] = {}
         self._blocks: dict[Block, str] = {}
+        self.arrays: dict[str, Array] = {}  # any others that the code names
 
     def add(self, values: Iterable[int]) -> int:
         """Append values; return where they start."""
@@ -61,4 +62,5 @@ class Tables:
 
     def finished(self) -> dict[str, Array]:
         """The arrays that the code reads, by name. Nothing can be added afterwards."""
-        return {"table": memoryview(self._values)} | {name: of.cells for of, name in self._blocks.items()}
+        blocks = {name: of.cells for of, name in self._blocks.items()}
+        return {"table": memoryview(self._values), **blocks, **self.arrays}

@@ -12,7 +12,6 @@ from srch.cli import completion
 from srch.data.documents import read_data
 from srch.data.files import read_parameter
 from srch.errors import UsageError
-from srch.ground import Typed
 from srch.solvers import EVERY_SOLVER
 from srch.solvers.settings import SETTINGS, Setting
 
@@ -139,6 +138,8 @@ def names(given: list[str] | None) -> list[str]:
 
 
 def parameter_value(text: str) -> object:
+    from srch.ground import Typed  # a run of PDDL needs no grounder
+
     return read_parameter(text[1:]) if text.startswith("@") else Typed(text)
 
 

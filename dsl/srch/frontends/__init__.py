@@ -6,14 +6,16 @@
 
 from srch.data.parameters import Parameters
 from srch.frontends.front_end import FrontEnd
-from srch.frontends.language import Language
 from srch.frontends.sources import Sources, is_pddl
 from srch.problem.problem import Problem
 from srch.system.budget import Budget
 
 
 def front_end_of(sources: Sources) -> type[FrontEnd]:
+    """Only the one that is needed is imported."""
     if not is_pddl(sources[0]):
+        from srch.frontends.language import Language
+
         return Language
     from srch.frontends.pddl import Pddl
 

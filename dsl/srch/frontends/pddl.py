@@ -6,7 +6,6 @@ from functools import cached_property
 from srch.data.parameters import Parameters
 from srch.errors import ModelError, Source, Span, UsageError
 from srch.frontends.front_end import FrontEnd
-from srch.frontends.language import Language
 from srch.frontends.sources import Sources
 from srch.pddl.converted import Converted
 from srch.pddl.encoding import Encoding
@@ -43,6 +42,7 @@ class Pddl(FrontEnd):
     @staticmethod
     def convert(sources: Sources, params: Parameters, budget: Budget) -> Converted:
         """The model is loaded before anyone gets it: the language has limits on sizes that PDDL does not."""
+        from srch.frontends.language import Language
         from srch.pddl.to_srch import to_srch
 
         text = to_srch(_task_of(sources, params, budget), budget.check)

@@ -106,6 +106,8 @@ class RandomTask:
                 parameters = dict.fromkeys(["?x", "?y"][:arity], "object")
                 edge = rng.choice([("at", "?x", "?z"), ("not", ("at", "?z", "?x")), ("link", "?x", "?z")])
                 spread = ("and", edge, (name, "?z", *[*parameters][1:]))
+                if arity == 2 and rng.random() < 0.4:
+                    spread = ("and", (name, "?z", "?y"), (name, "?x", "?z"))
                 axioms.append((name, parameters, ("exists", {"?z": "object"}, spread)))
         self.arities = lower | arities
         return axioms

@@ -11,7 +11,7 @@ from operator import add, attrgetter
 from typing import NamedTuple
 
 from srch.errors import ModelError, Span
-from srch.pddl.conditions import TRUE, Test, required
+from srch.pddl.conditions import TRUE, Test, joined, required
 from srch.pddl.datalog import Picker, Row
 from srch.pddl.expressions import Expressions
 from srch.pddl.grounding import Change, Grounding, Part, Piece, Steps, key_of
@@ -240,34 +240,56 @@ class Encoding:
                 conditions.append(condition)
         effects: list[Effect] = []
         for index, changes in by_variable.items():
-            effects += self._writes(index, changes, held.get(index))
+            # Nearly always, there is an add that is sure to happen, or one delete of what the step needs.
+            when, fact, adds, span = changes[-1] if changes[-1].adds else changes[0]
+            if when is TRUE and (adds or (len(changes) == 1 and held.get(index) == fact)):
+                effects.append(
+                    self._effect(index, self._places[fact][1] if adds else _NONE, build.TRUE, span)
+                )
+            else:
+                effects += self._writes(index, changes, held.get(index))
         cost = self._cost(piece.charges, (name, row), action) if piece.charges else None
         return _Encoded(tuple(conditions), tuple(effects), cost)
 
     def _writes(self, index: int, changes: list[Change], held: int | None) -> Iterator[Effect]:
         """An add beats a delete. A delete empties the variable only if its fact is the one that holds."""
-        added: list[Expr] = []
-        values: set[int] = set()
+        added: list[tuple[Test, int]] = []
         for when, fact, adds, span in changes:
-            if adds and (happens := self._exprs[when]) is not build.FALSE:
+            if adds:
                 # Two adds to one variable never both happen in a reachable state. The first wins in the
                 # others, since the effects of an Operator may not conflict in any state.
-                values.add(value := self._places[fact][1])
-                alone = happens if len(values) == 1 else build.all_of([happens, *map(build.negation, added)])
-                added.append(happens)
-                if alone is not build.FALSE:
-                    yield self._effect(index, value, alone, span)
-        if build.TRUE in added or self._variables[index].lo != _NONE:
+                happens = self._unless(when, [earlier for earlier, other in added if other != fact])
+                added.append((when, fact))
+                if happens is not build.FALSE:
+                    yield self._effect(index, self._places[fact][1], happens, span)
+        if self._variables[index].lo != _NONE:
             return
         for when, fact, adds, span in changes:
             if not adds and held in (None, fact):
                 is_sure = held == fact or len(self._groups[index].facts) == 1
-                happens = self._exprs[when]
-                if added or not is_sure:
-                    holds = build.TRUE if is_sure else self._exprs[fact]
-                    happens = build.all_of([happens, holds, *map(build.negation, added)])
+                happens = self._unless(
+                    when if is_sure else joined(True, [when, fact]), [each for each, _ in added]
+                )
                 if happens is not build.FALSE:
                     yield self._effect(index, _NONE, happens, span)
+
+    def _unless(self, test: Test, others: list[Test]) -> Expr:
+        """A test, where none of some others holds. Those that need a variable to differ from it never do."""
+        if not others:
+            return self._exprs[test]
+        if test in others or TRUE in others:
+            return build.FALSE
+        values = dict(self._values(test))
+        rivals = [
+            build.negation(self._exprs[other])
+            for other in others
+            if not any(values.get(index, value) != value for index, value in self._values(other))
+        ]
+        return build.all_of([self._exprs[test], *rivals])
+
+    def _values(self, test: Test) -> Iterator[tuple[int, int]]:
+        """The variables that a test fixes, and their values."""
+        return filter(None, map(self._places.get, required(test)))
 
     def _cost(self, charges: list[tuple[Test, Decimal]], step: Atom, span: Span) -> Expr:
         terms = [(amount.scaleb(self._digits), self._exprs[when]) for when, amount in charges]

@@ -10,6 +10,7 @@ from collections.abc import Callable, Sequence
 from decimal import Decimal
 
 from srch.errors import ModelError, Source, Span, did_you_mean
+from srch.pddl.axioms import check_stratified, linearise
 from srch.pddl.forms import Form, Item, Word, as_form, as_name, operands, parse, refusal, typed_list, types_in
 from srch.pddl.formulas import Formulas, is_total_cost
 from srch.pddl.hierarchy import Parameter, Signature, Types, type_of
@@ -155,17 +156,8 @@ class _SectionReader:
             parameters, scope = formulas.parameters(head.rest, {})
             axiom = Axiom(parameters, formulas.conditions(form.items[2], scope), head.span)
             task.axioms.setdefault(head.head, []).append(axiom)
-        for name in task.axioms:
-            for other, _, positive, span in task.reads(name):
-                if not positive and name in task.beneath(other):
-                    loop = (
-                        "its own negation"
-                        if other == name
-                        else f"the negation of `{other}`, which depends on it"
-                    )
-                    cause = f"The axioms cannot be stratified: `{name}` depends on {loop}."
-                    advice = "Negate it only outside its recursion. `imply` negates its first part."
-                    raise ModelError(cause, advice, span)
+        check_stratified(task)
+        linearise(task)
 
     def _action(self, form: Form) -> ActionSchema:
         name = as_name(form.items[1] if form.rest else form, "the action's name")

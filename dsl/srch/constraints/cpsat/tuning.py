@@ -6,6 +6,8 @@ from srch.problem.outcome import Options
 
 _MOST_WORKERS = 256
 _LONGEST_SHORT_SUM = 3
+_USUAL_EFFORT = 0.1  # for one neighbourhood of a solution, in CP-SAT's deterministic seconds
+_EFFORT_A_TASK = _USUAL_EFFORT / 1000
 # CP-SAT's name for the search that uses each level of linear relaxation.
 _SEARCHES = {0: "no_lp", 2: "max_lp"}
 
@@ -35,6 +37,12 @@ def parameters_text(model: flat.FlatModel, options: Options, enumerating: bool) 
             level = 2
     elif any(each.is_scheduling for each in protos) and not _has_long_sums(model):
         level = 0  # a relaxation of precedences alone is too weak to repay its cost
+        parameters["ignore_subsolvers"] = '["feasibility_pump","rins/rens","ls*"]'  # which rely on sums
+        # CP-SAT counts only a tenth of the work of scheduling, so with its usual effort for a neighbourhood
+        # it spends many seconds in learning how large one should be.
+        tasks = sum(each.name == "interval" for each in protos)
+        parameters["lns_initial_deterministic_limit"] = min(_USUAL_EFFORT, _EFFORT_A_TASK * max(tasks, 100))
+        parameters["lns_initial_difficulty"] = 0.3
     if level is not None and workers == 1:
         parameters["linearization_level"] = level
     elif level is not None:

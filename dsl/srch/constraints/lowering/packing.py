@@ -86,7 +86,7 @@ def _bins(condition: Expr) -> Iterator[tuple[int, Bin]]:
                 values.add(placing[1])
             else:
                 rest.append((-weight, term))
-        if len(values) == 1 and len(weights) > 1:
+        if len(values) == 1 and len(weights) > 1 and (rest or sum(weights.values()) + offset > 0):
             yield values.pop(), Bin(dict(weights), build.linear(rest, -offset))
 
 

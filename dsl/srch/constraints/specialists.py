@@ -22,6 +22,7 @@ _TRIAL_SECONDS = 5  # of processor time, after which a specialist goes on only w
 _TRIAL_SHARE = 0.3  # of the time left, if that is less
 _TIGHT = 0.05  # where the bound is within this fraction of the cost, a linear relaxation is a good guide
 _LONGEST_PLAIN_TOUR = 80  # for a shorter one with no loads or times, CP-SAT's cuts soon give a proof
+_DENSE = 0.1  # of all arcs; with fewer, the hard part is to find any tour, which PyVRP is not made for
 _FEW_PRICES = 8  # CP-SAT's reasoning on cores suits a sum with no more different weights
 
 
@@ -100,8 +101,9 @@ def _route(problem: ConstraintProblem, options: Options, budget: Budget, trial: 
         return None
     if reason := fleet.overload():
         return Advice("auto", Outcome(is_exhaustive=True, reason=reason), problem, None)
-    is_plain = not (fleet.growing or fleet.loads)
-    if is_plain and (not problem.objective or len(fleet.stops) < threshold(_LONGEST_PLAIN_TOUR, derived=0)):
+    size = len(fleet.stops)
+    is_long = size >= threshold(_LONGEST_PLAIN_TOUR, derived=0)
+    if fleet.is_plain and not (problem.objective and is_long and len(fleet.inner_arcs) >= _DENSE * size**2):
         return None
     run = routing.Routing(problem, fleet, options, budget)
     trial.goes_well = lambda: bool(run.outcome.answers) and (not run.is_rejected or trial.has_progressed())

@@ -37,12 +37,15 @@ def parameters_text(model: flat.FlatModel, options: Options, enumerating: bool) 
             level = 2
     elif any(each.is_scheduling for each in protos) and not _has_long_sums(model):
         level = 0  # a relaxation of precedences alone is too weak to repay its cost
-        parameters["ignore_subsolvers"] = '["feasibility_pump","rins/rens","ls*"]'  # which rely on sums
-        # CP-SAT counts only a tenth of the work of scheduling, so with its usual effort for a neighbourhood
-        # it spends many seconds in learning how large one should be.
-        tasks = sum(each.name == "interval" for each in protos)
-        parameters["lns_initial_deterministic_limit"] = min(_USUAL_EFFORT, _EFFORT_A_TASK * max(tasks, 100))
-        parameters["lns_initial_difficulty"] = 0.3
+        tasks = [each for each in protos if each.name == "interval"]
+        if any(each.when != flat.TRUE for each in tasks):
+            # CP-SAT counts only a tenth of the work on optional tasks, so with its usual effort for each
+            # neighbourhood it would take many seconds to learn how large one should be.
+            parameters |= {
+                "lns_initial_deterministic_limit": min(_USUAL_EFFORT, _EFFORT_A_TASK * max(len(tasks), 100)),
+                "lns_initial_difficulty": 0.3,
+                "ignore_subsolvers": '["feasibility_pump","rins/rens","ls*"]',  # these rely on sums
+            }
     if level is not None and workers == 1:
         parameters["linearization_level"] = level
     elif level is not None:

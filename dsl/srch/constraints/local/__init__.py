@@ -36,7 +36,7 @@ def solve(method: type[LocalSearch], problem: ConstraintProblem, options: Option
     outcome = Outcome(stats={"moves": 0})
     try:
         structure = structure_of(
-            fix_unread(narrowed(problem, budget.check))[0], budget.check, options.hint or ()
+            fix_unread(narrowed(problem, budget.check), options.hint)[0], budget.check, options.hint or ()
         )
         if build.FALSE in structure.system.conditions:
             raise LimitReached("No solution was found.", _NO_PROOF)

@@ -40,7 +40,8 @@ def break_value_symmetry(problem: ConstraintProblem, check: Callable[[], None]) 
     values, span = list(variables[0].domain), problem.constraints[0].span  # the new conditions have no text
     limits = [
         Condition(build.between(var, value if at < apart else var.lo, value), span)
-        for at, (var, value) in enumerate(zip(order, values, strict=False))
+        # Beyond a clique, the limits only slow a colouring down.
+        for at, (var, value) in enumerate(zip(order if packing else order[:apart], values, strict=False))
     ]
     hint = None
     if packing and problem.objective and (bins := tightly_packed(packing, order, check)):

@@ -27,7 +27,7 @@ from srch.system.paths import threshold
 from srch.system.worker import WorkerProcess
 
 _PATIENCE = 1000  # iterations without a better answer
-_PATIENCE_A_PAIR = 2  # and so many more for each pair of stops
+_PATIENCE_A_PAIR = 2  # and so many more for each pair of stops, unless CP-SAT is good at the problem too
 _CHECKING_SHARE = 0.2  # of the time; a better answer that comes sooner waits, and may be replaced meanwhile
 _STOPPING_SECONDS = 0.3
 
@@ -92,7 +92,8 @@ class Routing:
         request = request_for(fleet, build.scale(goal.expr, self.problem.sign) if goal else build.ZERO)
         hint = self.options.hint or [None] * len(self.problem.variables)
         hinted = [arc for arc, (var, at) in fleet.network.chosen_by.items() if hint[var.index] == at]
-        patience = None if is_patient else _PATIENCE + _PATIENCE_A_PAIR * len(fleet.stops) ** 2
+        pairs = 0 if fleet.is_plain else len(fleet.stops) ** 2
+        patience = None if is_patient else _PATIENCE + _PATIENCE_A_PAIR * pairs
         start = fleet.routes([arc for arc in hinted if arc[0] or not fleet.network.has_depot])
         child.send(request._replace(seed=self.options.seed, start=start, patience=patience))
         if start:

@@ -173,6 +173,11 @@ class Fleet:
         load = Load(demands, [max(0, capacities[van]) for van in self.vans])
         return (load, sum(demands), capacity) if min(demands) >= 0 else None
 
+    @property
+    def is_plain(self) -> bool:
+        """Whether there are no loads and no times, as in a travelling salesman's tour."""
+        return not (self.growing or self.loads)
+
     def overload(self) -> str | None:
         """Why the vans cannot carry what the stops need, if they cannot."""
         for total, capacity in self._totals:

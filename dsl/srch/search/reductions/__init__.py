@@ -11,10 +11,11 @@ symmetric states have plans of the same costs and lengths.
 from collections.abc import Callable
 from typing import NamedTuple
 
-from srch.analysis.symmetry import EFFORT, find_symmetries
+from srch.analysis.symmetry import EFFORT, Group, find_symmetries
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.reductions.canonical import CanonicalForm, canonical_form
 from srch.search.reductions.stubborn import StubbornSets, stubborn_sets
+from srch.system.paths import threshold
 
 __all__ = ["EFFORT", "Reductions", "find_reductions"]
 
@@ -49,4 +50,14 @@ def find_reductions(compiled: CompiledProblem, units: int) -> Reductions | None:
     """None if the problem is too large for so much effort."""
     if (group := find_symmetries(compiled.problem, compiled.budget, units=units)) is None:
         return None
-    return Reductions(canonical_form(compiled.problem, group, compiled.layout), stubborn_sets(compiled))
+    is_slight = threshold(_is_slight(group, compiled), reduced=False)
+    canonical = None if is_slight else canonical_form(compiled.problem, group, compiled.layout)
+    return Reductions(canonical, stubborn_sets(compiled))
+
+
+def _is_slight(group: Group, compiled: CompiledProblem) -> bool:
+    """A lone symmetry at best halves a search, which pays for its keys only if it keeps the start."""
+    if group.order != 2 or (packed := next(compiled.starts(), None)) is None:
+        return False
+    start = compiled.unpack(packed, 0)
+    return any(each.image(start) != start for each in (*group.swaps, *group.others))

@@ -55,7 +55,7 @@ def plan_film(problem: PlanningProblem, plan: Plan, room: int, movers: Sequence[
         for caption, motion in zip(captions, motions if len(kept) > len(plan) else (), strict=False):
             if motion:  # where a step may be named after a gap's way, what is seen comes first
                 caption[1], aside = (motion, caption[1]) if picture["hasGap"] else (caption[1], motion)
-                caption[3] = f"{aside}; {caption[3]}"
+                caption[3] = "; ".join(filter(None, (aside, caption[3])))
     return film("Answer", captions, pictures, sampling_note(len(kept), len(plan), "steps"))
 
 

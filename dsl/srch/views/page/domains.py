@@ -1,6 +1,6 @@
 """A constraint solver's events as a film of shrinking domains, beside the reason for each loss."""
 
-from collections.abc import Callable, Container, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from itertools import compress, count
 from math import isqrt
 from operator import is_not
@@ -80,8 +80,8 @@ class _Standing(NamedTuple):
 
     before: Domain
     after: Domain
-    tried: Container[int]
-    untried: Container[int]
+    tried: Domain | tuple[()]
+    untried: Domain | tuple[()]
     mark: str  # "failed", "current" or ""
 
 

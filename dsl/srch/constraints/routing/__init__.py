@@ -9,6 +9,7 @@ the depots and vans. PyVRP gets only those, so `completion` checks its routes ag
 import time
 from collections.abc import Callable, Iterable, Sequence
 from contextlib import suppress
+from importlib.util import find_spec
 from typing import cast
 
 from srch.constraints.adapter import Unfit
@@ -70,6 +71,8 @@ class Routing:
     def solve(self, is_patient: bool = False) -> Outcome:
         """Search until PyVRP ceases to improve or, if it `is_patient`, until a limit is reached."""
         outcome = self.outcome
+        if not find_spec("pyvrp"):
+            return outcome.stopped_by(Unfit("PyVRP is not installed; it has no wheels for Intel Macs."))
         if self.options.trace:
             from srch.problem.trace import solutions_only
 

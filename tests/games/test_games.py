@@ -7,6 +7,7 @@ from fractions import Fraction
 import pytest
 
 import srch
+from srch.editor.index import Index
 from srch.problem.outcome import Options, Question
 from srch.results.replay import replayed
 from srch.solvers import GAME_SOLVERS
@@ -135,6 +136,20 @@ def test_validate_reads_a_line_and_stops_at_the_goal(command, write, gallery):
         in command("validate", write(STONES), write("take(3), take(1), take(1), take(2)", "l")).out
     )
     assert "Play has stopped" in command("validate", write(DRAW), write("resign, resign", "l")).out
+
+
+def test_the_editor_knows_the_words_only_as_keywords():
+    text = "state chance: bool = true  operator go odds 2  chance chance  goal true"
+    roles = [
+        Index(text).mention_at(text.index(part) + 1).role
+        for part in ("chance:", "odds", "chance ch", "chance  g")
+    ]
+    assert roles == ["name", "keyword", "keyword", "name"]
+
+
+def test_every_first_move_as_a_table(command, write):
+    rows = command("run", write(STONES), "--all", "--csv", "-").out.lower().split()
+    assert rows == ["move,value,best", "take(1),-1,false", "take(2),-1,false", "take(3),1,true"]
 
 
 def test_the_best_move_in_any_state():

@@ -24,6 +24,7 @@ goal flips == 400
 def test_srch_never_loses_noughts_and_crosses(side, gallery):
     """Against every sequence of moves."""
     match = srch.load(gallery / "noughts_and_crosses.srch").match(side)
+    assert match.best_from_here(Budget()).cost == 0
     values, seen = set(), set()
 
     def go_on():

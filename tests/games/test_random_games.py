@@ -7,6 +7,7 @@ from random import Random
 import pytest
 
 import srch
+from limits.checked import checked
 from random_models.games import CHANCE_ON_CYCLE, LOST, STUCK, game
 from srch.system.paths import forcing
 
@@ -75,7 +76,7 @@ def test_auto_on_the_paths_of_large_games(paths):
 
 @pytest.mark.parametrize("solver", EXACT)
 def test_as_machine_code(solver):
-    """The first seeds that have a cycle, and that have chance."""
+    """The first seeds that have a cycle, and that have chance. Each index of an array is checked."""
     sound = [(seed, each) for seed in range(60) if not (each := game(seed)).flaws() and len(each.turns) > 4]
     cyclic = next(
         seed
@@ -83,6 +84,6 @@ def test_as_machine_code(solver):
         if each.sense and any(state in each._after(state) for state in each.turns)
     )
     lucky = next(seed for seed, each in sound if any(who == "chance" for who, _ in each.turns.values()))
-    with forcing("native", "derived", "impatient"):
+    with checked(), forcing("native", "derived", "impatient"):
         for seed in range(SEEDS // 10) if SEEDS else (cyclic, lucky):
             assert assert_right(seed, solver) or SEEDS

@@ -41,6 +41,8 @@ class Language(FrontEnd):
         from srch.pddl.from_srch import from_srch
 
         problem = Language.read(sources, params, budget).problem
+        if problem.kind is Kind.GAME:
+            raise ModelError("PDDL cannot express a game.", "Drop the `opponent` and `chance` lines.")
         if problem.kind is not Kind.PLANNING:
             span = next((each.span for each in problem.declarations), None)
             cause = f"PDDL cannot express `{problem.keyword}`."

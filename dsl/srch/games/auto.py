@@ -36,6 +36,7 @@ _UNLIMITED = 255  # the number of steps left that stands for no horizon
 _FIRST_ROUND = 4096  # nodes; each round has twice as many as the one before
 _DEEPENING_SHARE = 8  # one part in this many
 _SLOWER_IN_FRACTIONS = 64
+_RESISTANCE = 8  # nodes for each pair of moves, in looking for the slowest way to lose
 
 
 class Auto:
@@ -47,9 +48,7 @@ class Auto:
         self.shortage: OutOfMemory | None = None  # what ended the listing, if anything did
         self.guess: Score = Fraction(0)  # of the next score that is asked for
         self.rounds = 0  # that the search has had
-        self.merges = (
-            False  # symmetric states in the listing; not at first, since a tiny game is quicker without
-        )
+        self.merges = False  # symmetric states in the listing, once the game proves not to be tiny
         self.until = 0  # the count of nodes at which the search must give way
 
     @cached_property
@@ -73,40 +72,38 @@ class Auto:
         # Steps that each keep a win may go round in a circle, unless they come from one analysis.
         self.seeks_proof &= played[-1] not in played[:-1]
         found = Appraisal(self.rules, *self.rules.extremes)
-        if (
-            self.seeks_proof and len(played) > 1
-        ):  # the score has not changed, and only a move that keeps it is sought
+        if self.seeks_proof and len(played) > 1:
+            # The score has not changed, so only a move that keeps it is sought.
             is_yours = evaluate(self.rules.mover, played[-1]) == YOU
             found.low, found.high = (found.low, self.guess) if is_yours else (self.guess, found.high)
         self.appraise(played[-1], found)
         return Choice(found.low, found.line[0] if found.line else None)
 
-    def appraise(self, state: RawState, found: Appraisal) -> Appraisal:
+    def appraise(self, state: RawState, found: Appraisal) -> None:
         """Narrow the bounds on a state's score until they meet, and keep the best move so far."""
         position = _Position(self, state, found)
         deepening, proof = position.deepen(), position.prove()
-        for effort in (threshold(_FIRST_ROUND, derived=2) << doublings for doublings in count()):
+        effort = threshold(_FIRST_ROUND, derived=2)
+        while not position.is_settled:
             if self._list(effort):
                 score, operator = self.listing.best([state])
                 found.low = found.high = score
                 found.line = [] if operator is None else [operator]
-                return found
+                return
             self.rounds += 1
-            share = effort // _DEEPENING_SHARE
-            goes_on = self._run(
-                deepening, share if self.search.numbers.may_compile else share // _SLOWER_IN_FRACTIONS
-            )
+            slowness = 1 if self.search.numbers.may_compile else _SLOWER_IN_FRACTIONS
+            goes_on = self._run(deepening, effort // _DEEPENING_SHARE // slowness)
             try:
                 if self.seeks_proof and not position.is_settled:
                     self._run(proof, effort)
             except Circling:
                 self.seeks_proof = False
-            if position.is_settled:
-                self.guess = found.low
-                return found
-            if self.shortage and not self.seeks_proof and not goes_on:
+            if self.shortage and not (self.seeks_proof or goes_on or position.is_settled):
                 raise self.shortage
-        raise AssertionError
+            effort *= 2
+        self.guess = found.low
+        if position.sure is None and found.line:
+            self._run(position.resist(), _RESISTANCE * self.search.game.branching**2)
 
     def _list(self, states: int) -> bool:
         """List so many states, unless the table seeks the proof. Return whether that solved the game."""
@@ -120,9 +117,7 @@ class Auto:
         except OutOfMemory as shortage:
             if self.budget.bytes_left() <= 0:
                 raise
-            self.shortage = OutOfMemory(
-                shortage.cause, shortage.advice
-            )  # without the frames that hold the graph
+            self.shortage = shortage.with_traceback(None)  # whose frames would keep the graph alive
             del self.listing
             return False
 
@@ -159,6 +154,14 @@ class _Position:
             found.estimate, found.depth = None if abs(score) == -LOST else score, depth
             self.has_looked = True
             self._choose()
+
+    def resist(self) -> Iterator[bool]:
+        """Where every move is as bad as can be, take one that the other side must work to punish."""
+        for depth in range(2, _UNLIMITED):
+            score, move = yield from self._search(depth, GUIDED, *self.auto.search.game.rules.extremes)
+            if score == self.found.low or abs(score) == -LOST or move is None:
+                return
+            self.found.line = [move]
 
     def prove(self) -> Iterator[bool]:
         """MTD(f): ask whether the score is at least a guess. Every third guess halves the range."""

@@ -43,6 +43,7 @@ def auto(run: "GameRun") -> None:
     player = run.engine = Auto(run.rules, run.guide, run.budget, run.publish)
     known = run.memo.get("listing")
     if known and known.node_of(run.rules.start) != NONE:  # as in each later move of a match
+        known.game.budget = known.graph.problem.budget = run.budget
         run.take_first_move(known)
         run.follow(known, None)
         run.outcome.solver = "retrograde"
@@ -52,9 +53,8 @@ def auto(run: "GameRun") -> None:
     run.outcome.solver = "retrograde" if is_listed else ""
     symmetry = player.listing.symmetry if is_listed else player.rounds > 1 and player.search.symmetry
     run.outcome.reductions = [symmetry.summary] if symmetry else []
-    player.merges |= player.seeks_proof
     run.follow(player, lambda: player.listing)
-    if player.is_listed:
+    if player.is_listed and not player.listing.symmetry:  # which is proved only of the states listed
         run.memo["listing"] = player.listing
     run.draw(player.listing if is_listed else None)
 
@@ -130,21 +130,22 @@ class GameRun:
         self.engine, stats = None, self.outcome.stats
         if self.options.counting:
             self.outcome.count = 0
+        whole = None
         if listing and stats.get("nodes", 0) <= _SMALL_NODES and stats.get("states", 0) <= _SMALL_STATES:
-            whole = listing()
-            if whole.solve(threshold(_SMALL_STATES, impatient=0)):
-                self.found.strategy = lambda state: whole.best([state]).operator
-                if isinstance(player, Auto) or self.found.low == LOST:  # its line is the most telling
-                    player, score = whole, self.found.low
-                    self.take_first_move(whole)
-                    if self.found.low != score:
-                        raise InternalError("The search and the listing of the states give different values.")
+            most = min(_SMALL_STATES, _SMALL_NODES // 4 // max(1, len(self.rules.operators)))
+            whole = candidate if (candidate := listing()).solve(threshold(most, impatient=0)) else None
+        if whole and (isinstance(player, Auto) or self.found.low == LOST):  # its line is the most telling
+            player, score = whole, self.found.low
+            self.take_first_move(whole)
+            if self.found.low != score:
+                raise InternalError("The search and the listing of the states give different values.")
         if self.options.wants_only_move:
-            self.found.strategy = None
-        else:
-            self._extend_line(player)
+            return
+        self._extend_line(player)
         if self.options.counting:
             self._score_moves(player)
+        if whole:
+            self.found.strategy = lambda state: whole.best([state]).operator
 
     def _extend_line(self, player: Player) -> None:
         found, evaluator = self.found, Evaluator(self.rules)

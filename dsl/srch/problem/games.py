@@ -113,13 +113,14 @@ def depth_limited(game: GameProblem, depth: int, guide: Estimate | None) -> Game
 
 
 def with_any_horizon(game: GameProblem, unlimited: int, guide: Estimate | None) -> GameProblem:
-    """The game whose states end with the steps left, unless those are `unlimited`, and with an outlook."""
+    """The game whose states end with the steps left, unless those are `unlimited`, and with an outlook.
+
+    A search may start from any values of these two, so no analysis may take them for constants.
+    """
     left = Var(len(game.variables), "steps left", Domain.between(0, unlimited))
     outlook = Var(left.index + 1, "outlook", Domain.between(GUIDED, AT_BEST))
     limited = _with_horizon(game, left, build.between(left, 0, unlimited - 1), outlook, guide)
-    return replace(
-        limited, variables=(*game.variables, left, outlook), first=(*game.first, unlimited, GUIDED)
-    )
+    return replace(limited, variables=(*game.variables, left, outlook), first=(*game.first, None, None))
 
 
 def _with_horizon(

@@ -26,6 +26,10 @@ def result_rows(problem: Problem | None, result: Result, numbered: bool) -> Iter
         for number, (initial, status, cost) in enumerate(result.starts, 1):
             yield [number, on_one_line(initial, initial.problem.named), status, cost]
         return
+    if numbered and result.game:
+        yield ["move", "value", "best"]
+        yield from (list(move) for move in result.game.moves or ())
+        return
     yield titles(problem, numbered)
     answers = result.listed if numbered or result.answer is None else [result.answer]
     for number, answer in enumerate(answers, 1):

@@ -57,7 +57,7 @@ def game_summary(result: Result, game: GameAnswer) -> str:
     if game.depth is not None:
         parts.append(f"looking {counted(game.depth, 'step')} ahead")
     if game.move:
-        so_far = " so far" if result.cost is None else ""
+        so_far = " so far" if result.cost is None and result.stopped else ""
         parts.append(f"{_WHOSE[game.to_move]}{so_far} {printable(game.move.label)}")
     if result.count is not None and game.move:
         parts.append(f"{counted(result.count, 'move')} as good in all")

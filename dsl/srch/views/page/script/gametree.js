@@ -152,6 +152,7 @@ class GameTree {
     const isOpen = node.children.length > 0 && !node.isFolded;
     const window = this.windowOf(node);
     const more = node.fate === "repeat" ? "again" : !isOpen && node.side && node.fate !== "pruned" ? "⋯" : "";
+    const beside = isOpen && window ? window.split(" ") : [];
     const below = [isOpen ? "" : node.name, visits, isOpen ? "" : window, more].filter(Boolean);
     const element = svg(
       "g",
@@ -163,7 +164,7 @@ class GameTree {
       svg("path", { d: shapes[node.side] ?? "M-18 -19h36v36h-36Z" }),
       svg("text", { class: "value", y: { MAX: 10, MIN: -5 }[node.side] ?? 0 }, value),
       isOpen && svg("text", { class: "name", x: -30, y: 2 }, node.name),
-      isOpen && window.split(" ").map((part, at) => svg("text", { class: "window", x: 30, y: 14 * at - 6 }, part)),
+      beside.map((text, at) => svg("text", { class: "window", x: 30, y: 14 * at - 6 }, text)),
       below.map((text, at) => svg("text", { class: "below", y: 35 + 13 * at }, text)),
     );
     element.onclick = () => {

@@ -6,7 +6,8 @@ tracing                the game tree, as a solver saw it
 table                  alpha-beta with a transposition table and learnt move ordering
 minimax, retrograde, mcts
                        the textbook's algorithms, in the subset of Python that `srch.native` compiles
-engine, path           what they share: pacing, and the line of play that a search is on
+engine, path, components
+                       what they build on: pacing, the line of play that a search is on, and the cycles of a graph
 numbers                exact expectations in integers
 compiled, watches      the code that is generated for one game
 """

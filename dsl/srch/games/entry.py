@@ -77,6 +77,10 @@ def retrograde(run: "GameRun") -> None:
 def mcts(run: "GameRun") -> None:
     from srch.games.mcts import MonteCarlo
 
+    if Evaluator(run.rules).is_goal(run.rules.start):  # so there is nothing to sample
+        minimax(run)
+        return
+
     def note_favourite() -> None:
         favourite = tree.favourite(0)
         run.found.line = [] if favourite is None else [tree.operator(favourite)]

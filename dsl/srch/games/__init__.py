@@ -7,7 +7,7 @@ table                  alpha-beta with a transposition table and learnt move ord
 minimax, retrograde, mcts
                        the textbook's algorithms, in the subset of Python that `srch.native` compiles
 engine, path, components
-                       what they build on: pacing, the line of play that a search is on, and the cycles of a graph
+                       what they build on: pacing, the current line of play, and the cycles of a graph
 numbers                exact expectations in integers
 compiled, watches      the code that is generated for one game
 """

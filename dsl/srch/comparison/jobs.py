@@ -125,8 +125,7 @@ class Run(NamedTuple):
             self.variant,
             status,
             *map(self.exact_report.get, ("cost", "bound", "count", "optimal_if", "total")),
-            depth=None if self.cost is None else self.exact_report.get("depth"),
-        )
+        )._replace(depth=None if self.cost is None else self.exact_report.get("depth"))
 
 
 def _as_given(value: object) -> object:

@@ -94,7 +94,7 @@ def _plan(model: Model, order: Message, budget: Budget) -> Message:
 def _game(model: Model, order: Message, budget: Budget) -> Message:
     """The moves are those of both sides and of chance. srch adds replies until it is the person's turn."""
     side = order["option"] if order.get("option") in SIDES else SIDES[0]
-    match, said, hint = model.match(side, seed=order.get("seed", 0)), [], None
+    match, said, hint = model.match(side, seed=order.get("seed", 0)), list[str](), None
     for label in order["moves"]:
         match.play(label)
     while not match.is_over and not match.is_my_turn and len(said) < _MOST_REPLIES:

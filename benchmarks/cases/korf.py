@@ -37,4 +37,4 @@ def rows(bench: Bench) -> Iterator[str]:
     ten = instances(bench)[:10]
     manhattan = ours(ten, "-s", "idastar", "--heuristic", "manhattan")
     title = "Korf's first ten, `idastar` with `manhattan`"
-    yield bench.once().compare(title, manhattan, "`fifteen.c`", peer(bench, ten), "CPU ratio ≤ 2")
+    yield bench.once().compare(title, manhattan, "`fifteen.c`", peer(bench, ten), "CPU ratio ≤ 1.1")

@@ -27,7 +27,7 @@ def rows(bench: Bench) -> Iterator[str]:
     boards = json.dumps([board([*range(16)]), [(board(tiles), length) for tiles, length in every]])
     together = Command([sys.executable, "-c", _IN_ONE_PROCESS, boards], "all optimal")
     by_hand = bench.total(peer(bench, every), seed=0)
-    for how, job, ratio in ("one process each", separately, 0.75), ("in one process", [together], 0.2):
+    for how, job, ratio in ("one process each", separately, 0.75), ("in one process", [together], 0.12):
         shutil.rmtree(bench.scratch / "cache", ignore_errors=True)
         title = f"Korf's 100, `--heuristic auto`, {how}"
         yield row(title, "`fifteen.c`", [bench.total(job, seed=0), by_hand], f"CPU ratio ≤ {ratio}")

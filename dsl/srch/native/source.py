@@ -3,7 +3,6 @@
 import ast
 import linecache
 from collections.abc import Callable
-from functools import cache
 from itertools import islice
 from typing import Any
 
@@ -31,7 +30,6 @@ def definition(function: Callable[..., Any]) -> ast.FunctionDef:
     return tree
 
 
-@cache
 def is_final(kind: type, name: str) -> bool:
     """Whether an attribute is a property, or is declared `Final` or `ClassVar`."""
     annotations = (getattr(each, "__annotations__", {}) for each in kind.__mro__)

@@ -94,6 +94,18 @@ def test_a_landmark_counts_until_it_is_passed_and_again_if_it_is_lost():
     assert list(map(heuristic.evaluate, numbers)) == [3, 2, 3, 2, 1, 1, 0]
 
 
+def test_each_disjunction_of_the_goal_is_a_landmark():
+    problem = problem_of("""
+        state f[0..4]: bool = false
+        operator set(i: 0..4) effect f[i] := true
+        goal (f[0] or f[1]) and (f[2] or (f[3] and (f[0] or f[4])))
+    """)
+    run = SolverRun(problem, Options(), Budget())
+    heuristic = run.derive("landmarks")
+    states = (0, 0, 0, 0, 0), (0, 1, 0, 1, 0), (0, 0, 0, 1, 1), (1, 0, 0, 1, 0)
+    assert [heuristic.estimate(run.compiled.pack(state), 0) for state in states] == [2, 1, 1, 0]
+
+
 @pytest.mark.parametrize("seed", range(4))
 def test_novelty_is_that_of_its_definition(seed):
     rng = Random(seed)

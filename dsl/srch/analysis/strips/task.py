@@ -46,6 +46,15 @@ class RelaxedTask(NamedTuple):
         needed = {fact for rule in self.rules if GOAL in rule.adds for fact in rule.needs}
         return [fact for facts in self.values.values() for fact in facts.values() if fact in needed]
 
+    def axioms_behind(self, facts: Iterable[int]) -> list[Rule]:
+        """The free rules that help to derive some facts. Each comes after those that derive its needs."""
+        wanted, axioms = set(facts), []
+        for rule in reversed(self.rules):
+            if rule.action == AXIOM and rule.adds[0] in wanted:
+                wanted.update(rule.needs)
+                axioms.append(rule)
+        return axioms[::-1]
+
     def starts(self, first: Sequence[int | None]) -> list[int]:
         """The facts that may hold in an initial state, given each variable's first value."""
         return [ALWAYS] + [

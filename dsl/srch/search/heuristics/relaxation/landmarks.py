@@ -1,8 +1,8 @@
 """The landmark heuristic of LAMA (Richter and Westphal, 2010)."""
 
 from srch.analysis.strips.landmarks import landmarks
-from srch.analysis.strips.task import GOAL
-from srch.native import I64, Array, inline, zeros
+from srch.analysis.strips.task import ALWAYS, GOAL
+from srch.native import I32, I64, Array, inline, zeros
 from srch.native.arrays import filled
 from srch.search.heuristics.derivation import Derivation
 from srch.search.heuristics.heuristic import CostlyHeuristic
@@ -23,11 +23,14 @@ class LandmarkCount(CostlyHeuristic):
         task = derivation.task
         self.facts = Facts(task, derivation.compiled.layout)
         self.work = len(task.values) / 16
-        visible = {fact for own in task.values.values() for fact in own.values()}  # no state shows the others
         found = landmarks(task, task.starts(derivation.problem.first), derivation.budget.check)
-        before = {each.fact: [fact for fact in each.before if fact in visible] for each in found}
+        before = {each.fact: [fact for fact in each.before if fact != ALWAYS] for each in found}
         self.costs = {each.fact: each.cost for each in found}
-        self.landmarks = self.facts.bitmap(visible.intersection(before))
+        wanted = before.keys() - {ALWAYS, GOAL}
+        self.landmarks = self.facts.bitmap(wanted)
+        axioms = task.axioms_behind(wanted)
+        self.axioms, self.derived = len(axioms), filled(I32, (rule.adds[0] for rule in axioms))
+        self.needs = Lists([[fact for fact in rule.needs if fact != ALWAYS] for rule in axioms])
         self.goals = self.facts.bitmap(before.get(GOAL, ()))
         self.before = Lists([before.get(fact, ()) for fact in range(task.facts)])
         self.price = filled(I64, [1] * task.facts)
@@ -51,16 +54,26 @@ class LandmarkCount(CostlyHeuristic):
 
     def estimate(self, states: Array, at: int) -> int:
         """A search that keeps no paths has passed only the landmarks that hold."""
-        self.facts.look_at(states, at)
+        self.look_at(states, at)
         return self.price_of_rest(self.landmarks, 0)
 
     def evaluate(self, node: int) -> int:
-        self.facts.look_at(self.nodes.states, self.nodes.offset(node))
+        self.look_at(self.nodes.states, self.nodes.offset(node))
         if self.nodes.parent[node] == NONE:
             self.agendas.begin(node, self.landmarks, 0)
         else:
             self.agendas.inherit(node)
         return self.price_of_rest(self.agendas.pool.cells, self.agendas.of[node])
+
+    def look_at(self, states: Array, at: int) -> None:
+        """A landmark may be a disjunction, which holds where a rule derives it from the state's own facts."""
+        self.facts.look_at(states, at)
+        for axiom in range(self.axioms):
+            holds = 1
+            for fact in self.needs.of(axiom):
+                holds &= has(self.facts.now, 0, fact)
+            if holds:
+                include(self.facts.now, 0, self.derived[axiom])
 
     def is_gained(self, node: int, states: Array, at: int) -> int:
         """Whether a successor of the node last evaluated has a landmark that the node wants."""
@@ -77,8 +90,8 @@ class LandmarkCount(CostlyHeuristic):
             wanted[word] = self.goals[word] | agendas[agenda + word]
         for word in range(self.facts.words):
             for fact in members(agendas[agenda + word] & ~now[word], word):
-                for at in range(self.before.starts[fact], self.before.starts[fact + 1]):
-                    include(wanted, 0, self.before.items[at])
+                for earlier in self.before.of(fact):
+                    include(wanted, 0, earlier)
         total = 0
         for word in range(self.facts.words):
             for fact in members(wanted[word] & ~now[word], word):

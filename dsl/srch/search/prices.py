@@ -15,6 +15,7 @@ INTERPRETING = 20  # a successor, 160 generated lines or 4 rows of tables, in Py
 
 _COMPILING, _COMPILING_A_LINE = 300_000, 400  # a search, and each generated line in it
 _PREPARING_A_STEP = 1000  # for a proof: its symmetries, stubborn sets and abstractions
+_REDUCING_A_STEP = 200  # for its symmetries and stubborn sets alone
 _EFFORT = 4  # of an analysis, in one unit
 _SUCCESSORS = 4  # of a narrow state, in one unit
 _CANDIDATES = 64  # operators that an index offers and a state rules out, in one unit
@@ -26,6 +27,8 @@ class Prices:
         self.run = run
         self.state_size_factor = max(1, run.compiled.width // _CACHE_WORDS)
         self.preparing_a_proof = _PREPARING_A_STEP * len(run.problem.operators)
+        # What a search may save by trying without reductions first, though it is then compiled twice.
+        self.reducing = _REDUCING_A_STEP * len(run.problem.operators) - _COMPILING
 
     def expanding(self, branching: int) -> int:
         """One expansion by a blind search, as machine code."""

@@ -194,7 +194,7 @@ class Scheduler:
         if self._waits_for_a_plan or self.clock < threshold(self.prices.splitting, derived=0):
             return False
         # Blind search lists every state of a small space in less time than deriving takes.
-        most = threshold(DERIVING, derived=0)
+        most = threshold(STARTING // self.run.heft if self._is_strips else DERIVING, derived=0)
         return leader.heuristic != BLIND or not 1 < self.run.derivation.states <= most
 
     def _is_ready(self, row: ScheduleRow) -> bool:
@@ -271,6 +271,8 @@ class Scheduler:
             return False
         if leader.heuristic == BLIND:
             return self.may_derive or not self._is_strips
+        if leader.races and self.clock - self.derived_at[leader.heuristic] < self.prices.reducing:
+            return False
         return self._heuristic(leader).work_before_upgrade >= RELAXING
 
     def _drop(self, *rows: ScheduleRow) -> None:
@@ -333,8 +335,9 @@ class Scheduler:
         run.working = Credit(row.solver, row.heuristic if row.heuristic in HEURISTICS else None)
         if is_named := cost is None and row not in self.schedule.attempts:
             run.credit()
+        is_whole = is_named and not (self.derives or search.searcher.is_anytime)
         try:
-            return search.advance(work) if is_named and not self.derives else self._in_steps(row, work)
+            return search.advance(work) if is_whole else self._in_steps(row, work)
         finally:
             is_shown = is_named or outcome.cost != cost or outcome.is_exhaustive
             if is_shown and (trace := search.trace()):
@@ -354,6 +357,8 @@ class Scheduler:
             step = min(work, (1 + search.searcher.expanded // _STEPS) * search.work_per_expansion)
             if search.advance(step) or row.gives_up(search.searcher):
                 return True
+            if not self.has_plan and self.run.outcome.cost is not None and row in self.others:
+                return False  # from here on its share is smaller
             if row.races:
                 self.race.note(row, search.work, search.searcher.bound() or 0)
             work -= step

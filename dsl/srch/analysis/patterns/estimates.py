@@ -2,6 +2,7 @@
 
 from collections.abc import Callable
 from contextlib import suppress
+from functools import cached_property
 
 from srch.analysis.effort import Effort, GaveUp
 from srch.analysis.finite_domain import EFFORT, FiniteDomainTask
@@ -34,8 +35,11 @@ class Databases:
     def __init__(self, problem: PlanningProblem, budget: Budget, threads: int = 1) -> None:
         self.problem = problem
         self.system = _factored(problem, budget.check)
-        self.selector = Selector(self.system, budget.check)
         self.tables = DistanceTables(self.system, budget, threads)
+
+    @cached_property
+    def selector(self) -> Selector:
+        return Selector(self.system, self.tables.budget.check)
 
     def select(self, limit: int) -> Sums:
         """Patterns of at most `limit` abstract states each; none if the problem has no useful ones."""

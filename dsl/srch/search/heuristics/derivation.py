@@ -27,8 +27,6 @@ from srch.system.paths import threshold
 _SAMPLED = 300  # expansions, which Python makes in a few milliseconds
 _VAST = 1 << 32  # states; no search can store so many
 _TREE_LIKE = 0.9  # the share of new states from which IDA*'s speed outweighs the states that it repeats
-_TRIAL_SIZE = 1 << 16  # abstract states; tables of this size are built in a moment
-_LARGEST_TRIED = 5000  # the size of a relaxed task on which Python computes LM-cut in a moment
 _MOST_MEMBERS = 100_000  # of families; relaxing more takes longer than a user would wait unasked
 _SMALLEST_TABLE = 1 << 12  # abstract states, for which there is always room
 _BYTES_PER_STATE = 8  # while a table is built and stored
@@ -70,7 +68,7 @@ class Derivation:
         """The name of the heuristic that suits the problem."""
         if not self.suits_relaxation:
             return "patterns"
-        return "lmcut" if must_be_admissible else "ff"
+        return "scp" if must_be_admissible else "ff"
 
     # What heuristics are made from
 
@@ -140,18 +138,8 @@ class Derivation:
 
     @cached_property
     def suits_relaxation(self) -> bool:
-        """Whether LM-cut and FF promise more than pattern databases do."""
-        if self.databases.system.exclusive:
-            return False  # its pieces get in each other's way, which the relaxation ignores
-        if not self.has_relaxation:
-            return False
-        if self.task.size > _LARGEST_TRIED or self.start is None:
-            return True
-        sums = self.patterns(_TRIAL_SIZE)
-        if not sums or not (rival := self.databases.estimate(sums)):
-            return True
-        lmcut = self.derive("lmcut")
-        return lmcut is not None and lmcut.estimate(self.start, 0) >= self.at_start(rival)
+        """Not if its pieces get in each other's way, which only large pattern databases see."""
+        return not self.databases.system.exclusive and self.has_relaxation
 
     @cached_property
     def is_tree_like(self) -> bool:

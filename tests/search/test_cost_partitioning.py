@@ -1,6 +1,7 @@
 """Saturated cost partitioning against brute force. SRCH_SEEDS lengthens the run."""
 
 import os
+import random
 from contextlib import suppress
 
 import pytest
@@ -29,6 +30,24 @@ goal at[0] == 4 and at[1] == 0 and at[2] == 1
 """
 
 
+def exchanges_text(seed):
+    """Steps that swap values for others, and so make mutexes and dead ends. The start may be open."""
+    rng = random.Random(seed)
+    goal = state = [0] * 5
+    lines = ["state v[0..4]: 0..2", *(f"initially v[{at}] == 0" for at in range(rng.choice([0, 0, 1]), 5))]
+    lines = lines if len(lines) < 6 else ["state v[0..4]: 0..2 = 0"]
+    for number in range(rng.randint(8, 14)):
+        lines.append(f"operator o{number} cost {rng.choice([0, 1, 1, 2, 5])}")
+        state = list(rng.choice([state, goal, goal]))
+        for at in rng.sample(range(5), rng.randint(2, 3)):
+            lines += [f"pre v[{at}] == {state[at]}"] * (rng.random() < 0.8)
+            state[at] = rng.randrange(3)
+            when = f" when v[{rng.randrange(5)}] != {rng.randrange(3)}" * (rng.random() < 0.1)
+            lines.append(f"effect v[{at}] := {state[at]}{when}")
+        goal = rng.choice([state, state, goal])
+    return "\n".join([*lines, *(f"goal v[{at}] == {goal[at]}" for at in rng.sample(range(5), 3))])
+
+
 def estimates(problem, states, pauses=3):
     """After it has paused to improve itself at a few of the states, as it would in a search."""
     run = SolverRun(problem, Options(), Budget())
@@ -44,7 +63,9 @@ def estimates(problem, states, pauses=3):
 
 
 @pytest.mark.parametrize("path", ["python", "large"])
-@pytest.mark.parametrize("text_of", [strips_text, lambda seed: planning_model(seed).text, random_puzzle])
+@pytest.mark.parametrize(
+    "text_of", [strips_text, exchanges_text, lambda seed: planning_model(seed).text, random_puzzle]
+)
 def test_it_never_overestimates(text_of, path):
     informative = pruning = 0
     for seed in range(path == "large", SEEDS, 2):
@@ -62,7 +83,7 @@ def test_it_never_overestimates(text_of, path):
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_searches_find_the_optimum(seed, force):
     force("derived", *["reduced"] * (seed % 2))
-    problem = problem_of(strips_text(seed))
+    problem = problem_of((strips_text if seed % 3 else exchanges_text)(seed))
     _, cost = true_costs(problem)
     outcome = solve(problem, ["astar", "auto", "idastar", "auto"][seed % 4], heuristic="scp", speed="python")
     assert (outcome.status, outcome.cost) == (Status.UNSOLVABLE if cost is None else Status.OPTIMAL, cost)
@@ -91,6 +112,19 @@ def test_a_resource_that_two_goals_need_makes_a_dead_end():
     """)
     outcome = solve(problem, "astar", heuristic="scp")
     assert (outcome.status, outcome.stats["expanded"]) == (Status.UNSOLVABLE, 0)
+
+
+def test_a_pair_of_facts_from_which_no_goal_is_reached_is_a_dead_end():
+    problem = problem_of("""
+        state at: 0..5 = 0
+        state wet[0..5]: bool = false
+        operator go(to: 0..5) pre abs(to - at) == 1 and not wet[to] effect at := to
+        operator paint(p: 1..5) pre at == p - 1 and not wet[p] effect wet[p] := true
+        goal wet[p] for p in 1..5
+    """)
+    remaining, _ = true_costs(problem)
+    values = estimates(problem, list(remaining))
+    assert [value == DEAD_END for value in values] == [cost is None for cost in remaining.values()]
 
 
 def test_a_race_favours_the_search_that_proves_a_bound_with_less_work():

@@ -27,6 +27,7 @@ from srch.system.paths import threshold
 _SAMPLED = 300  # expansions, which Python makes in a few milliseconds
 _VAST = 1 << 32  # states; no search can store so many
 _TREE_LIKE = 0.9  # the share of new states from which IDA*'s speed outweighs the states that it repeats
+_LARGEST_TRIED = 5000  # the size of a relaxed task on which Python computes LM-cut in a moment
 _MOST_MEMBERS = 100_000  # of families; relaxing more takes longer than a user would wait unasked
 _SMALLEST_TABLE = 1 << 12  # abstract states, for which there is always room
 _BYTES_PER_STATE = 8  # while a table is built and stored
@@ -68,7 +69,13 @@ class Derivation:
         """The name of the heuristic that suits the problem."""
         if not self.suits_relaxation:
             return "patterns"
-        return "scp" if must_be_admissible else "ff"
+        if not must_be_admissible:
+            return "ff"
+        if self.task.size > _LARGEST_TRIED or (start := self.start) is None:
+            return "scp"
+        return max(
+            "lmcut", "scp", key=lambda name: each.estimate(start, 0) if (each := self.derive(name)) else 0
+        )
 
     # What heuristics are made from
 

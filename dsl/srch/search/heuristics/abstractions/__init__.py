@@ -1,6 +1,7 @@
 """Saturated cost partitioning over many small abstractions (Seipp, Keller and Helmert, 2020).
 
     labels        the factored system, as arrays
+    mutexes       pairs of facts that are in no plan, which make every abstraction tighter
     store         abstractions of any kind, each of which offers distances and saturated costs
     projections   abstractions that follow a few factors, and the patterns worth trying
     cartesian     abstractions that are refined wherever their plans fail

@@ -165,7 +165,7 @@ class Refiner:
     def successor(self, move: int, fact: int, row: int) -> int:
         """Where a move takes a fact, within the abstract state whose facts start at `row`."""
         labels = self.labels
-        for pair in range(labels.first_pair[move], labels.first_pair[move + 1]):
+        for pair in labels.pairs_of(move):
             if labels.before[pair] == fact and self.has[row + labels.after[pair]]:
                 return labels.after[pair]
         return _NONE
@@ -284,7 +284,7 @@ class Refiner:
     @inline
     def connects(self, move: int, source: int, target: int) -> int:
         labels = self.labels
-        for pair in range(labels.first_pair[move], labels.first_pair[move + 1]):
+        for pair in labels.pairs_of(move):
             before = source * labels.facts + labels.before[pair]
             if self.has[before] and self.has[target * labels.facts + labels.after[pair]]:
                 return 1

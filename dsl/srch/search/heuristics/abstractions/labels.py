@@ -11,6 +11,7 @@ from srch.search.heuristics.relaxation.steps import Lists
 FAR = 1 << 29  # a greater cost or distance counts as this
 NEVER = 1 << 40  # the distance of a dead end, and the cost of a label that is in no plan
 
+_SMALL = 400  # the size on which Python may well finish a job sooner than it could compile it
 _USUAL_BITS = 20  # the most in the cost of a median label
 
 
@@ -52,6 +53,7 @@ class Labels:
         self.moves = Lists(own)  # of each label
         self.users = Lists([labels for _, _, labels in moves])  # of each move
         self.size = len(self.moves.items) + len(self.before)
+        self.is_small = self.size <= _SMALL
 
     def causes(self) -> list[set[int]]:
         """The causal graph: for each factor, the others that a label tests or changes as it changes this."""
@@ -68,6 +70,9 @@ class Labels:
 
     def facts_of(self, factor: int) -> Iterator[int]:
         yield from range(self.first_fact[factor], self.first_fact[factor + 1])
+
+    def pairs_of(self, move: int) -> Iterator[int]:
+        yield from range(self.first_pair[move], self.first_pair[move + 1])
 
     @inline
     def move_of(self, label: int, factor: int) -> int:

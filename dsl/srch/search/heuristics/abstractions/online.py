@@ -4,7 +4,7 @@ Lazy A* pauses whenever `has_room` is false. The heuristic then makes an order f
 expanded, and keeps it if that raises the state's estimate. Now and then it first adds abstractions.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from typing import ClassVar, NamedTuple
 
 from srch.analysis.patterns.factors import FactoredSystem
@@ -12,9 +12,10 @@ from srch.errors import OutOfMemory
 from srch.native import I32, I64, Array, inline, zeros
 from srch.native.arrays import GrowingArray, filled
 from srch.problem.domain import INT_MAX
-from srch.problem.problem import DEAD_END
+from srch.problem.problem import DEAD_END, PlanningProblem
 from srch.search.compiled.runtime import copy, read
 from srch.search.heuristics.abstractions.labels import NEVER, Labels
+from srch.search.heuristics.abstractions.mutexes import Mutexes
 from srch.search.heuristics.abstractions.partitioning import Partitioner
 from srch.search.heuristics.derivation import Derivation
 from srch.search.heuristics.heuristic import CostlyHeuristic
@@ -46,6 +47,15 @@ def cost_partitioning(derivation: Derivation) -> "OnlinePartitioning | None":
         return None  # a search may still fit
 
 
+def _first_facts(problem: PlanningProblem, system: FactoredSystem, labels: Labels) -> Iterator[int]:
+    """Those that an initial state may have."""
+    for at, factor in enumerate(system.factors):
+        [var] = factor.cells
+        for fact, value in zip(labels.facts_of(at), var.domain, strict=True):
+            if problem.first[var.index] in (None, value):
+                yield fact
+
+
 class OnlinePartitioning(CostlyHeuristic):
     """Its `program` has a part for each order: where its look-ups start and end, the abstractions that no
     earlier order has located, and the look-ups.
@@ -55,8 +65,10 @@ class OnlinePartitioning(CostlyHeuristic):
 
     def __init__(self, derivation: Derivation, system: FactoredSystem, labels: Labels, start: Array) -> None:
         self.budget, self.width = derivation.budget, derivation.compiled.width
-        self.labels = labels
-        self.partitioner = Partitioner(labels, self.budget)
+        self.mutexes = Mutexes(labels, self.budget)
+        pruned = self.mutexes.pruned(system, _first_facts(derivation.problem, system, labels))
+        self.labels = labels = labels if pruned is system else Labels(pruned)
+        self.partitioner = Partitioner(labels, self.mutexes, self.budget)
         self.store = self.partitioner.store
         self.highest = (DEAD_END - 1) // labels.unit
         fields: list[int] = []
@@ -188,7 +200,10 @@ class OnlinePartitioning(CostlyHeuristic):
         facts = self.facts
         best = winner = order = part = 0
         self.evaluations += 1
-        ticks = _NODE + self.labels.factors
+        self.ticks += _NODE + self.labels.factors * (1 + self.mutexes.has_fatal * self.mutexes.words // 2)
+        if self.mutexes.has_fatal and self.mutexes.rules_out(facts):
+            return DEAD_END
+        ticks = 0
         while part < self.program_end and best <= enough:
             for entry in range(part + 2, program[part]):
                 abstraction = program[entry]

@@ -14,6 +14,7 @@ from srch.native.pace import DONE, FULL, PAUSED, Pacer
 from srch.problem.domain import INT_MAX
 from srch.search.heuristics.abstractions.cartesian import EVERY_GOAL, Refiner
 from srch.search.heuristics.abstractions.labels import FAR, NEVER, Labels
+from srch.search.heuristics.abstractions.mutexes import Mutexes
 from srch.search.heuristics.abstractions.projections import LONGEST, Projector, systematic_patterns
 from srch.search.heuristics.abstractions.store import Store
 from srch.system.budget import Budget
@@ -30,17 +31,16 @@ _TICKS_PER_ARC, _TICKS_PER_STATE = (
     1024,
 )  # of the effort for a collection, that allow one in an abstraction
 _LARGEST = 1 << 21  # arcs of one abstraction
-_SMALL = 400  # the size of labels on which Python may well finish sooner than it could compile
 _COMPILING = 0.3  # seconds
 
 Facts = Sequence[int]  # a state, as one fact for each factor
 
 
 class Partitioner:
-    def __init__(self, labels: Labels, budget: Budget) -> None:
+    def __init__(self, labels: Labels, mutexes: Mutexes, budget: Budget) -> None:
         self.labels, self.budget = labels, budget
         self.store = Store(labels, budget)
-        self.projector, self.refiner = Projector(labels, self.store), Refiner(labels, self.store)
+        self.projector, self.refiner = Projector(labels, mutexes, self.store), Refiner(labels, self.store)
         self.random = random.Random(0)
         self.unlisted = systematic_patterns(labels)
         self.patterns = GrowingArray(I32)  # each is its length, negated once it is chosen, and its factors
@@ -56,7 +56,7 @@ class Partitioner:
         self.order, self.where = zeros(I32, 0), zeros(I32, 0)
         self.table, self.is_useful = GrowingArray(I32), GrowingArray(I32)
         self.job = self.cursor = self.end = self.deadline = self.total = 0
-        self.pacer = Pacer(self.step, budget, _COMPILING, keep=True, is_slow=labels.size > _SMALL)
+        self.pacer = Pacer(self.step, budget, _COMPILING, keep=True, is_slow=not labels.is_small)
 
     def extend(self, effort: int, samples: Sequence[Facts]) -> None:
         """Add abstractions, for about so many ticks. Cartesian ones are refined from the first sample."""

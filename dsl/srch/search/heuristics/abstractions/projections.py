@@ -4,6 +4,7 @@ from collections.abc import Iterator
 
 from srch.native import I32, Array, inline, zeros
 from srch.search.heuristics.abstractions.labels import Labels
+from srch.search.heuristics.abstractions.mutexes import Mutexes
 from srch.search.heuristics.abstractions.store import PROJECTION, Store
 
 LONGEST = 8  # factors in a pattern
@@ -36,8 +37,8 @@ def systematic_patterns(labels: Labels) -> Iterator[tuple[int, ...]]:
 class Projector:
     """It sorts the labels into classes by their moves, one factor after another. The classes form a tree."""
 
-    def __init__(self, labels: Labels, store: Store) -> None:
-        self.labels, self.store = labels, store
+    def __init__(self, labels: Labels, mutexes: Mutexes, store: Store) -> None:
+        self.labels, self.mutexes, self.store = labels, mutexes, store
         most = min(labels.size, LONGEST * labels.count) + 1
         # For each class: the one that it was split from, the move that did so, and its latest part.
         self.parent, self.move, self.part = (zeros(I32, most) for _ in range(3))
@@ -71,6 +72,8 @@ class Projector:
             if self.head[kind] != _NONE and not self.add_class(kind, factors, first, end):
                 return 0
         self.mark_goals(factors, first, end)
+        if self.mutexes.is_known:
+            self.isolate_mutexes(factors, first, end, states)
         store.finish(states, term + 2)
         return 1
 
@@ -161,3 +164,33 @@ class Projector:
             for fact in range(labels.first_fact[factors[at] + 1] - 1, lowest - 1, -1):
                 for state in range(start, start + stride):
                     is_goal[state + (fact - lowest) * stride] = is_goal[state] & labels.is_goal[fact]
+
+    @inline
+    def isolate_mutexes(self, factors: Array, first: int, end: int, states: int) -> None:
+        """Drop the arcs of the states that have a mutex. As goals, they then say nothing."""
+        labels = self.labels
+        store = self.store
+        facts = self.chosen
+        has_mutex = store.distance
+        for at in range(first, end):
+            facts[at - first] = labels.first_fact[factors[at]]
+        for state in range(states):
+            is_allowed = 1
+            for one in range(end - first):
+                for other in range(one + 1):
+                    is_allowed &= self.mutexes.allows(facts[one], facts[other])
+            has_mutex[state] = 1 - is_allowed
+            store.is_goal[store.first_state[store.count] + state] |= 1 - is_allowed
+            for at in range(first, end):
+                facts[at - first] += 1
+                if facts[at - first] < labels.first_fact[factors[at] + 1]:
+                    break
+                facts[at - first] = labels.first_fact[factors[at]]
+        kept = 0
+        for arc in range(store.arcs):
+            store.draft_source[kept] = source = store.draft_source[arc]
+            store.draft_target[kept] = target = store.draft_target[arc]
+            store.draft_group[kept] = store.draft_group[arc]
+            kept += 1 - (has_mutex[source] | has_mutex[target])
+        store.ticks += states * (end - first) * 2 + store.arcs
+        store.arcs = kept

@@ -1,6 +1,6 @@
 """A position of a model that is played by clicking. The page holds the moves, so each job replays them."""
 
-from itertools import islice
+from itertools import islice, pairwise
 from typing import cast
 
 from srch.api.model import Model
@@ -54,7 +54,8 @@ def _steps(steps: list[Step]) -> list[Message]:
 
 def _things(step: Step) -> list[str]:
     """Its arguments as a picture names them, so that a click there can choose the step."""
-    return [as_text(argument) for argument in step.arguments]
+    squares = pairwise(step.arguments)  # `play(r, c)` names the square (r, c)
+    return [*map(as_text, step.arguments), *map(as_text, squares)]
 
 
 def _words(reason: Reason) -> str:

@@ -59,8 +59,11 @@ class Board {
   clicked(things) {
     const buttons = [...byId("board").querySelectorAll(".choices button:enabled")];
     if (byId("board").hidden || !buttons.length) return;
-    const isNamed = (at) => this.position.choices[at].things?.some((thing) => things.includes(thing));
-    const named = buttons.filter((_, at) => isNamed(at));
+    const naming = (wanted) =>
+      buttons.filter((_, at) => this.position.choices[at].things?.some((thing) => wanted.includes(thing)));
+    const isByColumn = this.position.choices.every((choice) => choice.things?.length === 1); // as in Connect Four
+    const column = /^\(-?\d+, (-?\d+)\)$/.exec(things[0])?.[1];
+    const named = naming(things).length || !isByColumn ? naming(things) : naming([column]);
     const narrowed = named.filter((each) => !each.hidden);
     const kept = narrowed.length ? narrowed : named.length ? named : buttons;
     for (const each of buttons) each.hidden = !kept.includes(each);

@@ -13,7 +13,7 @@ import pytest
         ("run m.srch -p ", "size= start="),
         ("run m.srch -s bfs -p si", "size= size=@"),
         ("compare m.srch -p ", "size= start="),
-        ("run m.srch --heuristic ", "near none auto patterns scp hmax lmcut ff"),
+        ("run m.srch --heuristic ", "near none auto patterns scp hmax lmcut ff landmarks"),
         ("run missing.srch -p ", ""),
         ("run m", ""),
     ],

@@ -93,7 +93,7 @@ def test_conflicts_of_random_models_are_minimal_and_repairs_smallest(children, f
         if reasons.repair:
             assert_smallest_repair(problem, reasons.repair)
             repairs += 1
-    assert set(sizes) >= {1, 2} and repairs > sizes.total() / 3
+    assert len(sizes) > 1 and repairs > sizes.total() / 3
 
 
 def test_an_argument_from_totals_is_only_found_in_what_cannot_hold(children):

@@ -166,7 +166,11 @@ class Locals:
         for at, stop in pairwise([*marks, close]):
             if words[at].kind == "for":
                 sign = next((each for each in range(at, stop) if words[each].kind == "in"), stop)
-                seen = (element, (words[stop].start, self._offset(close))) if stop < close else (element,)
+                seen: tuple[Stretch, ...] = (element, (self._offset(stop), self._offset(close)))[
+                    : 1 + (stop < close)
+                ]
+                if words[0].kind == "constraint" and kind_at(words, close) == "cost":
+                    seen += ((words[close].start, self._end),)
                 extent, domain = self._extent(at, stop), self._domain(at + 1, sign, stop)
                 for word in self._names(at, sign):
                     yield DeclaredName(word, "loop variable", extent, seen, depth, domain)

@@ -237,7 +237,6 @@ _GAME_ROWS = (
 )
 
 _SEARCHERS = {row.name: code.method for row in _ROWS if (code := row.code.get(Kind.PLANNING)) and code.method}
-_NEVER_PICKED = ("hill-climbing", "backtrack")  # by `auto`, which takes the options of all the others
 
 AUTO = Solver(
     "auto",
@@ -246,7 +245,7 @@ AUTO = Solver(
     {Kind.PLANNING: Code("srch.search.auto:solve", choices=_SEARCHERS)}
     | _constraints("auto")
     | _game("auto"),
-    tuple(dict.fromkeys(option for row in _ROWS if row.name not in _NEVER_PICKED for option in row.options)),
+    tuple(dict.fromkeys(option for row in _ROWS for option in row.options)),
 )
 
 SOLVERS = {row.name: row for row in (AUTO, *_ROWS)}  # of planning and constraint models

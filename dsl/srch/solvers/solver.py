@@ -54,7 +54,7 @@ class Solver(NamedTuple):
 
     def accepts(self, option: str) -> bool:
         """Any solver can stop early. One for constraint problems may unroll a plan, up to a horizon."""
-        return option in (*self.options, *STOPS) or (option == "horizon" and Kind.PLANNING not in self.code)
+        return option in (*self.options, *STOPS) or (option == "horizon" and Kind.CONSTRAINT in self.code)
 
     def takes(self, kind: Kind) -> bool:
         """Bridges join plans and constraints, but none leads to games or from them."""

@@ -38,7 +38,7 @@ def parameters_text(model: flat.FlatModel, options: Options, enumerating: bool) 
     elif any(each.is_scheduling for each in protos) and not _has_long_sums(model):
         level = 0  # a relaxation of precedences alone is too weak to repay its cost
         tasks = [each for each in protos if each.name == "interval"]
-        if any(each.when != flat.TRUE for each in tasks):
+        if not enumerating and any(each.when != flat.TRUE for each in tasks):
             # CP-SAT counts only a tenth of the work on optional tasks, so with its usual effort for each
             # neighbourhood it would take many seconds to learn how large one should be.
             parameters |= {

@@ -4,6 +4,7 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
+from functools import lru_cache
 from itertools import filterfalse, repeat
 from operator import itemgetter
 from typing import NamedTuple
@@ -15,7 +16,8 @@ Picker = Callable[[Row], Row]
 _BATCH = 512  # rows joined between two looks at the budget
 
 
-def picker(places: Sequence[int]) -> Picker:
+@lru_cache(4096)
+def picker(places: Places) -> Picker:
     if len(places) > 1:
         return itemgetter(*places)
     return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
@@ -81,7 +83,7 @@ class _Join:
         self.heads = [(head.relation, self._pick(head.terms)) for head in rule.heads]
 
     def _pick(self, terms: Iterable[str]) -> Picker:
-        return picker([self._slots[term] for term in terms])
+        return picker(tuple(map(self._slots.__getitem__, terms)))
 
     def _known(self, pattern: RuleAtom) -> Places:
         return tuple(at for at, term in enumerate(pattern.terms) if term in self._slots)

@@ -74,7 +74,8 @@ class Steps:
         return zip(rows, pieces, strict=True)
 
     def whole(self, row: Row) -> Piece:
-        return _together([part.pieces[picker(part.places)(row)] for part in self.parts])
+        pieces = [part.pieces[picker(part.places)(row)] for part in self.parts]
+        return pieces[0] if len(pieces) == 1 else _together(pieces)
 
 
 def _places_of(parts: Iterable[Part]) -> Places:

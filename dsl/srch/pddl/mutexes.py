@@ -10,6 +10,7 @@ from itertools import combinations, product
 from typing import NamedTuple
 
 from srch.pddl.conditions import TRUE, required
+from srch.pddl.datalog import Row
 from srch.pddl.grounding import Change, Grounding, Part, Piece, Steps
 from srch.pddl.reachability import Clause
 from srch.pddl.task import Formula, Literal, literals, names_of
@@ -48,6 +49,12 @@ class _Action:
                         self._parts[change.predicate].add(at)
         self.adds = [name for name, own in self._effects.items() if any(change.positive for _, change in own)]
 
+    def to_check(self, guess: Guess) -> Iterable[tuple[Row, Piece]]:
+        """As few pieces as will show whether all its steps keep a guess, each after a step that has it."""
+        if len(rows := self.steps.rows) == 1:
+            return [(rows[0], self.steps.whole(rows[0]))]
+        return () if self._is_balanced(guess) else self.steps.combinations(self._parts_for(guess))
+
     def _effects_on(self, guess: Guess) -> list[tuple[Clause, Literal, Key]]:
         """Each with the terms that name its group."""
         return [
@@ -56,7 +63,7 @@ class _Action:
             for clause, change in self._effects.get(predicate, ())
         ]
 
-    def is_balanced(self, guess: Guess) -> bool:
+    def _is_balanced(self, guess: Guess) -> bool:
         """Whether it plainly adds just one fact to a group, and then deletes one there that it needs."""
         effects = self._effects_on(guess)
         (clause, add, key), *others = [effect for effect in effects if effect[1].positive]
@@ -73,7 +80,7 @@ class _Action:
             for own, change, terms in effects
         )
 
-    def parts_for(self, guess: Guess) -> list[Part]:
+    def _parts_for(self, guess: Guess) -> list[Part]:
         """Those that bear on a guess: they speak of its predicates, or of what its effects depend on."""
         conditions = [formula for clause, _, _ in self._effects_on(guess) for formula in clause.conditions]
         predicates = {*dict(guess), *(each.predicate for formula in conditions for each in literals(formula))}
@@ -136,9 +143,7 @@ class _MutexProver:
         adders = (action for predicate, _ in sorted(guess) if keys for action in self.adders[predicate])
         for action in dict.fromkeys(adders):
             self.work += 1
-            if action.is_balanced(guess):
-                continue
-            for row, piece in action.steps.combinations(action.parts_for(guess)):
+            for row, piece in action.to_check(guess):
                 self.work += 1
                 self.check()
                 groups: dict[Key, list[Change]] = {}
@@ -171,7 +176,7 @@ class _MutexProver:
     def _widened(self, guess: Guess, step: Piece, add: Change, key: Key) -> Iterator[Guess]:
         """Wider guesses, each with one more predicate: one whose fact the step needs and deletes."""
         known = _needs(step).union(required(add.when))
-        for change in step.changes:
+        for change in sorted(step.changes, key=lambda each: each.span.start):
             predicate, objects = self.grounding.facts[change.fact]
             if change.fact in known and _deletes(change, add, known) and predicate not in dict(guess):
                 options = [[at for at, each in enumerate(objects) if each == name] for name in key]

@@ -51,7 +51,7 @@ class Reachable:
         self._derived: list[
             str
         ] = []  # the derived predicates that some rule reads; it grows as they are added
-        rules = []
+        rules: list[HornRule] = []
         for number in range(len(task.actions)):
             check()
             rules += self._rules(number)

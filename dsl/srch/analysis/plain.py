@@ -8,6 +8,7 @@ from srch.problem.problem import Operator
 from srch.system.paths import threshold
 
 _MOST_LISTED = 16  # values that a test allows, or rules out
+_LONG = 64  # tests
 _LARGEST = 4096  # tests in a condition, with a shared part counted each time that it is used
 _DEEPEST = 24
 _CIRCUIT = _LARGEST + 1  # the size of any plain condition that is larger or deeper
@@ -37,6 +38,9 @@ class Plainness:
     def of_condition(self, condition: Expr) -> bool:
         """Whether it is made by `and`, `or` and `not` from tests of one variable against a few values."""
         return self._size(condition) != _NOT_PLAIN
+
+    def is_long(self, condition: Expr) -> bool:
+        return _LONG < self._size(condition) < _NOT_PLAIN
 
     def is_circuit(self, condition: Expr) -> bool:
         """Whether it is plain, but too large or too deep to be treated as a tree. Derived facts can be."""

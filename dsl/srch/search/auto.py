@@ -30,6 +30,11 @@ def _has_no_estimate(run: SolverRun) -> bool:
     return not run.declared(Claim.DECLARED, Claim.NOTHING)
 
 
+def _may_count_goals(run: SolverRun) -> bool:
+    """The count is written out as code, which for a circuit takes too long."""
+    return _has_no_estimate(run) and not run.compiled.gate_inputs
+
+
 def _has_few_goals(run: SolverRun) -> bool:
     tested = {part.sole for part in conjuncts([run.problem.goal.holds])}
     return prod(var.domain.size for var in run.problem.variables if var not in tested) <= _MOST_GOALS
@@ -77,7 +82,7 @@ def _is_puzzle_with_few_cycles(run: SolverRun) -> bool:
 # These are cheap, and on some models succeed at once, so each gets a small share from the start.
 ATTEMPTS = (
     ScheduleRow("dfs", BLIND, share=1 / 4, when=_has_no_estimate, gives_up=_wanders),
-    ScheduleRow("greedy", UNMET, share=1 / 8, later_share=1 / 32, when=_has_no_estimate),
+    ScheduleRow("greedy", UNMET, share=1 / 8, later_share=1 / 32, when=_may_count_goals),
     ScheduleRow("greedy", DECLARED, share=1 / 4, later_share=1 / 16),
     ScheduleRow("beam", DECLARED, share=1 / 16, later_share=1 / 64),
     ScheduleRow("beam", GUIDE, share=1 / 16),

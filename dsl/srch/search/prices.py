@@ -33,7 +33,7 @@ class Prices:
     def expanding(self, branching: int) -> int:
         """One expansion by a blind search, as machine code."""
         compiled = self.run.compiled
-        sifting = compiled.branching // _CANDIDATES if compiled.is_indexed else 0
+        sifting = (compiled.branching + compiled.gate_inputs) // _CANDIDATES if compiled.is_indexed else 0
         return sifting + self.state_size_factor * max(1, branching // _SUCCESSORS)
 
     def interpreting(self, branching: float) -> float:
@@ -42,11 +42,12 @@ class Prices:
 
     @cached_property
     def _rows(self) -> int:
-        """Of the tables of indexed operators: one for each operator, and one for each effect."""
+        """Of the tables of indexed operators: one for each operator, effect and input of a gate."""
         operators = self.run.problem.operators
         if not self.run.compiled.is_indexed:
             return 0
-        return len(operators) + sum(len(each.effects) for each in templates(operators))
+        effects = sum(len(each.effects) for each in templates(operators))
+        return len(operators) + effects + self.run.compiled.gate_inputs
 
     def opening(self, branching: int) -> int:
         """The work that Python does in the time that compiling would take."""

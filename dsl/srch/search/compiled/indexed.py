@@ -20,6 +20,7 @@ from srch.search.compiled.successors import SIGNATURE, Successors, prepare
 from srch.search.compiled.tables import Tables
 from srch.search.compiled.writer import TemplateWriter, Writer
 
+_SAMPLED = 200  # operators
 _NO_FACT = None, 0  # under which an operator is filed if it needs no one value
 
 
@@ -50,6 +51,7 @@ class Indexed(Successors):
         self._add_shapes(others)
         self._file_candidates()
         self._write_expand(len(problem.operators))
+        self.gate_inputs = self._rows.gate_inputs
 
     def _function(self, body: Sequence[str]) -> int:
         """Add a function that appends the successor by an operator, and return its number."""
@@ -69,6 +71,12 @@ class Indexed(Successors):
         code.line("apply_effects(table, row, states, at, out, end)")
         self._finish(code, "operator", "return end", "table[row]")
         function, rows = self._function(code.lines), self._rows
+        # A long condition that most operators have is better worked out once than for each candidate.
+        sample = operators[:: len(operators) // _SAMPLED + 1]
+        uses = Counter(test.expr for _, each in sample for test in each.preconditions)
+        for condition, count in uses.items():
+            if 2 * count > len(sample) and rows.plainness.is_long(condition):
+                rows.add_gates(condition)
         for at, operator in operators:
             gates = [condition.expr for condition in operator.preconditions]
             if (test := rows.all_of(gates)) != FAILS:

@@ -77,6 +77,7 @@ class CompiledProblem:
         self.fault = zeros(I64, self.width + 2)  # whether one was met, its operator or code, and the state
         self._estimators: dict[Estimate, StateFunction] = {}
         self.size = 0  # the lines of generated code
+        self.gate_inputs = 0  # that an expansion and a goal test may read (see `rows.py`)
         operators = templates(problem.operators)
         self.steps_may_fault = bool(problem.constraints.faults) or any(each.faults for each in operators)
         self.is_indexed = not are_few(len(problem.operators)) or _are_long_and_plain(problem)
@@ -97,12 +98,14 @@ class CompiledProblem:
             self._with_constraints(successors.lines, successors.tables),
             successors.most,
         )
+        self.gate_inputs = successors.gate_inputs
         goal, tables = self.problem.goal, Tables(self.budget.check)
         rows, conditions = Rows(self.layout, tables), conjuncts([goal.holds])
         if goal.faults or not all(map(rows.plainness.of_condition, conditions)):
             self.is_goal = self._goal_as_code()
             return
         tables.set_root([rows.all_of(conditions)])
+        self.gate_inputs += rows.gate_inputs
         opening, state = rows.state()
         body = [*opening, f"return passes(table, table[table[0]], {state})"]
         lines = ["@inline", "def is_goal(states, at):", *(f"    {line}" for line in body)]

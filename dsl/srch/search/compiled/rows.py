@@ -31,6 +31,7 @@ class Rows:
         self._tables = tables
         self._gates: dict[Expr, int] = {}  # the word of each
         self._gate_tests: list[int] = []
+        self.gate_inputs = 0  # of all gates together
         self._bits: dict[tuple[Var, int], Bits] = {}
         self._tests: dict[tuple[Expr, int, int], int] = {}
 
@@ -77,11 +78,13 @@ class Rows:
         self._tables.arrays["wide"] = zeros(I64, self._width + len(self._gates))
         return [f"run_gates(table, gates, states, at, wide, {self._width})"], "wide, 0"
 
-    def _add_gates(self, condition: Expr) -> None:
+    def add_gates(self, condition: Expr) -> None:
+        """Have a plain condition worked out once for each state, before any test."""
         for node in postorder([condition], lambda node: node in self._gates or not is_connective(node)):
             if type(node) in (And, Or) and node not in self._gates:
                 self._gate_tests.append(self._junction(node, HOLDS, FAILS))
                 self._gates[node] = self._width + len(self._gates)
+                self.gate_inputs += len(node.args)
 
     def _test(self, condition: Expr, yes: int, no: int) -> int:
         key = condition, yes, no
@@ -100,7 +103,7 @@ class Rows:
         if type(condition) is Not:
             return self._test(condition.args[0], no, yes)
         if self.plainness.is_circuit(condition):
-            self._add_gates(condition)
+            self.add_gates(condition)
         if condition in self._gates:
             return self._tables.add((self._gates[condition], HOLDS, HOLDS, yes, no))
         return self._junction(condition, yes, no)

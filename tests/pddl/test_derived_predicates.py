@@ -81,7 +81,7 @@ def test_every_method_finds_the_least_cost(seed, force):
     print(task.text)  # shown on failure
     model = srch.loads(task.text)
     assert model.solve().cost == least
-    for solver, heuristic in product(["astar"] if seed else [], ["patterns", "hmax", "lmcut"]):
+    for solver, heuristic in product(["astar"] if seed else [], ["patterns", "scp", "hmax", "lmcut"]):
         result = model.solve(solver, heuristic=heuristic)
         assert (result.status, result.cost) == ("optimal", least)
     for solver in ["bidirectional", "lama", "bfws", "dfs"] if seed else []:

@@ -42,9 +42,8 @@ class RelaxedTask(NamedTuple):
 
     @property
     def goals(self) -> list[int]:
-        """The values that the goal asks for outright."""
-        needed = {fact for rule in self.rules if GOAL in rule.adds for fact in rule.needs}
-        return [fact for facts in self.values.values() for fact in facts.values() if fact in needed]
+        """The facts that the goal needs."""
+        return [fact for rule in self.rules if GOAL in rule.adds for fact in rule.needs if fact != ALWAYS]
 
     def axioms_behind(self, facts: Iterable[int]) -> list[Rule]:
         """The free rules that help to derive some facts. Each comes after those that derive its needs."""

@@ -8,7 +8,7 @@ plan is made only where a goal has just been reached, so most states cost far le
 from srch.native import I32, I64, inline, popcount, zeros
 from srch.native.pace import EXHAUSTED, PAUSED
 from srch.search.heuristics.relaxation.agendas import Agendas
-from srch.search.heuristics.relaxation.facts import Facts, has
+from srch.search.heuristics.relaxation.facts import Disjunctions, Facts, has
 from srch.search.heuristics.relaxation.novelty import Novelty
 from srch.search.records.frontiers import PriorityQueue
 from srch.search.records.nodes import NONE, Nodes
@@ -39,6 +39,8 @@ class BestFirstWidth(Satisficing):
     def set_agenda(self, node: int) -> int:
         """Note the facts of the last relaxed plan that are still to come. Return whether there is one."""
         self.facts.look_at(self.nodes.states, self.nodes.offset(node))
+        if self.disjunctions.axioms:  # too dear to judge for every child
+            self.goals_left[node] = self.count_goals()
         parent = self.nodes.parent[node]
         if parent != NONE and self.goals_left[node] >= self.goals_left[parent]:
             self.agendas.inherit(node)
@@ -46,6 +48,7 @@ class BestFirstWidth(Satisficing):
         if self.heuristic.is_dead_end(self.plan_relaxed(node)):
             self.skip("is a dead end")
             return 0
+        self.passed[node] = 0
         self.heuristic.list_needs(self.needed)
         self.agendas.begin(node, self.needed, 0)
         return 1
@@ -57,12 +60,17 @@ class BestFirstWidth(Satisficing):
             self.observer.estimated(self.goals_left[child.node])
         self.frontier.push(child.node, novelty, self.goals_left[child.node])
 
-    def judge_root(self, root: Child) -> int:
-        self.facts.look_at(root.states, root.at)
+    def count_goals(self) -> int:
+        """Those that the state last looked at leaves."""
+        self.disjunctions.add_to(self.facts.now)
         left = 0
         for word in range(self.facts.words):
             left += popcount(self.goals[word] & ~self.facts.now[word])
-        self.goals_left[root.node] = left
+        return left
+
+    def judge_root(self, root: Child) -> int:
+        self.facts.look_at(root.states, root.at)
+        self.goals_left[root.node] = self.count_goals()
         self.passed[root.node] = 0
         return self.novelty.of_state(self.class_of(root.node))
 
@@ -106,6 +114,7 @@ class BestFirstWidth(Satisficing):
         self.agendas = Agendas(self.facts, self.nodes)
         self.novelty = Novelty(self.facts, self.problem.budget)
         self.goals = self.facts.bitmap(task.goals)
+        self.disjunctions = Disjunctions(task, task.goals)
         self.needed = zeros(I64, self.facts.words)
         self.goals_left, self.passed = self.nodes.column(I32), self.nodes.column(I32)
 

@@ -7,6 +7,7 @@ from srch.native import I32, I64, Array, inline, trailing_zeros, wrap, zeros
 from srch.native.arrays import filled
 from srch.search.compiled.layout import Layout
 from srch.search.compiled.runtime import read
+from srch.search.heuristics.relaxation.steps import Lists
 
 _FIELD = 3  # words: a variable's place, its mask, and where the facts of its packed values start
 _NO_FIELD = -1
@@ -27,6 +28,24 @@ def members(bits: int, word: int) -> Iterator[int]:
     while bits:
         yield word << 6 | trailing_zeros(bits)
         bits = wrap(bits & (bits - 1))
+
+
+class Disjunctions:
+    """Facts that no variable shows. One holds where a free rule derives it from the state's own facts."""
+
+    def __init__(self, task: RelaxedTask, wanted: Iterable[int]) -> None:
+        axioms = task.axioms_behind(wanted)
+        self.axioms, self.derived = len(axioms), filled(I32, (rule.adds[0] for rule in axioms))
+        self.needs = Lists([[fact for fact in rule.needs if fact != ALWAYS] for rule in axioms])
+
+    def add_to(self, bitmap: Array) -> None:
+        """Complete the facts of a state."""
+        for axiom in range(self.axioms):
+            holds = 1
+            for fact in self.needs.of(axiom):
+                holds &= has(bitmap, 0, fact)
+            if holds:
+                include(bitmap, 0, self.derived[axiom])
 
 
 class Facts:

@@ -2,12 +2,12 @@
 
 from srch.analysis.strips.landmarks import landmarks
 from srch.analysis.strips.task import ALWAYS, GOAL
-from srch.native import I32, I64, Array, inline, zeros
+from srch.native import I64, Array, inline, zeros
 from srch.native.arrays import filled
 from srch.search.heuristics.derivation import Derivation
 from srch.search.heuristics.heuristic import CostlyHeuristic
 from srch.search.heuristics.relaxation.agendas import Agendas
-from srch.search.heuristics.relaxation.facts import Facts, has, include, members
+from srch.search.heuristics.relaxation.facts import Disjunctions, Facts, has, include, members
 from srch.search.heuristics.relaxation.ff import price_in_costs
 from srch.search.heuristics.relaxation.steps import Lists
 from srch.search.records.nodes import NONE, Nodes
@@ -28,9 +28,7 @@ class LandmarkCount(CostlyHeuristic):
         self.costs = {each.fact: each.cost for each in found}
         wanted = before.keys() - {ALWAYS, GOAL}
         self.landmarks = self.facts.bitmap(wanted)
-        axioms = task.axioms_behind(wanted)
-        self.axioms, self.derived = len(axioms), filled(I32, (rule.adds[0] for rule in axioms))
-        self.needs = Lists([[fact for fact in rule.needs if fact != ALWAYS] for rule in axioms])
+        self.disjunctions = Disjunctions(task, wanted)
         self.goals = self.facts.bitmap(before.get(GOAL, ()))
         self.before = Lists([before.get(fact, ()) for fact in range(task.facts)])
         self.price = filled(I64, [1] * task.facts)
@@ -66,14 +64,8 @@ class LandmarkCount(CostlyHeuristic):
         return self.price_of_rest(self.agendas.pool.cells, self.agendas.of[node])
 
     def look_at(self, states: Array, at: int) -> None:
-        """A landmark may be a disjunction, which holds where a rule derives it from the state's own facts."""
         self.facts.look_at(states, at)
-        for axiom in range(self.axioms):
-            holds = 1
-            for fact in self.needs.of(axiom):
-                holds &= has(self.facts.now, 0, fact)
-            if holds:
-                include(self.facts.now, 0, self.derived[axiom])
+        self.disjunctions.add_to(self.facts.now)
 
     def is_gained(self, node: int, states: Array, at: int) -> int:
         """Whether a successor of the node last evaluated has a landmark that the node wants."""

@@ -179,3 +179,19 @@ def test_ranks_of_a_plan_keep_their_own_decimals():
 def test_pddl_is_not_given_a_plan_without_its_objective(write):
     with pytest.raises(srch.ModelError, match="last state"):
         srch.convert(write(COINS))
+
+
+def test_equivalent_states_that_both_get_cheaper_paths_do_not_rule_each_other_out():
+    text = """
+    state at: {0, 1, 2, 3, 7} = 0
+    state hat: 0..2 = 0
+    operator dear(h: 1..2) pre at == 0 effect at := 2, hat := h cost 11 - h
+    operator detour pre at == 0 effect at := 1
+    operator cheap(h: 1..2) pre at == 1 effect at := 2, hat := h
+    operator finish pre at == 2 effect at := 3 cost 5
+    operator direct pre at == 0 effect at := 3 cost 12
+    goal at == 3
+    maximize at
+    """
+    result = srch.loads(text).solve()
+    assert (result.status, result.cost, result.total) == ("optimal", 3, 7)

@@ -41,6 +41,8 @@ class Rivals:
         self.heads = zeros(I32, 0)  # a node's number plus 1, or 0
         self.next = nodes.column(I32)
         self.listed_in = nodes.column(I32)  # the era in which a node joined a list
+        # A node's g when it was last expanded. Two that wait with lower ones must not rule each other out.
+        self.expanded_g = nodes.column(I64)
         self.era = self.shift = 0
         self.most_compared = threshold(_MOST_COMPARED, forgetful=1)
 
@@ -71,6 +73,7 @@ class Rivals:
         return 0
 
     def add(self, node: int) -> None:
+        self.expanded_g[node] = self.g[node]
         if self.listed_in[node] != self.era:
             self.listed_in[node] = self.era
             self._put_first(self._slot(node), node)
@@ -96,7 +99,7 @@ class Rivals:
         for at in range(0, self.fields_end, _FIELD):
             if self._value(rival, at) ^ fields[at + _FLIP] < self._value(node, at) ^ fields[at + _FLIP]:
                 return 0
-        return self.g[rival] <= self.g[node]
+        return self.expanded_g[rival] <= self.g[node]
 
     @inline
     def _value(self, node: int, at: int) -> int:

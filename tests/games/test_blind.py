@@ -53,3 +53,15 @@ def test_random_models(paths):
 def test_only_an_ordinary_planning_model(command, gallery):
     assert "can be solved blind" in command("run", gallery / "game_tree.srch", "--blind").err
     assert command("run", gallery / "hanoi.srch", "--blind", "--json").json["cost"] == 7
+
+
+@pytest.mark.parametrize("paths", [("python",), ("python", "large")])
+def test_each_start_has_a_list_of_its_own(paths):
+    text = """
+    state stack: lists(0..1, 3)
+    initially len(stack) == 1
+    operator push(v: 0..1) effect stack += [v]
+    goal stack[1:] == [1, 0]
+    """
+    with forcing(*paths):
+        assert srch.loads(text).blind().solve().plan.labels == ["push(1)", "push(0)"]

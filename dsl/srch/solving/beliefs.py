@@ -16,8 +16,10 @@ from srch.problem.families import expressions, with_expressions
 from srch.problem.initial import initial_states
 from srch.problem.problem import (
     Condition,
+    Container,
     Declaration,
     Effect,
+    Entry,
     Fault,
     Kind,
     Operator,
@@ -204,7 +206,7 @@ def _as_copies(
         problem,
         variables=tuple(var for copy in copies for var in copy.values()),
         declarations=tuple(
-            each._replace(name=f"{each.name} from start {at}", cells=tuple(map(copy.__getitem__, each.cells)))
+            _declaration_in(copy, each, f" from start {at}")
             for at, copy in enumerate(copies, 1)
             for each in problem.declarations
         ),
@@ -220,6 +222,19 @@ def _as_copies(
     return beliefs, lambda belief: list(
         dict.fromkeys(tuple(belief[at : at + width]) for at in range(0, len(belief), width))
     )
+
+
+def _declaration_in(copy: Mapping[Var, Var], declaration: Declaration, suffix: str) -> Declaration:
+    def moved(cells: Sequence[Var]) -> tuple[Var, ...]:
+        return tuple(map(copy.__getitem__, cells))
+
+    if whole := declaration.whole:
+        entries = tuple(
+            Entry(e.name + suffix, e.domain, e.length and copy[e.length], moved(e.places), e.decode, e.encode)
+            for e in whole.entries
+        )
+        whole = Container(whole.name + suffix, whole.span, whole.keys, entries)
+    return declaration._replace(name=declaration.name + suffix, cells=moved(declaration.cells), whole=whole)
 
 
 def _fault_in(copy: Mapping[Var, Var], fault: Fault) -> Fault:

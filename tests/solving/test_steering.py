@@ -52,6 +52,24 @@ def test_a_hint_never_changes_what_is_proved():
     assert srch.loads(ROSTER).solve(hint=WHOLE, find="count").count == 216
 
 
+@pytest.mark.parametrize("form", ["csv", "xlsx", "txt"])
+def test_a_stale_row_costs_no_other(form, write, command, tmp_path):
+    old = write('var day[{"Ann", "Cy", "Bo"}]: 1..3 var gone: 1..1 constraint d == 3 for d in day')
+    hint = tmp_path / f"old.{form}"
+    if form == "txt":
+        hint.write_text(command("run", old).out)
+    else:
+        command("run", old, f"--{form}", hint)
+    result = srch.loads('var day[{"Ann", "Bo", "Di"}]: 1..3').solve("ac3", hint=hint)
+    assert result.solution["day"] == {"Ann": 3, "Bo": 3, "Di": 1} and "1 variable of 3" in result.note
+
+
+def test_a_hint_stands_although_it_gives_no_helpers():
+    model = srch.loads("var n: 2..20 helper a, b: 2..10 constraint a * b == n")
+    assert model.solve("dfs", hint={"n": 15}).solution == {"n": 15}
+    assert "breaks a constraint" in model.solve("dfs", hint={"n": 13}).note
+
+
 def test_a_stale_hint_gives_what_still_fits(write, command):
     old = {"on": {'("Ann", 1)': "Late", '("Cy", 1)': "Off", '("Bo", 2)': "Night"}, "gone": 3}
     hint = write(json.dumps({"status": "solved", "solver": "ac3", "solution": old}), "old.json")

@@ -2,7 +2,7 @@
 
 import re
 from collections.abc import Iterator, Sequence
-from contextlib import suppress
+from contextlib import nullcontext, suppress
 from decimal import Decimal
 from itertools import islice
 
@@ -22,8 +22,10 @@ _TARGET = re.compile(rf"({NAME})\s*(\[.*\])?\s*", re.DOTALL)
 class VariableFinder:
     """Finds a model's variables, their cells and their values by what was typed."""
 
-    def __init__(self, problem: Problem) -> None:
+    def __init__(self, problem: Problem, skips_misfits: bool = False) -> None:
         self.problem = problem
+        # It surrounds the reading of each value, so that in a hint a stale one costs no other.
+        self.one_value = suppress(UsageError) if skips_misfits else nullcontext()
         self.owners = {cell: each for each in problem.declarations for cell in each.cells}
         self._names = Matcher((Unquoted(each.name), each) for each in problem.named)
         # What takes one value: a variable or an array's cell, which for a list or a set is an Entry.
@@ -152,15 +154,16 @@ class Cells:
                     "This gives no variable a value.", f"Write as in `{self.variables.example}`."
                 )
         for target, *texts in pieces:
-            declaration, cell = self.variables.target(target)
-            if cell is None and len(texts) == 1:
-                texts = notation.split(texts[0]) or texts
-            values = list(map(read_value, texts))
-            value = values[0] if len(values) == 1 else values
-            if cell is None:
-                self.set_whole(declaration, value)
-            else:
-                self.set(cell, value)
+            with self.variables.one_value:
+                declaration, cell = self.variables.target(target)
+                if cell is None and len(texts) == 1:
+                    texts = notation.split(texts[0]) or texts
+                values = list(map(read_value, texts))
+                value = values[0] if len(values) == 1 else values
+                if cell is None:
+                    self.set_whole(declaration, value)
+                else:
+                    self.set(cell, value)
 
     def set_whole(self, declaration: Named, value: Value) -> None:
         cells: Sequence[Var | Entry] = declaration.entries
@@ -168,7 +171,8 @@ class Cells:
             self.set(cells[0], value)
         elif isinstance(value, Pairs):
             for key, item in value:
-                self.set(self.variables.cell(declaration, key), item)
+                with self.variables.one_value:
+                    self.set(self.variables.cell(declaration, key), item)
         else:
             items = list(value) if isinstance(value, list | tuple) else [value]
             rows = rows_of(declaration)

@@ -1,22 +1,20 @@
 """An earlier answer as the place to start from. The model may have changed, so any of it may not fit."""
 
 import os
-from collections.abc import Iterator, Mapping
-from contextlib import suppress
+from collections.abc import Mapping
 from typing import Any, NamedTuple, cast
 
 from srch.data.objects import built_in
 from srch.errors import Source, UsageError, counted
+from srch.ground.inspection import Reason
 from srch.problem.evaluator import AssignmentJudge
 from srch.problem.outcome import Incumbent, Options
-from srch.problem.problem import ConstraintProblem, Kind, Problem, RawState, cells_of
-from srch.problem.values import Value
+from srch.problem.problem import ConstraintProblem, Kind, Problem, cells_of
 from srch.results.answers import Plan, State
 from srch.results.plain_data import dumps
 from srch.results.result import Result
-from srch.stepping.cells import Cells, VariableFinder
-from srch.stepping.notation import Pairs
-from srch.stepping.transcript import json_in, solutions_in_json
+from srch.stepping.cells import VariableFinder
+from srch.stepping.completion import with_helpers
 from srch.stepping.validation import Steppable, UnknownStep, judge_plans, written_assignments
 from srch.stepping.workbook import read_answer
 from srch.system.arguments import check_type
@@ -80,34 +78,19 @@ def _key_text(key: object) -> str:
 
 def _with_values(model: Steppable, hint: object, options: Options, budget: Budget) -> Hinted:
     problem, source = cast(ConstraintProblem, model.problem), _as_source(hint, model.problem)
-    variables = VariableFinder(problem)
-    if (data := json_in(source)) is None:
-        cells = written_assignments(model, variables, source)[0].cells
-    else:
-        cells = Cells(variables)
-        for name, value in _one_at_a_time(solutions_in_json(source, data, variables)[0]):
-            budget.check()
-            with suppress(UsageError):  # the model no longer has this variable or index
-                cells.set_whole(variables.named(name), value)
-    if problem.variables and not cells.codes:
+    answers = written_assignments(model, VariableFinder(problem, skips_misfits=True), source)
+    codes = answers[0].cells.codes if answers else {}
+    if problem.variables and not codes:
         raise UsageError(
             f"No value in `{source.name}` fits a variable of this model.", "Give one of its answers."
         )
-    values = [cells.codes.get(var) for var in problem.variables]
-    options = options._replace(hint=values)
-    if None in values:
-        shown = [entry for each in problem.shown for entry in each.entries]  # no answer gives the helpers
-        missing = sum(any(cell not in cells.codes for cell in cells_of(entry)) for entry in shown)
+    options = options._replace(hint=[codes.get(var) for var in problem.variables])
+    shown = [entry for each in problem.shown for entry in each.entries]  # no answer gives the helpers
+    if missing := sum(any(cell not in codes for cell in cells_of(entry)) for entry in shown):
         note = f"The hint had no usable value for {counted(missing, 'variable')} of {len(shown):,}."
-        return Hinted(options, note if missing else None)
-    solution, judge = cast(RawState, tuple(values)), AssignmentJudge(problem)
-    if not judge.allows(solution):
+        return Hinted(options, note)
+    solution, judge = with_helpers(problem, codes, budget), AssignmentJudge(problem)
+    if isinstance(solution, Reason) or not judge.allows(solution):
         return Hinted(options, "The hint breaks a constraint, so it only guided the search.")
-    return Hinted(options._replace(incumbent=Incumbent(solution, judge.replay(solution))), None)
-
-
-def _one_at_a_time(solution: Value) -> Iterator[tuple[str, Value]]:
-    """The variables' values, with an array's cell by cell, so that a stale one costs no other."""
-    for name, value in solution if isinstance(solution, Pairs) else ():
-        for part in [Pairs([pair]) for pair in value] if isinstance(value, Pairs) else [value]:
-            yield name, part
+    incumbent = Incumbent(solution, judge.replay(solution))
+    return Hinted(options._replace(hint=solution, incumbent=incumbent), None)

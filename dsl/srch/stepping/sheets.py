@@ -78,7 +78,8 @@ def _answers(
     reader = _SheetReader(variables, times.order_of(cell for row in rows for cell in row.cells.values()))
     for row in rows:
         try:
-            take(reader, row)
+            with variables.one_value:
+                take(reader, row)
         except UsageError as error:
             raise UsageError(error.cause, error.advice, line_span(source, row.line)) from None
     return list(reader.answers.values())

@@ -73,10 +73,10 @@ def assignments_in_text(
     """`shows` holds the text of the model's `show` lines."""
     if (data := json_in(source)) is None:
         return _AssignmentReader(variables, shows).read(source)
-    return [_written(source, variables, each, []) for each in solutions_in_json(source, data, variables)]
+    return [_written(source, variables, each, []) for each in _solutions_in(source, data, variables)]
 
 
-def solutions_in_json(source: Source, data: Value, variables: VariableFinder) -> list[Value]:
+def _solutions_in(source: Source, data: Value, variables: VariableFinder) -> list[Value]:
     """Those in what `--json` prints, or else the object itself."""
     if not isinstance(data, Pairs):
         raise no_answer(source)
@@ -127,7 +127,8 @@ def _written(source: Source, variables: VariableFinder, state: Value, steps: Val
     answer = WrittenAnswer(Cells(variables), steps)
     try:
         for name, value in state:
-            answer.cells.set_whole(variables.named(name), value)
+            with variables.one_value:
+                answer.cells.set_whole(variables.named(name), value)
     except RecursionError:
         raise _too_deep(source) from None
     return answer
@@ -167,7 +168,8 @@ class _TextReader:
                 elif _CUT_SHORT.match(line):
                     raise UsageError(*_ABRIDGED)
                 else:
-                    self.take(line, self.answers[-1])
+                    with self.variables.one_value:
+                        self.take(line, self.answers[-1])
         except UsageError as error:
             raise UsageError(error.cause, error.advice, line_span(source, self.number)) from None
         answers = [answer for answer in self.answers if answer.present]

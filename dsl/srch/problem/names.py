@@ -6,7 +6,7 @@ from itertools import groupby
 
 from srch.problem.domain import Domain
 from srch.problem.problem import Named, Problem, RawState
-from srch.problem.trace import Filling, IterationStart, Node, Order, SearchTrace
+from srch.problem.trace import Choice, Filling, IterationStart, Node, Order, SearchTrace
 from srch.problem.values import Value, as_text
 
 LONGEST_NAME = 48
@@ -93,6 +93,11 @@ class VariableNames:
             return self[variable]
         return f"{self[variable]} {'=' if values.size == 1 else 'in'} {self.listed(variable, values)}"
 
+    def chosen(self, event: Choice) -> str:
+        if event.is_padding:
+            return f"{self[event.variable]} is past the end"
+        return self.choice(event.variable, event.values)
+
 
 class NodeNames:
     """The states of a search's nodes. In a constraint model, a state is the values assigned so far."""
@@ -112,9 +117,12 @@ class NodeNames:
     def __getitem__(self, node: Node) -> str:
         if not self._trace.assigns:
             return self.states[node.state]
-        order = self._trace.assigns.order
-        assigned = order[: node.state[len(order)]]
-        text = " ".join(as_text(self._variables.decode(each, node.state[each])) for each in assigned)
+        problem, order = self._trace.assigns.problem, self._trace.assigns.order
+        assigned, domains = order[: node.state[len(order)]], [each.domain for each in problem.variables]
+        for at in assigned:
+            domains[at] = Domain.between(node.state[at], node.state[at])
+        padding, decode = problem.padding(domains), self._variables.decode
+        text = " ".join("-" if at in padding else as_text(decode(at, node.state[at])) for at in assigned)
         return f"[{text}]" if len(text) + 2 <= self._longest else f"[...{text[5 - self._longest :]}]"
 
     def step(self, node: Node) -> str | None:

@@ -13,6 +13,7 @@ from typing import Any, ClassVar, NamedTuple, TypeVar
 
 from srch.errors import Span
 from srch.problem import build
+from srch.problem.domain import Domain
 from srch.problem.expr import Expr, Var
 from srch.problem.values import Value, ValueSet, written
 
@@ -451,6 +452,17 @@ class Problem:
     @property
     def helpers(self) -> frozenset[Var]:
         return frozenset(cell for each in self.declarations if each.is_helper for cell in each.cells)
+
+    def padding(self, domains: Sequence[Domain]) -> set[int]:
+        """The variables that lie past the end of their lists, if each variable has only these values left."""
+        return {
+            place.index
+            for each in self.named
+            if isinstance(each, Container)
+            for entry in each.entries
+            if entry.length and (lengths := domains[entry.length.index])
+            for place in entry.places[lengths.hi :]
+        }
 
     @property
     def chosen(self) -> list[Named]:

@@ -239,6 +239,7 @@ class Choice(NamedTuple):
     variable: int | None  # None for a variable that the solver made for itself
     values: Domain  # that it keeps
     pruning: Pruning
+    is_padding: bool = False  # its variable is a place past the end of a list; only `replay` says so
 
 
 class Backtrack(NamedTuple):
@@ -286,7 +287,7 @@ class ConstraintTrace:
         return trace if len(self.events) <= most else replace(trace, events=self.events[:most], cut=True)
 
     def replay(self) -> Iterator[tuple[ConstraintEvent, list[Domain]]]:
-        """Each event, with the values that every variable has left after it."""
+        """Each event as users see it, with the values that every variable has left after it."""
         levels = [[variable.domain for variable in self.problem.variables]]
         for event in self.events:
             if isinstance(event, Root | Choice):
@@ -297,9 +298,17 @@ class ConstraintTrace:
                 for variable, values in event.pruning.removed.items():
                     domains[variable] -= values
                 levels.append(domains)
+                event = _without_padding(event, self.problem.padding(domains))
             elif isinstance(event, Backtrack):
                 del levels[1 + event.depth :]
             yield event, levels[-1]
+
+
+def _without_padding(event: Root | Choice, padding: set[int]) -> Root | Choice:
+    removed, _, wiped_out = event.pruning
+    shown = {at: values for at, values in removed.items() if at not in padding or at == wiped_out}
+    event = event._replace(pruning=event.pruning._replace(removed=shown))
+    return event._replace(is_padding=event.variable in padding) if isinstance(event, Choice) else event
 
 
 # Games

@@ -82,7 +82,9 @@ def reasoned(trace: ConstraintTrace) -> Iterator[Step]:
     declared = start = [variable.domain for variable in trace.problem.variables]
     for removed in trace.revisions if trace.events else ():
         before, start = start, [now - removed[at] if at in removed else now for at, now in enumerate(start)]
-        yield Step(None, before, start, reasoner.reasons(before, removed))
+        padding = trace.problem.padding(start)
+        if shown := {at: values for at, values in removed.items() if at not in padding}:
+            yield Step(None, before, start, reasoner.reasons(before, shown))
     for event, after in trace.replay():
         if not isinstance(event, Root | Choice):
             if isinstance(event, Solution) and event.cost is not None:
@@ -266,7 +268,10 @@ class _Reasoner:
 
     def _ask(self, rule: _Rule, domains: Domains, wanted: Losses, changed: int | None) -> Iterator[Reason]:
         if self.effort > 0:
-            yield from rule.reasons(domains, wanted, changed)
+            for reason in rule.reasons(domains, wanted, changed):
+                padding = self.problem.padding(domains)
+                causes = {at: values for at, values in reason.causes.items() if at not in padding}
+                yield reason._replace(causes=causes)
             self.effort, rule.work = self.effort - rule.work - 1, 0
 
     def reasons(self, before: Domains, removed: Losses, chosen: int | None = None) -> list[Reason]:

@@ -147,7 +147,9 @@ def _constraint_steps(trace: ConstraintTrace) -> Iterator[dict[str, Any]]:
         head: dict[str, Any] = {"event": "start", "depth": 0}
         if isinstance(event, Choice):
             head = {"event": "assign", "depth": event.depth, "variable": name(event.variable)}
-            if event.variable is not None and event.values.size == 1:
+            if event.is_padding:
+                head["value"] = None
+            elif event.variable is not None and event.values.size == 1:
                 head["value"] = values(event.variable, event.values)[0]
             elif event.variable is not None and event.values:
                 ends = event.values.lo, event.values.hi

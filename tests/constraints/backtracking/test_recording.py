@@ -123,3 +123,12 @@ def test_a_refused_queen_names_her_attacker(command, gallery):
     [reason] = command(*options, "--json").json["trace"][2]["reasons"]
     assert (reason["name"], reason["because"]) == ("columns", ["column[1]"])
     assert reason["rules_out"] == {"column[2]": [1]}
+
+
+def test_a_list_has_no_values_past_its_end(write, command):
+    path = write('var w: lists({"a", "b"}, 3) constraint len(w) == 1 or len(w) == 2 constraint "a" not in w')
+    table = command("run", path, "-s", "backtrack", "--trace").out
+    assert "w[1] is past the end" in table and "w[1] = a" not in table and "w[2]" not in table
+    steps = load(path).solve("ac3", trace=True).as_dict()["trace"]
+    assert [set(step["pruned"]) for step in steps[:2]] == [{"len(w)", "w[0]"}, set()]
+    assert "[1 b - -]" in command("run", path, "-s", "dfs", "--trace").out

@@ -193,11 +193,11 @@ def _choice_tree(trace: ConstraintTrace, result: Result) -> Diagram:
     parents: list[int | None] = []
     path: list[int] = []
     answer: list[int] = []
-    for event in trace.events:
+    for event, _ in trace.replay():
         if isinstance(event, Root | Choice):
             is_root = isinstance(event, Root)
             del path[0 if isinstance(event, Root) else event.depth :]
-            text = "start" if isinstance(event, Root) else names.choice(event.variable, event.values)
+            text = "start" if isinstance(event, Root) else names.chosen(event)
             _, failed, wiped_out = event.pruning
             failure = ["fails" if wiped_out is None else f"wipes out {names[wiped_out]}"] * failed
             parents.append(path[-1] if path else None)

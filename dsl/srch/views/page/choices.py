@@ -135,9 +135,7 @@ class Story:
         if event is None:
             words, detail = self._revision(step.reasons)
             return words, figure, detail
-        words = (
-            names.choice(event.variable, event.values) if isinstance(event, Choice) else "propagation ends"
-        )
+        words = names.chosen(event) if isinstance(event, Choice) else "propagation ends"
         if event.pruning.wiped_out is not None:
             return words, _FAILS, f"it leaves {names[event.pruning.wiped_out]} no value"
         if event.pruning.failed:

@@ -263,7 +263,7 @@ def _arrivals(event: object) -> Sequence[Node]:
 
 
 def _constraint_lines(trace: ConstraintTrace, shown: int, columns: int, terminal: Terminal) -> Iterator[str]:
-    events, names = trace.events[:shown], VariableNames(trace.problem)
+    events, names = [event for event, _ in islice(trace.replay(), shown)], VariableNames(trace.problem)
     choices = [event.depth for event in events if isinstance(event, Choice)]
     indents = max(choices, default=0) <= _DEEPEST_INDENTED
     actions = [_action(event, names, indents) for event in events]
@@ -290,7 +290,7 @@ def _constraint_lines(trace: ConstraintTrace, shown: int, columns: int, terminal
 def _action(event: ConstraintEvent, names: VariableNames, indents: bool) -> str:
     if not isinstance(event, Choice | Backtrack):
         return "solution" if isinstance(event, Solution) else "(start)"
-    text = names.choice(event.variable, event.values) if isinstance(event, Choice) else "backtrack"
+    text = names.chosen(event) if isinstance(event, Choice) else "backtrack"
     return " " * (event.depth - 1) * indents + printable(text)
 
 

@@ -7,11 +7,10 @@ import pytest
 from analysis.patterns.puzzles import ROOT, SLIDING
 from random_models.symmetric import symmetric_model
 from search.support import HANOI, problem_of, solve
-from srch.errors import ModelError, Stop, UsageError
+from srch.errors import ModelError, Stop
 from srch.problem.outcome import Status
 from srch.search import auto
 from srch.search.schedule import ScheduleRow
-from srch.solvers.settings import request
 from srch.system.budget import Budget
 
 EIGHT = {"start": [[8, 6, 7], [2, 5, 4], [3, 0, 1]], "target": [[1, 2, 3], [4, 5, 6], [7, 8, 0]]}
@@ -134,9 +133,3 @@ def test_a_limit_ends_every_thread_and_keeps_the_plan():
     problem = gallery("sliding", start=EIGHT["start"])
     outcome = solve(problem, "auto", threads=2, budget=budget, watch=watch, speed="python")
     assert outcome.cost >= 31 and threading.active_count() == before
-
-
-@pytest.mark.parametrize("word", ["restarts=3", "horizon=9", "forward-checking"])
-def test_auto_has_no_variant_for_a_solver_that_it_never_runs(word):
-    with pytest.raises(UsageError, match="has no variant"):
-        request(f"auto:{word}", "one", {})

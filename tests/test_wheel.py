@@ -20,7 +20,7 @@ from srch import Model, Plan, State
 
 model: Model = srch.loads("", {"n": 2}, time_limit=1).with_params({"n": 3})
 result = model.solve("astar", start={"x": 1}, heuristic="none")
-assert_type(result.cost, int | Decimal | None)
+assert_type(result.cost, int | Decimal | list[int | Decimal] | None)
 assert_type(next(model.plans()), Plan)
 assert_type(next(model.solutions()), State)
 assert_type(model.space, srch.StateSpace)

@@ -150,7 +150,7 @@ def test_a_state_of_another_model_is_read_by_its_values(gallery):
 
 def test_with_params_keeps_the_others_and_does_not_parse(monkeypatch):
     model = srch.loads("param a = 1  param b = 1  var x: 0..99  constraint x == a + b", {"a": 10})
-    monkeypatch.setattr("srch.frontends.language.parse", None)
+    monkeypatch.setattr("srch.frontends.language.parse_together", None)
     assert model.with_params({"b": 5}).with_params({}).solve().solution == {"x": 15}
     assert model.solve().solution == {"x": 11}
     with pytest.raises(srch.SrchError, match="`c`"):

@@ -104,6 +104,7 @@ SIGNS = {
     "split": lambda: calls_of(Threads.__init__, count_on_two_threads),
     "large": lambda: srch.loads(PERMUTATIONS).solve("ac3").stats["assignments"] > 4,  # it halves domains
     "forgetful": lambda: srch.loads(GRID).solve("idastar").stats["expanded"] > 300,
+    "reduced": lambda: srch.loads(GRID).solve().reductions,
     "stepwise": takes_single_steps,
     "impatient": lambda: srch.loads(PERMUTATIONS).solve("ac3", trace=True, find="count").trace.cut,
 }

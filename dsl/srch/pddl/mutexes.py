@@ -47,12 +47,13 @@ class _Action:
                     if isinstance(change, Literal):
                         self._effects[change.predicate].append((clause, change))
                         self._parts[change.predicate].add(at)
+        self._only = [(row, steps.whole(row)) for row in steps.rows] if len(steps.rows) == 1 else None
         self.adds = [name for name, own in self._effects.items() if any(change.positive for _, change in own)]
 
     def to_check(self, guess: Guess) -> Iterable[tuple[Row, Piece]]:
         """As few pieces as will show whether all its steps keep a guess, each after a step that has it."""
-        if len(rows := self.steps.rows) == 1:
-            return [(rows[0], self.steps.whole(rows[0]))]
+        if self._only:
+            return self._only
         return () if self._is_balanced(guess) else self.steps.combinations(self._parts_for(guess))
 
     def _effects_on(self, guess: Guess) -> list[tuple[Clause, Literal, Key]]:

@@ -3,6 +3,7 @@
 `srch.native.jit.Compiled(function)` translates a function or a bound method, and all that it calls. This
 module holds what such code may use, and imports nothing heavy. `translate` walks a function's syntax tree,
 `emitter` and `module` write LLVM's text, `jit` makes machine code of it, and `pace` decides when that pays.
+`statics` finds cached code without translating.
 
 Values
     Integers are 64 bits wide and wrap natively. Code that can pass 64 bits calls `wrap` before the result

@@ -5,19 +5,23 @@ import threading
 import weakref
 from collections.abc import Callable, Mapping
 from concurrent.futures import ThreadPoolExecutor, wait
+from hashlib import sha256
 from types import MethodType
 
 import llvmlite
 import llvmlite.binding as llvm
 
 from srch.native.emitter import Dynamic
-from srch.native.module import LlvmModule
+from srch.native.module import LlvmModule, declaration
+from srch.native.statics import Statics
 from srch.native.translate import translate
 from srch.system import cache
 
 llvm.initialize_native_target()
 llvm.initialize_native_asmprinter()
 
+_TRIPLE, _CPU = llvm.get_process_triple(), llvm.get_host_cpu_name()
+_FEATURES = llvm.get_host_cpu_features().flatten()
 _TRANSLATING = threading.Lock()  # `ast.parse` is not for several threads in Python 3.11
 _WAIT = 0.01  # seconds between looks at the budget
 _BUFFER_WORDS = 12  # room for a Py_buffer, whose first word is the address
@@ -49,22 +53,33 @@ class Compiled:
         check: Callable[[], None] = lambda: None,
     ) -> None:
         arity = function.__code__.co_argcount - isinstance(function, MethodType)
-        module = LlvmModule(check)
+        statics = Statics(function)
         with _TRANSLATING:
-            symbol = translate(module, function, [Dynamic("")] * arity)
-        parameters = ", ".join(["ptr %frame", *(f"i64 %a{at}" for at in range(arity))])
-        entry = f"define i64 @entry({parameters}) {{\n%r = call i64 {symbol}({parameters})\nret i64 %r\n}}"
+            recalled = statics.recall() if keep else None
+            kept = recalled and cache.load("native", _key(recalled[0], level))
+            if kept:
+                _, fields, arrays = recalled
+                text = "\n".join(map(declaration, arrays))
+            else:
+                text, fields, arrays = _translated(function, arity, statics, check)
+        key = None
+        if keep and not kept:
+            digest = sha256(text.encode()).hexdigest()
+            kept = cache.load("native", key := _key(digest, level))
+            if not recalled:
+                statics.keep((digest, fields, arrays))
+        self._fields = [(statics.objects[record], name) for record, name in fields]
+        # The machine code reads these arrays, so they must stay alive.
+        self._pinned = {name: statics.objects[array] for name, array in arrays.items()}
         pool = ThreadPoolExecutor(1)
-        code = pool.submit(_MachineCode, f"{module.text()}\n{entry}", module.pinned, keep, level)
+        code = pool.submit(_MachineCode, text, self._pinned, level, key, kept)
         pool.shutdown(wait=False)
         while not wait([code], _WAIT).done:
             check()
         self._code = code.result()
         signature = ctypes.CFUNCTYPE(ctypes.c_int64, ctypes.c_void_p, *[ctypes.c_int64] * arity)
         self._entry = signature(self._code.entry)
-        self._fields = module.fields
-        self._pinned = module.pinned  # the machine code reads these arrays, so they must stay alive
-        self._frame = (ctypes.c_int64 * len(module.fields))()
+        self._frame = (ctypes.c_int64 * len(fields))()
 
     def __call__(self, *arguments: int) -> int:
         fields, frame = self._fields, self._frame
@@ -77,15 +92,38 @@ class Compiled:
         return result
 
 
+def _translated(
+    function: Callable[..., int | None], arity: int, statics: Statics, check: Callable[[], None]
+) -> tuple[str, list[tuple[int, str]], dict[str, int]]:
+    """LLVM's text, the attribute in each word of the frame, and the constant arrays. Objects are numbers."""
+    module = LlvmModule(statics, check)
+    symbol = translate(module, function, [Dynamic("")] * arity)
+    parameters = ", ".join(["ptr %frame", *(f"i64 %a{at}" for at in range(arity))])
+    entry = f"define i64 @entry({parameters}) {{\n%r = call i64 {symbol}({parameters})\nret i64 %r\n}}"
+    fields = [(statics.number(record), name) for record, name in module.fields]
+    arrays = {name: statics.number(array) for name, array in module.pinned.items()}
+    return f"{module.text()}\n{entry}", fields, arrays
+
+
+def _key(digest: str, level: int) -> bytes:
+    """All that machine code depends on, given the digest of its text."""
+    return repr(
+        (llvmlite.__version__, llvm.llvm_version_info, _TRIPLE, _CPU, _FEATURES, level, digest)
+    ).encode()
+
+
 class _MachineCode:
     """A compiled module, which is freed with this object.
 
     It has a context of its own, since LLVM frees types, constants and metadata only with their context.
     """
 
-    def __init__(self, text: str, arrays: Mapping[str, memoryview], keep: bool, level: int) -> None:
+    def __init__(
+        self, text: str, arrays: Mapping[str, memoryview], level: int, key: bytes | None, kept: bytes | None
+    ) -> None:
+        """For `kept` code, the text need only declare the arrays. New code is cached if it has a `key`."""
         context = llvm.create_context()
-        engine = _engine(context, text, arrays, keep, level)
+        engine = _engine(context, text, arrays, level, key, kept)
         weakref.finalize(self, _free, engine, context).atexit = False
         self.entry: int = engine.get_function_address("entry")
 
@@ -134,23 +172,26 @@ def _inlining(_: llvm.PassBuilder) -> llvm.ModulePassManager:
 
 
 def _engine(
-    context: llvm.ContextRef, text: str, arrays: Mapping[str, memoryview], keep: bool, level: int
+    context: llvm.ContextRef,
+    text: str,
+    arrays: Mapping[str, memoryview],
+    level: int,
+    key: bytes | None,
+    kept: bytes | None,
 ) -> llvm.ExecutionEngine:
-    triple, cpu = llvm.get_process_triple(), llvm.get_host_cpu_name()
-    features = llvm.get_host_cpu_features().flatten()
-    target = llvm.Target.from_triple(triple)
-    machine = target.create_target_machine(cpu=cpu, features=features, opt=level, jit=True)
+    target = llvm.Target.from_triple(_TRIPLE)
+    machine = target.create_target_machine(cpu=_CPU, features=_FEATURES, opt=level, jit=True)
     module = llvm.parse_assembly(text, context)
     module.triple, module.data_layout = machine.triple, str(machine.target_data)
-    key = repr((llvmlite.__version__, llvm.llvm_version_info, triple, cpu, features, level, text)).encode()
-    kept = cache.load("native", key) if keep else None
     if kept is None:
         _optimize(module, machine, level)
     engine = llvm.create_mcjit_compiler(module, machine)
     for symbol in module.global_variables:
         if symbol.name in arrays:
             engine.add_global_mapping(symbol, address(arrays[symbol.name]))
-    if keep:
-        engine.set_object_cache(lambda _, code: cache.store("native", key, code), lambda _: kept)
+    if kept:
+        engine.set_object_cache(getbuffer_func=lambda _: kept)
+    elif key:
+        engine.set_object_cache(lambda _, code: cache.store("native", key, code))
     engine.finalize_object()
     return engine

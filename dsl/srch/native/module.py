@@ -9,10 +9,16 @@ from functools import cache
 
 from srch.native.emitter import FRAME_SIZE, PRELUDE, Dynamic
 from srch.native.source import definition
+from srch.native.statics import Statics
+
+
+def declaration(array: str) -> str:
+    return f"@{array} = external global [0 x i8]"
 
 
 class LlvmModule:
-    def __init__(self, check: Callable[[], None]) -> None:
+    def __init__(self, statics: Statics, check: Callable[[], None]) -> None:
+        self.statics = statics
         self.check = check  # of the budget
         self.definition = cache(definition)
         self.parts = [PRELUDE]
@@ -35,7 +41,7 @@ class LlvmModule:
         if id(array) not in self._pins:
             name = self._pins[id(array)] = f"array{len(self._pins)}"
             self.pinned[name] = array
-            self.parts.append(f"@{name} = external global [0 x i8]")
+            self.parts.append(declaration(name))
         return Dynamic(f"@{self._pins[id(array)]}", array.format)
 
     def text(self) -> str:

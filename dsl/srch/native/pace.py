@@ -20,7 +20,8 @@ DONE = 7  # it has finished a job that is no search, such as filling a table
 _SLICE = 0.02  # seconds between looks at the budget
 _LLVM_BYTES = 70 << 20  # what loading LLVM and compiling a small step take
 _LLVM_ADDRESSES = 320 << 20  # what they map
-_PATIENCE = 0.04  # the least seconds spent in Python
+_PATIENCE = 0.04  # the least seconds spent in Python, unless the machine code is cached
+_BEFORE_LOOKING = 0.01  # seconds in Python, after which it is worth looking for cached code
 
 
 class Pacer:
@@ -53,11 +54,13 @@ class Pacer:
         self._largest_quota = threshold(1 << 40, stepwise=1)
         patience = 0 if is_slow else max(_PATIENCE, compiling / 4)
         self._patience = threshold(patience, python=float("inf"), native=0)  # seconds left in Python
+        # The patience that is left when it looks in the cache, which it does once.
+        self._looks_at = patience - _BEFORE_LOOKING if keep else 0.0
 
     def slice(self, most: int = sys.maxsize, may_compile: bool = True) -> int:
         """Check the budget, then take one step with a quota of at most `most`, and return its signal."""
         self._budget.check()
-        if self._patience <= 0 and may_compile:
+        if may_compile and (self._patience <= 0 or (self._patience < self._looks_at and self._is_cached())):
             self._compile()
         quota, started = min(self._quota, most), time.perf_counter()
         signal = self._step(quota)
@@ -75,6 +78,12 @@ class Pacer:
             if signal == FULL and not grow():
                 return False
         return True
+
+    def _is_cached(self) -> bool:
+        from srch.native.statics import Statics
+
+        self._looks_at = 0.0
+        return Statics(self._step).recall() is not None
 
     def _compile(self) -> None:
         """Unless LLVM would itself pass a limit: Python is slower, but may still find the answer."""

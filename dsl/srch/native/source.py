@@ -1,9 +1,8 @@
-"""What the translator reads of Python's own objects: a function's syntax tree, and a class's declarations."""
+"""What the translator reads of Python's own objects: a function's source, and a class's declarations."""
 
 import ast
 import linecache
 from collections.abc import Callable
-from itertools import islice
 from typing import Any
 
 
@@ -11,20 +10,24 @@ class TranslationError(Exception):
     """The code is outside the subset that `srch.native` describes."""
 
 
-def definition(function: Callable[..., Any]) -> ast.FunctionDef:
-    """A function's syntax tree. Only its own lines are parsed, which `inspect` is slow to find."""
+def source_of(function: Callable[..., Any]) -> str:
+    """A function's own lines, which `inspect` is slow to find."""
     code, scope = function.__code__, function.__globals__
     lines = scope.get("__lines__") or linecache.getlines(code.co_filename, scope)
     first = lines[code.co_firstlineno - 1]
     indent = len(first) - len(first.lstrip())
     own: list[str] = []
     begun = False
-    for line in islice(lines, code.co_firstlineno - 1, None):
+    for line in lines[code.co_firstlineno - 1 :]:
         if begun and line[: indent + 1].strip(" )\n"):
             break
         begun = begun or line.startswith("def ", indent)
         own.append(line[indent:] or "\n")
-    tree = ast.parse("".join(own)).body[0]
+    return "".join(own)
+
+
+def definition(function: Callable[..., Any], source: str) -> ast.FunctionDef:
+    tree = ast.parse(source).body[0]
     if not isinstance(tree, ast.FunctionDef):
         raise TranslationError(f"{function.__qualname__} is not defined by `def`.")
     return tree

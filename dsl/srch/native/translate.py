@@ -1,7 +1,9 @@
-"""Restricted Python to LLVM: it walks a function's syntax tree, and tells an emitter what to write."""
+"""Restricted Python to LLVM: it walks a function's syntax tree, and tells an emitter what to write.
+
+It must look at Python's objects only through `statics`, or cached code would outlive a change in them.
+"""
 
 import ast
-import builtins
 from collections.abc import Callable, Sequence
 from types import MethodType
 from typing import Any, NamedTuple
@@ -10,7 +12,8 @@ from srch import native
 from srch.native.arrays import GrowingArray
 from srch.native.emitter import Dynamic, Emitter, Slot
 from srch.native.module import LlvmModule
-from srch.native.source import TranslationError, is_final
+from srch.native.source import TranslationError
+from srch.native.statics import ATTRIBUTE, GLOBAL, SOURCE
 
 Value = Any  # a Dynamic, or the static object itself
 
@@ -64,12 +67,14 @@ class FunctionTranslator:
 
     def __init__(self, module: LlvmModule, function: Callable[..., Any]) -> None:
         self.module = module
+        self.read = module.statics.read
         self.out = Emitter()
         self.scope = _Activation(function, {}, [])
 
     def text(self, symbol: str, arguments: Sequence[Value]) -> str:
         function = self.scope.function
-        tree = self.module.definition(function)
+        source, inline, in_registers = self.read(function, SOURCE)
+        tree = self.module.definition(function, source)
         parameters = []
         for parameter, given in zip(tree.args.args, arguments, strict=True):
             if isinstance(given, Dynamic):
@@ -78,8 +83,7 @@ class FunctionTranslator:
         self.block(tree.body)
         if not self.out.uses_frame:
             self.module.frameless.add(symbol)
-        marks = vars(function)
-        return self.out.finish(symbol, parameters, "inline" in marks, "in_registers" in marks)
+        return self.out.finish(symbol, parameters, inline, in_registers)
 
     def error(self, cause: str) -> TranslationError:
         return TranslationError(f"{self.scope.function.__qualname__}: {cause}.")
@@ -152,7 +156,9 @@ class FunctionTranslator:
                 self.bind(target.id, value)
             case ast.Subscript():
                 self.out.store_element(*self.element(target.value, target.slice), self.operand(value, target))
-            case ast.Attribute(record, name) if not is_final(type(owner := self.value(record)), name):
+            case ast.Attribute(record, name) if not self.read(owner := self.value(record), ATTRIBUTE, name)[
+                1
+            ]:
                 self.out.store_field(self.module.word_of(owner, name), self.operand(value, target))
             case _:
                 raise self.refuse(target)
@@ -216,7 +222,7 @@ class FunctionTranslator:
             out.jump(resume)
             out.begin(resume)
 
-        tree = self.module.definition(generator)
+        tree = self.module.definition(generator, self.read(generator, SOURCE)[0])
         self.scope = _Activation(generator, {}, [], consume, done)
         for parameter, value in zip(tree.args.args, given, strict=True):
             self.bind(parameter.arg, value)
@@ -318,11 +324,10 @@ class FunctionTranslator:
         if name in scope.locals:
             local = scope.locals[name]
             return self.out.load(local) if isinstance(local, Slot) else local
-        if name in scope.function.__globals__:
-            return scope.function.__globals__[name]
-        if name in ("min", "max", "abs"):
-            return getattr(builtins, name)
-        raise self.refuse(node)
+        value, exists = self.read(scope.function, GLOBAL, name)
+        if not exists:
+            raise self.refuse(node)
+        return value
 
     def kept(self, node: ast.expr) -> ast.Name:
         """A name for an expression's value, so that it is evaluated once."""
@@ -339,8 +344,10 @@ class FunctionTranslator:
         raise self.refuse(node)
 
     def attribute(self, record: object, name: str) -> Value:
-        now = getattr(record, name)
-        if not isinstance(now, int | memoryview) or is_final(type(record), name):
+        if isinstance(record, int | Dynamic):
+            raise self.error(f"`{name}` is not an attribute of a record")
+        now, is_final = self.read(record, ATTRIBUTE, name)
+        if is_final or not isinstance(now, int | memoryview):
             return now
         element = now.format if isinstance(now, memoryview) else ""
         return self.out.load_field(self.module.word_of(record, name), element)

@@ -92,6 +92,7 @@ class OnlinePartitioning(CostlyHeuristic):
         self.patience = 1.0
         self.wins = zeros(I64, 0)
         self._extend()
+        self.compile_first = not labels.is_small
         self.setup = self.store.ticks
 
     @property

@@ -1,6 +1,6 @@
 """A* and greedy search for costly heuristics. A state is evaluated once, and only when its turn comes.
 
-Until then its priority is inferred from its parent's estimate. A unit of the quota is at most one evaluation.
+Until then its priority is inferred from its parent's estimate.
 """
 
 from abc import abstractmethod
@@ -14,20 +14,27 @@ from srch.search.records.observer import Observer
 from srch.search.records.space import Child
 from srch.search.searchers.best_first import AStar, BestFirst, Greedy
 
+_MOMENT = 3000  # work
+
 
 class Lazy(BestFirst):
+    """A unit of the quota is one expansion, or as many `tries` at other nodes as take a moment."""
+
     heuristic: CostlyHeuristic
 
     def step(self, quota: int) -> int:
-        for _ in self.turns(quota):
+        left = quota * self.tries
+        while left > 0 and self.has_room():
             if self.frontier.is_empty():
                 return EXHAUSTED
             node = self.frontier.pop()
             if not self.is_still_best(node):
+                left -= 1
                 continue
             if self.space.is_goal(node):
                 return self.found(node)
             self.expand(node)
+            left -= self.tries
         return PAUSED
 
     @abstractmethod
@@ -47,6 +54,7 @@ class Lazy(BestFirst):
     def assemble(self) -> None:
         super().assemble()  # type: ignore[safe-super]  # that of the search that it is mixed with
         self.heuristic.attach(self.nodes)
+        self.tries = 1 if self.observer else 1 + int(_MOMENT / (self.heuristic.work + 10))
 
     def grow(self) -> None:
         super().grow()

@@ -133,6 +133,6 @@ def test_a_race_favours_the_search_that_proves_a_bound_with_less_work():
     assert race.shares(["blind", "informed"])["informed"] >= 0.5  # it has yet to be tried
     race.note("informed", 1e5, 11)
     assert race.shares(["blind", "informed"])["informed"] > 0.9
-    race.note("blind", 1.2e6, 12)
+    race.note("blind", 2e5, 12)
     race.note("informed", 9e6, 11)
     assert race.shares(["blind", "informed"])["blind"] > 0.9

@@ -21,7 +21,7 @@ from srch.system.budget import Budget
 
 _COMPILING = 2000  # the work after which a search is compiled; until then IDA* is no faster than A*
 _REVERSING = 500_000  # the work of undoing a problem's steps
-_CUTTING = 500_000  # the work of compiling a search with LM-cut
+_RIVAL = 1_000_000  # the work of compiling one more optimal search, and of giving it a trial
 _LONGEST_ATTEMPT = 10_000  # steps; a plan that wanders for longer is of no use to anyone
 _MOST_GOALS = 100  # states, from which a search backwards may start
 
@@ -67,6 +67,10 @@ def _is_strips(run: SolverRun) -> bool:
     return _can_relax(run) and run.derivation.suits_relaxation
 
 
+def _goals_share_steps(run: SolverRun) -> bool:
+    return _is_strips(run) or run.derivation.databases.shares_steps
+
+
 def _is_puzzle(run: SolverRun) -> bool:
     return not _is_strips(run)
 
@@ -102,20 +106,20 @@ SATISFICING = (
 # stronger. Of the rows with one heuristic, a later one takes over when memory runs out. Those
 # that race go on side by side, since only a trial shows which of them suits a problem.
 OPTIMAL = (
-    ScheduleRow("bfs", BLIND, share=1, when=_costs_are_equal, races=True),
-    ScheduleRow("ucs", BLIND, share=1, when=_costs_differ, races=True),
+    ScheduleRow("bfs", BLIND, share=1, when=_costs_are_equal, races=True, setup=_RIVAL),
+    ScheduleRow("ucs", BLIND, share=1, when=_costs_differ, races=True, setup=_RIVAL),
     ScheduleRow("idastar", DECLARED, share=1, when=_is_tree_for_cluster),
     ScheduleRow("astar", DECLARED, share=1),
     ScheduleRow("idastar", DECLARED, share=1),
-    ScheduleRow("astar", "scp", share=1, when=_is_strips, races=True),
-    ScheduleRow("astar", "lmcut", share=1, when=_is_strips, races=True, setup=_CUTTING),
+    ScheduleRow("astar", "scp", share=1, when=_goals_share_steps, races=True),
+    ScheduleRow("astar", "lmcut", share=1, when=_is_strips, races=True, setup=_RIVAL),
     ScheduleRow("idastar", "patterns", share=1, when=_is_tree_puzzle, least_work=_COMPILING),
     ScheduleRow("astar", "patterns", share=1, when=_is_puzzle),
     ScheduleRow("idastar", "patterns", share=1, when=_is_puzzle_with_few_cycles),
 )
 
 # If `--heuristic` names one of these, the schedule is just their rows.
-_RELAXED = {row.heuristic for row in SATISFICING + OPTIMAL if row.when in (_can_relax, _is_strips)}
+_COSTLY = {"ff", "lmcut", "scp"}
 
 
 def solve(paths: Mapping[str, str], problem: PlanningProblem, options: Options, budget: Budget) -> Outcome:
@@ -154,7 +158,7 @@ def _find_plan(searchers: Searchers, run: SolverRun) -> None:
 def _sole_solver(run: SolverRun, declared: Estimate | None) -> str | None:
     """The one search that the options call for, if they leave no room for a schedule."""
     options = run.options
-    if options.weight != 1 or (run.is_asked_to_derive and options.heuristic not in (BEST, *_RELAXED)):
+    if options.weight != 1 or (run.is_asked_to_derive and options.heuristic not in (BEST, *_COSTLY)):
         return "astar"
     if options.searches_tree:
         return "ucs" if not declared else "greedy" if declared.is_guide else "astar"
@@ -166,7 +170,7 @@ def _rows(
 ) -> list[ScheduleRow]:
     """Those that the model and `--heuristic` allow."""
     name = run.options.heuristic
-    if run.is_asked_to_derive and name in _RELAXED:
+    if run.is_asked_to_derive and name in _COSTLY:
         kept = "ff", "lmcut" if name == "ff" else name
         return [row._replace(when=lambda _: True, setup=0) for row in rows if row.heuristic in kept]
     allowed = [BLIND] if name == BLIND and not formulas else [BLIND, UNMET, *formulas, *HEURISTICS]

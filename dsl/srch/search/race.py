@@ -40,12 +40,12 @@ class Race(Generic[T]):
         self._progress: dict[T, _Progress] = {}
 
     def note(self, runner: T, work: float, bound: int) -> None:
-        """A runner has proved a bound, with so much work in all."""
+        """A runner has done so much more work, and has proved a bound."""
         progress = self._progress.setdefault(runner, _Progress())
-        progress.work = work
+        progress.work += work
         if bound > progress.bounds[-1]:
             progress.bounds.append(bound)
-            progress.works.append(work)
+            progress.works.append(progress.work)
 
     def shares(self, runners: Sequence[T]) -> dict[T, float]:
         """They add up to 1, and the greatest comes first."""

@@ -72,7 +72,8 @@ class Scheduler:
         work = self._turn()
         if self.leader:
             self._reduce(self.leader)
-            for row, share in self.race.shares(self._rivals(self.leader)).items():
+            rivals = [row for row in self._racing(self.leader) if not self._is_too_soon(row, self.leader)]
+            for row, share in self.race.shares([self.leader, *rivals]).items():
                 if row in self.optimal and not run.is_settled:
                     self._give_turn(row, work * share * self._share(row))
         if not self.clock:
@@ -154,19 +155,19 @@ class Scheduler:
                 leader = row
         if leader and self.run.is_admissible(self._heuristic(leader)):
             earlier = self.optimal[: self.optimal.index(leader)]
-            rivals = self._rivals(leader)
+            rivals = self._racing(leader)
             self._drop(*(row for row in earlier if row.heuristic != leader.heuristic and row not in rivals))
         return leader
 
     def _is_too_soon(self, row: ScheduleRow, leader: ScheduleRow) -> bool:
-        """A second derived heuristic waits until the first has had as much work as starting it takes."""
+        """A rival waits until a derived heuristic has had as much work as starting the rival takes."""
         since = self.clock - self.derived_at[leader.heuristic]
         return leader.heuristic in HEURISTICS and since < threshold(row.setup, derived=0)
 
-    def _rivals(self, leader: ScheduleRow) -> list[ScheduleRow]:
-        """The leader, and those that race it."""
+    def _racing(self, leader: ScheduleRow) -> list[ScheduleRow]:
+        """The leader's rivals."""
         racing = [row for row in self.optimal if row.races and leader.races and row != leader]
-        return [leader, *(row for row in racing if self.heuristics.get(row.heuristic) and row.when(self.run))]
+        return [row for row in racing if self.heuristics.get(row.heuristic) and row.when(self.run)]
 
     @cached_property
     def _is_strips(self) -> bool:
@@ -263,7 +264,6 @@ class Scheduler:
             return  # a trace shows every state for as long as it records
         if threshold(self._is_worth_reducing(leader), reduced=True) and self.run.reduce(self.clock):
             self.searches = {row: each for row, each in self.searches.items() if row not in self.optimal}
-            self.race = Race()
 
     def _is_worth_reducing(self, leader: ScheduleRow) -> bool:
         """Not if the leader will soon end or give way."""
@@ -337,11 +337,18 @@ class Scheduler:
             run.credit()
         is_whole = is_named and not (self.derives or search.searcher.is_anytime)
         try:
-            return search.advance(work) if is_whole else self._in_steps(row, work)
+            return self._advance(row, work) if is_whole else self._in_steps(row, work)
         finally:
             is_shown = is_named or outcome.cost != cost or outcome.is_exhaustive
             if is_shown and (trace := search.trace()):
                 outcome.trace, trace.algorithm = trace, row.solver
+
+    def _advance(self, row: ScheduleRow, work: float) -> bool:
+        search = self.searches[row]
+        before, has_ended = search.work, search.advance(work)
+        if row.races:
+            self.race.note(row, search.work - before, search.searcher.bound() or 0)
+        return has_ended
 
     def _in_steps(self, row: ScheduleRow, work: float) -> bool:
         """A turn in short steps, since at any time the bound may meet the incumbent, or the row give up."""
@@ -355,11 +362,9 @@ class Scheduler:
                 self.optimal, self.others, self.shortage = [], [], None
                 return True
             step = min(work, (1 + search.searcher.expanded // _STEPS) * search.work_per_expansion)
-            if search.advance(step) or row.gives_up(search.searcher):
+            if self._advance(row, step) or row.gives_up(search.searcher):
                 return True
             if not self.has_plan and self.run.outcome.cost is not None and row in self.others:
                 return False  # from here on its share is smaller
-            if row.races:
-                self.race.note(row, search.work, search.searcher.bound() or 0)
             work -= step
         return False

@@ -54,6 +54,18 @@ def test_a_box_in_a_corner_is_a_dead_end():
     assert sum(value >= DEAD_END for value in dead) > 0.7 * len(dead)
 
 
+def test_a_pattern_takes_what_the_one_before_it_does_not_need():
+    steps = "".join(
+        f"""
+        operator cheap{at} pre a{at} == 0 effect a{at} := 1 cost 1
+        operator dear{at} pre b{at} == 0 effect a{at} := 1 effect b{at} := 1 cost 10
+        goal a{at} == 1 and b{at} == 1"""
+        for at in range(3)
+    )
+    problem = problem_of("state a0, a1, a2, b0, b1, b2: 0..1 = 0" + steps)
+    assert (30, 30) in checked(problem, [2])
+
+
 def test_distances_past_a_table_are_capped_and_not_dead():
     problem = problem_of("""state x: 0..99 = 0
         operator cheap(to: 1..60) pre x == to - 1 effect x := to

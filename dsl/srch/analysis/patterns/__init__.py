@@ -1,5 +1,7 @@
 """Pattern databases: estimates that never overestimate, derived from a Problem alone.
 
-`factors` and `tokens` make small automata of the finite-domain task; `selection` groups these into patterns
-and partitions the costs; `tables` and `regression` find the distances; `estimates` reads them.
+`factors`, `variables` and `tokens` make small automata of the finite-domain task; `selection` groups these
+into patterns; `tables` shares the costs among them, by the distances and saturated costs that `regression`
+finds; `estimates` reads the tables. They are too large to keep their arcs, unlike the abstractions of
+`search/heuristics/abstractions/`, which are made from the same automata.
 """

@@ -165,6 +165,13 @@ class Regression:
         state = self.now[self.now_count]
         if self.nearness[state] != _UNREACHED - self.distance:
             return
+        for rule in self.rules_at(state):
+            shift = self.shift_by(rule)
+            cost = self.costs[2 * rule + (shift & ((1 << PAYS_BITS) - 1) != 0)]
+            self.reach(state + (shift >> PAYS_BITS), min(self.distance + cost, FARTHEST))
+
+    def rules_at(self, state: int) -> Iterator[int]:
+        """Those that apply. It leaves the state's slots in `slot`."""
         slot = self.slot
         factors = self.factors
         rest = state
@@ -180,14 +187,16 @@ class Regression:
             for factor in range(factors):
                 rules &= self.applicable[slot[factor] * self.words + word]
             while rules:
-                rule = word << 6 | trailing_zeros(rules)
+                yield word << 6 | trailing_zeros(rules)
                 rules = wrap(rules & (rules - 1))
-                row = rule * self.slots
-                shift = 0
-                for factor in range(factors):
-                    shift += self.shifts[row + slot[factor]]
-                cost = self.costs[2 * rule + (shift & ((1 << PAYS_BITS) - 1) != 0)]
-                self.reach(state + (shift >> PAYS_BITS), min(self.distance + cost, FARTHEST))
+
+    @inline
+    def shift_by(self, rule: int) -> int:
+        row = rule * self.slots
+        shift = 0
+        for factor in range(self.factors):
+            shift += self.shifts[row + self.slot[factor]]
+        return shift
 
     @inline
     def advance(self) -> None:
@@ -221,3 +230,36 @@ class Regression:
         if nearest:
             self.greatest = max(self.greatest, distance)
         self.cursor += 1
+
+
+class Saturation(Regression):
+    """Finds a finished table's saturated costs: the least for each rule that keep every distance."""
+
+    def costs_for(self, space: Space, table: Array) -> list[int]:
+        """The space has no payers, and is not folded."""
+        self._load(_coarsened(space), 0)
+        self.entries, self.is_wide = len(table), int(table.itemsize > 1)
+        self.wide, self.narrow = (table, self.narrow) if self.is_wide else (self.wide, table)
+        self.needed = zeros(I64, self.rules)
+        self.spare = sum(space.costs[::2])
+        self.pacer.run()
+        return self.needed.tolist()[: self.rules]
+
+    def step(self, quota: int) -> int:
+        for _ in range(quota):
+            if self.cursor == self.entries or not self.spare:
+                return DONE
+            if (here := self.distance_of(self.cursor)) != _UNREACHED:
+                for rule in self.rules_at(self.cursor):
+                    further = self.distance_of(self.cursor + (self.shift_by(rule) >> PAYS_BITS))
+                    more = max(0, further - here - self.needed[rule])
+                    self.needed[rule] += more
+                    self.spare -= more
+            self.cursor += 1
+        return PAUSED
+
+    @inline
+    def distance_of(self, state: int) -> int:
+        if self.is_wide:
+            return self.wide[state]
+        return _UNREACHED if self.narrow[state] == 0xFF else self.narrow[state]

@@ -1,12 +1,13 @@
-"""Pattern selection, and a zero-one cost partitioning among the patterns.
+"""Pattern selection, and the order of a saturated cost partitioning among the patterns.
 
-Each step's cost is paid in at most one pattern of a sum, so that their distances may be added.
+Each step's cost is offered to one pattern of a sum. What that does not need goes on to the next, so their
+distances may be added. Where a step moves just one pattern's pieces, no other has a use for its cost.
 """
 
 import math
 from collections import Counter
 from collections.abc import Callable, Iterable, Sequence
-from functools import cache
+from functools import cache, cached_property
 from typing import NamedTuple
 
 from srch.analysis.patterns.factors import FactoredSystem
@@ -22,6 +23,7 @@ class Pattern(NamedTuple):
     hidden: int  # the table keeps the least distance over the positions of this many first factors
     payers: tuple[int, ...]  # it pays the cost of a step that moves one of these factors,
     paid: frozenset[int]  # and of every step of these labels
+    inherits: bool = False  # whether it also pays what the pattern before it in the sum has left
 
 
 Sums = list[list[Pattern]]  # the estimate is the greatest of these sums
@@ -48,6 +50,16 @@ class Selector:
                 self.needs[at].update(label.moves.keys())
                 self.drags[at].update(sure)
         self.distances = cache(self._distances)
+
+    @cached_property
+    def unclaimed(self) -> frozenset[int]:
+        """The labels that move no payer."""
+        return frozenset(at for at, moved in enumerate(self.sources) if moved.keys().isdisjoint(self.payers))
+
+    @property
+    def is_additive(self) -> bool:
+        """Whether every step moves just one payer."""
+        return self.shared is not None and not self.unclaimed
 
     def _shared(self) -> list[int] | None:
         """A few factors to leave out of the payers, so that no step moves two; None if none will do."""
@@ -92,10 +104,7 @@ class Selector:
 
     def _split_by_mover(self, groups: list[tuple[int, ...]]) -> list[Pattern]:
         """Each pattern pays for the steps that move its own factors, and the first for all the rest."""
-        unclaimed = frozenset(
-            at for at, moved in enumerate(self.sources) if moved.keys().isdisjoint(self.payers)
-        )
-        patterns = []
+        unclaimed, patterns = self.unclaimed, []
         for group in groups:
             payers = tuple(at for at in group if at in self.payers)
             paid = frozenset() if self.follows_copies(group) else unclaimed
@@ -105,12 +114,15 @@ class Selector:
         return patterns
 
     def _split_by_label(self, groups: list[tuple[int, ...]]) -> list[Pattern]:
-        """Each label is paid for by the first pattern in which it may move a factor that has a goal."""
-        patterns, left = [], frozenset(range(len(self.sources)))
+        """Each label is offered to the first pattern in which it may move a factor that has a goal."""
+        patterns: list[Pattern] = []
+        left = frozenset(range(len(self.sources)))
+        costs_differ = len({label.cost for label in self.system.labels if label.cost}) > 1
         for group in groups:
             payers = [at for at in group if at in self.payers]
-            if paid := frozenset(at for at in left if not self.sources[at].keys().isdisjoint(payers)):
-                patterns.append(Pattern(group, 0, (), paid))
+            paid = frozenset(at for at in left if not self.sources[at].keys().isdisjoint(payers))
+            if paid or costs_differ:  # a large pattern needs nearly all of equal costs
+                patterns.append(Pattern(group, 0, (), paid, inherits=bool(patterns)))
                 left -= paid
         return [patterns[0]._replace(paid=patterns[0].paid | left), *patterns[1:]] if patterns else []
 

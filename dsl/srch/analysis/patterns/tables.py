@@ -5,14 +5,14 @@ from __future__ import annotations
 import math
 import sys
 import threading
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from hashlib import sha256
-from itertools import accumulate, product
+from itertools import accumulate, product, zip_longest
 from operator import mul
 
 from srch.analysis.effort import Effort
 from srch.analysis.patterns.factors import FactoredSystem, Moves
-from srch.analysis.patterns.regression import PAYS_BITS, Regression, Space
+from srch.analysis.patterns.regression import PAYS_BITS, Regression, Saturation, Space
 from srch.analysis.patterns.selection import Pattern
 from srch.native import U8, U16, Array, zeros
 from srch.system import cache
@@ -27,6 +27,8 @@ _MOST_SHIFTS = 1 << 21
 _REMEMBERED_BYTES = 64 << 20
 _SMALLEST_THREADED = 1 << 18  # abstract states
 
+Step = tuple[Moves | None, ...]  # what some labels do to each factor of a pattern
+
 _remembered: dict[bytes, Array] = {}  # the least recently used first
 _lock = threading.Lock()
 
@@ -40,11 +42,14 @@ class DistanceTables:
         self.threads = threads
         costs = sorted(label.cost for label in system.labels if label.cost) or [1]
         self.unit = min(max(math.gcd(*costs), costs[len(costs) // 2] // _USUAL_UNITS), _LARGEST_UNIT)
+        self._costs = [min(label.cost // self.unit, _DEAREST) for label in system.labels]
         self._regression = Regression(budget)
 
     def get(self, patterns: Sequence[Pattern]) -> list[Array]:
         """Raises GaveUp if a pattern has too many rules."""
-        spaces = [self._space(pattern) for pattern in patterns]
+        if any(pattern.inherits for pattern in patterns):
+            return list(self._in_turn(patterns))
+        spaces = [self._space(pattern, [0] * len(self._costs))[0] for pattern in patterns]
         smallest = threshold(_SMALLEST_THREADED, split=0)
         if self.threads == 1 or sum(math.prod(space.sizes) >= smallest for space in spaces) < 2:
             return [_table(space, self._regression) for space in spaces]
@@ -53,7 +58,30 @@ class DistanceTables:
         with ThreadPoolExecutor(self.threads) as pool:
             return list(pool.map(lambda space: _table(space, Regression(self.budget)), spaces))
 
-    def _space(self, pattern: Pattern) -> Space:
+    def _in_turn(self, patterns: Sequence[Pattern]) -> Iterator[Array]:
+        """Each table under the costs that remain of the one before, if it inherits them."""
+        saturation, nothing = Saturation(self.budget), [0] * len(self._costs)
+        left = nothing
+        for pattern, following in zip_longest(patterns, patterns[1:]):
+            space, steps = self._space(pattern, left)
+            yield (table := _table(space, self._regression))
+            if not following or not following.inherits:
+                left = nothing
+                continue
+            needed: dict[Step, int] = {}
+            for step, cost in zip(steps, saturation.costs_for(space, table), strict=True):
+                needed[step] = max(cost, needed.get(step, 0))
+            left = [
+                offered - needed.get(tuple(map(label.moves.get, pattern.factors)), 0)
+                for label, offered in zip(self.system.labels, self._offered(pattern, left), strict=True)
+            ]
+
+    def _offered(self, pattern: Pattern, left: list[int]) -> list[int]:
+        """What each label costs in a pattern, unless it moves a payer."""
+        return [cost if at in pattern.paid else left[at] for at, cost in enumerate(self._costs)]
+
+    def _space(self, pattern: Pattern, left: list[int]) -> tuple[Space, list[Step]]:
+        """The pattern's space, and the step that each of its rules undoes."""
         sizes = [self.system.factors[at].size for at in pattern.factors]
         strides = list(accumulate(sizes[:-1], mul, initial=1))
         firsts = list(accumulate(sizes, initial=0))
@@ -63,7 +91,8 @@ class DistanceTables:
         applicable = [0] * slots
         shifts: list[int] = []
         costs: list[int] = []
-        for steps, prices in self._steps(pattern).items():
+        undone = []
+        for steps, prices in self._steps(pattern, left).items():
             for rule in product(
                 *(_inverses(moves or stay) for moves, stay in zip(steps, stays, strict=True))
             ):
@@ -79,23 +108,24 @@ class DistanceTables:
                             row[first + after] = ((before - after) * stride << PAYS_BITS) + pays
                 shifts += row
                 costs += prices
+                undone.append(steps)
         goals = [
             [position * stride for position in self.system.goals[at]]
             for at, stride in zip(pattern.factors, strides, strict=True)
         ]
-        return Space(
-            sizes, goals, len(costs) // 2, applicable, shifts, costs, math.prod(sizes[: pattern.hidden])
-        )
+        folded = math.prod(sizes[: pattern.hidden])
+        return Space(sizes, goals, len(undone), applicable, shifts, costs, folded), undone
 
-    def _steps(self, pattern: Pattern) -> dict[tuple[Moves | None, ...], tuple[int, int]]:
+    def _steps(self, pattern: Pattern, left: list[int]) -> dict[Step, tuple[int, int]]:
         """The distinct steps within a pattern, and their least costs if no payer moves and if one does."""
-        steps: dict[tuple[Moves | None, ...], tuple[int, int]] = {}
-        for at, label in enumerate(self.system.labels):
+        steps: dict[Step, tuple[int, int]] = {}
+        for label, cost, offered in zip(
+            self.system.labels, self._costs, self._offered(pattern, left), strict=True
+        ):
             step = tuple(map(label.moves.get, pattern.factors))
             if any(before != after for moves in step for before, after in moves or ()):
-                cost = min(label.cost // self.unit, _DEAREST)
                 idle, moving = steps.get(step, (_DEAREST, _DEAREST))
-                steps[step] = min(idle, cost if at in pattern.paid else 0), min(moving, cost)
+                steps[step] = min(idle, offered), min(moving, cost)
         return steps
 
 

@@ -44,8 +44,7 @@ class Databases:
     @property
     def shares_steps(self) -> bool:
         """Whether some steps serve several goals, so that much depends on how their costs are shared out."""
-        system = self.system
-        return bool(system.labels) and not system.exclusive and not self.selector.is_additive
+        return not self.system.exclusive and len(self.selector.wanted) > 1 and not self.selector.is_additive
 
     def select(self, limit: int) -> Sums:
         """Patterns of at most `limit` abstract states each; none if the problem has no useful ones."""

@@ -10,7 +10,7 @@ from typing import ClassVar, NamedTuple
 from srch.analysis.patterns.factors import FactoredSystem
 from srch.errors import OutOfMemory
 from srch.native import I32, I64, Array, inline, zeros
-from srch.native.arrays import GrowingArray, filled
+from srch.native.arrays import filled
 from srch.problem.domain import INT_MAX
 from srch.problem.problem import DEAD_END, PlanningProblem
 from srch.search.compiled.runtime import copy, read
@@ -26,14 +26,15 @@ _GROWTH = 4  # of the effort for abstractions, from one time to the next
 _BACKING_OFF = 1.3  # of the pause between orders, after one that was no use
 _TICKS_PER_UNIT = 150  # of a search's work
 _NODE = 150  # ticks that a search takes for a node that it evaluates
+_WRITING = 100  # ticks that Python takes for an entry of the program
 _SAMPLES = 64
 _SAMPLED = 16  # of so many states that are expanded, one is sampled
 _TRIAL = 2000  # evaluations, after which an order that has decided none is dropped
-_LARGEST = 1 << 24  # the size of a store to which nothing is added
 
 
 class _Order(NamedTuple):
-    lookups: list[tuple[int, int]]  # an abstraction, and where its table starts
+    abstractions: list[int]
+    tables: bytes  # their distances, end to end
     born: int  # by the count of evaluations
 
 
@@ -82,7 +83,6 @@ class OnlinePartitioning(CostlyHeuristic):
         self.fields, self.fact_of = filled(I32, fields), filled(I32, facts)
         self.facts = zeros(I32, labels.factors)  # of the state at hand
         self.orders: list[_Order] = []
-        self.tables, self.tabled = GrowingArray(I32), 0
         self.samples = zeros(I64, _SAMPLES * self.width)
         self.latest = zeros(I64, self.width)
         self.latest[:] = start
@@ -103,7 +103,7 @@ class OnlinePartitioning(CostlyHeuristic):
         if self.has_room():
             return
         try:
-            if self.ticks >= self.effort and self.store.size < _LARGEST:
+            if self.ticks >= self.effort and not self.store.is_full:
                 self._extend()
             else:
                 collections, chance = self.partitioner.collections, self.partitioner.random
@@ -132,15 +132,11 @@ class OnlinePartitioning(CostlyHeuristic):
         to_beat = self.estimate(self.latest, 0) // self.labels.unit if self.orders else -1
         useful = partitioner.partition(self._facts(self.latest, 0), to_beat, first)
         if useful is not None:
-            lookups = []
-            for each in useful:
-                table = partitioner.table.cells[store.first_state[each] : store.first_state[each + 1]]
-                self.tables.make_room(self.tabled + len(table), self.budget)
-                self.tables.cells[self.tabled : self.tabled + len(table)] = table
-                lookups.append((each, self.tabled))
-                self.tabled += len(table)
-            self._write_program(_Order(lookups, self.evaluations))
-            store.ticks += 200 * self.program_end
+            self.budget.reserve(self.tables.nbytes + 8 * store.first_state[store.count])
+            parts = [
+                partitioner.table.cells[store.first_state[at] : store.first_state[at + 1]] for at in useful
+            ]
+            self._write_program(_Order(useful, b"".join(parts), self.evaluations))
         self.patience = max(1, self.patience / 2) if useful else self.patience * _BACKING_OFF
         self.due = self.ticks + int((store.ticks - began) * self.patience)
 
@@ -155,20 +151,29 @@ class OnlinePartitioning(CostlyHeuristic):
         ranked += [(0, order) for order in new]
         self.orders = [order for _, order in ranked]
         self.wins = filled(I64, [*(won for won, _ in ranked), 0])
-        deadly = [each for each in range(self.store.count) if self.partitioner.has_dead_ends[each]]
+        store = self.store
         program: list[int] = []
         located: set[int] = set()
-        for lookups, needed in (
-            *((o.lookups, [each for each, _ in o.lookups]) for o in self.orders),
-            ([], deadly),
-        ):
-            fresh = [each for each in needed if each not in located]
+        table = 0
+
+        def write(abstractions: list[int], looked_up: list[int]) -> None:
+            nonlocal table
+            fresh = [each for each in abstractions if each not in located]
             located.update(fresh)
             first = len(program) + 2 + len(fresh)
-            program += first, first + 2 * len(lookups), *fresh
-            for lookup in lookups:
-                program += lookup
+            program.extend((first, first + 2 * len(looked_up), *fresh))
+            for each in looked_up:
+                program.extend((each, table))
+                table += store.states_of(each)
+
+        for order in self.orders:
+            write(order.abstractions, order.abstractions)
+        write([each for each in range(store.count) if self.partitioner.has_dead_ends[each]], [])
+        self.tables = memoryview(bytearray().join([*(order.tables for order in self.orders), bytes(4)])).cast(
+            I32
+        )
         self.program, self.program_end = filled(I32, program), len(program)
+        store.ticks += _WRITING * len(program) + table // 4
         self.where = zeros(I32, self.store.count)
 
     # The rest may be compiled, so it keeps to the subset of `srch.native`.
@@ -196,7 +201,7 @@ class OnlinePartitioning(CostlyHeuristic):
         """It stops at the first order that gives more than `enough`."""
         self.look_at(states, at)
         program = self.program
-        tables = self.tables.cells
+        tables = self.tables
         where = self.where
         facts = self.facts
         best = winner = order = part = 0

@@ -23,6 +23,7 @@ from srch.system.budget import Budget
 _SELECTING, _REFINING, _SURVEYING, _RATING, _SATURATING_NEAR, _SATURATING = range(6)
 
 _RESTARTS = 4  # of the selection of patterns, among which its effort is shared
+_MOST_PATTERNS = 1 << 18
 _BATCH = 256  # patterns
 _LISTING = 1000  # ticks that Python takes to list a pattern
 _CALLING = 30_000  # ticks that Python takes to start a job
@@ -42,7 +43,7 @@ class Partitioner:
         self.store = Store(labels, budget)
         self.projector, self.refiner = Projector(labels, mutexes, self.store), Refiner(labels, self.store)
         self.random = random.Random(0)
-        self.unlisted = systematic_patterns(labels)
+        self.unlisted = islice(systematic_patterns(labels), _MOST_PATTERNS)
         self.patterns = GrowingArray(I32)  # each is its length, negated once it is chosen, and its factors
         self.listed = 0
         self.collections: list[range] = []  # of abstractions that were chosen to add up, in this order
@@ -144,6 +145,9 @@ class Partitioner:
         self.store.ticks += _CALLING
         while (signal := self.pacer.slice()) != DONE:
             if signal == FULL:
+                if self.store.is_full:
+                    self.store.ticks = max(self.store.ticks, deadline)
+                    return
                 self.store.make_room()
 
     # The rest may be compiled, so it keeps to the subset of `srch.native`.

@@ -13,6 +13,8 @@ from srch.system.budget import Budget
 PROJECTION = -2
 LEAF = -1
 
+_LARGEST = 1 << 24  # states, arcs and members of all the abstractions
+
 
 class Store:
     """The labels that have the same arcs in an abstraction form a *group*. Arcs are sorted by their targets.
@@ -64,10 +66,9 @@ class Store:
         self.remaining[:] = self.labels.cost
 
     @property
-    def size(self) -> int:
-        """The states, arcs and members of all the abstractions."""
+    def is_full(self) -> bool:
         states = self.first_state[self.count]
-        return states + self.first_arc[states] + self.first_member[self.first_group[self.count]]
+        return states + self.first_arc[states] + self.first_member[self.first_group[self.count]] > _LARGEST
 
     # The rest may be compiled, so it keeps to the subset of `srch.native`.
 

@@ -156,6 +156,10 @@ class _SheetReader:
         if declaration.keys is None and not index:
             cell = declaration.entries[0]
         elif "index" not in row.cells and len(columns) > 1:
+            if blank := [
+                title for title in self._columns[declaration.name] if title.lower() not in row.cells
+            ]:
+                raise UsageError(f"This row has no `{blank[0]}`.", "Keep a column for each index.")
             cell = variables.cell(
                 declaration,
                 tuple(self._part(declaration, at, row.under(title)) for at, title in enumerate(columns)),

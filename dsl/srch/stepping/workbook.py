@@ -25,7 +25,8 @@ def read_answer(path: FilePath, problem: Problem) -> Source:
         writer.writeheader()
         for name, variable in variables.items():
             sheet = f"{path}#{name}"
-            rows = [row for row in csv.reader(io.StringIO(read_text(sheet))) if any(row)]
+            filled = filter(any, zip(*csv.reader(io.StringIO(read_text(sheet))), strict=True))
+            rows = [[*row] for row in zip(*filled, strict=True) if any(row)]  # without empty rows or columns
             columns = index_columns(problem)[variable.name]
             for *indexes, value in _entries(sheet, rows, variable, problem):
                 writer.writerow(

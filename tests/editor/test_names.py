@@ -37,6 +37,7 @@ def marked(text):
         "operator go(^d: 1..2, e: {1, $d})",
         "operator go(^d: D) let d = $d + 1 pre d",
         "operator go(d: D) let ^d = d + 1 pre $d",
+        "operator go let (a, ^b) = p pre $b",
         "const ^e = 1 operator go pre e for e in E effect x := $e",
         "operator go effect x[$e] := 1, y := 2 for ^e in E when e",
         "operator go effect x := 1 for ^e in E when $e",

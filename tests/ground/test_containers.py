@@ -239,7 +239,6 @@ def test_a_start_is_given_as_python_holds_it():
         ("operator o effect xs := [1], xs := [2]", "two values: [1]"),
         ("operator o effect xs := [1], xs[0] := 2", "both `xs` and an element"),
         ("goal a == [1, 2, 3]", "values(a) == [1, 2, 3]"),
-        ("goal a[1:] == [1]", "values(x)[1:3]"),
         ("goal xs[::x] == []", "must be constant"),
     ],
 )

@@ -51,7 +51,7 @@ DOUBLING = " ".join(f"def f{n + 1}(i) = f{n}(2 * i) + f{n}(i)" for n in range(40
         (VARS + "minimize x * 2**62", "64 bits"),
         (VARS + "minimize p", "must be a number"),
         (VARS + "minimize x maximize y", "at most one"),
-        (VARS + 'constraint f"{x}" == "1"', "`show`"),
+        (VARS + 'constraint f"{[x]}" == "1"', "`show`"),
         (VARS + "constraint (1 if x > 0 else Cat) == 1", "one kind"),
         (VARS + "constraint no_overlap([(x, 1, 1)])", "(start, length)"),
         (VARS + "const total = sum(a)", "`def`"),

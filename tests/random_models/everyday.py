@@ -14,9 +14,19 @@ _ROUNDINGS = {"floor": math.floor, "ceil": math.ceil, "round": lambda x: math.fl
 
 def everyday(scope, a, depth):
     """An integer term that is made of the integer `a`, and perhaps of others."""
-    return scope.rng.choice([_divisors, _rounded, _product, _get, _best, _neighbours, _recursive])(
-        scope, a, depth
+    forms = [_divisors, _rounded, _product, _get, _best, _neighbours, _recursive, _spelt]
+    return scope.rng.choice(forms)(scope, a, depth)
+
+
+def _spelt(scope, a, depth):
+    """Through a text, and back to an integer."""
+    template, run = scope.rng.choice(
+        [
+            ("int(str({:product} % 12)[::-1])", lambda n: int(str(n % 12)[::-1])),
+            ('int(join([str({:product} % 3), "1"]) in ["01", "2", "21"])', lambda n: int(n % 3 != 1)),
+        ]
     )
+    return strict("atom", template, run, a)
 
 
 def _divisors(scope, a, depth):

@@ -49,7 +49,11 @@ class Effect:
 
     def __str__(self):
         when = f" when {self.when}" if self.when else ""
-        return f"effect {', '.join(map(str, self.assignments))}{self.loop or ''}{when}"
+        text = ", ".join(map(str, self.assignments))
+        if len(self.assignments) == 2 and all(each.sign == ":=" for each in self.assignments):
+            places, values = zip(*(str(each).split(" := ") for each in self.assignments), strict=True)
+            text = f"{', '.join(places)} := {', '.join(values)}"
+        return f"effect {text}{self.loop or ''}{when}"
 
     def writes(self, env):
         for inner in self.loop.each(env) if self.loop else [env]:
@@ -136,7 +140,7 @@ def random_operator(scope, name, costs, indexed=False):
     if scope.chance(0.3):
         kind, let = scope.kind(), scope.fresh_name()
         value = scope.term(kind, 1)
-        operator.lets.append(f"let {let} = {value}")
+        operator.lets.append(f"let {let} = {value}" if kind != "int" else f"let (_, {let}) = (0, {value})")
         scope = scope.bind(kind, Term(let, "atom", value.run, value.live))
     operator.pres += [
         scope.statement_condition(rng.randint(1, 2)) for _ in range(rng.choice([0, 0, 1, 1, 2]))

@@ -139,9 +139,11 @@ class Locals:
         words = self._words
         clauses = [at for at, word in enumerate(words) if word.kind in CLAUSES]
         for at, stop in pairwise([*clauses, len(words)]):
-            if words[at].kind == "let" and kind_at(words, at + 1) == "NAME":
+            if words[at].kind == "let":
+                sign = next((each for each in range(at, stop) if words[each].kind == "="), min(at + 2, stop))
                 seen = ((words[stop].start, self._end),) if stop < len(words) else ()
-                yield DeclaredName(words[at + 1], "local name", self._extent(at, stop), seen)
+                for word in self._names(at, sign):
+                    yield DeclaredName(word, "local name", self._extent(at, stop), seen)
 
     def _loops(self) -> Iterator[DeclaredName]:
         groups = [0]  # where the clause starts, and each open bracket

@@ -42,6 +42,7 @@ def _refused(site: Site, op: Op, a: Value, b: Value) -> ModelError:
     advice = ""
     if op in (Op.UNION, Op.INTERSECT) and NUMBER in kinds and SET not in kinds:
         advice = f"`{op.value}` is for sets; join conditions with `{'or' if op is Op.UNION else 'and'}`."
+        advice += " Bit `i` of an integer is `x // 2 ** i % 2`, but `subsets(T)` is a better mask."
     elif ARRAY in kinds:
         advice = (
             "Work cell by cell, as in `[x[i] + 1 for i in keys(x)]`; `values(x)` lists an array's values."

@@ -52,6 +52,8 @@ class _Guarded(NamedTuple):
 class Globals(Protocol):
     """How the compiler reaches the model's own names."""
 
+    definitions: dict[str, tree.Def]
+
     def value(self, name: tree.Name, scope: Scope) -> Code: ...
 
     def call(self, call: tree.Call, scope: Scope) -> Code: ...
@@ -215,6 +217,10 @@ class Compiler:
         return closure(_arithmetic_template(ops), general=general, site=site, **_numbered(operands))
 
     def _comparison(self, node: tree.Comparison, scope: Scope) -> Code:
+        if len(node.links) == 1 and node.links[0].op in (Op.EQ, Op.NE, Op.IN, Op.NOT_IN):
+            sides = node.first, node.links[0].operand
+            if any(map(self._joined_list, sides)):
+                return self._compared_joins(node, sides, scope)
         site, left = self.site(node), self.compile(node.first, scope)
         *inner, (op, last) = [(link.op, self.compile(link.operand, scope)) for link in node.links]
         links = []
@@ -224,6 +230,27 @@ class Compiler:
             left = closure("frame[slot]", slot=slot)
         links.append(_compared(site, op, left, last))
         return self._junction([_as_test(site, link) for link in links], is_and=True) if inner else links[0]
+
+    def _joined_list(self, node: tree.Expr) -> tree.Expr | None:
+        """The `xs` of `join(xs)` or `join(xs, "")`, if that is what a node is."""
+        match node:
+            case tree.Call(
+                function=tree.Name(name="join"), arguments=(xs,) | (xs, tree.Literal(value="")), keywords=()
+            ) if "join" not in self.names.definitions:
+                return xs
+        return None
+
+    def _compared_joins(self, node: tree.Comparison, sides: Sequence[tree.Expr], scope: Scope) -> Code:
+        from srch.ground import joined  # most models have none
+
+        def operand(side: tree.Expr) -> Code:
+            if not (xs := self._joined_list(side)):
+                return self.compile(side, scope)
+            site, parts = self.site(side), self.compile(xs, scope)
+            return lambda frame: joined.join(site, parts(frame))
+
+        site, op, (left, right) = self.site(node), node.links[0].op, map(operand, sides)
+        return lambda frame: joined.compare(site, op, left(frame), right(frame))
 
     def _junction(self, tests: Sequence[Test], is_and: bool) -> Code:
         context = self.context

@@ -272,7 +272,10 @@ def choose(site: Site, condition: Expr, then: Value, otherwise: Value) -> Value:
 
 
 def mapped(site: Site, function: Callable[..., Value], *values: Value) -> Value:
-    """A function of constants, applied to scalars that read variables by trying all that they can be."""
+    """A function of constants, applied to scalars that read variables by trying all that they can be.
+
+    Where the function refuses its arguments, that is a fault.
+    """
     keys = exprs = list(dict.fromkeys(each.expr for each in values if isinstance(each, Term | Coded)))
     if not exprs:
         return function(*values)
@@ -283,6 +286,22 @@ def mapped(site: Site, function: Callable[..., Value], *values: Value) -> Value:
     cases = list(product(*map(build.values_of, keys)))
     rows = cases if keys is exprs else zip(*columns(exprs, [code for (code,) in cases]), strict=True)
     readers = (dict(zip(exprs, row, strict=True)).__getitem__ for row in rows)
-    results = [function(*[known(value, read) for value in values]) for read in readers]
+    results: dict[int, Value] = {}
+    errors: dict[int, ModelError] = {}
+    for at, read in enumerate(readers):
+        try:
+            results[at] = function(*[known(value, read) for value in values])
+        except ModelError as error:
+            errors[at] = error
     numbered = {case if len(keys) > 1 else case[0]: at for at, case in enumerate(cases)}
-    return select(site, build.lookup(build.table(numbered, 0), keys), results)
+    index = build.lookup(build.table(numbered, 0), keys)
+    if errors:
+        first = next(iter(errors.values()))
+        if not results:
+            raise first
+        advice = "Guard it: rule that value out first, with `pre`, `and`, `implies` or `if`."
+        site.fault(
+            build.member(index, Domain.of(errors)), lambda read: errors.get(read(index), first).cause, advice
+        )
+    filler = next(iter(results.values()))
+    return select(site, index, [results.get(at, filler) for at in range(len(cases))])

@@ -19,6 +19,7 @@ from srch.ground.symbolic import Store
 from srch.ground.templates import MOST_OPERANDS, closure
 from srch.problem.values import Value, ValueSet
 from srch.syntax import tree
+from srch.syntax.mistakes import METHODS
 
 _PENDING, _IN_PROGRESS = object(), object()  # no value of a model has the bare type `object`
 _LONGEST_RECURSION = 8  # constants that wait for each other on Python's stack
@@ -55,6 +56,11 @@ _HABITS = {
     "dict": "Write `{k: v for (k, v) in xs}`.",
     "float": "`number(t)` reads a decimal.",
     "pow": "Write `a ** b`.",
+    "bool": "Write `x != 0`, or `len(xs) > 0`.",
+    "sign": "Write `(x > 0) - (x < 0)`.",
+    "digits": "Write `[n // 10 ** i % 10 for i in 0..k - 1]`, which has the units first.",
+    "ord": 'Number the letters, as in `{c: i for (i, c) in enumerate("abc")}`.',
+    "chr": 'Index the letters, as in `"abc"[i]`.',
     "bool2int": "A condition already counts as 1 or 0.",
 }
 
@@ -210,7 +216,7 @@ class Names:
             return self._call_definition(call, scope)
         if name in FUNCTIONS:
             return self._call_built_in(call, scope)
-        advice = _HABITS.get(name) or did_you_mean(name, [*self.definitions, *FUNCTIONS])
+        advice = _HABITS.get(name) or METHODS.get(name) or did_you_mean(name, [*self.definitions, *FUNCTIONS])
         if name in self.values or name in scope.names:
             advice = f"`{name}` is a value; index it with square brackets, as in `{name}[i]`."
         raise ModelError(f"Unknown function `{name}`.", advice or "Define it with `def`.", call.function.span)
@@ -306,6 +312,10 @@ def _check_arguments(call: tree.Call) -> None:
             advice = f"Put the key first in a tuple, as in `{name}((len(x), x) for x in xs)`."
         elif "reverse" in given:
             advice = "Write `reversed(sorted(xs))`."
+        elif "repeat" in given:
+            advice = "Name the collection once for each place, as in `product(S, S, S)`."
+        elif name == "count" and len(call.arguments) == 2:
+            advice = f"{METHODS['count']} For several conditions, write `count([a, b, c])`."
         elif len(call.arguments) > 1 and list(signature(name).parameters) in (["xs"], ["conditions"]):
             advice = f"It takes one collection, as in `{name}([a, b, c])`."
         if not call.arguments and name in ("set", "list"):

@@ -54,14 +54,16 @@ class Schema:
         self.cost: Code | None = None
         self.cost_site = Site(self.context, statement.name.span)
         self.odds: tuple[Site, Code] | None = None
-        require_distinct(clause.name for clause in statement.clauses if isinstance(clause, tree.Let))
+        lets = [clause.pattern for clause in statement.clauses if isinstance(clause, tree.Let)]
+        require_distinct(name for pattern in lets for name in _names_of(pattern))
         for clause in statement.clauses:
             match clause:
                 case tree.Let():
                     calls_before = scope.layout.calls
                     code = compiler.compile(clause.value, scope)
                     scope = Scope(scope)
-                    scope.names[clause.name.name] = LetValue(code, scope.layout.calls - calls_before)
+                    for name, part in self._parts(clause.pattern, code, scope).items():
+                        scope.names[name] = LetValue(part, scope.layout.calls - calls_before)
                 case tree.Pre():
                     self.preconditions.append(ConditionLine(compiler, clause, scope))
                     self.pre_scopes.append((clause, scope))
@@ -80,6 +82,19 @@ class Schema:
                     )
                 case tree.Odds():
                     self.odds = Site(self.context, clause.span), compiler.compile(clause.value, scope)
+
+    def _parts(self, pattern: tree.Pattern, whole: Code, scope: Scope) -> dict[str, Code]:
+        """The code of each name of a `let`. A tuple is taken apart only where one of its names is used."""
+        if isinstance(pattern, tree.Name):
+            return {pattern.name: whole}
+        own = Scope(scope)
+        bind = own.pattern(self.context, pattern)
+
+        def part(slot: int, frame: Frame) -> Value:
+            bind(frame, whole(frame))
+            return frame[slot]
+
+        return {name: partial(part, slot) for name, slot in own.own.items()}
 
     def _membership(self, at: int, scope: Scope) -> ConditionLine:
         """That a parameter's value is in its domain, which sees only the parameters before it."""
@@ -207,6 +222,12 @@ def _if_allowed(faults: Sequence[Fault], operator: Operator, constraints: Requir
     sound = build.negation(any_fault(constraints.faults))
     (allowed,) = substitute([build.all_of((constraints.holds, sound))], operator.next_values())
     return guarded(faults, allowed)
+
+
+def _names_of(pattern: tree.Pattern) -> list[tree.Name]:
+    if isinstance(pattern, tree.Name):
+        return [] if pattern.name == "_" else [pattern]
+    return [name for item in pattern.items for name in _names_of(item)]
 
 
 def _as_expr(pattern: tree.Pattern) -> tree.Expr:

@@ -3,14 +3,14 @@
 from srch.ground import numbers
 from srch.ground.context import Site
 from srch.ground.lookup import components, mapped
-from srch.ground.sequences import backwards, gap, positional, simplest
-from srch.ground.symbolic import ARRAY, LIST, SET, STRING, Coded, Positional, Term, describe, kind_of
+from srch.ground.sequences import backwards, elements, gap, positional, simplest
+from srch.ground.symbolic import ARRAY, LIST, SET, STRING, Coded, Positional, Store, Term, describe, kind_of
 from srch.problem import build
 from srch.problem.expr import Expr
 from srch.problem.values import Value
 
 _ADVICE = {
-    ARRAY: "Slice the list of its values, as in `values(x)[1:3]`.",
+    ARRAY: "Its indexes are not 0, 1, 2, ... Write `[x[i] for i in 2..3]`, or by position `values(x)[1:3]`.",
     SET: "A set has no positions; `sorted(S)` makes a list of it.",
 }
 
@@ -23,6 +23,8 @@ def sliced(site: Site, xs: Value, start: Value, stop: Value, step: Value) -> Val
     bounds = [each for each in (start, stop) if each is not None]
     for bound in bounds:
         numbers.require_integer(site, bound, "A bound of a slice")
+    if isinstance(xs, Store) and xs.keys and xs.keys.values == list(range(xs.size)):
+        xs = list(elements(site, xs))  # its indexes are a list's, so a slice can mean only one thing
     kind, are_constant = kind_of(xs), Term not in map(type, bounds)
     if isinstance(kind, tuple):
         if not are_constant:

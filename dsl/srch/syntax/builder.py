@@ -100,8 +100,8 @@ class Builder:
     def parameter(self, span: Span, pattern: Pattern, domain: Expr) -> tree.Binder:
         return tree.Binder(pattern, domain)
 
-    def let(self, span: Span, name: Name, value: Expr) -> tree.Let:
-        return tree.Let(span, name, value)
+    def let(self, span: Span, pattern: Pattern, value: Expr) -> tree.Let:
+        return tree.Let(span, pattern, value)
 
     def pre(self, span: Span, condition: Expr, *loops: Loop) -> tree.Pre:
         return tree.Pre(span, condition, loops)
@@ -117,6 +117,23 @@ class Builder:
             old = tree.Subscript(written, target, key[0]) if key else target
             value = tree.Arithmetic(span, old, (tree.Link(sign, Op.MULTIPLY, value),))
         return tree.Assignment(span, target, key[0] if key else None, _ASSIGNMENTS[sign.text], value)
+
+    def place(self, span: Span, target: Name, key: Expr | None = None) -> tree.Assignment:
+        """A target of `a, b := x, y`. Its value is a stand-in until `parallel` gives it one."""
+        return tree.Assignment(span, target, key, None, target)
+
+    def parallel(self, span: Span, *parts: tree.Assignment | Expr) -> tuple[tree.Assignment, ...]:
+        places, values = _split(tree.Assignment, parts)
+        if len(values) == 1 and isinstance(values[0], tree.TupleOf):
+            values = values[0].items
+        if len(places) != len(values):
+            raise ModelError(
+                f"This effect has {len(places)} targets, but {len(values)} value{'s' * (len(values) != 1)}.",
+                "Give each its own, as in `x, y := 1, 2` or `flag := true, y := 2`. "
+                "To take a tuple apart, write `let (a, b) = pair` first.",
+                span,
+            )
+        return tuple(place._replace(value=value) for place, value in zip(places, values, strict=True))
 
     def cost(self, span: Span, value: Expr) -> tree.Cost:
         return tree.Cost(span, value)

@@ -147,6 +147,8 @@ def _missing_else(site: ErrorSite) -> ModelError | None:
         advice = "For a conditional effect, write `when` in place of `if`."
     elif not site.open and site.keyword in ("pre", "goal", "constraint", "initially"):
         advice = "For a rule that holds only sometimes, write `condition implies rule`."
+    elif len(site.open) == 1 and site.keyword == "operator":
+        advice = "A parameter takes no filter. Write a precondition, as in `pre i < j`."
     word = next(token for token in reversed(site.level) if token.kind == "if")
     return site.error("This `if` has no `else`.", advice, word)
 
@@ -219,6 +221,8 @@ def _declaration(site: ErrorSite) -> ModelError | None:
         return site.error(f"An operator's heading takes no `{kind}`.", "Go straight on to `pre` or `effect`.")
     if keyword == "operator" and site.open and ":" in site.expected:
         return site.error("An operator's parameter needs a colon and a domain.", form, site.previous)
+    if keyword in ("const", "param") and (len(site.statement), kind) in ((1, "("), (2, ",")):
+        return site.error(f"A `{keyword}` has one name.", f"Write `{keyword} a = pair[0]`, and so on.")
     if keyword == "def" and len(site.statement) == 2 and kind == "=":
         return site.error("A `def` needs brackets.", f"Write `def {site.previous.text}() = ...`.")
     if keyword == "def" and kind == ":" and not site.after_value:
@@ -252,6 +256,8 @@ def _assignment(site: ErrorSite) -> ModelError | None:
             )
         advice = "Write `x := value`, `x += 1` or `flag := true`; for several, `x := 1, y := 2`."
         return site.error("This effect assigns nothing.", advice, site.previous)
+    if kind == "(" and site.previous.kind == "effect":
+        return site.error("An effect starts with a variable's name.", "For several, write `x, y := y, x`.")
     if kind == "not" and site.keyword == "effect" and site.previous.kind in ("effect", ","):
         return site.error("An effect cannot be a condition.", "Write `flag := false`.")
     if kind in (":=", "==", ":") and "=" in expected and not site.after_value:
@@ -268,6 +274,9 @@ def _assignment(site: ErrorSite) -> ModelError | None:
     if kind == "=":
         return site.error("`=` does not compare.", "Write `==`.")
     if site.keyword == "effect":
+        signs = [token.kind for token in site.level if token.kind in (",", ":=", "+=", "-=", "*=", "|=")]
+        if signs[:1] == [","]:
+            return site.error("`a, b := x, y` takes a whole `effect`.", "Start another `effect`.")
         return site.error("Two assignments run together.", "Separate them with a comma, not with `and`.")
     advice = "Write `=` for a first value." if "=" in expected else "To compare, write `==`."
     return site.error(f"`{kind}` belongs in an `effect`.", advice)
@@ -291,6 +300,9 @@ def _punctuation(site: ErrorSite) -> ModelError | None:
         return site.error("This range has no first value.", "Give both ends, as in `0..n`.")
     if kind == "+" and site.wants_value:
         return site.error("A value is missing before this `+`.", "A positive number takes no sign.")
+    if kind == "*" and site.wants_value and site.previous.kind in ("(", "[", "{", ","):
+        advice = "Join lists as `xs + [y]` and sets as `S | {y}`. For `zip(*rows)`, index the columns."
+        return site.error("`*` does not unpack a collection.", advice)
     if kind == "not" and site.wants_value:
         return site.error("`not` binds too loosely to stand here.", "Put brackets round it: `(not p)`.")
     if kind == "when" and site.keyword != "effect":

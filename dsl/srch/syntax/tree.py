@@ -320,7 +320,7 @@ class Variables(NamedTuple):
 
 class Let(NamedTuple):
     span: Span
-    name: Name
+    pattern: Pattern
     value: Expr
 
 

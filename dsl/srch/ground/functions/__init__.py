@@ -16,7 +16,7 @@ from srch.ground.functions import (
     times,
 )
 from srch.ground.functions.collections import make_set
-from srch.ground.functions.text import formatted, text_of
+from srch.ground.functions.text import formatted, on_any_text, text_of
 from srch.problem.values import Value
 
 __all__ = ["FUNCTIONS", "ROUNDED", "formatted", "make_set", "rounding", "text_of"]
@@ -72,18 +72,18 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "visits": collections.visits,
     "distances": graphs.distances,
     "grid": text.grid,
-    "lines": text.lines,
-    "words": text.words,
-    "split": text.split,
+    "lines": on_any_text(text.lines),
+    "words": on_any_text(text.words),
+    "split": on_any_text(text.split),
     "join": text.join,
-    "lower": text.lower,
-    "upper": text.upper,
-    "int": text.integer,
-    "number": text.number,
+    "lower": on_any_text(text.lower),
+    "upper": on_any_text(text.upper),
+    "int": on_any_text(text.integer),
+    "number": on_any_text(text.number),
     "str": text.string,
-    "symbol": text.symbol,
-    "time": times.time,
-    "date": times.date,
+    "symbol": on_any_text(text.symbol),
+    "time": on_any_text(times.time),
+    "date": on_any_text(times.date),
     "weekday": times.weekday,
     "csv": tables.read_csv,
     "board": formats.board,

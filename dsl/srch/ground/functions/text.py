@@ -1,8 +1,11 @@
 """Functions that read and write text."""
 
+import math
 import re
 import unicodedata
+from collections.abc import Callable
 from decimal import Decimal
+from functools import partial, wraps
 
 from srch.data.cells import squashed
 from srch.data.formats.margins import Cropped, cropped, drawn
@@ -10,18 +13,47 @@ from srch.errors import ModelError, did_you_mean
 from srch.ground import numbers
 from srch.ground.context import Site
 from srch.ground.formatting import in_format
-from srch.ground.sequences import elements
-from srch.ground.symbolic import NUMBER, Store, Term, brief, describe, is_constant, kind_of, number_type
+from srch.ground.lookup import mapped
+from srch.ground.sequences import elements, items_of, varies
+from srch.ground.symbolic import (
+    NUMBER,
+    Coded,
+    Store,
+    Term,
+    brief,
+    describe,
+    is_constant,
+    kind_of,
+    number_type,
+)
+from srch.problem import build
 from srch.problem.values import Symbol, Value, as_text
 
 NUMERAL = re.compile(r"[-+]?(?:[0-9]{1,100}(?:\.[0-9]*)?|\.[0-9]+)(?:[eE][-+]?[0-9]{1,2})?")
+_MOST_TEXTS = 100_000  # that one expression on variables may make
+_COMPARE_PARTS = (
+    'Compare characters directly, as in `join(xs) == "abc"`, `"ab" in join(xs)` or `xs[:2] == list("ab")`. '
+    "A number's digits are `n // 10 ** i % 10`. `show` and `expect that` may make any text."
+)
 
 
 def require_text(site: Site, value: Value) -> str:
     if not isinstance(value, str):
-        raise site.error(f"`{site.span.excerpt}` needs a constant text, not {describe(value)}.")
+        raise site.error(f"`{site.span.excerpt}` needs a text, not {describe(value)}.")
     site.context.spend(len(value) // 8, site.span)
     return value
+
+
+def on_any_text(function: Callable[..., Value]) -> Callable[..., Value]:
+    """Let a function of a constant text take one that variables pick, as in `int(cell[at])`."""
+
+    @wraps(function)
+    def general(site: Site, /, *arguments: Value, **keywords: Value) -> Value:
+        if arguments and type(arguments[0]) is Coded:
+            return mapped(site, lambda text: function(site, text, *arguments[1:], **keywords), arguments[0])
+        return function(site, *arguments, **keywords)
+
+    return general
 
 
 def file_of(site: Site, text: str) -> str | None:
@@ -64,6 +96,8 @@ def join(site: Site, xs: Value, by: Value = "") -> Value:
     if isinstance(xs, str) and not isinstance(by, str):
         raise site.error("`join` takes the parts first.", 'Write it as in `join(xs, ", ")`.')
     gap = require_text(site, by)
+    if varies(xs) and any(guard for guard, _ in items_of(site, xs)):
+        raise site.error(f"`{site.span.excerpt}` could be too many texts to list.", _COMPARE_PARTS)
     return text_of(site, *[piece for part in elements(site, xs) for piece in (gap, part)][1:])
 
 
@@ -95,25 +129,34 @@ def number(site: Site, text: Value) -> Value:
     return numbers.checked(site, int(numeral) if numeral.lstrip("+-").isdigit() else Decimal(numeral))
 
 
-def text_of(site: Site, *parts: Value) -> str:
+def text_of(site: Site, *parts: Value) -> Value:
     """The parts of an f-string, joined."""
-    texts = [as_text(part) for part in _known(site, parts)]
+    return _written(site, _concatenated, parts)
+
+
+def _concatenated(site: Site, *parts: Value) -> str:
+    texts = list(map(as_text, parts))
     site.check_size(sum(map(len, texts)))
     return "".join(texts)
 
 
-def formatted(site: Site, value: Value, specification: str) -> str:
+def formatted(site: Site, value: Value, specification: Value) -> Value:
     """The `{value:specification}` of an f-string."""
-    (value,) = _known(site, (value,))
-    return in_format(site, value, specification)
+    return _written(site, in_format, (value, specification))
 
 
-def _known(site: Site, parts: tuple[Value, ...]) -> tuple[Value, ...]:
+def _written(site: Site, write: Callable[..., str], parts: tuple[Value, ...]) -> Value:
     if site.context.state is not None:
         parts = tuple(shown(site, part) for part in parts)
-    if not is_constant(parts):
-        raise site.error("Text can be made from variables only in `show` and `expect that`.")
-    return parts
+    if is_constant(parts):
+        return write(site, *parts)
+    varying = [part for part in parts if not is_constant(part)]
+    if not all(isinstance(part, Term | Coded) for part in varying):
+        advice = "Write its elements one by one. `show` and `expect that` may make any text."
+        raise site.error(f"`{site.span.excerpt}` makes a text of a collection that reads variables.", advice)
+    if math.prod(build.values_of(expr).size for expr in {part.expr for part in varying}) > _MOST_TEXTS:
+        raise site.error(f"`{site.span.excerpt}` could be too many texts to list.", _COMPARE_PARTS)
+    return mapped(site, partial(write, site), *parts)
 
 
 def string(site: Site, value: Value) -> Value:

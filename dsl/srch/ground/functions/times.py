@@ -31,7 +31,7 @@ def weekday(site: Site, day: Value) -> Value:
 
 def _read(site: Site, text: Value, number_of: Callable[[str], int], example: str) -> int:
     if not isinstance(text, str):
-        cause = f"`{site.span.excerpt}` needs a constant text, not {describe(text)}."
+        cause = f"`{site.span.excerpt}` needs a text, not {describe(text)}."
         raise site.error(cause, f"Write it in quotes, as in `{example}`.")
     site.context.spend(len(text) // 8, site.span)
     try:

@@ -81,7 +81,8 @@ def _is_resource(node: Expr) -> bool:
 
 
 def _name(condition: Condition, meaning: Meaning) -> str:
-    values = tuple(value for _, value in condition.loop_values)
+    # A table's row goes by its first cell.
+    values = tuple(next(iter(v.values()), "") if isinstance(v, dict) else v for _, v in condition.loop_values)
     given = found(meaning.rows, values[0] if len(values) == 1 else values or condition.name)
     own = f"{condition.name or 'resource'} {', '.join(map(text_of, values))}".strip()
     return text_of(own if given is None else given)

@@ -81,7 +81,8 @@ class GameTree {
         pending.push([node, true], ...children.map((child) => [child, false]).reverse());
         right += 10;
       } else {
-        const width = Math.max(46, 7.2 * longest([node.label, node.name, node.value, node.window]) + 12);
+        const texts = 7.2 * longest([node.label, node.name, node.window]);
+        const width = Math.max(34, texts, 9.6 * node.value.split(" ")[0].length) + 12; // a value is in bold
         node.x = right + width / 2;
         right += width;
       }

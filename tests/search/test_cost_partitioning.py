@@ -127,6 +127,19 @@ def test_a_pair_of_facts_from_which_no_goal_is_reached_is_a_dead_end():
     assert [value == DEAD_END for value in values] == [cost is None for cost in remaining.values()]
 
 
+def test_a_few_values_may_lie_far_apart():
+    problem = problem_of("""
+        state x: {-(2**62), 5, 2**62} = 5
+        state y: {3, 10**12} = 3
+        operator down pre x == 5 effect x := -(2**62) cost 2
+        operator flip pre x < 0 effect y := 10**12 cost 3
+        operator up pre x < 0 effect x := 2**62 cost 4
+        goal x > 5 and y > 3
+    """)
+    outcome = solve(problem, "astar", heuristic="scp")
+    assert (outcome.status, outcome.cost, outcome.stats["expanded"]) == (Status.OPTIMAL, 9, 3)
+
+
 def test_a_race_favours_the_search_that_proves_a_bound_with_less_work():
     race = Race()
     race.note("blind", 1e6, 10)

@@ -9,11 +9,11 @@ from typing import ClassVar, NamedTuple
 
 from srch.analysis.patterns.factors import FactoredSystem
 from srch.errors import OutOfMemory
-from srch.native import I32, I64, Array, inline, zeros
+from srch.native import I32, I64, U8, Array, inline, zeros
 from srch.native.arrays import filled
 from srch.problem.domain import INT_MAX
 from srch.problem.problem import DEAD_END, PlanningProblem
-from srch.search.compiled.runtime import copy, read
+from srch.search.compiled.runtime import copy, first_from, read
 from srch.search.heuristics.abstractions.labels import NEVER, Labels
 from srch.search.heuristics.abstractions.mutexes import Mutexes
 from srch.search.heuristics.abstractions.partitioning import Partitioner
@@ -72,15 +72,18 @@ class OnlinePartitioning(CostlyHeuristic):
         self.partitioner = Partitioner(labels, self.mutexes, self.budget)
         self.store = self.partitioner.store
         self.highest = (DEAD_END - 1) // labels.unit
-        fields: list[int] = []
-        facts: list[int] = []
-        for at, factor in enumerate(system.factors):
-            [var] = factor.cells
-            field = derivation.compiled.layout.fields[var.index]
-            fields += field.place, field.mask, len(facts)
-            ranks = {value: rank for rank, value in enumerate(var.domain)}
-            facts += (labels.first_fact[at] + ranks.get(value, 0) for value in range(var.lo, var.hi + 1))
-        self.fields, self.fact_of = filled(I32, fields), filled(I32, facts)
+        variables = [factor.cells[0] for factor in system.factors]
+        fields = [derivation.compiled.layout.fields[var.index] for var in variables]
+        self.fields = filled(I64, (part for field in fields for part in (field.place, field.mask)))
+        self.has_gaps = filled(U8, (var.domain.size <= var.hi - var.lo for var in variables))
+        self.bits = filled(  # that stand for each fact in its field
+            I64,
+            (
+                value - field.base
+                for var, field in zip(variables, fields, strict=True)
+                for value in var.domain
+            ),
+        )
         self.facts = zeros(I32, labels.factors)  # of the state at hand
         self.orders: list[_Order] = []
         self.samples = zeros(I64, _SAMPLES * self.width)
@@ -149,8 +152,7 @@ class OnlinePartitioning(CostlyHeuristic):
             ranked = [(won // 2, order) for won, order in ranked if won or order.born > self.reviewed]
             self.reviewed = self.evaluations
         ranked += [(0, order) for order in new]
-        self.orders = [order for _, order in ranked]
-        self.wins = filled(I64, [*(won for won, _ in ranked), 0])
+        orders = [order for _, order in ranked]
         store = self.store
         program: list[int] = []
         located: set[int] = set()
@@ -166,15 +168,15 @@ class OnlinePartitioning(CostlyHeuristic):
                 program.extend((each, table))
                 table += store.states_of(each)
 
-        for order in self.orders:
+        for order in orders:
             write(order.abstractions, order.abstractions)
         write([each for each in range(store.count) if self.partitioner.has_dead_ends[each]], [])
-        self.tables = memoryview(bytearray().join([*(order.tables for order in self.orders), bytes(4)])).cast(
-            I32
-        )
+        tables = bytearray().join([*(order.tables for order in orders), bytes(4)])  # which is never empty
+        self.orders, self.tables = orders, memoryview(tables).cast(I32)
+        self.wins = filled(I64, [*(won for won, _ in ranked), 0])
         self.program, self.program_end = filled(I32, program), len(program)
         store.ticks += _WRITING * len(program) + table // 4
-        self.where = zeros(I32, self.store.count)
+        self.where = zeros(I32, store.count)
 
     # The rest may be compiled, so it keeps to the subset of `srch.native`.
 
@@ -184,10 +186,13 @@ class OnlinePartitioning(CostlyHeuristic):
 
     @inline
     def look_at(self, states: Array, at: int) -> None:
-        fields = self.fields
+        first = self.labels.first_fact
         for factor in range(self.labels.factors):
-            bits = read(states, at, fields[3 * factor], fields[3 * factor + 1])
-            self.facts[factor] = self.fact_of[fields[3 * factor + 2] + bits]
+            bits = read(states, at, self.fields[2 * factor], self.fields[2 * factor + 1])
+            if self.has_gaps[factor]:
+                self.facts[factor] = first_from(self.bits, first[factor], first[factor + 1] - 1, bits)
+            else:
+                self.facts[factor] = first[factor] + bits
 
     @inline
     def estimate(self, states: Array, at: int) -> int:

@@ -14,7 +14,14 @@ from srch.errors import ModelError
 from srch.native import I64, jit, zeros
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "1"))
-SEARCHES = [*SEARCHERS[1:], "astar:auto", "astar:lmcut", "greedy:ff", "bfs:tree-search:depth-limit=3"]
+SEARCHES = [
+    *SEARCHERS[1:],
+    "astar:auto",
+    "astar:lmcut",
+    "astar:scp",
+    "greedy:ff",
+    "bfs:tree-search:depth-limit=3",
+]
 OTHERS = ["backtrack", "ac3", "min-conflicts", "anneal", "genetic"]
 
 EDGES = {

@@ -96,6 +96,15 @@ def test_the_speeds_agree(force):
     assert native == python and native.cost == solve(problem, "ucs").cost
 
 
+@pytest.mark.parametrize("name", ["scp", "lmcut"])
+def test_a_trace_changes_nothing(name):
+    problem = problem_of(DELIVERY)
+    plain, traced = (
+        solve(problem, "astar", heuristic=name, speed="python", trace=each) for each in (False, True)
+    )
+    assert traced.trace and (traced.answers, traced.stats) == (plain.answers, plain.stats)
+
+
 def test_shared_steps_are_counted_once_and_all_others_add_up():
     problem = problem_of(DELIVERY)
     remaining, _ = true_costs(problem)

@@ -23,7 +23,8 @@ class Lazy(BestFirst):
     heuristic: CostlyHeuristic
 
     def step(self, quota: int) -> int:
-        left = quota * self.tries
+        tries = 1 if self.observer else self.tries
+        left = quota * tries
         while left > 0 and self.has_room():
             if self.frontier.is_empty():
                 return EXHAUSTED
@@ -34,7 +35,7 @@ class Lazy(BestFirst):
             if self.space.is_goal(node):
                 return self.found(node)
             self.expand(node)
-            left -= self.tries
+            left -= tries
         return PAUSED
 
     @abstractmethod
@@ -54,7 +55,7 @@ class Lazy(BestFirst):
     def assemble(self) -> None:
         super().assemble()  # type: ignore[safe-super]  # that of the search that it is mixed with
         self.heuristic.attach(self.nodes)
-        self.tries = 1 if self.observer else 1 + int(_MOMENT / (self.heuristic.work + 10))
+        self.tries = 1 + int(_MOMENT / (self.heuristic.work + 10))
 
     def grow(self) -> None:
         super().grow()

@@ -67,3 +67,7 @@ def test_each_style_gets_a_total_and_equal_bins_are_interchangeable(style):
 
 def test_counting_keeps_every_renaming():
     assert model([6, 6, 4], [10] * 3, FITS).solve("cpsat", find="count").count == 18
+
+
+def test_an_item_that_fits_in_no_bin(one_child):
+    assert model([2, 2, 4], [2, 2, 2], STYLES[0]).solve("cpsat", threads=1).status == "unsolvable"

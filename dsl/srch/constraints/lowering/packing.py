@@ -165,7 +165,7 @@ def _is_pair(condition: Expr) -> bool:
 def tightly_packed(
     packing: Packing, order: Sequence[Var], check: Callable[[], None]
 ) -> dict[Var, int] | None:
-    """The place of each item's bin among equal bins, or None if they are too few or have no fixed size.
+    """The place of each item's bin among equal bins, or None if they do not suffice or have no fixed size.
 
     Each bin gets the first item that is left, and the other items that fill it best.
     """
@@ -176,7 +176,8 @@ def tightly_packed(
     for place in range(len(packing.bins)):
         if left:
             check()
-            room = some.room - left.pop(first := next(iter(left)))
+            if (room := some.room - left.pop(first := next(iter(left)))) < 0:
+                return None
             for item in [first, *_best_filling(left, room)]:
                 places[item] = place
                 left.pop(item, None)
@@ -186,7 +187,7 @@ def tightly_packed(
 def _best_filling(weights: dict[Var, int], room: int) -> list[Var]:
     """Items that come nearest to filling the room. It prefers the earlier, which are harder to place."""
     unit = room // _MOST_SUMS + 1
-    sizes, room = [(item, -(-weight // unit)) for item, weight in weights.items()], max(0, room) // unit
+    sizes, room = [(item, -(-weight // unit)) for item, weight in weights.items()], room // unit
     # Bit n of `sums[k]` says whether some of the items from place k on add up to n.
     sums, fitting = [1], (2 << room) - 1
     for _, size in reversed(sizes):

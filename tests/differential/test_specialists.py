@@ -4,6 +4,8 @@ import math
 import os
 from contextlib import contextmanager
 
+import pytest
+
 import srch
 from differential.allowance import Allowance
 from differential.judge import Told, judge
@@ -60,3 +62,16 @@ def test_floating_point_proves_nothing_false_where_numbers_are_of_any_size(one_c
                 continue
             told.append(judge(truth, model, "mip", budget=Allowance(checks=math.inf)))
     assert set(told) == {Told.VERDICT, Told.ANSWER, Told.NOTHING}
+
+
+@pytest.mark.parametrize("relation", ["==", ">="])
+def test_a_least_number_of_routes_closes_no_way_to_the_depot(relation, one_child):
+    model = srch.loads(f"""
+    var next[1..4]: 0..4
+    var load[1..4]: 3..9
+    constraint routes(next, 0) and count(next[s] == 0 for s in 1..4) {relation} 2
+    constraint next[a] == b implies load[b] >= load[a] + 3 for a in 1..4 for b in 1..4
+    minimize sum(abs(s - next[s]) for s in 1..4)
+    """)
+    with forcing("derived"):
+        assert model.solve(threads=1).cost == model.solve("pyvrp").cost == 5

@@ -119,7 +119,7 @@ class Network:
             elif not self._is_never(tests[0]):
                 return
         heads = {head for _, head in own}
-        if total is None or len(heads) != 1:
+        if total is None or len(heads) != 1 or (self.has_depot and DEPOT in heads):  # many arcs enter a depot
             return
         for arc in [(tail, head) for head in heads for tail in self.nodes if (tail, head) in self.chosen_by]:
             [case] = substitute([condition], {total: build.linear([*rest, *own[arc]], total.offset)})

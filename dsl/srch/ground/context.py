@@ -2,6 +2,7 @@
 
 from __future__ import annotations
 
+import threading
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from typing import Any, NamedTuple, TypeVar
@@ -79,6 +80,7 @@ class Context:
         self.translated_after = threshold(_TRANSLATED_AFTER, large=0)
         self.steps = 0
         self._next_check = 0
+        self._lock = threading.Lock()
         self._derived: dict[tuple[int, object], tuple[object, Any]] = {}
 
     def assume(self, guard: Expr) -> None:
@@ -123,20 +125,21 @@ class Context:
 
     @contextmanager
     def knowing(self, state: Sequence[int] | None) -> Iterator[None]:
-        """Evaluate after loading, in a known state or in none.
+        """Evaluate after loading, in a known state or in none, one thread at a time.
 
         The run's budget may be long spent, unless it was lifted for this.
         """
-        own = self.budget
-        self.state, self.budget = state, own if own.is_extended else Budget()
-        self.steps = self._next_check = 0
-        kept = dict(self._derived)
-        try:
-            yield
-        finally:
-            self.state, self.budget, self._derived = None, own, kept
-            self.reads = None
-            self.take_faults()
+        with self._lock:
+            own = self.budget
+            self.state, self.budget = state, own if own.is_extended else Budget()
+            self.steps = self._next_check = 0
+            kept = dict(self._derived)
+            try:
+                yield
+            finally:
+                self.state, self.budget, self._derived = None, own, kept
+                self.reads = None
+                self.take_faults()
 
     def spend(self, steps: int, span: Span) -> None:
         self.steps += steps

@@ -1,6 +1,5 @@
 """A whole model: its statements in, a Problem out."""
 
-import threading
 from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import replace
@@ -69,7 +68,6 @@ class Grounder:
         self.names = Names(self.context, self._all(tree.Def))
         self.compiler = self.names.compiler
         self.table = VariableTable(self.compiler)
-        self._lock = threading.Lock()
         self._schemas: list[OperatorSchema] = []
         for statement in module.statements:
             self._declare(statement, parameters)
@@ -141,12 +139,6 @@ class Grounder:
                 site.check_size(measure(site, value)[0])
             return value
 
-    @contextmanager
-    def knowing(self, state: Sequence[int]) -> Iterator[None]:
-        """Evaluate in a known state, one thread at a time."""
-        with self._lock, self.context.knowing(state):
-            yield
-
     def in_known_state(self, expr: tree.Expr) -> StateReader:
         """An expression that is evaluated only when asked for, in a state that is known by then."""
         scope, site = Scope(), self.compiler.site(expr)
@@ -154,7 +146,7 @@ class Grounder:
             code = self.compiler.compile(expr, scope)
 
         def read(state: Sequence[int]) -> Value:
-            with self.knowing(state), _at(expr.span):
+            with self.context.knowing(state), _at(expr.span):
                 return shown(site, code(scope.layout.frame()))
 
         return read

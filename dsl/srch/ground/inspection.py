@@ -88,7 +88,7 @@ class Inspector:
     def cells_read(self, text: str, state: Sequence[int]) -> Collection[str]:
         """The cells that an expression reads before it has a value or meets a fault."""
         node, scope = parse_expression(Source("expression", text)), Scope()
-        with self._grounder.knowing(state):
+        with self._grounder.context.knowing(state):
             code = self._compiler.compile(node, scope)
             reads = self._context.reads = {}
             with suppress(ModelError):
@@ -99,13 +99,13 @@ class Inspector:
         """Each instance of the lines of one kind that is false, or meets a fault."""
         lines = [each for each in self._grounder.module.statements if isinstance(each, kind)]
         lines = [each for each in lines if not (isinstance(each, tree.Constraint) and each.cost)]
-        with self._grounder.knowing(state):
+        with self._grounder.context.knowing(state):
             reasons = (reason for line in lines for reason in self._breaches(line, Scope(), []))
             return list(islice(reasons, _MOST_REASONS))
 
     def arguments(self, name: str, given: Sequence[Value], pick: Pick) -> tuple[Value, ...] | None:
         """The values that typed arguments mean, whether or not constants rule that step out."""
-        with self._grounder.knowing(()):
+        with self._grounder.context.knowing(()):
             schema = Schema(self._grounder.names, self._schemas[name])
             bound = self._bind(self._schemas[name], schema, schema.layout.frame(), given, pick)
         return None if isinstance(bound, Reason) else tuple(bound)
@@ -113,7 +113,7 @@ class Inspector:
     def refusal(self, name: str, given: Sequence[Value], pick: Pick, state: RawState) -> Reason | None:
         """The first thing that stops a step of a declared operator."""
         statement = self._schemas[name]
-        with self._grounder.knowing(state):
+        with self._grounder.context.knowing(state):
             schema = Schema(self._grounder.names, statement)
             frame = schema.layout.frame()
             if isinstance(bound := self._bind(statement, schema, frame, given, pick), Reason):

@@ -12,6 +12,7 @@ import signal
 import sys
 import time
 from contextlib import suppress
+from importlib import import_module
 from typing import NoReturn
 
 from srch.cli.session import ABOUT_TO_ANSWER, Exit, Session
@@ -42,11 +43,22 @@ def work(channel: Channel) -> None:
     """The worker's main program. Its last message is the exit code."""
     session = Session(channel.receive(), channel)
     _prepare_process(session.arguments)
+    _import_lark()
     code = _execute(session)
     atexit._run_exitfuncs()  # a worker ends without them
     with suppress(OSError):
         sys.stdout.flush()
     channel.send(code)
+
+
+def _import_lark() -> None:
+    """Lark also imports `regex` if it can, which takes as long again, for an option that srch never sets."""
+    if "regex" not in sys.modules:
+        sys.modules["regex"] = None  # type: ignore[assignment]  # importing it then fails
+        try:
+            import_module("lark")
+        finally:
+            del sys.modules["regex"]
 
 
 def _execute(session: Session) -> int:

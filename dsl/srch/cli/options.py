@@ -9,7 +9,6 @@ from typing import Annotated, TypeVar
 from typer import Argument, Option
 
 from srch.cli import completion
-from srch.data.documents import read_data
 from srch.data.files import read_parameter
 from srch.errors import UsageError
 from srch.solvers import EVERY_SOLVER
@@ -113,6 +112,8 @@ def parameters(params: list[str] | None, data_files: list[str] | None) -> dict[s
     """The values of `--data`, then of `-p`; a later one replaces an earlier."""
     values: dict[str, object] = {}
     for path in data_files or ():
+        from srch.data.documents import read_data
+
         values.update((parameter_name(name), value) for name, value in read_data(path).items())
     for param in params or ():
         name, equals, text = param.partition("=")

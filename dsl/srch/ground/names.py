@@ -10,7 +10,7 @@ from srch.errors import ModelError, did_you_mean
 from srch.ground import numbers
 from srch.ground.context import Code, Context, Frame, Site
 from srch.ground.expressions import Compiler
-from srch.ground.functions import FUNCTIONS, ROUNDED
+from srch.ground.functions import FUNCTIONS, ROUNDED, function_named
 from srch.ground.loops import LoopText, Translated, junction
 from srch.ground.nesting import bounded
 from srch.ground.recursion import Recursion
@@ -249,7 +249,7 @@ class Names:
         return run
 
     def built_in(self, name: str) -> Callable[..., Value]:
-        return partial(_pairing, FUNCTIONS[name]) if name in _PAIRING else FUNCTIONS[name]
+        return partial(_pairing, function_named(name)) if name in _PAIRING else function_named(name)
 
     def _call_built_in(self, call: tree.Call, scope: Scope) -> Code:
         name, compiler, site = call.function.name, self.compiler, Site(self.context, call.span)
@@ -296,7 +296,7 @@ def _pairing(function: Callable[..., Value], site: Site, /, *arguments: Value, *
 @cache
 def signature(name: str) -> inspect.Signature:
     """A built-in function's parameters, as a model sees them."""
-    parameters = list(inspect.signature(FUNCTIONS[name]).parameters.values())[1:]
+    parameters = list(inspect.signature(function_named(name)).parameters.values())[1:]
     return inspect.Signature([each.replace(annotation=each.empty) for each in parameters])
 
 

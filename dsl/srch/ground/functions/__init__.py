@@ -1,29 +1,21 @@
 """The built-in functions. Each takes its Site, then the model's arguments; its signature is its arity."""
 
 from collections.abc import Callable
+from pkgutil import resolve_name
+from typing import cast
 
 from srch.ground import numbers, objectives, sequences
-from srch.ground.functions import (
-    aggregates,
-    collections,
-    conditions,
-    formats,
-    graphs,
-    integers,
-    rounding,
-    tables,
-    text,
-    times,
-)
+from srch.ground.functions import aggregates, collections, rounding, text
 from srch.ground.functions.collections import make_set
 from srch.ground.functions.text import formatted, on_any_text, text_of
 from srch.problem.values import Value
 
-__all__ = ["FUNCTIONS", "ROUNDED", "formatted", "make_set", "rounding", "text_of"]
+__all__ = ["FUNCTIONS", "ROUNDED", "formatted", "function_named", "make_set", "rounding", "text_of"]
 
 ROUNDED = ("round", "floor", "ceil", "sqrt")  # their arguments may use `/`
 
-FUNCTIONS: dict[str, Callable[..., Value]] = {
+# Those that few models call are named as "module:function", so that other models do not import them.
+FUNCTIONS: dict[str, Callable[..., Value] | str] = {
     "all": aggregates.all_hold,
     "any": aggregates.any_holds,
     "count": aggregates.count,
@@ -37,19 +29,19 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "floor": rounding.floor,
     "ceil": rounding.ceil,
     "sqrt": rounding.sqrt,
-    "gcd": integers.gcd,
-    "lcm": integers.lcm,
+    "gcd": "integers:gcd",
+    "lcm": "integers:lcm",
     "penalty": objectives.penalty,
-    "alldifferent": conditions.all_different,
-    "increasing": conditions.increasing,
-    "circuit": conditions.circuit,
-    "subcircuit": conditions.subcircuit,
-    "connected": graphs.connected,
-    "path": conditions.path,
-    "routes": conditions.routes,
-    "no_overlap": conditions.no_overlap,
-    "cumulative": conditions.cumulative,
-    "regular": conditions.regular,
+    "alldifferent": "conditions:all_different",
+    "increasing": "conditions:increasing",
+    "circuit": "conditions:circuit",
+    "subcircuit": "conditions:subcircuit",
+    "connected": "graphs:connected",
+    "path": "conditions:path",
+    "routes": "conditions:routes",
+    "no_overlap": "conditions:no_overlap",
+    "cumulative": "conditions:cumulative",
+    "regular": "conditions:regular",
     "len": collections.length,
     "enumerate": collections.numbered,
     "zip": collections.zipped,
@@ -70,7 +62,7 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "the": collections.the,
     "sample": collections.sample,
     "visits": collections.visits,
-    "distances": graphs.distances,
+    "distances": "graphs:distances",
     "grid": text.grid,
     "lines": on_any_text(text.lines),
     "words": on_any_text(text.words),
@@ -82,16 +74,22 @@ FUNCTIONS: dict[str, Callable[..., Value]] = {
     "number": on_any_text(text.number),
     "str": text.string,
     "symbol": on_any_text(text.symbol),
-    "time": on_any_text(times.time),
-    "date": on_any_text(times.date),
-    "weekday": times.weekday,
-    "csv": tables.read_csv,
-    "board": formats.board,
-    "tsplib": formats.tsplib,
-    "cvrplib": formats.cvrplib,
-    "dimacs": formats.dimacs,
-    "job_shop": formats.job_shop,
-    "sudoku": formats.sudoku,
-    "movingai": formats.movingai,
-    "sokoban": formats.sokoban,
+    "time": "times:time",
+    "date": "times:date",
+    "weekday": "times:weekday",
+    "csv": "tables:read_csv",
+    "board": "formats:board",
+    "tsplib": "formats:tsplib",
+    "cvrplib": "formats:cvrplib",
+    "dimacs": "formats:dimacs",
+    "job_shop": "formats:job_shop",
+    "sudoku": "formats:sudoku",
+    "movingai": "formats:movingai",
+    "sokoban": "formats:sokoban",
 }
+
+
+def function_named(name: str) -> Callable[..., Value]:
+    if isinstance(entry := FUNCTIONS[name], str):
+        return cast(Callable[..., Value], resolve_name(f"{__name__}.{entry}"))
+    return entry

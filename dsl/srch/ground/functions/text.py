@@ -12,7 +12,6 @@ from srch.data.formats.margins import Cropped, cropped, drawn
 from srch.errors import ModelError, did_you_mean
 from srch.ground import numbers
 from srch.ground.context import Site
-from srch.ground.formatting import in_format
 from srch.ground.lookup import mapped
 from srch.ground.sequences import elements, items_of, varies
 from srch.ground.symbolic import (
@@ -142,6 +141,8 @@ def _concatenated(site: Site, *parts: Value) -> str:
 
 def formatted(site: Site, value: Value, specification: Value) -> Value:
     """The `{value:specification}` of an f-string."""
+    from srch.ground.formatting import in_format
+
     return _written(site, in_format, (value, specification))
 
 

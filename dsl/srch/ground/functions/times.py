@@ -6,14 +6,17 @@ from srch.data import times
 from srch.data.cells import BadValue
 from srch.ground import numbers
 from srch.ground.context import Site
+from srch.ground.functions.text import on_any_text
 from srch.ground.symbolic import brief, describe
 from srch.problem.values import Value
 
 
+@on_any_text
 def time(site: Site, text: Value) -> Value:
     return _read(site, text, times.minutes_of, 'time("8:30")')
 
 
+@on_any_text
 def date(site: Site, text: Value) -> Value:
     return _read(site, text, times.day_of, 'date("2027-03-01")')
 

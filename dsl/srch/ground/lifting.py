@@ -8,7 +8,7 @@ reports any error.
 """
 
 from collections.abc import Callable, Sequence
-from itertools import compress, repeat
+from itertools import compress
 
 from srch.errors import ModelError
 from srch.ground.context import Code, Frame, Site
@@ -94,8 +94,9 @@ class Rows:
         except ModelError:
             self._context.take_faults()
             return
-        tests = [template.guard, *(fault.when for fault in template.faults)]
-        kept = list(map(max, *(_static([test], self._row) for test in tests), repeat(0)))
+        kept = _static([template.guard], self._row)
+        for fault in () if all(kept) else template.faults:
+            kept = list(map(max, kept, _static([fault.when], self._row)))
         if not all(kept):
             self._keep(list(compress(self.arguments, kept)))
 

@@ -1,9 +1,10 @@
 """Choosing among values by a variable index, and finding a variable's value among constants."""
 
 import math
+from collections import defaultdict
 from collections.abc import Callable, Mapping, Sequence
 from decimal import Decimal
-from itertools import chain, product, repeat
+from itertools import chain, count, product, repeat
 from typing import NamedTuple
 
 from srch.errors import ModelError
@@ -177,7 +178,7 @@ class _Choices:
 
     def __init__(self, values: Sequence[Value]) -> None:
         self.kinds = kinds_in(values)
-        self.constant = is_constant(list(values))
+        self.constant = is_constant(values if isinstance(values, list) else list(values))
         self.table: Table | None = None
         self.book: Codebook | None = None
         self.type: type = int
@@ -187,9 +188,11 @@ class _Choices:
         if self.table is None:
             codes = values
             if self.kinds != [NUMBER]:
-                self.book = Codebook(values)
-                all_differ = len(self.book.values) == len(values)
-                codes = range(len(values)) if all_differ else list(map(self.book.code.__getitem__, values))
+                code: dict[Value, int] = defaultdict(count().__next__)  # numbers each value when first seen
+                codes = [code[value] for value in values]
+                self.book = Codebook(code)
+                if len(code) == len(values):
+                    codes = range(len(values))
             elif (types := set(map(type, values))) != {int}:
                 self.type = Decimal if Decimal in types else bool if types == {bool} else int
                 distinct = set(values)

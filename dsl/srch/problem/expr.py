@@ -43,6 +43,12 @@ class Column(Mapping[int, int]):
     def covers(self, keys: Expr) -> bool:
         return keys.lo >= 0 and keys.hi < len(self.cells)
 
+    def at(self, keys: Sequence[int]) -> list[int]:
+        """The cells for keys that it covers."""
+        if isinstance(keys, range) and keys.step == 1:
+            return list(self.cells[keys.start : keys.stop])
+        return list(map(self.cells.__getitem__, keys))
+
 
 class Table:
     """A constant function. Keys are integers, or tuples of them if it takes several arguments."""

@@ -96,7 +96,7 @@ def columns_over(
             and isinstance(listed := node.table.rows, ir.Column)
             and listed.covers(node.args[0])
         ):
-            column[node] = list(map(listed.cells.__getitem__, column[node.args[0]]))
+            column[node] = listed.at(column[node.args[0]])
         elif isinstance(node, ir.Lookup):  # the commonest node, at the speed of a dict
             keys = [column[arg] for arg in node.args]
             rows = keys[0] if len(keys) == 1 else zip(*keys, strict=True)

@@ -2,10 +2,10 @@
 
 from __future__ import annotations
 
-from collections.abc import Collection
+from collections.abc import Callable, Collection
 from decimal import Decimal
 from itertools import chain
-from operator import itemgetter
+from operator import attrgetter, itemgetter
 from typing import Any, NamedTuple
 
 from srch.data.rows import CsvRow
@@ -93,10 +93,6 @@ class Shapes:
         return shape
 
 
-def _length(collection: Value) -> int:
-    return collection.size if type(collection) is ValueSet else len(collection)
-
-
 def _of_all(values: Collection[Value], depth: int) -> Shape:
     types = set(map(type, values))
     if types == {int}:
@@ -114,7 +110,9 @@ def _of_all(values: Collection[Value], depth: int) -> Shape:
     if kind is list and depth:
         return Shape(list, (_of_all(_flat(_distinct(values)), depth - 1),))
     if kind is ValueSet and depth:
-        return Shape(ValueSet, (_of_all(_flat(list(map(_sample, _distinct(values)))), depth - 1),))
+        return Shape(
+            ValueSet, (_of_all(_flat(list(map(_sample, _distinct(values, attrgetter("size"))))), depth - 1),)
+        )
     return UNKNOWN
 
 
@@ -131,9 +129,9 @@ def _of_dicts(dicts: Collection[dict[Value, Value]], depth: int) -> Shape:
     )
 
 
-def _distinct(collections: Collection[Value]) -> Collection[Value]:
+def _distinct(collections: Collection[Value], length: Callable[[Value], int] = len) -> Collection[Value]:
     """A table may well give each of many keys the same large set."""
-    if len(collections) == 1 or max(map(_length, collections)) <= _WIDEST:
+    if len(collections) == 1 or max(map(length, collections)) <= _WIDEST:
         return collections
     return dict(zip(map(id, collections), collections, strict=True)).values()
 

@@ -6,7 +6,7 @@ from itertools import product, repeat
 
 from srch.native import Array, wrap
 from srch.problem.domain import INT_MAX, INT_MIN
-from srch.problem.expr import Block, Lookup
+from srch.problem.expr import Block, Column, Lookup
 
 
 class Tables:
@@ -43,6 +43,8 @@ class Tables:
     def dense(self, node: Lookup, ranges: Sequence[range]) -> int:
         """A lookup's value for every key in the ranges, with the last changing fastest."""
         rows, default = node.table.rows, node.table.default
+        if isinstance(rows, Column) and rows.covers(node.args[0]):
+            return self.shared((node.table, *ranges), lambda: rows.at(ranges[0]))
         keys = ranges[0] if len(ranges) == 1 else product(*ranges)
         return self.shared((node.table, *ranges), lambda: map(rows.get, keys, repeat(default)))
 

@@ -123,7 +123,9 @@ def _run(bench: Bench, domain: Path, problem: Path) -> Run:
         output.seek(0)
         answer = json.loads(output.read() or "{}")
     status = answer.get("status", "refused")
-    if status not in ("optimal", "solved", "unsolvable") and answer.get("stopped") not in _ENDINGS:
+    # A worker that is slow to stop while it loads is killed, and its answer then has only a reason.
+    met_limit = answer.get("stopped") in _ENDINGS or (is_stopped and answer.keys() == {"status", "reason"})
+    if status not in ("optimal", "solved", "unsolvable") and not met_limit:
         status = "refused"
     return Run(status, answer.get("cost"), ended[2].ru_utime + ended[2].ru_stime)
 

@@ -361,3 +361,15 @@ def test_vans_that_cannot_carry_the_load(command, write, children):
     assert "24" in ran["proof"] and "18" in ran["proof"]
     assert {each.get("name") for each in ran["conflict"]} == {None, "vans", "weight"}
     assert len(ran["repair"]["dropped"]) == 1
+
+
+@pytest.mark.parametrize("test", ["n[i] > 0", "held > 0", "n[i] > j for j in 0..1", "i > 2"])
+def test_what_stops_an_operator_may_read_its_parameters(test):
+    text = f"""
+    state n[0..2]: 0..2 = 0
+    state done: bool = false
+    operator take(i: 0..2) let held = n[i] pre {test}
+        effect n[i] -= 1, done := true
+    goal done
+    """
+    assert [each.name for each in srch.loads(text).solve(explain=True).explanation.unused] == ["take"]

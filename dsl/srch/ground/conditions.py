@@ -130,7 +130,9 @@ class ConditionLine:
         comparison = whole
         while isinstance(comparison, tree.Implies):
             comparison = comparison.conclusion
-        if not isinstance(comparison, tree.Comparison):
+        # An instance knows its loops' values, but not its operator's parameters.
+        unknown = scope.names.keys() - dict(self._loop_slots).keys()
+        if not isinstance(comparison, tree.Comparison) or not unknown.isdisjoint(tree.names_in(comparison)):
             return []
         operands = [comparison.first, *(link.operand for link in comparison.links)]
         with self.context.knowing(None), suppress(ModelError):  # a premise may have guarded a constant fault

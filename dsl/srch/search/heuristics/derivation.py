@@ -19,7 +19,6 @@ from srch.problem.evaluator import evaluate
 from srch.problem.families import templates, uniform_cost
 from srch.problem.problem import Estimate
 from srch.search.compiled.problem import CompiledProblem
-from srch.search.compiled.successors import are_few
 from srch.search.heuristics import HEURISTICS
 from srch.search.heuristics.heuristic import Heuristic
 from srch.system.paths import threshold
@@ -100,7 +99,7 @@ class Derivation:
         """A factor for each narrow variable; None if the steps have too many cases."""
         task = FiniteDomainTask(self.problem, Effort(EFFORT, self.budget.check), WIDEST)
         try:
-            return of_task(task, splits_plain=are_few(len(self.problem.operators)))
+            return of_task(task, splits_plain=not self.compiled.is_indexed)
         except GaveUp:
             return None
 

@@ -10,7 +10,8 @@ import srch
 from pddl.random_tasks import RandomTask
 from random_models.state_space import distances
 
-SEEDS = range(int(os.environ.get("SRCH_SEEDS", 12)))
+# The goal of seed 17 is a circuit of long, nested junctions, which must be written as code only once.
+SEEDS = sorted({*range(int(os.environ.get("SRCH_SEEDS", 12))), 17})
 
 GRID = """(define (domain grid)
   (:predicates (wire ?a ?b) (source ?a) (closed ?a) (live ?a) (dead))

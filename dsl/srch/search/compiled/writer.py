@@ -24,6 +24,8 @@ T = TypeVar("T")
 _MOST_UNROLLED = 80  # terms or effects; more are grouped by shape into loops over the table
 _TERMS_PER_LINE = 16
 _SHARING = 4  # no loop is used if it would compute each node more often than this, on average
+_SAMPLED = 16  # items of a loop, to judge that
+_LARGE_ITEM = 32  # nodes
 _WORDS_IN_LOCALS = 4
 _DENSE = 4096  # a table may be this long, or a few times its rows, before it is searched instead
 
@@ -130,8 +132,7 @@ class Writer:
             for item in items:
                 write(self, item)
             return
-        uses = Counter([*roots, *(arg for node in postorder(roots) for arg in node.args)])
-        common = {node: self.value(node) for node, n in uses.items() if node.args and 4 * n > len(items) + 4}
+        common = {node: self.value(node) for node in _common(roots, len(items))}
         shapes: dict[str, list[list[int]]] = {}
         for item in items:
             self.tables.check()
@@ -235,7 +236,7 @@ class Writer:
             code.line(f"{result} = {_REDUCTIONS[type(node)].format(result, value)}")
 
         terms = list(zip(weights, node.args, strict=True))
-        if _share_much(node.args):
+        if _share_much(node.args) or _overlap(node.args):
             for term in terms:
                 include(self, term)
         else:
@@ -378,10 +379,34 @@ def _is_long(node: Expr) -> bool:
     return len(node.args) > _most_unrolled() and type(node) in _REDUCTIONS
 
 
+def _common(roots: Sequence[Expr], items: int) -> list[Expr]:
+    """The nodes to compute before a loop: those that many items read, and shared ones with nested loops.
+
+    Each item would write the latter anew, and so would each item of theirs, at every level.
+    """
+    nodes = postorder(roots)
+    uses = Counter([*roots, *(arg for node in nodes for arg in node.args)])
+    loops: dict[Expr, int] = {}
+    for node in nodes:
+        loops[node] = _is_long(node) + max(map(loops.__getitem__, node.args), default=0)
+    often = [node for node, n in uses.items() if node.args and 4 * n > items + 4]
+    return [node for node in nodes if loops[node] > 1 and uses[node] > 1] + often
+
+
 def _share_much(roots: Sequence[Expr]) -> bool:
     """Whether each root contains those before it, as guards do. A loop would compute each anew."""
     first, middle, last = (len(postorder([roots[at]])) for at in (0, len(roots) // 2, -1))
     return _SHARING * first < middle < last and middle * len(roots) > _SHARING * len(postorder(roots))
+
+
+def _overlap(roots: Sequence[Expr]) -> bool:
+    """Whether large roots have most of their nodes in common with a few others, as in a circuit."""
+    sample = roots[:: len(roots) // _SAMPLED + 1]
+    if sum(len(postorder([root])) for root in sample) <= _LARGE_ITEM * len(sample):
+        return False
+    is_common = set(_common(roots, len(roots))).__contains__
+    size = sum(len(postorder([root], is_common)) for root in sample) / len(sample)
+    return size > _LARGE_ITEM and size * len(roots) > _SHARING * len(postorder(roots, is_common))
 
 
 def _is_array_read(node: Expr) -> bool:

@@ -158,7 +158,7 @@ class Bench(NamedTuple):
             process = subprocess.Popen(arguments, stdout=output, cwd=folder, env=environment)
             peak = _watch(process.pid)
             _, status, used = os.wait4(process.pid, 0)
-            wall = time.perf_counter() - started
+            wall, sampled = time.perf_counter() - started, peak()
             process.returncode = os.waitstatus_to_exitcode(status)
             output.seek(0)
             text = output.read()
@@ -167,7 +167,7 @@ class Bench(NamedTuple):
             ):
                 raise NoAnswer(arguments, process.returncode)
         largest_process = used.ru_maxrss * (1 if sys.platform == "darwin" else 1024)
-        return Usage(used.ru_utime + used.ru_stime, wall, max(largest_process, peak()) / 2**20)
+        return Usage(used.ru_utime + used.ru_stime, wall, max(largest_process, sampled) / 2**20)
 
 
 def row(title: str, peer_name: str, usages: Sequence[Usage], target: str) -> str:

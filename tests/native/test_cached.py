@@ -77,7 +77,7 @@ def test_code_that_left_the_cache_is_compiled_again(tmp_path):
 def test_cached_code_takes_over_sooner(monkeypatch):
     def slices_in_python():
         clock = iter(range(10_000))
-        monkeypatch.setattr("srch.native.pace.time.perf_counter", lambda: next(clock) / 1000)
+        monkeypatch.setattr("srch.native.pace.time.thread_time", lambda: next(clock) / 1000)
         pacer = Pacer(load(f"def step(quota):\n    return {PAUSED}\n", {})["step"], Budget(), 1, keep=True)
         return next(count for count in range(1000) if pacer.slice() or isinstance(pacer._step, jit.Compiled))
 

@@ -3,6 +3,7 @@
 import sys
 import time
 from collections.abc import Callable
+from math import inf
 
 from srch.system.budget import Budget
 from srch.system.paths import threshold
@@ -53,19 +54,22 @@ class Pacer:
         self._quota = 1
         self._largest_quota = threshold(1 << 40, stepwise=1)
         patience = 0 if is_slow else max(_PATIENCE, compiling / 4)
-        self._patience = threshold(patience, python=float("inf"), native=0)  # seconds left in Python
+        self._patience = threshold(patience, python=inf, native=0)  # seconds left in Python
         # The patience that is left when it looks in the cache, which it does once.
-        self._looks_at = patience - _BEFORE_LOOKING if keep else 0.0
+        self._looks_at = patience - _BEFORE_LOOKING if keep else -inf
 
     def slice(self, most: int = sys.maxsize, may_compile: bool = True) -> int:
-        """Check the budget, then take one step with a quota of at most `most`, and return its signal."""
+        """Check the budget, then take one step with a quota of at most `most`, and return its signal.
+
+        Unless it `may_compile`, it takes machine code only from the cache.
+        """
         self._budget.check()
-        if may_compile and (self._patience <= 0 or (self._patience < self._looks_at and self._is_cached())):
+        if (may_compile and self._patience <= 0) or (self._patience < self._looks_at and self._is_cached()):
             self._compile()
-        quota, started = min(self._quota, most), time.perf_counter()
+        quota, started, used = min(self._quota, most), time.perf_counter(), time.thread_time()
         signal = self._step(quota)
         took = time.perf_counter() - started
-        self._patience -= took
+        self._patience -= time.thread_time() - used  # waiting for a processor is no reason to compile
         if took > _SLICE:
             self._quota = max(1, quota // 2)
         elif took < _SLICE / 2 and signal == PAUSED:
@@ -82,14 +86,14 @@ class Pacer:
     def _is_cached(self) -> bool:
         from srch.native.statics import Statics
 
-        self._looks_at = 0.0
+        self._looks_at = -inf
         return Statics(self._step).recall() is not None
 
     def _compile(self) -> None:
         """Unless LLVM would itself pass a limit: Python is slower, but may still find the answer."""
-        self._patience, budget = float("inf"), self._budget
+        self._patience, budget = inf, self._budget
         left = budget.seconds_left
-        if self._compiling >= (float("inf") if left is None else left):
+        if self._compiling >= (inf if left is None else left):
             return
         is_loaded = "srch.native.jit" in sys.modules
         if is_loaded or (budget.bytes_left() > _LLVM_BYTES and budget.addresses_left() > _LLVM_ADDRESSES):

@@ -129,14 +129,18 @@ class Scheduler:
         return threshold(is_held or self.clock < self.opening, native=False)
 
     def _allowance(self, row: ScheduleRow, work: float) -> float:
-        """A row's part of a round. In Python, an attempt gets at most its share of the start-up time."""
+        """A row's part of a round. In Python, an attempt gets at most its share of the start-up time.
+
+        Unless any plan ends the run, it also keeps within its share of the time that the leader has taken.
+        """
         share = self._share(row)
         if row not in self.schedule.attempts or not self._stays_in_python(row):
             return work * share
         stats = self.searches[row].searcher.stats() if row in self.searches else {}
         expanded = max(1, stats.get("expanded", 0))
         price = self.prices.interpreting(stats.get("generated", 0) / expanded)
-        left = ((STARTING * share - row.setup) / price - expanded) * self.run.heft
+        granted = STARTING if self.run.options.first else min(STARTING, self.prices.compiling + self.clock)
+        left = ((granted * share - row.setup) / price - expanded) * self.run.heft
         return threshold(min(work * share / INTERPRETING, left), reduced=0)
 
     def _leader(self) -> ScheduleRow | None:

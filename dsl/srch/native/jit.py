@@ -57,7 +57,7 @@ class Compiled:
         with _TRANSLATING:
             recalled = statics.recall() if keep else None
             kept = recalled and cache.load("native", _key(recalled[0], level))
-            if kept:
+            if recalled and kept:
                 _, fields, arrays = recalled
                 text = "\n".join(map(declaration, arrays))
             else:

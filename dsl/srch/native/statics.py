@@ -99,7 +99,7 @@ class Statics:
             else:
                 return result
 
-    def keep(self, result: object) -> None:
+    def keep(self, result: Any) -> None:
         """After `recall` and a translation, cache the log with a result made of plain values."""
         disk.store("log", self._key, marshal.dumps((list(self._found), self._answers, result)))
 

@@ -8,9 +8,10 @@ from collections.abc import Callable
 from dataclasses import replace
 
 from srch.problem import build
+from srch.problem.declarations import Container
 from srch.problem.expr import Expr, Var
 from srch.problem.families import Family, Operators, expressions, grouped, templates, with_expressions
-from srch.problem.problem import Condition, Container, Fault, Operator, PlanningProblem, Requirement
+from srch.problem.problem import Condition, Fault, Operator, PlanningProblem, Requirement
 from srch.problem.rewrite import substitute, tabulate
 
 Lengths = dict[Var, Expr]

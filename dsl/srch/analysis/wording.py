@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from srch.problem.declarations import cells_of
 from srch.problem.expr import Var
-from srch.problem.problem import Problem, cells_of
+from srch.problem.problem import Problem
 from srch.problem.values import written
 
 _MOST_LISTED = 5

@@ -40,9 +40,10 @@ from srch.ground.symbolic import (
     present,
 )
 from srch.problem import build
+from srch.problem.declarations import Container, Declaration, Entry
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr, Var
-from srch.problem.problem import Condition, Container, Declaration, Effect, Entry
+from srch.problem.problem import Condition, Effect
 from srch.problem.values import Collections, Value, ValueSet, written
 from srch.syntax import tree
 

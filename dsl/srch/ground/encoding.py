@@ -16,9 +16,10 @@ from srch.ground.symbolic import (
     holds_strings,
     kinds_in,
 )
+from srch.problem.declarations import Declaration
 from srch.problem.domain import Domain
 from srch.problem.expr import Var
-from srch.problem.problem import Condition, Declaration
+from srch.problem.problem import Condition
 from srch.problem.values import Value, ValueSet, written
 from srch.syntax import tree
 

@@ -21,8 +21,9 @@ from srch.ground.scope import LetValue, Scope
 from srch.ground.sequences import elements
 from srch.ground.symbolic import brief
 from srch.problem import build
+from srch.problem.declarations import Entry
 from srch.problem.expr import Var
-from srch.problem.problem import Entry, RawState
+from srch.problem.problem import RawState
 from srch.problem.values import Value, ValueSet, as_text, written
 from srch.syntax import parse_expression, tree
 

@@ -21,7 +21,8 @@ from srch.ground.symbolic import (
     kind_of,
 )
 from srch.problem import build
-from srch.problem.problem import Condition, Declaration
+from srch.problem.declarations import Declaration
+from srch.problem.problem import Condition
 from srch.problem.values import Value, ValueSet
 from srch.syntax import tree
 

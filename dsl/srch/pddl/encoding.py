@@ -18,17 +18,10 @@ from srch.pddl.grounding import Change, Grounding, Part, Piece, Steps, key_of
 from srch.pddl.mutexes import MutexGroup, mutex_groups
 from srch.pddl.task import Atom, LiftedTask, atom_text
 from srch.problem import build
+from srch.problem.declarations import Declaration
 from srch.problem.domain import INT_MAX, Domain
 from srch.problem.expr import Expr, Var
-from srch.problem.problem import (
-    Condition,
-    Declaration,
-    Effect,
-    Operator,
-    OperatorSchema,
-    PlanningProblem,
-    Requirement,
-)
+from srch.problem.problem import Condition, Effect, Operator, OperatorSchema, PlanningProblem, Requirement
 from srch.problem.values import Value
 
 _NONE = 0  # the value of a variable when none of its facts holds; they count from 1

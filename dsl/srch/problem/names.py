@@ -4,8 +4,9 @@ from collections.abc import Iterable
 from decimal import Decimal
 from itertools import groupby
 
+from srch.problem.declarations import Named
 from srch.problem.domain import Domain
-from srch.problem.problem import Named, Problem, RawState
+from srch.problem.problem import Problem, RawState
 from srch.problem.trace import Choice, Filling, IterationStart, Node, Order, SearchTrace
 from srch.problem.values import Value, as_text
 

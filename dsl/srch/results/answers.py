@@ -6,8 +6,9 @@ from functools import cached_property
 from typing import Any, NamedTuple, TypeGuard, cast, overload
 
 from srch.errors import InternalError
+from srch.problem.declarations import Named
 from srch.problem.evaluator import Evaluator
-from srch.problem.problem import Named, PlanningProblem, Problem, RawPlan
+from srch.problem.problem import PlanningProblem, Problem, RawPlan
 from srch.problem.values import Symbol, Value, ValueSet, as_text
 from srch.results.plain_data import dumps
 

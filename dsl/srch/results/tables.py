@@ -7,7 +7,8 @@ from itertools import chain
 from typing import NamedTuple
 
 from srch.errors import LimitReached, ModelError
-from srch.problem.problem import Named, Problem
+from srch.problem.declarations import Named
+from srch.problem.problem import Problem
 from srch.problem.values import Value
 from srch.results.answers import Plan, State
 

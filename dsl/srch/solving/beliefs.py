@@ -9,6 +9,7 @@ from itertools import islice
 
 from srch.errors import UsageError, counted
 from srch.problem import build
+from srch.problem.declarations import Container, Declaration, Entry
 from srch.problem.domain import Domain
 from srch.problem.evaluator import Evaluator, describe
 from srch.problem.expr import Expr, Var
@@ -16,10 +17,7 @@ from srch.problem.families import expressions, with_expressions
 from srch.problem.initial import initial_states
 from srch.problem.problem import (
     Condition,
-    Container,
-    Declaration,
     Effect,
-    Entry,
     Fault,
     Kind,
     Operator,

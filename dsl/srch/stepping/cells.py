@@ -9,9 +9,10 @@ from itertools import islice
 from srch.errors import UsageError, did_you_mean
 from srch.ground.inspection import Reason, domain_text
 from srch.ground.symbolic import brief
+from srch.problem.declarations import Declaration, Entry, Named
 from srch.problem.domain import Domain
 from srch.problem.expr import Var
-from srch.problem.problem import Declaration, Entry, Named, Problem
+from srch.problem.problem import Problem
 from srch.problem.values import Value, ValueSet, as_text
 from srch.stepping import notation
 from srch.stepping.notation import NAME, NUMBER, Braces, Matcher, Pairs, Unquoted, read_value

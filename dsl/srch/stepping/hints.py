@@ -7,9 +7,10 @@ from typing import Any, NamedTuple, cast
 from srch.data.objects import built_in
 from srch.errors import Source, UsageError, counted
 from srch.ground.inspection import Reason
+from srch.problem.declarations import cells_of
 from srch.problem.evaluator import AssignmentJudge
 from srch.problem.outcome import Incumbent, Options
-from srch.problem.problem import ConstraintProblem, Kind, Problem, cells_of
+from srch.problem.problem import ConstraintProblem, Kind, Problem
 from srch.results.answers import Plan, State
 from srch.results.plain_data import dumps
 from srch.results.result import Result

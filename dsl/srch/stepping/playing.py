@@ -8,12 +8,13 @@ from typing import NamedTuple
 from srch.errors import ModelError, UsageError
 from srch.ground.inspection import Bindings, Reason
 from srch.ground.symbolic import brief
+from srch.problem.declarations import Entry, cells_of
 from srch.problem.evaluator import Program
 from srch.problem.expr import Expr, Var, conjuncts, variables_of
 from srch.problem.globals.distinct import AllDifferent
 from srch.problem.initial import starting_at
 from srch.problem.outcome import Options
-from srch.problem.problem import Condition, ConstraintProblem, Entry, PlanningProblem, cells_of
+from srch.problem.problem import Condition, ConstraintProblem, PlanningProblem
 from srch.problem.values import written
 from srch.results.answers import Amount, State, Step
 from srch.results.result import Result

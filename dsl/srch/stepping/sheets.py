@@ -13,8 +13,8 @@ from srch.data import times
 from srch.data.cells import BadValue
 from srch.data.guards import unguarded
 from srch.errors import Source, UsageError
+from srch.problem.declarations import Named
 from srch.problem.expr import Var
-from srch.problem.problem import Named
 from srch.problem.values import Value
 from srch.results.tables import index_columns
 from srch.stepping.cells import Cells, VariableFinder

@@ -7,8 +7,8 @@ from dataclasses import dataclass, field
 from typing import Any
 
 from srch.errors import Source, Span, UsageError, did_you_mean
+from srch.problem.declarations import Declaration
 from srch.problem.expr import Var
-from srch.problem.problem import Declaration
 from srch.problem.values import Value, as_text
 from srch.results.tables import Table, grid_of
 from srch.stepping import notation

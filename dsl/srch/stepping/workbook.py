@@ -6,7 +6,8 @@ from collections.abc import Iterator
 
 from srch.data.files import FilePath, read_source, read_text, sheets_in
 from srch.errors import Source, UsageError
-from srch.problem.problem import Named, Problem
+from srch.problem.declarations import Named
+from srch.problem.problem import Problem
 from srch.results.tables import ANSWERS, STEPS, cell_titles, index_columns, table_names
 from srch.stepping.sheets import delimiter_of
 from srch.system.child import keeping_children

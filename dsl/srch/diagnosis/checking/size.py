@@ -7,9 +7,10 @@ from typing import NamedTuple
 
 from srch.analysis.invariants import Invariants
 from srch.analysis.wording import named
+from srch.problem.declarations import Container, Entry
 from srch.problem.domain import Domain
 from srch.problem.expr import Var
-from srch.problem.problem import Container, Entry, Problem
+from srch.problem.problem import Problem
 from srch.problem.values import ValueSet
 
 

@@ -6,9 +6,10 @@ from itertools import pairwise
 from math import dist
 from typing import NamedTuple
 
+from srch.problem.declarations import Declaration
 from srch.problem.expr import as_fact, conjuncts
 from srch.problem.globals.distinct import AllDifferent
-from srch.problem.problem import Condition, Declaration
+from srch.problem.problem import Condition
 from srch.problem.values import Value, ValueSet
 from srch.views.page.film import Data, Key, Look, Series, Tape, text_of
 from srch.views.page.grids import Shape, Square, SquareGrid, walkers

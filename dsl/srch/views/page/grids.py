@@ -3,7 +3,8 @@
 from collections.abc import Collection, Iterable, Sequence
 from typing import NamedTuple
 
-from srch.problem.problem import Declaration, Problem
+from srch.problem.declarations import Declaration
+from srch.problem.problem import Problem
 from srch.problem.values import Value
 from srch.views.page.film import Data, Tape, text_of
 from srch.views.page.meaning import Meaning

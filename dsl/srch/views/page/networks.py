@@ -2,8 +2,9 @@
 
 from collections.abc import Sequence
 
+from srch.problem.declarations import Declaration
 from srch.problem.expr import Equal, Not, conjuncts
-from srch.problem.problem import Condition, Declaration
+from srch.problem.problem import Condition
 from srch.problem.values import Value, ValueSet
 from srch.views.page.film import Data, Look, Series, Tape, text_of
 from srch.views.page.graphs import graph_picture, places_of

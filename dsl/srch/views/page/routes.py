@@ -6,12 +6,13 @@ from itertools import pairwise
 from math import dist, sqrt
 from typing import NamedTuple
 
+from srch.problem.declarations import Declaration
 from srch.problem.evaluator import Program
 from srch.problem.expr import Var, postorder, variables_of
 from srch.problem.globals.routes import Routes
 from srch.problem.globals.subcircuit import Subcircuit
 from srch.problem.globals.tours import Tour
-from srch.problem.problem import ConstraintProblem, Declaration
+from srch.problem.problem import ConstraintProblem
 from srch.problem.rewrite import terms_of
 from srch.problem.values import Value
 from srch.views.page.grids import SquareGrid

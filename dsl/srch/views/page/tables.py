@@ -3,7 +3,7 @@
 from collections.abc import Iterable, Sequence
 from itertools import product
 
-from srch.problem.problem import Named
+from srch.problem.declarations import Named
 from srch.problem.values import Value, as_text, written
 from srch.results.tables import grid_of, rows_in
 from srch.views.page.film import TINTS, Data, Look, Tape, text_of

@@ -5,7 +5,8 @@ from itertools import compress
 from operator import ne
 
 from srch.errors import LimitReached, ModelError
-from srch.problem.problem import Declaration, Named, Problem, cells_of
+from srch.problem.declarations import Declaration, Named, cells_of
+from srch.problem.problem import Problem
 from srch.problem.values import Value, ValueSet, as_text, written
 from srch.results.answers import State
 from srch.results.tables import Table, grid_of, rows_in

@@ -191,8 +191,8 @@ def test_seeds_differ():
 
 def test_a_limit_keeps_the_best_so_far():
     problem, budget = grounded(MEDLEY), Budget()
-    budget.on_progress = lambda progress: setattr(budget, "interrupted", "best" in progress)
-    outcome = SOLVERS["anneal"].solve(problem, Options(), budget)
+    options = Options(watch=lambda so_far: setattr(budget, "interrupted", bool(so_far.answers)))
+    outcome = SOLVERS["anneal"].solve(problem, options, budget)
     assert outcome.status is Status.SOLVED and "Ctrl-C" in outcome.reason
     assert AssignmentJudge(problem).replay(outcome.answers[0]) == outcome.cost
 

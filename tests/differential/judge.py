@@ -50,7 +50,8 @@ def judge(truth, model, solver, find="one", streamed=False, **options):
     is_proof = result.status is not Status.SOLVED or find != "one"
     is_proof = is_proof and result.total != 0  # free steps to the highest value that can be written need none
     # `auto` names the search that found the plan, though another may have proved it.
-    assert solver not in INCOMPLETE or not is_proof, "an incomplete method claims a proof"
+    is_incomplete = solver != "auto" and result.solver in INCOMPLETE
+    assert not (is_incomplete and is_proof), "an incomplete method claims a proof"
     proved = Status.SOLVED if truth.cost is None else Status.OPTIMAL
     assert result.status is (proved if truth.solvable else Status.UNSOLVABLE), f"it says {result.status}"
     assert result.cost == truth.cost, f"its optimum is {result.cost}, not {truth.cost}"

@@ -23,7 +23,6 @@ from srch.problem.globals.resources import cumulative
 from srch.problem.globals.tours import circuit, path
 from srch.problem.initial import initial_states
 from srch.problem.problem import Condition, Problem, Requirement
-from srch.system.child import keeping_children
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", 100))
 
@@ -61,14 +60,8 @@ def assert_smallest_repair(problem, repair):
     assert len(repair.dropped) == min(map(len, allowed))
 
 
-@pytest.fixture
-def children():
-    with keeping_children():
-        yield
-
-
 @pytest.mark.parametrize(("paths", "seeds"), [((), SEEDS), (("large",), SEEDS // 5)])
-def test_conflicts_of_random_models_are_minimal_and_repairs_smallest(children, force, paths, seeds):
+def test_conflicts_of_random_models_are_minimal_and_repairs_smallest(one_child, force, paths, seeds):
     sizes, repairs = Counter(), 0
     force(*paths)
     for seed in range(seeds):
@@ -96,7 +89,7 @@ def test_conflicts_of_random_models_are_minimal_and_repairs_smallest(children, f
     assert len(sizes) > 1 and repairs > sizes.total() / 3
 
 
-def test_an_argument_from_totals_is_only_found_in_what_cannot_hold(children):
+def test_an_argument_from_totals_is_only_found_in_what_cannot_hold(one_child):
     found = 0
     for seed in range(SEEDS):
         rng = random.Random(seed)
@@ -130,7 +123,7 @@ constraint course: shift[p, 5] == "-" for p in 1..away
 """
 
 
-def test_a_few_culprits_are_found_among_many_cases(children):
+def test_a_few_culprits_are_found_among_many_cases(one_child):
     why = srch.loads(WARD, {"away": 4}).solve(explain=True).explanation
     assert Counter(each.name for each in why.conflict) == {"cover": 2, "course": 4}
     assert why.minimal and why.repair.smallest
@@ -140,7 +133,7 @@ def test_a_few_culprits_are_found_among_many_cases(children):
     assert all(away) == (dropped.name == "cover")
 
 
-def test_a_total_is_given_in_numbers(command, write, children):
+def test_a_total_is_given_in_numbers(command, write, one_child):
     out = command("run", write(WARD), "-p", "people=8").out
     assert "`cover` needs at least 84, but `hours` allows at most 80 (in the units of `cover`)" in out
     assert "in 28 cases" in out and "rest" not in out and "may not be needed" not in out
@@ -166,7 +159,7 @@ def test_a_total_is_given_in_numbers(command, write, children):
         ),
     ],
 )
-def test_it_says_how_far_a_bound_must_move(command, write, children, text, phrases):
+def test_it_says_how_far_a_bound_must_move(command, write, one_child, text, phrases):
     out = command("run", write(text)).out
     assert [phrase for phrase in phrases if phrase not in out] == []
 
@@ -347,7 +340,7 @@ def test_a_limit_ends_the_explanation_without_an_error(gallery, name, n):
     assert not why.is_minimal
 
 
-def test_vans_that_cannot_carry_the_load(command, write, children):
+def test_vans_that_cannot_carry_the_load(command, write, one_child):
     text = """
     const Stop = 1..6
     var next[Stop]: 0..6

@@ -10,9 +10,15 @@ from srch.system.worker import WorkerProcess
 
 Message = dict[str, Any]
 
+STOPPED = "It was stopped."  # the page has a Stop button where the command has Ctrl-C
+
 _WORK = "srch.live.work:serve"
 _SPARE_WORKERS = 2  # one for checking what is typed and one for a run, so that neither waits for a start
 _LARGEST_KEPT_MB = 250  # a worker that has grown beyond this is replaced, which gives its memory back
+
+
+def ended_by(error: SrchError) -> Message:
+    return {"stopped": STOPPED if isinstance(error, Interrupted) else error.message}
 
 
 class Job:
@@ -41,8 +47,7 @@ class Workers:
             _relay(worker, job)
             is_reusable = not job.is_stopped and worker.usage()["peak_mb"] <= _LARGEST_KEPT_MB
         except SrchError as error:
-            is_stop = isinstance(error, Interrupted)
-            job.send({"stopped": "It was stopped." if is_stop else error.message})
+            job.send(ended_by(error))
         finally:
             job.send(None)
             if worker:

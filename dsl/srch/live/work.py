@@ -18,10 +18,10 @@ from srch.comparison.jobs import Run
 from srch.data.documents import read_data
 from srch.data.files import normalised, read_parameter
 from srch.editor.checking import MOST_ERRORS, Diagnostic, findings
-from srch.errors import Interrupted, LimitReached, ModelError, Source, Stop, UsageError, as_srch_error
+from srch.errors import LimitReached, ModelError, Source, Stop, UsageError, as_srch_error
 from srch.frontends.language import Language
 from srch.ground import Typed
-from srch.live.jobs import Message
+from srch.live.jobs import STOPPED, Message, ended_by
 from srch.live.playing import play
 from srch.results.result import Result
 from srch.solvers import AUTO, EVERY_SOLVER
@@ -48,7 +48,7 @@ def serve(channel: Channel) -> None:
         try:
             job.do()
         except LimitReached as limit:
-            channel.send({"stopped": "It was stopped." if isinstance(limit, Interrupted) else limit.message})
+            channel.send(ended_by(limit))
         except Exception as error:
             channel.send({"error": Diagnostic.of(as_srch_error(error), job.source.text)._asdict()})
         channel.send(Limits())
@@ -152,7 +152,7 @@ class _Job:
             budget=self.budget,
         )
         if result.stopped is Stop.INTERRUPT:
-            result = replace(result, reason="It was stopped.")
+            result = replace(result, reason=STOPPED)
         self.show(lambda: page(result))
 
     def _is_time_for_a_page(self) -> bool:
@@ -196,7 +196,7 @@ class _Job:
                 budget=self.budget,
             )
         if self.budget.interrupted:
-            comparison = comparison._replace(reason="It was stopped.")
+            comparison = comparison._replace(reason=STOPPED)
         self.show(lambda: page(comparison))
 
     def play(self) -> None:

@@ -4,6 +4,8 @@ import io
 import re
 from collections.abc import Callable, Collection, Mapping, Sequence
 from dataclasses import dataclass
+from functools import cache
+from itertools import islice
 from typing import NamedTuple
 
 from srch.data.cells import Cell, cleaned, quoted, squashed, text_of
@@ -34,11 +36,15 @@ class TableRequest(NamedTuple):
 class Grid:
     request: TableRequest
     name: str  # for messages
-    rows: list[list[Cell]]  # those that are not empty
+    rows: list[Sequence[Cell]]  # those that are not empty
     numbers: list[int]  # of the rows, as an editor or a spreadsheet counts them
     delimiter: str = ","
     is_sheet: bool = False
     records: Sequence[Mapping[Cell, Cell]] | None = None  # if it was made of these; row 0 then has their keys
+
+    def column(self, at: int) -> list[Cell]:
+        """The cells below the header, which must be row 0."""
+        return [row[at] for row in islice(self.rows, 1, None)]
 
     def error(self, cause: str, advice: str) -> ModelError:
         return ModelError(cause, advice, self.request.span)
@@ -91,7 +97,7 @@ def grid_of(table: object, request: TableRequest) -> Grid:
         return _of_text(table.removeprefix("\n"), name, request)
     if table.sheet:
         numbers = [number for number, row in enumerate(table.sheet.rows, 1) if row.count("") < len(row)]
-        rows = [table.sheet.rows[number - 1] for number in numbers]
+        rows: list[Sequence[Cell]] = [table.sheet.rows[number - 1] for number in numbers]
         return Grid(
             request, f"`{table.sheet.file}`, sheet `{table.sheet.name}`,", rows, numbers, is_sheet=True
         )
@@ -113,22 +119,23 @@ def _of_records(records: object, name: str, request: TableRequest) -> Grid:
     header: list[str] = []
     places: dict[str, list[int]] = {}  # by squashed name; only one record's own keys can share one
     layouts: dict[tuple[Cell, ...], list[int]] = {}
+    rows: list[list[Cell]] = []
     grid = Grid(request, name, [header], [0], records=records)
+    tidied = cache(lambda text: cleaned(text).strip())
     for number, record in enumerate(records, 1):
         if not number % 4096:
             request.check()
-        if not isinstance(record, Mapping):
+        if not isinstance(record, (dict, Mapping)):  # the first test is far quicker
             raise grid.error(f"Row {number} of {name} is {quoted(record)}, which names no columns.", advice)
         if (keys := tuple(record)) not in layouts:
             layouts[keys] = _placed([cleaned(str(key)).strip() for key in keys], header, places)
         row: list[Cell] = [""] * len(header)
         for at, cell in zip(layouts[keys], record.values(), strict=True):
-            row[at] = cleaned(cell).strip() if isinstance(cell, str) else "" if cell is None else cell
+            row[at] = tidied(cell) if isinstance(cell, str) else "" if cell is None else cell
         if row.count("") < len(row):
-            grid.rows.append(row)
+            rows.append(row)
             grid.numbers.append(number)
-    for row in grid.rows:
-        row += [""] * (len(header) - len(row))
+    grid.rows.extend(row if len(row) == len(header) else row + [""] * (len(header) - len(row)) for row in rows)
     return grid
 
 
@@ -155,11 +162,13 @@ def _of_text(text: str, name: str, request: TableRequest) -> Grid:
     reader = csv.reader(
         io.StringIO(text + "\n\n", newline=None), delimiter=grid.delimiter, skipinitialspace=True
     )
-    start, has_guards = 1, "'" in text
+    # Equal cells become one object, which saves memory and makes every later comparison of them quick.
+    tidied = cache((lambda cell: unguarded(cell.strip())) if "'" in text else str.strip)
+    start = 1
     try:
         for fields in reader:
-            if any(row := list(map(str.strip, fields))):
-                grid.rows.append(list(map(unguarded, row)) if has_guards else row)
+            if any(row := tuple(map(tidied, fields))):
+                grid.rows.append(row)
                 grid.numbers.append(start)
             last, start = start, reader.line_num + 1
             if not start % 4096:

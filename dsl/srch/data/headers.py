@@ -63,11 +63,11 @@ def _is_set_apart(grid: Grid, upper: int, lower: int) -> bool:
     return numbers[lower] - numbers[lower - 1] > 1 and numbers[lower] + 1 in numbers[lower : lower + 2]
 
 
-def _filled(row: list[Cell]) -> int:
+def _filled(row: Sequence[Cell]) -> int:
     return len(row) - row.count("")
 
 
-def _reach(row: list[Cell]) -> int:
+def _reach(row: Sequence[Cell]) -> int:
     """The width of a row without the empty cells at its end."""
     return next((at + 1 for at in reversed(range(len(row))) if row[at] != ""), 0)
 
@@ -77,7 +77,7 @@ def _is_figure(cell: Cell) -> bool:
     return not isinstance(cell, str) or (any(map(str.isdigit, cell)) and not any(map(str.isalpha, cell)))
 
 
-def _is_words(row: list[Cell]) -> bool:
+def _is_words(row: Sequence[Cell]) -> bool:
     return not any(map(_is_figure, row))
 
 

@@ -4,7 +4,6 @@ import re
 from collections.abc import Iterable, Mapping, Sequence
 from decimal import Decimal
 from difflib import get_close_matches
-from itertools import repeat
 from operator import itemgetter
 from typing import NamedTuple
 
@@ -46,8 +45,9 @@ def read_table(
     elif len(grid.rows) == 1:
         return []
     places = _places(grid, columns)
-    _refuse_second_header(grid, list(places.values()))
     cells = {each.name: _cells(grid, places[each.name], each.kind) for each in columns if each.name in places}
+    if len(places) > 1 and all(grid.rows[0][at] in cells[name] for name, at in places.items()):
+        _refuse_second_header(grid, list(places.values()))
     numeric = [cells[each.name] for each in columns if each.kind.is_numeric and each.name in cells]
     conventions = conventions_of(grid, numeric)._replace(from_model=from_model)
 
@@ -64,7 +64,17 @@ def read_table(
     if failures:
         raise min(failures, key=lambda failure: failure.row).error
     refuse_totals(grid, values)
-    return list(map(dict, map(zip, repeat(names), zip(*values, strict=True))))
+    return _rows(names, values)
+
+
+def _rows(names: Sequence[str], columns: Sequence[Sequence[Value]]) -> list[dict[str, Value]]:
+    """Filling copies of one row, a column at a time, is quicker than making each row from its cells."""
+    blank = dict.fromkeys(names)
+    rows = [blank.copy() for _ in columns[0]]
+    for name, column in zip(names, columns, strict=True):
+        for row, value in zip(rows, column, strict=True):
+            row[name] = value
+    return rows
 
 
 def _header(grid: Grid, names: Sequence[str]) -> int:
@@ -110,12 +120,9 @@ def _places(grid: Grid, columns: Sequence[DeclaredColumn]) -> dict[str, int]:
 
 def _refuse_second_header(grid: Grid, places: Sequence[int]) -> None:
     """Where two files were joined, a table of text would take the second header for a row."""
-    if len(places) > 1:
-        cells_of = itemgetter(*places)
-        header = cells_of(grid.rows[0])
-        if header in map(cells_of, grid.rows[1:]):
-            at = list(map(cells_of, grid.rows)).index(header, 1)
-            raise grid.row_error(at, "repeats the header.", "Remove it.")
+    header, *rows = map(itemgetter(*places), grid.rows)
+    if header in rows:
+        raise grid.row_error(1 + rows.index(header), "repeats the header.", "Remove it.")
 
 
 def _rename(name: str, spare: Mapping[str, str], cutoff: float) -> str:
@@ -124,11 +131,11 @@ def _rename(name: str, spare: Mapping[str, str], cutoff: float) -> str:
 
 
 def _cells(grid: Grid, at: int, kind: ColumnKind) -> list[Cell]:
-    cells = list(map(itemgetter(at), grid.rows[1:]))
+    cells = grid.column(at)
     if kind.is_verbatim and grid.records is not None:
         name = squashed(grid.rows[0][at])
         for row, number in enumerate(grid.numbers[1:]):
-            if isinstance(record := grid.records[number - 1], Entries):
+            if isinstance(record := grid.records[number - 1], Entries) and record.spellings:
                 for key in {key for key, _ in record.spellings if squashed(key) == name} & record.keys():
                     typed = record.as_typed(key)
                     cells[row] = cells[row] if typed == record[key] else typed
@@ -142,8 +149,9 @@ def conventions_of(grid: Grid, numeric: Iterable[Sequence[Cell]]) -> Conventions
 
 
 def _distinct(cells: Sequence[Cell]) -> Sequence[Cell]:
-    """Each text need be read only once. Other cells may be equal and yet differ, as 1 and true do."""
-    return list(dict.fromkeys(cells)) if set(map(type, cells)) <= {str} else cells
+    """Each cell need be read only once, unless some may be equal and yet differ, as 1, 1.0 and true do."""
+    others = set(map(type, cells)) - {str}
+    return list(dict.fromkeys(cells)) if others <= {int} or others == {bool} else cells
 
 
 def read_column(
@@ -163,9 +171,10 @@ def read_column(
     except BadValue as error:
         row = 1 + (count if distinct is cells else cells.index(cell))
         raise BadCell(row, grid.cell_error(row, at, error.cause, error.advice, error.item)) from None
+    long = Decimal in map(type, values) and next(filter(is_unrounded, dict.fromkeys(values)), None)
     if distinct is not cells:
         values = list(map(dict(zip(distinct, values, strict=True)).__getitem__, cells))
-    if Decimal in map(type, values) and (long := next(filter(is_unrounded, dict.fromkeys(values)), None)):
+    if long:
         note = grid.cell_error(1 + values.index(long), at, "has very many decimals", "")
         grid.request.on_unrounded(note.cause)
     return values

@@ -84,7 +84,7 @@ def _no_such_column(whole: Grid, grid: Grid, name: str) -> tuple[str, str]:
 
 
 def _rows(grid: Grid, places: dict[str, int], as_text: Collection[str], header: Header) -> list[CsvRow]:
-    cells = {name: [row[at] for row in grid.rows[1:]] for name, at in places.items()}
+    cells = {name: grid.column(at) for name, at in places.items()}
     numeric = [name for name in places if name not in as_text and _is_numeric(cells[name])]
     conventions = conventions_of(grid, [cells[name] for name in numeric])
     columns: dict[str, Sequence[Value]] = {}

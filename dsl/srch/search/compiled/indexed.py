@@ -5,6 +5,7 @@ Plain operators are rows of the table, and others share one function for each sh
 source is the same for every problem with as many words in a state, and its machine code is in the cache.
 """
 
+from array import array
 from collections import Counter, defaultdict
 from collections.abc import Sequence
 from itertools import chain
@@ -37,7 +38,8 @@ class Indexed(Successors):
         self.most = 0  # no state has more successors
         self._rows = Rows(layout, tables)
         self._functions = 0
-        self._directory = [0] * (2 * len(problem.operators))  # each operator's function, and its row
+        # Each operator's function, and its row less its own number, which is the same throughout a family.
+        self._directory = array("q", [0, 0]) * len(problem.operators)
         self._index: list[int] = []
         self._candidates: list[_Candidate] = []
         plain: list[tuple[int, Operator]] = []
@@ -58,6 +60,10 @@ class Indexed(Successors):
         self.lines += [f"def take{self._functions}({SIGNATURE}, operator, row):", *body, "    return end"]
         self._functions += 1
         return self._functions - 1
+
+    def _enter(self, first: int, function: int, row: int, count: int = 1) -> None:
+        """Put a run of operators, whose rows follow one another, in the directory."""
+        self._directory[2 * first : 2 * (first + count)] = array("q", [function, row - first]) * count
 
     def _add_candidate(self, operator: int, test: int, gates: Sequence[Expr]) -> None:
         facts = list(filter(None, map(self._rows.plainness.equality, gates)))
@@ -81,7 +87,7 @@ class Indexed(Successors):
             gates = [condition.expr for condition in operator.preconditions]
             if (test := rows.all_of(gates)) != FAILS:
                 self._add_candidate(at, test, gates)
-                self._directory[2 * at : 2 * at + 2] = function, rows.operator(operator)
+                self._enter(at, function, rows.operator(operator))
 
     def _add_shapes(self, operators: Sequence[tuple[int, Operator]]) -> None:
         shapes: dict[str, list[tuple[int, list[int]]]] = {}
@@ -97,17 +103,16 @@ class Indexed(Successors):
             body, start, length = code.fill(template, [numbers for _, numbers in members], "row")
             function = self._function([body])
             for place, (at, _) in enumerate(members):
-                self._directory[2 * at : 2 * at + 2] = function, start + place * length
+                self._enter(at, function, start + place * length)
 
     def _add_family(self, first: int, family: Family) -> None:
         code, size = Writer(self.layout, self.tables), len(family.arguments)
         code.given(family.row, "row")
         if step := prepare(first, family.template, thorough=False):
             self._step(code, step, step.gates, "operator", "return end")
-            self._directory[2 * first : 2 * (first + size) : 2] = [self._function(code.lines)] * size
-            self._directory[2 * first + 1 : 2 * (first + size) : 2] = range(size)
-            operators = [first + row for row in family.rows]
-            self._file(family.key, family.values, operators, [HOLDS] * len(operators))
+            self._enter(first, self._function(code.lines), 0, size)
+            operators = _shifted(family.rows, first)
+            self._file(family.key, family.values, operators, array("q", [HOLDS]) * len(operators))
 
     def _file_candidates(self) -> None:
         uses = Counter(chain.from_iterable(each.facts for each in self._candidates))
@@ -125,14 +130,15 @@ class Indexed(Successors):
     ) -> None:
         """Enter operators in the index, each under a value of a variable. The values ascend."""
         field = self.layout.fields[var.index] if var else Field(0, 0, 0, 0)
-        keys = [value - field.base for value in values]
-        self._index += [field.place, field.mask, self.tables.add([*keys, *operators, *tests]), len(keys)]
-        self.most += max(Counter(keys).values(), default=0)
+        start, *_ = map(self.tables.add, (_shifted(values, -field.base), operators, tests))
+        self._index += [field.place, field.mask, start, len(values)]
+        self.most += max(Counter(values).values(), default=0)
 
     def _write_expand(self, operators: int) -> None:
         """All that differs from one problem to the next is in the table, whose root says where."""
         index = self.tables.add(self._index)
-        self.tables.set_root([index, index + len(self._index), (operators >> 12) + 1, *self._directory])
+        self.tables.set_root([index, index + len(self._index), (operators >> 12) + 1])
+        self.tables.add(self._directory)
         code = Writer(self.layout, self.tables)
         opening, state = self._rows.state()
         for line in *opening, "root = table[0]":
@@ -141,9 +147,13 @@ class Indexed(Successors):
         with code.block("for block in range(table[root + 2]):"), code.block("while summary[block]:"):
             code.line("operator = take_first(marks, summary, block)")
             code.line("function = table[root + 3 + 2 * operator]")
-            code.line("row = table[root + 4 + 2 * operator]")
+            code.line("row = table[root + 4 + 2 * operator] + operator")
             _dispatch(code, state, 0, self._functions)
         self.lines += [f"def expand({SIGNATURE}):", *code.lines, "    return end"]
+
+
+def _shifted(values: Sequence[int], offset: int) -> Sequence[int]:
+    return [value + offset for value in values] if offset else values
 
 
 def _dispatch(code: Writer, state: str, lo: int, hi: int) -> None:

@@ -21,9 +21,9 @@ class Tables:
     def add(self, values: Iterable[int]) -> int:
         """Append values; return where they start."""
         self.check()
-        start, listed = len(self._values), list(values)
+        start, listed = len(self._values), values if isinstance(values, list | array) else list(values)
         try:
-            self._values.fromlist(listed)  # all or nothing
+            self._values += array("q", listed)
         except OverflowError:  # terms of a sum may pass 64 bits
             self._values.extend(map(wrap, listed))
         return start

@@ -135,7 +135,9 @@ def _of_records(records: object, name: str, request: TableRequest) -> Grid:
         if row.count("") < len(row):
             rows.append(row)
             grid.numbers.append(number)
-    grid.rows.extend(row if len(row) == len(header) else row + [""] * (len(header) - len(row)) for row in rows)
+    grid.rows.extend(
+        row if len(row) == len(header) else row + [""] * (len(header) - len(row)) for row in rows
+    )
     return grid
 
 

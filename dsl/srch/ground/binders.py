@@ -16,7 +16,7 @@ from srch.syntax import tree
 Values = ValueSet | list[Value]
 
 
-def _size(values: Values) -> int:
+def size_of(values: Values) -> int:
     return values.size if isinstance(values, ValueSet) else len(values)
 
 
@@ -87,19 +87,21 @@ class Binders:
             self.bind(frame, combination)
             yield combination
 
-    def listed(self, frame: Frame, least: int, most: int) -> list[tuple[Value, ...]]:
-        """All the combinations, if their number lies between the two; otherwise none."""
+    def listed(self, frame: Frame, least: int, most: int) -> Values | None:
+        """All the combinations, if their number lies between the two. For one binder, its plain values."""
         if self._independent:
             domains = [self.domain(at, frame) for at in range(len(self._domains))]
-            return list(product(*domains)) if least <= math.prod(map(_size, domains)) <= most else []
+            if not least <= math.prod(map(size_of, domains)) <= most:
+                return None
+            return domains[0] if len(domains) == 1 else list(product(*domains))
         found = list(islice(self.combinations(frame), most + 1))
-        return found if least <= len(found) <= most else []
+        return found if least <= len(found) <= most else None
 
     def _count(self, frame: Frame, at: int, most: int) -> int:
         """The combinations from one binder on, counted only until they pass `most`."""
         domain, bind = self.domain(at, frame), self._binds[at]
         if at + 1 == len(self._domains):
-            return _size(domain)
+            return size_of(domain)
         total = 0
         for value in domain:
             self.context.spend(1, self.owner.span)
@@ -113,7 +115,7 @@ class Binders:
         """Each combination in order, with its names bound in the frame."""
         count = len(self._domains)
         fixed = [self.domain(at, frame) for at in range(count)] if self._independent else []
-        size = math.prod(map(_size, fixed))
+        size = math.prod(map(size_of, fixed))
         tried = 0
 
         def require(size: int) -> None:
@@ -125,11 +127,11 @@ class Binders:
             nonlocal tried
             at = len(prefix)
             domain, bind = fixed[at] if fixed else self.domain(at, frame), self._binds[at]
-            guess *= _size(domain)
+            guess *= size_of(domain)
             if guess > most and not tried and at + 1 == count:
                 require(self._count(frame.copy(), 0, most))
-            tried += _size(domain) if at + 1 == count else 0
-            require(max(tried, _size(domain)))
+            tried += size_of(domain) if at + 1 == count else 0
+            require(max(tried, size_of(domain)))
             for value in domain:
                 self.context.spend(4, self.owner.span)
                 if bind:

@@ -100,5 +100,7 @@ def codes_of(domain: ValueSet, book: Codebook | None) -> tuple[Domain, Sequence[
         return Domain.between(0, 0), None  # a stand-in: the problem is made unsolvable
     if isinstance(domain.members, Domain):
         return domain.members, None
+    if book and len(book.values) == domain.size and book.values == list(domain):
+        return Domain.between(0, domain.size - 1), None
     order = [book.code[value] for value in domain] if book else list(map(int, domain))
     return Domain.of(order), None if order == sorted(order) else order

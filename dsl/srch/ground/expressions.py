@@ -350,10 +350,14 @@ class Compiler:
         """A list, or a Filtered one."""
         rounds, inner = self.loops(loops, scope, body=node)
         element = self.repeated(partial(self._element, node, inner), scope)
-        under = self.context.under
+        under, may_be_filtered = self.context.under, False
 
         def body(frame: Frame, guard: Expr | None) -> Value:
-            return element(frame) if guard is None else _Guarded(guard, under(guard, element, frame))
+            nonlocal may_be_filtered
+            if guard is None:
+                return element(frame)
+            may_be_filtered = True
+            return _Guarded(guard, under(guard, element, frame))
 
         made = rounds.giving(body, node)
 
@@ -361,7 +365,7 @@ class Compiler:
             values = list(made(frame))
             if len(values) > limits.COLLECTION:
                 site.check_size(len(values))
-            if _Guarded in set(map(type, values)):
+            if may_be_filtered and _Guarded in set(map(type, values)):
                 return Filtered([(*each,) if type(each) is _Guarded else (None, each) for each in values])
             return bounded(site, values)
 

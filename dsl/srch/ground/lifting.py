@@ -8,9 +8,10 @@ reports any error.
 """
 
 from collections.abc import Callable, Sequence
-from itertools import compress
+from itertools import compress, islice
 
 from srch.errors import ModelError
+from srch.ground.binders import Values, size_of
 from srch.ground.context import Code, Frame, Site
 from srch.ground.lookup import is_codable, select
 from srch.ground.names import Names
@@ -19,7 +20,7 @@ from srch.ground.symbolic import Term, kind_of
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Equal, Expr, In, Lookup, Var, conjuncts, postorder
-from srch.problem.families import Family, expressions, with_expressions
+from srch.problem.families import Family, SoleArguments, expressions, with_expressions
 from srch.problem.problem import Operator
 from srch.problem.rewrite import columns, substitute
 from srch.problem.values import Value
@@ -28,25 +29,27 @@ from srch.syntax import tree
 WORTHWHILE = 4096  # the fewest combinations for which lifting is tried
 _LARGEST_KEY = 1 << 21  # values of a variable
 
-Arguments = Sequence[tuple[Value, ...]]
-
 
 class Rows:
     """The combinations of one operator's parameters that are still in question."""
 
-    def __init__(self, names: Names, statement: tree.Operator, arguments: Arguments) -> None:
+    def __init__(self, names: Names, statement: tree.Operator, listed: Values) -> None:
+        """`listed` is as `Binders.listed` gives it."""
         self._compiler, self._context = names.compiler, names.context
         span = statement.name.span
-        pattern = tree.TuplePattern(
-            span, tuple(each.pattern or tree.Name(span, "_") for each in statement.parameters)
-        )
+        patterns = tuple(each.pattern or tree.Name(span, "_") for each in statement.parameters)
+        self._is_single = len(patterns) == 1
+        pattern = patterns[0] if self._is_single else tree.TuplePattern(span, patterns)
         self._loop = tree.Loop(span, pattern, tree.Name(span, "all rows"), ())  # no model can have this name
-        self._keep(arguments)
+        self._keep(listed)
 
-    def _keep(self, arguments: Arguments) -> None:
-        self.arguments = arguments
-        self._row = Var(-1, "row", Domain.between(0, max(0, len(arguments) - 1)))
+    def _keep(self, rows: Values) -> None:
+        self.left = rows
+        self._row = Var(-1, "row", Domain.between(0, max(0, size_of(rows) - 1)))
         self._columns: dict[object, Value] = {}
+
+    def arguments(self) -> Sequence[tuple[Value, ...]]:
+        return SoleArguments(list(self.left)) if self._is_single else list(self.left)
 
     def take_over(self, scope: Scope) -> None:
         """Compile the rest of an operator, whose parameters are all that this scope has so far."""
@@ -78,10 +81,10 @@ class Rows:
         try:
             code = self._compiler.compile(tree.ListComprehension(node.span, node, (self._loop,)), scope)
             with context.constant("A column"):
-                (first,) = code([self.arguments[:1], *scope.layout.frame()[1:]])
+                (first,) = code([[*islice(self.left, 1)], *scope.layout.frame()[1:]])
                 if not (isinstance(node, tree.Name) or is_codable(kind_of(first))):
                     return None
-                column = code([self.arguments, *scope.layout.frame()[1:]])
+                column = code([self.left, *scope.layout.frame()[1:]])
             return select(Site(context, node.span), self._row, column)
         except ModelError:
             context.guards = guards
@@ -98,11 +101,11 @@ class Rows:
         for fault in () if all(kept) else template.faults:
             kept = list(map(max, kept, _static([fault.when], self._row)))
         if not all(kept):
-            self._keep(list(compress(self.arguments, kept)))
+            self._keep(list(compress(self.left, kept)))
 
     def family(self, instantiate: Callable[[], tuple[Operator, Value]]) -> tuple[Family, Value] | None:
         """A family and its cost. `instantiate` grounds the operator on the rows."""
-        while len(self.arguments) > 1:
+        while size_of(self.left) > 1:
             try:
                 template, cost = instantiate()
             except ModelError:
@@ -114,8 +117,8 @@ class Rows:
             allowed = _static([template.guard], self._row)
             self._context.budget.check()
             if all(allowed):
-                return _family(template._replace(faults=()), cost, self._row, self.arguments)
-            self._keep(list(compress(self.arguments, allowed)))
+                return _family(template._replace(faults=()), cost, self._row, self.arguments())
+            self._keep(list(compress(self.left, allowed)))
         return None
 
 
@@ -125,7 +128,9 @@ def _static(conditions: list[Expr], row: Var) -> Sequence[int]:
     return columns([parts], range(row.domain.size))[0]
 
 
-def _family(template: Operator, cost: Value, row: Var, arguments: Arguments) -> tuple[Family, Value] | None:
+def _family(
+    template: Operator, cost: Value, row: Var, arguments: Sequence[tuple[Value, ...]]
+) -> tuple[Family, Value] | None:
     """Work out all that depends on the row alone, and index the rows."""
     roots = expressions(template._replace(cost=cost.expr) if isinstance(cost, Term) else template)
     rows = range(len(arguments))
@@ -141,7 +146,10 @@ def _family(template: Operator, cost: Value, row: Var, arguments: Arguments) -> 
         if found := _index(test, row):
             key, values, filed = found
             order = sorted(range(len(values)), key=values.__getitem__)
-            values, filed = [values[at] for at in order], [filed[at] for at in order]
+            values, filed = (
+                [values[at] for at in order],
+                order if filed == rows else [filed[at] for at in order],
+            )
             return Family(template, row, arguments, key, values, filed), cost
     return None
 

@@ -15,6 +15,7 @@ from srch.ground.symbolic import (
     DICT,
     LIST,
     NUMBER,
+    SCALARS,
     SET,
     STRING,
     SYMBOL,
@@ -91,7 +92,7 @@ def _translate(value: Coded, book: Codebook) -> Expr:
     if value.book not in book.derived:
         codes = list(map(book.code.get, value.book.values, repeat(-1)))
         same = codes == list(range(len(codes)))
-        book.derived[value.book] = None if same else build.table(dict(enumerate(codes)), -1)
+        book.derived[value.book] = None if same else build.table(build.numbered(codes), -1)
     table = book.derived[value.book]
     return build.lookup(table, [value.expr]) if table else value.expr
 
@@ -177,8 +178,9 @@ class _Choices:
     """A sequence to choose from, with the table that serves if its elements are constants."""
 
     def __init__(self, values: Sequence[Value]) -> None:
-        self.kinds = kinds_in(values)
-        self.constant = is_constant(values if isinstance(values, list) else list(values))
+        self.types = set(map(type, values))
+        self.kinds = kinds_in(values, self.types)
+        self.constant = self.types <= SCALARS or is_constant(list(values))
         self.table: Table | None = None
         self.book: Codebook | None = None
         self.type: type = int
@@ -191,15 +193,17 @@ class _Choices:
                 code: dict[Value, int] = defaultdict(count().__next__)  # numbers each value when first seen
                 codes = [code[value] for value in values]
                 self.book = Codebook(code)
+                self.book.kinds = self.kinds
                 if len(code) == len(values):
                     codes = range(len(values))
-            elif (types := set(map(type, values))) != {int}:
-                self.type = Decimal if Decimal in types else bool if types == {bool} else int
+            elif self.types != {int}:
+                self.type = Decimal if Decimal in self.types else bool if self.types == {bool} else int
                 distinct = set(values)
                 self.digits = max(map(numbers.digits_of, distinct))
                 scaled = {value: numbers.units(site, value, self.digits) for value in distinct}
                 codes = list(map(scaled.__getitem__, values))
-            self.table = build.table(build.numbered(codes), codes[0])
+            bounds = (0, len(self.book.values) - 1) if self.book else None
+            self.table = build.table(build.numbered(codes), codes[0], bounds)
         return self.table
 
 

@@ -76,18 +76,13 @@ class ForClause:
         if is_filtered:
             return self._guarded(left, guard, frame)
         frame[self.guard_slot] = guard
-        return left if size <= _CHUNK else chain.from_iterable(self._chunks(left, size))
+        return left
 
     def _guarded(self, items: Iterator[Item], guard: Expr | None, frame: Frame) -> Iterator[Value]:
         for own, value in items:
             self.site.context.budget.check()
             frame[self.guard_slot] = both(guard, own)
             yield value
-
-    def _chunks(self, values: Iterator[Value], size: int) -> Iterator[Iterator[Value]]:
-        for _ in range(0, size, _CHUNK):
-            self.site.context.budget.check()
-            yield islice(values, _CHUNK)
 
     def passing(self, frame: Frame, value: Value) -> Expr | bool | None:
         """Begin a round. Gives the condition on which it takes place: None if always, False if never."""
@@ -161,12 +156,16 @@ class Rounds:
             yield self._plainly(frame, self._until_worthwhile(values))
         while self._translations and (some := list(islice(values, _CHUNK))):
             yield self._translated(frame, collection, some)
+            if len(some) == _CHUNK:
+                context.budget.check()
         if self._translations is not None:
             yield self._plainly(frame, values)
 
     def _plainly(self, frame: Frame, values: Iterable[Value]) -> Iterator[Any]:
         first, inner, body = self.loops[0], self._inner, self._body
-        for value in values:
+        for done, value in enumerate(values, 1):
+            if not done % _CHUNK:
+                first.site.context.budget.check()
             guard = first.passing(frame, value)
             if isinstance(guard, bool):
                 continue

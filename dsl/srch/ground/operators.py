@@ -118,7 +118,7 @@ class Schema:
         blank = Operator(self.name.name, (), self.name.span, (), (), (), build.ONE, ())
 
         listed = self.binders.listed(frame, threshold(lifting.WORTHWHILE, large=2), limits.OPERATORS)
-        if listed:
+        if listed is not None:
             rows = lifting.Rows(self._names, self._statement, listed)
             lifted = Schema(self._names, self._statement, rows)
             lifted.binders.varying = self.binders.varying
@@ -128,10 +128,10 @@ class Schema:
                 yield family
                 return
             is_any = False
-            for step in self._each(blank, frame, constraints, self.binders.bound(frame, rows.arguments)):
+            for step in self._each(blank, frame, constraints, self.binders.bound(frame, rows.arguments())):
                 is_any = True
                 yield step
-            if is_any or rows.arguments is listed:
+            if is_any or rows.left is listed:
                 return  # otherwise all are tried, to record what stops them
         yield from self._each(blank, frame, constraints, self.binders.combinations(frame))
 

@@ -7,7 +7,9 @@ from itertools import accumulate, islice, pairwise, product
 from srch.errors import ModelError
 from srch.ground.context import Site
 from srch.ground.lookup import choose, components, reached, select
+from srch.ground.nesting import NESTING
 from srch.ground.symbolic import (
+    DICT,
     STRING,
     Coded,
     Filtered,
@@ -28,7 +30,7 @@ from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr
 from srch.problem.rewrite import tabulate
-from srch.problem.values import Value, ValueSet, written
+from srch.problem.values import Value, ValueSet
 
 _LONGEST_TABULATED = 256
 _FILTER_INSTEAD = "Loop over its elements. `show` and `expect that` read a known state, and so may do this."
@@ -234,8 +236,19 @@ def distinct(site: Site, collection: Value, what: str) -> ValueSet | list[Value]
         try:
             return ValueSet.of(found)
         except TypeError:
-            return list({written(value): value for value in found}.values())
+            first: dict[Value, Value] = {}
+            for value in found:
+                first.setdefault(_hashable(value), value)
+            return found if type(found) is list and len(first) == len(found) else list(first.values())
     return as_set(site, collection, what)
+
+
+def _hashable(value: Value) -> Value:
+    """A stand-in for a constant. Equal lists have equal ones, and so have dicts with the same items in order."""
+    if not isinstance(value, (dict, list, tuple)):
+        return value
+    kind, parts = (DICT, (*value, *value.values())) if isinstance(value, dict) else (type(value), (*value,))
+    return kind, parts if NESTING.isdisjoint(map(type, parts)) else tuple(map(_hashable, parts))
 
 
 def unhashable(site: Site, what: str) -> ModelError:

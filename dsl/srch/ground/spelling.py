@@ -8,6 +8,7 @@ import re
 import unicodedata
 from collections.abc import Collection, Iterator, Sequence
 from functools import cached_property
+from itertools import zip_longest
 
 from srch.errors import ModelError, Span
 from srch.ground.context import Meeting
@@ -156,16 +157,15 @@ def _declares_symbol(statement: tree.Statement, name: str) -> bool:
 
 def _strings(book: Codebook) -> dict[Place, Strings]:
     if Spelling not in book.derived:
-        found: dict[Place, set[str]] = {}
-        pending: list[tuple[Place, Value]] = (
-            [((), value) for value in book.values] if holds_strings(*book.kinds) else []
-        )
-        for place, value in pending:  # which grows meanwhile
-            if isinstance(value, str):
-                found.setdefault(place, set()).add(value)
-            elif isinstance(value, tuple):
-                pending += [((*place, at), part) for at, part in enumerate(value)]
-        book.derived[Spelling] = {place: frozenset(texts) for place, texts in found.items()}
+        found: dict[Place, Strings] = {}
+        pending: list[tuple[Place, Sequence[Value]]] = [((), book.values)] * holds_strings(*book.kinds)
+        for place, values in pending:  # which grows meanwhile
+            if texts := [value for value in values if isinstance(value, str)]:
+                found[place] = frozenset(texts)
+            if len(texts) < len(values):
+                columns = zip_longest(*(value for value in values if isinstance(value, tuple)))
+                pending += [((*place, at), column) for at, column in enumerate(columns)]
+        book.derived[Spelling] = found
     strings: dict[Place, Strings] = book.derived[Spelling]
     return strings
 

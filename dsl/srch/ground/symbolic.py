@@ -31,7 +31,8 @@ class Codebook:
     """Distinct constants, numbered from 0 in order."""
 
     def __init__(self, values: Iterable[Value]) -> None:
-        self.values = list(ValueSet.of(values))
+        members = values.members if isinstance(values, ValueSet) else values
+        self.values = list(members if isinstance(members, dict) else ValueSet.of(members))
         self.derived: dict[object, Any] = {}  # tables that `lookup` has made from it
 
     @cached_property
@@ -187,7 +188,7 @@ _KINDS: dict[type, str] = {
     **dict.fromkeys(DICTS, DICT),
     Store: ARRAY,
 }
-_SCALARS = frozenset((bool, int, Decimal, str, Symbol))
+SCALARS = frozenset((bool, int, Decimal, str, Symbol))
 NUMERIC = frozenset((bool, int, Decimal, Fraction, Term))
 
 
@@ -202,16 +203,19 @@ def kind_of(value: Value) -> Kind:
 def are_alike(a: Value, b: Value) -> bool:
     """A quick test that is True only for constants of one kind: scalars of one type, or tuples of such."""
     if type(a) is not tuple or type(b) is not tuple or len(a) != len(b):
-        return type(a) is type(b) and type(a) in _SCALARS
+        return type(a) is type(b) and type(a) in SCALARS
     for at, part in enumerate(a):  # noqa: SIM110 (a generator would take twice as long)
         if not (type(part) is type(b[at]) is int or are_alike(part, b[at])):
             return False
     return True
 
 
-def kinds_in(values: Sequence[Value]) -> list[Kind]:
-    """The distinct kinds of many values, found column by column where that is quicker."""
-    types = set(map(type, values))
+def kinds_in(values: Sequence[Value], types: set[type] | None = None) -> list[Kind]:
+    """The distinct kinds of many values, found column by column where that is quicker.
+
+    A caller that has their `types` may pass them.
+    """
+    types = types or set(map(type, values))
     if types == {tuple} and len(set(map(len, values))) == 1:
         by_column = [kinds_in(column) for column in columns_of(values)]
         if all(len(kinds) == 1 for kinds in by_column):
@@ -233,12 +237,16 @@ def is_constant(value: Value) -> bool:
     if isinstance(value, tuple | list | dict):
         elements = value.values() if isinstance(value, dict) else value
         types = set(map(type, elements))
-        # A long list of points, or of flat lists, is quicker to judge as one.
-        if types - _SCALARS == {tuple}:
-            return is_constant([part for each in elements if type(each) is tuple for part in each])
-        if types == {list} and _SCALARS.issuperset(map(type, chain.from_iterable(elements))):
+        if types <= SCALARS:
             return True
-        return types <= _SCALARS or all(map(is_constant, elements))
+        # A long list of points, of flat lists or of rows is quicker to judge as one.
+        if types - SCALARS == {tuple}:
+            return is_constant([part for each in elements if type(each) is tuple for part in each])
+        if types == {list} or types <= DICTS:
+            parts = chain.from_iterable(elements if list in types else map(dict.values, elements))
+            if SCALARS.issuperset(map(type, parts)):
+                return True
+        return all(map(is_constant, elements))
     return not isinstance(value, Symbolic)
 
 

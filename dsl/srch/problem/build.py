@@ -328,9 +328,9 @@ def if_else(condition: Expr, then: Expr, otherwise: Expr) -> Expr:
     return _node(If, (condition, then, otherwise), lo, hi)
 
 
-def table(rows: Mapping[Any, int], default: int) -> Table:
+def table(rows: Mapping[Any, int], default: int, bounds: tuple[int, int] | None = None) -> Table:
     if len(rows) > threshold(_SMALL_TABLE, large=2):
-        return Table(rows, default)
+        return Table(rows, default, bounds)
     return _tables.setdefault((tuple(rows.items()), default), Table(rows, default))
 
 
@@ -377,7 +377,7 @@ def tabulated(key: Expr, rows: Mapping[int, int]) -> Expr:
     offset = rows[key.lo] - slope * key.lo
     if all(result == slope * value + offset for value, result in rows.items()):
         return linear(((slope, key),), offset)
-    return _node(Lookup, (key,), lo, hi, table=table(rows, lo))
+    return _node(Lookup, (key,), lo, hi, table=table(rows, lo, (lo, hi)))
 
 
 def element(index: Expr, items: Sequence[Expr]) -> Expr:

@@ -43,10 +43,10 @@ class Column(Mapping[int, int]):
     def covers(self, keys: Expr) -> bool:
         return keys.lo >= 0 and keys.hi < len(self.cells)
 
-    def at(self, keys: Sequence[int]) -> list[int]:
+    def at(self, keys: Sequence[int]) -> Sequence[int]:
         """The cells for keys that it covers."""
         if isinstance(keys, range) and keys.step == 1:
-            return list(self.cells[keys.start : keys.stop])
+            return self.cells[keys.start : keys.stop]
         return list(map(self.cells.__getitem__, keys))
 
 
@@ -55,11 +55,14 @@ class Table:
 
     __slots__ = ("__weakref__", "default", "hi", "lo", "rows")
 
-    def __init__(self, rows: Mapping[Any, int], default: int) -> None:
+    def __init__(self, rows: Mapping[Any, int], default: int, bounds: tuple[int, int] | None = None) -> None:
+        """A caller that knows the least and the greatest value of the rows may pass these `bounds`."""
         self.rows = rows
         self.default = default  # the value for every key that has no row
-        self.lo = min(rows.values(), default=default)
-        self.hi = max(rows.values(), default=default)
+        self.lo, self.hi = bounds or (
+            min(rows.values(), default=default),
+            max(rows.values(), default=default),
+        )
 
 
 class Expr:

@@ -5,7 +5,7 @@ from __future__ import annotations
 from bisect import bisect_right
 from collections.abc import Callable, Iterator, Sequence
 from itertools import accumulate
-from typing import NamedTuple, overload
+from typing import Any, NamedTuple, overload
 
 from srch.problem import build
 from srch.problem.expr import Expr, Var
@@ -30,6 +30,19 @@ class Family(NamedTuple):
     def member(self, row: int) -> Operator:
         made = substitute(expressions(self.template), {self.row: build.const(row)})
         return with_expressions(self.template, made)._replace(arguments=self.arguments[row])
+
+
+class SoleArguments(Sequence[tuple[Value, ...]]):
+    """The arguments of a family that has one parameter. A tuple for each would only take time and memory."""
+
+    def __init__(self, values: Sequence[Value]) -> None:
+        self._values = values
+
+    def __len__(self) -> int:
+        return len(self._values)
+
+    def __getitem__(self, row: Any) -> Any:
+        return (self._values[row],)
 
 
 def expressions(operator: Operator) -> list[Expr]:

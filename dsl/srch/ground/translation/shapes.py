@@ -59,6 +59,8 @@ def integer(*bounds: int) -> Shape:
 
 def joined(*shapes: Shape) -> Shape:
     """The shape of a value that has one of these."""
+    if len(shapes) == 1:
+        return shapes[0]
     if len({(each.type, len(each.parts), each.fields) for each in shapes}) != 1:
         return UNKNOWN
     parts = tuple(map(joined, *(each.parts for each in shapes)))
@@ -85,6 +87,8 @@ class Shapes:
         if id(value) in self._known:
             shape: Shape = self._known[id(value)][1]
             return shape
+        if type(value) is ValueSet and id(value.members) in self._known:  # the keys of a dict
+            return Shape(ValueSet, (self.of_value(value.members).element,))
         shape = _of_all([value], _DEEPEST)
         if shape.parts and type(value) is not tuple:
             if len(self._known) > _MOST_REMEMBERED:

@@ -2,6 +2,7 @@
 
 import os
 import re
+from decimal import Decimal
 from random import Random
 
 import srch
@@ -83,6 +84,56 @@ def outcome(text):
         return written(ground(parse(Source("model", PRELUDE + text)), {}, Budget()).show([0])[0])
     except srch.ModelError as error:
         return f"error: {error}"
+
+
+def has_shape(value, shape):
+    if shape.type is Decimal:
+        return type(value) in (int, Decimal)
+    if shape.type is object or type(value) is not shape.type:
+        return shape.type is object
+    if shape.is_integer:
+        return shape.lo <= value <= shape.hi
+    if shape.type is tuple:
+        return len(value) == len(shape.parts) and all(map(has_shape, value, shape.parts))
+    if shape.type is dict:
+        key, item = shape.parts
+        return all(
+            has_shape(k, key) and has_shape(v, dict(shape.fields).get(k, item)) for k, v in value.items()
+        )
+    return not shape.parts or all(has_shape(each, shape.element) for each in value)
+
+
+def test_a_constant_has_the_shape_that_is_inferred_from_its_expression(monkeypatch):
+    infer, found = translation.Translation._inferred, []
+
+    def noting(self, value):
+        found.append((value, shape := infer(self, value)))
+        return shape
+
+    monkeypatch.setattr(translation.Translation, "_inferred", noting)
+    tight = 0
+    forms = [
+        "[V L]",
+        "{V L}",
+        "{K: V L}",
+        "grouped((K, V) L)",
+        "[V L] + [V L]",
+        "keys({K: V L})",
+        "[[V] + [K] L]",
+    ]
+    for seed in range(SEEDS):
+        rng = Random(seed)
+        clause, names = loop(rng, [], 1)
+        parts = {"L": clause, "K": names[0][1], "V": term(rng, rng.choice("IIBPS"), names, 2)}
+        expr = re.sub("[KVL]", lambda match, parts=parts: parts[match[0]], rng.choice(forms))
+        text = f"const C = {expr} show [(c, {{k: C for k in 0..1}}) for c in C]"
+        plain = outcome(text)
+        found.clear()
+        with forcing("large"):
+            assert outcome(text) == plain, text
+        assert all(has_shape(*each) for each in found), text
+        tight += any(shape.is_tight and written(value) in plain for value, shape in found)
+    assert tight > SEEDS // 4
 
 
 def test_random_loops(monkeypatch):

@@ -93,11 +93,8 @@ class Grounder:
                     )
                 )
             case tree.Param() | tree.Const():
-                declare(
-                    GlobalName(
-                        statement.name, partial(self.constant, statement.value, f"`{statement.name.name}`")
-                    )
-                )
+                compute = partial(self.constant, statement.value, f"`{statement.name.name}`")
+                declare(GlobalName(statement.name, compute, expr=statement.value))
             case tree.EnumDef():
                 symbols = self.context.symbols
                 for name in statement.symbols:

@@ -68,10 +68,17 @@ _HABITS = {
 class GlobalName:
     """A constant, symbol or variable, and how to work out its value."""
 
-    def __init__(self, name: tree.Name, compute: Callable[[], Value], is_variable: bool = False) -> None:
+    def __init__(
+        self,
+        name: tree.Name,
+        compute: Callable[[], Value],
+        is_variable: bool = False,
+        expr: tree.Expr | None = None,
+    ) -> None:
         self.name = name
         self.compute = compute
         self.is_variable = is_variable
+        self.expr = expr  # if the value is just that of an expression
         self.value: Value = _PENDING
 
 
@@ -110,6 +117,7 @@ class Names:
         self.compiler = Compiler(context, self)
         self.values: dict[str, GlobalName] = {}
         self.definitions = {definition.name.name: definition for definition in definitions}
+        self.expressions: dict[int, tree.Expr] = {}  # that gave the constants, by each value's identity
         self._functions: dict[str, Function | None] = {}  # None while its body is being compiled
         self.recursive: set[str] = set()  # at least one definition of each cycle of calls
         self._recursion = Recursion(context)
@@ -146,6 +154,8 @@ class Names:
                 entry = chain[-1]
                 with self.context.sketching(None):  # the value is kept, so it must be whole
                     entry.value = entry.compute()
+                if entry.expr:
+                    self.expressions.setdefault(id(entry.value), entry.expr)
                 chain.pop()
             except _Postponed:
                 if start:

@@ -244,7 +244,7 @@ def distinct(site: Site, collection: Value, what: str) -> ValueSet | list[Value]
 
 
 def _hashable(value: Value) -> Value:
-    """A stand-in for a constant. Equal lists have equal ones, and so have dicts with the same items in order."""
+    """A stand-in for a constant, which equal lists share, as do dicts with the same items in order."""
     if not isinstance(value, (dict, list, tuple)):
         return value
     kind, parts = (DICT, (*value, *value.values())) if isinstance(value, dict) else (type(value), (*value,))

@@ -7,6 +7,7 @@ error, a fault or a variable in a condition, the closures do those rounds again.
 """
 
 from collections.abc import Sequence
+from contextlib import suppress
 from typing import Any
 
 from srch.errors import ModelError
@@ -41,7 +42,7 @@ class Translation:
         self.text = text
         mentioned = tree.names_in((text.loops[0].filters, text.loops[1:], text.element))
         self._inputs = {name: local for name, local in text.scope.names.items() if name in mentioned}
-        self._shapes = Shapes(names.context.shapes)
+        self._shapes = Shapes(names.context.shapes, self._inferred)
         self._versions: dict[tuple[Shape, ...], Any] = {}
 
     def run(self, frame: Frame, collection: Value, values: Sequence[Value]) -> list[Value] | None:
@@ -72,5 +73,14 @@ class Translation:
         if len(self._versions) >= _MOST_VERSIONS:
             raise Unfit
         inputs = dict(zip(self._inputs, shapes[1:], strict=True))
-        self._versions[shapes] = Writer(self.names, self._shapes, self.text).function(shapes[0], inputs)
+        writer = Writer(self.names, self._shapes, self.text.loops[0].source.span)
+        self._versions[shapes] = writer.function(self.text, shapes[0], inputs)
         return self._versions[shapes]
+
+    def _inferred(self, value: Value) -> Shape:
+        """The shape of a constant, as far as it follows from the expression that gave it."""
+        # It is taken out, since that expression may lead back to the same value under another name.
+        if expr := self.names.expressions.pop(id(value), None):
+            with suppress(*_MISHAPS):
+                return Writer(self.names, self._shapes, expr.span).value(expr, {}).shape
+        return UNKNOWN

@@ -66,6 +66,8 @@ def arithmetic(a: Text, op: Op, b: Text) -> Text | None:
                     return _integer(source, (0 if x.lo >= 0 else -(most**y.hi), most**y.hi, 1))
                 return _integer(f"({a.source} ** natural({b.source}, 63))", (INT_MIN - 1, INT_MAX + 1))
         return None
+    if x.type is y.type is list and op is Op.ADD:
+        return Text(f"over{source}", joined(x, y))
     if tuple not in (x.type, y.type) or op not in (Op.ADD, Op.SUBTRACT, Op.MULTIPLY):
         return None
     if not all(each.items is not None if each.shape.type is tuple else _is_cheap(each) for each in (a, b)):
@@ -162,6 +164,11 @@ def result_of(name: str, given: Sequence[Text]) -> Shape:
             return _tuples(_ANY_INTEGER, first.element)
         case "pairs":
             return _tuples(first.element, first.element)
+        case "grouped" if first.element.type is tuple and len(first.element.parts) == 2:
+            key, value = first.element.parts
+            return Shape(dict, (key, Shape(list, (value,))))
+        case "keys" if first.type is dict:
+            return Shape(ValueSet, first.parts[:1])
         case "items" if first.type is dict:
             return _tuples(*first.parts)
         case "values" if first.type is dict:

@@ -11,9 +11,12 @@ from typing import Any, NamedTuple
 from srch.data.rows import CsvRow
 from srch.problem.domain import Domain
 from srch.problem.values import Symbol, Value, ValueSet
+from srch.system.paths import threshold
 
 _DEEPEST = 5
 _WIDEST = 16  # elements of a tuple, or fields of a row
+_LARGEST_TIGHT = 1 << 31  # products of integers with wider bounds must be tested for overflow
+_LONG = 2000  # elements; from here on, to infer a collection's shape is quicker than to look at them
 _MOST_REMEMBERED = 256  # collections
 
 
@@ -44,6 +47,13 @@ class Shape(NamedTuple):
     @property
     def is_constant(self) -> bool:
         return self.type is not object and all(part.is_constant for part in self.parts)
+
+    @property
+    def is_tight(self) -> bool:
+        """Whether it says about as much as a look at the value would."""
+        parts = [shape for _, shape in self.fields] or self.parts
+        is_narrow = max(-self.lo, self.hi) < _LARGEST_TIGHT
+        return self.type is not object and is_narrow and all(part.is_tight for part in parts)
 
     @property
     def size(self) -> int:
@@ -78,8 +88,9 @@ def _about(lo: int, hi: int) -> Shape:
 class Shapes:
     """Finds shapes, a column of values at a time."""
 
-    def __init__(self, known: dict[int, tuple[Value, Any]]) -> None:
+    def __init__(self, known: dict[int, tuple[Value, Any]], infer: Callable[[Value], Shape]) -> None:
         self._known = known  # by identity; holding the value keeps that from being reused
+        self._infer = infer
 
     def of_value(self, value: Value) -> Shape:
         if type(value) is int:
@@ -89,7 +100,9 @@ class Shapes:
             return shape
         if type(value) is ValueSet and id(value.members) in self._known:  # the keys of a dict
             return Shape(ValueSet, (self.of_value(value.members).element,))
-        shape = _of_all([value], _DEEPEST)
+        length = value.size if type(value) is ValueSet else len(value) if type(value) in (list, dict) else 0
+        if length < threshold(_LONG, large=1) or not (shape := self._infer(value)).is_tight:
+            shape = _of_all([value], _DEEPEST)
         if shape.parts and type(value) is not tuple:
             if len(self._known) > _MOST_REMEMBERED:
                 self._known.clear()

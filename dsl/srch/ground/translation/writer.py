@@ -10,12 +10,14 @@ from functools import partial
 from itertools import count, pairwise
 from typing import Any, Protocol
 
+from srch.errors import Span
 from srch.ground import limits
 from srch.ground.context import Context, Site
 from srch.ground.expressions import Compiler
 from srch.ground.functions import ROUNDED
 from srch.ground.loops import LoopText
 from srch.ground.scope import Scope
+from srch.ground.sequences import make_dict
 from srch.ground.translation import runtime
 from srch.ground.translation.operations import (
     Text,
@@ -42,6 +44,7 @@ class ModelNames(Protocol):
     context: Context
     compiler: Compiler
     definitions: dict[str, tree.Def]
+    expressions: dict[int, tree.Expr]
     recursive: set[str]
 
     def constant_so_far(self, name: str) -> Value: ...
@@ -53,14 +56,13 @@ Locals = Mapping[str, Text]
 
 
 class Writer:
-    def __init__(self, names: ModelNames, shapes: Shapes, text: LoopText) -> None:
-        self.names, self.shapes, self.text = names, shapes, text
-        self._is_rounded = text.scope.is_rounded
+    def __init__(self, names: ModelNames, shapes: Shapes, span: Span) -> None:
+        """`span` is where to report that the code takes too many steps."""
+        self.names, self.shapes = names, shapes
+        self._is_rounded = False
         self._numbers = count()
         self._definitions: dict[object, Text | None] = {}  # None while one is being written
-        context, span = names.context, text.loops[0].source.span
-
-        unspent = 0
+        context, unspent = names.context, 0
 
         def over(values: Collection[Value]) -> Collection[Value]:
             """Count a loop's steps. Those of short loops are handed on together."""
@@ -75,9 +77,10 @@ class Writer:
         # The watchdog tells the grounder's code by the `__name__` among these.
         self._globals = {**vars(runtime), "over": over}
 
-    def function(self, element: Shape, inputs: Mapping[str, Shape]) -> Any:
+    def function(self, text: LoopText, element: Shape, inputs: Mapping[str, Shape]) -> Any:
         """It takes some values of the first loop, and then the inputs."""
-        text, known = self.text, {name: self._local(shape) for name, shape in inputs.items()}
+        self._is_rounded = text.scope.is_rounded
+        known = {name: self._local(shape) for name, shape in inputs.items()}
         bound: list[str] = []
         clauses, inner = self._clauses(text.loops, known, Text("values", element), bound)
         if text.element is None:
@@ -171,6 +174,11 @@ class Writer:
                 if isinstance(node, _LISTS):
                     return Text(f"[{source} {clauses}]", Shape(list, (shape,)))
                 return Text(f"ValueSet({{{source}: None {clauses}}})", Shape(ValueSet, (shape,)))
+            case tree.DictComprehension():
+                clauses, inner = self._clauses(node.loops, known)
+                pair = tuple_of([self.value(node.key, inner), self.value(node.value, inner)])
+                make = self._passed(partial(make_dict, Site(self.names.context, node.span)))
+                return Text(f"{make}([{pair.source} {clauses}])", Shape(dict, pair.shape.parts))
             case tree.Call(keywords=()) if node.function.name in self.names.definitions:
                 return self._call(self.names.definitions[node.function.name], node.arguments, known)
             case tree.Call(keywords=()):

@@ -10,6 +10,7 @@ from search.support import HANOI, problem_of, solve
 from srch.errors import ModelError, Stop
 from srch.problem.outcome import Status
 from srch.search import auto
+from srch.search.race import Race
 from srch.search.schedule import ScheduleRow
 from srch.system.budget import Budget
 
@@ -38,6 +39,25 @@ def test_a_small_model_gets_the_counts_of_blind_search(name, solver):
 
 def test_nothing_is_derived_for_a_space_that_is_quicker_to_list():
     assert credit(solve(gallery("hanoi4", n=10), "auto")) == (Status.OPTIMAL, 49, "bfs", None)
+
+
+def test_a_small_space_of_many_plain_steps_is_listed_too():
+    text = """
+    state at[1..4]: 0..14 = 0
+    operator move(i: 1..4, a: 0..14, b: 0..14) pre at[i] == a and abs(a - b) == 1 effect at[i] := b
+    goal at[i] == 10 + i for i in 1..4
+    """
+    used = set()
+    outcome = solve(problem_of(text), "auto", watch=lambda now: used.add(now.heuristic))
+    assert (outcome.status, outcome.cost, used) == (Status.OPTIMAL, 50, {None})
+
+
+def test_the_search_that_gets_as_far_with_less_work_wins_a_race():
+    race = Race()
+    for runner, work in ("slow", 3e8), ("quick", 1e8), ("stuck", 1e10):
+        race.note(runner, work, 6 if runner == "stuck" else 7)
+    assert race.shares(["slow", "quick"], 0) == pytest.approx({"quick": 0.9, "slow": 0.1}, rel=0.01)
+    assert race.shares(["stuck", "quick"], 1 / 4) == pytest.approx({"quick": 0.8, "stuck": 0.2})
 
 
 def test_nothing_is_derived_while_the_bound_keeps_pace_with_the_work():
@@ -95,7 +115,8 @@ goal count(peg) == 1
 def test_an_attempt_finds_a_plan_and_a_measure_of_progress_proves_it(threads):
     before = threading.active_count()
     outcome = solve(problem_of(PEGS), "auto", heuristic="none", threads=threads, speed="python")
-    assert credit(outcome) == (Status.OPTIMAL, 19, "dfs", None)
+    assert credit(outcome)[:2] == (Status.OPTIMAL, 19)
+    assert outcome.solver == "dfs" or threads > 1  # where the proof's own search may be first
     assert threading.active_count() == before
 
 

@@ -20,6 +20,8 @@ from srch.search.heuristics.relaxation.facts import Facts
 from srch.search.heuristics.relaxation.novelty import NEW_FACT, NEW_PAIR, NOTHING_NEW, Novelty
 from srch.search.records.alternation import Alternation
 from srch.search.records.nodes import Nodes
+from srch.search.running import start
+from srch.search.searchers.lama import Lama
 from srch.search.solver_run import SolverRun
 from srch.system.budget import Budget
 
@@ -43,6 +45,18 @@ def test_lama_improves_to_the_optimum_and_the_others_find_a_plan(seed, force):
     for algorithm, heuristic in ("bfws", None), ("greedy", "landmarks"), ("astar", "landmarks"):
         outcome = solve(problem, algorithm, heuristic=heuristic, speed="python")
         assert outcome.status is (Status.UNSOLVABLE if cost is None else Status.SOLVED)
+
+
+@pytest.mark.parametrize("seed", range(SEEDS))
+def test_lama_improves_to_the_optimum_when_another_search_finds_a_plan_first(seed, force):
+    force("python", *["impatient"][: seed % 2])
+    problem = problem_of(strips_text(seed))
+    run, other = SolverRun(problem, Options(), Budget(60)), solve(problem, "dfs")
+    search = start(run, Lama, run.derive("ff"))
+    if other.answers and not search.advance(seed % 4 * search.work_per_expansion):
+        run.offer(other.answers[0], other.cost)
+        search.advance()
+        assert (run.outcome.status, run.outcome.cost) == (Status.OPTIMAL, true_costs(problem)[1])
 
 
 @pytest.mark.parametrize("algorithm", ["lama", "bfws"])

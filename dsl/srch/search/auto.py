@@ -21,7 +21,7 @@ from srch.system.budget import Budget
 
 _COMPILING = 2000  # the work after which a search is compiled; until then IDA* is no faster than A*
 _REVERSING = 500_000  # the work of undoing a problem's steps
-_RIVAL = 1_000_000  # the work of compiling one more optimal search, and of giving it a trial
+_RIVAL = 1_000_000  # the work of compiling one more search, and of giving it a trial
 _LONGEST_ATTEMPT = 10_000  # steps; a plan that wanders for longer is of no use to anyone
 _MOST_GOALS = 100  # states, from which a search backwards may start
 
@@ -95,11 +95,13 @@ ATTEMPTS = (
     ),
 )
 # These look for any plan, and take turns until there is one.
-# A guide may rank a state's successors or all states, so it gets a search for each.
+# A guide may rank a state's successors or all states, so it gets a search for each. Where landmarks
+# mislead LAMA, plain greedy search gets nearer to a goal with the same work, and so wins their race.
 SATISFICING = (
     ScheduleRow("dfs", GUIDE, share=1),
     ScheduleRow("greedy", GUIDE, share=1),
-    ScheduleRow("lama", "ff", share=4, later_share=2 / 5, when=_can_relax),
+    ScheduleRow("lama", "ff", share=6, later_share=2 / 5, when=_can_relax, races=True),
+    ScheduleRow("greedy", "ff", share=6, when=_can_relax, races=True, setup=_RIVAL // 2),
     ScheduleRow("bfws", "ff", share=4, when=_can_relax),
 )
 # These look for a cheapest plan, one at a time. A later row takes over if its heuristic is clearly

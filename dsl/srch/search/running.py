@@ -105,8 +105,8 @@ class RunningSearch:
         run.offer(plan, run.cost_of(plan))
         self._record()
         self._to_beat = outcome.cost
-        self.searcher.restart_below(self._to_beat)
-        self.driver.begin_again()
+        if self.searcher.aim_below(self._to_beat):
+            self.driver.begin_again()
 
     def _search_to(self, expansions: int) -> bool:
         try:

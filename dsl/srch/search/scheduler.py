@@ -3,10 +3,10 @@
 1. Effort is counted in work (see `RunningSearch`), never in seconds, so a run always decides the same way.
 2. Searches take turns, and each round doubles the total work. Round 1 runs only the first optimal search.
 3. All attempts and satisficing searches take turns. Of the optimal ones only the best, the leader, does,
-   with any rivals that race it (see `race.py`).
+   with any rivals. Rivals for a proof, or for a first plan, share their work by a race (see `race.py`).
 4. Nothing is derived, and no attempt is compiled, until the run has spent about what that costs.
 5. A search is dropped when it runs out of memory, or when one with an admissible heuristic overtakes it.
-6. Most of the work goes into finding a plan. Once there is one, most goes into proving it.
+6. Most of the work goes into finding a plan. Once there is one near the bound, most goes into proving it.
 7. A model that brings its own estimate asks for speed. Once that has found a plan, the proof has a budget.
 """
 
@@ -27,7 +27,10 @@ from srch.system.paths import threshold
 _FIRST_TURN = 500  # work, which answers a small model with the textbook's counts
 _PROOF_BUDGET = 3_000_000  # successors that a blind search generates in a fraction of a second
 _WHILE_WAITING = 1 / 4  # of its share, for a leader that waits for the first plan
+_FAR_FROM_PROOF = 4  # times its share, for a search that improves a plan which costs over twice the bound
 _LONG_SHOT = 4  # a heuristic too weak to use waits this much longer to grow, since the next may be so too
+# Of the best one's share in a race. A low estimate may be a trap, so it is weaker evidence than a high bound.
+_LEAST_PROVING, _LEAST_SEEKING = 1 / 32, 1 / 4
 _STEPS = 16  # a search stops to look at the incumbent whenever its work has grown by one part in so many
 
 
@@ -63,9 +66,11 @@ class Scheduler:
         if self.clock and not self.may_derive and self._is_time_to_derive():
             self.may_derive, self.clock = True, max(self.clock, threshold(ANALYSING, derived=4))
         run, work, self.served = self.run, self.clock - self.served, self.clock
-        for row in self.others[:] if work else ():
-            if row in self.others and self._is_due(row):
-                self._give_turn(row, self._allowance(row, work))
+        due = [row for row in self.others if self._is_due(row)] if work else []
+        parts = self.race.shares([row for row in due if row.races], _LEAST_SEEKING)
+        for row in due:
+            if row in self.others:
+                self._give_turn(row, self._allowance(row, work * parts.get(row, 1)))
             if run.is_settled:
                 return False
         self.leader = self._leader()
@@ -73,7 +78,7 @@ class Scheduler:
         if self.leader:
             self._reduce(self.leader)
             rivals = [row for row in self._racing(self.leader) if not self._is_too_soon(row, self.leader)]
-            for row, share in self.race.shares([self.leader, *rivals]).items():
+            for row, share in self.race.shares([self.leader, *rivals], _LEAST_PROVING).items():
                 if row in self.optimal and not run.is_settled:
                     self._give_turn(row, work * share * self._share(row))
         if not self.clock:
@@ -112,6 +117,8 @@ class Scheduler:
         """On a puzzle, a search with a derived heuristic also waits for as long as compiling both takes."""
         if row.heuristic not in HEURISTICS:
             return True
+        if self.clock - self.derived_at.get(row.heuristic, 0) < threshold(row.setup, derived=0):
+            return False
         is_wanted = not self.leader or self.run.is_asked_to_derive or self._is_strips
         return self.may_derive and (
             is_wanted or self.clock >= threshold(2 * self.prices.compiling, derived=0)
@@ -120,7 +127,11 @@ class Scheduler:
     def _share(self, row: ScheduleRow) -> float:
         if row in self.optimal:
             return row.share * (_WHILE_WAITING if self._waits_for_a_plan else 1)
-        return row.later_share if self.has_plan else row.share
+        if not self.has_plan:
+            return row.share
+        cost, bound = self.run.outcome.cost or 0, self.run.outcome.bound or 0
+        is_proof_far = self.derives and cost > 2 * bound
+        return row.later_share * (_FAR_FROM_PROOF if is_proof_far and row.heuristic in HEURISTICS else 1)
 
     def _stays_in_python(self, row: ScheduleRow) -> bool:
         """Every search does during the opening, and an attempt until its share pays for compiling."""
@@ -182,11 +193,18 @@ class Scheduler:
 
         return is_strips_like(self.run.problem)
 
+    @property
+    def _can_list(self) -> bool:
+        """Whether blind search is sure to end before deriving would pay. Any plan may come sooner, though."""
+        return self.prices.listing <= threshold(DERIVING, derived=0) and not self.run.options.first
+
     def _is_time_to_derive(self) -> bool:
         if not self.leader or self.run.is_asked_to_derive:
             return True
         if any(row.heuristic == GUIDE for row in self.others):
             return False  # the model's own guide gets to find its plan first
+        if self._can_list and self.leader.heuristic == BLIND:
+            return False
         if self.clock < threshold(RELAXING if self._is_strips else ANALYSING, derived=4):
             return False
         # If the bound doubled in the last two rounds, the search is doing well without help.
@@ -199,8 +217,8 @@ class Scheduler:
         if self._waits_for_a_plan or self.clock < threshold(self.prices.splitting, derived=0):
             return False
         # Blind search lists every state of a small space in less time than deriving takes.
-        most = threshold(STARTING // self.run.heft if self._is_strips else DERIVING, derived=0)
-        return leader.heuristic != BLIND or not 1 < self.run.derivation.states <= most
+        most = threshold(DERIVING, derived=0)
+        return leader.heuristic != BLIND or self._is_strips or not 1 < self.run.derivation.states <= most
 
     def _is_ready(self, row: ScheduleRow) -> bool:
         """Whether a row suits the problem and has a heuristic."""
@@ -274,7 +292,7 @@ class Scheduler:
         if self.prices.listing <= ANALYSING or self._waits_for_a_plan:
             return False
         if leader.heuristic == BLIND:
-            return self.may_derive or not self._is_strips
+            return self.may_derive or self._can_list or not self._is_strips
         if leader.races and self.clock - self.derived_at[leader.heuristic] < self.prices.reducing:
             return False
         return self._heuristic(leader).work_before_upgrade >= RELAXING
@@ -339,7 +357,7 @@ class Scheduler:
         run.working = Credit(row.solver, row.heuristic if row.heuristic in HEURISTICS else None)
         if is_named := cost is None and row not in self.schedule.attempts:
             run.credit()
-        is_whole = is_named and not (self.derives or search.searcher.is_anytime)
+        is_whole = is_named and not (self.derives or row.heuristic in HEURISTICS)
         try:
             return self._advance(row, work) if is_whole else self._in_steps(row, work)
         finally:
@@ -351,7 +369,7 @@ class Scheduler:
         search = self.searches[row]
         before, has_ended = search.work, search.advance(work)
         if row.races:
-            self.race.note(row, search.work - before, search.searcher.bound() or 0)
+            self.race.note(row, search.work - before, search.searcher.progress())
         return has_ended
 
     def _in_steps(self, row: ScheduleRow, work: float) -> bool:

@@ -35,18 +35,17 @@ class Lama(Satisficing):
 
     frontier: Alternation
     reached: "Paths"
-    least_by_ff: int
-    least_by_landmarks: int
+    least_by_ff = least_by_landmarks = INT_MAX
 
     def step(self, quota: int) -> int:
         for _ in self.turns(quota):
-            if self.frontier.is_empty():
-                return EXHAUSTED
+            if self.frontier.is_empty():  # a search that reopens nothing may have missed a cheap path
+                return EXHAUSTED if self.h_weight or self.reached.most == INT_MAX else RESTART
             if self.space.expanded >= self.gives_up_at:
                 return RESTART
             node = self.frontier.pop()
             if self.space.is_goal(node):
-                return self.found(node)
+                return self.found(node) if self.reached.g[node] <= self.reached.most else RESTART
             if self.evaluate(node):
                 self.expand(node)
         return PAUSED
@@ -113,35 +112,43 @@ class Lama(Satisficing):
         self.landmarks = LandmarkCount(self.heuristic.derivation)
         self.landmarks.attach(self.nodes)
         self.novelty = Novelty(self.landmarks.facts, self.problem.budget)
-        self.restarts = 0
+        self.searches = 0  # that have begun
         self.gives_up_at = INT_MAX  # expansions
         self.h_weight = 0  # while it is greedy
 
-    def restart_below(self, cost: int) -> None:
+    def aim_below(self, cost: int) -> bool:
+        """After another search's plan, the greedy one goes on for a while, since its own is often better."""
         if self.observer:
             self.observer.flush()
             self.observer.trace.cut = True
-        if not self.reached.reopens:
+        if self.reached.most == INT_MAX:
             self.patience = max(threshold(_LEAST_PATIENCE, impatient=1), self.expanded)
-            self.heuristic.count_costs()
-            self.landmarks.count_costs()
-        self.reached.most, self.reached.reopens = cost - 1, 1
+            self.gives_up_at = self.expanded + len(_WEIGHTS) * self.patience
+        self.reached.most = cost - 1
+        return bool(self.h_weight) or self.goal != NONE
 
     def begin(self) -> None:
-        """Once there is a plan, each search takes the next weight.
+        """Each search after the first takes the next weight.
 
         One that finds no better plan gives way after a while, which doubles once all have had a turn.
         """
-        if self.reached.reopens:
-            rounds, turn = divmod(self.restarts, len(_WEIGHTS))
-            self.restarts += 1
+        if self.searches == 1:
+            self.reached.reopens = 1
+            self.heuristic.count_costs()
+            self.landmarks.count_costs()
+        if self.searches:
+            rounds, turn = divmod(self.searches - 1, len(_WEIGHTS))
             self.h_weight = _WEIGHTS[turn]
             self.gives_up_at = self.expanded + (self.patience << rounds)
             for record in self.nodes, self.frontier, self.landmarks.agendas:
                 record.clear()
+        self.searches += 1
         self.by_ff = self.by_landmarks = self.by_novelty = 0  # of the node being expanded
         self.least_by_ff = self.least_by_landmarks = INT_MAX
         super().begin()
+
+    def progress(self) -> int:
+        return INT_MAX - self.least_by_ff
 
     def grow(self) -> None:
         super().grow()

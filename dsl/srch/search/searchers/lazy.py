@@ -7,6 +7,7 @@ from abc import abstractmethod
 
 from srch.native import I64, U8, inline
 from srch.native.pace import EXHAUSTED, PAUSED
+from srch.problem.domain import INT_MAX
 from srch.problem.trace import SearchTrace
 from srch.search.heuristics.heuristic import CostlyHeuristic
 from srch.search.records.nodes import NONE
@@ -110,6 +111,10 @@ class LazyGreedy(Lazy, Greedy):
     """A state waits with its parent's estimate, or with twice that if the step there does not help."""
 
     last_h = 0
+    least_h = INT_MAX
+
+    def progress(self) -> int:
+        return INT_MAX - self.least_h
 
     @inline
     def is_still_best(self, node: int) -> int:
@@ -117,6 +122,7 @@ class LazyGreedy(Lazy, Greedy):
         if self.heuristic.is_dead_end(self.last_h):
             self.skip("is a dead end")
             return 0
+        self.least_h = min(self.least_h, self.last_h)
         self.heuristic.find_helpful(self.nodes.states, self.nodes.offset(node))
         return 1
 

@@ -36,7 +36,7 @@ class Searcher(ABC):
     default_claims: ClassVar[tuple[Claim, ...]] = ()
     accepts_derived = True  # whether a derived heuristic may be named
     own_heuristic: ClassVar[str | None] = None  # the derived one that it is built on, and takes in any case
-    is_anytime = False  # if so, it can `restart_below` a plan's cost, and misses no cheaper plan
+    is_anytime = False  # if so, it can `aim_below` a plan's cost, and misses no cheaper plan
     is_complete = True  # if not, its failure is reported as such, and no proof of unsolvability is sought
     is_compute_bound = False  # if so, its machine code is worth optimizing further
     work: float = 1  # the time of one expansion, if a search that stores its nodes takes 1
@@ -81,13 +81,17 @@ class Searcher(ABC):
     def plan(self) -> RawPlan:
         """The plan, once `step` has returned FOUND."""
 
-    def restart_below(self, cost: int) -> None:
-        """From the next `begin` on, look only for plans that cost less."""
+    def aim_below(self, cost: int) -> bool:
+        """Look only for plans that cost less. Return whether it must begin again for that."""
         raise NotImplementedError
 
     def bound(self) -> int | None:
         """No plan costs less, if the heuristic is admissible. None if its order says nothing of that."""
         return None
+
+    def progress(self) -> int:
+        """How far it has got, in a race with searches of its kind: its bound, or its nearest approach."""
+        return self.bound() or 0
 
     def why_stopped(self) -> LimitReached | None:
         """Why it has ended with no plan, or with no proof, where that needs saying."""

@@ -2,11 +2,12 @@
 
 import io
 import re
-from collections.abc import Callable, Collection, Mapping, Sequence
-from dataclasses import dataclass
+from collections.abc import Callable, Collection, Iterator, Mapping, Sequence
+from contextlib import suppress
+from dataclasses import dataclass, replace
 from functools import cache
-from itertools import islice
-from typing import NamedTuple
+from itertools import chain, compress, groupby, islice
+from typing import Any, NamedTuple
 
 from srch.data.cells import Cell, cleaned, quoted, squashed, text_of
 from srch.data.documents import is_document, landmarks, parse_document
@@ -160,27 +161,47 @@ def _of_text(text: str, name: str, request: TableRequest) -> Grid:
 
     text = cleaned(text).removeprefix("\ufeff")
     grid = Grid(request, name, [], [], _delimiter(text, request.names))
-    # The blank line that is added comes out as an empty row, unless an open quote swallows it.
-    reader = csv.reader(
-        io.StringIO(text + "\n\n", newline=None), delimiter=grid.delimiter, skipinitialspace=True
-    )
-    # Equal cells become one object, which saves memory and makes every later comparison of them quick.
-    tidied = cache((lambda cell: unguarded(cell.strip())) if "'" in text else str.strip)
-    start = 1
+
+    def new_reader() -> Any:
+        # The blank line that is added comes out as an empty row, unless an open quote swallows it.
+        lines = io.StringIO(text + "\n\n", newline=None)
+        return csv.reader(lines, delimiter=grid.delimiter, skipinitialspace=True)
+
+    def first_lines() -> list[int]:
+        """Where each row starts, up to any that cannot be read. A quoted cell may take several lines."""
+        again, starts = new_reader(), [1]
+        with suppress(csv.Error):
+            starts += (again.line_num + 1 for _ in again)
+        return starts
+
     try:
-        for fields in reader:
-            if any(row := tuple(map(tidied, fields))):
-                grid.rows.append(row)
-                grid.numbers.append(start)
-            last, start = start, reader.line_num + 1
-            if not start % 4096:
-                request.check()
+        rows = _tidied(reader := new_reader(), "'" in text, request.check)
     except csv.Error as error:
-        raise grid.error(f"Row {start} of {name} cannot be read: {error}.", "Check its quotes.") from None
-    if fields:
+        cause = f"Row {first_lines()[-1]} of {name} cannot be read: {error}."
+        raise grid.error(cause, "Check its quotes.") from None
+    numbers = range(1, len(rows) + 1) if reader.line_num == len(rows) else first_lines()[:-1]
+    if rows[-1]:
         advice = 'Close it; inside quotes, " is written "".'
-        raise grid.error(f"Row {last} of {name} opens a quote that is never closed.", advice)
-    return grid
+        raise grid.error(f"Row {numbers[-1]} of {name} opens a quote that is never closed.", advice)
+    filled = list(map(any, rows))
+    return replace(grid, rows=list(compress(rows, filled)), numbers=list(compress(numbers, filled)))
+
+
+def _tidied(
+    records: Iterator[list[str]], has_guards: bool, check: Callable[[], None]
+) -> list[tuple[str, ...]]:
+    """The records without the spaces around their cells. Runs of one width take no Python for each."""
+    # Equal cells become one object, which saves memory and makes every later comparison of them quick.
+    tidied = cache((lambda cell: unguarded(cell.strip())) if has_guards else str.strip)
+    rows: list[tuple[str, ...]] = []
+    for first in records:
+        check()
+        for width, run in groupby(chain([first], islice(records, 4096)), len):
+            if width:
+                rows += zip(*[map(tidied, chain.from_iterable(run))] * width, strict=True)
+            else:
+                rows += map(tuple, run)
+    return rows
 
 
 def _delimiter(text: str, names: Collection[str]) -> str:

@@ -14,6 +14,10 @@ OPERATORS = {
     "relation": "operator go(b: Town) pre (at, b) in km effect at := b cost km[at, b]",
     "reversed": "operator go(b: Town) pre (b, at) in km effect at := b",
     "dependent": "operator go(a: Town, b: {y for (x, y) in km if x == a}) pre at == a effect at := b",
+    "rows": """operator go(r: [{"a": a, "b": b, "km": [km[a, b]]} for (a, b) in km for twice in 1..2])
+               pre at == r.a effect at := r.b cost r.km[0]""",
+    "strangers": """operator go((a, b): {(x, y) for (x, y) in km if x in Odd} | {(Nowhere, y) for y in Town})
+                    pre at == a effect at := b""",
     "fuel": """operator go((a, b): km) pre at == a effect at := b, fuel -= round(km[a, b])
                operator fill pre fuel < 3 effect fuel := 6 cost 0.25""",
 }
@@ -25,6 +29,7 @@ def model(operator, seed):
     legs = {tuple(draw.sample(towns, 2)): draw.randint(1, 50) / 10 for _ in range(24)}
     km = ", ".join(f"({a}, {b}): {length}" for (a, b), length in legs.items())
     return f"""const km = {{{km}}} const Town = {{{", ".join(towns)}}}
+        const Odd = {{{", ".join(towns[1::2])}}} const Nowhere = {9 if seed % 2 else "str(9)"}
         state at: Town = {towns[0]} state fuel: 0..6 = 6 {operator} goal at == {towns[7]}"""
 
 

@@ -107,11 +107,12 @@ def test_a_constant_has_the_shape_that_is_inferred_from_its_expression(monkeypat
     infer, found = translation.Translation._inferred, []
 
     def noting(self, value):
-        found.append((value, shape := infer(self, value)))
+        if shape := infer(self, value):
+            found.append((value, shape))
         return shape
 
     monkeypatch.setattr(translation.Translation, "_inferred", noting)
-    tight = 0
+    inferred = 0
     forms = [
         "[V L]",
         "{V L}",
@@ -132,8 +133,8 @@ def test_a_constant_has_the_shape_that_is_inferred_from_its_expression(monkeypat
         with forcing("large"):
             assert outcome(text) == plain, text
         assert all(has_shape(*each) for each in found), text
-        tight += any(shape.is_tight and written(value) in plain for value, shape in found)
-    assert tight > SEEDS // 4
+        inferred += any(written(value) in plain for value, _ in found)
+    assert inferred > SEEDS // 4
 
 
 def test_random_loops(monkeypatch):
@@ -153,3 +154,16 @@ def test_random_loops(monkeypatch):
         with forcing("large"):
             assert outcome(text) == plain, text
     assert sum(map(bool, translated)) > SEEDS // 2
+
+
+def test_a_long_loop_reads_the_dict_that_it_runs_over():
+    d = {(i, 2999 - i): i * i % 97 for i in range(3000)}
+    constants = "const d = {(i, 2999 - i): i * i % 97 for i in 0..2999} const e = {k: -d[k] for k in d}"
+    loops = {
+        "[d[a, b] - 2 * d[b, a] + e[a, b] for (a, b) in d]": [-2 * d[b, a] for a, b in d],
+        "[d[k] for k in keys(d) if d[k] > 50]": [value for value in d.values() if value > 50],
+        "[d[k] for k in d for k in [(0, 2999)]]": [0] * len(d),
+        "[d[k] for k in {k for k in d if k[0] > 5}]": list(d.values())[6:],
+    }
+    for text, expected in loops.items():
+        assert outcome(f"{constants} show {text}") == written(expected)

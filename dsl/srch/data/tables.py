@@ -36,14 +36,14 @@ class BadCell(Exception):
 
 def read_table(
     table: object, columns: Sequence[DeclaredColumn], request: TableRequest, from_model: bool = False
-) -> list[dict[str, Value]]:
-    """The rows of a text, a file or a list of records. `from_model` says that the model itself wrote them."""
+) -> dict[str, list[Value]]:
+    """The columns of a text, a file or a list of records. `from_model` says that the model wrote it."""
     names = [column.name for column in columns]
     grid = grid_of(table, request._replace(names=names))
     if grid.records is None:
         grid = from_header(grid, _header(grid, names))
     elif len(grid.rows) == 1:
-        return []
+        return {name: [] for name in names}
     places = _places(grid, columns)
     cells = {each.name: _cells(grid, places[each.name], each.kind) for each in columns if each.name in places}
     if len(places) > 1 and all(grid.rows[0][at] in cells[name] for name, at in places.items()):
@@ -51,7 +51,7 @@ def read_table(
     numeric = [cells[each.name] for each in columns if each.kind.is_numeric and each.name in cells]
     conventions = conventions_of(grid, numeric)._replace(from_model=from_model)
 
-    values: list[Sequence[Value]] = []
+    values: list[list[Value]] = []
     failures = []
     for column in columns:
         if column.name not in places:
@@ -64,17 +64,7 @@ def read_table(
     if failures:
         raise min(failures, key=lambda failure: failure.row).error
     refuse_totals(grid, values)
-    return _rows(names, values)
-
-
-def _rows(names: Sequence[str], columns: Sequence[Sequence[Value]]) -> list[dict[str, Value]]:
-    """Filling copies of one row, a column at a time, is quicker than making each row from its cells."""
-    blank = dict.fromkeys(names)
-    rows = [blank.copy() for _ in columns[0]]
-    for name, column in zip(names, columns, strict=True):
-        for row, value in zip(rows, column, strict=True):
-            row[name] = value
-    return rows
+    return dict(zip(names, values, strict=True))
 
 
 def _header(grid: Grid, names: Sequence[str]) -> int:

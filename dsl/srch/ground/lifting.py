@@ -8,6 +8,7 @@ reports any error.
 """
 
 from collections.abc import Callable, Sequence
+from contextlib import suppress
 from itertools import compress, islice
 
 from srch.errors import ModelError
@@ -16,7 +17,7 @@ from srch.ground.context import Code, Frame, Site
 from srch.ground.lookup import is_codable, select
 from srch.ground.names import Names
 from srch.ground.scope import Scope
-from srch.ground.symbolic import Term, kind_of
+from srch.ground.symbolic import Coded, Store, Term, kind_of
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Equal, Expr, In, Lookup, Var, conjuncts, postorder
@@ -36,6 +37,8 @@ class Rows:
     def __init__(self, names: Names, statement: tree.Operator, listed: Values) -> None:
         """`listed` is as `Binders.listed` gives it."""
         self._compiler, self._context = names.compiler, names.context
+        stores = (each.value for each in names.values.values() if isinstance(each.value, Store))
+        self._books = list(dict.fromkeys(store.book for store in stores if store.book))
         span = statement.name.span
         patterns = tuple(each.pattern or tree.Name(span, "_") for each in statement.parameters)
         self._is_single = len(patterns) == 1
@@ -85,10 +88,18 @@ class Rows:
                 if not (isinstance(node, tree.Name) or is_codable(kind_of(first))):
                     return None
                 column = code([self.left, *scope.layout.frame()[1:]])
-            return select(Site(context, node.span), self._row, column)
+            return self._coded(column) or select(Site(context, node.span), self._row, column)
         except ModelError:
             context.guards = guards
             return None
+
+    def _coded(self, column: list[Value]) -> Coded | None:
+        """A column in the codes of a variable that can hold all its values, which saves translating them."""
+        for book in self._books:
+            with suppress(KeyError, TypeError):  # the value is not in the book, or is a list
+                codes = list(map(book.code.__getitem__, column))
+                return Coded(build.lookup(build.table(build.numbered(codes), codes[0]), [self._row]), book)
+        return None
 
     def narrow(self, preconditions: Callable[[], Operator]) -> None:
         """Drop the rows that fail a precondition in every state, and meet no fault on the way."""

@@ -105,8 +105,9 @@ class LoopText(NamedTuple):
     goes_on: bool | None = None  # for `all` and `any`: they stop at the first element that is not this
 
 
-# Takes a frame, the first loop's collection and some of its values. None leaves those to the closures.
-Translated = Callable[[Frame, Value, Sequence[Value]], list[Value] | None]
+# Takes a frame, the first loop's collection, a run of its values, and how many more follow the run.
+# None leaves those values to the closures.
+Translated = Callable[[Frame, Value, Sequence[Value], int], list[Value] | None]
 Translate = Callable[[LoopText], Translated]
 
 
@@ -155,7 +156,7 @@ class Rounds:
         if self._translations is None:
             yield self._plainly(frame, self._until_worthwhile(values))
         while self._translations and (some := list(islice(values, _CHUNK))):
-            yield self._translated(frame, collection, some)
+            yield self._translated(frame, collection, some, length_hint(values))
             if len(some) == _CHUNK:
                 context.budget.check()
         if self._translations is not None:
@@ -188,10 +189,10 @@ class Rounds:
                 self._translations = [(each, self._translate(each)) for each in texts]
                 return
 
-    def _translated(self, frame: Frame, collection: Value, values: list[Value]) -> Iterable[Any]:
+    def _translated(self, frame: Frame, collection: Value, values: list[Value], later: int) -> Iterable[Any]:
         while self._translations:
             text, run = self._translations[0]
-            if (results := run(frame, collection, values)) is not None:
+            if (results := run(frame, collection, values, later)) is not None:
                 return results if text.element else self._bound(frame, results)
             self._translations = self._translations[1:]
         return self._plainly(frame, values)

@@ -117,7 +117,8 @@ class Names:
         self.compiler = Compiler(context, self)
         self.values: dict[str, GlobalName] = {}
         self.definitions = {definition.name.name: definition for definition in definitions}
-        self.expressions: dict[int, tree.Expr] = {}  # that gave the constants, by each value's identity
+        # What each constant was made from, by its value's identity: an expression, or a table's columns.
+        self.sources: dict[int, tree.Expr | dict[str, list[Value]]] = {}
         self._functions: dict[str, Function | None] = {}  # None while its body is being compiled
         self.recursive: set[str] = set()  # at least one definition of each cycle of calls
         self._recursion = Recursion(context)
@@ -155,7 +156,7 @@ class Names:
                 with self.context.sketching(None):  # the value is kept, so it must be whole
                     entry.value = entry.compute()
                 if entry.expr:
-                    self.expressions.setdefault(id(entry.value), entry.expr)
+                    self.sources.setdefault(id(entry.value), entry.expr)
                 chain.pop()
             except _Postponed:
                 if start:

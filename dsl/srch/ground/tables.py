@@ -52,10 +52,18 @@ class TableParameter:
         if isinstance(given, Written):
             given = self.evaluate(given.expr)
             given = context.origins.get(given, given) if isinstance(given, str) else given
-        rows = read_table(
+        table = read_table(
             given, columns, TableRequest(span, context.budget.check, context.note_unrounded, name), from_model
         )
-        Site(context, span).check_size(len(rows))
+        count = max(map(len, table.values()), default=0)
+        Site(context, span).check_size(count)
+        # Filling copies of one row, a column at a time, is quicker than making each row from its cells.
+        blank = dict.fromkeys(table)
+        rows = [blank.copy() for _ in range(count)]
+        for key, column in table.items():
+            for row, value in zip(rows, column, strict=True):
+                row[key] = value
+        self.names.sources[id(rows)] = table
         return rows
 
     def _column(self, declared: tree.Column) -> DeclaredColumn:

@@ -6,7 +6,7 @@ needs no tests. Whatever it does not know stays a closure. Translated code repor
 error, a fault or a variable in a condition, the closures do those rounds again.
 """
 
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from contextlib import suppress
 from typing import Any
 
@@ -16,9 +16,9 @@ from srch.ground.context import Frame
 from srch.ground.loops import LoopText
 from srch.ground.scope import LetValue
 from srch.ground.translation.runtime import Unfit
-from srch.ground.translation.shapes import UNKNOWN, Shape, Shapes
+from srch.ground.translation.shapes import UNKNOWN, Shape, Shapes, of_row
 from srch.ground.translation.writer import ModelNames, Writer
-from srch.problem.values import Value
+from srch.problem.values import Value, ValueSet
 from srch.syntax import tree
 
 _MOST_VERSIONS = 32  # of one loop, each for inputs of other shapes
@@ -42,11 +42,13 @@ class Translation:
         self.text = text
         mentioned = tree.names_in((text.loops[0].filters, text.loops[1:], text.element))
         self._inputs = {name: local for name, local in text.scope.names.items() if name in mentioned}
+        constants = map(names.constant_so_far, mentioned)
+        self._dicts = {id(each): each for each in constants if type(each) is dict}  # that the rounds read
         self._shapes = Shapes(names.context.shapes, self._inferred)
-        self._versions: dict[tuple[Shape, ...], Any] = {}
+        self._versions: dict[tuple[tuple[Shape, ...], int], Any] = {}
 
-    def run(self, frame: Frame, collection: Value, values: Sequence[Value]) -> list[Value] | None:
-        """`values` are some of the first loop's `collection`. None leaves them to the closures."""
+    def run(self, frame: Frame, collection: Value, values: Sequence[Value], later: int) -> list[Value] | None:
+        """See `loops.Translated`."""
         context = self.names.context
         guards, faults, risks, steps = context.guards, len(context.faults), context.risks, context.steps
         try:
@@ -59,7 +61,14 @@ class Translation:
             if (element := self._shapes.of_value(collection).element) == UNKNOWN:
                 element = self._shapes.of_value(values).element
             shapes = (element, *map(self._shapes.of_value, inputs))
-            results: list[Value] = (self._versions.get(shapes) or self._written(shapes))(values, *inputs)
+            # A loop over a dict that it also reads takes each value with its key, and need not look it up.
+            rounds: Iterable[Value] = values
+            own = self._dicts.get(id(collection.members if type(collection) is ValueSet else collection))
+            if own:
+                end = len(own) - later
+                rounds = zip(values, context.derived(own, _values_of)[end - len(values) : end], strict=True)
+            function = self._versions.get((shapes, id(own))) or self._written(shapes, own)
+            results: list[Value] = function(rounds, *inputs)
             if context.risks == risks:
                 return results
         except _MISHAPS:
@@ -69,18 +78,26 @@ class Translation:
         del context.faults[faults:]
         return None
 
-    def _written(self, shapes: tuple[Shape, ...]) -> Any:
+    def _written(self, shapes: tuple[Shape, ...], own: Value) -> Any:
         if len(self._versions) >= _MOST_VERSIONS:
             raise Unfit
         inputs = dict(zip(self._inputs, shapes[1:], strict=True))
         writer = Writer(self.names, self._shapes, self.text.loops[0].source.span)
-        self._versions[shapes] = writer.function(self.text, shapes[0], inputs)
-        return self._versions[shapes]
+        function = self._versions[shapes, id(own)] = writer.function(self.text, shapes[0], inputs, own)
+        return function
 
-    def _inferred(self, value: Value) -> Shape:
-        """The shape of a constant, as far as it follows from the expression that gave it."""
-        # It is taken out, since that expression may lead back to the same value under another name.
-        if expr := self.names.expressions.pop(id(value), None):
+    def _inferred(self, value: Value) -> Shape | None:
+        """The shape of a constant, if that follows closely enough from what it was made from."""
+        # The source is taken out, since an expression may lead back to the same value under another name.
+        source = self.names.sources.pop(id(value), None)
+        if isinstance(source, dict):
+            return Shape(list, (of_row(source.items()),))
+        if source:
             with suppress(*_MISHAPS):
-                return Writer(self.names, self._shapes, expr.span).value(expr, {}).shape
-        return UNKNOWN
+                shape = Writer(self.names, self._shapes, source.span).value(source, {}).shape
+                return shape if shape.is_tight else None
+        return None
+
+
+def _values_of(table: dict[Value, Value]) -> list[Value]:
+    return list(table.values())

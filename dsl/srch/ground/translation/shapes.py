@@ -2,7 +2,7 @@
 
 from __future__ import annotations
 
-from collections.abc import Callable, Collection
+from collections.abc import Callable, Collection, Iterable
 from decimal import Decimal
 from itertools import chain
 from operator import attrgetter, itemgetter
@@ -88,7 +88,7 @@ def _about(lo: int, hi: int) -> Shape:
 class Shapes:
     """Finds shapes, a column of values at a time."""
 
-    def __init__(self, known: dict[int, tuple[Value, Any]], infer: Callable[[Value], Shape]) -> None:
+    def __init__(self, known: dict[int, tuple[Value, Any]], infer: Callable[[Value], Shape | None]) -> None:
         self._known = known  # by identity; holding the value keeps that from being reused
         self._infer = infer
 
@@ -101,8 +101,8 @@ class Shapes:
         if type(value) is ValueSet and id(value.members) in self._known:  # the keys of a dict
             return Shape(ValueSet, (self.of_value(value.members).element,))
         length = value.size if type(value) is ValueSet else len(value) if type(value) in (list, dict) else 0
-        if length < threshold(_LONG, large=1) or not (shape := self._infer(value)).is_tight:
-            shape = _of_all([value], _DEEPEST)
+        inferred = self._infer(value) if length >= threshold(_LONG, large=1) else None
+        shape = inferred or _of_all([value], _DEEPEST)
         if shape.parts and type(value) is not tuple:
             if len(self._known) > _MOST_REMEMBERED:
                 self._known.clear()
@@ -137,13 +137,18 @@ def _of_dicts(dicts: Collection[dict[Value, Value]], depth: int) -> Shape:
     first = next(iter(dicts))
     if 0 < len(first) <= _WIDEST and set(map(type, first)) == {str} and set(map(len, dicts)) == {len(first)}:
         try:
-            fields = tuple((key, _of_all(list(map(itemgetter(key), dicts)), depth)) for key in first)
-            return Shape(dict, (TEXT, joined(*(shape for _, shape in fields))), fields=fields)
+            return of_row(((key, list(map(itemgetter(key), dicts))) for key in first), depth)
         except KeyError:
             pass
     return Shape(
         dict, (_of_all(_flat(dicts), depth), _of_all(_flat([each.values() for each in dicts]), depth))
     )
+
+
+def of_row(columns: Iterable[tuple[str, Collection[Value]]], depth: int = _DEEPEST) -> Shape:
+    """The shape of the rows that have these columns."""
+    fields = tuple((key, _of_all(column, depth)) for key, column in columns)
+    return Shape(dict, (TEXT, joined(*(shape for _, shape in fields))), fields=fields)
 
 
 def _distinct(collections: Collection[Value], length: Callable[[Value], int] = len) -> Collection[Value]:

@@ -44,7 +44,7 @@ class ModelNames(Protocol):
     context: Context
     compiler: Compiler
     definitions: dict[str, tree.Def]
-    expressions: dict[int, tree.Expr]
+    sources: dict[int, tree.Expr | dict[str, list[Value]]]
     recursive: set[str]
 
     def constant_so_far(self, name: str) -> Value: ...
@@ -61,6 +61,7 @@ class Writer:
         self.names, self.shapes = names, shapes
         self._is_rounded = False
         self._numbers = count()
+        self._entries: dict[tuple[int, str], str] = {}  # the local that holds a dict's value, by dict and key
         self._definitions: dict[object, Text | None] = {}  # None while one is being written
         context, unspent = names.context, 0
 
@@ -77,12 +78,15 @@ class Writer:
         # The watchdog tells the grounder's code by the `__name__` among these.
         self._globals = {**vars(runtime), "over": over}
 
-    def function(self, text: LoopText, element: Shape, inputs: Mapping[str, Shape]) -> Any:
-        """It takes some values of the first loop, and then the inputs."""
+    def function(self, text: LoopText, element: Shape, inputs: Mapping[str, Shape], own: Value) -> Any:
+        """It takes some values of the first loop, and then the inputs.
+
+        If those values are the keys of its `own` dict, each is paired with what the dict has for it.
+        """
         self._is_rounded = text.scope.is_rounded
         known = {name: self._local(shape) for name, shape in inputs.items()}
         bound: list[str] = []
-        clauses, inner = self._clauses(text.loops, known, Text("values", element), bound)
+        clauses, inner = self._clauses(text.loops, known, Text("values", element, value=own), bound)
         if text.element is None:
             body = f"[({', '.join(bound)},) {clauses}]"
         elif text.goes_on is None:
@@ -167,7 +171,9 @@ class Writer:
                 element = joined(*(item.shape for item in items))
                 return Text(f"[{', '.join(item.source for item in items)}]", Shape(list, (element,)))
             case tree.Subscript():
-                return subscript(self.value(node.target, known), self.value(node.key, known))
+                target, key = self.value(node.target, known), self.value(node.key, known)
+                entry, text = self._entries.get((id(target.value), key.source)), subscript(target, key)
+                return indexable(entry, text.shape) if entry and text else text
             case tree.Generator() | tree.ListComprehension() | tree.SetComprehension():
                 clauses, inner = self._clauses(node.loops, known)
                 source, shape, *_ = self.value(node.element, inner)
@@ -230,6 +236,11 @@ class Writer:
         for at, loop in enumerate(loops):
             source, shape, *_ = first if first and not at else self._source(loop.source, inner)
             target = self._pattern(loop.pattern, shape, inner, [] if bound is None else bound)
+            if first and not at and first.value:
+                entry = self._local(UNKNOWN).source
+                if shape.kind:  # otherwise the pattern's names may not make up the key again
+                    self._entries[id(first.value), target] = entry
+                target += f", {entry}"
             words += [f"for {target} in {source}", *(f"if {self.test(each, inner)}" for each in loop.filters)]
         return " ".join(words), inner
 
@@ -259,7 +270,7 @@ class Writer:
         if len(parts) != len(pattern.items):
             raise Unfit
         targets = [self._pattern(*each, known, bound) for each in zip(pattern.items, parts, strict=True)]
-        return f"({', '.join(targets)},)"
+        return tuple_of([Text(target, UNKNOWN) for target in targets]).source
 
     def _quantified(self, element: tree.Expr, clauses: str, known: Locals, is_all: bool) -> str:
         """Only the round that settles the matter leaves the generator."""

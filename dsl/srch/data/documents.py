@@ -84,8 +84,8 @@ def _json(source: Source) -> object:
     import json
 
     def without_repeats(pairs: list[tuple[str, Any]]) -> dict[str, Any]:
-        found = Entries(source.name)
-        found.update(pairs)
+        found = Entries(pairs)
+        found.file = source.name
         if len(found) < len(pairs):
             key, _ = Counter(key for key, _ in pairs).most_common(1)[0]
             _refuse(source, f"gives the key `{key}` twice.", "Keep one of them.")
@@ -113,8 +113,8 @@ def _toml(source: Source) -> object:
     def placed(value: object) -> object:
         if not isinstance(value, dict):
             return list(map(placed, value)) if isinstance(value, list) else value
-        entries = Entries(source.name)
-        entries.update((key, placed(item)) for key, item in value.items())
+        entries = Entries((key, placed(item)) for key, item in value.items())
+        entries.file = source.name
         return entries
 
     try:

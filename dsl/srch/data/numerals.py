@@ -19,6 +19,7 @@ _EXACT = Context(prec=300)
 _SIGN = r"[-+\N{MINUS SIGN}]?"
 _CURRENCY = "(?:[A-Z]{0,2}[$]|[¢£¤¥֏؋৳฿\u20a0-\u20c0])"
 _MONEY = re.compile(rf"({_SIGN})(?:({_CURRENCY}) ?([-+]?[0-9.,].*)|(.*[0-9]) ?({_CURRENCY}))")
+_PLAIN = re.compile(r"-?[0-9]{1,18}(?P<fraction>\.(?=0*[1-9])[0-9]{1,18})?")
 _WRITTEN_WITH_A_POINT = ("$", "£", "¥", "₹")
 
 
@@ -81,6 +82,12 @@ class NumberReader:
         self._currency = ""
 
     def __call__(self, cell: Cell) -> Number:
+        # Most cells are plain, and pass every test below.
+        if type(cell) is str and (plain := _PLAIN.fullmatch(cell)):
+            if not plain["fraction"]:
+                return int(cell)
+            if self._own is POINT and not self._whole:
+                return Decimal(cell)
         if isinstance(cell, bool) or not isinstance(cell, str | int | float | Decimal):
             raise self._no_number()
         number = self._in_text(cell) if isinstance(cell, str) else cell

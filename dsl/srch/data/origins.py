@@ -1,5 +1,7 @@
 """What the readers of workbooks and documents give: values that remember where in a file they stood."""
 
+from collections.abc import Mapping
+from types import MappingProxyType
 from typing import Any, NamedTuple
 
 
@@ -14,12 +16,10 @@ class Sheet(NamedTuple):
 class Entries(dict[Any, Any]):
     """An object of a data file, which remembers where it stood."""
 
-    def __init__(self, file: str = "") -> None:
-        super().__init__()
-        self.file = file
-        self.lines: dict[Any, int] = {}  # of the keys, where the parser tells them
-        # By key and place in its list: a number or a boolean, and how it was typed.
-        self.spellings: dict[tuple[Any, int], tuple[Any, str]] = {}
+    file = ""
+    lines: Mapping[Any, int] = MappingProxyType({})  # of the keys, where the parser tells them
+    # By key and place in its list: a number or a boolean, and how it was typed.
+    spellings: Mapping[tuple[Any, int], tuple[Any, str]] = MappingProxyType({})
 
     def as_typed(self, key: Any) -> Any:
         """A value for a column of text, in which `+44` and `0x1F` are not 44 and 31."""

@@ -37,14 +37,17 @@ class _Constructor(SafeConstructor):
         return bool(self.bool_values[text])
 
     def entries(self, node: MappingNode) -> Iterator[Entries]:
-        entries = Entries(self.file)
+        entries = Entries()
+        entries.file = self.file
+        entries.lines = lines = {}
+        entries.spellings = spellings = {}
         yield entries  # before it is filled, so that it may hold itself
         entries.update(self.construct_mapping(node))
         for key, value in (pair for pair in node.value if isinstance(pair[0], ScalarNode)):
-            entries.lines[key.value] = key.start_mark.line + 1
+            lines[key.value] = key.start_mark.line + 1
             for at, item in enumerate(value.value if isinstance(value, SequenceNode) else [value]):
                 if str(item.tag).removeprefix(_TAG) in ("int", "float", "bool"):
-                    entries.spellings[key.value, at] = self.construct_object(item), item.value
+                    spellings[key.value, at] = self.construct_object(item), item.value
 
 
 for _name, _method in {

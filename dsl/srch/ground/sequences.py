@@ -232,15 +232,19 @@ def as_set(site: Site, collection: Value, what: str) -> ValueSet:
 def distinct(site: Site, collection: Value, what: str) -> ValueSet | list[Value]:
     """As `as_set`, but a list of lists or of dicts, which no set can hold, stays a list."""
     if isinstance(collection, list | tuple) or is_unlisted(collection):
-        found = constants(site, collection, what)
         try:
-            return ValueSet.of(found)
+            return ValueSet.of(elements(site, collection))  # only constants can be hashed
         except TypeError:
-            first: dict[Value, Value] = {}
-            for value in found:
-                first.setdefault(_hashable(value), value)
-            return found if type(found) is list and len(first) == len(found) else list(first.values())
+            return site.context.derived(constants(site, collection, what), _without_repeats)
     return as_set(site, collection, what)
+
+
+def _without_repeats(values: Sequence[Value]) -> list[Value]:
+    """The same list if it has none, so that what is known of that still serves."""
+    first: dict[Value, Value] = {}
+    for value in values:
+        first.setdefault(_hashable(value), value)
+    return values if type(values) is list and len(first) == len(values) else list(first.values())
 
 
 def _hashable(value: Value) -> Value:

@@ -37,6 +37,9 @@ class Column(Mapping[int, int]):
     def __len__(self) -> int:
         return len(self.cells)
 
+    def get(self, key: int, default: Any = None) -> Any:
+        return self.cells[key] if 0 <= key < len(self.cells) else default
+
     def values(self) -> Any:
         return self.cells
 

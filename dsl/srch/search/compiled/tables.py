@@ -2,7 +2,7 @@
 
 from array import array
 from collections.abc import Callable, Hashable, Iterable, Sequence
-from itertools import product, repeat
+from itertools import compress, product, repeat
 
 from srch.native import Array, wrap
 from srch.problem.domain import INT_MAX, INT_MIN
@@ -51,11 +51,16 @@ class Tables:
     def columns(self, node: Lookup) -> tuple[int, int]:
         """A lookup's sorted rows, as a column for each key and one of values: their start and length."""
         if node.table not in self._sorted:
-            single = len(node.args) == 1
-            rows = [(key, value) if single else (*key, value) for key, value in node.table.rows.items()]
-            rows = sorted(row for row in rows if all(INT_MIN <= key <= INT_MAX for key in row[:-1]))
-            start = self.add(value for column in zip(*rows, strict=True) for value in column)
-            self._sorted[node.table] = start, len(rows)
+            rows, width = node.table.rows, len(node.args)
+            keys = sorted(rows)
+            columns = [keys] if width == 1 else [[key[at] for key in keys] for at in range(width)]
+            columns.append([rows[key] for key in keys])
+            for at in range(width):
+                if min(columns[at], default=0) < INT_MIN or max(columns[at], default=0) > INT_MAX:
+                    fits = [INT_MIN <= key <= INT_MAX for key in columns[at]]
+                    columns = [list(compress(column, fits)) for column in columns]
+            start, *_ = map(self.add, columns)
+            self._sorted[node.table] = start, len(columns[0])
         return self._sorted[node.table]
 
     def block(self, block: Block) -> str:

@@ -3,7 +3,7 @@
 Their results are taken in the order in which one thread would meet them, so the plan and counts are the same.
 """
 
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import closing
 from functools import cached_property, partial
 from itertools import chain, islice
@@ -15,6 +15,7 @@ from srch.problem.problem import Estimate, PlanningProblem, RawPlan
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.driver import Driver
 from srch.search.heuristics.heuristic import Blind, Formula
+from srch.search.records.pruning import Steps
 from srch.search.searchers.deepening import Deepening
 from srch.system.budget import Budget
 from srch.system.paths import threshold
@@ -37,6 +38,7 @@ class Subtree(NamedTuple):
     prefix: RawPlan
     limit: int
     cycle_check_from: int
+    redundant: Sequence[Steps]
 
 
 class Findings(NamedTuple):
@@ -64,6 +66,10 @@ def search_subtree(driver: Driver, subtree: Subtree) -> Findings:
     return Findings(plan, search.below_next_limit, search.overflowed, *_counts(search))
 
 
+def _below(prefix: RawPlan, search: Deepening) -> Subtree:
+    return Subtree(prefix, search.limit, search.cycle_check_from, search.stack.pruning.sequences)
+
+
 def _counts(search: Deepening) -> tuple[int, int]:
     return search.stack.expanded, search.stack.generated
 
@@ -71,6 +77,7 @@ def _counts(search: Deepening) -> tuple[int, int]:
 def _go_to(search: Deepening, subtree: Subtree) -> None:
     """Leave only the end of the prefix on the stack, with the path to it behind."""
     search.transpositions.is_in_use, search.cycle_check_from, search.roots = 0, subtree.cycle_check_from, []
+    search.stack.pruning.refuse(subtree.redundant)
     search.seed(search.problem.start(subtree.prefix.initial))
     search.begin_iteration(subtree.limit)
     for operator in subtree.prefix.steps:
@@ -161,7 +168,7 @@ class SharingDriver(Driver):
                 search.below_next_limit = min(search.below_next_limit, found.below_next_limit)
                 stack.overflowed |= found.overflowed
                 if found.plan:
-                    _go_to(search, Subtree(found.plan, search.limit, search.cycle_check_from))
+                    _go_to(search, _below(found.plan, search))
                     _step(search)
                 stack.expanded, stack.generated = above[0] + expanded, above[1] + generated
                 self.on_slice()
@@ -201,6 +208,6 @@ class SharingDriver(Driver):
         while not stack.is_empty():
             search.grow()
             if stack.next_depth() == depth:
-                yield Subtree(search.path_to(stack.pop()), search.limit, search.cycle_check_from)
+                yield _below(search.path_to(stack.pop()), search)
             elif _step(search) == FOUND:
-                yield Subtree(search.plan(), search.limit, search.cycle_check_from)
+                yield _below(search.plan(), search)

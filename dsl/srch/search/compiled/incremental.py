@@ -33,11 +33,12 @@ class IncrementalProblem(CompiledProblem):
     def __init__(self, problem: PlanningProblem, budget: Budget, estimate: Estimate | None) -> None:
         self.original = problem
         self.origins: list[int] = []  # of each operator, if they were rewritten
+        self.split: PlanningProblem | None = None  # with those operators, before the sums were added
         self._tallies: dict[Var, Expr] = {}
         if len(problem.operators) <= threshold(_MOST_REWRITTEN, large=0):
             cases = split_operators(problem.operators, budget.check)
             self.origins = [origin for origin, _ in cases]
-            problem = replace(problem, operators=[case for _, case in cases])
+            problem = self.split = replace(problem, operators=[case for _, case in cases])
             if estimate:
                 first = len(problem.variables)
                 self._tallies, operators, expr = tallied(

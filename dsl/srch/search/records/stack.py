@@ -15,12 +15,14 @@ from srch.search.compiled.runtime import copy
 from srch.search.records.nodes import same
 from srch.search.records.observer import Observer
 from srch.search.records.path import OPERATOR, CurrentPath
+from srch.search.records.pruning import REFUSED, START, MovePruning
 from srch.search.records.ties import ordered_successors
 
 # The words of an entry after its state and OPERATOR.
 _G = 1
 _FRAME = 2  # where the state will lie in the path
-_EXTRA = 3
+_HISTORY = 3  # the state of the automaton that prunes moves
+_EXTRA = 4
 
 
 class Candidate:
@@ -31,7 +33,10 @@ class Candidate:
 
 
 class Stack:
-    """Successors come last first, so that the first ends up on top. A state's parent is never among them."""
+    """Successors come last first, so that the first ends up on top.
+
+    A state's parent is never among them, nor is a successor whose step `pruning` refuses.
+    """
 
     width: Final[int]
     entry: Final[int]  # the words of an entry
@@ -59,7 +64,9 @@ class Stack:
         self.entries = zeros(I64, 256)
         self.top = self.most_top = self.most_frame = 0
         self.path = CurrentPath(problem)
+        self.pruning = MovePruning(len(problem.problem.operators))
         self.child = Candidate()
+        self.history = START  # of the node being expanded
         self.expanded = self.generated = self.overflowed = 0
         if observer is not None:
             observer.is_last_first = True
@@ -91,7 +98,7 @@ class Stack:
             yield self.child
             if self.child.is_wanted:
                 copy(state, 0, self.entries, self.top, self.width)
-                self._finish_entry(0, self.top, 0)
+                self._finish_entry(0, self.top, 0, START)
 
     def _original(self, states: Array, at: int) -> RawState:
         return self.problem.unpack(states, at)[: len(self.problem.original.variables)]
@@ -143,11 +150,13 @@ class Stack:
 
     def successors(self, node: int) -> Iterator[Candidate]:
         self.expanded += 1
+        self.history = self.entries[self.top + self.width + _HISTORY]
         if self.offer and not self.observer:
             yield from self.offer(self.path.frames, node, self.entries, self.top, self, self.last_g())
         else:
             yield from self._listed(node, self.last_g())
-        self.child.g = self.child.h = self.child.is_wanted = 0  # so that machine code need never store them
+        # With these reset, machine code need never store them.
+        self.history = self.child.g = self.child.h = self.child.is_wanted = 0
 
     def _listed(self, node: int, g: int) -> Iterator[Candidate]:
         """What the generated `offer` does, from a plain list of successors."""
@@ -162,13 +171,14 @@ class Stack:
                 self.observer.generated(
                     at, self._original(self.listed, at), self.problem.origin(operator), cost
                 )
-            if self._goes_back(node, self.listed, at):
+            history = self.pruning.after(self.history, operator)
+            if history == REFUSED or self._goes_back(node, self.listed, at):
                 self.generated += 1  # its estimate, which may be costly, is not needed
             elif self.propose(g, cost, self.estimate(self.listed, at)):
                 yield self.child
                 if self.child.is_wanted:
                     copy(self.listed, at, self.entries, self.top, self.width)
-                    self._finish_entry(node, self.top, operator)
+                    self._finish_entry(node, self.top, operator, history)
 
     @inline
     def propose(self, g: int, cost: int, h: int) -> int:
@@ -192,18 +202,20 @@ class Stack:
 
     @inline
     def keep(self, node: int, top: int, operator: int) -> int:
-        """Keep the successor built at the top, unless its step undoes the last. Return the new top."""
-        if self._goes_back(node, self.entries, top):
+        """Keep the successor built at the top, unless its step is needless. Return the new top."""
+        history = self.pruning.after(self.history, operator)
+        if self._goes_back(node, self.entries, top) or history == REFUSED:
             return top
-        return self._finish_entry(node, top, operator)
+        return self._finish_entry(node, top, operator, history)
 
     @inline
     def _goes_back(self, node: int, states: Array, at: int) -> int:
         return same(states, at, self.path.frames, node - self.path.size, self.width)
 
     @inline
-    def _finish_entry(self, node: int, top: int, operator: int) -> int:
+    def _finish_entry(self, node: int, top: int, operator: int, history: int) -> int:
         self.entries[top + self.width + OPERATOR] = operator
+        self.entries[top + self.width + _HISTORY] = history
         self.entries[top + self.width + _G] = self.child.g
         self.entries[top + self.width + _FRAME] = node + self.path.size
         self.top = top + self.entry

@@ -21,6 +21,13 @@ _UNCHECKED_DEPTH = 256  # steps
 _RARE = 64  # cycles are rare if at most one expansion in so many closes one
 _SMALL_COST = 1 << 20  # with no dearer step, sums of costs cannot overflow and need no checks
 _MOST_STEPS = 1 << 40  # no memory holds a longer path
+_EFFORTS = (
+    1 << 15,
+    1 << 17,
+    1 << 19,
+    1 << 21,
+)  # for finding redundant sequences; the cache keeps each result
+_EXPANSIONS_PER_UNIT = 8  # of effort, which then takes about as long as two such iterations
 
 
 class Deepening(Searcher):
@@ -28,6 +35,7 @@ class Deepening(Searcher):
 
     Duplicates are pruned by a transposition table, until that is full, and by a check of the current path.
     If cycles were rare by then and no step is free, only deep nodes are checked, which still ends the search.
+    Move pruning then takes the table's place. The two together could lose the optimum.
     """
 
     drops = Fate.CUT_OFF
@@ -62,6 +70,8 @@ class Deepening(Searcher):
         self.transpositions = Transpositions(self.problem)
         self.roots: list[tuple[Array, int]] = []  # each initial state, with its estimate
         self.cycles = 0
+        self.expanded_before = 0  # this iteration
+        self.pruning_effort = 0
         self.limit = INT_MIN
         self.below_next_limit = INT_MAX  # the least f past the limit, less 1 so that INT_MAX can mean none
         self.cycle_check_from = 0  # only the nodes of the path past this one are checked
@@ -131,7 +141,21 @@ class Deepening(Searcher):
             super().begin()
         if self.has_cut_off():
             self.transpositions.iteration += 1
+            self._prune_more(self.expanded - self.expanded_before)
+            self.expanded_before = self.expanded
             self.begin_iteration(self.below_next_limit + 1)
+
+    def _prune_more(self, last_iteration: int) -> None:
+        """Look for longer redundant sequences, once the iterations are long enough to pay for that."""
+        earned = threshold(last_iteration // _EXPANSIONS_PER_UNIT, forgetful=_EFFORTS[0])
+        effort = max((each for each in _EFFORTS if each <= earned), default=0)
+        if effort <= self.pruning_effort or self.transpositions.is_in_use or not self.problem.split:
+            return
+        from srch.analysis.redundancy import redundant_sequences
+
+        self.pruning_effort = effort
+        if sequences := redundant_sequences(self.problem.split, effort, self.problem.budget):
+            self.stack.pruning.refuse(sequences)
 
     def seed(self, state: Array) -> None:
         self.roots.append((state, h := self.heuristic.estimate(state, 0)))

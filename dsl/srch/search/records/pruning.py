@@ -1,0 +1,50 @@
+"""Move pruning: an automaton that reads a path's steps, and refuses one that ends a redundant sequence.
+
+It is Aho and Corasick's automaton for finding words in a text, as Taylor and Korf (1993) use it.
+"""
+
+from array import array
+from collections import deque
+from collections.abc import Sequence
+
+from srch.native import I32, inline, zeros
+
+Steps = tuple[int, ...]
+
+START = 0
+REFUSED = -1
+
+
+class MovePruning:
+    """A state stands for the longest end of the path that begins a sequence. It is the offset of its row."""
+
+    def __init__(self, operators: int) -> None:
+        self.operators = operators
+        self.sequences: Sequence[Steps] = ()
+        self.rows = zeros(I32, operators)
+
+    def refuse(self, sequences: Sequence[Steps]) -> None:
+        """None of the sequences may contain another. The automaton's earlier states lose their meaning."""
+        if sequences == self.sequences:
+            return
+        self.sequences, width = sequences, self.operators
+        rows = array(I32, [START] * width)
+        queue = deque([(START, START, 0, sequences)])  # each state, with the one for its next longest end
+        while queue:
+            state, shorter, length, begun = queue.popleft()
+            rows[state : state + width] = rows[shorter : shorter + width]
+            by_step: dict[int, list[Steps]] = {}
+            for sequence in begun:
+                by_step.setdefault(sequence[length], []).append(sequence)
+            for step, continued in by_step.items():
+                if len(continued[0]) == length + 1:
+                    rows[state + step] = REFUSED
+                else:
+                    queue.append((len(rows), rows[state + step], length + 1, continued))
+                    rows[state + step] = len(rows)
+                    rows += rows[:width]
+        self.rows = memoryview(rows)
+
+    @inline
+    def after(self, state: int, operator: int) -> int:
+        return self.rows[state + operator]

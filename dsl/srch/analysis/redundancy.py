@@ -55,11 +55,10 @@ def _each_redundant(problem: PlanningProblem, effort: Effort) -> Iterator[Steps]
     price = _SEQUENCE + len(problem.variables) // _VARIABLES_PER_UNIT
     unknowns: _Values = tuple(problem.variables)
     anywhere = frozenset[Expr]()
+    # For each effect, the conditions and the greatest cost of each sequence that has it.
+    known = {unknowns: [(anywhere, 0)]}
     first_steps: _Trie = {}
     every_step = dict.fromkeys(range(len(problem.operators)), first_steps)
-    known = {
-        unknowns: [(anywhere, 0)]
-    }  # for each effect: where a sequence has it, and the most that it costs
     queue = deque([(Steps(), unknowns, anywhere, 0, 0, first_steps, every_step)])
     while queue:
         steps, values, conditions, least, most, followers, candidates = queue.popleft()

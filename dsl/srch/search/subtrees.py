@@ -134,8 +134,6 @@ class SharingDriver(Driver):
 
     def __init__(self, searcher: Deepening, on_slice: Callable[[], None]) -> None:
         super().__init__(searcher, on_slice)
-        self._began = 0  # the expansions before this iteration
-        self._last = 0  # those of the last one
         self._shares = False
         self._depth = 0  # of the subtrees
 
@@ -153,8 +151,7 @@ class SharingDriver(Driver):
         search = self.searcher
         signal = self._share() if self._shares else super().slice(most)
         if signal == RESTART:
-            self._last, self._began = search.expanded - self._began, search.expanded
-            is_large = self._last >= threshold(_SHARED_AFTER, split=0)
+            is_large = search.expanded - search.expanded_before >= threshold(_SHARED_AFTER, split=0)
             self._shares = is_large and not search.transpositions.is_in_use and not search.observer
         return signal
 
@@ -191,7 +188,7 @@ class SharingDriver(Driver):
 
     def _depth_to_split(self) -> int:
         """How deep to cut the tree, for many more subtrees than workers, if the work is worth so many."""
-        worth = max(_FEWEST, int(self._last / (_PACE * self._pool.task_seconds)))
+        worth = max(_FEWEST, int(self.searcher.last_iteration / (_PACE * self._pool.task_seconds)))
         wanted = min(worth, threshold(_TASKS_PER_WORKER, split=4) * self._pool.size)
         for depth in range(self._depth, _DEEPEST):
             count = sum(1 for _ in islice(self._subtrees(depth), _TOO_MANY * wanted))

@@ -21,13 +21,10 @@ _UNCHECKED_DEPTH = 256  # steps
 _RARE = 64  # cycles are rare if at most one expansion in so many closes one
 _SMALL_COST = 1 << 20  # with no dearer step, sums of costs cannot overflow and need no checks
 _MOST_STEPS = 1 << 40  # no memory holds a longer path
-_EFFORTS = (
-    1 << 15,
-    1 << 17,
-    1 << 19,
-    1 << 21,
-)  # for finding redundant sequences; the cache keeps each result
-_EXPANSIONS_PER_UNIT = 8  # of effort, which then takes about as long as two such iterations
+_EFFORTS = [
+    1 << bits for bits in range(16, 22)
+]  # for finding redundant sequences; the cache keeps each result
+_EXPANSIONS_PER_UNIT = 32  # that take about twice as long as a unit of that effort
 
 
 class Deepening(Searcher):
@@ -70,7 +67,9 @@ class Deepening(Searcher):
         self.transpositions = Transpositions(self.problem)
         self.roots: list[tuple[Array, int]] = []  # each initial state, with its estimate
         self.cycles = 0
-        self.expanded_before = 0  # this iteration
+        self.expanded_before = self.last_iteration = (
+            0  # the expansions before this iteration, and in the last
+        )
         self.pruning_effort = 0
         self.limit = INT_MIN
         self.below_next_limit = INT_MAX  # the least f past the limit, less 1 so that INT_MAX can mean none
@@ -141,13 +140,15 @@ class Deepening(Searcher):
             super().begin()
         if self.has_cut_off():
             self.transpositions.iteration += 1
-            self._prune_more(self.expanded - self.expanded_before)
-            self.expanded_before = self.expanded
+            self._prune_more()
             self.begin_iteration(self.below_next_limit + 1)
 
-    def _prune_more(self, last_iteration: int) -> None:
-        """Look for longer redundant sequences, once the iterations are long enough to pay for that."""
-        earned = threshold(last_iteration // _EXPANSIONS_PER_UNIT, forgetful=_EFFORTS[0])
+    def _prune_more(self) -> None:
+        """Look for longer redundant sequences, for half as long as the next iteration will likely take."""
+        last = self.expanded - self.expanded_before
+        expected = min(last * last // max(1, self.last_iteration), last * self.problem.branching)
+        self.expanded_before, self.last_iteration = self.expanded, last
+        earned = threshold(expected // _EXPANSIONS_PER_UNIT, forgetful=_EFFORTS[0])
         effort = max((each for each in _EFFORTS if each <= earned), default=0)
         if effort <= self.pruning_effort or self.transpositions.is_in_use or not self.problem.split:
             return

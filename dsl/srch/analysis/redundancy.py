@@ -9,7 +9,6 @@ Sequences are run on a state of unknowns, so what is found holds in every state.
 
 import marshal
 import pickle
-from collections import deque
 from collections.abc import Callable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
@@ -50,7 +49,7 @@ def redundant_sequences(problem: PlanningProblem, units: int, budget: Budget) ->
 
 
 def _each_redundant(problem: PlanningProblem, effort: Effort) -> Iterator[Steps]:
-    """Breadth-first. A sequence is extended only by the steps that may follow all but its first step."""
+    """By length. A sequence is extended only by the steps that may follow all but its first step."""
     step_of = cache(lambda at: _Step(problem.operators[at], problem, effort))
     price = _SEQUENCE + len(problem.variables) // _VARIABLES_PER_UNIT
     unknowns: _Values = tuple(problem.variables)
@@ -59,25 +58,29 @@ def _each_redundant(problem: PlanningProblem, effort: Effort) -> Iterator[Steps]
     known = {unknowns: [(anywhere, 0)]}
     first_steps: _Trie = {}
     every_step = dict.fromkeys(range(len(problem.operators)), first_steps)
-    queue = deque([(Steps(), unknowns, anywhere, 0, 0, first_steps, every_step)])
-    while queue:
-        steps, values, conditions, least, most, followers, candidates = queue.popleft()
-        effort.spend(len(candidates) * (price + len(conditions)))
-        for at, next_candidates in candidates.items():
-            step = step_of(at)
-            tests, cost, computed = step.outcome(step.read(values))
-            if build.FALSE in tests:
-                continue
-            after, needs = step.write(values + computed), conditions | tests if tests else conditions
-            cheapest, dearest = least + cost.lo, most + cost.hi
-            if rivals := known.setdefault(after, []):
-                effort.spend(len(rivals))
-                if any(theirs <= needs and their_cost <= cheapest for theirs, their_cost in rivals):
-                    yield (*steps, at)
+    longest = [(Steps(), unknowns, anywhere, 0, 0, first_steps, every_step)]
+    while longest:
+        effort.spend(sum(len(tried) * (price + len(needs)) for _, _, needs, _, _, _, tried in longest))
+        shorter, longest = longest, []
+        for steps, values, conditions, least, most, followers, candidates in shorter:
+            effort.check()
+            for at, next_candidates in candidates.items():
+                step = step_of(at)
+                tests, cost, computed = step.outcome(step.read(values))
+                if build.FALSE in tests:
                     continue
-            rivals.append((needs, dearest))
-            followers[at] = {}
-            queue.append(((*steps, at), after, needs, cheapest, dearest, followers[at], next_candidates))
+                after, needs = step.write(values + computed), conditions | tests if tests else conditions
+                cheapest, dearest = least + cost.lo, most + cost.hi
+                if rivals := known.setdefault(after, []):
+                    effort.spend(len(rivals))
+                    if any(theirs <= needs and their_cost <= cheapest for theirs, their_cost in rivals):
+                        yield (*steps, at)
+                        continue
+                rivals.append((needs, dearest))
+                followers[at] = {}
+                longest.append(
+                    ((*steps, at), after, needs, cheapest, dearest, followers[at], next_candidates)
+                )
 
 
 class _Step:

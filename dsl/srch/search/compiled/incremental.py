@@ -122,6 +122,7 @@ class Offers(WrittenOut):
             code.copy_state()
             code.effects(step.effects)
 
+        code.line(f"if stack.refuses({operator}): {leave}")
         if self.looks_ahead:
             after = self.operators[step.operator]._replace(effects=tuple(step.effects)).next_values()
             arguments = ", ".join(code.value(after.get(variable, variable)) for variable in self.estimated)

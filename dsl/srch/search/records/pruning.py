@@ -7,7 +7,7 @@ from array import array
 from collections import deque
 from collections.abc import Sequence
 
-from srch.native import I32, inline, zeros
+from srch.native import I32, zeros
 
 Steps = tuple[int, ...]
 
@@ -21,7 +21,7 @@ class MovePruning:
     def __init__(self, operators: int) -> None:
         self.operators = operators
         self.sequences: Sequence[Steps] = ()
-        self.rows = zeros(I32, operators)
+        self.rows = zeros(I32, operators)  # for each state and operator: the next state, or REFUSED
 
     def refuse(self, sequences: Sequence[Steps]) -> None:
         """None of the sequences may contain another. The automaton's earlier states lose their meaning."""
@@ -44,7 +44,3 @@ class MovePruning:
                     rows[state + step] = len(rows)
                     rows += rows[:width]
         self.rows = memoryview(rows)
-
-    @inline
-    def after(self, state: int, operator: int) -> int:
-        return self.rows[state + operator]

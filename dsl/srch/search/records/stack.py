@@ -167,18 +167,28 @@ class Stack:
             at -= self.problem.stride
             operator = self.listed[at + self.width]
             cost = self.listed[at + self.width + 1]
+            if self.refuses(operator):
+                continue
             if self.observer:
                 self.observer.generated(
                     at, self._original(self.listed, at), self.problem.origin(operator), cost
                 )
-            history = self.pruning.after(self.history, operator)
-            if history == REFUSED or self._goes_back(node, self.listed, at):
+            if self._goes_back(node, self.listed, at):
                 self.generated += 1  # its estimate, which may be costly, is not needed
             elif self.propose(g, cost, self.estimate(self.listed, at)):
                 yield self.child
                 if self.child.is_wanted:
                     copy(self.listed, at, self.entries, self.top, self.width)
-                    self._finish_entry(node, self.top, operator, history)
+                    self._finish_entry(node, self.top, operator, self._history_after(operator))
+
+    @inline
+    def refuses(self, operator: int) -> int:
+        """Whether a step from the node being expanded ends a redundant sequence."""
+        return self._history_after(operator) == REFUSED
+
+    @inline
+    def _history_after(self, operator: int) -> int:
+        return self.pruning.rows[self.history + operator]
 
     @inline
     def propose(self, g: int, cost: int, h: int) -> int:
@@ -202,11 +212,10 @@ class Stack:
 
     @inline
     def keep(self, node: int, top: int, operator: int) -> int:
-        """Keep the successor built at the top, unless its step is needless. Return the new top."""
-        history = self.pruning.after(self.history, operator)
-        if self._goes_back(node, self.entries, top) or history == REFUSED:
+        """Keep the successor built at the top, unless its step undoes the last. Return the new top."""
+        if self._goes_back(node, self.entries, top):
             return top
-        return self._finish_entry(node, top, operator, history)
+        return self._finish_entry(node, top, operator, self._history_after(operator))
 
     @inline
     def _goes_back(self, node: int, states: Array, at: int) -> int:

@@ -24,7 +24,7 @@ _MOST_STEPS = 1 << 40  # no memory holds a longer path
 _EFFORTS = [
     1 << bits for bits in range(16, 22)
 ]  # for finding redundant sequences; the cache keeps each result
-_EXPANSIONS_PER_UNIT = 32  # that take about twice as long as a unit of that effort
+_EXPANSIONS_PER_UNIT = 16  # that take about twice as long as a unit of that effort
 
 
 class Deepening(Searcher):

@@ -8,7 +8,7 @@ from srch.native import Array
 from srch.problem import build
 from srch.problem.expr import Expr, Var, variables_of
 from srch.problem.initial import initial_states
-from srch.problem.problem import Estimate, PlanningProblem, RawPlan, RawState
+from srch.problem.problem import Estimate, PlanningProblem, RawPlan, RawState, next_values
 from srch.problem.rewrite import columns_over, tabulate
 from srch.search.compiled.layout import Layout
 from srch.search.compiled.problem import CompiledProblem
@@ -92,7 +92,6 @@ class Offers(WrittenOut):
         tables: Tables,
         estimate: Expr,
     ) -> None:
-        self.operators = problem.operators
         self.estimate = tabulate([estimate], largest_tabulated())[0]
         self.estimated = variables_of([self.estimate])
         self.looks_ahead = len(self.estimated) <= _MOST_PASSED
@@ -117,15 +116,26 @@ class Offers(WrittenOut):
             ),
         ]
 
+    def _tree(self, code: Writer, steps: list[PreparedOperator], passed: set[Expr], depth: int) -> None:
+        """What the estimates of sure steps read is worked out first, so a mispredicted branch loses less."""
+        for step in steps if self.looks_ahead else ():
+            if passed.issuperset(step.gates) and not step.tests:
+                self._next_inputs(code, step)
+        super()._tree(code, steps, passed, depth)
+
+    def _next_inputs(self, code: Writer, step: PreparedOperator) -> str:
+        """The values that the estimate reads, after a step."""
+        after = next_values(step.effects, lambda cell: cell)
+        return ", ".join(code.value(after.get(variable, variable)) for variable in self.estimated)
+
     def _append(self, code: Writer, step: PreparedOperator, operator: str, leave: str) -> None:
         def build_successor() -> None:
             code.copy_state()
             code.effects(step.effects)
 
-        code.line(f"if stack.refuses({operator}): {leave}")
+        code.line(f"if not stack.admits({operator}): {leave}")
         if self.looks_ahead:
-            after = self.operators[step.operator]._replace(effects=tuple(step.effects)).next_values()
-            arguments = ", ".join(code.value(after.get(variable, variable)) for variable in self.estimated)
+            arguments = self._next_inputs(code, step)
         else:
             build_successor()
             arguments = "out, end"

@@ -167,24 +167,23 @@ class Stack:
             at -= self.problem.stride
             operator = self.listed[at + self.width]
             cost = self.listed[at + self.width + 1]
-            if self.refuses(operator):
-                continue
             if self.observer:
                 self.observer.generated(
                     at, self._original(self.listed, at), self.problem.origin(operator), cost
                 )
-            if self._goes_back(node, self.listed, at):
-                self.generated += 1  # its estimate, which may be costly, is not needed
-            elif self.propose(g, cost, self.estimate(self.listed, at)):
+            if not self.admits(operator) or self._goes_back(node, self.listed, at):
+                continue  # its estimate, which may be costly, is not needed
+            if self.propose(g, cost, self.estimate(self.listed, at)):
                 yield self.child
                 if self.child.is_wanted:
                     copy(self.listed, at, self.entries, self.top, self.width)
                     self._finish_entry(node, self.top, operator, self._history_after(operator))
 
     @inline
-    def refuses(self, operator: int) -> int:
-        """Whether a step from the node being expanded ends a redundant sequence."""
-        return self._history_after(operator) == REFUSED
+    def admits(self, operator: int) -> int:
+        """Count a successor of the node being expanded. It is ruled out if it ends a redundant sequence."""
+        self.generated += 1
+        return self._history_after(operator) != REFUSED
 
     @inline
     def _history_after(self, operator: int) -> int:
@@ -193,7 +192,6 @@ class Stack:
     @inline
     def propose(self, g: int, cost: int, h: int) -> int:
         """Make a successor the current one, unless the cost of its path passes 64 bits."""
-        self.generated += 1
         if self.may_overflow and not self.counts_steps and cost > INT_MAX - g:
             self.overflowed = 1
             if self.observer:

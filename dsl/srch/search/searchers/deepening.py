@@ -95,10 +95,12 @@ class Deepening(Searcher):
         if self.heuristic.is_dead_end(child.h):
             self.drop(Fate.DEAD_END)
             return 0
-        f = self.f(child.g, child.h)
-        if f <= self.limit:
+        if self.stack.may_overflow:
+            if self.f(child.g, child.h) <= self.limit:
+                return 1
+        elif self.weight.times(child.h) <= self.limit - child.g:  # the right side need not wait for h
             return 1
-        self.below_next_limit = min(self.below_next_limit, f - 1)
+        self.below_next_limit = min(self.below_next_limit, self.f(child.g, child.h) - 1)
         self.drop(Fate.CUT_OFF)
         return 0
 

@@ -8,6 +8,7 @@ import pytest
 
 import srch
 from srch.native.pace import PAUSED, Pacer
+from srch.search.records.pruning import MovePruning
 from srch.system.budget import Budget
 from srch.system.paths import PATHS, forcing, threshold
 from srch.system.pool import Threads
@@ -103,7 +104,7 @@ SIGNS = {
     "derived": lambda: srch.loads(PIGEONS).solve().solver == "cpsat",
     "split": lambda: calls_of(Threads.__init__, count_on_two_threads),
     "large": lambda: srch.loads(PERMUTATIONS).solve("ac3").stats["assignments"] > 4,  # it halves domains
-    "forgetful": lambda: srch.loads(GRID).solve("idastar").stats["expanded"] > 300,
+    "forgetful": lambda: calls_of(MovePruning.refuse, lambda: srch.loads(GRID).solve("idastar")),
     "reduced": lambda: srch.loads(GRID).solve().reductions,
     "stepwise": takes_single_steps,
     "impatient": lambda: srch.loads(PERMUTATIONS).solve("ac3", trace=True, find="count").trace.cut,

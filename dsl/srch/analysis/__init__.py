@@ -6,6 +6,7 @@ obstacles      counting arguments against a global constraint
 relevance      drops the operators and variables that no goal needs
 progress       bounds and guides from what a step can do for the goal
 rewards/       ceilings on the objective of a plan, and dominance
+redundancy     finds sequences of steps that others make needless
 symmetry/      finds and proves symmetries
 lengths        writes in the lengths of lists that no step changes
 patterns/      derives pattern databases

@@ -51,6 +51,8 @@ POINT, COMMA = STYLES = Style(".", ","), Style(",", ".")
 
 def styles_of(text: str) -> list[Style]:
     """Those in which a text is a number."""
+    if (plain := _PLAIN.fullmatch(text)) and len(plain["fraction"] or "") not in (0, len(".000")):
+        return [POINT]  # the point can mark no thousands
     return [style for style in STYLES if style.fits(text)]
 
 
@@ -62,7 +64,7 @@ def styles_shown(cells: Iterable[Cell]) -> Counter[Style]:
 
 def _amount(text: str) -> tuple[str, str]:
     """A text without its currency sign, and that sign."""
-    found = _MONEY.fullmatch(text)
+    found = None if text.isascii() and "$" not in text else _MONEY.fullmatch(text)
     return (found[1] + (found[3] or found[4]), found[2] or found[5]) if found else (text, "")
 
 

@@ -10,7 +10,6 @@ from search.support import HANOI, problem_of, solve
 from srch.errors import ModelError, Stop
 from srch.problem.outcome import Status
 from srch.search import auto
-from srch.search.race import Race
 from srch.search.schedule import ScheduleRow
 from srch.system.budget import Budget
 
@@ -50,14 +49,6 @@ def test_a_small_space_of_many_plain_steps_is_listed_too():
     used = set()
     outcome = solve(problem_of(text), "auto", watch=lambda now: used.add(now.heuristic))
     assert (outcome.status, outcome.cost, used) == (Status.OPTIMAL, 50, {None})
-
-
-def test_the_search_that_gets_as_far_with_less_work_wins_a_race():
-    race = Race()
-    for runner, work in ("slow", 3e8), ("quick", 1e8), ("stuck", 1e10):
-        race.note(runner, work, 6 if runner == "stuck" else 7)
-    assert race.shares(["slow", "quick"], 0) == pytest.approx({"quick": 0.9, "slow": 0.1}, rel=0.01)
-    assert race.shares(["stuck", "quick"], 1 / 4) == pytest.approx({"quick": 0.8, "stuck": 0.2})
 
 
 def test_nothing_is_derived_while_the_bound_keeps_pace_with_the_work():

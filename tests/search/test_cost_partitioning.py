@@ -152,9 +152,9 @@ def test_a_few_values_may_lie_far_apart():
 def test_a_race_favours_the_search_that_proves_a_bound_with_less_work():
     race = Race()
     race.note("blind", 1e6, 10)
-    assert race.shares(["blind", "informed"])["informed"] >= 0.5  # it has yet to be tried
+    assert race.shares(["blind", "informed"], 1 / 32)["informed"] >= 0.5  # it has yet to be tried
     race.note("informed", 1e5, 11)
-    assert race.shares(["blind", "informed"])["informed"] > 0.9
+    assert race.shares(["blind", "informed"], 1 / 32)["informed"] > 0.9
     race.note("blind", 2e5, 12)
     race.note("informed", 9e6, 11)
-    assert race.shares(["blind", "informed"])["blind"] > 0.9
+    assert race.shares(["blind", "informed"], 1 / 32)["blind"] > 0.9

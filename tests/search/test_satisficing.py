@@ -24,6 +24,7 @@ from srch.search.running import start
 from srch.search.searchers.lama import Lama
 from srch.search.solver_run import SolverRun
 from srch.system.budget import Budget
+from srch.system.paths import forcing
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "40"))
 
@@ -65,6 +66,25 @@ def test_the_speeds_agree(algorithm):
     assert solve(problem, algorithm, speed="native") == solve(problem, algorithm, speed="python")
 
 
+def test_machine_code_prepares_a_large_task_as_python_does(force):
+    def prepared():
+        run = SolverRun(problem_of(strips_text(3)), Options(), Budget())
+        task, start = run.derivation.task, run.problem.first
+        rules = [
+            (action, list(needs), list(adds))
+            for action, needs, adds in zip(
+                task.rules.action, task.rules.needs.rows(), task.rules.adds.rows(), strict=True
+            )
+        ]
+        return run.compiled.successors(start), rules, landmarks(task, task.starts(start), run.budget)
+
+    force("large")
+    with forcing("python"):
+        expected = prepared()
+    force("native")
+    assert all(expected) and prepared() == expected
+
+
 @pytest.mark.parametrize("seed", range(SEEDS))
 def test_no_plan_avoids_a_landmark(seed):
     problem = problem_of(strips_text(seed))
@@ -74,7 +94,7 @@ def test_no_plan_avoids_a_landmark(seed):
     def holds(fact, state):
         return state[meaning[fact][0]] == meaning[fact][1]
 
-    for landmark in landmarks(task, task.starts(problem.first), lambda: None):
+    for landmark in landmarks(task, task.starts(problem.first), Budget()):
         if landmark.fact not in meaning or holds(landmark.fact, problem.first):
             continue
         pending, seen = [problem.first], {problem.first}

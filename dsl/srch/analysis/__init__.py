@@ -16,4 +16,7 @@ finite_domain  the problem as a finite-domain task, which all that reason about 
 cases          an operator of that task, and the splitting of one into several
 bounds         interval arithmetic on expressions
 regions/       reasoning about sets of states
+plain          which operators only test values and assign constants
+operators      all those of a problem at once, as numbers
+lists          lists of lists of numbers, and quick passes over them
 """

@@ -4,7 +4,7 @@ Large tasks consist of them, so the passes over all operators have a short cut f
 """
 
 from srch.problem.expr import And, Const, Expr, Not, Or, Var, as_fact, postorder
-from srch.problem.problem import Operator
+from srch.problem.problem import Effect, Operator
 from srch.system.paths import threshold
 
 _MOST_LISTED = 16  # values that a test allows, or rules out
@@ -30,10 +30,11 @@ class Plainness:
         for condition in operator.preconditions:
             if size(condition.expr) == _NOT_PLAIN:
                 return False
-        for _, position, value, when, _ in operator.effects:
-            if type(position) is not Const or type(value) is not Const or size(when) == _NOT_PLAIN:
-                return False
-        return True
+        return all(map(self.of_effect, operator.effects))
+
+    def of_effect(self, effect: Effect) -> bool:
+        _, position, value, when, _ = effect
+        return type(position) is Const and type(value) is Const and self._size(when) != _NOT_PLAIN
 
     def of_condition(self, condition: Expr) -> bool:
         """Whether it is made by `and`, `or` and `not` from tests of one variable against a few values."""

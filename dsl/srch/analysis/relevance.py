@@ -8,7 +8,7 @@ least cost, and each plan of the pruned problem is a plan of the whole, though t
 
 from bisect import bisect_right
 from collections import defaultdict
-from collections.abc import Callable, Iterable, Sequence
+from collections.abc import Callable, Container, Iterable
 from dataclasses import replace
 from itertools import chain
 from typing import NamedTuple
@@ -30,10 +30,9 @@ class Pruned:
 
     def __init__(self, groups: list[Operator | Family], origins: list[int]) -> None:
         """`origins` holds the index at which each operator or family begins in the whole problem."""
-        operators = Operators(groups)
-        has_family = any(isinstance(group, Family) for group in groups)
-        self.operators: Sequence[Operator] = operators if has_family else templates(operators)
-        self._starts = operators.starts
+        singles = [group for group in groups if isinstance(group, Operator)]
+        self.operators = singles if len(singles) == len(groups) else Operators(groups)
+        self._starts = self.operators.starts if isinstance(self.operators, Operators) else range(len(groups))
         self._origins = origins
         self._last: tuple[Answer, RawPlan] | None = None  # a watched search shows the same plan many times
 
@@ -83,30 +82,25 @@ def prune(problem: PlanningProblem, check: Callable[[], None]) -> Pruned | None:
     irrelevant = relevance.irrelevant_variables()
     if not irrelevant:
         return None
-    groups: list[Operator | Family] = []
-    origins = []
-    for number, (origin, group) in enumerate(grouped(problem.operators)):
-        if number in relevance.operators:
-            check()
-            groups.append(_without_effects_on(irrelevant, group))
-            origins.append(origin)
-    return Pruned(groups, origins)
+    groups, idle = relevance.groups, relevance.effects_on(irrelevant)
+    for number in relevance.operators.intersection(chain.from_iterable(idle.values())):
+        check()
+        groups[number] = _without_effects(idle, groups[number])
+    kept, origins = sorted(relevance.operators), [origin for origin, _ in grouped(problem.operators)]
+    return Pruned([groups[number] for number in kept], [origins[number] for number in kept])
 
 
-def _without_effects_on(irrelevant: set[Var], group: Operator | Family) -> Operator | Family:
+def _without_effects(ids: Container[int], group: Operator | Family) -> Operator | Family:
     operator = group.template if isinstance(group, Family) else group
-    # The cells that one effect may write are all relevant or all irrelevant, so any of them will tell.
-    effects = tuple(each for each in operator.effects if each.cells[each.position.lo] not in irrelevant)
-    if len(effects) < len(operator.effects):
-        operator = operator._replace(effects=effects)
+    operator = operator._replace(effects=tuple([each for each in operator.effects if id(each) not in ids]))
     return group._replace(template=operator) if isinstance(group, Family) else operator
 
 
 class _Writers(NamedTuple):
-    """The effects that may write one and the same run of cells, each with its operator's number."""
+    """The effects that may write one and the same run of cells, each with the operators that share it."""
 
     cells: tuple[Var, ...]
-    effects: list[tuple[int, Effect]]
+    effects: list[tuple[Effect, list[int]]]
 
 
 class _Relevance:
@@ -115,7 +109,9 @@ class _Relevance:
     def __init__(self, problem: PlanningProblem, check: Callable[[], None]) -> None:
         self._problem = problem
         self._check = check
-        self._groups = [group for _, group in grouped(problem.operators)]
+        self.groups = [group for _, group in grouped(problem.operators)]
+        self._templates = templates(problem.operators)
+        self._writers: dict[Var, list[_Writers]] = defaultdict(list)
         self._seen: set[Expr] = set()
         self._pending: list[Var] = []  # relevant variables whose writers have not been taken in
         self._unread = set(problem.variables)
@@ -131,47 +127,51 @@ class _Relevance:
         if not self._unread:
             return set()
 
-        writers = self._writers_by_variable()
-        self._unread.intersection_update(writers)
-        for number, operator in enumerate(templates(problem.operators)):
-            if operator.faults and self._unread:
-                self._take_operator(number)
+        self._list_writers()
+        self._unread.intersection_update(self._writers)
+        self._take([number for number, operator in enumerate(self._templates) if operator.faults])
         while self._pending and self._unread:
-            for cells, effects in writers.get(self._pending.pop(), ()):
+            for cells, effects in self._writers.get(self._pending.pop(), ()):
                 self._read(cells if effects else ())
                 while effects and self._unread:
-                    number, effect = effects.pop()
+                    effect, users = effects.pop()
                     self._read((effect.when, effect.position, effect.value))
-                    self._take_operator(number)
+                    self._take(users)
         return self._unread
 
-    def _writers_by_variable(self) -> dict[Var, list[_Writers]]:
+    def effects_on(self, irrelevant: set[Var]) -> dict[int, list[int]]:
+        """The operators that have each, by its id. The cells that one effect may write are all irrelevant."""
+        runs = {id(run): run for var in irrelevant for run in self._writers[var]}
+        return {id(effect): users for run in runs.values() for effect, users in run.effects}
+
+    def _list_writers(self) -> None:
         runs: dict[tuple[Var, Var, int], _Writers] = {}
-        for number, operator in enumerate(templates(self._problem.operators)):
-            self._check()
+        users: dict[int, list[int]] = {}  # by an effect's id: a great many operators may share a few
+        for number, operator in enumerate(self._templates):
             for effect in operator.effects:
-                cells, first, last = effect.cells, effect.position.lo, effect.position.hi
-                key = cells[first], cells[last], id(cells) if first < last else 0
-                if key not in runs:
-                    runs[key] = _Writers(cells[first : last + 1], [])
-                runs[key].effects.append((number, effect))
-        writers = defaultdict(list)
+                if (own := users.get(id(effect))) is None:
+                    self._check()
+                    cells, first, last = effect.cells, effect.position.lo, effect.position.hi
+                    key = cells[first], cells[last], id(cells) if first < last else 0
+                    if key not in runs:
+                        runs[key] = _Writers(cells[first : last + 1], [])
+                    own = users[id(effect)] = []
+                    runs[key].effects.append((effect, own))
+                own.append(number)
         for run in runs.values():
             for cell in run.cells:
-                writers[cell].append(run)
-        return writers
+                self._writers[cell].append(run)
 
-    def _take_operator(self, number: int) -> None:
-        if number in self.operators:
+    def _take(self, numbers: list[int]) -> None:
+        """Mark some operators as relevant, and all that they read."""
+        if not (new := [number for number in numbers if number not in self.operators]):
             return
         self._check()
-        self.operators.add(number)
-        operator = self._groups[number]
-        if isinstance(operator, Family):
-            self._read([operator.key])
-            operator = operator.template
-        tests = (each.expr for each in operator.preconditions + operator.domain_checks)
-        self._read(chain(tests, (fault.when for fault in operator.faults), [operator.cost]))
+        self.operators.update(new)
+        operators = [self._templates[number] for number in new]
+        self._read(group.key for number in new if isinstance(group := self.groups[number], Family))
+        self._read({each.expr for own in operators for each in own.preconditions + own.domain_checks})
+        self._read({each.when for own in operators for each in own.faults} | {own.cost for own in operators})
 
     def _read(self, roots: Iterable[Expr]) -> None:
         """Mark the variables under these expressions as relevant. No node is visited twice."""

@@ -115,7 +115,9 @@ def changed(operators: Sequence[Operator], change: Callable[[Operator], Operator
 
 def templates(operators: Sequence[Operator]) -> list[Operator]:
     """The operators, with one standing for each family: enough to tell bounds, faults and what is written."""
-    return [group.template if isinstance(group, Family) else group for _, group in grouped(operators)]
+    if not isinstance(operators, Operators):
+        return list(operators)
+    return [group.template if isinstance(group, Family) else group for group in operators.groups]
 
 
 def extents(operators: Sequence[Operator]) -> Iterator[tuple[Operator, range]]:
@@ -127,5 +129,5 @@ def extents(operators: Sequence[Operator]) -> Iterator[tuple[Operator, range]]:
 
 def uniform_cost(operators: Sequence[Operator]) -> int | None:
     """The cost of every step, if they all cost the same."""
-    costs = {end for each in templates(operators) for end in (each.cost.lo, each.cost.hi)}
+    costs = {end for cost in {each.cost for each in templates(operators)} for end in (cost.lo, cost.hi)}
     return max(costs, default=0) if len(costs) <= 1 else None

@@ -3,10 +3,12 @@
 import math
 from collections.abc import Iterable, Sequence
 from itertools import chain
+from operator import itemgetter
 
 from srch.analysis.effort import Effort
+from srch.analysis.lists import Lists
 from srch.analysis.plain import is_connective
-from srch.analysis.strips.task import ALWAYS, AXIOM, GOAL, Rule
+from srch.analysis.strips.task import ALWAYS, AXIOM, GOAL, Rules
 from srch.problem import build
 from srch.problem.expr import And, Expr, Not, Or, Var, as_fact, indexing, postorder, variables_of
 from srch.problem.rewrite import columns, substitute
@@ -30,7 +32,7 @@ class Conditions:
         self.spend = effort.spend
         self.facts = GOAL + 1
         self.values: dict[Var, dict[int, int]] = {}
-        self.rules: list[Rule] = []
+        self._rules: list[tuple[int, list[int], list[int]]] = []
         self._known: dict[tuple[Expr, bool], Needs] = {}
         self._derived: dict[frozenset[tuple[int, ...]], int] = {}
 
@@ -47,10 +49,21 @@ class Conditions:
             self.facts += var.domain.size
         return self.values[var]
 
+    def new_fact(self) -> int:
+        """One that no variable shows."""
+        self.facts += 1
+        return self.facts - 1
+
     def add_rule(self, action: int, needs: Iterable[int], adds: Iterable[int]) -> None:
-        rule = Rule(action, tuple(sorted(set(needs))) or (ALWAYS,), tuple(dict.fromkeys(adds)))
-        self.spend(len(rule.needs) + len(rule.adds))
-        self.rules.append(rule)
+        needs, adds = sorted(set(needs)) or [ALWAYS], list(dict.fromkeys(adds))
+        self.spend(len(needs) + len(adds))
+        self._rules.append((action, needs, adds))
+
+    @property
+    def rules(self) -> Rules:
+        rules = sorted(self._rules, key=itemgetter(0))
+        action, needs, adds = ([*map(itemgetter(at), rules)] for at in range(3))
+        return Rules(action, Lists(needs), Lists(adds))
 
     def of_all(self, conditions: Iterable[Expr]) -> Needs:
         return _both([self.needs(condition) for condition in conditions])
@@ -127,8 +140,7 @@ class Conditions:
             return min(possible, default=None)
         key = frozenset(possible)
         if key not in self._derived:
-            self._derived[key] = self.facts
-            self.facts += 1
+            self._derived[key] = self.new_fact()
             for needs in possible:
                 self.add_rule(AXIOM, needs, [self._derived[key]])
         return (self._derived[key],)

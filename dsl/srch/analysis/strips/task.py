@@ -1,31 +1,36 @@
 """A relaxed task: facts that, once reached, hold for ever, and rules that reach more of them."""
 
-from collections import defaultdict
-from collections.abc import Callable, Container, Iterable, Sequence
-from operator import attrgetter
+from bisect import bisect_right
+from collections.abc import Iterable, Sequence
+from itertools import compress, count, repeat
 from typing import NamedTuple
 
+from srch.analysis.lists import Closure, Lists
 from srch.problem.expr import Var
+from srch.system.budget import Budget
 
 ALWAYS = 0  # the fact that holds in every state
 GOAL = 1
 AXIOM = 0  # the free action of the rules that only derive a condition
 
 
-class Action(NamedTuple):
-    """An operator, in the states where some variables have the values `case`. Its cases never overlap."""
+class Actions(NamedTuple):
+    """An action is an operator, in the states where some variables have the values of its case.
 
-    operator: int
-    case: tuple[tuple[Var, int], ...]
-    cost: int
+    The cases of one operator never overlap.
+    """
+
+    operator: list[int]
+    case: list[tuple[tuple[Var, int], ...]]
+    cost: list[int]
 
 
-class Rule(NamedTuple):
-    """An action has one rule for each condition of its effects. They share its cost."""
+class Rules(NamedTuple):
+    """An action has one rule for each condition of its effects, and they share its cost."""
 
-    action: int
-    needs: tuple[int, ...]
-    adds: tuple[int, ...]
+    action: list[int]  # ascending
+    needs: Lists  # at least one fact
+    adds: Lists
 
 
 class RelaxedTask(NamedTuple):
@@ -33,25 +38,32 @@ class RelaxedTask(NamedTuple):
 
     facts: int
     values: dict[Var, dict[int, int]]  # the fact that a variable has a value
-    actions: list[Action]
-    rules: list[Rule]
+    actions: Actions
+    rules: Rules
 
     @property
     def size(self) -> int:
-        return self.facts + sum(len(rule.needs) + len(rule.adds) for rule in self.rules)
+        return self.facts + self.rules.needs.size + self.rules.adds.size
 
     @property
     def goals(self) -> list[int]:
         """The facts that the goal needs."""
-        return [fact for rule in self.rules if GOAL in rule.adds for fact in rule.needs if fact != ALWAYS]
+        return [fact for needs, derived in self._axioms() if derived == GOAL for fact in needs]
 
-    def axioms_behind(self, facts: Iterable[int]) -> list[Rule]:
-        """The free rules that help to derive some facts. Each comes after those that derive its needs."""
+    def _axioms(self) -> list[tuple[list[int], int]]:
+        action, needs, adds = self.rules
+        return [
+            ([fact for fact in needs.of(rule) if fact != ALWAYS], adds.row(rule)[0])
+            for rule in range(bisect_right(action, AXIOM))
+        ]
+
+    def axioms_behind(self, facts: Iterable[int]) -> list[tuple[list[int], int]]:
+        """What each free rule that helps to derive some facts needs and adds, in the order of deriving."""
         wanted, axioms = set(facts), []
-        for rule in reversed(self.rules):
-            if rule.action == AXIOM and rule.adds[0] in wanted:
-                wanted.update(rule.needs)
-                axioms.append(rule)
+        for needs, derived in reversed(self._axioms()):
+            if derived in wanted:
+                wanted.update(needs)
+                axioms.append((needs, derived))
         return axioms[::-1]
 
     def starts(self, first: Sequence[int | None]) -> list[int]:
@@ -64,71 +76,36 @@ class RelaxedTask(NamedTuple):
         ]
 
 
-def pruned(task: RelaxedTask, first: Sequence[int | None], check: Callable[[], None]) -> RelaxedTask:
-    """Only what the first values can reach and the goal can need. Rules are sorted by action."""
-    rules = _reachable(task.rules, task.starts(first), check)
-    added = {fact for rule in rules for fact in rule.adds}
-    # A variable that can only keep its one first value is no condition.
-    fixed = {ALWAYS} | {
-        facts[value]
-        for var, facts in task.values.items()
-        if (value := first[var.index]) is not None and added.intersection(facts.values()) <= {facts[value]}
-    }
-    rules = [
-        rule
-        if fixed.isdisjoint(rule.needs) and set(rule.needs).isdisjoint(rule.adds)
-        else Rule(rule.action, _without(rule.needs, fixed) or (ALWAYS,), _without(rule.adds, rule.needs))
-        for rule in rules
-    ]
-    check()
-    return _renumbered(task, rules, _relevant(rules))
+def pruned(task: RelaxedTask, first: Sequence[int | None], budget: Budget) -> RelaxedTask:
+    """Only what the first values can reach and the goal can need."""
+    _, needs, adds = task.rules
+    forwards = Closure(needs.inverted(task.facts, budget), adds, needs.lengths(), task.starts(first), budget)
+    facts = {GOAL, *forwards.reached}
+    for var, own in task.values.items():  # a variable that can only keep its one first value is no condition
+        if first[var.index] is not None and len(facts.intersection(own.values())) == 1:
+            facts.difference_update(own.values())
+    task = _restricted(task, facts, forwards.has_fired, budget)
+    _, needs, adds = task.rules
+    backwards = Closure(adds.inverted(task.facts, budget), needs, repeat(1, adds.count), [GOAL], budget)
+    task = _restricted(task, {ALWAYS, *backwards.reached}, backwards.has_fired, budget)
+    used = dict(zip(dict.fromkeys([AXIOM, *task.rules.action]), count()))
+    return task._replace(
+        actions=Actions._make([*map(column.__getitem__, used)] for column in task.actions),
+        rules=task.rules._replace(action=[*map(used.__getitem__, task.rules.action)]),
+    )
 
 
-def _without(facts: Iterable[int], unwanted: Container[int]) -> tuple[int, ...]:
-    return tuple([fact for fact in facts if fact not in unwanted])
-
-
-def _reachable(rules: list[Rule], starts: list[int], check: Callable[[], None]) -> list[Rule]:
-    users = defaultdict(list)
-    for at, rule in enumerate(rules):
-        for fact in rule.needs:
-            users[fact].append(at)
-    waiting = [len(rule.needs) for rule in rules]
-    pending = list(starts)
-    while pending:
-        check()
-        for at in users.pop(pending.pop(), ()):
-            waiting[at] -= 1
-            if not waiting[at]:
-                pending += rules[at].adds
-    return [rule for rule, missing in zip(rules, waiting, strict=True) if not missing]
-
-
-def _relevant(rules: list[Rule]) -> set[int]:
-    achievers = defaultdict(list)
-    for rule in rules:
-        for fact in rule.adds:
-            achievers[fact].append(rule)
-    relevant, pending = {ALWAYS, GOAL}, [GOAL]
-    while pending:
-        for rule in achievers.pop(pending.pop(), ()):
-            if not relevant.issuperset(rule.needs):
-                pending += _without(rule.needs, relevant)
-                relevant.update(rule.needs)
-    return relevant
-
-
-def _renumbered(task: RelaxedTask, rules: list[Rule], kept: set[int]) -> RelaxedTask:
-    number = {fact: at for at, fact in enumerate(sorted(kept))}
-    actions = {AXIOM: AXIOM}
-    useful = []
-    for action, needs, adds in sorted(rules, key=attrgetter("action")):
-        if wanted := tuple(filter(None, map(number.get, adds))):  # nothing adds ALWAYS, which is 0
-            actions.setdefault(action, len(actions))
-            useful.append(Rule(actions[action], tuple(map(number.__getitem__, needs)), wanted))
+def _restricted(task: RelaxedTask, facts: set[int], is_kept: Iterable[int], budget: Budget) -> RelaxedTask:
+    """With only some facts, which are numbered anew, and some rules. No rule adds what it needs."""
+    number = {fact: at for at, fact in enumerate(sorted(facts))}
+    new = [[number[fact]] if fact in number else [] for fact in range(task.facts)]
+    action, needs, adds = task.rules
+    rows = list(compress(range(len(action)), is_kept))
+    needs = needs.replaced(new, budget, rows, otherwise=ALWAYS)
+    rules = Rules([*map(action.__getitem__, rows)], needs, adds.replaced(new, budget, rows, without=needs))
     values = {
-        var: own
-        for var, facts in task.values.items()
-        if (own := {value: number[fact] for value, fact in facts.items() if fact in kept})
+        var: kept
+        for var, own in task.values.items()
+        if (kept := {value: number[fact] for value, fact in own.items() if fact in number})
     }
-    return RelaxedTask(len(number), values, [task.actions[action] for action in actions], useful)
+    return RelaxedTask(len(number), values, task.actions, rules)

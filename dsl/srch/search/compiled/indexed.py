@@ -8,31 +8,27 @@ source is the same for every problem with as many words in a state, and its mach
 from array import array
 from collections import Counter, defaultdict
 from collections.abc import Sequence
-from itertools import chain
-from typing import NamedTuple
+from itertools import compress
 
+from srch.analysis.lists import numbered
+from srch.analysis.operators import PlainOperators, Preconditions, plain_operators
 from srch.problem.expr import Expr, Var
 from srch.problem.families import Family, grouped
 from srch.problem.problem import Operator, PlanningProblem
 from srch.search.compiled.layout import Field, Layout
 from srch.search.compiled.rows import Rows
-from srch.search.compiled.runtime import FAILS, HOLDS
+from srch.search.compiled.runtime import HOLDS
 from srch.search.compiled.successors import SIGNATURE, Successors, prepare
 from srch.search.compiled.tables import Tables
 from srch.search.compiled.writer import TemplateWriter, Writer
+from srch.system.budget import Budget
 
 _SAMPLED = 200  # operators
 _NO_FACT = None, 0  # under which an operator is filed if it needs no one value
 
 
-class _Candidate(NamedTuple):
-    operator: int
-    test: int  # that it must pass before its function is called
-    facts: list[tuple[Var, int]]  # that it needs
-
-
 class Indexed(Successors):
-    def __init__(self, problem: PlanningProblem, layout: Layout, tables: Tables) -> None:
+    def __init__(self, problem: PlanningProblem, layout: Layout, tables: Tables, budget: Budget) -> None:
         super().__init__(problem, layout, tables)
         self.lines: list[str] = []
         self.most = 0  # no state has more successors
@@ -41,17 +37,16 @@ class Indexed(Successors):
         # Each operator's function, and its row less its own number, which is the same throughout a family.
         self._directory = array("q", [0, 0]) * len(problem.operators)
         self._index: list[int] = []
-        self._candidates: list[_Candidate] = []
-        plain: list[tuple[int, Operator]] = []
-        others: list[tuple[int, Operator]] = []
-        for at, group in grouped(problem.operators):
+        self._budget = budget
+        plain = plain_operators(problem, budget)
+        is_plain = set(plain.numbers).__contains__
+        others = [each for each in grouped(problem.operators) if not is_plain(each[0])]
+        for at, group in others:
             if isinstance(group, Family):
                 self._add_family(at, group)
-            else:
-                (plain if self._rows.plainness.of_operator(group) else others).append((at, group))
-        self._add_plain(plain)
-        self._add_shapes(others)
-        self._file_candidates()
+        if plain.numbers:
+            self._add_plain(plain, problem.operators)
+        self._add_shapes([(at, group) for at, group in others if not isinstance(group, Family)])
         self._write_expand(len(problem.operators))
         self.gate_inputs = self._rows.gate_inputs
 
@@ -65,39 +60,35 @@ class Indexed(Successors):
         """Put a run of operators, whose rows follow one another, in the directory."""
         self._directory[2 * first : 2 * (first + count)] = array("q", [function, row - first]) * count
 
-    def _add_candidate(self, operator: int, test: int, gates: Sequence[Expr]) -> None:
-        facts = list(filter(None, map(self._rows.plainness.equality, gates)))
-        self._candidates.append(_Candidate(operator, test, facts))
-
-    def _add_plain(self, operators: Sequence[tuple[int, Operator]]) -> None:
-        if not operators:
-            return
+    def _add_plain(self, plain: PlainOperators, operators: Sequence[Operator]) -> None:
         code = Writer(self.layout, self.tables)
         code.copy_state()
         code.line("apply_effects(table, row, states, at, out, end)")
         self._finish(code, "operator", "return end", "table[row]")
         function, rows = self._function(code.lines), self._rows
         # A long condition that most operators have is better worked out once than for each candidate.
-        sample = operators[:: len(operators) // _SAMPLED + 1]
-        uses = Counter(test.expr for _, each in sample for test in each.preconditions)
+        sample = [operators[at] for at in plain.numbers[:: len(plain.numbers) // _SAMPLED + 1]]
+        uses = Counter(test.expr for each in sample for test in each.preconditions)
         for condition, count in uses.items():
             if 2 * count > len(sample) and rows.plainness.is_long(condition):
                 rows.add_gates(condition)
-        for at, operator in operators:
-            gates = [condition.expr for condition in operator.preconditions]
-            if (test := rows.all_of(gates)) != FAILS:
-                self._add_candidate(at, test, gates)
-                self._enter(at, function, rows.operator(operator))
+        tests, starts = rows.operators(plain, self._budget)
+        for at, row in zip(plain.numbers, starts, strict=True):
+            self._directory[2 * at], self._directory[2 * at + 1] = function, row - at
+        self._file_by_rarest_fact(plain.numbers, tests, plain.preconditions)
 
     def _add_shapes(self, operators: Sequence[tuple[int, Operator]]) -> None:
         shapes: dict[str, list[tuple[int, list[int]]]] = {}
+        gates: dict[int, list[Expr]] = {}
         for at, operator in operators:
             self.check()
             if step := prepare(at, operator, thorough=False):
                 shape = TemplateWriter(self.layout, self.tables)
                 self._step(shape, step, step.gates, "operator", "return end")
                 shapes.setdefault("\n".join(shape.lines), []).append((at, shape.numbers))
-                self._add_candidate(at, HOLDS, step.gates)
+                gates[at] = step.gates
+        needs = Preconditions(*numbered([*gates.values()], id), self._budget)
+        self._file_by_rarest_fact([*gates], [HOLDS] * len(gates), needs)
         code = Writer(self.layout, self.tables)
         for template, members in shapes.items():
             body, start, length = code.fill(template, [numbers for _, numbers in members], "row")
@@ -114,16 +105,28 @@ class Indexed(Successors):
             operators = _shifted(family.rows, first)
             self._file(family.key, family.values, operators, array("q", [HOLDS]) * len(operators))
 
-    def _file_candidates(self) -> None:
-        uses = Counter(chain.from_iterable(each.facts for each in self._candidates))
+    def _file_by_rarest_fact(
+        self, operators: Sequence[int], tests: Sequence[int], needs: Preconditions
+    ) -> None:
+        """An operator must pass its test before its function is called."""
+        facts, uses = needs.facts, Counter(needs.parts.items[:-1])
         # A value of a wide domain seldom holds, nor, in most models, does `true`.
-        rarity = {fact: (fact[0].domain.size, fact[1] != 0, -count) for fact, count in uses.items()}
-        filed: dict[Var | None, list[tuple[int, int, int]]] = defaultdict(list)
-        for operator, test, facts in self._candidates:
-            var, value = max(facts, key=rarity.__getitem__) if facts else _NO_FACT
-            filed[var].append((value, operator, test))
-        for var, entries in filed.items():
-            self._file(var, *zip(*sorted(entries), strict=True))
+        rarity = [(var.domain.size, value != 0, -uses[at]) for at, (var, value) in enumerate(facts)]
+        order = sorted(range(len(facts)), key=rarity.__getitem__)
+        ranks = [0] * (len(facts) + len(needs.rests))  # 0 stands for no fact
+        for rank, at in enumerate(order, 1):
+            ranks[at] = rank
+        ranked = [_NO_FACT, *map(facts.__getitem__, order)]
+        filed: list[list[int]] = [[] for _ in ranked]
+        for at, row in enumerate(needs.parts.replaced(list(zip(ranks)), self._budget, otherwise=0).rows()):
+            filed[max(row)].append(at)
+        by_variable: dict[Var | None, dict[int, list[int]]] = defaultdict(dict)
+        for (var, value), members in compress(zip(ranked, filed, strict=True), filed):
+            by_variable[var][value] = members
+        for var, own in by_variable.items():
+            members = [at for value in sorted(own) for at in own[value]]
+            values = [value for value in sorted(own) for _ in own[value]]
+            self._file(var, values, [operators[at] for at in members], [tests[at] for at in members])
 
     def _file(
         self, var: Var | None, values: Sequence[int], operators: Sequence[int], tests: Sequence[int]

@@ -93,7 +93,7 @@ class CompiledProblem:
         from srch.search.compiled.indexed import Indexed
         from srch.search.compiled.rows import Rows
 
-        successors = Indexed(self.problem, self.layout, Tables(self.budget.check))
+        successors = Indexed(self.problem, self.layout, Tables(self.budget.check), self.budget)
         self.expand, self.branching = (
             self._with_constraints(successors.lines, successors.tables),
             successors.most,

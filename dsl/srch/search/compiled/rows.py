@@ -9,16 +9,20 @@ In a circuit, each `and` and `or` is a *gate*. The gates are worked out once for
 follow a copy of it, and tests read those as they read any other.
 """
 
+from array import array
 from collections.abc import Iterable, Sequence
+from itertools import chain
 
+from srch.analysis.lists import Pass
+from srch.analysis.operators import PlainOperators
 from srch.analysis.plain import Plainness, is_connective
-from srch.native import I64, wrap, zeros
+from srch.native import I64, Array, inline, wrap, zeros
 from srch.native.arrays import filled
 from srch.problem.expr import And, Expr, Not, Or, Var, as_fact, postorder
-from srch.problem.problem import Operator
 from srch.search.compiled.layout import Layout
 from srch.search.compiled.runtime import FAILS, HOLDS
 from srch.search.compiled.tables import Tables
+from srch.system.budget import Budget
 
 Bits = tuple[int, int, int]  # a word of the state, a mask, and the bits under it
 
@@ -35,18 +39,18 @@ class Rows:
         self._bits: dict[tuple[Var, int], Bits] = {}
         self._tests: dict[tuple[Expr, int, int], int] = {}
 
-    def operator(self, operator: Operator) -> int:
-        """Write what a plain operator does, and return where its row starts."""
-        writes: dict[tuple[int, int], tuple[int, int]] = {}
-        for cells, position, value, when, _ in operator.effects:
-            word, mask, bits = self._bits_of((cells[position.lo], value.lo))
-            key = HOLDS if when.lo else self._test(when, HOLDS, FAILS), word
-            masks, new = writes.get(key, (0, 0))
-            writes[key] = masks | mask, new | bits
-        row = [operator.cost.lo, len(self._tables) + 2 + 4 * len(writes)]
-        for (test, word), (masks, new) in writes.items():
-            row += test, word, ~masks, new
-        return self._tables.add(row)
+    def operators(self, plain: PlainOperators, budget: Budget) -> tuple[Array, Array]:
+        """Write plain operators. Return where each one's tests start, and where its row does."""
+        tests = plain.preconditions
+        facts = [self._bits_of(fact) for fact in tests.facts]
+        rests = [self.all_of(rest) for rest in tests.rests]
+        effects = [
+            (self._test(when, HOLDS, FAILS), *self._bits_of((cells[position.lo], value.lo)))
+            for cells, position, value, when, _ in plain.effects
+        ]
+        writer = _OperatorWriter(plain, facts, rests, effects, len(self._tables), budget)
+        self._tables.add(writer.written())
+        return writer.tests[:-1], writer.rows[:-1]
 
     def all_of(self, conditions: Iterable[Expr], yes: int = HOLDS, no: int = FAILS) -> int:
         """Write tests of plain conditions that lead to `yes` if all hold, and else to `no`. Return the first.
@@ -125,3 +129,95 @@ class Rows:
             word, shift, mask, base = self._fields[fact[0].index]
             self._bits[fact] = word, wrap(mask << shift), wrap((fact[1] - base & mask) << shift)
         return self._bits[fact]
+
+
+class _OperatorWriter(Pass):
+    """It joins the facts that an operator needs in one word, and the effects with one test on one word."""
+
+    def __init__(
+        self,
+        plain: PlainOperators,
+        facts: Sequence[Bits],
+        rests: Sequence[int],
+        effects: Sequence[tuple[int, int, int, int]],
+        origin: int,
+        budget: Budget,
+    ) -> None:
+        """A rest is a test, and an effect a test and bits. `origin` is where its words go in the table."""
+        self.parts, self.effects_of, self.costs = (
+            plain.preconditions.parts,
+            plain.effects_of,
+            filled(I64, plain.costs),
+        )
+        self.count = len(plain.costs)
+        size = 5 * self.parts.size + 4 * self.effects_of.size + 2 * self.count
+        super().__init__(self.parts.size + self.effects_of.size, budget)
+        budget.reserve(8 * size)
+        self.facts, self.first_rest, self.rests = filled(I64, chain(*facts)), len(facts), filled(I64, rests)
+        kinds: dict[tuple[int, int], int] = {}
+        self.effects = filled(I64, chain(*effects))
+        self.kind = filled(I64, (kinds.setdefault(effect[:2], len(kinds)) for effect in effects))
+        # Where the last test of each word of the state is, and the last effect of each kind.
+        self.last_test = filled(I64, [-1] * (1 + max((word for word, _, _ in facts), default=0)))
+        self.last_effect = filled(I64, [-1] * len(kinds))
+        self.tests, self.rows = zeros(I64, self.count + 1), zeros(I64, self.count + 1)
+        self.words, self.origin, self.used = zeros(I64, size), origin, 0
+
+    def written(self) -> "array[int]":
+        self.run(self.count)
+        words = array("q")
+        words.frombytes(self.words[: self.used].cast("B"))
+        return words
+
+    @inline
+    def visit(self, at: int) -> None:
+        self.tests[at] = self.write_tests(at)
+        self.rows[at] = self.origin + self.used
+        self.write_row(at)
+
+    @inline
+    def write_tests(self, operator: int) -> int:
+        """They are written from last to first, and the first is returned."""
+        words = self.words
+        parts = self.parts
+        start = self.used
+        test = HOLDS
+        for part in parts.of(operator):
+            if part >= self.first_rest:
+                test = self.rests[part - self.first_rest]
+        for place in range(parts.starts[operator + 1] - 1, parts.starts[operator] - 1, -1):
+            if parts.items[place] < self.first_rest:
+                fact = 3 * parts.items[place]
+                word = self.facts[fact]
+                if self.last_test[word] < start:
+                    self.last_test[word] = at = self.used
+                    self.used += 5
+                    words[at] = word
+                    words[at + 3] = test
+                    words[at + 4] = FAILS
+                    test = self.origin + at
+                at = self.last_test[word]
+                if words[at + 1] & self.facts[fact + 1]:  # it needs two values of one variable
+                    return FAILS
+                words[at + 1] |= self.facts[fact + 1]
+                words[at + 2] |= self.facts[fact + 2]
+        return test
+
+    @inline
+    def write_row(self, operator: int) -> None:
+        words = self.words
+        start = self.used
+        self.used += 2
+        for effect in self.effects_of.of(operator):
+            kind = self.kind[effect]
+            if self.last_effect[kind] < start:
+                self.last_effect[kind] = at = self.used
+                self.used += 4
+                words[at] = self.effects[4 * effect]
+                words[at + 1] = self.effects[4 * effect + 1]
+                words[at + 2] = -1
+            at = self.last_effect[kind]
+            words[at + 2] &= ~self.effects[4 * effect + 2]
+            words[at + 3] |= self.effects[4 * effect + 3]
+        words[start] = self.costs[operator]
+        words[start + 1] = self.origin + self.used

@@ -81,7 +81,7 @@ class Derivation:
     @cached_property
     def task(self) -> RelaxedTask:
         """The delete relaxation. Raises NoRelaxation if there is none."""
-        return relax(self.problem, self.budget.check)
+        return relax(self.problem, self.budget)
 
     def relax_anyhow(self) -> None:
         """For a searcher that needs a task: a problem with no relaxation gets one that says nothing."""

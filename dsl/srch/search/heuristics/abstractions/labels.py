@@ -3,10 +3,10 @@
 from collections.abc import Iterator
 from itertools import accumulate
 
+from srch.analysis.lists import Lists
 from srch.analysis.patterns.factors import FactoredSystem, Moves
 from srch.native import I32, I64, U8, inline
 from srch.native.arrays import filled
-from srch.search.heuristics.relaxation.steps import Lists
 
 FAR = 1 << 29  # a greater cost or distance counts as this
 NEVER = 1 << 40  # the distance of a dead end, and the cost of a label that is in no plan

@@ -1,6 +1,6 @@
 """The cost of reaching each fact from a state, if steps undid nothing. The other modules build on it."""
 
-from collections.abc import Iterable
+from operator import mul
 
 from srch.analysis.strips.task import ALWAYS
 from srch.native import I32, I64, Array, inline, zeros
@@ -9,20 +9,10 @@ from srch.search.heuristics.derivation import Derivation
 from srch.search.heuristics.heuristic import CostlyHeuristic
 from srch.search.heuristics.relaxation.facts import Facts
 from srch.search.heuristics.relaxation.queue import RadixQueue
-from srch.search.heuristics.relaxation.steps import Lists
 
 UNREACHED = 1 << 62
 _LARGEST_IN_PYTHON = 2000  # a task's size
 _SIZE_PER_UNIT = 128  # so much of a task is explored in the time of a blind expansion
-
-
-def inverted(lists: Iterable[Iterable[int]], count: int) -> Lists:
-    """For each of `count` items, the lists that hold it."""
-    holders: list[list[int]] = [[] for _ in range(count)]
-    for at, items in enumerate(lists):
-        for item in items:
-            holders[item].append(at)
-    return Lists(holders)
 
 
 class RelaxedExploration(CostlyHeuristic):
@@ -30,18 +20,16 @@ class RelaxedExploration(CostlyHeuristic):
 
     def __init__(self, derivation: Derivation) -> None:
         task, budget = derivation.task, derivation.budget
-        rules = task.rules
+        action, self.needs, self.adds = task.rules
         self.size = task.size
         self.work = self.size / _SIZE_PER_UNIT
         self.compile_first = self.size > _LARGEST_IN_PYTHON
         # A fact is popped once, and a rule fires at most once for each of its needs and once for a cut.
-        pushes = task.facts + sum((len(rule.needs) + 1) * len(rule.adds) for rule in rules)
+        pushes = task.facts + self.adds.size + sum(map(mul, self.needs.lengths(), self.adds.lengths()))
         budget.reserve(64 * self.size + 16 * pushes)
-        self.facts, self.rules, self.actions = task.facts, len(rules), len(task.actions)
-        self.needs = Lists([rule.needs for rule in rules])
-        self.adds = Lists([rule.adds for rule in rules])
-        self.users = inverted((rule.needs for rule in rules), task.facts)
-        self.action = filled(I32, (rule.action for rule in rules))
+        self.facts, self.rules, self.actions = task.facts, len(action), len(task.actions.cost)
+        self.users = self.needs.inverted(task.facts, budget)
+        self.action = filled(I32, action)
         self.state_facts = Facts(task, derivation.compiled.layout)
         self.queue = RadixQueue(pushes)
         self.cost = zeros(I64, self.facts)

@@ -2,12 +2,12 @@
 
 from collections.abc import Iterable, Iterator
 
+from srch.analysis.lists import Lists
 from srch.analysis.strips.task import ALWAYS, RelaxedTask
 from srch.native import I32, I64, Array, inline, trailing_zeros, wrap, zeros
 from srch.native.arrays import filled
 from srch.search.compiled.layout import Layout
 from srch.search.compiled.runtime import read
-from srch.search.heuristics.relaxation.steps import Lists
 
 _FIELD = 3  # words: a variable's place, its mask, and where the facts of its packed values start
 _NO_FIELD = -1
@@ -35,8 +35,8 @@ class Disjunctions:
 
     def __init__(self, task: RelaxedTask, wanted: Iterable[int]) -> None:
         axioms = task.axioms_behind(wanted)
-        self.axioms, self.derived = len(axioms), filled(I32, (rule.adds[0] for rule in axioms))
-        self.needs = Lists([[fact for fact in rule.needs if fact != ALWAYS] for rule in axioms])
+        self.axioms, self.derived = len(axioms), filled(I32, (derived for _, derived in axioms))
+        self.needs = Lists([needs for needs, _ in axioms])
 
     def add_to(self, bitmap: Array) -> None:
         """Complete the facts of a state."""

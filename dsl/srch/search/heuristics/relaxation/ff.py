@@ -30,7 +30,7 @@ class FF(RelaxedExploration):
         super().__init__(derivation)
         self.derivation = derivation
         self.steps = Steps(derivation.task, derivation.compiled.layout)
-        self.count_bits = max((len(rule.needs) for rule in derivation.task.rules), default=0).bit_length()
+        self.count_bits = max(self.needs.lengths(), default=0).bit_length()
         self.highest = 1 << 61 - 2 * self.count_bits  # cost of a fact, since sums can double at each step
         self._set_prices([1] * self.actions)
         self.tally = zeros(I64, self.rules)
@@ -44,13 +44,13 @@ class FF(RelaxedExploration):
 
     def count_costs(self) -> None:
         """From here on, a step counts as much as it costs."""
-        self._set_prices([price_in_costs(action.cost) for action in self.derivation.task.actions])
+        self._set_prices(list(map(price_in_costs, self.derivation.task.actions.cost)))
 
     def _set_prices(self, prices: list[int]) -> None:
         prices[AXIOM] = 0
-        rules, bits = self.derivation.task.rules, self.count_bits
+        rules, bits = zip(self.action, self.needs.lengths(), strict=False), self.count_bits
         self.price = filled(I64, prices)
-        self.first_tally = filled(I64, (prices[rule.action] << bits | len(rule.needs) for rule in rules))
+        self.first_tally = filled(I64, [prices[action] << bits | needs for action, needs in rules])
 
     # The rest may be compiled, so it keeps to the subset of `srch.native`.
 

@@ -18,8 +18,8 @@ class HMax(RelaxedExploration):
         super().__init__(derivation)
         task = derivation.task
         dearest = _DEAREST // (self.facts + self.actions)  # a lower cost never makes an estimate too high
-        self.price = filled(I64, (min(action.cost, dearest) for action in task.actions))
-        self.need_count = filled(I32, (len(rule.needs) for rule in task.rules))
+        self.price = filled(I64, (min(cost, dearest) for cost in task.actions.cost))
+        self.need_count = filled(I32, self.needs.lengths())
         self.waiting = zeros(I32, self.rules)  # for this many needs
         self.supporter = zeros(I32, self.rules)  # a dearest need
         self.level = zeros(I64, self.rules)  # its cost

@@ -1,5 +1,6 @@
 """The landmark heuristic of LAMA (Richter and Westphal, 2010)."""
 
+from srch.analysis.lists import Lists
 from srch.analysis.strips.landmarks import landmarks
 from srch.analysis.strips.task import ALWAYS, GOAL
 from srch.native import I64, Array, inline, zeros
@@ -9,7 +10,6 @@ from srch.search.heuristics.heuristic import CostlyHeuristic
 from srch.search.heuristics.relaxation.agendas import Agendas
 from srch.search.heuristics.relaxation.facts import Disjunctions, Facts, has, include, members
 from srch.search.heuristics.relaxation.ff import price_in_costs
-from srch.search.heuristics.relaxation.steps import Lists
 from srch.search.records.nodes import NONE, Nodes
 
 
@@ -23,7 +23,7 @@ class LandmarkCount(CostlyHeuristic):
         task = derivation.task
         self.facts = Facts(task, derivation.compiled.layout)
         self.work = len(task.values) / 16
-        found = landmarks(task, task.starts(derivation.problem.first), derivation.budget.check)
+        found = landmarks(task, task.starts(derivation.problem.first), derivation.budget)
         before = {each.fact: [fact for fact in each.before if fact != ALWAYS] for each in found}
         self.costs = {each.fact: each.cost for each in found}
         wanted = before.keys() - {ALWAYS, GOAL}

@@ -4,11 +4,12 @@ A landmark is a set of actions of which every relaxed plan has one. Each is wort
 its actions, which all then get cheaper by as much, so the worths add up without overestimating.
 """
 
+from srch.analysis.lists import Lists
 from srch.analysis.strips.task import GOAL
 from srch.native import I32, I64, Array, inline, zeros
 from srch.problem.problem import DEAD_END
 from srch.search.heuristics.derivation import Derivation
-from srch.search.heuristics.relaxation.exploration import UNREACHED, inverted
+from srch.search.heuristics.relaxation.exploration import UNREACHED
 from srch.search.heuristics.relaxation.hmax import HMax
 
 _EXPLORATIONS = 2  # an evaluation takes one, and its cuts about as much again
@@ -24,10 +25,10 @@ _MARKS = 3
 class LandmarkCut(HMax):
     def __init__(self, derivation: Derivation) -> None:
         super().__init__(derivation)
-        task = derivation.task
+        task, budget = derivation.task, derivation.budget
         self.work *= _EXPLORATIONS
-        self.achievers = inverted((rule.adds for rule in task.rules), self.facts)
-        self.rules_of = inverted(([rule.action] for rule in task.rules), self.actions)
+        self.achievers = self.adds.inverted(self.facts, budget)
+        self.rules_of = Lists(list(zip(task.rules.action))).inverted(self.actions, budget)
         self.most_cuts = max(1, _MOST_WORK // self.size)
         self.left = zeros(I64, self.actions)  # what is left of each price
         self.cut = zeros(I32, self.actions)

@@ -101,7 +101,7 @@ class Grounding:
         self.task = task
         self._check = check
         self._reachable = reachable = Reachable(task, check)
-        self._ranks = {name: at for at, name in enumerate(task.objects)}
+        self._codes = {name: at.to_bytes(4) for at, name in enumerate(task.objects)}
         fluents = [name for name in task.predicates if name in task.fluents]
         self.facts = [(name, row) for name in fluents for row in self._in_order(reachable.facts(name))]
         self._numbers = {atom: at for at, atom in enumerate(self.facts)}
@@ -114,12 +114,12 @@ class Grounding:
         return (piece for steps in self.actions for part in steps.parts for piece in part.pieces.values())
 
     def _in_order(self, rows: Collection[Row]) -> list[Row]:
-        """Sorted as the objects were declared. A row is read as a number, with a digit for each object."""
-        keys, base = [0] * len(rows), len(self._ranks)
-        for place in range(len(next(iter(rows))) if len(rows) > 1 else 0):
-            self._check()
-            keys = [key * base + self._ranks[row[place]] for key, row in zip(keys, rows, strict=True)]
-        return list(map(dict(zip(keys, rows, strict=True)).__getitem__, sorted(keys)))
+        """Sorted as the objects were declared. They are copied, so that later passes read memory in order."""
+        code = self._codes.__getitem__
+        self._check()
+        in_order = sorted(rows, key=lambda row: b"".join(map(code, row)))
+        self._check()
+        return [(*row,) for row in in_order]
 
     def _steps(self, number: int) -> Steps:
         action, rows = self.task.actions[number], self._in_order(self._reachable.arguments(number))

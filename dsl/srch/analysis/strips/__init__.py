@@ -207,5 +207,5 @@ class _Translation:
             for new in cells[at].domain & build.values_of(value):
                 self.conditions.spend(1)
                 needs = self.conditions.needs(build.all_of((hit, build.between(value, new, new))))
-                if needs is not None and (fact := self.conditions.fact(cells[at], new)) not in self.forbidden:
-                    yield needs, fact
+                if needs is not None and self.conditions.fact(cells[at], new) not in self.forbidden:
+                    yield needs, self.conditions.fact(cells[at], new)

@@ -20,8 +20,7 @@ from srch.system.paths import threshold
 
 T = TypeVar("T")
 
-_SHORT = 30_000  # items, which Python passes over in less time than it takes to find machine code
-_LONG = 300_000  # items, for which even compiling takes less
+_SHORT = 10_000  # items, which Python passes over in less time than it takes to find cached machine code
 _COMPILING = 0.05  # seconds
 _NOTHING = -1
 
@@ -110,7 +109,7 @@ class Pass(ABC):
     def run(self, end: int) -> None:
         self.at, self.end = 0, end
         if self._size > threshold(_SHORT, large=0):
-            Pacer(self.step, self._budget, _COMPILING, keep=True, is_slow=self._size > _LONG).run()
+            Pacer(self.step, self._budget, _COMPILING, keep=True, is_slow=True).run()
         while self.step(_SHORT) != DONE:
             self._budget.check()
 

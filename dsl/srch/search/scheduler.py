@@ -6,7 +6,7 @@
    with any rivals. Rivals for a proof, or for a first plan, share their work by a race (see `race.py`).
 4. Nothing is derived, and no attempt is compiled, until the run has spent about what that costs.
 5. A search is dropped when it runs out of memory, or when one with an admissible heuristic overtakes it.
-6. Most of the work goes into finding a plan. Once there is one near the bound, most goes into proving it.
+6. Most of the work goes into finding a plan. Once there is one, most goes into proving it.
 7. A model that brings its own estimate asks for speed. Once that has found a plan, the proof has a budget.
 """
 
@@ -19,6 +19,7 @@ from srch.search.heuristics import BLIND, HEURISTICS, Claim
 from srch.search.heuristics.heuristic import Blind, CostlyHeuristic, Formula, Heuristic
 from srch.search.prices import ANALYSING, DERIVING, INTERPRETING, RELAXING, STARTING, Prices
 from srch.search.race import Race
+from srch.search.records.nodes import NONE
 from srch.search.running import RunningSearch, start
 from srch.search.schedule import DECLARED, GUIDE, UNMET, Schedule, ScheduleRow
 from srch.search.solver_run import Credit, SolverRun
@@ -27,7 +28,7 @@ from srch.system.paths import threshold
 _FIRST_TURN = 500  # work, which answers a small model with the textbook's counts
 _PROOF_BUDGET = 3_000_000  # successors that a blind search generates in a fraction of a second
 _WHILE_WAITING = 1 / 4  # of its share, for a leader that waits for the first plan
-_FAR_FROM_PROOF = 4  # times its share, for a search that improves a plan which costs over twice the bound
+_PROMISING = 4  # times its share, for a search that has yet to beat a plan which costs over twice the bound
 _LONG_SHOT = 4  # a heuristic too weak to use waits this much longer to grow, since the next may be so too
 # Of the best one's share in a race. A low estimate may be a trap, so it is weaker evidence than a high bound.
 _LEAST_PROVING, _LEAST_SEEKING = 1 / 32, 1 / 4
@@ -130,8 +131,9 @@ class Scheduler:
         if not self.has_plan:
             return row.share
         cost, bound = self.run.outcome.cost or 0, self.run.outcome.bound or 0
-        is_proof_far = self.derives and cost > 2 * bound
-        return row.later_share * (_FAR_FROM_PROOF if is_proof_far and row.heuristic in HEURISTICS else 1)
+        has_no_plan = row in self.searches and self.searches[row].searcher.goal == NONE
+        is_promising = self.derives and row.heuristic in HEURISTICS and has_no_plan and cost > 2 * bound
+        return row.later_share * (_PROMISING if is_promising else 1)
 
     def _stays_in_python(self, row: ScheduleRow) -> bool:
         """Every search does during the opening, and an attempt until its share pays for compiling."""
@@ -292,7 +294,8 @@ class Scheduler:
         if self.prices.listing <= ANALYSING or self._waits_for_a_plan:
             return False
         if leader.heuristic == BLIND:
-            return self.may_derive or self._can_list or not self._is_strips
+            is_paid_for = (self.may_derive or self._can_list) and self.clock >= self.prices.reducing
+            return is_paid_for or not self._is_strips
         if leader.races and self.clock - self.derived_at[leader.heuristic] < self.prices.reducing:
             return False
         return self._heuristic(leader).work_before_upgrade >= RELAXING

@@ -78,6 +78,10 @@ def _tests(operator: Operator) -> list[Expr]:
     return conjuncts(tests) if ir.And in map(type, tests) else tests
 
 
+def _inputs(effect: Effect) -> tuple[Expr, ...]:
+    return effect.position, effect.value, effect.when
+
+
 def _reachable(problem: PlanningProblem, widest: int, effort: Effort) -> dict[Var, list[int]]:
     """The values that each narrow variable starts with or is given.
 
@@ -140,8 +144,12 @@ class Circuit(Graph):
         if operator.faults and (fault := self.everywhere.truth(any_fault(operator.faults))) != self.false:
             parts.append(self.node("fault", fault))
         masks = self.known.narrowed(tests)
-        scope = self.everywhere.within(masks) if all(masks.values()) else None
-        rest = [scope.truth(test) for test in tests if test.sole not in masks] if scope else []
+        others = [test for test in tests if test.sole not in masks]
+        inputs = [operator.cost, *kept, *(part for effect in operator.effects for part in _inputs(effect))]
+        # An operator that computes nothing needs no scope of its own, so it shares its effects' nodes.
+        narrower = masks if others or any(each.lo < each.hi for each in inputs) else {}
+        scope = self.everywhere.within(narrower) if all(masks.values()) else None
+        rest = [scope.truth(test) for test in others] if scope else []
         if scope and self.false not in rest:
             parts += {*(self.set(*each) for each in masks.items()), *rest} - {self.true}
             parts += {write for effect in operator.effects for write in scope.writes(effect)}
@@ -186,6 +194,7 @@ class _Scope:
         self._outer = outer  # which is asked about expressions that read no variable that is narrower here
         self._narrower = sum(1 << var.index for var in masks if outer and masks[var] != outer.masks.get(var))
         self._meanings: dict[Expr, Meaning] = {}
+        self._writes: dict[Hashable, list[int]] = {}
 
     def within(self, masks: Mapping[Var, int]) -> "_Scope":
         both = self.masks | {var: mask & self.masks.get(var, -1) for var, mask in masks.items()}
@@ -213,8 +222,13 @@ class _Scope:
             return meaning
         return self._joined([(1, meaning), (0, self._not(meaning))]) if expr.is_condition else None
 
-    def writes(self, effect: Effect) -> Iterator[int]:
+    def writes(self, effect: Effect) -> list[int]:
         """A node for each fact that an effect may bring about, which says when it does."""
+        if (key := (effect.cells, *_inputs(effect))) not in self._writes:
+            self._writes[key] = list(self._written(effect))
+        return self._writes[key]
+
+    def _written(self, effect: Effect) -> Iterator[int]:
         circuit, cells, when = self.circuit, effect.cells, self.truth(effect.when)
         if (positions := self.split(effect.position)) is None:
             parts = map(self.term, (effect.position, effect.value))

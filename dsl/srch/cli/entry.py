@@ -68,8 +68,9 @@ def _execute(session: Session) -> int:
 
 
 def _prepare_process(arguments: list[str]) -> None:
-    # Loading and grounding make many objects and next to no cycles.
-    gc.set_threshold(200_000, 20, 100)
+    # Loading and grounding make many objects and next to no cycles. A million objects take about 100 MB,
+    # which is the most that can wait for the collector.
+    gc.set_threshold(1_000_000, 4, 100)
     conserve_addresses()
     for name in "stdout", "stderr":
         if (stream := getattr(sys, name)) is None:  # closed by whoever started the command

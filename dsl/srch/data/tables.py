@@ -145,11 +145,11 @@ def _distinct(cells: Sequence[Cell]) -> Sequence[Cell]:
 
 
 def read_column(
-    grid: Grid, at: int, cells: Sequence[Cell], column: DeclaredColumn, conventions: Conventions
+    grid: Grid, at: int, cells: list[Cell], column: DeclaredColumn, conventions: Conventions
 ) -> list[Value]:
     """The values of the cells below the header's place `at`. Raises BadCell."""
     if isinstance(column.kind, TextKind) and set(map(type, cells)) == {str} and "" not in cells:
-        return list(cells)
+        return cells
     distinct = _distinct(cells)
     read = column.kind.reader([cell for cell in distinct if cell != ""], conventions)
     values = []

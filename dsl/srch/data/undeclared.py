@@ -141,7 +141,7 @@ def _is_numeric(cells: Sequence[Cell]) -> bool:
     return not any(map(_CODE.fullmatch, {cell for cell in filled if isinstance(cell, str)}))
 
 
-def _numbers(grid: Grid, at: int, cells: Sequence[Cell], conventions: Conventions) -> list[Value]:
+def _numbers(grid: Grid, at: int, cells: list[Cell], conventions: Conventions) -> list[Value]:
     name = grid.rows[0][at]
     strays = {cell for cell in set(map(text_of, cells)) if not _is_number(cell)}
     for row, cell in enumerate(cells if strays else (), 1):

@@ -97,8 +97,10 @@ class Rows:
         """A column in the codes of a variable that can hold all its values, which saves translating them."""
         for book in self._books:
             with suppress(KeyError, TypeError):  # the value is not in the book, or is a list
-                codes = list(map(book.code.__getitem__, column))
-                return Coded(build.lookup(build.table(build.numbered(codes), codes[0]), [self._row]), book)
+                code = book.code
+                codes = [code[value] for value in column]
+                table = build.table(build.numbered(codes), codes[0], (0, len(code) - 1))
+                return Coded(build.lookup(table, [self._row]), book)
         return None
 
     def narrow(self, preconditions: Callable[[], Operator]) -> None:

@@ -1,7 +1,7 @@
 """Going through a collection, and making one."""
 
 import math
-from collections.abc import Sequence
+from collections.abc import Collection, Sequence
 from itertools import accumulate, islice, pairwise, product
 
 from srch.errors import ModelError
@@ -62,6 +62,15 @@ def elements(site: Site, collection: Value) -> Sequence[Value]:
         return [value for _, value in items]
     advice = "For a range, write `1..n`." if isinstance(collection, int) else ""
     raise site.error(f"A collection is needed here, not {describe(collection)}.", advice)
+
+
+def unlisted_elements(site: Site, collection: Value) -> Collection[Value]:
+    """As `elements`, for a caller that only goes through them. A dict's or a set's are not copied."""
+    members = collection.members if type(collection) is ValueSet else collection
+    if type(members) is not dict or site.context.sketch:
+        return elements(site, collection)
+    site.check_size(len(members))
+    return members
 
 
 def varies(collection: Value) -> bool:

@@ -59,7 +59,7 @@ class Table:
     __slots__ = ("__weakref__", "default", "hi", "lo", "rows")
 
     def __init__(self, rows: Mapping[Any, int], default: int, bounds: tuple[int, int] | None = None) -> None:
-        """A caller that knows the least and the greatest value of the rows may pass these `bounds`."""
+        """A caller that knows `bounds` of the rows' values may pass them, which spares a look at each."""
         self.rows = rows
         self.default = default  # the value for every key that has no row
         self.lo, self.hi = bounds or (

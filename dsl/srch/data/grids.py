@@ -38,7 +38,7 @@ class Grid:
     request: TableRequest
     name: str  # for messages
     rows: list[Sequence[Cell]]  # those that are not empty
-    numbers: list[int]  # of the rows, as an editor or a spreadsheet counts them
+    numbers: Sequence[int]  # of the rows, as an editor or a spreadsheet counts them
     delimiter: str = ","
     is_sheet: bool = False
     records: Sequence[Mapping[Cell, Cell]] | None = None  # if it was made of these; row 0 then has their keys
@@ -46,6 +46,10 @@ class Grid:
     def column(self, at: int) -> list[Cell]:
         """The cells below the header, which must be row 0."""
         return [row[at] for row in islice(self.rows, 1, None)]
+
+    def types_in(self, cells: Sequence[Cell]) -> set[type]:
+        """Only sheets and records store anything but text."""
+        return set(map(type, cells)) if self.is_sheet or self.records is not None else {str}
 
     def error(self, cause: str, advice: str) -> ModelError:
         return ModelError(cause, advice, self.request.span)
@@ -121,7 +125,8 @@ def _of_records(records: object, name: str, request: TableRequest) -> Grid:
     places: dict[str, list[int]] = {}  # by squashed name; only one record's own keys can share one
     layouts: dict[tuple[Cell, ...], list[int]] = {}
     rows: list[list[Cell]] = []
-    grid = Grid(request, name, [header], [0], records=records)
+    numbers = [0]
+    grid = Grid(request, name, [header], numbers, records=records)
     tidied = cache(lambda text: cleaned(text).strip())
     for number, record in enumerate(records, 1):
         if not number % 4096:
@@ -135,7 +140,7 @@ def _of_records(records: object, name: str, request: TableRequest) -> Grid:
             row[at] = tidied(cell) if isinstance(cell, str) else "" if cell is None else cell
         if row.count("") < len(row):
             rows.append(row)
-            grid.numbers.append(number)
+            numbers.append(number)
     grid.rows.extend(
         row if len(row) == len(header) else row + [""] * (len(header) - len(row)) for row in rows
     )
@@ -179,21 +184,22 @@ def _of_text(text: str, name: str, request: TableRequest) -> Grid:
     except csv.Error as error:
         cause = f"Row {first_lines()[-1]} of {name} cannot be read: {error}."
         raise grid.error(cause, "Check its quotes.") from None
-    numbers = range(1, len(rows) + 1) if reader.line_num == len(rows) else first_lines()[:-1]
+    numbers: Sequence[int] = range(1, len(rows) + 1) if reader.line_num == len(rows) else first_lines()[:-1]
     if rows[-1]:
         advice = 'Close it; inside quotes, " is written "".'
         raise grid.error(f"Row {numbers[-1]} of {name} opens a quote that is never closed.", advice)
-    filled = list(map(any, rows))
-    return replace(grid, rows=list(compress(rows, filled)), numbers=list(compress(numbers, filled)))
+    while rows and not any(rows[-1]):
+        rows.pop()
+    if not all(filled := list(map(any, rows))):
+        rows, numbers = list(compress(rows, filled)), list(compress(numbers, filled))
+    return replace(grid, rows=rows, numbers=numbers[: len(rows)])
 
 
-def _tidied(
-    records: Iterator[list[str]], has_guards: bool, check: Callable[[], None]
-) -> list[tuple[str, ...]]:
+def _tidied(records: Iterator[list[str]], has_guards: bool, check: Callable[[], None]) -> list[Sequence[str]]:
     """The records without the spaces around their cells. Runs of one width take no Python for each."""
     # Equal cells become one object, which saves memory and makes every later comparison of them quick.
     tidied = cache((lambda cell: unguarded(cell.strip())) if has_guards else str.strip)
-    rows: list[tuple[str, ...]] = []
+    rows: list[Sequence[str]] = []
     for first in records:
         check()
         for width, run in groupby(chain([first], islice(records, 4096)), len):

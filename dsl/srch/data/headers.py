@@ -87,7 +87,8 @@ def from_header(grid: Grid, at: int) -> Grid:
         return grid
     header = list(map(text_of, grid.rows[at]))
     width = _reach(header)
-    grid = replace(grid, rows=[header[:width], *grid.rows[at + 1 :]], numbers=grid.numbers[at:])
+    grid = replace(grid, rows=grid.rows[at:], numbers=grid.numbers[at:])
+    grid.rows[0] = header[:width]
     if grid.is_sheet:  # whose cells cannot slip sideways, so that those beyond the header are only notes
         kept = [at for at, row in enumerate(grid.rows) if _filled(row[:width])]
         return replace(grid, rows=[grid.rows[at] for at in kept], numbers=[grid.numbers[at] for at in kept])

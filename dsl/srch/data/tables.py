@@ -134,13 +134,13 @@ def _cells(grid: Grid, at: int, kind: ColumnKind) -> list[Cell]:
 
 def conventions_of(grid: Grid, numeric: Iterable[Sequence[Cell]]) -> Conventions:
     """How a table writes numbers, to judge by its delimiter and by these columns of them."""
-    shown = {style for cells in numeric for style in styles_shown(_distinct(cells))}
+    shown = {style for cells in numeric for style in styles_shown(_distinct(grid, cells))}
     return Conventions(COMMA if grid.delimiter == ";" else POINT, shown.pop() if len(shown) == 1 else None)
 
 
-def _distinct(cells: Sequence[Cell]) -> Sequence[Cell]:
+def _distinct(grid: Grid, cells: Sequence[Cell]) -> Sequence[Cell]:
     """Each cell need be read only once, unless some may be equal and yet differ, as 1, 1.0 and true do."""
-    others = set(map(type, cells)) - {str}
+    others = grid.types_in(cells) - {str}
     return list(dict.fromkeys(cells)) if others <= {int} or others == {bool} else cells
 
 
@@ -148,9 +148,9 @@ def read_column(
     grid: Grid, at: int, cells: list[Cell], column: DeclaredColumn, conventions: Conventions
 ) -> list[Value]:
     """The values of the cells below the header's place `at`. Raises BadCell."""
-    if isinstance(column.kind, TextKind) and set(map(type, cells)) == {str} and "" not in cells:
+    if isinstance(column.kind, TextKind) and grid.types_in(cells) == {str} and "" not in cells:
         return cells
-    distinct = _distinct(cells)
+    distinct = _distinct(grid, cells)
     read = column.kind.reader([cell for cell in distinct if cell != ""], conventions)
     values = []
     try:

@@ -92,7 +92,7 @@ def _rows(grid: Grid, places: dict[str, int], as_text: Collection[str], header: 
     bad_cells: dict[int, dict[Value, ModelError]] = {}
     for name, at in places.items():
         columns[name] = column = cells[name]
-        if set(map(type, column)) - {str}:
+        if grid.types_in(column) - {str}:
             columns[name] = [_as_given(cell, name in as_text) for cell in column]
             for row, cell in enumerate(column):
                 if isinstance(cell, Flaw):

@@ -81,7 +81,9 @@ def encoding(
     if kinds in ([], [NUMBER]):
         return bool if set(map(type, values)) == {bool} else int, None
     if len(domains) == 1:
-        return object, site.context.codebook(domains[0])
+        book = site.context.codebook(domains[0])
+        book.kinds = kinds
+        return object, book
     # Numbering successors as their array's own indexes are numbered saves `circuit` a translation.
     if keys and keys.kinds == kinds and all(value in keys.code for value in values):
         return object, keys

@@ -234,7 +234,10 @@ class Writer:
         """`first` stands for the first loop's values, with the shape of one. `bound` collects the names."""
         inner, words = dict(known), []
         for at, loop in enumerate(loops):
-            source, shape, *_ = first if first and not at else self._source(loop.source, inner)
+            if first and not at:
+                source, shape, *_ = first
+            else:
+                source, shape, *_ = self._source(loop.source, inner, is_second=bool(first) and at == 1)
             target = self._pattern(loop.pattern, shape, inner, [] if bound is None else bound)
             if first and not at and first.value:
                 entry = self._local(UNKNOWN).source
@@ -244,12 +247,14 @@ class Writer:
             words += [f"for {target} in {source}", *(f"if {self.test(each, inner)}" for each in loop.filters)]
         return " ".join(words), inner
 
-    def _source(self, node: tree.Expr, known: Locals) -> Text:
+    def _source(self, node: tree.Expr, known: Locals, is_second: bool) -> Text:
         """What a loop runs over, with the shape of one element."""
         if ends := self._ends(node, known):
             lo, hi = ends
             return Text(f"over(range({lo.source}, {hi.source} + 1))", integer(lo.shape.lo, hi.shape.hi))
         source, shape, *_ = self.value(node, known)
+        if is_second and shape.type is tuple:  # a few rounds for each of the first loop's need no counting
+            return Text(source, shape.element)
         is_plain = shape.type in (list, tuple, dict, str)
         return Text(f"over({source if is_plain else f'iterable({source})'})", shape.element)
 

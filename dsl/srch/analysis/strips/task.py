@@ -28,7 +28,7 @@ class Actions(NamedTuple):
 class Rules(NamedTuple):
     """An action has one rule for each condition of its effects, and they share its cost."""
 
-    action: list[int]  # ascending
+    action: list[int]  # ascending, once the task is pruned
     needs: Lists  # at least one fact
     adds: Lists
 
@@ -96,11 +96,15 @@ def pruned(task: RelaxedTask, first: Sequence[int | None], budget: Budget) -> Re
 
 
 def _restricted(task: RelaxedTask, facts: set[int], is_kept: Iterable[int], budget: Budget) -> RelaxedTask:
-    """With only some facts, which are numbered anew, and some rules. No rule adds what it needs."""
+    """With only some facts, which are numbered anew, and some rules. No rule adds what it needs.
+
+    The rules take the order of the operators, which then decides the ties of heuristics.
+    """
     number = {fact: at for at, fact in enumerate(sorted(facts))}
     new = [[number[fact]] if fact in number else [] for fact in range(task.facts)]
     action, needs, adds = task.rules
-    rows = list(compress(range(len(action)), is_kept))
+    operators = list(map(task.actions.operator.__getitem__, action))
+    rows = sorted(compress(range(len(action)), is_kept), key=operators.__getitem__)
     needs = needs.replaced(new, budget, rows, otherwise=ALWAYS)
     rules = Rules([*map(action.__getitem__, rows)], needs, adds.replaced(new, budget, rows, without=needs))
     values = {

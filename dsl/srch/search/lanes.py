@@ -1,4 +1,4 @@
-"""A schedule on several threads. The optimal searches keep the caller's, and the others get *lanes*.
+"""A schedule on several threads. The optimal searches keep the caller's, and most others get *lanes*.
 
 A lane has its own generated code, heuristics and outcome, so threads share nothing that changes. Each sends
 copies of its outcome, which the other takes in whenever it checks its budget.
@@ -72,11 +72,14 @@ class _Lane:
 
 
 def search_side_by_side(run: SolverRun, schedule: Schedule, threads: int) -> None:
-    """A model that the first round settles starts no thread."""
-    scheduler = Scheduler(run, schedule._replace(attempts=(), satisficing=()))
+    """A model that the first round settles starts no thread.
+
+    The last satisficing search stays with the optimal ones, so that every thread helps to find the first plan.
+    """
+    scheduler = Scheduler(run, schedule._replace(attempts=(), satisficing=schedule.satisficing[-1:]))
     if not scheduler.round() and run.is_settled:
         return
-    rows = [*schedule.satisficing, *schedule.attempts]
+    rows = [*schedule.satisficing[:-1], *schedule.attempts]
     lanes = [_Lane(run, _only(schedule, rows[at :: threads - 1])) for at in range(len(rows))[: threads - 1]]
     with suppress(_Over), _running(run, lanes) as futures:
         try:

@@ -74,7 +74,7 @@ class _Lane:
 def search_side_by_side(run: SolverRun, schedule: Schedule, threads: int) -> None:
     """A model that the first round settles starts no thread.
 
-    The last satisficing search stays with the optimal ones, so that every thread helps to find the first plan.
+    The last satisficing search stays with the optimal ones, so that every thread seeks the first plan.
     """
     scheduler = Scheduler(run, schedule._replace(attempts=(), satisficing=schedule.satisficing[-1:]))
     if not scheduler.round() and run.is_settled:

@@ -62,6 +62,9 @@ class Lazy(BestFirst):
         super().grow()
         self.heuristic.grow()
 
+    def release(self) -> None:
+        del self.heuristic.nodes
+
     def finish_trace(self, trace: SearchTrace, observer: Observer) -> None:
         super().finish_trace(trace, observer)
         trace.note = "A node waits with what its parent says of h, and is estimated in its turn."

@@ -81,6 +81,9 @@ class Searcher(ABC):
     def plan(self) -> RawPlan:
         """The plan, once `step` has returned FOUND."""
 
+    def release(self) -> None:  # noqa: B027
+        """It will search no more, so nothing that outlives it may hold on to its memory."""
+
     def aim_below(self, cost: int) -> bool:
         """Look only for plans that cost less. Return whether it must begin again for that."""
         raise NotImplementedError

@@ -1,6 +1,7 @@
 """An operator grounded once, as a family, means what its instances do."""
 
 import random
+from itertools import product
 
 import pytest
 
@@ -37,7 +38,7 @@ def behaviour(text):
     loaded = srch.loads(text)
     problem = loaded.problem
     evaluator = Evaluator(problem)
-    states = [(at, fuel) for at in range(8) for fuel in range(7)]
+    states = list(product(*(var.domain for var in problem.variables)))
     steps = [[(problem.operators[k].label, *rest) for k, *rest in evaluator.successors(s)] for s in states]
     result = loaded.solve("ucs")
     return isinstance(problem.operators, Operators), steps, result.cost, result.stats["generated"]
@@ -50,6 +51,15 @@ def test_a_family_behaves_as_its_instances(name, seed, force):
     was_lifted, *plain = behaviour(text)
     force("large")
     assert not was_lifted
+    assert behaviour(text) == (True, *plain)
+
+
+def test_a_value_that_no_row_has_causes_no_fault(force):
+    operator = """const toll = {town: 2 for town in Odd} state stop: Odd = "T1"
+        operator go((a, b): {(x, y) for (x, y) in km if y in Odd}) pre at == a effect at := b
+        cost toll[b if fuel > 2 else stop]"""
+    _, *plain = behaviour(text := model(operator, 0))
+    force("large")
     assert behaviour(text) == (True, *plain)
 
 

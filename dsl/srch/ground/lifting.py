@@ -126,7 +126,12 @@ class Rows:
                 return None
             # Of a fault's guards, only those on the row can be tried here.
             if any(any(_static([fault.when], self._row)) for fault in template.faults):
-                return None
+                if not any(getattr(column, "book", None) in self._books for column in self._columns.values()):
+                    return None
+                # The fault may be met only by a value that a variable's book has, and no row.
+                self._books = []
+                self._keep(self.left)
+                continue
             allowed = _static([template.guard], self._row)
             self._context.budget.check()
             if all(allowed):

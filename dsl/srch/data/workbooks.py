@@ -7,6 +7,7 @@ import csv
 import io
 from collections.abc import Callable
 from decimal import Decimal
+from functools import cache
 from typing import TYPE_CHECKING, TypeVar
 
 from srch.data.cells import LARGEST_EXACT_FLOAT, Cell, Flaw, cleaned, text_of
@@ -107,7 +108,8 @@ def _read(name: str, data: bytes, sheet: str | None) -> tuple[str, Sheet]:
                 below[column] = rows[top][column]
     text = io.StringIO()
     csv.writer(text, lineterminator="\n").writerows(map(text_of, row) for row in rows)
-    tidied = [[unguarded(cleaned(c).strip()) if isinstance(c, str) else c for c in row] for row in rows]
+    tidy = cache(lambda cell: unguarded(cleaned(cell).strip()))  # equal cells become one object, sent once
+    tidied = [[tidy(cell) if isinstance(cell, str) else cell for cell in row] for row in rows]
     return text.getvalue(), Sheet(name, sheet, tidied)
 
 

@@ -170,3 +170,15 @@ def test_large_tasks_share_their_machine_code(force, tmp_path, monkeypatch):
         """)
         assert solve(problem, "greedy", heuristic="ff").answers
     assert len(list(tmp_path.glob("native-*"))) == 1
+
+
+@pytest.mark.parametrize("joint", ["and", "pre"])
+def test_many_operators_are_indexed_by_a_fact_however_their_conditions_are_joined(joint):
+    text = f"""
+    state x, y: 0..19 = 0
+    operator leap(a: 0..19, b: 0..19) pre x == a {joint} y == b effect x := (a + 1) % 20, y := (a + b) % 20
+    goal x == 19
+    """
+    compiled = CompiledProblem(problem_of(text), Budget())
+    assert [each.state for each in compiled.successors((3, 4))] == [(4, 7)]
+    assert compiled.branching <= 40  # of 400

@@ -7,7 +7,7 @@ from weakref import WeakKeyDictionary
 
 from srch.analysis.lists import Lists, numbered
 from srch.analysis.plain import Plainness
-from srch.problem.expr import Const, Expr, Var
+from srch.problem.expr import And, Const, Expr, Var
 from srch.problem.families import Family, grouped
 from srch.problem.problem import Operator, PlanningProblem
 from srch.system.budget import Budget
@@ -50,12 +50,17 @@ class PlainOperators:
             conditions, needs = numbered([each.preconditions for each in chosen.values()], attrgetter("expr"))
             budget.check()
             self.effects, self.effects_of = numbered([each.effects for each in chosen.values()], id)
-            tests = [each.expr for each in conditions]
+            tests, opened = numbered([_opened(each.expr, plainness) for each in conditions], id)
             if all(map(plainness.of_condition, tests)) and all(map(plainness.of_effect, self.effects)):
                 break
         self.numbers = list(chosen)  # in the problem
         self.costs = [each.cost.lo for each in chosen.values()]
-        self.preconditions = Preconditions(tests, needs, budget)
+        self.preconditions = Preconditions(tests, needs.replaced(list(opened.rows()), budget), budget)
+
+
+def _opened(condition: Expr, plainness: Plainness) -> Sequence[Expr]:
+    """The parts of a short `and`. A long one stays whole, since many operators may share it."""
+    return condition.args if type(condition) is And and plainness.is_short(condition) else (condition,)
 
 
 def _has_constant_cost_and_no_checks(operator: Operator) -> bool:

@@ -40,6 +40,9 @@ class Plainness:
         """Whether it is made by `and`, `or` and `not` from tests of one variable against a few values."""
         return self._size(condition) != _NOT_PLAIN
 
+    def is_short(self, condition: Expr) -> bool:
+        return self._size(condition) <= _LONG
+
     def is_long(self, condition: Expr) -> bool:
         return _LONG < self._size(condition) < _NOT_PLAIN
 

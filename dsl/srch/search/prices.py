@@ -18,7 +18,8 @@ _PREPARING_A_STEP = 1000  # for a proof: its symmetries, stubborn sets and abstr
 _REDUCING_A_STEP = 200  # for its symmetries and stubborn sets alone
 _EFFORT = 4  # of an analysis, in one unit
 _SUCCESSORS = 4  # of a narrow state, in one unit
-_CANDIDATES = 64  # operators that an index offers and a state rules out, in one unit
+_TESTS = 64  # of the operators that an index offers, of gates or of conditional effects, in one unit
+_SAMPLED = 200  # operators
 _CACHE_WORDS = 4  # a state of more words than this makes a successor dearer in proportion
 
 
@@ -33,8 +34,21 @@ class Prices:
     def expanding(self, branching: int) -> int:
         """One expansion by a blind search, as machine code."""
         compiled = self.run.compiled
-        sifting = (compiled.branching + compiled.gate_inputs) // _CANDIDATES if compiled.is_indexed else 0
+        tests = compiled.branching + compiled.gate_inputs + branching * self._conditions
+        sifting = int(tests / _TESTS) if compiled.is_indexed else 0
         return sifting + self.state_size_factor * max(1, branching // _SUCCESSORS)
+
+    @cached_property
+    def _conditions(self) -> float:
+        """The conditional effects of an average operator, if operators are indexed."""
+        operators = templates(self.run.problem.operators) if self.run.compiled.is_indexed else []
+        sample = operators[:: len(operators) // _SAMPLED + 1]
+        return sum(not effect.when.lo for each in sample for effect in each.effects) / max(1, len(sample))
+
+    @property
+    def refuting(self) -> float:
+        """What conditional effects add to the search for invariants that rule out any plan."""
+        return _PREPARING_A_STEP * self._conditions * len(self.run.problem.operators)
 
     def interpreting(self, branching: float) -> float:
         """The same in Python."""

@@ -78,7 +78,8 @@ class Scheduler:
         """A refutation costs about as much as deriving does, and grows with the operators."""
         run, roster = self.run, self.roster
         is_cheap = len(run.problem.operators) <= _FIRST_TURN and not run.is_asked_to_derive
-        if roster.leader and is_cheap and not run.is_settled and (roster.derives or not self.served):
+        is_due = (roster.derives and roster.clock >= roster.prices.refuting) or not self.served
+        if roster.leader and is_cheap and is_due and not run.is_settled:
             run.refute(at_a_glance=not roster.derives)
 
     def _is_due(self, row: ScheduleRow) -> bool:

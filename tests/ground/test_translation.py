@@ -156,6 +156,11 @@ def test_random_loops(monkeypatch):
     assert sum(map(bool, translated)) > SEEDS // 2
 
 
+def test_lists_within_tuples_do_not_add_however_late_they_are_met():
+    text = "show len([(1, [i]) + (1, [2]) for i in 0..2999 if i > 2500])"
+    assert "`+` does not apply to the tuple (1, [2501])" in outcome(text)
+
+
 def test_a_long_loop_reads_the_dict_that_it_runs_over():
     d = {(i, 2999 - i): i * i % 97 for i in range(3000)}
     constants = "const d = {(i, 2999 - i): i * i % 97 for i in 0..2999} const e = {k: -d[k] for k in d}"

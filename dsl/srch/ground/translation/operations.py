@@ -79,7 +79,8 @@ def arithmetic(a: Text, op: Op, b: Text) -> Text | None:
     else:
         is_alike = x.type is y.type and len(x.parts) == len(y.parts)
         pairs = list(zip(a.items or (), b.items or (), strict=True)) if is_alike else []
-    items = [item for left, right in pairs if (item := arithmetic(left, op, right))]
+    # Only scalars and tuples have a kind. Lists are joined by `+`, but not from within a tuple.
+    items = [item for left, right in pairs if left.shape.kind and (item := arithmetic(left, op, right))]
     return tuple_of(items) if pairs and len(items) == len(pairs) else None
 
 

@@ -30,7 +30,7 @@ from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr
 from srch.problem.rewrite import tabulate
-from srch.problem.values import Value, ValueSet
+from srch.problem.values import Value, ValueSet, written
 
 _LONGEST_TABULATED = 256
 _FILTER_INSTEAD = "Loop over its elements. `show` and `expect that` read a known state, and so may do this."
@@ -249,11 +249,17 @@ def distinct(site: Site, collection: Value, what: str) -> ValueSet | list[Value]
 
 
 def _without_repeats(values: Sequence[Value]) -> list[Value]:
-    """The same list if it has none, so that what is known of that still serves."""
-    first: dict[Value, Value] = {}
+    """One of each way to write a value, so `[1]` and `[true]` both stay.
+
+    A list that has no repeats is given back itself, so that what is known of it still serves.
+    """
+    kept: dict[Value, Value] = {}
     for value in values:
-        first.setdefault(_hashable(value), value)
-    return values if type(values) is list and len(first) == len(values) else list(first.values())
+        key = _hashable(value)  # far quicker to make than the text
+        if (earlier := kept.setdefault(key, value)) is not value:
+            text = written(value)
+            kept[key if text == written(earlier) else (key, text)] = value
+    return values if type(values) is list and len(kept) == len(values) else list(kept.values())
 
 
 def _hashable(value: Value) -> Value:

@@ -63,6 +63,28 @@ def test_a_value_that_no_row_has_causes_no_fault(force):
     assert behaviour(text) == (True, *plain)
 
 
+def test_a_symbol_that_no_row_has_causes_no_error(force):
+    text = """enum Size = {S, M, L} enum Off = {Out} state at: Size | Off = S state most: Size = L
+        operator go(a: Size, b: Size) pre at == a and b < most effect at := b goal at == M"""
+    _, *plain = behaviour(text)
+    force("large")
+    assert behaviour(text) == (True, *plain)
+
+
+@pytest.mark.parametrize(
+    ("held", "given", "text"),
+    [("(1, 0)", "(true, false)", "true"), ("(true, false)", "(1, 0)", "1")],
+)
+def test_a_parameter_keeps_its_types_though_a_variable_holds_an_equal_tuple(held, given, text, force):
+    force("large")
+    model = srch.loads(
+        f"""state at: 0..3 = 0 state i: 0..1 = 0 state unused: {{{held}}} = {held}
+        operator go(a: 0..2, v: {{{given}}}) pre at == a effect at += 1 cost 1 + (str(v[i]) == "{text}")
+        goal at == 3"""
+    )
+    assert model.solve("ucs").cost == 6
+
+
 def test_an_error_in_one_instance_is_still_reported():
     with pytest.raises(srch.ModelError, match=r"no key 5000.*go\(4999\)"):
         srch.loads(

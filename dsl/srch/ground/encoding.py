@@ -12,9 +12,9 @@ from srch.ground.symbolic import (
     NUMBER,
     Codebook,
     a_kind,
-    columns_of,
     holds_strings,
     kinds_in,
+    scalar_types,
 )
 from srch.problem.declarations import Declaration
 from srch.problem.domain import Domain
@@ -71,7 +71,7 @@ def encoding(
     if len(kinds) > 1:
         cause = f"The domain of `{name}` mixes {a_kind(kinds[0])} and {a_kind(kinds[1])}."
         raise site.error(cause, "A variable's values are all of one kind.")
-    if kinds and (not is_codable(kinds[0]) or has_decimals(values)):
+    if kinds and (not is_codable(kinds[0]) or Decimal in scalar_types(values)):
         what = "decimals" if is_codable(kinds[0]) else a_kind(kinds[0])
         advice = (
             "A variable holds an integer, boolean, symbol, string or tuple, or a list or set of those. "
@@ -88,12 +88,6 @@ def encoding(
     if keys and keys.kinds == kinds and all(value in keys.code for value in values):
         return object, keys
     return object, Codebook(values)
-
-
-def has_decimals(values: Sequence[Value]) -> bool:
-    if values and isinstance(values[0], tuple):
-        return any(map(has_decimals, columns_of(values)))
-    return Decimal in set(map(type, values))
 
 
 def codes_of(domain: ValueSet, book: Codebook | None) -> tuple[Domain, Sequence[int] | None]:

@@ -17,14 +17,14 @@ from srch.ground.context import Code, Frame, Site
 from srch.ground.lookup import is_codable, select
 from srch.ground.names import Names
 from srch.ground.scope import Scope
-from srch.ground.symbolic import Coded, Store, Term, kind_of
+from srch.ground.symbolic import Coded, Store, Term, kind_of, scalar_types
 from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Equal, Expr, In, Lookup, Var, conjuncts, postorder
 from srch.problem.families import Family, SoleArguments, expressions, with_expressions
 from srch.problem.problem import Operator
 from srch.problem.rewrite import columns, substitute
-from srch.problem.values import Value
+from srch.problem.values import Symbol, Value
 from srch.syntax import tree
 
 WORTHWHILE = 4096  # the fewest combinations for which lifting is tried
@@ -99,6 +99,8 @@ class Rows:
             with suppress(KeyError, TypeError):  # the value is not in the book, or is a list
                 code = book.code
                 codes = [code[value] for value in column]
+                if isinstance(column[0], tuple) and not (_is_exact(column) and _is_exact(book.values)):
+                    continue
                 table = build.table(build.numbered(codes), codes[0], (0, len(code) - 1))
                 return Coded(build.lookup(table, [self._row]), book)
         return None
@@ -123,21 +125,35 @@ class Rows:
                 template, cost = instantiate()
             except ModelError:
                 self._context.take_faults()
+                if self._stop_sharing_books():
+                    continue
                 return None
             # Of a fault's guards, only those on the row can be tried here.
             if any(any(_static([fault.when], self._row)) for fault in template.faults):
-                if not any(getattr(column, "book", None) in self._books for column in self._columns.values()):
-                    return None
-                # The fault may be met only by a value that a variable's book has, and no row.
-                self._books = []
-                self._keep(self.left)
-                continue
+                if self._stop_sharing_books():
+                    continue
+                return None
             allowed = _static([template.guard], self._row)
             self._context.budget.check()
             if all(allowed):
                 return _family(template._replace(faults=()), cost, self._row, self.arguments())
             self._keep(list(compress(self.left, allowed)))
         return None
+
+    def _stop_sharing_books(self) -> bool:
+        """Give each column codes of its own from here on. Return whether any had a variable's.
+
+        A variable's book may have values that no row has, and those alone may cause an error or a fault.
+        """
+        was_shared = any(getattr(column, "book", None) in self._books for column in self._columns.values())
+        self._books = []
+        self._keep(self.left)
+        return was_shared
+
+
+def _is_exact(tuples: Sequence[Value]) -> bool:
+    """Whether equal ones have the same types. `(true, 2.0)` would otherwise get the code of `(1, 2)`."""
+    return scalar_types(tuples) <= {int, str, Symbol}
 
 
 def _static(conditions: list[Expr], row: Var) -> Sequence[int]:

@@ -233,6 +233,13 @@ def columns_of(rows: Sequence[Sequence[Value]]) -> list[list[Value]]:
     return [list(map(itemgetter(at), rows)) for at in range(len(rows[0]))]
 
 
+def scalar_types(values: Sequence[Value]) -> set[type]:
+    """The types of some values of one kind or, if they are tuples, of all the scalars in them."""
+    if values and isinstance(values[0], tuple):
+        return set().union(*map(scalar_types, columns_of(values)))
+    return set(map(type, values))
+
+
 def is_constant(value: Value) -> bool:
     if isinstance(value, tuple | list | dict):
         elements = value.values() if isinstance(value, dict) else value

@@ -1,12 +1,13 @@
 """`state` and `var` statements: each cell becomes an integer variable, or several for a list or set."""
 
+from decimal import Decimal
 from itertools import islice
 
 from srch.errors import ModelError, did_you_mean
 from srch.ground import limits
 from srch.ground.binders import Binders
 from srch.ground.context import Site
-from srch.ground.encoding import Cell, Integers, cell_name, codes_of, encoding, has_decimals
+from srch.ground.encoding import Cell, Integers, cell_name, codes_of, encoding
 from srch.ground.lookup import is_codable
 from srch.ground.scope import Scope
 from srch.ground.sequences import as_set, distinct
@@ -19,6 +20,7 @@ from srch.ground.symbolic import (
     describe,
     is_unlisted,
     kind_of,
+    scalar_types,
 )
 from srch.problem import build
 from srch.problem.declarations import Declaration
@@ -115,7 +117,7 @@ def _check_first(site: Site, label: str, cell: Cell, value_type: type) -> None:
     if (
         hashable
         and first in domain
-        and not has_decimals([first])
+        and Decimal not in scalar_types([first])
         and (value_type is not bool or type(first) is bool)
     ):
         return

@@ -35,7 +35,7 @@ _BYTES_PER_UNIT = 48
 
 
 def redundant_sequences(problem: PlanningProblem, units: int, budget: Budget) -> Sequence[Steps]:
-    """The earliest ones, as far as the effort goes; none if memory is short. None contains another."""
+    """The earliest ones that so many units of effort find; none if memory is short. None contains another."""
     key = f"{_FORMAT} {units} ".encode() + _description(problem)
     if (kept := disk.load("redundant", key)) is not None:
         return list(marshal.loads(kept))
@@ -49,7 +49,11 @@ def redundant_sequences(problem: PlanningProblem, units: int, budget: Budget) ->
 
 
 def _each_redundant(problem: PlanningProblem, effort: Effort) -> Iterator[Steps]:
-    """By length. A sequence is extended only by the steps that may follow all but its first step."""
+    """A breadth-first search over the sequences that are not redundant, which yields those that are.
+
+    A sequence is extended only by the steps that may follow it without its first step. Any other step would
+    end a shorter redundant sequence.
+    """
     step_of = cache(lambda at: _Step(problem.operators[at], problem, effort))
     price = _SEQUENCE + len(problem.variables) // _VARIABLES_PER_UNIT
     unknowns: _Values = tuple(problem.variables)
@@ -58,6 +62,8 @@ def _each_redundant(problem: PlanningProblem, effort: Effort) -> Iterator[Steps]
     known = {unknowns: [(anywhere, 0)]}
     first_steps: _Trie = {}
     every_step = dict.fromkeys(range(len(problem.operators)), first_steps)
+    # Each sequence has its steps, the values after them, the conditions on which it applies, its least and
+    # greatest cost, the steps found to follow it, and the steps to try after it.
     longest = [(Steps(), unknowns, anywhere, 0, 0, first_steps, every_step)]
     while longest:
         effort.spend(sum(len(tried) * (price + len(needs)) for _, _, needs, _, _, _, tried in longest))
@@ -84,7 +90,11 @@ def _each_redundant(problem: PlanningProblem, effort: Effort) -> Iterator[Steps]
 
 
 class _Step:
-    """An operator that works on unknowns. A value that it only copies takes no algebra."""
+    """An operator that works on unknowns. A value that it only copies takes no algebra.
+
+    `read` picks the inputs of `outcome` from a state. `write` picks the next state from that state followed
+    by the values that `outcome` has computed.
+    """
 
     def __init__(self, operator: Operator, problem: PlanningProblem, effort: Effort) -> None:
         after = {cell: build.clamp(value, cell.lo, cell.hi) for cell, value in operator.next_values().items()}

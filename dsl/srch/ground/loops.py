@@ -7,7 +7,7 @@ from typing import Any, NamedTuple
 
 from srch.ground.context import Code, Context, Frame, Site
 from srch.ground.scope import Scope
-from srch.ground.sequences import items_of, unlisted_elements, varies
+from srch.ground.sequences import items_of, uncopied_elements, varies
 from srch.ground.symbolic import Item, Term
 from srch.problem import build
 from srch.problem.expr import Expr
@@ -67,7 +67,7 @@ class ForClause:
     def over(self, collection: Value, guard: Expr | None, frame: Frame) -> Iterator[Value]:
         """The value of each round. It counts the steps, and refuses early if too many are sure to come."""
         is_filtered = varies(collection)
-        values = items_of(self.site, collection) if is_filtered else unlisted_elements(self.site, collection)
+        values = items_of(self.site, collection) if is_filtered else uncopied_elements(self.site, collection)
         size = len(values)
         self._left = left = iter(values)
         if outer := self.outer:

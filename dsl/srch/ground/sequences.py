@@ -64,7 +64,7 @@ def elements(site: Site, collection: Value) -> Sequence[Value]:
     raise site.error(f"A collection is needed here, not {describe(collection)}.", advice)
 
 
-def unlisted_elements(site: Site, collection: Value) -> Collection[Value]:
+def uncopied_elements(site: Site, collection: Value) -> Collection[Value]:
     """As `elements`, for a caller that only goes through them. A dict's or a set's are not copied."""
     members = collection.members if type(collection) is ValueSet else collection
     if type(members) is not dict or site.context.sketch:

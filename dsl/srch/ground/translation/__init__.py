@@ -64,7 +64,7 @@ class Translation:
             # A loop over a dict that it also reads takes each value with its key, and need not look it up.
             rounds: Iterable[Value] = values
             own = self._dicts.get(id(collection.members if type(collection) is ValueSet else collection))
-            if own:
+            if own:  # `values` is a run of its keys, in order
                 end = len(own) - later
                 rounds = zip(values, context.derived(own, _values_of)[end - len(values) : end], strict=True)
             function = self._versions.get((shapes, id(own))) or self._written(shapes, own)

@@ -50,7 +50,7 @@ class Shape(NamedTuple):
 
     @property
     def is_tight(self) -> bool:
-        """Whether it says about as much as a look at the value would."""
+        """Whether all its types are known and its bounds narrow, so a look at the value would add little."""
         parts = [shape for _, shape in self.fields] or self.parts
         is_narrow = max(-self.lo, self.hi) < _LARGEST_TIGHT
         return self.type is not object and is_narrow and all(part.is_tight for part in parts)
@@ -89,6 +89,7 @@ class Shapes:
     """Finds shapes, a column of values at a time."""
 
     def __init__(self, known: dict[int, tuple[Value, Any]], infer: Callable[[Value], Shape | None]) -> None:
+        """`infer` gives a long collection's shape without a look at its elements, or else None."""
         self._known = known  # by identity; holding the value keeps that from being reused
         self._infer = infer
 

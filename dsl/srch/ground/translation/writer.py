@@ -248,7 +248,10 @@ class Writer:
         return " ".join(words), inner
 
     def _source(self, node: tree.Expr, known: Locals, is_second: bool) -> Text:
-        """What a loop runs over, with the shape of one element."""
+        """What a loop runs over, with the shape of one element.
+
+        The loop `is_second` if it comes straight after the function's first, whose rounds the caller limits.
+        """
         if ends := self._ends(node, known):
             lo, hi = ends
             return Text(f"over(range({lo.source}, {hi.source} + 1))", integer(lo.shape.lo, hi.shape.hi))

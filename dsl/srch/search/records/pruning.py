@@ -16,7 +16,10 @@ REFUSED = -1
 
 
 class MovePruning:
-    """A state stands for the longest end of the path that begins a sequence. It is the offset of its row."""
+    """A state stands for the longest suffix of the path that is a prefix of a redundant sequence.
+
+    The state's number is the offset of its row in `rows`.
+    """
 
     def __init__(self, operators: int) -> None:
         self.operators = operators
@@ -29,7 +32,9 @@ class MovePruning:
             return
         self.sequences, width = sequences, self.operators
         rows = array(I32, [START] * width)
-        queue = deque([(START, START, 0, sequences)])  # each state, with the one for its next longest end
+        # Each state comes with the state of its next longest suffix, its prefix's length, and the sequences
+        # that have that prefix. Its row is that other state's, but for the steps that continue the sequences.
+        queue = deque([(START, START, 0, sequences)])
         while queue:
             state, shorter, length, begun = queue.popleft()
             rows[state : state + width] = rows[shorter : shorter + width]
@@ -42,5 +47,5 @@ class MovePruning:
                 else:
                     queue.append((len(rows), rows[state + step], length + 1, continued))
                     rows[state + step] = len(rows)
-                    rows += rows[:width]
+                    rows += rows[:width]  # room for the new row
         self.rows = memoryview(rows)

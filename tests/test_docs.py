@@ -121,10 +121,11 @@ def test_a_star_is_quoted_from_the_source():
 
 
 def test_every_solver_is_listed_as_its_row_describes_it():
-    from srch.solvers import SOLVERS, SPECIALISTS
+    from srch.problem.problem import Kind
+    from srch.solvers import SOLVERS
 
     page = prose(ROOT / "docs" / "solvers.md")
-    for solver in (SOLVERS | SPECIALISTS).values():
+    for solver in (each for each in SOLVERS.values() if each.takes(Kind.PLANNING)):
         assert f"| `{solver.name}` | {solver.summary} | {solver.proves} |" in page
 
 

@@ -10,7 +10,7 @@ from pathlib import Path
 from benchmarks.harness import ROOT, Bench, Command, NoAnswer, NoData, Usage, row, srch
 from srch import load
 from srch.errors import ModelError
-from srch.solvers import AUTO, EVERY_SOLVER
+from srch.solvers import AUTO, SOLVERS
 
 _FACTOR, _SLACK = 3, 0.3
 
@@ -31,7 +31,7 @@ def _row(bench: Bench, path: Path, title: str) -> str:
     kind = load(path).problem.kind
     ours = bench.measure(_first(path, AUTO.name, 60))
     times: dict[str, Usage] = {}
-    for name, solver in EVERY_SOLVER.items():
+    for name, solver in SOLVERS.items():
         if kind in solver.code and solver is not AUTO:
             # A solver that takes far longer than the quickest so far need not finish.
             with suppress(NoAnswer):

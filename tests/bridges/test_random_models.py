@@ -8,18 +8,17 @@ import pytest
 import srch
 from differential.judge import Told, judge
 from random_models import ENDLESS, constraint_model, planning_model
-from search.support import INCOMPLETE, SEARCHERS
-from srch.solvers import SOLVERS
+from search.support import GENERAL, INCOMPLETE, SEARCHERS
 from srch.system.child import keeping_children
 
 SEEDS = int(os.environ.get("SRCH_SEEDS", "20"))
 NAMED_SEARCHERS = [name for name in SEARCHERS if name != "auto"]
-CONSTRAINT_SOLVERS = [name for name in SOLVERS if name not in SEARCHERS]
+CONSTRAINT_SOLVERS = [name for name in GENERAL if name not in SEARCHERS]
 
 
 def seeds(name):
     """Each solver gets its own models, so that together they cover more."""
-    first = list(SOLVERS).index(name) * SEEDS
+    first = GENERAL.index(name) * SEEDS
     return range(first, first + SEEDS)
 
 

@@ -6,14 +6,13 @@ from itertools import count
 import pytest
 
 import srch
-from search.support import INCOMPLETE, SEARCHERS
+from search.support import GENERAL, INCOMPLETE, SEARCHERS
 from srch.bridges.unrolling import allowance
 from srch.errors import ModelError
-from srch.solvers import SOLVERS
 from srch.system.budget import Budget
 from srch.system.child import keeping_children
 
-ALL = [name for name in SOLVERS if name not in SEARCHERS]
+ALL = [name for name in GENERAL if name not in SEARCHERS]
 COMPLETE = [name for name in ALL if name not in INCOMPLETE]
 LOCAL = [name for name in ALL if name in INCOMPLETE]
 

@@ -10,6 +10,7 @@ import psutil
 import pytest
 
 import srch
+from search.support import GENERAL
 from srch.cli.sweeps import sweeps
 from srch.comparison import isolation, schedule
 from srch.ground import Typed
@@ -80,10 +81,9 @@ def test_every_format_says_why_a_run_stopped_and_what_it_guarantees(command, gal
 
 
 def test_every_solver_by_default(command, write, in_process):
-    from srch.solvers import SOLVERS
 
     ran = command("compare", write(SUM), "--json", "--time-limit", 1)
-    assert column(ran, "variant") == [name for name in SOLVERS if name != "auto"]
+    assert column(ran, "variant") == [name for name in GENERAL if name != "auto"]
     assert ran.json["agree"] and {run["cost"] for run in ran.json["runs"] if run["status"] == "optimal"} == {
         2
     }

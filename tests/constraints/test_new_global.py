@@ -8,6 +8,7 @@ from itertools import product
 import pytest
 
 import srch
+from search.support import GENERAL
 from srch.ground import numbers
 from srch.ground.functions import FUNCTIONS
 from srch.ground.functions.aggregates import members
@@ -109,7 +110,7 @@ VARIABLES = "var a: 0..1\nvar b, c, d: 0..3\n"
 STATES = list(product(range(2), range(4), range(4), range(4)))
 GAIN = "a + 2 * b - c + d + (5 if spread([a + c, b + d, 0]) else 0)"
 
-COMPLETE = [name for name, solver in SOLVERS.items() if solver.proves is not Proves.NOTHING]
+COMPLETE = [name for name in GENERAL if SOLVERS[name].proves is not Proves.NOTHING]
 LOCAL = ["min-conflicts", "anneal", "genetic"]
 
 
@@ -121,7 +122,7 @@ def state_of(solution):
     return tuple(solution[name] for name in "abcd")
 
 
-@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("solver", GENERAL)
 def test_every_solver_agrees_with_brute_force(solver):
     for condition in CONDITIONS:
         solutions = [state for state in STATES if value(condition, state)]
@@ -178,7 +179,7 @@ def fewest_moves():
     return moves
 
 
-@pytest.mark.parametrize("solver", SOLVERS)
+@pytest.mark.parametrize("solver", GENERAL)
 def test_every_solver_plans_with_them(solver):
     result = srch.loads(REGRAFTING).solve(solver)
     if solver in COMPLETE or solver in LOCAL:

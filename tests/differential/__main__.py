@@ -10,7 +10,7 @@ from pathlib import Path
 
 from differential.judge import Told
 from differential.trials import WRONG, is_planning, runs, truth_of
-from srch.solvers import SOLVERS
+from search.support import GENERAL
 from srch.system.child import keeping_children
 
 _HANG_SECONDS = 300  # for one model; then the run shows where it is, and ends
@@ -21,7 +21,7 @@ def main():
     parser.add_argument("first", type=int)
     parser.add_argument("end", type=int, help="the first seed that is left out")
     parser.add_argument("--out", type=Path, help="keep each seed's results here, and skip those that passed")
-    parser.add_argument("--solvers", type=lambda names: names.split(","), default=list(SOLVERS))
+    parser.add_argument("--solvers", type=lambda names: names.split(","), default=GENERAL)
     parser.add_argument("--summary", action="store_true", help="only sum up the seeds that --out holds")
     arguments = parser.parse_args()
     seeds = range(arguments.first, arguments.end)

@@ -8,8 +8,7 @@ import srch
 from differential.judge import Told, judge
 from differential.trials import FIRST_JUDGED, FIRST_WIDE, runs, truth_of
 from random_models import constraint_model, planning_model
-from search.support import INCOMPLETE
-from srch.solvers import SOLVERS
+from search.support import GENERAL, INCOMPLETE
 from srch.system.child import keeping_children
 
 JUDGED_SOLVERS = "auto", "ucs", "dfs", "ac3", "cpsat"
@@ -36,7 +35,7 @@ def assert_right_and_decided(seeds, solvers, share):
 
 @pytest.mark.parametrize("first", [0, 30])
 def test_every_solver_agrees_with_brute_force(first):
-    assert_right_and_decided(range(first, first + 30), SOLVERS, 0.8)
+    assert_right_and_decided(range(first, first + 30), GENERAL, 0.8)
 
 
 def test_objectives_agree_with_brute_force():

@@ -17,7 +17,7 @@ from random_models import ENDLESS, constraint_model, planning_model
 from random_models.objectives import judged_model, ranked_model, reward_model
 from random_models.wide_constraint import wide_constraint_model
 from random_models.wide_planning import wide_planning_model
-from search.support import INCOMPLETE, RELAXATIONS, SEARCHERS, running
+from search.support import GENERAL, INCOMPLETE, RELAXATIONS, SEARCHERS, running
 from srch.errors import ModelError
 from srch.solvers import SOLVERS
 from srch.solvers.settings import SETTINGS
@@ -70,7 +70,7 @@ def truth_of(seed):
         return make(seed // 2, style_of(seed), is_small(seed))
 
 
-def runs(seed, solvers=SOLVERS):
+def runs(seed, solvers=GENERAL):
     """Judge each of these solvers on the seed's model."""
     rng, truth = Random(f"trial {seed}"), truth_of(seed)
     paths = () if style_of(seed) == "wide" else drawn_paths(rng)
@@ -100,7 +100,7 @@ def _speeds(seed, rng):
     if style_of(seed) == "wide":
         return {"auto": "adaptive"} | {name: "native" for name, share in _BUILT_IN if rng.random() < share}
     is_compiled = rng.random() < _NATIVE_SHARES[is_small(seed)]
-    return {rng.choice(list(SOLVERS)): "native"} if is_compiled else {}
+    return {rng.choice(GENERAL): "native"} if is_compiled else {}
 
 
 def _run(truth, model, solver, rng, speed):

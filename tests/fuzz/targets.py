@@ -21,13 +21,12 @@ from differential.allowance import Allowance
 from fuzz.mutation import datum, expression, mutated, pddl_form
 from pddl.random_tasks import RandomTask
 from random_models import constraint_model, planning_model
-from search.support import running
+from search.support import GENERAL, running
 from srch.data.documents import read_data
 from srch.errors import LimitReached, ModelError, UsageError
 from srch.ground import Typed
 from srch.problem.outcome import Status
 from srch.results.plain_data import dumps
-from srch.solvers import SOLVERS
 from srch.views.documents import error_document
 from srch.views.terminal import Terminal
 from srch.views.text.errors import error_lines
@@ -37,7 +36,7 @@ from srch.views.text.validation import validation_lines
 GALLERY = {
     path.stem: path.read_text("utf-8") for path in sorted(Path(__file__).parents[2].glob("models/*.srch"))
 }
-_IN_PROCESS = [name for name in SOLVERS if name not in ("auto", "cpsat", "python-constraint")]
+_IN_PROCESS = [name for name in GENERAL if name not in ("auto", "cpsat", "python-constraint")]
 _PROVED = (Status.OPTIMAL, Status.UNSOLVABLE)
 
 

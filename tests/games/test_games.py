@@ -10,7 +10,7 @@ import srch
 from srch.editor.index import Index
 from srch.problem.outcome import Options, Question
 from srch.results.replay import replayed
-from srch.solvers import GAME_SOLVERS
+from srch.solvers import SOLVERS
 from srch.system.budget import Budget
 
 STONES = """
@@ -195,7 +195,7 @@ def test_mcts_is_seeded_finds_a_win_and_proves_nothing(force):
 
 def test_the_judge_refuses_a_wrong_value_and_a_wrong_strategy():
     game = srch.loads(STONES).problem
-    outcome = GAME_SOLVERS["retrograde"].solve(game, Options(), Budget())
+    outcome = SOLVERS["retrograde"].solve(game, Options(), Budget())
     assert replayed(game, outcome, Question.ONE, Budget()).game.is_strategy_checked
     for wrong in {"low": Fraction(-1)}, {"strategy": lambda state: 0}:
         with pytest.raises(srch.InternalError):

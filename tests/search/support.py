@@ -5,13 +5,14 @@ from srch.ground import ground
 from srch.problem.evaluator import Evaluator
 from srch.problem.outcome import Options, Question
 from srch.problem.problem import Kind
-from srch.solvers import SOLVERS, Proves
+from srch.solvers import SOLVERS, Proves, general_solvers
 from srch.syntax import parse
 from srch.system.budget import Budget
 from srch.system.paths import forcing
 
+GENERAL = general_solvers(Kind.PLANNING)  # all take constraint models too
 SEARCHERS = [name for name, solver in SOLVERS.items() if Kind.PLANNING in solver.code]
-INCOMPLETE = [name for name, solver in SOLVERS.items() if solver.proves is Proves.NOTHING]
+INCOMPLETE = [name for name in GENERAL if SOLVERS[name].proves is Proves.NOTHING]
 RELAXATIONS = ("hmax", "lmcut", "ff")
 
 HANOI = """

@@ -8,17 +8,17 @@ from typer import Context
 from srch.data.files import read_text
 from srch.errors import SrchError
 from srch.search.heuristics import BUILT_IN
-from srch.solvers import EVERY_SOLVER
+from srch.solvers import SOLVERS
 
 
 def solver_names() -> list[str]:
-    return list(EVERY_SOLVER)
+    return list(SOLVERS)
 
 
 def solver_lists(incomplete: str) -> list[str]:
     """For the last name in `bfs,ucs,ast`."""
     earlier, comma, _ = incomplete.rpartition(",")
-    return [earlier + comma + name for name in EVERY_SOLVER]
+    return [earlier + comma + name for name in SOLVERS]
 
 
 def example_names() -> list[str]:

@@ -11,7 +11,7 @@ from typer import Argument, Option
 from srch.cli import completion
 from srch.data.files import read_parameter
 from srch.errors import UsageError
-from srch.solvers import EVERY_SOLVER
+from srch.solvers import SOLVERS
 from srch.solvers.settings import SETTINGS, Setting
 
 Command = TypeVar("Command", bound=Callable[..., object])
@@ -41,7 +41,7 @@ Relax = Annotated[
     Option("--relax", metavar="NAME", help="Let this constraint be broken, as little as can be."),
 ]
 Hint = Annotated[str | None, Option("--hint", metavar="FILE", help="Start from an earlier answer.")]
-SOLVER_HELP = f"{', '.join(EVERY_SOLVER)}; or a variant, as in astar:manhattan or backtrack:most-constrained."
+SOLVER_HELP = f"{', '.join(SOLVERS)}; or a variant, as in astar:manhattan or backtrack:most-constrained."
 SolverName = Annotated[
     str,
     Option(
@@ -99,7 +99,7 @@ def _annotation(setting: Setting) -> object:
     kind = int if isinstance(setting.values, range) else bool if setting.values is bool else str
     choices = f" One of: {', '.join(setting.choices)}." if setting.choices else ""
     usual = f" The default is {setting.default}." if type(setting.default) is int else ""
-    readers = f" For {', '.join(setting.readers)}." if len(setting.readers) < len(EVERY_SOLVER) - 1 else ""
+    readers = f" For {', '.join(setting.readers)}." if len(setting.readers) < len(SOLVERS) - 1 else ""
     text = f"{setting.help}{choices}{usual}{readers}"
     metavar = setting.name[0].upper() if setting.values is Decimal else {int: "N", str: "NAME"}.get(kind)
     offer = completion.heuristic_names if setting.field == "heuristic" else lambda: setting.choices

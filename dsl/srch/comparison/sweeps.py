@@ -12,8 +12,9 @@ from srch.errors import UsageError
 from srch.frontends import front_end_of
 from srch.frontends.sources import Sources
 from srch.ground.structure import check_parameters
+from srch.problem.problem import Kind
 from srch.search.heuristics import BUILT_IN, check_heuristic
-from srch.solvers import AUTO, GAME_SOLVERS, SOLVERS
+from srch.solvers import AUTO, general_solvers
 from srch.solvers.settings import request
 from srch.syntax import tree
 from srch.system.arguments import check_type
@@ -45,7 +46,9 @@ class _Outline(NamedTuple):
     def solvers(self) -> list[str]:
         """All that take it, but `auto`, which picks among the others."""
         is_game = any(isinstance(each, tree.Turn) for each in self.module.statements)
-        return [name for name in (GAME_SOLVERS if is_game else SOLVERS) if name != AUTO.name]
+        return [
+            name for name in general_solvers(Kind.GAME if is_game else Kind.PLANNING) if name != AUTO.name
+        ]
 
     def own(self, values: Parameters) -> dict[str, object]:
         return {name: value for name, value in values.items() if name in self.parameters}

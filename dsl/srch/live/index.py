@@ -5,7 +5,7 @@ from importlib.resources import files
 from srch.api.gallery import examples
 from srch.editor.reference import FUNCTION_HELP
 from srch.search.heuristics import BUILT_IN
-from srch.solvers import EVERY_SOLVER
+from srch.solvers import SOLVERS
 from srch.syntax import KEYWORDS
 from srch.views.page.document import asset, filled
 
@@ -23,7 +23,7 @@ def index_page(file_name: str | None) -> str:
         "examples": [
             {"name": f"{each.name}.srch", "summary": each.summary, "text": each.text} for each in examples()
         ],
-        "solvers": [{"name": each.name, "summary": each.summary} for each in EVERY_SOLVER.values()],
+        "solvers": [{"name": each.name, "summary": each.summary} for each in SOLVERS.values()],
         "heuristics": BUILT_IN,
         "keywords": sorted(KEYWORDS),
         "functions": sorted(FUNCTION_HELP),

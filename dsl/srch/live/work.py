@@ -24,7 +24,7 @@ from srch.ground import Typed
 from srch.live.jobs import STOPPED, Message, ended_by
 from srch.live.playing import play
 from srch.results.result import Result
-from srch.solvers import AUTO, EVERY_SOLVER
+from srch.solvers import AUTO, SOLVERS
 from srch.solvers.settings import request
 from srch.syntax import parse, tree
 from srch.system.budget import Budget, Progress
@@ -182,7 +182,7 @@ class _Job:
                 self.channel.send({"page": page(judged(runs, "The comparison goes on."))})
 
         kind = self.model.problem.kind
-        suited = [name for name, solver in EVERY_SOLVER.items() if kind in solver.code and solver is not AUTO]
+        suited = [name for name, solver in SOLVERS.items() if kind in solver.code and solver is not AUTO]
         solvers = self.order.get("solvers") or suited
         self.budget.on_progress = None
         with forking_workers():

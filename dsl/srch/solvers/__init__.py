@@ -1,21 +1,10 @@
 """The one table of solvers. Help, completion, variants, `compare` and the cluster all read it."""
 
-from collections import ChainMap
-
 from srch.errors import UsageError, did_you_mean
 from srch.problem.problem import Kind
 from srch.solvers.solver import Code, Proves, Solver
 
-__all__ = [
-    "AUTO",
-    "EVERY_SOLVER",
-    "GAME_SOLVERS",
-    "SOLVERS",
-    "SPECIALISTS",
-    "Proves",
-    "Solver",
-    "solver_named",
-]
+__all__ = ["AUTO", "SOLVERS", "Proves", "Solver", "general_solvers", "solver_named"]
 
 
 def _search(method: str) -> dict[Kind, Code]:
@@ -35,6 +24,7 @@ def _game(method: str) -> dict[Kind, Code]:
 
 _GRAPH = ("tree_search", "depth_limit", "ties")
 _ORDERS = ("variable_order", "value_order", "threads")
+_LOOKAHEAD = ("depth_limit", "heuristic")
 
 _ROWS = (
     Solver(
@@ -188,10 +178,6 @@ _ROWS = (
         _constraints("local", "genetic:Genetic"),
         ("seed",),
     ),
-)
-
-_LOOKAHEAD = ("depth_limit", "heuristic")
-_SPECIALIST_ROWS = (
     Solver(
         "mip",
         "branch and cut, by the SCIP in OR-Tools",
@@ -208,9 +194,6 @@ _SPECIALIST_ROWS = (
         ("seed",),
         specialty="a routing model",
     ),
-)
-
-_GAME_ROWS = (
     Solver(
         "minimax",
         "minimax, or expectiminimax where there is chance",
@@ -245,17 +228,19 @@ AUTO = Solver(
     {Kind.PLANNING: Code("srch.search.auto:solve", choices=_SEARCHERS)}
     | _constraints("auto")
     | _game("auto"),
-    tuple(dict.fromkeys(option for row in _ROWS for option in row.options)),
+    tuple(dict.fromkeys(option for row in _ROWS if Kind.GAME not in row.code for option in row.options)),
 )
 
-SOLVERS = {row.name: row for row in (AUTO, *_ROWS)}  # of planning and constraint models
-GAME_SOLVERS = {row.name: row for row in (AUTO, *_GAME_ROWS)}
-SPECIALISTS = {row.name: row for row in _SPECIALIST_ROWS}  # each takes only some constraint models
-EVERY_SOLVER = ChainMap(GAME_SOLVERS, SPECIALISTS, SOLVERS)  # it lists the last of these first
+SOLVERS = {row.name: row for row in (AUTO, *_ROWS)}
+
+
+def general_solvers(kind: Kind) -> list[str]:
+    """The names of those that take every problem of a kind."""
+    return [name for name, solver in SOLVERS.items() if solver.takes(kind) and not solver.specialty]
 
 
 def solver_named(name: str) -> Solver:
-    if name not in EVERY_SOLVER:
-        advice = did_you_mean(name, EVERY_SOLVER) or f"The solvers are: {', '.join(EVERY_SOLVER)}."
+    if name not in SOLVERS:
+        advice = did_you_mean(name, SOLVERS) or f"The solvers are: {', '.join(SOLVERS)}."
         raise UsageError(f"There is no solver `{name}`.", advice)
-    return EVERY_SOLVER[name]
+    return SOLVERS[name]

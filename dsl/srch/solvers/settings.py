@@ -22,7 +22,7 @@ from srch.problem.outcome import (
     VariableOrder,
 )
 from srch.search.heuristics import BEST, BLIND, HEURISTICS
-from srch.solvers import AUTO, EVERY_SOLVER, Solver, solver_named
+from srch.solvers import AUTO, SOLVERS, Solver, solver_named
 from srch.solvers.solver import STOPS
 from srch.system.arguments import check_type
 
@@ -72,9 +72,7 @@ class Setting(NamedTuple):
     @property
     def readers(self) -> list[str]:
         """The solvers that accept it. `auto` hands it to the one that it picks."""
-        return [
-            name for name, solver in EVERY_SOLVER.items() if solver.accepts(self.field) and solver is not AUTO
-        ]
+        return [name for name, solver in SOLVERS.items() if solver.accepts(self.field) and solver is not AUTO]
 
     @property
     def default(self) -> object:

@@ -8,9 +8,10 @@ from srch.problem.evaluator import evaluate
 from srch.problem.games import CHANCE, MOVERS, OPPONENT, YOU, ChanceOnCycle, GameProblem
 from srch.problem.initial import starting_at
 from srch.problem.outcome import Options
+from srch.problem.problem import Kind
 from srch.results.answers import Amount, State, Step
 from srch.results.result import Result
-from srch.solvers import GAME_SOLVERS, Solver
+from srch.solvers import SOLVERS, Solver, general_solvers
 from srch.solving.run import result_of
 from srch.stepping.playing import PartialPlan
 from srch.stepping.space import StateSpace
@@ -30,7 +31,8 @@ class Match(PartialPlan):
         super().__init__(space, Budget())
         self.game = cast(GameProblem, space.problem)
         if not solver.takes(self.game.kind):
-            raise UsageError(f"`{solver.name}` takes no games.", f"Use one of: {', '.join(GAME_SOLVERS)}.")
+            advice = f"Use one of: {', '.join(general_solvers(Kind.GAME))}."
+            raise UsageError(f"`{solver.name}` takes no games.", advice)
         self.side, self._solver, self._options = side, solver, options._replace(memo={}, wants_only_move=True)
 
     @property
@@ -92,7 +94,7 @@ class Match(PartialPlan):
         try:
             return result_of(game, self._solver, self._options, budget)
         except ChanceOnCycle:
-            self._solver = GAME_SOLVERS["mcts"]
+            self._solver = SOLVERS["mcts"]
             return result_of(game, self._solver, self._options, budget)
 
     def _drawn(self) -> Step:

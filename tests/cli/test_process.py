@@ -52,7 +52,8 @@ def test_a_second_ctrl_c_ends_a_blocked_run(spawn, tmp_path):
         while process.poll() is None:
             process.send_signal(signal.SIGINT)
             time.sleep(0.2)
-    assert (process.returncode, json.loads(process.stdout.read())["status"]) == (130, "unknown")
+    answer = json.loads(process.stdout.read())
+    assert (process.returncode, answer["status"], answer["stopped"]) == (130, "unknown", "interrupt")
 
 
 def test_the_time_limit_ends_a_blocked_run(spawn, tmp_path):

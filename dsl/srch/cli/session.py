@@ -190,10 +190,11 @@ class Session:
 
     def _print_fallback(self, fallback: Fallback, cause: SrchError, usage: Mapping[str, float]) -> None:
         lines = [line.replace(REASON, printable(cause.message)) for line in fallback.lines]
-        document = dict(fallback.document)
+        document = fallback.document | {
+            "stopped": cause.stop if isinstance(cause, LimitReached) else Stop.CRASH
+        }
         if "stats" in document:
-            stop = cause.stop if isinstance(cause, LimitReached) else Stop.CRASH
-            document |= {"stopped": stop, "stats": {**document["stats"], **usage}}
+            document["stats"] = {**document["stats"], **usage}
         document["reason"] = document.get("reason", REASON).replace(REASON, cause.message)
         self.answer(lambda _: lines, lambda: document)
         if lines == fallback.lines:  # a format such as CSV has no place for the reason

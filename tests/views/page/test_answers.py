@@ -222,9 +222,11 @@ def test_a_roster_is_a_grid_with_its_broken_wishes_and_progress(view):
 def test_a_list_of_rows_is_a_table_beside_its_tour(view):
     page = view("""
         var next[1..3]: 1..3 constraint circuit(next) and next[1] == 2
+        show "Arrivals"
         show [{"stop": stop, "at": f"{480 + stop:time}"} for stop in visits(next, 1)]
         """)
     assert page.get_by_role("columnheader").all_text_contents() == ["stop", "at"]
+    assert (texts(page, "caption"), count(page, ".shown")) == (["Arrivals"], 0)
     assert (texts(page, "tbody td")[:4], count(page, ".edge.route")) == (["1", "08:01", "2", "08:02"], 3)
 
 

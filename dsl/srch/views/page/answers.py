@@ -97,9 +97,9 @@ def solutions_film(problem: ConstraintProblem, solutions: Sequence[State], room:
     states = [solutions[at].codes for at in kept]
     films = [first, *(_unfolding(problem, codes, room) for codes in states[1:] if first)]
     if all(films):
-        texts = zip(*([line.value for line in shown_in(problem, codes)] for codes in states), strict=False)
+        shown = [*zip(*([line.value for line in shown_in(problem, codes)] for codes in states), strict=False)]
         pictures = [each_in_turn([each["pictures"][0] for each in films if each])]
-        pictures += filter(None, map(_beside, texts))
+        pictures += tables.captioned([_beside(values) for values in shown], shown)
     else:
         pictures = _pictures(Series(problem, states, moving=False, constraints=problem.constraints), room)
     pictures += [_broken([solutions[at] for at in kept])] if problem.soft else []
@@ -164,7 +164,9 @@ def _pictures(series: Series, room: int) -> list[Data]:
     problem, states = series.problem, series.states
     frames = [shown_in(problem, codes) for codes in states]
     if all(frames):
-        pictures = [_picture(lines, series, room) for lines in zip(*frames, strict=True)]
+        shown = [*zip(*frames, strict=True)]
+        values = [[line.value for line in lines] for lines in shown]
+        pictures = tables.captioned([_picture(lines, series, room) for lines in shown], values)
         rest = [] if _draws(pictures) else problem.shown
     else:
         guesses = {

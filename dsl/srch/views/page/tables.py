@@ -104,6 +104,20 @@ def _grid_picture(rows: Iterable[Value], columns: Iterable[Value], tape: Tape) -
     }
 
 
+def captioned(pictures: Sequence[Data | None], values: Sequence[Sequence[Value]]) -> list[Data]:
+    """A short line of text that never changes, and is shown just before a grid, becomes that grid's caption."""
+    kept: list[Data] = []
+    caption = None
+    for picture, (first, *others) in zip(pictures, values, strict=True):
+        if picture and picture["kind"] == "grid" and caption:
+            kept[-1] = picture | {"caption": caption}
+        elif picture:
+            kept.append(picture)
+        is_fixed_line = first == text_of(first) and all(each == first for each in others)
+        caption = first if picture and picture["kind"] == "text" and is_fixed_line else None
+    return kept
+
+
 def plain(values: Sequence[Value]) -> Data:
     if all(isinstance(value, dict) and value for value in values):
         return table([{text_of(key): text_of(item) for key, item in value.items()} for value in values])

@@ -30,7 +30,7 @@ function tablePicture({ title, names, rest, listed, tape: recorded }) {
 }
 
 /** A table whose headings stay in view as it scrolls. */
-function gridPicture({ rows, columns, tape: recorded }) {
+function gridPicture({ caption, rows, columns, tape: recorded }) {
   const tape = new Tape(recorded);
   const cells = rows.map(() => columns.map(() => html("td")));
   const head = html(
@@ -44,6 +44,7 @@ function gridPicture({ rows, columns, tape: recorded }) {
   const table = html(
     "table",
     { class: `grid ${isUpright ? "upright" : ""}` },
+    caption && html("caption", {}, caption),
     html("thead", {}, head),
     html("tbody", {}, body),
   );

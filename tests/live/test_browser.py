@@ -58,6 +58,13 @@ def test_from_a_mistake_to_a_saved_model(server, browser, tmp_path):
     typed = text.input_value()
     page.get_by_label("Model to edit").select_option("queens.srch")
     expect(page.get_by_label("n", exact=True)).to_be_visible()
+    page.get_by_label("Model to edit").select_option("noughts_and_crosses.srch")
+    expect(page.get_by_label("n", exact=True)).to_be_hidden()
+    press("Play")
+    expect(page.locator(".choices button")).to_have_count(9)
+    result.get_by_label("Board").locator("svg").first.click()  # its middle square
+    expect(page.locator(".choices button")).to_have_count(7)
+    expect(page.locator(".choices")).not_to_contain_text("(1, 1)")
     page.get_by_label("Model to edit").select_option("file")
     page.reload()
     expect(text).to_have_value(typed)

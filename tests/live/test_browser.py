@@ -4,6 +4,11 @@ import pytest
 
 expect = pytest.importorskip("playwright.sync_api").expect
 
+CLICK_THE_MIDDLE = """picture => {
+  const { x, y, width, height } = picture.getBoundingClientRect();
+  picture.dispatchEvent(new MouseEvent("click", { clientX: x + width / 2, clientY: y + height / 2 }));
+}"""
+
 
 def test_from_a_mistake_to_a_saved_model(server, browser, tmp_path):
     expect.set_options(timeout=30_000)
@@ -16,7 +21,10 @@ def test_from_a_mistake_to_a_saved_model(server, browser, tmp_path):
     text, result = page.get_by_label("Model text"), page.frame_locator("iframe:not(.loading) >> nth=-1")
 
     def press(name):
-        page.get_by_role("button", name=name, exact=True).click()
+        """By key: just after the layout shifts, Chromium may send a click to the frame that was there."""
+        button = page.get_by_role("button", name=name, exact=True)
+        expect(button).to_be_enabled()
+        button.press("Enter")
 
     # A mistake is marked at its line as it is typed. The model's text stays text.
     expect(text).to_have_value(server.path.read_text())
@@ -62,7 +70,7 @@ def test_from_a_mistake_to_a_saved_model(server, browser, tmp_path):
     expect(page.get_by_label("n", exact=True)).to_be_hidden()
     press("Play")
     expect(page.locator(".choices button")).to_have_count(9)
-    result.get_by_label("Board").locator("svg").first.click()  # its middle square
+    result.get_by_label("Board").locator("svg").first.evaluate(CLICK_THE_MIDDLE)
     expect(page.locator(".choices button")).to_have_count(7)
     expect(page.locator(".choices")).not_to_contain_text("(1, 1)")
     page.get_by_label("Model to edit").select_option("file")

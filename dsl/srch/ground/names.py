@@ -118,7 +118,8 @@ class Names:
         self.values: dict[str, GlobalName] = {}
         self.definitions = {definition.name.name: definition for definition in definitions}
         # What each constant was made from, by its value's identity: an expression, or a table's columns.
-        self.sources: dict[int, tree.Expr | dict[str, list[Value]]] = {}
+        # Holding the value keeps that identity from being reused.
+        self.sources: dict[int, tuple[Value, tree.Expr | dict[str, list[Value]]]] = {}
         self._functions: dict[str, Function | None] = {}  # None while its body is being compiled
         self.recursive: set[str] = set()  # at least one definition of each cycle of calls
         self._recursion = Recursion(context)
@@ -156,7 +157,7 @@ class Names:
                 with self.context.sketching(None):  # the value is kept, so it must be whole
                     entry.value = entry.compute()
                 if entry.expr:
-                    self.sources.setdefault(id(entry.value), entry.expr)
+                    self.sources.setdefault(id(entry.value), (entry.value, entry.expr))
                 chain.pop()
             except _Postponed:
                 if start:

@@ -63,7 +63,7 @@ class TableParameter:
         for key, column in table.items():
             for row, value in zip(rows, column, strict=True):
                 row[key] = value
-        self.names.sources[id(rows)] = table
+        self.names.sources[id(rows)] = rows, table
         return rows
 
     def _column(self, declared: tree.Column) -> DeclaredColumn:

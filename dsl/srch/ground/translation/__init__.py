@@ -89,7 +89,7 @@ class Translation:
     def _inferred(self, value: Value) -> Shape | None:
         """The shape of a constant, if that follows closely enough from what it was made from."""
         # The source is taken out, since an expression may lead back to the same value under another name.
-        source = self.names.sources.pop(id(value), None)
+        _, source = self.names.sources.pop(id(value), (None, None))
         if isinstance(source, dict):
             return Shape(list, (of_row(source.items()),))
         if source:

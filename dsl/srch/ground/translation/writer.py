@@ -44,7 +44,7 @@ class ModelNames(Protocol):
     context: Context
     compiler: Compiler
     definitions: dict[str, tree.Def]
-    sources: dict[int, tree.Expr | dict[str, list[Value]]]
+    sources: dict[int, tuple[Value, tree.Expr | dict[str, list[Value]]]]
     recursive: set[str]
 
     def constant_so_far(self, name: str) -> Value: ...

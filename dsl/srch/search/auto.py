@@ -1,6 +1,5 @@
 """`auto`: which searches it runs on which problems. `scheduler.py` says when each gets its turn."""
 
-from collections import Counter
 from collections.abc import Mapping
 from functools import partial
 from math import prod
@@ -65,17 +64,7 @@ def _can_relax(run: SolverRun) -> bool:
 
 
 def _is_strips(run: SolverRun) -> bool:
-    return _can_relax(run) and (not _may_have_pieces(run.problem) or run.derivation.suits_relaxation)
-
-
-def _may_have_pieces(problem: PlanningProblem) -> bool:
-    """Pieces that get in each other's way lie in an array, or are variables with a value for each of them.
-
-    To find out whether they do, every operator must be split into its cases, which may take seconds.
-    """
-    alike = Counter(var.domain for var in problem.variables)
-    has_array = any(len(each.cells) > 1 for each in problem.declarations)
-    return has_array or any(1 < count <= domain.size for domain, count in alike.items())
+    return _can_relax(run) and run.derivation.suits_relaxation
 
 
 def _goals_share_steps(run: SolverRun) -> bool:

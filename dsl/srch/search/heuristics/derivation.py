@@ -1,5 +1,6 @@
 """Makes the heuristics of the table, from analyses of the problem that they share."""
 
+from collections import Counter
 from functools import cached_property
 from itertools import islice
 from pkgutil import resolve_name
@@ -17,7 +18,7 @@ from srch.errors import Refused
 from srch.native import I64, Array, zeros
 from srch.problem.evaluator import evaluate
 from srch.problem.families import templates, uniform_cost
-from srch.problem.problem import Estimate
+from srch.problem.problem import Estimate, PlanningProblem
 from srch.search.compiled.problem import CompiledProblem
 from srch.search.heuristics import HEURISTICS
 from srch.search.heuristics.heuristic import Heuristic
@@ -145,7 +146,8 @@ class Derivation:
     @cached_property
     def suits_relaxation(self) -> bool:
         """Not if its pieces get in each other's way, which only large pattern databases see."""
-        return not self.databases.system.exclusive and self.has_relaxation
+        has_pieces = _may_have_pieces(self.problem) and self.databases.system.exclusive
+        return not has_pieces and self.has_relaxation
 
     @cached_property
     def is_tree_like(self) -> bool:
@@ -176,3 +178,13 @@ class Derivation:
                     queue.append((child, state, depth + 1))
         compiled.raise_fault()
         return Sample(expanded, (len(seen) - 1) / max(1, steps), queue[-1][2] if queue else 0)
+
+
+def _may_have_pieces(problem: PlanningProblem) -> bool:
+    """Pieces that get in each other's way lie in an array, or are variables with a value for each of them.
+
+    To find out whether they do, every operator must be split into its cases, which may take seconds.
+    """
+    alike = Counter(var.domain for var in problem.variables)
+    has_array = any(len(each.cells) > 1 for each in problem.declarations)
+    return has_array or any(1 < count <= domain.size for domain, count in alike.items())

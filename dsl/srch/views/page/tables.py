@@ -105,7 +105,7 @@ def _grid_picture(rows: Iterable[Value], columns: Iterable[Value], tape: Tape) -
 
 
 def captioned(pictures: Sequence[Data | None], values: Sequence[Sequence[Value]]) -> list[Data]:
-    """A short line of text that never changes, and is shown just before a grid, becomes that grid's caption."""
+    """A short line of text that never changes, and is shown just before a grid, becomes its caption."""
     kept: list[Data] = []
     caption = None
     for picture, (first, *others) in zip(pictures, values, strict=True):

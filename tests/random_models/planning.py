@@ -1,5 +1,6 @@
 """Random planning models, solved by listing every reachable state."""
 
+from contextlib import suppress
 from dataclasses import dataclass, replace
 from decimal import Decimal
 from itertools import product
@@ -225,7 +226,11 @@ class _World:
     def _estimate(self, distance):
         """Fault-free: a table that never overestimates, though it may be inconsistent, or any integer."""
         if self.scope.chance(0.4):
-            return replace(self.scope, risk=0, defs=[]).live("int", 2)
+            term = replace(self.scope, risk=0, defs=[]).live("int", 2)
+            with suppress(Fault):  # a rounded quotient may divide by zero, even at no risk
+                for state in self.edges:
+                    term.run(self._env(state))
+                return term
         at = self.rng.choice([at for at, (each, _) in enumerate(self.cells) if each.name != "wide"])
         if isinstance(self.cells[at][0], Container):  # a list cannot be a dict's key
             at = self.position["x", None]

@@ -190,9 +190,8 @@ class Session:
 
     def _print_fallback(self, fallback: Fallback, cause: SrchError, usage: Mapping[str, float]) -> None:
         lines = [line.replace(REASON, printable(cause.message)) for line in fallback.lines]
-        document = fallback.document | {
-            "stopped": cause.stop if isinstance(cause, LimitReached) else Stop.CRASH
-        }
+        stop = cause.stop if isinstance(cause, LimitReached) else Stop.CRASH
+        document: Document = {**fallback.document, "stopped": stop}
         if "stats" in document:
             document["stats"] = {**document["stats"], **usage}
         document["reason"] = document.get("reason", REASON).replace(REASON, cause.message)

@@ -9,16 +9,16 @@ Sequences are run on a state of unknowns, so what is found holds in every state.
 
 import marshal
 import pickle
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Iterator, Sequence
 from contextlib import suppress
 from functools import cache
 from io import BytesIO
-from operator import itemgetter
 from typing import TypeAlias
 
 from srch.analysis.effort import NODE, Effort, GaveUp
 from srch.problem import build
 from srch.problem.expr import Expr, Var, conjuncts, postorder, variables_of
+from srch.problem.picking import picker
 from srch.problem.problem import Operator, PlanningProblem, any_fault
 from srch.problem.rewrite import substitute
 from srch.system import cache as disk
@@ -108,8 +108,8 @@ class _Step:
         self._price = NODE * len(postorder(self._roots))
         effort.spend(self._price + NODE * len(postorder(rules)))
         place = {value: at for at, value in enumerate((*problem.variables, *computed))}
-        self.read = _picking([variable.index for variable in self._inputs])
-        self.write = _picking([place[after.get(variable, variable)] for variable in problem.variables])
+        self.read = picker(tuple(variable.index for variable in self._inputs))
+        self.write = picker(tuple(place[after.get(variable, variable)] for variable in problem.variables))
         self.outcome = cache(self._outcome)
 
     def _outcome(self, inputs: _Values) -> tuple[frozenset[Expr], Expr, _Values]:
@@ -132,10 +132,3 @@ def _description(problem: PlanningProblem) -> bytes:
     pickler.dispatch_table = {Var: lambda variable: (tuple, ((variable.index, variable.domain),))}
     pickler.dump((postorder(roots), roots, shapes))  # with its arguments first, no node makes pickle recurse
     return written.getvalue()
-
-
-def _picking(places: Sequence[int]) -> Callable[[_Values], _Values]:
-    """`itemgetter` itself gives a tuple only for two places or more."""
-    if len(places) > 1:
-        return itemgetter(*places)
-    return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))

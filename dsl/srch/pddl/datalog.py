@@ -4,23 +4,16 @@ from __future__ import annotations
 
 from collections import defaultdict
 from collections.abc import Callable, Collection, Hashable, Iterable, Iterator, Sequence
-from functools import lru_cache
 from itertools import filterfalse, repeat
-from operator import itemgetter
 from typing import NamedTuple
+
+from srch.problem.picking import picker
 
 Row = tuple[str, ...]
 Places = tuple[int, ...]
 Picker = Callable[[Row], Row]
 
 _BATCH = 512  # rows joined between two looks at the budget
-
-
-@lru_cache(4096)
-def picker(places: Places) -> Picker:
-    if len(places) > 1:
-        return itemgetter(*places)
-    return itemgetter(slice(places[0], places[0] + 1) if places else slice(0))
 
 
 class RuleAtom(NamedTuple):

@@ -15,7 +15,7 @@ from typing import NamedTuple
 
 from srch.errors import ModelError, Span
 from srch.pddl.conditions import FALSE, TRUE, Test, Valuation, negated
-from srch.pddl.datalog import Picker, Places, Row, picker
+from srch.pddl.datalog import Picker, Places, Row
 from srch.pddl.reachability import Clause, Reachable
 from srch.pddl.task import (
     ActionSchema,
@@ -28,6 +28,7 @@ from srch.pddl.task import (
     bound,
     names_of,
 )
+from srch.problem.picking import picker
 
 
 class Change(NamedTuple):

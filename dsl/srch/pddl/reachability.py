@@ -5,9 +5,10 @@ from collections.abc import Callable, Hashable, Iterator, Sequence
 from functools import cached_property
 from typing import NamedTuple
 
-from srch.pddl.datalog import Database, HornRule, Places, Row, RuleAtom, picker
+from srch.pddl.datalog import Database, HornRule, Places, Row, RuleAtom
 from srch.pddl.hierarchy import OBJECT, Parameter, Type
 from srch.pddl.task import EQUALS, ActionSchema, Charge, Formula, Junction, LiftedTask, Literal, names_of
+from srch.problem.picking import picker
 
 _MOST_ALTERNATIVES = 32  # rules for one condition; further disjunctions are taken to hold
 

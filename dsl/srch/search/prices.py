@@ -4,6 +4,7 @@ from functools import cached_property
 from math import prod
 
 from srch.problem.families import templates
+from srch.problem.picking import evenly_spaced
 from srch.search.solver_run import SolverRun
 from srch.system.paths import threshold
 
@@ -42,7 +43,7 @@ class Prices:
     def _conditions(self) -> float:
         """The conditional effects of an average operator, if operators are indexed."""
         operators = templates(self.run.problem.operators) if self.run.compiled.is_indexed else []
-        sample = operators[:: len(operators) // _SAMPLED + 1]
+        sample = evenly_spaced(operators, _SAMPLED)
         return sum(not effect.when.lo for each in sample for effect in each.effects) / max(1, len(sample))
 
     @property

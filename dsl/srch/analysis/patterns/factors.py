@@ -18,6 +18,7 @@ from srch.problem import build
 from srch.problem.domain import Domain
 from srch.problem.expr import Expr, Var, conjuncts
 from srch.problem.globals.distinct import AllDifferent
+from srch.problem.picking import evenly_spaced
 from srch.problem.problem import PlanningProblem, RawState
 
 WIDEST = 1024  # values of a variable; a wider one is left out of every pattern
@@ -91,7 +92,7 @@ def decoupled(task: FiniteDomainTask, kept: Container[Var] = ()) -> Iterator[Cas
 
 def decoupling_effort(problem: PlanningProblem, check: Callable[[], None]) -> int:
     """Roughly what it takes to make all those cases, judged by a few operators."""
-    sample, spent = problem.operators[:: len(problem.operators) // _SAMPLED + 1], 0
+    sample, spent = evenly_spaced(problem.operators, _SAMPLED), 0
     for operator in sample:
         effort = Effort(_SAMPLING, check)
         try:

@@ -18,6 +18,7 @@ from srch.analysis.strips.conditions import MOST_VALUES, Conditions, Needs, is_s
 from srch.analysis.strips.task import ALWAYS, AXIOM, GOAL, Actions, RelaxedTask, Rules, pruned
 from srch.problem import build
 from srch.problem.expr import And, Expr, Var, as_fact, conjuncts, indexing, variables_of
+from srch.problem.picking import evenly_spaced
 from srch.problem.problem import Effect, Operator, PlanningProblem
 from srch.system.budget import Budget
 
@@ -99,7 +100,7 @@ def is_strips_like(problem: PlanningProblem) -> bool:
 
 
 def _holds_for_most(test: Callable[[Operator], bool], problem: PlanningProblem) -> bool:
-    sample = problem.operators[:: len(problem.operators) // _SAMPLED + 1]
+    sample = evenly_spaced(problem.operators, _SAMPLED)
     return 4 * sum(map(test, sample)) > 3 * len(sample)
 
 

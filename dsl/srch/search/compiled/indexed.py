@@ -14,6 +14,7 @@ from srch.analysis.lists import numbered
 from srch.analysis.operators import PlainOperators, Preconditions, plain_operators
 from srch.problem.expr import Expr, Var
 from srch.problem.families import Family, grouped
+from srch.problem.picking import evenly_spaced
 from srch.problem.problem import Operator, PlanningProblem
 from srch.search.compiled.layout import Field, Layout
 from srch.search.compiled.rows import Rows
@@ -67,7 +68,7 @@ class Indexed(Successors):
         self._finish(code, "operator", "return end", "table[row]")
         function, rows = self._function(code.lines), self._rows
         # A long condition that most operators have is better worked out once than for each candidate.
-        sample = [operators[at] for at in plain.numbers[:: len(plain.numbers) // _SAMPLED + 1]]
+        sample = [operators[at] for at in evenly_spaced(plain.numbers, _SAMPLED)]
         uses = Counter(test.expr for each in sample for test in each.preconditions)
         for condition, count in uses.items():
             if 2 * count > len(sample) and rows.plainness.is_long(condition):

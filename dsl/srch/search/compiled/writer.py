@@ -14,6 +14,7 @@ from srch.problem import build
 from srch.problem import expr as ir
 from srch.problem.domain import INT_MAX, INT_MIN, Domain
 from srch.problem.expr import Expr, Var, as_fact, conjuncts, postorder
+from srch.problem.picking import evenly_spaced
 from srch.problem.problem import Effect
 from srch.search.compiled.layout import Field, Layout
 from srch.search.compiled.tables import Tables
@@ -401,7 +402,7 @@ def _share_much(roots: Sequence[Expr]) -> bool:
 
 def _overlap(roots: Sequence[Expr]) -> bool:
     """Whether large roots have most of their nodes in common with a few others, as in a circuit."""
-    sample = roots[:: len(roots) // _SAMPLED + 1]
+    sample = evenly_spaced(roots, _SAMPLED)
     if sum(len(postorder([root])) for root in sample) <= _LARGE_ITEM * len(sample):
         return False
     is_common = set(_common(roots, len(roots))).__contains__
